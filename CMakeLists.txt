@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(Reprise VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Online play, replays and spectating for deterministic games")
+
+option(REPRISE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REPRISE_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+set(REPRISE_SANITIZERS "" CACHE STRING "The value of -fsanitize, such as address,undefined")
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/Folders.cmake)
+include(cmake/Games.cmake)
+
+add_subdirectory(common)
+add_subdirectory(web)
+add_subdirectory(client)
+add_subdirectory(server)
+add_subdirectory(common/games)
+if(REPRISE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,47 @@
+# cmake -DFILES=a;b -DOUTPUT=path -P EmbedAssets.cmake
+#
+# Writes path.c and path.h, which hold each file as an rp_asset named after it (hero.png as
+# hero_png), and all of them as the list rp_embedded_assets, or as -DLIST=name.
+
+if(NOT LIST)
+  set(LIST rp_embedded_assets)
+endif()
+set(header "// Generated.\n#pragma once\n\n#include <reprise/asset.h>\n\n")
+cmake_path(GET OUTPUT FILENAME stem)
+set(source "// Generated.\n#include \"${stem}.h\"\n\n")
+set(index 0)
+
+foreach(file IN LISTS FILES)
+  cmake_path(GET file FILENAME name)
+  string(MAKE_C_IDENTIFIER "${name}" symbol)
+  string(TOLOWER "${name}" lower_name)
+  file(SIZE "${file}" size)
+  file(READ "${file}" hex HEX)
+
+  set(kind DATA)
+  set(dimensions "0, 0")
+  if(lower_name MATCHES "\\.png$")
+    if(NOT hex MATCHES "^89504e470d0a1a0a........49484452(........)(........)")
+      message(FATAL_ERROR "${file} is not a PNG image")
+    endif()
+    set(kind IMAGE)
+    set(dimensions "0x${CMAKE_MATCH_1}, 0x${CMAKE_MATCH_2}")
+  elseif(lower_name MATCHES "\\.(wav|ogg)$")
+    set(kind SOUND)
+  elseif(lower_name MATCHES "\\.(ttf|otf)$")
+    set(kind FONT)
+  endif()
+
+  # A string compiles many times faster than a list of numbers, and ends in a NUL for text's sake.
+  string(REGEX REPLACE ".." "\\\\x\\0" bytes "${hex}")
+  string(APPEND header "extern const rp_asset ${symbol};\n")
+  string(APPEND source
+    "static _Alignas(8) const uint8_t ${symbol}_bytes[] = \"${bytes}\";\n"
+    "const rp_asset ${symbol} = {\"${name}\", RP_ASSET_${kind}, ${index}, ${symbol}_bytes, "
+    "${size}, ${dimensions}};\n\n")
+  string(APPEND addresses "&${symbol}, ")
+  math(EXPR index "${index} + 1")
+endforeach()
+
+file(WRITE "${OUTPUT}.h" "${header}extern const rp_asset *const ${LIST}[];\n")
+file(WRITE "${OUTPUT}.c" "${source}const rp_asset *const ${LIST}[] = {${addresses}0};\n")

@@ -1,0 +1,1 @@
+reprise_folder(core USES reprise_sdk m PACKAGES libxxhash)

@@ -1,0 +1,165 @@
+#include "core/match.h"
+
+#include "core/descriptor.h"
+#include "core/hash.h"
+
+#include <string.h>
+
+static size_t state_room(const rp_game *game) {
+    return ((size_t)game->state_size + 7) / 8 * 8;
+}
+
+/// The state, the inputs and the players share one block, so that a rollback is one copy.
+size_t rp_match_size(const rp_match *match) {
+    return state_room(match->game) +
+           (size_t)match->layout.seat_count * (sizeof(rp_input) + sizeof(rp_player));
+}
+
+static void allocate(rp_match *match, const rp_game *game, rp_layout layout) {
+    *match = (rp_match){.game = game, .layout = layout};
+    match->state = rp_allocate(1, rp_match_size(match));
+    match->inputs = (rp_input *)((char *)match->state + state_room(game));
+    match->players = (rp_player *)(match->inputs + layout.seat_count);
+}
+
+static void seat_player(rp_match *match, int seat, const rp_player *player) {
+    match->players[seat] = *player;
+    match->inputs[seat].present = true;
+    memcpy(match->inputs[seat].options, player->options, sizeof player->options);
+}
+
+bool rp_match_start(rp_match *match, const rp_game *game, const rp_header *header,
+                    rp_error *error) {
+    *match = (rp_match){0};
+    if (!rp_header_validate(header, game, error)) return false;
+    allocate(match, game, header->layout);
+    for (int seat = 0; seat < match->layout.seat_count; seat++) {
+        if (header->players[seat].name[0]) seat_player(match, seat, &header->players[seat]);
+    }
+    rp_setup setup = {.seed = header->rules.seed,
+                      .mode = RP_FIND_NAME(game->modes, header->rules.mode),
+                      .seat_count = match->layout.seat_count,
+                      .seats = match->inputs};
+    memcpy(setup.options, header->rules.options, sizeof setup.options);
+    game->init(match->state, &setup);
+    return true;
+}
+
+void rp_match_copy(rp_match *copy, const rp_match *match) {
+    if (!copy->state) allocate(copy, match->game, match->layout);
+    copy->tick = match->tick;
+    copy->over = match->over;
+    memcpy(copy->state, match->state, rp_match_size(match));
+}
+
+void rp_match_free(rp_match *match) {
+    free(match->state);
+    *match = (rp_match){0};
+}
+
+bool rp_match_change(rp_match *match, rp_change change) {
+    rp_input *input = &match->inputs[change.seat];
+    const rp_control *control = &match->game->controls.items[change.control];
+    if (!input->present) return false;
+    if (control->kind == RP_BUTTON) {
+        input->held ^= 1U << change.control;
+        input->pressed |= input->held & 1U << change.control;
+        return true;
+    }
+    int64_t value = (int64_t)input->values[change.control] + change.delta;
+    if (!rp_control_allows(control, value)) return false;
+    input->values[change.control] = (int32_t)value;
+    return true;
+}
+
+bool rp_match_apply(rp_match *match, const rp_record *record) {
+    if (record->type == RP_RECORD_CHANGE) return rp_match_change(match, rp_record_change(record));
+    if (record->type == RP_RECORD_JOIN) {
+        // A seat keeps its player for the whole match, so that a score is one person's.
+        const rp_player *seated = &match->players[record->seat];
+        rp_error unused;
+        if (match->inputs[record->seat].present ||
+            (seated->name[0] && strcmp(seated->name, record->player.name) != 0) ||
+            !rp_player_validate(&record->player, match->game, &unused)) {
+            return false;
+        }
+        seat_player(match, record->seat, &record->player);
+    } else if (record->type == RP_RECORD_ABSENCE) {
+        rp_input *input = &match->inputs[record->seat];
+        input->present = false;
+        input->held = input->pressed = 0;
+        memset(input->values, 0, sizeof input->values);
+    }
+    return true;
+}
+
+void rp_match_step(rp_match *match) {
+    if (match->over) return;
+    match->over = !match->game->update(match->state, match->inputs, match->tick++);
+    for (int seat = 0; seat < match->layout.seat_count; seat++) match->inputs[seat].pressed = 0;
+}
+
+uint64_t rp_match_hash(const rp_match *match) {
+    return rp_hash(match->state, match->game->state_size);
+}
+
+void rp_match_report(const rp_match *match, rp_report *report) {
+    memset(report, 0, sizeof *report);
+    match->game->report(match->state, report);
+    for (int seat = 0; seat < match->layout.seat_count; seat++) {
+        rp_standing *standing = &report->seats[seat];
+        if (!match->players[seat].name[0]) {
+            *standing = (rp_standing){0};
+        } else if (standing->place == 0) {
+            standing->place = 1;
+            for (int rival = 0; rival < match->layout.seat_count; rival++) {
+                standing->place +=
+                    match->players[rival].name[0] && report->seats[rival].score > standing->score;
+            }
+        }
+    }
+}
+
+int rp_match_changes_to(const rp_match *match, int seat, const rp_input *wanted,
+                        rp_change changes[RP_MAX_CONTROLS]) {
+    const rp_game *game = match->game;
+    int count = 0;
+    for (int i = 0; i < game->controls.count; i++) {
+        const rp_control *control = &game->controls.items[i];
+        int32_t value = rp_control_get(game, wanted, i);
+        if (control->kind == RP_AXIS) value = (int32_t)rp_clamp(value, control->min, control->max);
+        if (!rp_control_allows(control, value)) value = 0;
+        int32_t delta = value - rp_control_get(game, &match->inputs[seat], i);
+        if (delta) changes[count++] = (rp_change){match->tick, (uint8_t)seat, (uint8_t)i, delta};
+    }
+    return count;
+}
+
+void rp_wire_match(rp_wire *wire, rp_match *match) {
+    rp_wire_u32(wire, &match->tick);
+    rp_wire_bool(wire, &match->over);
+    for (int seat = 0; seat < match->layout.seat_count; seat++) {
+        rp_input *input = &match->inputs[seat];
+        rp_wire_player(wire, &match->players[seat]);
+        rp_wire_bool(wire, &input->present);
+        rp_wire_u32(wire, &input->held);
+        rp_wire_u32(wire, &input->pressed);
+        rp_wire_numbers(wire, input->values, RP_MAX_CONTROLS);
+        memcpy(input->options, match->players[seat].options, sizeof input->options);
+    }
+    rp_wire_raw(wire, match->state, match->game->state_size);
+}
+
+rp_view rp_match_view(const rp_match *match, const char *names[RP_MAX_SEATS]) {
+    for (int seat = 0; seat < match->layout.seat_count; seat++) {
+        names[seat] = match->players[seat].name;
+    }
+    return (rp_view){.role = RP_ROLE_REPLAY,
+                     .follow = RP_FOLLOW_ALL,
+                     .seat_count = match->layout.seat_count,
+                     .names = names,
+                     .tick = match->tick,
+                     .state = match->state,
+                     .previous = match->state,
+                     .blend = 1};
+}

@@ -1,0 +1,55 @@
+// A match at one tick: the game's state, and who is holding what. Everything that runs a game does
+// so through this.
+#pragma once
+
+#include "core/header.h"
+
+/// Read the fields freely; change them through the functions.
+typedef struct rp_match {
+    const rp_game *game;
+    rp_layout layout;
+    uint32_t tick; ///< How many updates it has had, and so the next to play.
+    bool over;     ///< The game has ended it.
+    void *state;
+    rp_input *inputs;   ///< By seat.
+    rp_player *players; ///< By seat.
+} rp_match;
+
+/// Starts a match at tick 0, or fails if the header does not suit the game.
+bool rp_match_start(rp_match *match, const rp_game *game, const rp_header *header, rp_error *error);
+
+/// Makes `copy`, which is zeroed or a copy of the same match, equal to `match`.
+void rp_match_copy(rp_match *copy, const rp_match *match);
+
+/// The bytes that a copy takes.
+size_t rp_match_size(const rp_match *match);
+
+/// Leaves it zeroed. Safe on a zeroed match.
+void rp_match_free(rp_match *match);
+
+/// Applies a change at the current tick, whatever its own. Returns false, changing nothing, if the
+/// seat's player is absent or the control cannot take the value.
+bool rp_match_change(rp_match *match, rp_change change);
+
+/// Applies a change, a join or an absence in the same way. Other records change nothing.
+bool rp_match_apply(rp_match *match, const rp_record *record);
+
+/// Plays one tick. Does nothing once the match is over.
+void rp_match_step(rp_match *match);
+
+uint64_t rp_match_hash(const rp_match *match);
+
+/// The game's report, with places filled in. An empty seat's standing is all 0.
+void rp_match_report(const rp_match *match, rp_report *report);
+
+/// Lists the changes, at the current tick, that take a seat's controls to `wanted`, and returns how
+/// many. Axes are held to their range, and a pointer off its grid goes nowhere.
+int rp_match_changes_to(const rp_match *match, int seat, const rp_input *wanted,
+                        rp_change changes[RP_MAX_CONTROLS]);
+
+/// A snapshot: writes the match, or overwrites one that was started from the same header.
+/// A state cannot be validated, so read one only from the authenticated server.
+void rp_wire_match(rp_wire *wire, rp_match *match);
+
+/// A view of the match with no motion between ticks. `names` must last as long as the view.
+rp_view rp_match_view(const rp_match *match, const char *names[RP_MAX_SEATS]);

@@ -1,0 +1,41 @@
+// A match that is being played and written down: on the server, offline, or in a browser.
+#pragma once
+
+#include "core/replay.h"
+
+/// Read the fields freely; change them through the functions.
+typedef struct rp_recording {
+    rp_match match;
+    rp_buffer file; ///< The replay so far. It only ever grows.
+    uint32_t last_record_tick;
+    rp_status status;
+} rp_recording;
+
+bool rp_recording_start(rp_recording *recording, const rp_game *game, const rp_header *header,
+                        rp_error *error);
+
+/// Goes on with an outlined file that has no end, from `tick` or from its last record if that is
+/// later. Fails as rp_replay_run() does. The recording may turn out to be finished.
+bool rp_recording_resume(rp_recording *recording, const rp_game *game, rp_bytes file,
+                         const rp_outline *outline, uint32_t tick, rp_error *error);
+
+/// Plays the inputs of an outlined file afresh up to `tick`, on a game whose rules may have
+/// changed. Hashes are recorded anew, and what the game can no longer take is left out.
+bool rp_recording_rerun(rp_recording *recording, const rp_game *game, rp_bytes file,
+                        const rp_outline *outline, uint32_t tick, rp_error *error);
+
+/// Leaves it zeroed. Safe on a zeroed recording, and after a failure to start.
+void rp_recording_free(rp_recording *recording);
+
+// These apply at the current tick. They record nothing that the match refuses or once it has ended.
+
+bool rp_recording_change(rp_recording *recording, rp_change change);
+void rp_recording_set_input(rp_recording *recording, int seat, const rp_input *input);
+bool rp_recording_join(rp_recording *recording, int seat, const rp_player *player);
+void rp_recording_absence(rp_recording *recording, int seat);
+
+/// Plays one tick. Returns false once the recording has its end record.
+bool rp_recording_step(rp_recording *recording);
+
+/// Ends a match that the game has not ended.
+void rp_recording_abandon(rp_recording *recording);

@@ -1,0 +1,32 @@
+// How a match stands, in a form that outlives the match and can cross threads.
+#pragma once
+
+#include "core/match.h"
+
+#include <jansson.h>
+
+typedef struct rp_result {
+    rp_player player;
+    rp_standing standing;
+    int seat;
+} rp_result;
+
+/// One allocation, for free().
+typedef struct rp_results {
+    uint32_t ticks;
+    uint64_t state_hash;
+    int32_t score; ///< The highest of any seat.
+    int32_t columns[RP_MAX_COLUMNS];
+    int player_count;
+    rp_result players[]; ///< Of the seats that have been taken, in order.
+} rp_results;
+
+rp_results *rp_results_of(const rp_match *match);
+
+/// The fields of the API's match object that a replay decides by itself. `id` is null for a match
+/// that no server recorded. The server adds `build`, `source`, `ranked` and `spectators`.
+json_t *rp_match_json(const rp_game *game, const rp_header *header, rp_status status,
+                      const rp_results *results);
+
+/// Options as a JSON object: a number for each, or the name of its choice.
+json_t *rp_options_json(const rp_option *options, int count, const int32_t *values);

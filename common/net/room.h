@@ -1,0 +1,73 @@
+// Rooms, as both sides of the protocol see them.
+#pragma once
+
+#include "core/header.h"
+
+enum {
+    RP_DEFAULT_PORT = 7470,
+    RP_ROOM_CODE_LENGTH = 8,
+    RP_ROOM_CODE_SIZE = RP_ROOM_CODE_LENGTH + 1,
+    RP_MAX_DELAY_SECONDS = 3600,
+    RP_MAX_LISTED_ROOMS = 200,
+};
+
+typedef struct rp_room_settings {
+    rp_rules rules;
+    bool seed_chosen;  ///< Otherwise the server draws one for each match, and `rules.seed` is 0.
+    bool invite_only;  ///< Listed, but a seat takes the code.
+    bool is_private;   ///< Also in no list.
+    int delay_seconds; ///< For everyone but the players.
+} rp_room_settings;
+
+typedef enum rp_room_phase {
+    RP_ROOM_GATHERING, ///< Counts down once it is full and all are ready, or its creator starts it.
+    RP_ROOM_COUNTDOWN,
+    RP_ROOM_PLAYING,
+} rp_room_phase;
+
+/// A row of the lobby's list.
+typedef struct rp_room_summary {
+    rp_room_settings settings;
+    rp_room_phase phase;
+    char code[RP_ROOM_CODE_SIZE];    ///< Empty if it is invite-only.
+    char match_id[RP_MATCH_ID_SIZE]; ///< For watching; empty until it plays.
+    char creator[RP_NAME_SIZE];
+    int player_count;
+    bool has_room; ///< A newcomer could take a seat.
+} rp_room_summary;
+
+typedef struct rp_room_seat {
+    rp_player player; ///< With an empty name if the seat is free.
+    bool ready;
+    bool yours;
+} rp_room_seat;
+
+/// A room as its members see it.
+typedef struct rp_room_view {
+    rp_room_settings settings;
+    rp_room_phase phase;
+    char code[RP_ROOM_CODE_SIZE];
+    bool you_lead;    ///< You may start early and kick.
+    int countdown_ms; ///< What was left when this was sent.
+    rp_room_seat seats[RP_MAX_SEATS];
+} rp_room_view;
+
+typedef enum rp_join_kind {
+    /// Any open room with the same game, mode and match options, or else a new one. With
+    /// `any_size`, the room may have another number of seats.
+    RP_JOIN_QUICK,
+    RP_JOIN_CREATE,
+    RP_JOIN_CODE,
+} rp_join_kind;
+
+/// Whatever its kind, this gives back a seat that is being held for the first player's name in a
+/// match of the same game.
+typedef struct rp_join {
+    rp_join_kind kind;
+    rp_room_settings settings; ///< For a join by code, only its game and version count.
+    bool any_size;
+    char code[RP_ROOM_CODE_SIZE];
+    bool ready;       ///< Ready at once.
+    int player_count; ///< Seats wanted on this connection.
+    rp_player players[RP_MAX_SEATS];
+} rp_join;

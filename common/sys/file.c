@@ -1,0 +1,97 @@
+#include "sys/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 1 << 16 };
+
+rp_path rp_path_of(const char *format, ...) {
+    rp_path path;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    return path;
+}
+
+bool rp_make_folders(const char *path, rp_error *error) {
+    rp_path parent = rp_path_of("%s", path);
+    if (access(path, F_OK) == 0) return true;
+    if (errno == ENOENT && !rp_make_folders(dirname(parent.text), error)) return false;
+    return mkdir(path, 0700) == 0 || errno == EEXIST ||
+           rp_fail(error, "cannot make the folder %s: %s", path, strerror(errno));
+}
+
+bool rp_data_path(const char *name, rp_path *path, rp_error *error) {
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    bool has_data = data && *data;
+    if (!has_data && !home) return rp_fail(error, "neither XDG_DATA_HOME nor HOME is set");
+    rp_path folder =
+        has_data ? rp_path_of("%s/reprise", data) : rp_path_of("%s/.local/share/reprise", home);
+    *path = rp_path_of("%s/%s", folder.text, name);
+    return rp_make_folders(folder.text, error);
+}
+
+static rp_path find_on_path(const char *program) {
+    const char *folders = strchr(program, '/') ? NULL : getenv("PATH");
+    while (folders && *folders) {
+        int length = (int)strcspn(folders, ":");
+        rp_path candidate = rp_path_of("%.*s/%s", length, folders, program);
+        if (access(candidate.text, X_OK) == 0) return candidate;
+        folders += length + (folders[length] == ':');
+    }
+    return rp_path_of("%s", program);
+}
+
+rp_path rp_install_root(const char *program) {
+    rp_path found = find_on_path(program), resolved;
+    if (!realpath(found.text, resolved.text)) resolved = found;
+    return rp_path_of("%s", dirname(dirname(resolved.text)));
+}
+
+bool rp_file_read(const char *path, size_t max_size, rp_buffer *contents, rp_error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return rp_fail(error, "cannot read %s: %s", path, strerror(errno));
+    struct stat status;
+    bool too_large = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > max_size;
+    size_t start = contents->size;
+    for (size_t got = READ_SIZE; got == READ_SIZE && !too_large;) {
+        got = fread(rp_buffer_extend(contents, READ_SIZE), 1, READ_SIZE, file);
+        contents->size -= READ_SIZE - got;
+        too_large = contents->size - start > max_size;
+    }
+    int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    rp_buffer_print(contents, "%s", "");
+    if (too_large) return rp_fail(error, "%s is larger than %zu bytes", path, max_size);
+    return !cause || rp_fail(error, "cannot read %s: %s", path, strerror(cause));
+}
+
+static bool write_and_close(int descriptor, rp_bytes contents) {
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!file) return false;
+    bool written = (!contents.size || fwrite(contents.data, contents.size, 1, file) == 1) &&
+                   fflush(file) == 0 && (fsync(descriptor) == 0 || errno == EINVAL);
+    return fclose(file) == 0 && written;
+}
+
+bool rp_file_write(const char *path, rp_bytes contents, rp_file_access access, rp_error *error) {
+    // A rename would replace a device, a pipe or a link, such as /dev/stdout, and not write to it.
+    struct stat status;
+    bool in_place = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    rp_path draft = in_place ? rp_path_of("%s", path) : rp_path_of("%s.%d.part", path, getpid());
+    int descriptor =
+        open(draft.text, O_WRONLY | O_CREAT | O_TRUNC, access == RP_FILE_PRIVATE ? 0600 : 0666);
+    if (write_and_close(descriptor, contents) && (in_place || rename(draft.text, path) == 0)) {
+        return true;
+    }
+    rp_error_set(error, "cannot write %s: %s", path, strerror(errno));
+    if (!in_place) unlink(draft.text);
+    return false;
+}

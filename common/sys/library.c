@@ -1,0 +1,113 @@
+#include "sys/library.h"
+
+#include "core/descriptor.h"
+#include "sys/logger.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static const char module_suffix[] = ".so";
+
+bool rp_module_load(rp_module *module, const char *path, rp_error *error) {
+    *module = (rp_module){.handle = dlopen(path, RTLD_NOW | RTLD_LOCAL)};
+    if (!module->handle) return rp_fail(error, "not a game module: %s", dlerror());
+    module->game = dlsym(module->handle, "reprise_game");
+    if (!module->game) rp_error_set(error, "not a game module: it does not define reprise_game");
+    if (!module->game || !rp_game_validate(module->game, error)) {
+        rp_module_unload(module);
+        return rp_fail_in(error, path);
+    }
+    module->path = rp_duplicate(path, strlen(path) + 1);
+    return true;
+}
+
+void rp_module_unload(rp_module *module) {
+    if (module->handle) dlclose(module->handle);
+    free(module->path);
+    *module = (rp_module){0};
+}
+
+rp_path rp_module_wasm_path(const rp_module *module) {
+    return rp_path_of("%.*s.wasm", (int)(strlen(module->path) - strlen(module_suffix)),
+                      module->path);
+}
+
+static int compare_modules(const void *a, const void *b) {
+    const rp_game *first = ((const rp_module *)a)->game, *second = ((const rp_module *)b)->game;
+    int order = strcmp(first->name, second->name);
+    return order ? order : rp_sign((int64_t)second->version - first->version);
+}
+
+void rp_library_add(rp_library *library, rp_module module) {
+    if (rp_library_find(library, module.game->name, module.game->version, &(rp_error){""})) {
+        rp_module_unload(&module);
+        return;
+    }
+    rp_buffer modules = {(uint8_t *)library->modules, library->count * sizeof module, 0};
+    rp_buffer_append(&modules, &module, sizeof module);
+    *library = (rp_library){RP_ITEMS(rp_module, &modules), library->count + 1};
+    qsort(library->modules, library->count, sizeof module, compare_modules);
+}
+
+static int is_module_file(const struct dirent *entry) {
+    const char *suffix = strrchr(entry->d_name, '.');
+    return suffix && strcmp(suffix, module_suffix) == 0;
+}
+
+bool rp_library_add_folder(rp_library *library, const char *folder, rp_error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_module_file, alphasort);
+    if (count < 0) {
+        return rp_fail(error, "cannot read the games folder %s: %s", folder, strerror(errno));
+    }
+    for (int i = 0; i < count; i++) {
+        rp_module module;
+        rp_path path = rp_path_of("%s/%s", folder, entries[i]->d_name);
+        if (rp_module_load(&module, path.text, error)) {
+            rp_library_add(library, module);
+        } else {
+            rp_say(RP_WARNING, "%s", error->message);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+bool rp_library_add_installed(rp_library *library, const char *program, rp_error *error) {
+    rp_path root = rp_install_root(program);
+    rp_path installed = rp_path_of("%s/lib/reprise/games", root.text);
+    return access(installed.text, F_OK) != 0 ||
+           rp_library_add_folder(library, installed.text, error);
+}
+
+void rp_library_close(rp_library *library) {
+    for (int i = 0; i < library->count; i++) rp_module_unload(&library->modules[i]);
+    free(library->modules);
+    *library = (rp_library){0};
+}
+
+const rp_module *rp_library_find(const rp_library *library, const char *name, uint32_t version,
+                                 rp_error *error) {
+    for (int i = 0; i < library->count; i++) {
+        const rp_game *game = library->modules[i].game;
+        if (strcasecmp(game->name, name) == 0 && (!version || version == game->version)) {
+            return &library->modules[i];
+        }
+    }
+    if (version) {
+        rp_error_set(error, "%s version %u is not installed", name, version);
+    } else {
+        rp_error_set(error, "unknown game %s", name);
+    }
+    for (int i = 0; i < library->count; i++) {
+        const rp_game *game = library->modules[i].game;
+        rp_error_set(error, "%s%s %s version %u", error->message,
+                     i ? "," : "; installed:", game->name, game->version);
+    }
+    return NULL;
+}

@@ -1,0 +1,33 @@
+#include "sys/logger.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+static rp_logger current = {.program = "reprise", .level = RP_WARNING};
+
+void rp_logger_set(rp_logger logger) {
+    current = logger;
+}
+
+void rp_say(rp_level level, const char *format, ...) {
+    static const char *const levels[] = {"debug", "info", "warning", "error"};
+    if (level < current.level) return;
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    if (current.sink) {
+        current.sink(current.context, level, message);
+    } else if (current.program) {
+        fprintf(stderr, "%s: %s%s\n", current.program, level == RP_WARNING ? "warning: " : "",
+                message);
+    } else {
+        char stamp[32];
+        time_t now = time(NULL);
+        strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &(struct tm){0}));
+        fprintf(stderr, "%s %s: %s\n", stamp, levels[level], message);
+    }
+}

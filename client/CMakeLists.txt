@@ -1,0 +1,3 @@
+reprise_add_subfolders()
+
+reprise_program(reprise SOURCES main.c USES reprise_commands)

@@ -1,0 +1,17 @@
+reprise_folder(commands USES reprise_format PACKAGES libsodium)
+
+# A file that defines `const rp_command rp_NAME_command` is a subcommand.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} definition REGEX "^const rp_command [a-z_]+ =")
+  if(definition MATCHES "rp_command ([a-z_]+)")
+    string(APPEND declarations "extern const rp_command ${CMAKE_MATCH_1};\n")
+    string(APPEND addresses "&${CMAKE_MATCH_1}, ")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT list.c CONTENT [[
+#include "commands/command.h"
+@declarations@
+const rp_command *const rp_commands[] = {@addresses@NULL};
+]] @ONLY)
+target_sources(reprise_commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/list.c)

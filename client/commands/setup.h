@@ -1,0 +1,24 @@
+// The options that set up a match, shared by `play`, `simulate` and `bots`.
+#pragma once
+
+#include "commands/command.h"
+#include "core/header.h"
+
+extern const rp_flag rp_setup_flags[]; ///< --mode, --players, --seed, --option
+
+typedef struct rp_chosen_setup {
+    const rp_game *game;
+    rp_rules rules; ///< With a random seed unless one was chosen.
+    bool seed_chosen;
+    bool seat_count_chosen;
+    /// `--option NAME=VALUE` for a seat option applies to every seat; `NAME=A,B` deals the values
+    /// to the seats in turn.
+    int32_t seat_options[RP_MAX_SEATS][RP_MAX_SEAT_OPTIONS];
+} rp_chosen_setup;
+
+/// Reads the game from the first operand, and the setup flags. Without `--players` there are
+/// `usual_seats`, as far as the mode allows. Returns an exit status.
+int rp_read_setup(rp_invocation *call, int usual_seats, rp_chosen_setup *setup);
+
+/// The player of a seat, with the options chosen for it.
+rp_player rp_setup_player(const rp_chosen_setup *setup, int seat, const char *name, bool bot);

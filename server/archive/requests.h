@@ -1,0 +1,66 @@
+// What a host asks of the archive, and what it hears back. Both travel by queue, so that the tick
+// thread never waits for the disk. The archive takes requests in order.
+#pragma once
+
+#include "format/results.h"
+#include "sys/queue.h"
+
+enum { RP_PLAYER_KEY_SIZE = 32 };
+
+/// How the server offers a match. The replay's header does not say.
+typedef struct rp_listing {
+    bool is_private; ///< In no list, count or leaderboard: only its id reaches it.
+    bool rankable; ///< Public, with preset options and no chosen seed. A bot seat still unranks it.
+    int delay_seconds; ///< How far behind the players everyone else is kept.
+} rp_listing;
+
+typedef enum rp_request_kind {
+    /// A match starts: `id`, `listing`, `results`, and its header as `bytes`. The header's game and
+    /// version are in the server's library. No reply.
+    RP_REQUEST_BEGIN,
+    /// `id` has got to `tick` with these further `bytes`, which may be none. `results` come about
+    /// once a second, on a join, and at the end. Once `status` is not live, the bytes hold the end
+    /// record, and the reply comes when all is on disk.
+    RP_REQUEST_APPEND,
+    /// `key` wants to play under the names in `bytes`, which are clean and each end with a NUL.
+    /// Gives it those that are free. Refused if one is another's or banned, or the key is banned.
+    RP_REQUEST_CLAIM,
+    /// Asks for all of the ended match `id`.
+    RP_REQUEST_FETCH,
+} rp_request_kind;
+
+typedef struct rp_request {
+    rp_request_kind kind;
+    rp_queue *replies; ///< Takes the rp_reply, if this request has one.
+    uint64_t ticket;   ///< Comes back in the reply.
+    char id[RP_MATCH_ID_SIZE];
+    rp_buffer bytes;
+    uint32_t tick;
+    rp_status status;
+    rp_results *results; ///< Or NULL.
+    rp_listing listing;
+    uint8_t key[RP_PLAYER_KEY_SIZE];
+} rp_request;
+
+typedef struct rp_reply {
+    rp_request_kind kind;
+    uint64_t ticket;
+    bool granted;
+    rp_error refusal;
+    rp_buffer bytes; ///< Of a fetch.
+} rp_reply;
+
+// Each takes `void *` so as to fit rp_queue_destroy().
+
+static inline void rp_request_free(void *item) {
+    rp_request *request = item;
+    rp_buffer_free(&request->bytes);
+    free(request->results);
+    free(request);
+}
+
+static inline void rp_reply_free(void *item) {
+    rp_reply *reply = item;
+    rp_buffer_free(&reply->bytes);
+    free(reply);
+}

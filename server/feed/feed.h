@@ -1,0 +1,31 @@
+// What anyone but a match's own players may see of the live matches: their committed replay bytes,
+// once any spectator delay has passed. The archive publishes; spectators' connections read.
+// Safe from any thread, and never waits on I/O.
+#pragma once
+
+#include "core/header.h"
+
+typedef struct rp_feed rp_feed;
+
+rp_feed *rp_feed_create(void);
+void rp_feed_destroy(rp_feed *feed);
+
+/// Adds bytes to a match, which its first call opens. `tick` is how far the bytes now play.
+void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended);
+
+/// Keeps a match readable, after its end too, and counts as one of its spectators.
+typedef struct rp_feed_reader rp_feed_reader;
+
+/// NULL if the match is not live; the archive has it then, if it exists.
+rp_feed_reader *rp_feed_open(rp_feed *feed, const char *id);
+void rp_feed_close(rp_feed_reader *reader);
+
+typedef struct rp_feed_progress {
+    size_t size;   ///< Of all the match's bytes so far.
+    uint32_t tick; ///< How far those play.
+    bool ended;
+} rp_feed_progress;
+
+/// Appends to `bytes` up to `max_size` of the match's, from `offset`.
+rp_feed_progress rp_feed_read(rp_feed_reader *reader, size_t offset, size_t max_size,
+                              rp_buffer *bytes);

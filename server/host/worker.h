@@ -1,0 +1,57 @@
+// A host on its own thread and UDP port: all that the rest of the server sees of online play.
+#pragma once
+
+#include "archive/requests.h"
+#include "feed/feed.h"
+#include "sys/library.h"
+
+enum { RP_SERVER_SEED_SIZE = 32, RP_LATENESS_BUCKETS = 12 };
+
+typedef struct rp_host_config {
+    const rp_library *library; ///< New rooms play the newest version of a game.
+    rp_queue *archive;         ///< Takes rp_request.
+    rp_feed *feed;
+    uint8_t seed[RP_SERVER_SEED_SIZE]; ///< The secret that the server's key is made from.
+    const char *public_url;            ///< Or NULL.
+    int max_per_address;               ///< Connections from one address; 0 for no limits.
+} rp_host_config;
+
+typedef struct rp_host_metrics {
+    int64_t rooms, matches, players, spectators;        ///< Now.
+    int64_t inputs, late_inputs, desyncs, bad_messages; ///< Since the start.
+    /// Bucket n counts ticks that began at most 125 << n microseconds late; the last, all the rest.
+    int64_t tick_lateness[RP_LATENESS_BUCKETS];
+    rp_time tick_lateness_sum;
+} rp_host_metrics;
+
+typedef struct rp_worker rp_worker;
+
+/// Binds the port, or returns NULL with the cause. Port 0 takes a free one. Nothing is served yet.
+rp_worker *rp_worker_create(const rp_host_config *config, const char *address, int port,
+                            rp_error *error);
+int rp_worker_port(const rp_worker *worker);
+
+/// Before starting: takes up a match that was live when the server last stopped. `file` is its
+/// stored bytes and `tick` how far it had got. It waits 60 s for a player, and then goes on by
+/// further RP_REQUEST_APPENDs, or is closed as interrupted by one. On failure it is the caller's to
+/// close.
+bool rp_worker_resume(rp_worker *worker, rp_bytes file, uint32_t tick, rp_listing listing,
+                      rp_error *error);
+
+void rp_worker_start(rp_worker *worker);
+
+/// Hands the archive what is unsent of each match, leaving them live, and ends the thread.
+void rp_worker_stop(rp_worker *worker);
+
+/// Call it once the archive will send no more replies.
+void rp_worker_destroy(rp_worker *worker);
+
+// Safe from any thread:
+
+/// Refuses new matches, giving `reason`, until it is called with NULL. Running ones go on.
+void rp_worker_refuse_matches(rp_worker *worker, const char *reason);
+
+/// Disconnects whoever plays under `name`.
+void rp_worker_expel(rp_worker *worker, const char *name);
+
+rp_host_metrics rp_worker_metrics(rp_worker *worker);

@@ -1,0 +1,86 @@
+// Runs the built programs, each test in a data folder of its own.
+import { spawn } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+export const source = fileURLToPath(new URL("../..", import.meta.url));
+export const build = process.env.REPRISE_BUILD ?? join(source, "build");
+export const testGames = join(build, "tests/modules");
+
+const folders = [];
+const children = new Set();
+process.on("exit", () => {
+  for (const child of children) child.kill("SIGKILL");
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+});
+
+/** A new folder, removed when the process ends. */
+export function scratch() {
+  folders.push(mkdtempSync(join(tmpdir(), "reprise-")));
+  return folders.at(-1);
+}
+
+/** Starts any command. `stdout` and `stderr` grow, and `exited` resolves with `status` set. */
+export function launch(command, args, options = {}) {
+  const child = spawn(command, args.map(String), options);
+  const running = { child, stdout: "", stderr: "", status: undefined };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream]?.setEncoding("utf8").on("data", (text) => {
+      running[stream] += text;
+    });
+  }
+  children.add(child);
+  running.exited = new Promise((resolve, reject) => {
+    child.on("error", reject).on("close", (code, signal) => {
+      children.delete(child);
+      running.status = code ?? signal;
+      resolve(running);
+    });
+  });
+  running.stop = (signal = "SIGTERM") => {
+    child.kill(signal);
+    return running.exited;
+  };
+  return running;
+}
+
+/** Starts `reprise` or `reprise-server`, with `home` as its XDG_DATA_HOME. */
+export function start(program, args, { home = scratch(), env = {}, cwd = home } = {}) {
+  return launch(join(build, "bin", program), args, {
+    cwd,
+    env: { ...process.env, XDG_DATA_HOME: home, ...env },
+  });
+}
+
+/** Runs `reprise` to its end. */
+export function reprise(args, options) {
+  return start("reprise", args, options).exited;
+}
+
+/** Polls until `check` gives something truthy, and returns that. */
+export async function until(what, check, seconds = 60) {
+  const deadline = Date.now() + seconds * 1000;
+  while (Date.now() < deadline) {
+    const value = await check();
+    if (value) return value;
+    await sleep(25);
+  }
+  throw new Error(`timed out waiting for ${what}`);
+}
+
+/** Starts a server on a free port, with the test games too. Stop it when done. */
+export async function startServer({ home = scratch(), port = 0, args = [], env } = {}) {
+  const server = start("reprise-server", ["--port", port, "--games", testGames, ...args], {
+    home,
+    env,
+  });
+  const [url, address] = await until("the server's address", () => {
+    if (server.status !== undefined) throw new Error(`the server exited: ${server.stderr}`);
+    return server.stdout.match(/http:\/\/([\d.]+:\d+)(?=\D)/);
+  });
+  const json = async (path) => (await fetch(url + path)).json();
+  return Object.assign(server, { home, url, address, port: Number(new URL(url).port), json });
+}

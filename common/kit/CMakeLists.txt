@@ -1,0 +1,1 @@
+reprise_folder(kit USES reprise_sdk)

@@ -8,6 +8,7 @@
 typedef struct rp_feed rp_feed;
 
 rp_feed *rp_feed_create(void);
+/// Close its readers first.
 void rp_feed_destroy(rp_feed *feed);
 
 /// Adds bytes to a match, which its first call opens. `tick` is how far the bytes now play.
@@ -18,7 +19,12 @@ typedef struct rp_feed_reader rp_feed_reader;
 
 /// NULL if the match is not live; the archive has it then, if it exists.
 rp_feed_reader *rp_feed_open(rp_feed *feed, const char *id);
+/// The same for a download, which is no spectator.
+rp_feed_reader *rp_feed_open_uncounted(rp_feed *feed, const char *id);
+/// Safe on NULL.
 void rp_feed_close(rp_feed_reader *reader);
+
+int rp_feed_spectators(rp_feed *feed, const char *id);
 
 typedef struct rp_feed_progress {
     size_t size;   ///< Of all the match's bytes so far.

@@ -1,0 +1,1 @@
+reprise_folder(feed USES reprise_sys)

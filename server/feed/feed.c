@@ -1,0 +1,108 @@
+#include "feed/feed.h"
+
+#include "feed/table.h"
+
+#include <pthread.h>
+
+typedef struct stream {
+    char id[RP_MATCH_ID_SIZE];
+    rp_buffer bytes;
+    uint32_t tick;
+    bool ended; ///< It has left the table then, and its last reader frees it.
+    int readers, spectators;
+} stream;
+
+struct rp_feed {
+    pthread_mutex_t lock;
+    rp_table streams;
+};
+
+struct rp_feed_reader {
+    rp_feed *feed;
+    stream *stream;
+    bool counted;
+};
+
+rp_feed *rp_feed_create(void) {
+    rp_feed *feed = RP_NEW(rp_feed);
+    pthread_mutex_init(&feed->lock, NULL);
+    return feed;
+}
+
+static void free_stream(stream *match) {
+    rp_buffer_free(&match->bytes);
+    free(match);
+}
+
+void rp_feed_destroy(rp_feed *feed) {
+    if (!feed) return;
+    for (int i = 0; i < feed->streams.count; i++) free_stream(rp_table_at(&feed->streams, i));
+    rp_table_free(&feed->streams);
+    pthread_mutex_destroy(&feed->lock);
+    free(feed);
+}
+
+void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended) {
+    pthread_mutex_lock(&feed->lock);
+    stream *match = rp_table_find(&feed->streams, id);
+    if (!match) {
+        match = RP_NEW(stream);
+        rp_copy_text(match->id, sizeof match->id, id);
+        rp_table_add(&feed->streams, match);
+    }
+    rp_buffer_append(&match->bytes, more.data, more.size);
+    match->tick = tick;
+    match->ended = ended;
+    if (ended) rp_table_remove(&feed->streams, id);
+    if (ended && !match->readers) free_stream(match);
+    pthread_mutex_unlock(&feed->lock);
+}
+
+static rp_feed_reader *open_reader(rp_feed *feed, const char *id, bool counted) {
+    pthread_mutex_lock(&feed->lock);
+    stream *match = rp_table_find(&feed->streams, id);
+    if (match) {
+        match->readers++;
+        match->spectators += counted;
+    }
+    pthread_mutex_unlock(&feed->lock);
+    rp_feed_reader reader = {feed, match, counted};
+    return match ? rp_duplicate(&reader, sizeof reader) : NULL;
+}
+
+rp_feed_reader *rp_feed_open(rp_feed *feed, const char *id) {
+    return open_reader(feed, id, true);
+}
+
+rp_feed_reader *rp_feed_open_uncounted(rp_feed *feed, const char *id) {
+    return open_reader(feed, id, false);
+}
+
+void rp_feed_close(rp_feed_reader *reader) {
+    if (!reader) return;
+    stream *match = reader->stream;
+    pthread_mutex_lock(&reader->feed->lock);
+    match->spectators -= reader->counted;
+    if (--match->readers == 0 && match->ended) free_stream(match);
+    pthread_mutex_unlock(&reader->feed->lock);
+    free(reader);
+}
+
+int rp_feed_spectators(rp_feed *feed, const char *id) {
+    pthread_mutex_lock(&feed->lock);
+    const stream *match = rp_table_find(&feed->streams, id);
+    int count = match ? match->spectators : 0;
+    pthread_mutex_unlock(&feed->lock);
+    return count;
+}
+
+rp_feed_progress rp_feed_read(rp_feed_reader *reader, size_t offset, size_t max_size,
+                              rp_buffer *bytes) {
+    const stream *match = reader->stream;
+    pthread_mutex_lock(&reader->feed->lock);
+    rp_bytes part = rp_bytes_up_to(rp_bytes_from(rp_buffer_bytes(&match->bytes), offset), max_size);
+    rp_buffer_append(bytes, part.data, part.size);
+    rp_feed_progress progress = {match->bytes.size, match->tick, match->ended};
+    pthread_mutex_unlock(&reader->feed->lock);
+    return progress;
+}

@@ -11,11 +11,18 @@ endif()
 
 include(cmake/Folders.cmake)
 include(cmake/Games.cmake)
+include(cmake/WasmRuntime.cmake)
+
+# The built-in font of both painters.
+find_file(REPRISE_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF)
 
 add_subdirectory(common)
 add_subdirectory(web)
 add_subdirectory(client)
 add_subdirectory(server)
+add_library(Reprise::sdk ALIAS reprise_sdk)
+add_executable(Reprise::reprise ALIAS reprise)
 add_subdirectory(common/games)
 if(REPRISE_TESTS)
   enable_testing()

@@ -1,33 +1,87 @@
-# reprise_add_game(NAME SOURCES files... [VERSION n] [ASSETS files...] [OUTPUT_DIRECTORY folder])
+include(${CMAKE_CURRENT_LIST_DIR}/Wasm.cmake)
+
+# Sets `result` to the absolute paths of the files, which must exist or be made by the build.
+function(reprise_find_files result game)
+  set(paths "")
+  foreach(path IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH path NORMALIZE)
+    get_source_file_property(generated ${path} GENERATED)
+    if(NOT generated AND NOT EXISTS ${path})
+      message(FATAL_ERROR "The game ${game} lists ${path}, which does not exist")
+    endif()
+    list(APPEND paths ${path})
+  endforeach()
+  set(${result} ${paths} PARENT_SCOPE)
+endfunction()
+
+# Converts each Tiled map NAME.tmx to `folder`/NAME.level, and sets `result` to those files.
+function(reprise_convert_levels result folder)
+  set(levels "")
+  foreach(map IN LISTS ARGN)
+    cmake_path(GET map STEM LAST_ONLY stem)
+    cmake_path(GET map PARENT_PATH map_folder)
+    file(GLOB tilesets_and_templates ${map_folder}/*.tsx ${map_folder}/*.tx)
+    add_custom_command(
+      OUTPUT ${folder}/${stem}.level
+      COMMAND Reprise::reprise level ${map} -o ${folder}/${stem}.level
+      DEPENDS Reprise::reprise ${map} ${tilesets_and_templates}
+      VERBATIM)
+    list(APPEND levels ${folder}/${stem}.level)
+  endforeach()
+  set(${result} ${levels} PARENT_SCOPE)
+endfunction()
+
+# reprise_add_game(NAME SOURCES files... [VERSION n] [ASSETS files...] [LEVELS maps...]
+#                  [OUTPUT_DIRECTORY folder])
 #
-# Builds NAME-VERSION.so into the project's build/games/.
+# Builds NAME-VERSION.so and NAME-VERSION.wasm into the project's build/games/. The include folders
+# and definitions of the target NAME apply to both.
 function(reprise_add_game name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "VERSION;OUTPUT_DIRECTORY" "SOURCES;ASSETS;USES")
-  if(NOT ARG_VERSION)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "VERSION;OUTPUT_DIRECTORY" "SOURCES;ASSETS;LEVELS;USES")
+  if(NOT DEFINED ARG_VERSION)
     set(ARG_VERSION 1)
   endif()
   if(NOT ARG_OUTPUT_DIRECTORY)
     set(ARG_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/games)
   endif()
-
+  if(ARG_UNPARSED_ARGUMENTS OR NOT ARG_SOURCES OR NOT ARG_VERSION MATCHES "^[1-9][0-9]*$")
+    message(FATAL_ERROR "Write reprise_add_game(${name} SOURCES files... [VERSION 1])")
+  endif()
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/${name}-generated)
-  set(assets "")
-  foreach(asset IN LISTS ARG_ASSETS)
-    cmake_path(ABSOLUTE_PATH asset)
-    list(APPEND assets ${asset})
-  endforeach()
+  file(MAKE_DIRECTORY ${generated})
+
+  reprise_find_files(assets ${name} ${ARG_ASSETS})
+  reprise_find_files(maps ${name} ${ARG_LEVELS})
+  reprise_convert_levels(levels ${generated} ${maps})
+  list(APPEND assets ${levels})
   set(embed ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedAssets.cmake)
   add_custom_command(
     OUTPUT ${generated}/assets.c ${generated}/assets.h
     COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=${generated}/assets -P ${embed}
     DEPENDS ${assets} ${embed}
+    COMMENT "Embedding the assets of ${name}"
     VERBATIM)
 
   add_library(${name} MODULE ${ARG_SOURCES} ${generated}/assets.c)
-  target_link_libraries(${name} PRIVATE reprise_sdk ${ARG_USES} m)
+  target_link_libraries(${name} PRIVATE Reprise::sdk $<TARGET_NAME_IF_EXISTS:reprise_kit> m)
   target_include_directories(${name} PRIVATE ${generated})
-  target_compile_options(${name} PRIVATE -ffp-contract=off -fwrapv -fsigned-char)
+  target_compile_definitions(${name} PRIVATE RP_GAME_VERSION=${ARG_VERSION})
+  reprise_arithmetic_flags(arithmetic)
+  target_compile_options(${name} PRIVATE ${arithmetic})
   set_target_properties(${name} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name}-${ARG_VERSION} C_VISIBILITY_PRESET hidden
-    LIBRARY_OUTPUT_DIRECTORY ${ARG_OUTPUT_DIRECTORY})
+    PREFIX "" OUTPUT_NAME ${name}-${ARG_VERSION} LIBRARY_OUTPUT_DIRECTORY ${ARG_OUTPUT_DIRECTORY}
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+
+  set(includes $<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>)
+  set(definitions $<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>)
+  reprise_compile_wasm(objects FOLDER ${generated}
+    SOURCES ${ARG_SOURCES} ${generated}/assets.c
+    FLAGS "-I$<JOIN:${includes},$<SEMICOLON>-I>" "-D$<JOIN:${definitions},$<SEMICOLON>-D>"
+    DEPENDS ${generated}/assets.h)
+  set(wasm ${ARG_OUTPUT_DIRECTORY}/${name}-${ARG_VERSION}.wasm)
+  reprise_link_wasm(${wasm} ${objects})
+  target_sources(${name} PRIVATE ${wasm})
+  if(TARGET reprise_wasm_runtime)
+    add_dependencies(${name} reprise_wasm_runtime)
+  endif()
 endfunction()

@@ -1,0 +1,56 @@
+# Compiling to WebAssembly. CMake has one C compiler to a project, so these are custom commands.
+
+find_program(REPRISE_WASM_COMPILER clang)
+if(NOT REPRISE_WASM_COMPILER)
+  message(FATAL_ERROR "Games are also built as WebAssembly, which needs clang. On Debian: "
+                      "apt install clang lld wasi-libc libclang-rt-14-dev-wasm32")
+endif()
+
+# The flags under which every compiler and processor does the same arithmetic.
+function(reprise_arithmetic_flags result)
+  set(${result} -ffp-contract=off -fno-fast-math -fwrapv -fsigned-char PARENT_SCOPE)
+endfunction()
+
+# reprise_compile_wasm(RESULT FOLDER folder SOURCES files... [FLAGS flags...] [DEPENDS files...])
+#
+# Compiles each C or C++ source into `folder`, and sets RESULT to the objects.
+function(reprise_compile_wasm result)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "FOLDER" "SOURCES;FLAGS;DEPENDS")
+  reprise_arithmetic_flags(arithmetic)
+  list(FILTER ARG_SOURCES INCLUDE REGEX "\\.(c|cc|cpp|cxx)$")
+  file(MAKE_DIRECTORY ${ARG_FOLDER})
+  set(objects "")
+  foreach(source IN LISTS ARG_SOURCES)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source FILENAME name)
+    list(LENGTH objects number) # Two folders may each have a file of this name.
+    set(object ${ARG_FOLDER}/${number}-${name}.o)
+    add_custom_command(
+      OUTPUT ${object}
+      COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -O2
+              -mbulk-memory -mnontrapping-fptoint -msign-ext -fno-exceptions ${arithmetic}
+              "${ARG_FLAGS}" -MD -MF ${object}.d -c ${source} -o ${object}
+      DEPENDS ${source} ${ARG_DEPENDS}
+      DEPFILE ${object}.d
+      COMMENT "Building ${name} as WebAssembly"
+      COMMAND_EXPAND_LISTS VERBATIM)
+    list(APPEND objects ${object})
+  endforeach()
+  set(${result} ${objects} PARENT_SCOPE)
+endfunction()
+
+# Links a game's objects to the runtime, whose entry points are all that the module exports.
+function(reprise_link_wasm output)
+  get_property(runtime GLOBAL PROPERTY REPRISE_WASM_RUNTIME)
+  cmake_path(GET output FILENAME name)
+  cmake_path(GET output PARENT_PATH folder)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+    COMMAND ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -nostartfiles ${ARGN}
+            -Wl,--whole-archive ${runtime} -Wl,--no-whole-archive
+            -Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=4194304 -o ${output}
+    DEPENDS ${ARGN} ${runtime}
+    COMMENT "Linking ${name}"
+    VERBATIM)
+endfunction()

@@ -1,0 +1,117 @@
+#include "draw.h"
+
+#include <math.h>
+
+enum { MIDDLE = TOWER_WIDTH / 2, MARGIN = 28, WARNING_TICKS = 10 * TICK_RATE, CHEER_TICKS = 70 };
+
+static void draw_centred(const pane *on, float y, float size, rp_color color, const char *text) {
+    rp_draw_text(on->scene, MIDDLE, y, size, color, "%s", text)->align = RP_ALIGN_CENTER;
+}
+
+static void draw_notice(const pane *on, float y, rp_color color, const char *title,
+                        const char *detail) {
+    rp_draw_rect(on->scene, 0, y - 80, TOWER_WIDTH, 190, rp_fade(NIGHT, 0.85F));
+    draw_centred(on, y - 14, 76, color, title);
+    draw_centred(on, y + 64, 1.25F * on->text_size, INK, detail);
+}
+
+static void draw_key(rp_scene *scene, float x, float y, float width, const char *label) {
+    rp_draw_rect(scene, x, y - 24, width, 56, 0x4a5472ff)->radius = 10;
+    rp_draw_rect(scene, x, y - 28, width, 52, 0xdfe4f0ff)->radius = 10;
+    rp_draw_text(scene, x + width / 2, y - 2, 28, NIGHT, "%s", label)->align = RP_ALIGN_CENTER;
+}
+
+/// Hangs in the tower, and fades as the climber gets going.
+static void draw_hint(const pane *on, const climber *self) {
+    if (self->scrolling || self->best_floor > 2) return;
+    rp_scene *scene = on->scene;
+    const float y = pane_y(on, RP_FIXED(640));
+    rp_begin_group(scene, 0, 0)->color = rp_fade(0xffffffff, 1 - self->best_floor / 3.0F);
+    rp_draw_rect(scene, 110, y - 70, 780, 240, rp_fade(NIGHT, 0.9F))->radius = 24;
+    draw_key(scene, 220, y, 56, "←");
+    draw_key(scene, 286, y, 56, "→");
+    rp_draw_text(scene, 360, y, 34, INK, "run");
+    draw_key(scene, 510, y, 160, "Space");
+    rp_draw_text(scene, 688, y, 34, INK, "jump");
+    draw_centred(on, y + 76, 28, INK, "Run fast to jump high.");
+    draw_centred(on, y + 120, 28, INK, "Jump again as you rise through a platform.");
+    rp_end_group(scene);
+}
+
+static bool ranks_above(const heights *world, int seat, int rival) {
+    int32_t lead = world->climbers[seat].best_floor - world->climbers[rival].best_floor;
+    return lead > 0 || (lead == 0 && seat < rival);
+}
+
+/// Beside the tower if there is room, or else over it.
+static void draw_standings(const pane *on) {
+    const heights *world = on->world;
+    const float size = on->text_size, width = 12 * size;
+    const float left = fminf(on->bounds.x + on->bounds.width - width - MARGIN, TOWER_WIDTH + 140);
+    rp_begin_clip(on->scene, left, on->bounds.y + MARGIN, width, 1.6F * size * MAX_CLIMBERS);
+    for (int seat = 0; seat < world->climber_count; seat++) {
+        const climber *self = &world->climbers[seat];
+        int row = 0;
+        for (int rival = 0; rival < world->climber_count; rival++) {
+            row += ranks_above(world, rival, seat);
+        }
+        const float y = (row + 0.5F) * 1.6F * size;
+        const rp_color color = self->out_at ? DIM_INK : seat_color(seat);
+        rp_color plate = seat == on->seat ? 0x2b3350e0 : 0x0a0c12b0;
+        rp_draw_rect(on->scene, 0, y - 0.72F * size, width, 1.44F * size, plate)->radius = 8;
+        rp_draw_text(on->scene, 3 * size, y, size, color, "%d", self->best_floor)->align =
+            RP_ALIGN_RIGHT;
+        rp_draw_text(on->scene, 3.7F * size, y, size, color, "%s", on->view->names[seat]);
+    }
+    rp_end_group(on->scene);
+}
+
+static void draw_score(const pane *on, const climber *self) {
+    const float size = on->text_size, top = on->bounds.y + MARGIN;
+    const float left = fmaxf(on->bounds.x + MARGIN + 10, -350);
+    const char *name = on->world->climber_count > 1 ? on->view->names[on->seat] : "FLOOR";
+    rp_draw_text(on->scene, left, top + size / 2, size, seat_color(on->seat), "%s", name);
+    rp_draw_text(on->scene, left, top + size + 50, 88, INK, "%d", self->best_floor);
+    if (self->combo < 2) return;
+    float pop = fmaxf(1 - ticks_since(on->view, self->jumped_at) / 10, 0);
+    rp_draw_text(on->scene, left, top + size + 130, 40 + 16 * pop, GOLD, "combo ×%d", self->combo);
+}
+
+static void draw_news(const pane *on, const climber *self) {
+    const int32_t patience = PATIENCE_TICKS - (int32_t)on->world->ticks;
+    const float cheer = ticks_since(on->view, self->milestone_at) / CHEER_TICKS;
+    char detail[64];
+    if (self->out_at) {
+        float dusk = fminf(ticks_since(on->view, self->out_at) / FAREWELL_TICKS, 1);
+        rp_draw_rect(on->scene, 0, on->bounds.y, TOWER_WIDTH, on->bounds.height,
+                     rp_fade(NIGHT, 0.6F * dusk));
+        snprintf(detail, sizeof detail, "Floor %d · best combo ×%d", self->best_floor,
+                 self->best_combo);
+        draw_notice(on, -520, DANGER, "Out", detail);
+    } else if (self->ready_left == READY_TICKS) {
+        snprintf(detail, sizeof detail, "Waiting %d s more", self->wait_left / TICK_RATE + 1);
+        draw_notice(on, -300, DIM_INK, "Away", detail);
+    } else if (self->ready_left) {
+        draw_notice(on, -300, GOLD, "Ready?", "Press a key to go on");
+    } else if (!self->scrolling && patience < WARNING_TICKS) {
+        snprintf(detail, sizeof detail, "The tower scrolls in %d s", patience / TICK_RATE + 1);
+        draw_notice(on, -400, GOLD, "Climb!", detail);
+    } else if (cheer < 1) {
+        snprintf(detail, sizeof detail, "%d!",
+                 self->best_floor / MILESTONE_FLOORS * MILESTONE_FLOORS);
+        draw_centred(on, -420 - 60 * cheer, 130, rp_fade(GOLD, 2 - 2 * cheer), detail);
+    }
+}
+
+void draw_hud(const pane *on, bool alone) {
+    const climber *self = &on->world->climbers[on->seat];
+    const bool playing = on->view->role == RP_ROLE_PLAYER;
+    const bool looking_on = alone && on->view->follow >= 0 && on->view->follow != on->seat;
+    if (playing && !looking_on) draw_hint(on, self);
+    draw_news(on, self);
+    draw_score(on, self);
+    if (alone && on->world->climber_count > 1) draw_standings(on);
+    if (playing && looking_on) {
+        draw_centred(on, -70, 1.25F * on->text_size, INK, "You are out. Watching the rest.");
+    }
+}

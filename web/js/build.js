@@ -1,0 +1,176 @@
+// A game's WebAssembly build, holding one match. This needs no DOM, so it also runs in Node:
+//
+//   const build = await Build.open(readFileSync("heights-1.wasm"));
+//   build.feed(readFileSync("match.rpl"));
+//   build.seek(Infinity);
+//   const { tick, state_hash, fault } = build.match();
+
+/** @import { Descriptor, Mark, Moment, Setup, SoundOrder, Viewer } from "./types.js" */
+
+const INTERFACE = 1;
+const TOPICS = { game: 0, match: 1, marks: 2, error: 3 };
+const ROLES = { player: 0, spectator: 1, replay: 2 };
+const MATCH_OPTIONS = 16;
+const SEAT_OPTIONS = 4;
+const LAST_TICK = 2 ** 31 - 1;
+
+const decoder = new TextDecoder();
+
+export class Build {
+  /** @type {Record<string, (...numbers: (number | bigint)[]) => number>} */
+  #call;
+
+  /** @param {BufferSource | WebAssembly.Module} wasm */
+  static async open(wasm) {
+    const module = wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm);
+    return new Build(await WebAssembly.instantiate(module));
+  }
+
+  /** @param {WebAssembly.Instance} instance */
+  constructor({ exports }) {
+    this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);
+    this.#call = /** @type {Record<string, () => number>} */ (exports);
+    if (this.#call.interface() > INTERFACE) throw new Error("this game needs a newer Reprise");
+    /** @type {Descriptor} */
+    this.game = this.#describe(TOPICS.game);
+  }
+
+  /**
+   * The match at the current tick, or null until its header has been fed.
+   * @returns {Moment | null}
+   */
+  match() {
+    return this.#describe(TOPICS.match);
+  }
+
+  /** @returns {Mark[]} */
+  marks() {
+    return this.#describe(TOPICS.marks);
+  }
+
+  /**
+   * Why the last call failed, or why the bytes fed so far are no match yet.
+   * @returns {string}
+   */
+  error() {
+    return this.#describe(TOPICS.error);
+  }
+
+  /**
+   * Takes a replay's next bytes. Throws at damage, but still plays up to it.
+   * @param {Uint8Array} bytes
+   * @param {number} tick How far a live match has got with them.
+   */
+  feed(bytes, tick = 0) {
+    this.#send(bytes);
+    this.#check(this.#call.feed(tick));
+  }
+
+  /** @param {number} tick */
+  seek(tick) {
+    this.#call.seek(Math.max(0, Math.min(tick, LAST_TICK)));
+  }
+
+  /**
+   * Plays ahead to gather keyframes and marks and to check hashes. Returns whether more is left.
+   * @param {number} ticks
+   */
+  survey(ticks) {
+    return Boolean(this.#call.survey(Math.min(ticks, LAST_TICK)));
+  }
+
+  /** @param {Setup} setup */
+  start({ mode, seats, seed, name, matchOptions, seatOptions }) {
+    const options = new Int32Array(MATCH_OPTIONS + SEAT_OPTIONS);
+    options.set(matchOptions);
+    options.set(seatOptions, MATCH_OPTIONS);
+    this.#send(Uint8Array.of(...new Uint8Array(options.buffer), ...new TextEncoder().encode(name)));
+    this.#check(this.#call.start(mode, seats, seed, BigInt(Math.floor(Date.now() / 1000))));
+  }
+
+  /**
+   * @param {Uint8Array} replay
+   * @param {number} tick
+   */
+  resume(replay, tick) {
+    this.#send(replay);
+    this.#check(this.#call.resume(tick));
+  }
+
+  /**
+   * @param {number} control
+   * @param {number} value
+   */
+  control(control, value) {
+    this.#call.control(control, value);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  point(x, y) {
+    this.#call.point(x, y);
+  }
+
+  /** Plays one tick, and returns whether the match goes on. */
+  step() {
+    return Boolean(this.#call.step());
+  }
+
+  abandon() {
+    this.#call.abandon();
+  }
+
+  /** The replay so far. The bytes last until the next call. */
+  log() {
+    return this.#reply(this.#call.log());
+  }
+
+  /**
+   * The picture, for the painter. The bytes last until the next call.
+   * @param {Viewer} viewer
+   * @param {number} width
+   * @param {number} height
+   * @param {number} blend How far this frame is from the tick before (0) to the current one (1).
+   */
+  draw({ role, follow }, width, height, blend) {
+    return this.#reply(this.#call.draw(ROLES[role], follow, width, height, blend));
+  }
+
+  /**
+   * @param {Viewer} viewer
+   * @param {boolean} audible
+   * @returns {SoundOrder[]}
+   */
+  sound({ role, follow }, audible) {
+    return this.#json(this.#call.sound(ROLES[role], follow, Number(audible)));
+  }
+
+  /** @param {Uint8Array} bytes */
+  #send(bytes) {
+    const address = this.#call.inbox(bytes.length);
+    new Uint8Array(this.memory.buffer).set(bytes, address);
+  }
+
+  /** @param {number} succeeded */
+  #check(succeeded) {
+    if (!succeeded) throw new Error(this.error());
+  }
+
+  /** @param {number} address Of an `rp_bytes`. */
+  #reply(address) {
+    const [start, size] = new Uint32Array(this.memory.buffer, address, 2);
+    return new Uint8Array(this.memory.buffer, start, size);
+  }
+
+  /** @param {number} address */
+  #json(address) {
+    return JSON.parse(decoder.decode(this.#reply(address)));
+  }
+
+  /** @param {number} topic */
+  #describe(topic) {
+    return this.#json(this.#call.describe(topic));
+  }
+}

@@ -1,0 +1,132 @@
+// The replies of a game's build, and the answers of the HTTP API.
+
+export interface Named {
+  name: string;
+  title: string;
+}
+
+export interface Column extends Named {
+  unit: "count" | "ticks";
+}
+
+export interface GameOption extends Named {
+  preset: number;
+  min: number;
+  max: number;
+  choices: string[];
+}
+
+export interface Control {
+  name: string;
+  kind: "button" | "axis" | "pointer";
+  keys: string | null;
+  negative_keys: string | null;
+  pad: string | null;
+  min: number;
+  max: number;
+}
+
+export interface Descriptor extends Named {
+  summary: string | null;
+  version: number;
+  tick_rate: number;
+  draws: boolean;
+  sounds: boolean;
+  has_bot: boolean;
+  modes: (Named & { min_seats: number; max_seats: number })[];
+  match_options: GameOption[];
+  seat_options: GameOption[];
+  controls: Control[];
+  columns: Column[];
+  /** The address of the list of assets in the build's memory. */
+  assets: number;
+}
+
+export type Status = "live" | "finished" | "abandoned" | "interrupted";
+
+export interface Result {
+  name: string;
+  bot: boolean;
+  score: number;
+  place: number;
+  team: number;
+}
+
+export interface SeatedPlayer extends Result {
+  seat: number;
+  present: boolean;
+  controls: number[];
+}
+
+/** A match at one tick. The fields from `mode` on are there only when watching. */
+export interface Moment {
+  tick: number;
+  state_hash: string;
+  stats: Record<string, number>;
+  players: SeatedPlayer[];
+  status: Status;
+  mode: string;
+  started_at: number;
+  length: number;
+  mark_count: number;
+  fault: string | null;
+}
+
+export interface Mark {
+  tick: number;
+  seat: number;
+  title: string;
+}
+
+export interface Setup {
+  mode: number;
+  seats: number;
+  seed: bigint;
+  name: string;
+  matchOptions: number[];
+  seatOptions: number[];
+}
+
+export interface Viewer {
+  role: "player" | "spectator" | "replay";
+  /** A seat, or -1 for all. */
+  follow: number;
+}
+
+export interface SoundOrder {
+  action: "start" | "adjust" | "stop";
+  channel: number;
+  asset: number;
+  loop: boolean;
+  volume: number;
+  pan: number;
+  offset_seconds: number;
+}
+
+export interface Game extends Named {
+  summary: string | null;
+  version: number;
+  build: string | null;
+  tick_rate: number;
+  modes: (Named & { ranked_by: string | null; lowest_wins: boolean })[];
+  columns: Column[];
+}
+
+export interface Match {
+  id: string;
+  game: string;
+  version: number;
+  build: string | null;
+  mode: string;
+  options: Record<string, number | string>;
+  status: Status;
+  source: "online" | "upload" | "import";
+  ranked: boolean;
+  started_at: string;
+  ticks: number;
+  tick_rate: number;
+  score: number;
+  spectators: number;
+  stats: Record<string, number>;
+  players: Result[];
+}

@@ -1,0 +1,67 @@
+// All that a page can ask of a game's WebAssembly build. An instance holds one match, which it
+// either watches or plays.
+//
+// Archived builds must play for ever, so nothing here may change its meaning. Add an export, a
+// topic or a field instead, and raise RP_WEB_INTERFACE. docs/web.md describes the replies.
+#pragma once
+
+#include "core/memory.h"
+
+#include <reprise/game.h>
+
+#ifdef __wasm__
+#define RP_EXPORT(name) __attribute__((export_name(#name)))
+#else
+#define RP_EXPORT(name)
+#endif
+
+enum { RP_WEB_INTERFACE = 1 };
+
+typedef enum rp_web_topic {
+    RP_TOPIC_GAME,
+    RP_TOPIC_MATCH,
+    RP_TOPIC_MARKS,
+    RP_TOPIC_ERROR, ///< Why the last call that returned false did so.
+} rp_web_topic;
+
+RP_EXPORT(interface) int rp_web_interface(void);
+
+/// Room for the bytes that the next feed, start or resume takes.
+RP_EXPORT(inbox) uint8_t *rp_web_inbox(uint32_t size);
+
+/// JSON. Like every reply, it lasts until the next call.
+RP_EXPORT(describe) const rp_bytes *rp_web_describe(rp_web_topic topic);
+
+// Watching.
+
+/// Takes a replay's next bytes, which play as far as `tick` if that is not 0. They may end
+/// anywhere.
+RP_EXPORT(feed) bool rp_web_feed(uint32_t tick);
+RP_EXPORT(seek) void rp_web_seek(uint32_t tick);
+/// As rp_timeline_survey().
+RP_EXPORT(survey) bool rp_web_survey(uint32_t ticks);
+
+// Playing: the player has the first seat, and bots have the others.
+
+/// The inbox holds 16 match options and 4 seat options, each an int32_t, then the player's name.
+RP_EXPORT(start) bool rp_web_start(int mode, int seat_count, uint64_t seed, uint64_t started_at);
+/// Goes on from the replay in the inbox, at `tick` or at its last record if that is later.
+RP_EXPORT(resume) bool rp_web_resume(uint32_t tick);
+/// Sets a button (0 or 1) or an axis.
+RP_EXPORT(control) void rp_web_control(int control, int32_t value);
+/// Puts the mouse at a point of the last picture.
+RP_EXPORT(point) void rp_web_point(float x, float y);
+/// Plays one tick. Returns false once the match has ended.
+RP_EXPORT(step) bool rp_web_step(void);
+/// Ends the match here.
+RP_EXPORT(abandon) void rp_web_abandon(void);
+
+// Either.
+
+/// The replay so far.
+RP_EXPORT(log) const rp_bytes *rp_web_log(void);
+/// The flattened picture.
+RP_EXPORT(draw)
+const rp_bytes *rp_web_draw(rp_role role, int follow, float width, float height, float blend);
+/// JSON: what the mixer must do now. Unless `audible`, that is to fall silent.
+RP_EXPORT(sound) const rp_bytes *rp_web_sound(rp_role role, int follow, bool audible);

@@ -1,0 +1,30 @@
+#include "instance.h"
+
+#include "exports.h"
+
+rp_instance rp_web;
+
+int rp_web_interface(void) {
+    return RP_WEB_INTERFACE;
+}
+
+uint8_t *rp_web_inbox(uint32_t size) {
+    rp_web.inbox.size = 0;
+    return rp_buffer_extend(&rp_web.inbox, size);
+}
+
+const rp_match *rp_web_match(void) {
+    if (rp_web.timeline) return rp_timeline_match(rp_web.timeline);
+    return rp_web.recording.match.state ? &rp_web.recording.match : NULL;
+}
+
+const rp_bytes *rp_web_reply(rp_bytes bytes) {
+    static rp_bytes reply;
+    reply = bytes;
+    return &reply;
+}
+
+const rp_bytes *rp_web_log(void) {
+    return rp_web_reply(rp_web.timeline ? rp_timeline_file(rp_web.timeline)
+                                        : rp_buffer_bytes(&rp_web.recording.file));
+}

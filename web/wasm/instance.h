@@ -1,0 +1,25 @@
+// What one WebAssembly instance holds.
+#pragma once
+
+#include "core/picture.h"
+#include "core/recording.h"
+#include "core/timeline.h"
+
+typedef struct rp_instance {
+    rp_buffer inbox;
+    rp_error error;
+    rp_picture *picture; ///< The last one drawn.
+
+    rp_timeline *timeline; ///< When watching.
+
+    rp_recording recording; ///< When playing.
+    void *previous_state;
+} rp_instance;
+
+extern rp_instance rp_web;
+
+/// The match at the tick to show, or NULL if there is none yet.
+const rp_match *rp_web_match(void);
+
+/// Hands bytes to the page.
+const rp_bytes *rp_web_reply(rp_bytes bytes);

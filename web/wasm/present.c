@@ -1,0 +1,62 @@
+#include "core/audible.h"
+#include "core/descriptor.h"
+#include "exports.h"
+#include "instance.h"
+#include "json.h"
+
+static rp_view view_of(const rp_match *match, rp_role role, int follow) {
+    static const char *names[RP_MAX_SEATS];
+    rp_view view = rp_match_view(match, names);
+    view.role = role;
+    if (follow >= 0 && follow < view.seat_count) view.follow = follow;
+    view.previous = rp_web.timeline ? rp_timeline_previous(rp_web.timeline) : rp_web.previous_state;
+    return view;
+}
+
+const rp_bytes *rp_web_draw(rp_role role, int follow, float width, float height, float blend) {
+    const rp_match *match = rp_web_match();
+    if (!rp_web.picture) rp_web.picture = rp_picture_create();
+    rp_scene *scene = rp_picture_begin(rp_web.picture, width, height);
+    if (match && reprise_game.draw) {
+        rp_view view = view_of(match, role, follow);
+        view.width = width;
+        view.height = height;
+        view.blend = blend;
+        reprise_game.draw(match->state, &view, scene);
+    }
+    rp_picture_end(rp_web.picture);
+    return rp_web_reply(rp_picture_primitives(rp_web.picture));
+}
+
+static void write_order(const rp_sound_order *order) {
+    static const char *const actions[] = {
+        [RP_SOUND_START] = "start", [RP_SOUND_ADJUST] = "adjust", [RP_SOUND_STOP] = "stop"};
+    rp_json_open(NULL, '{');
+    rp_json_text("action", actions[order->action]);
+    rp_json_number("channel", order->channel);
+    if (order->action != RP_SOUND_STOP) {
+        rp_json_number("asset", order->sound.asset->index);
+        rp_json_bool("loop", order->sound.loop);
+        rp_json_number("volume", order->sound.volume);
+        rp_json_number("pan", order->sound.pan);
+        rp_json_number("offset_seconds", order->offset_seconds);
+    }
+    rp_json_close('}');
+}
+
+const rp_bytes *rp_web_sound(rp_role role, int follow, bool audible) {
+    static rp_audible playing;
+    const rp_match *match = rp_web_match();
+    rp_sounds wanted = {0};
+    if (audible && match && reprise_game.sound) {
+        rp_view view = view_of(match, role, follow);
+        reprise_game.sound(match->state, &view, &wanted);
+    }
+    rp_sound_order orders[RP_MAX_SOUND_ORDERS];
+    int count = rp_audible_update(&playing, &wanted, match ? match->tick : 0,
+                                  rp_game_tick_rate(&reprise_game), orders);
+    rp_json_open(NULL, '[');
+    for (int i = 0; i < count; i++) write_order(&orders[i]);
+    rp_json_close(']');
+    return rp_json_reply();
+}

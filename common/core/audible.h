@@ -17,9 +17,11 @@ enum { RP_MAX_SOUND_ORDERS = 2 * RP_MAX_SOUNDS };
 /// Zeroed, it is silent.
 typedef struct rp_audible {
     rp_sound channels[RP_MAX_SOUNDS]; ///< A free one has no asset.
+    uint32_t tick;                    ///< Of the last update.
 } rp_audible;
 
 /// Lists what a mixer must do so that just `wanted` is heard at `tick`, and returns how many orders
-/// there are. An empty `wanted` stops everything.
+/// there are. An empty `wanted` stops everything, and a seek starts each sound again from where it
+/// then is. Stops come before starts.
 int rp_audible_update(rp_audible *audible, const rp_sounds *wanted, uint32_t tick,
                       uint32_t tick_rate, rp_sound_order orders[RP_MAX_SOUND_ORDERS]);

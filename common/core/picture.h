@@ -1,7 +1,7 @@
 // A scene, flattened into the few primitives that a painter knows.
 #pragma once
 
-#include "core/memory.h"
+#include "core/primitive.h"
 
 #include <reprise/game.h>
 
@@ -17,6 +17,9 @@ rp_scene *rp_picture_begin(rp_picture *picture, float width, float height);
 /// Closes any open groups. The picture then holds no pointer into what was drawn, other than to
 /// assets, and can be painted until it is begun again.
 void rp_picture_end(rp_picture *picture);
+
+/// An ended picture's primitives, back to front. Valid until it is begun again.
+rp_bytes rp_picture_primitives(const rp_picture *picture);
 
 /// The value that a pointer control has with the mouse at `point`: 0 outside the scene's pointer
 /// area, or if it declared none.

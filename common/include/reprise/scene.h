@@ -43,7 +43,7 @@ enum {
 };
 
 typedef struct rp_tile_grid {
-    const uint16_t *cells; ///< Row by row. Must last until `draw` returns.
+    const uint16_t *cells; ///< Row by row.
     int columns, rows;
 } rp_tile_grid;
 
@@ -164,7 +164,8 @@ static inline rp_element *rp_draw_point(rp_scene *scene, float x, float y, rp_co
     return rp_draw_rect(scene, x - 0.5F, y - 0.5F, 1, 1, color);
 }
 
-/// A filled polygon, which may be concave. Set `stroke` to draw the line through it instead.
+/// A filled polygon, which may be concave. Set `stroke` to draw the line through it instead,
+/// with round corners and ends.
 static inline rp_element *rp_draw_path(rp_scene *scene, const rp_vec2 *points, int count,
                                        rp_color color) {
     rp_element *path = rp_add_element(scene, RP_ELEMENT_PATH, 0, 0, 0, 0, color);
@@ -233,14 +234,24 @@ static inline rp_element *rp_draw_sprite(rp_scene *scene, const rp_tileset *shee
 }
 
 /// Exactly the pixels of the map that are inside `visible`, with that rectangle's top left at
-/// (x, y). The cost follows `visible`, not the map's size.
+/// (x, y). Only those tiles are drawn, however large the map.
 static inline rp_element *rp_draw_tile_map(rp_scene *scene, const rp_tileset *tiles,
                                            rp_tile_grid grid, rp_rect visible, float x, float y) {
     rp_element *map =
         rp_add_element(scene, RP_ELEMENT_TILE_MAP, x, y, visible.width, visible.height, 0xffffffff);
     map->tileset = *tiles;
-    map->grid = grid;
     map->source = visible;
+    // Copies the visible rows, as the cells may be on the caller's stack.
+    float first = visible.y / (float)tiles->tile_height;
+    float last = (visible.y + visible.height) / (float)tiles->tile_height;
+    if (!(first < (float)grid.rows && last >= first && last > 0) || grid.columns <= 0) return map;
+    int skipped = first > 0 ? (int)first : 0;
+    map->source.y -= (float)skipped * (float)tiles->tile_height;
+    map->grid.columns = grid.columns;
+    map->grid.rows = (last < (float)grid.rows ? (int)last + 1 : grid.rows) - skipped;
+    size_t row_size = (size_t)grid.columns * sizeof *grid.cells;
+    map->grid.cells = (const uint16_t *)scene->keep(
+        scene, grid.cells + (size_t)skipped * (size_t)grid.columns, map->grid.rows * row_size);
     return map;
 }
 

@@ -1,0 +1,26 @@
+// Fonts, and the lines of text that were painted lately, kept as textures.
+#pragma once
+
+#include "core/error.h"
+#include "paint/target.h"
+
+/// Zeroed, it is empty. SDL_ttf must be running while it is used.
+typedef struct rp_lettering {
+    rp_buffer fonts, lines;
+} rp_lettering;
+
+/// `font` is NULL for the built-in one.
+bool rp_lettering_load(rp_lettering *lettering, const rp_asset *font, rp_error *error);
+
+/// Loads the font if it must. Text in a font that cannot be read is left out.
+void rp_lettering_paint(rp_lettering *lettering, const rp_target *target,
+                        const rp_text_primitive *text);
+
+/// In the built-in font.
+float rp_lettering_width(rp_lettering *lettering, const char *text, float font_size);
+
+/// Call it after each picture, to drop the lines that are no longer shown.
+void rp_lettering_age(rp_lettering *lettering);
+
+/// Leaves it empty and usable.
+void rp_lettering_free(rp_lettering *lettering);

@@ -1,0 +1,88 @@
+#include "paint/painter.h"
+
+#include "core/descriptor.h"
+#include "paint/filler.h"
+#include "paint/images.h"
+#include "paint/lettering.h"
+
+#include <SDL_ttf.h>
+
+struct rp_painter {
+    SDL_Renderer *renderer;
+    rp_filler filler;
+    rp_images images;
+    rp_lettering lettering;
+};
+
+rp_painter *rp_painter_create(SDL_Renderer *renderer, rp_error *error) {
+    if (TTF_Init() != 0) {
+        rp_error_set(error, "cannot start SDL_ttf: %s", SDL_GetError());
+        return NULL;
+    }
+    rp_painter *painter = RP_NEW(rp_painter);
+    painter->renderer = renderer;
+    if (rp_lettering_load(&painter->lettering, NULL, error)) return painter;
+    rp_painter_destroy(painter);
+    return NULL;
+}
+
+void rp_painter_destroy(rp_painter *painter) {
+    if (!painter) return;
+    rp_painter_forget(painter);
+    rp_filler_free(&painter->filler);
+    free(painter);
+    TTF_Quit();
+}
+
+bool rp_painter_load(rp_painter *painter, const rp_game *game, rp_error *error) {
+    bool loaded = true;
+    for (int i = 0; loaded && i < rp_game_asset_count(game); i++) {
+        const rp_asset *asset = game->assets[i];
+        if (asset->kind == RP_ASSET_IMAGE) {
+            loaded = rp_images_load(&painter->images, painter->renderer, asset, error);
+        } else if (asset->kind == RP_ASSET_FONT) {
+            loaded = rp_lettering_load(&painter->lettering, asset, error);
+        }
+    }
+    return loaded;
+}
+
+void rp_painter_forget(rp_painter *painter) {
+    rp_images_free(&painter->images);
+    rp_lettering_free(&painter->lettering);
+}
+
+static void set_clip(rp_target *target, const rp_box_primitive *clip) {
+    target->clip = rp_target_snap(target, clip->box);
+    SDL_RenderSetClipRect(target->renderer, &target->clip);
+}
+
+static void paint_box(const rp_target *target, const rp_box_primitive *box) {
+    SDL_Rect pixels = rp_target_snap(target, box->box);
+    pixels.w = SDL_max(pixels.w, 1);
+    pixels.h = SDL_max(pixels.h, 1);
+    rp_target_set_color(target, box->head.color);
+    SDL_RenderFillRect(target->renderer, &pixels);
+}
+
+void rp_painter_paint(rp_painter *painter, const rp_picture *picture, float pixel_ratio) {
+    rp_target target = {painter->renderer, pixel_ratio};
+    rp_bytes list = rp_picture_primitives(picture);
+    for (const rp_primitive *head; (head = rp_primitive_take(&list));) {
+        const void *record = head;
+        if (head->kind != RP_PRIMITIVE_CLIP && SDL_RectEmpty(&target.clip)) continue;
+        switch ((rp_primitive_kind)head->kind) {
+        case RP_PRIMITIVE_CLIP: set_clip(&target, record); break;
+        case RP_PRIMITIVE_BOX: paint_box(&target, record); break;
+        case RP_PRIMITIVE_POLYGON: rp_filler_fill(&painter->filler, &target, record); break;
+        case RP_PRIMITIVE_IMAGE: rp_images_paint(&painter->images, &target, record); break;
+        case RP_PRIMITIVE_TEXT: rp_lettering_paint(&painter->lettering, &target, record); break;
+        }
+    }
+    SDL_RenderSetClipRect(painter->renderer, NULL);
+    rp_lettering_age(&painter->lettering);
+}
+
+float rp_painter_text_width(rp_painter *painter, const char *text, float font_size) {
+    return rp_lettering_width(&painter->lettering, text, font_size);
+}

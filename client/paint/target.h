@@ -1,0 +1,29 @@
+// Where primitives are painted, in pixels.
+#pragma once
+
+#include "core/geometry.h"
+
+#include <SDL.h>
+
+typedef struct rp_target {
+    SDL_Renderer *renderer;
+    float pixel_ratio;
+    SDL_Rect clip;
+} rp_target;
+
+/// The pixel edge that is nearest to `pixels`, within what an int can add and subtract.
+static inline int rp_nearest_pixel(float pixels) {
+    return (int)floorf(SDL_clamp(pixels, -1e8F, 1e8F) + 0.5F);
+}
+
+SDL_Rect rp_target_snap(const rp_target *target, rp_box box);
+rp_quad rp_target_scale(const rp_target *target, rp_quad quad);
+void rp_target_set_color(const rp_target *target, rp_color color);
+
+/// Copies whole texels to whole pixels, tinted.
+void rp_target_copy(const rp_target *target, SDL_Texture *texture, SDL_Rect source, SDL_Rect to,
+                    SDL_RendererFlip flip, rp_color tint);
+
+/// Maps a part of a texture, given as shares of its sides, onto any quad of pixels.
+void rp_target_map(const rp_target *target, SDL_Texture *texture, rp_box part, rp_quad to,
+                   rp_color tint);

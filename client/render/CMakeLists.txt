@@ -1,0 +1,1 @@
+reprise_folder(render USES reprise_paint PACKAGES SDL2_mixer)

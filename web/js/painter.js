@@ -1,0 +1,259 @@
+// Paints a picture on a canvas. common/core/primitive.h describes the records that it reads, and
+// client/paint does the same work with SDL.
+
+/** @typedef {{ name: string, kind: number, bytes: Uint8Array<ArrayBuffer> }} Asset */
+
+const KINDS = { clip: 0, box: 1, polygon: 2, image: 3, text: 4 };
+const IMAGE_ASSET = 1;
+const FONT_ASSET = 3;
+const BUILT_IN_FONT = '"DejaVu Sans", Verdana, sans-serif';
+const WHITE = 0xffffff;
+const MAX_TINTED_IMAGES = 64;
+const SIZE_STEPS = 4;
+
+// Where the fields of a record are, in words of four bytes.
+const HEAD = { kind: 0, size: 1, color: 2, end: 3 };
+const POLYGON = { count: 3, secondContour: 4, points: 5 };
+const IMAGE = { source: 9, smooth: 13, asset: 14 };
+const TEXT = { align: 9, font: 10, length: 11, text: 13 };
+
+const decoder = new TextDecoder();
+let fontsMade = 0;
+
+/**
+ * A game's assets, by index, copied out of its memory.
+ * @param {WebAssembly.Memory} memory
+ * @param {number} address Of a list of `rp_asset` pointers that ends with NULL; or 0.
+ * @returns {Asset[]}
+ */
+export function readAssets({ buffer }, address) {
+  const bytes = new Uint8Array(buffer);
+  const list = new Uint32Array(buffer, address);
+  return Array.from(list.subarray(0, address && list.indexOf(0)), (asset) => {
+    const [name, kind, , start, size] = new Uint32Array(buffer, asset, 5);
+    return {
+      name: decoder.decode(bytes.subarray(name, bytes.indexOf(0, name))),
+      kind,
+      bytes: bytes.slice(start, start + size),
+    };
+  });
+}
+
+/** @param {number} rgb */
+function cssColor(rgb) {
+  return `#${rgb.toString(16).padStart(6, "0")}`;
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function contextOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
+/**
+ * A copy of an image with each pixel multiplied by a colour.
+ * @param {ImageBitmap} image
+ * @param {number} rgb
+ */
+function tint(image, rgb) {
+  const { width, height } = image;
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const context = contextOf(canvas);
+  context.drawImage(image, 0, 0);
+  const pixels = context.getImageData(0, 0, width, height);
+  for (let channel = 0; channel < 3; channel++) {
+    const share = ((rgb >> (16 - 8 * channel)) & 0xff) / 0xff;
+    for (let i = channel; i < pixels.data.length; i += 4) pixels.data[i] *= share;
+  }
+  context.putImageData(pixels, 0, 0);
+  return canvas;
+}
+
+export class Painter {
+  #context;
+  #memory;
+  /** @type {ImageBitmap[]} By asset. */
+  #images = [];
+  /** @type {string[]} By asset. */
+  #fontFamilies = [];
+  /** @type {Map<number, HTMLCanvasElement>} By asset and colour, oldest first. */
+  #tinted = new Map();
+
+  // The picture being painted.
+  #ratio = 1;
+  #fill = -1;
+  /** @type {Uint32Array} */
+  #words = new Uint32Array();
+  /** @type {Float32Array} */
+  #floats = new Float32Array();
+
+  /**
+   * A painter that has decoded a game's images and fonts.
+   * @param {HTMLCanvasElement} canvas
+   * @param {WebAssembly.Memory} memory
+   * @param {number} assets The address of the game's list of them.
+   */
+  static async create(canvas, memory, assets) {
+    const painter = new Painter(canvas, memory);
+    const loads = readAssets(memory, assets).map((asset, index) =>
+      painter.#load(asset, index).catch(() => {
+        throw new Error(`cannot load the asset ${asset.name}`);
+      }),
+    );
+    await Promise.all(loads);
+    return painter;
+  }
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {WebAssembly.Memory} memory
+   */
+  constructor(canvas, memory) {
+    this.#context = contextOf(canvas);
+    this.#memory = memory;
+  }
+
+  /**
+   * Paints over what is there.
+   * @param {number} address Of the picture's primitives.
+   * @param {number} size
+   * @param {number} pixelRatio Pixels to a unit.
+   */
+  paint(address, size, pixelRatio) {
+    const words = new Uint32Array(this.#memory.buffer, address, size / 4);
+    this.#words = words;
+    this.#floats = new Float32Array(this.#memory.buffer, address, size / 4);
+    this.#ratio = pixelRatio;
+    this.#context.save();
+    for (let at = 0; at < words.length; at += words[at + HEAD.size] / 4) {
+      const kind = words[at + HEAD.kind];
+      if (kind === KINDS.clip) this.#clip(at);
+      else if (kind === KINDS.box) this.#box(at);
+      else if (kind === KINDS.polygon) this.#polygon(at);
+      else if (kind === KINDS.image) this.#image(at);
+      else if (kind === KINDS.text) this.#text(at);
+    }
+    this.#context.restore();
+  }
+
+  /**
+   * @param {Asset} asset
+   * @param {number} index
+   */
+  async #load({ kind, bytes }, index) {
+    if (kind === IMAGE_ASSET) {
+      const file = new Blob([bytes]);
+      this.#images[index] = await createImageBitmap(file, { colorSpaceConversion: "none" });
+    } else if (kind === FONT_ASSET) {
+      const family = `reprise-font-${fontsMade++}`;
+      document.fonts.add(await new FontFace(family, bytes).load());
+      this.#fontFamilies[index] = family;
+    }
+  }
+
+  /**
+   * `count` coordinates, in pixels.
+   * @param {number} at
+   * @param {number} count
+   */
+  #pixels(at, count) {
+    const pixels = [];
+    for (let i = at; i < at + count; i++) pixels.push(this.#floats[i] * this.#ratio);
+    return pixels;
+  }
+
+  /** @param {number} at */
+  #useColor(at) {
+    const color = this.#words[at + HEAD.color];
+    this.#context.globalAlpha = (color & 0xff) / 0xff;
+    if (this.#fill === color >>> 8) return;
+    this.#fill = color >>> 8;
+    this.#context.fillStyle = cssColor(this.#fill);
+  }
+
+  /** @param {number} at */
+  #clip(at) {
+    const [left, top, right, bottom] = this.#pixels(at + HEAD.end, 4).map(Math.round);
+    const context = this.#context;
+    context.restore();
+    context.save();
+    context.resetTransform();
+    context.beginPath();
+    context.rect(left, top, right - left, bottom - top);
+    context.clip();
+    this.#fill = -1;
+  }
+
+  /** @param {number} at */
+  #box(at) {
+    const [left, top, right, bottom] = this.#pixels(at + HEAD.end, 4).map(Math.round);
+    this.#useColor(at);
+    this.#context.fillRect(left, top, Math.max(right - left, 1), Math.max(bottom - top, 1));
+  }
+
+  /** @param {number} at */
+  #polygon(at) {
+    const context = this.#context;
+    const secondContour = this.#words[at + POLYGON.secondContour];
+    context.beginPath();
+    for (let i = 0; i < this.#words[at + POLYGON.count]; i++) {
+      const x = this.#floats[at + POLYGON.points + 2 * i] * this.#ratio;
+      const y = this.#floats[at + POLYGON.points + 2 * i + 1] * this.#ratio;
+      if (i === secondContour) context.moveTo(x, y);
+      else context.lineTo(x, y);
+    }
+    this.#useColor(at);
+    context.fill();
+  }
+
+  /**
+   * @param {number} asset
+   * @param {number} rgb
+   */
+  #imageIn(asset, rgb) {
+    const image = this.#images[asset];
+    if (!image || rgb === WHITE) return image;
+    const key = asset * (WHITE + 1) + rgb;
+    const tinted = this.#tinted.get(key) ?? tint(image, rgb);
+    this.#tinted.set(key, tinted);
+    const [oldest] = this.#tinted.keys();
+    if (this.#tinted.size > MAX_TINTED_IMAGES) this.#tinted.delete(oldest);
+    return tinted;
+  }
+
+  /** @param {number} at */
+  #image(at) {
+    const image = this.#imageIn(this.#words[at + IMAGE.asset], this.#words[at + HEAD.color] >>> 8);
+    if (!image) return;
+    const quad = this.#pixels(at + HEAD.end, 6);
+    const upright =
+      (quad[3] === quad[1] && quad[4] === quad[0]) || (quad[2] === quad[0] && quad[5] === quad[1]);
+    const [x, y, acrossX, acrossY, downX, downY] = upright ? quad.map(Math.round) : quad;
+    const [left, top, width, height] = this.#floats.subarray(at + IMAGE.source);
+    const context = this.#context;
+    this.#useColor(at);
+    context.imageSmoothingEnabled = Boolean(this.#words[at + IMAGE.smooth]);
+    context.setTransform(acrossX - x, acrossY - y, downX - x, downY - y, x, y);
+    context.drawImage(image, left, top, width, height, 0, 0, 1, 1);
+    context.resetTransform();
+  }
+
+  /** @param {number} at */
+  #text(at) {
+    const words = this.#words;
+    const start = words.byteOffset + 4 * (at + TEXT.text);
+    const text = decoder.decode(new Uint8Array(words.buffer, start, words[at + TEXT.length]));
+    const [x, y, acrossX, acrossY, downX, downY] = this.#pixels(at + HEAD.end, 6);
+    const exactSize = Math.hypot(downX - x, downY - y);
+    const size = Math.round(exactSize * SIZE_STEPS) / SIZE_STEPS;
+    if (size < 1) return;
+    const [a, b, c, d] = [acrossX - x, acrossY - y, downX - x, downY - y].map((n) => n / exactSize);
+    const context = this.#context;
+    this.#useColor(at);
+    context.font = `${size}px ${this.#fontFamilies[words[at + TEXT.font]] ?? BUILT_IN_FONT}`;
+    context.textRendering = "geometricPrecision";
+    context.textAlign = /** @type {const} */ (["left", "center", "right"])[words[at + TEXT.align]];
+    context.setTransform(a, b, c, d, x, b === 0 ? Math.round(y) : y);
+    context.fillText(text, 0, 0);
+    context.resetTransform();
+  }
+}

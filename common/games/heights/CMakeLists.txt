@@ -1,3 +1,4 @@
-reprise_add_game(heights
-  SOURCES body.c bot.c draw.c draw_climber.c draw_hud.c draw_tower.c game.c tower.c
-  OUTPUT_DIRECTORY ${REPRISE_BUNDLED_GAMES})
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sounds CONFIGURE_DEPENDS sounds/*)
+reprise_add_game(heights SOURCES ${sources} ASSETS ${sounds}
+                 OUTPUT_DIRECTORY ${REPRISE_BUNDLED_GAMES})

@@ -1,4 +1,5 @@
 // The rules of the race, and the descriptor.
+#include "assets.h"
 #include "bot.h"
 #include "heights.h"
 
@@ -204,11 +205,13 @@ const rp_game reprise_game = {
     .columns = RP_LIST(columns),
     .mark_titles = RP_LIST(mark_titles),
     .fields = RP_LIST(fields),
+    .assets = rp_embedded_assets,
     .state_size = sizeof(heights),
     .bot_memory_size = sizeof(bot_memory),
     .init = init,
     .update = update,
     .report = report,
     .draw = heights_draw,
+    .sound = heights_sound,
     .bot = heights_bot,
 };

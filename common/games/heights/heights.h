@@ -76,3 +76,4 @@ static inline int seat_on_show(const heights *world, int seat) {
 }
 
 void heights_draw(const void *state, const rp_view *view, rp_scene *scene);
+void heights_sound(const void *state, const rp_view *view, rp_sounds *wanted);

@@ -29,11 +29,18 @@ void rp_undo_keep(rp_undo *history, const void *subject, const void *field, size
     }
 }
 
-bool rp_undo_turn(rp_undo *history, void *subject) {
-    if (!history->count) return false;
-    for (rp_undo_entry *entry; (entry = &history->entries[--history->count])->size;) {
-        memcpy((uint8_t *)subject + entry->offset, entry->bytes, entry->size);
-        memset(entry, 0, sizeof *entry);
+uint32_t rp_undo_peek(const rp_undo *history, void *copy) {
+    for (uint32_t taken = 1; taken <= history->count; taken++) {
+        const rp_undo_entry *entry = &history->entries[history->count - taken];
+        if (!entry->size) return taken;
+        memcpy((uint8_t *)copy + entry->offset, entry->bytes, entry->size);
     }
-    return true;
+    return 0;
+}
+
+bool rp_undo_turn(rp_undo *history, void *subject) {
+    uint32_t taken = rp_undo_peek(history, subject);
+    history->count -= taken;
+    memset(history->entries + history->count, 0, taken * sizeof(rp_undo_entry));
+    return taken;
 }

@@ -35,3 +35,7 @@ void rp_undo_keep(rp_undo *history, const void *subject, const void *field, size
 /// Puts back what the latest turn changed, and erases the turn to the last byte.
 /// Returns false if there is none.
 bool rp_undo_turn(rp_undo *history, void *subject);
+
+/// Takes the latest turn back in a copy of the subject only, as for drawing what it changed.
+/// Returns how many entries the turn has: 0 if there is none.
+uint32_t rp_undo_peek(const rp_undo *history, void *copy);

@@ -19,7 +19,7 @@ static inline uint8_t flags_in(const rp_terrain *terrain, cell_range columns, ce
     return flags;
 }
 
-uint8_t rp_terrain_under(const rp_terrain *terrain, rp_box box) {
+uint8_t rp_terrain_under(const rp_terrain *terrain, rp_aabb box) {
     return flags_in(terrain, covered(box.x, box.width, terrain->tile_width),
                     covered(box.y, box.height, terrain->tile_height));
 }
@@ -38,7 +38,7 @@ static inline crossing cross(rp_fixed start, rp_fixed length, rp_fixed step, int
     return (crossing){edge < low || edge >= high, {cell, cell}, step > 0 ? low - length : high};
 }
 
-static unsigned step_across(const rp_terrain *terrain, rp_box *box, rp_fixed step) {
+static unsigned step_across(const rp_terrain *terrain, rp_aabb *box, rp_fixed step) {
     crossing next = cross(box->x, box->width, step, terrain->tile_width);
     bool stopped = next.happens && (flags_in(terrain, next.entered,
                                              covered(box->y, box->height, terrain->tile_height)) &
@@ -47,7 +47,7 @@ static unsigned step_across(const rp_terrain *terrain, rp_box *box, rp_fixed ste
     return !stopped ? 0 : step > 0 ? RP_HIT_RIGHT : RP_HIT_LEFT;
 }
 
-static unsigned step_down(const rp_terrain *terrain, rp_box *box, rp_fixed step) {
+static unsigned step_down(const rp_terrain *terrain, rp_aabb *box, rp_fixed step) {
     crossing next = cross(box->y, box->height, step, terrain->tile_height);
     unsigned stops = terrain->walls | RP_TERRAIN_SOLID | (step > 0 ? terrain->ledges : 0);
     bool stopped =
@@ -57,7 +57,7 @@ static unsigned step_down(const rp_terrain *terrain, rp_box *box, rp_fixed step)
     return !stopped ? 0 : step > 0 ? RP_HIT_FLOOR : RP_HIT_CEILING;
 }
 
-unsigned rp_sweep(const rp_terrain *terrain, rp_box *box, rp_fixed dx, rp_fixed dy) {
+unsigned rp_sweep(const rp_terrain *terrain, rp_aabb *box, rp_fixed dx, rp_fixed dy) {
     rp_fixed stride = RP_FIXED(rp_min(terrain->tile_width, terrain->tile_height));
     unsigned hits = 0;
     while (dx || dy) {

@@ -16,19 +16,20 @@ typedef struct rp_terrain {
     const uint8_t *cells; ///< Row by row, from the top left.
     int32_t columns, rows;
     int32_t tile_width, tile_height; ///< In pixels.
-    uint8_t walls;  ///< The flags that stop a box from any side. Add one to shut a door.
+    uint8_t walls;  ///< More flags that count as solid, such as that of a shut door.
     uint8_t ledges; ///< The flags that are one-way. Clear them to drop through.
 } rp_terrain;
 
-/// In pixels. It covers its left and top edges but not the other two, so boxes can lie flush.
-typedef struct rp_box {
+/// An upright box, in pixels. It covers its left and top edges but not the other two, so boxes can
+/// lie flush.
+typedef struct rp_aabb {
     rp_fixed x, y, width, height;
-} rp_box;
+} rp_aabb;
 
 /// The sides of a box that ran into something.
 enum { RP_HIT_LEFT = 1, RP_HIT_RIGHT = 2, RP_HIT_CEILING = 4, RP_HIT_FLOOR = 8 };
 
-static inline bool rp_boxes_overlap(rp_box a, rp_box b) {
+static inline bool rp_boxes_overlap(rp_aabb a, rp_aabb b) {
     return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
            b.y < a.y + a.height;
 }
@@ -50,9 +51,9 @@ static inline uint8_t rp_terrain_at(const rp_terrain *terrain, rp_fixed x, rp_fi
 }
 
 /// The flags of all the cells that a box covers.
-uint8_t rp_terrain_under(const rp_terrain *terrain, rp_box box);
+uint8_t rp_terrain_under(const rp_terrain *terrain, rp_aabb box);
 
 /// Moves `box` by (dx, dy), sliding along what stops it, and returns the RP_HIT_ flags of the sides
 /// that were stopped. At any speed, a box that starts clear of walls passes through none and ends
 /// in none.
-unsigned rp_sweep(const rp_terrain *terrain, rp_box *box, rp_fixed dx, rp_fixed dy);
+unsigned rp_sweep(const rp_terrain *terrain, rp_aabb *box, rp_fixed dx, rp_fixed dy);

@@ -4,6 +4,8 @@
 
 #include "heights.h"
 
+#define TOO_FAST_TO_AIM PER_SECOND(2400)
+
 enum {
     PLANS_TRIED = 12,
     FORESIGHT_TICKS = 110,
@@ -26,7 +28,9 @@ static bool follow(plan *course, hands *keys, const body *self, uint64_t tower) 
     }
     bool due = course->jump_in-- <= 0;
     if (keys->jump_rest) return false;
-    bool jump = self->footing ? due : course->chain && body_rising_through(self, tower) >= 0;
+    bool jump = self->footing ? due
+                              : course->chain && self->vy < TOO_FAST_TO_AIM &&
+                                    body_rising_through(self, tower) >= 0;
     if (jump) keys->jump_rest = JUMP_REST_TICKS;
     return jump;
 }
@@ -37,6 +41,16 @@ static int32_t landing_worth(const body *self, uint64_t tower) {
     int32_t stops_at = rp_fixed_floor(self->x + 3 * self->vx);
     int64_t room = rp_min(stops_at - slab.left, slab.right - stops_at);
     return (int32_t)rp_clamp(room, -80, 30) + (rp_abs(self->vx) > FAST_JUMP_NEEDS ? 120 : 0);
+}
+
+/// A chain is worth much of the height that it promises, if there is somewhere to come down.
+static int32_t chain_worth(const body *self, uint64_t tower) {
+    const rp_fixed rise = self->vy * self->vy / (2 * GRAVITY);
+    const int32_t summit = floor_under(self->y + rise);
+    for (int32_t floor = summit; floor > summit - 3; floor--) {
+        if (tower_platform(tower, floor).kind != NO_PLATFORM) return rp_fixed_floor(rise) * 2 / 3;
+    }
+    return -VIEW_HEIGHT;
 }
 
 /// Roughly the height that a plan gains.
@@ -50,8 +64,7 @@ static int32_t imagine(plan course, hands keys, const climber *from, uint64_t to
         if (has_fallen(&self, scroll)) return DOOM + tick;
         if (!(events & (LANDED | CHAINED))) continue;
         int32_t gain = rp_fixed_floor(self.y - from->body.y) - tick * TICK_COST;
-        if (events & LANDED) return gain + landing_worth(&self, tower);
-        return gain + rp_fixed_floor(self.vy * self.vy / (3 * GRAVITY));
+        return gain + (events & LANDED ? landing_worth(&self, tower) : chain_worth(&self, tower));
     }
     return DOOM / 2;
 }
@@ -61,15 +74,17 @@ static plan invent(rp_random *random, const body *self, bool chain) {
     course.steer = rp_random_between(random, -1, 1);
     course.turn_in = rp_random_between(random, STEER_REST_TICKS, 40);
     course.then_steer = rp_random_between(random, -1, 1);
-    if (self->footing) course.jump_in = rp_random_between(random, -8, 28);
+    if (self->footing) course.jump_in = rp_random_between(random, -8, 36);
     return course;
 }
 
 static void think(bot_memory *mind, const climber *self, uint64_t tower) {
     bool chain = rp_random_below(&mind->random, 100) < mind->daring;
+    mind->plan.chain = chain;
     int32_t best = imagine(mind->plan, mind->hands, self, tower);
+    const int32_t bad = self->body.standing ? 0 : -FLOOR_HEIGHT;
     // It tries harder, and anything, when all that it has thought of so far ends badly.
-    for (int i = 0; i < PLANS_TRIED || (best < -FLOOR_HEIGHT && i < 3 * PLANS_TRIED); i++) {
+    for (int i = 0; i < PLANS_TRIED || (best < bad && i < 4 * PLANS_TRIED); i++) {
         plan course = invent(&mind->random, &self->body, chain || i >= PLANS_TRIED);
         int32_t worth = imagine(course, mind->hands, self, tower);
         if (worth <= best) continue;
@@ -82,7 +97,7 @@ static void think(bot_memory *mind, const climber *self, uint64_t tower) {
 static void choose_character(bot_memory *mind, uint64_t seed, int seat) {
     mind->random.state = seed * MAX_CLIMBERS + (uint64_t)seat;
     mind->stamina = rp_random_between(&mind->random, 60, 130) * TICK_RATE;
-    mind->daring = rp_random_between(&mind->random, 10, 60);
+    mind->daring = rp_random_between(&mind->random, 10, 50);
     mind->lapse = rp_random_between(&mind->random, 20, 60);
 }
 

@@ -3,7 +3,7 @@
 typedef enum section_kind { STAIRS, ZIGZAG, BLOCKS, LEDGES } section_kind;
 
 enum {
-    GENTLE_SECTIONS = 2,  ///< These need no chain and no fast jump.
+    SAFE_LANDINGS = 3,    ///< The first span the whole tower.
     HARDEST_SECTION = 70, ///< Platforms narrow until here.
 };
 
@@ -19,7 +19,8 @@ static platform centred(platform_kind kind, int32_t centre, int32_t width) {
 
 static section_kind draw_kind(rp_random *random, int32_t section) {
     static const section_kind deck[] = {STAIRS, ZIGZAG, STAIRS, ZIGZAG, BLOCKS, LEDGES, LEDGES};
-    return deck[rp_random_below(random, section < GENTLE_SECTIONS ? 2 : RP_COUNT(deck))];
+    // A card is added with each section, so the harder kinds come in one by one.
+    return deck[rp_random_below(random, (int32_t)rp_min(section + 2, RP_COUNT(deck)))];
 }
 
 /// Goes from -`reach` to `reach` and back as `step` grows.
@@ -33,7 +34,7 @@ platform tower_platform(uint64_t tower, int32_t floor) {
     const int32_t middle = TOWER_WIDTH / 2;
     if (floor < 0) return none;
     if (step == 0) {
-        int32_t width = section <= GENTLE_SECTIONS ? TOWER_WIDTH : by_difficulty(section, 760, 400);
+        int32_t width = section < SAFE_LANDINGS ? TOWER_WIDTH : by_difficulty(section, 760, 400);
         return centred(PLAIN_PLATFORM, middle, width);
     }
 
@@ -53,7 +54,8 @@ platform tower_platform(uint64_t tower, int32_t floor) {
         return centred(BOOST_BLOCK, middle + shift + 150 * to_and_fro(step / 2 + phase, 1), width);
     case LEDGES:
         if (step != LEDGE_FLOORS) return none;
-        return centred(HIGH_LEDGE, middle + side * TOWER_WIDTH, 300 + width);
+        return centred(HIGH_LEDGE, middle + side * TOWER_WIDTH,
+                       by_difficulty(section, 520, 280) + width);
     }
     return none;
 }

@@ -94,7 +94,7 @@ static void report(const void *state, rp_report *results) {
 static const rp_control controls[] = {
     [POINTER] = {"pointer", RP_POINTER, .columns = SIDE, .rows = SIDE},
     [SELECT] = {"select", RP_BUTTON, .keys = "MouseLeft,Space,Enter", .pad = "a"},
-    [UNDO] = {"undo", RP_BUTTON, .keys = "KeyU,Backspace", .pad = "b"},
+    [UNDO] = {"undo", RP_BUTTON, .keys = "KeyZ,KeyU,Backspace", .pad = "b"},
     [LEFT] = {"left", RP_BUTTON, .keys = "ArrowLeft,KeyA", .pad = "dpleft,-leftx"},
     [RIGHT] = {"right", RP_BUTTON, .keys = "ArrowRight,KeyD", .pad = "dpright,+leftx"},
     [UP] = {"up", RP_BUTTON, .keys = "ArrowUp,KeyW", .pad = "dpup,-lefty"},

@@ -1,1 +1,33 @@
-# The pages and the WebAssembly entry points.
+# The pages are put together when CMake configures, so that they need no tool but CMake.
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.html *.css *.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+set(WEB ${CMAKE_CURRENT_SOURCE_DIR})
+
+# Sets `result` to the named modules of js/ and all that they import.
+function(reprise_web_modules result)
+  set(found "")
+  set(waiting ${ARGN})
+  while(waiting)
+    list(POP_FRONT waiting module)
+    if(NOT module IN_LIST found)
+      list(APPEND found ${module})
+      file(STRINGS ${WEB}/js/${module} imports REGEX "^(import|}) .*from \"\\./")
+      string(REGEX MATCHALL "[a-z-]+\\.js" imports "${imports}")
+      list(APPEND waiting ${imports})
+    endif()
+  endwhile()
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# Writes `template` to `output` with each {{name}} replaced by that variable.
+function(reprise_web_fill template output)
+  file(READ ${template} text)
+  string(REGEX REPLACE "{{([a-z_]+)}}" "@\\1@" text "${text}")
+  string(CONFIGURE "${text}" text @ONLY)
+  file(WRITE ${output}.new "${text}")
+  file(COPY_FILE ${output}.new ${output} ONLY_IF_DIFFERENT)
+endfunction()
+
+file(READ pages/icons.html icons)
+reprise_add_subfolders()

@@ -106,6 +106,7 @@ export interface SoundOrder {
 export interface Game extends Named {
   summary: string | null;
   version: number;
+  installed: boolean;
   build: string | null;
   tick_rate: number;
   modes: (Named & { ranked_by: string | null; lowest_wins: boolean })[];
@@ -122,6 +123,8 @@ export interface Match {
   status: Status;
   source: "online" | "upload" | "import";
   ranked: boolean;
+  private: boolean;
+  delay: number;
   started_at: string;
   ticks: number;
   tick_rate: number;

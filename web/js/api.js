@@ -1,0 +1,121 @@
+// The server's HTTP API. A failure is an Error whose message can be shown.
+
+/** @import { Game, Match } from "./types.js" */
+
+export class ApiError extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status 0 if there was no answer.
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} [options]
+ */
+async function request(path, options) {
+  const response = await fetch(path, options).catch(() => {
+    throw new ApiError("the server cannot be reached", 0);
+  });
+  if (response.ok) return response;
+  // A proxy's refusal is not JSON.
+  const { error } = await response.json().catch(() => ({}));
+  throw new ApiError(error ?? `the server answered ${response.status}`, response.status);
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} [options]
+ */
+async function json(path, options) {
+  return (await request(path, options)).json();
+}
+
+/**
+ * Whether the request itself was at fault, so that trying it again is of no use.
+ * @param {unknown} error
+ * @param {number} status
+ */
+export function isRefusal(error, status) {
+  return error instanceof ApiError && error.status === status;
+}
+
+/**
+ * The games that are or were installed, with each one's newest version first.
+ * @returns {Promise<{ games: Game[], max_upload_bytes: number }>}
+ */
+export function getGames() {
+  return json("/api/games");
+}
+
+/**
+ * One version of each game: the newest that is installed, or else the newest that ever was.
+ * @param {Game[]} games
+ */
+export function newestVersions(games) {
+  const preferred = [...games.filter(({ installed }) => installed), ...games];
+  return games.filter((game) => game === preferred.find(({ name }) => name === game.name));
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @returns {Promise<{ matches: Match[], next: string | null }>}
+ */
+export function getMatches(query) {
+  return json(`/api/matches?${query}`);
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<Match>}
+ */
+export function getMatch(id) {
+  return json(`/api/matches/${id}`);
+}
+
+/**
+ * @param {string} game
+ * @param {string} mode
+ * @returns {Promise<{ entries: { name: string, score: number, match: string }[] }>}
+ */
+export function getLeaderboard(game, mode) {
+  return json(`/api/leaderboard?${new URLSearchParams({ game, mode })}`);
+}
+
+/** @param {string} id */
+export async function getReplay(id) {
+  return new Uint8Array(await (await request(`/matches/${id}.rpl`)).arrayBuffer());
+}
+
+/** @param {string} hash */
+export async function getBuild(hash) {
+  return WebAssembly.compileStreaming(await request(`/builds/${hash}.wasm`));
+}
+
+/**
+ * @param {Blob} replay
+ * @returns {Promise<Match>}
+ */
+export async function upload(replay) {
+  // A server that refuses in mid-send closes the connection, and a browser then hides its reason.
+  const { max_upload_bytes: limit } = await getGames();
+  if (replay.size > limit) {
+    throw new Error(`it is larger than this server's limit of ${Math.floor(limit / 1024)} KiB`);
+  }
+  return json("/api/matches", { method: "POST", body: replay });
+}
+
+/**
+ * Calls `refresh` every few seconds while the page is in view, for as long as it gives true.
+ * A failure is passed over, because what is shown is then only a little out of date.
+ * @param {() => Promise<boolean>} refresh
+ */
+export function keepFresh(refresh) {
+  setTimeout(async () => {
+    if (document.hidden || (await refresh().catch(() => true))) keepFresh(refresh);
+  }, 3000);
+}

@@ -1,0 +1,154 @@
+// Making and finding elements. Strings only ever become text nodes, never markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | undefined>} attributes
+ * @param {Child[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) element.setAttribute(name, String(value));
+  }
+  return fill(element, ...children);
+}
+
+/**
+ * Replaces an element's children with those that are not false or missing.
+ * @template {Element} Parent
+ * @param {Parent} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+  return element;
+}
+
+/**
+ * @template {HTMLElement} [Type=HTMLElement]
+ * @param {string} id
+ * @param {new () => Type} [type]
+ */
+export function byId(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`the page has no #${id}`);
+  return /** @type {Type} */ (element);
+}
+
+/**
+ * Leaves the page alone if nothing changed, so it is cheap to call on every frame.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {string} name One of the symbols in icons.html. */
+export function icon(name) {
+  const namespace = "http://www.w3.org/2000/svg";
+  const svg = document.createElementNS(namespace, "svg");
+  svg.setAttribute("aria-hidden", "true");
+  svg.appendChild(document.createElementNS(namespace, "use")).setAttribute("href", `#i-${name}`);
+  return svg;
+}
+
+/**
+ * Gives a button that has no text another symbol and name.
+ * @param {HTMLElement} button
+ * @param {string} name
+ * @param {string} label
+ */
+export function setIcon(button, name, label) {
+  if (button.title === label) return;
+  button.title = button.ariaLabel = label;
+  fill(button, icon(name));
+}
+
+/**
+ * What stands in for content that is empty or could not be had.
+ * @param {string} heading
+ * @param {string} text
+ * @param {Child[]} actions
+ */
+export function notice(heading, text, ...actions) {
+  return make(
+    "div",
+    { class: "notice" },
+    make("h2", {}, heading),
+    make("p", {}, text),
+    make("p", { class: "actions" }, ...actions),
+  );
+}
+
+/**
+ * @param {string} heading
+ * @param {unknown} error
+ * @param {() => void} [retry]
+ */
+export function failure(heading, error, retry) {
+  const box = notice(heading, sentence(error), retry && button("Try again", retry));
+  box.role = "alert";
+  return box;
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} action
+ */
+export function button(label, action) {
+  const element = make("button", { type: "button", class: "button" }, label);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/**
+ * An error, whose message is a lower-case phrase, as a sentence.
+ * @param {unknown} error
+ */
+export function sentence(error) {
+  const phrase = error instanceof Error ? error.message : String(error);
+  return phrase.charAt(0).toUpperCase() + phrase.slice(1).replace(/\.?$/, ".");
+}
+
+let toastTimer = 0;
+
+/**
+ * Says something in passing.
+ * @param {string} text
+ */
+export function toast(text) {
+  const box = fill(byId("toast"), text);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(box), 2000 + 80 * text.length);
+}
+
+/**
+ * Whether a key belongs to the browser or to a form's field, and not to the page's shortcuts.
+ * @param {KeyboardEvent} event
+ */
+export function isTyping({ target, ctrlKey, metaKey, altKey }) {
+  const field = "input:not([type=range], [type=file]), select, dialog *";
+  return ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(field));
+}
+
+/**
+ * Offers bytes as a file.
+ * @param {Uint8Array} bytes
+ * @param {string} name
+ */
+export function download(bytes, name) {
+  const href = URL.createObjectURL(new Blob([bytes.slice()]));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {HTMLElement} element */
+export function toggleFullScreen(element) {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else if (document.fullscreenEnabled) element.requestFullscreen();
+  else toast("This browser does not allow full screen.");
+}

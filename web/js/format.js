@@ -1,0 +1,128 @@
+// How figures, dates and names are shown.
+import { make } from "./dom.js";
+
+/** @import { Column, Game, Named, Status } from "./types.js" */
+
+const STATUS_TITLES = {
+  live: "Live",
+  finished: "Finished",
+  abandoned: "Abandoned",
+  interrupted: "Interrupted",
+};
+
+/** @param {number} number */
+const twoDigits = (number) => String(Math.floor(number)).padStart(2, "0");
+
+/**
+ * As 3:07 or 1:03:07.
+ * @param {number} ticks
+ * @param {number} tickRate
+ */
+export function clock(ticks, tickRate) {
+  const seconds = ticks / tickRate;
+  const minutes = Math.floor(seconds / 60);
+  const start = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${twoDigits(minutes % 60)}`;
+  return `${start}:${twoDigits(seconds % 60)}`;
+}
+
+/**
+ * A result column's value. A time has hundredths, because races are ranked by it.
+ * @param {number} value
+ * @param {Column | undefined} column
+ * @param {number} tickRate
+ */
+export function figure(value, column, tickRate) {
+  if (column?.unit !== "ticks" || value < 0) return String(value);
+  return `${clock(value, tickRate)}.${twoDigits(((value % tickRate) * 100) / tickRate)}`;
+}
+
+/** @type {Intl.DateTimeFormat | undefined} */
+let dateFormat;
+
+/** @param {string | number} instant */
+export function fullDate(instant) {
+  dateFormat ??= new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return dateFormat.format(new Date(instant));
+}
+
+/**
+ * How long ago, if that is within a day; otherwise the date.
+ * @param {string} instant
+ */
+export function when(instant) {
+  const minutes = Math.floor((Date.now() - Date.parse(instant)) / 60_000);
+  const date = fullDate(instant);
+  let text = date;
+  if (Math.abs(minutes) <= 1) text = "just now";
+  else if (minutes > 0 && minutes < 60) text = `${minutes} min ago`;
+  else if (minutes > 0 && minutes < 24 * 60) text = `${Math.floor(minutes / 60)} h ago`;
+  return make("time", { datetime: instant, title: date }, text);
+}
+
+/**
+ * The title of what has this name, or the name itself if that is no longer installed.
+ * @param {Named[] | undefined} list
+ * @param {string} name
+ */
+export function titleOf(list, name) {
+  return list?.find((item) => item.name === name)?.title ?? name;
+}
+
+/**
+ * An identifier such as "move_x" as words.
+ * @param {string} name
+ */
+export function words(name) {
+  return name.replace(/[_-]/g, " ");
+}
+
+/** @param {Status} status */
+export function statusBadge(status) {
+  return make("span", { class: `status ${status}` }, STATUS_TITLES[status]);
+}
+
+/** @param {string} name */
+export function playerPath(name) {
+  // A browser would read "." and ".." as steps in the path.
+  return /^\.\.?$/.test(name) ? `/?player=${name}` : `/players/${encodeURIComponent(name)}`;
+}
+
+/**
+ * Isolated, so that a right-to-left name does not reorder what is around it.
+ * @param {string} name
+ */
+export function playerLink(name) {
+  return make("a", { href: playerPath(name), class: "name" }, make("bdi", {}, name));
+}
+
+/**
+ * The first few of a match's players, best first.
+ * @template {{ place: number }} Player
+ * @param {Player[]} players
+ * @param {(player: Player) => Node} show
+ */
+export function playerList(players, show, most = 3) {
+  const best = [...players].sort((a, b) => a.place - b.place).slice(0, most);
+  const list = best.flatMap((player) => [", ", show(player)]).slice(1);
+  const more = players.length - best.length;
+  return [...list, more > 0 && make("span", { class: "quiet" }, ` +${more}`)];
+}
+
+/**
+ * @param {Game} game
+ * @param {Named} mode
+ */
+export function boardPath(game, mode) {
+  return `/leaderboards?game=${game.name}&mode=${mode.name}`;
+}
+
+/**
+ * A leaderboard's entry, in the unit of the column that ranks the mode.
+ * @param {number} score
+ * @param {Game} game
+ * @param {Game["modes"][number]} mode
+ */
+export function boardScore(score, game, mode) {
+  const column = game.columns.find(({ name }) => name === mode.ranked_by);
+  return figure(score, column, game.tick_rate);
+}

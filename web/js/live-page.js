@@ -1,0 +1,158 @@
+// /live: every live match, with a moving preview of those that are in view.
+import { getBuild, getGames, getMatches, keepFresh } from "./api.js";
+import { Build } from "./build.js";
+import { byId, failure, fill, icon, make, notice, setText } from "./dom.js";
+import { clock, playerList, titleOf } from "./format.js";
+import { Projector } from "./projector.js";
+import { Screen } from "./screen.js";
+import { Stream } from "./stream.js";
+
+/** @import { Game, Match } from "./types.js" */
+
+const MOST_CARDS = 48;
+/** Each preview is a connection and a running game. */
+const MOST_PREVIEWS = 12;
+
+/** @type {Map<string, Card>} */
+const cards = new Map();
+/** @type {Map<string, Promise<WebAssembly.Module>>} */
+const builds = new Map();
+
+class Card {
+  inView = false;
+  #canvas = make("canvas");
+  #names = make("span", { class: "players" });
+  #viewers = make("span", { class: "viewers" });
+  #time = make("span", { class: "status live" });
+  /** @type {Promise<() => void> | undefined} Gives what stops the preview. */
+  #preview;
+
+  /**
+   * @param {Match} match
+   * @param {Game | undefined} game
+   */
+  constructor(match, game) {
+    this.match = match;
+    const mode = make("span", { class: "quiet" }, titleOf(game?.modes, match.mode));
+    this.element = make(
+      "a",
+      { href: `/matches/${match.id}`, class: "card", id: match.id },
+      make("div", { class: "stage" }, this.#canvas),
+      make("h2", {}, game?.title ?? match.game, " ", mode),
+      this.#time,
+      this.#names,
+      this.#viewers,
+    );
+  }
+
+  /** @param {Match} match */
+  show({ players, spectators, ticks, tick_rate: tickRate }) {
+    fill(this.#names, ...playerList(players, ({ name }) => make("bdi", {}, name)));
+    const unit = make("span", { class: "unseen" }, " watching");
+    fill(this.#viewers, icon("eye"), String(spectators), unit);
+    if (!this.#preview) setText(this.#time, clock(ticks, tickRate));
+  }
+
+  /** @param {boolean} wanted */
+  setPreviewing(wanted) {
+    const { build } = this.match;
+    // A card without its picture still leads to the match, which explains what is wrong.
+    if (wanted && build) this.#preview ??= this.#startPreview(build).catch(() => () => {});
+    if (wanted) return;
+    this.#preview?.then((stop) => stop());
+    this.#preview = undefined;
+  }
+
+  /** @param {string} hash */
+  async #startPreview(hash) {
+    const module = builds.get(hash) ?? getBuild(hash);
+    builds.set(hash, module);
+    const build = await Build.open(await module);
+    const projector = new Projector(build, await Screen.open(this.#canvas, build));
+    projector.playhead.goLive();
+    projector.onframe = ({ tick, players }) => {
+      setText(this.#time, clock(tick, build.game.tick_rate));
+      projector.viewer.follow = players.length > 1 ? -1 : (players[0]?.seat ?? -1);
+    };
+    const stream = new Stream({ id: this.match.id, preview: true }, (bytes, tick) =>
+      projector.feed(bytes, tick, false),
+    );
+    return () => {
+      stream.close();
+      projector.close();
+    };
+  }
+}
+
+function choosePreviews() {
+  let room = document.hidden ? 0 : MOST_PREVIEWS;
+  for (const card of cards.values()) card.setPreviewing(card.inView && room-- > 0);
+}
+
+const visibility = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    const card = cards.get(target.id);
+    if (card) card.inView = isIntersecting;
+  }
+  choosePreviews();
+});
+document.addEventListener("visibilitychange", choosePreviews);
+
+/**
+ * Cards keep their places. A new match takes that of one that has ended, or else the last.
+ * @param {Match[]} matches
+ * @param {Game[]} games
+ */
+function showCards(matches, games) {
+  const vacant = [];
+  for (const [id, card] of cards) {
+    if (matches.some((match) => match.id === id)) continue;
+    card.setPreviewing(false);
+    visibility.unobserve(card.element);
+    vacant.push(card.element);
+    cards.delete(id);
+  }
+  for (const match of matches) {
+    let card = cards.get(match.id);
+    if (!card) {
+      card = new Card(
+        match,
+        games.find(({ name }) => name === match.game),
+      );
+      cards.set(match.id, card);
+      byId("cards").insertBefore(card.element, vacant[0] ?? null);
+      vacant.shift()?.remove();
+      visibility.observe(card.element);
+    }
+    card.show(match);
+  }
+  for (const element of vacant) element.remove();
+}
+
+/** @type {Game[] | undefined} */
+let games;
+
+async function refresh() {
+  const query = new URLSearchParams({ status: "live", limit: String(MOST_CARDS) });
+  const { matches, next } = await getMatches(query);
+  games ??= (await getGames()).games;
+  showCards(matches, games);
+  byId("rest").hidden = !next;
+  if (matches.length) {
+    fill(byId("message"));
+  } else if (!document.getElementById("recorded")) {
+    const recorded = make("a", { href: "/", class: "button", id: "recorded" }, "Watch a replay");
+    const text = "Matches appear here as they begin, with no need to reload.";
+    fill(byId("message"), notice("Nobody is playing right now", text, recorded));
+  }
+  return true;
+}
+
+await refresh().catch((error) => {
+  fill(
+    byId("message"),
+    failure("The live matches could not be loaded", error, () => location.reload()),
+  );
+});
+byId("cards").ariaBusy = "false";
+keepFresh(refresh);

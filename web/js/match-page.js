@@ -1,0 +1,120 @@
+// /matches/ID
+import { getBuild, getGames, getMatch, getReplay, isRefusal, keepFresh } from "./api.js";
+import { Build } from "./build.js";
+import { byId, failure, fill, make, notice, setText } from "./dom.js";
+import { fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
+import { Player, showTitle } from "./player.js";
+import { Standings, showFacts, showStats } from "./standings.js";
+import { Stream } from "./stream.js";
+
+/** @import { Match, Named } from "./types.js" */
+
+const LINK_MESSAGES = {
+  connected: "",
+  reconnecting: "Reconnecting…",
+  gone: "This match has been removed.",
+};
+const SOURCE_NOTES = {
+  online: "",
+  upload:
+    "An upload: only this link leads here. The server checked its result, but not its names or date.",
+  import: "Imported by this server's operator, and so not ranked.",
+};
+
+const id = location.pathname.split("/")[2];
+
+/**
+ * @param {Match} match
+ * @param {Named & { match_options?: Named[] } | undefined} game
+ */
+function showDetails(match, game) {
+  const names = match.players.map(({ name }) => name).slice(0, 3);
+  document.title = `${game?.title ?? match.game}: ${names.join(", ")} · Reprise`;
+  const tags = [
+    match.ranked && "Ranked",
+    match.source === "upload" && "Upload",
+    match.private && match.source !== "upload" && "Private",
+    match.status === "live" && match.delay > 0 && `${match.delay} s behind`,
+    match.status === "live" && `${match.spectators} watching`,
+  ];
+  setText(byId("tags"), tags.filter(Boolean).join(" · "));
+  setText(byId("source"), SOURCE_NOTES[match.source]);
+  /** @type {[string, string][]} */
+  const options = Object.entries(match.options).map(([name, value]) => [
+    titleOf(game?.match_options, name),
+    words(String(value)),
+  ]);
+  showFacts(byId("facts"), [
+    ["Played", fullDate(match.started_at)],
+    ...options,
+    ["Rules", `Version ${match.version}`],
+  ]);
+  byId("download", HTMLAnchorElement).href = `/matches/${id}.rpl`;
+  byId("more").hidden = false;
+}
+
+/**
+ * Anyone can put any name in an upload, so those lead to nobody's page.
+ * @param {Match} match
+ */
+function nameStyle(match) {
+  return match.source === "upload" ? undefined : playerLink;
+}
+
+/** @param {Match} match */
+async function showResultsOnly(match) {
+  const game = (await getGames()).games.find(({ name }) => name === match.game);
+  showTitle(game?.title ?? match.game, titleOf(game?.modes, match.mode));
+  showDetails(match, game);
+  fill(byId("status"), statusBadge(match.status));
+  new Standings([], nameStyle(match)).show(match.players);
+  showStats(match.stats, game?.columns ?? [], match.tick_rate);
+  const text = "This game has no build for browsers. Download the replay to watch it.";
+  fill(byId("curtain"), notice("No picture here", text));
+  byId("transport").hidden = byId("link").hidden = true;
+}
+
+/**
+ * @param {Match} match
+ * @param {string} hash
+ * @param {Promise<Uint8Array>} replay
+ */
+async function watch(match, hash, replay) {
+  const build = await Build.open(await getBuild(hash));
+  const player = await Player.open(build, nameStyle(match));
+  const bytes = await replay;
+  const growing = player.feed(bytes, { complete: match.status !== "live" });
+  // Formatting a date loads the locale's data, which can wait for the first frame.
+  setTimeout(() => showDetails(match, build.game));
+  if (!growing) return;
+
+  const stream = new Stream({ id, offset: bytes.length }, (more, tick) =>
+    player.feed(more, { tick }),
+  );
+  stream.onlink = (link) => setText(byId("link-state"), LINK_MESSAGES[link]);
+  keepFresh(async () => {
+    const latest = await getMatch(id);
+    showDetails(latest, build.game);
+    return latest.status === "live";
+  });
+}
+
+try {
+  const replay = getReplay(id);
+  replay.catch(() => {}); // It is awaited only if there is a match to play.
+  const match = await getMatch(id);
+  await (match.build ? watch(match, match.build, replay) : showResultsOnly(match));
+} catch (error) {
+  const missing = notice(
+    "No such match",
+    "The link may be incomplete, or the match may have been removed.",
+    make("a", { href: "/", class: "button" }, "Browse matches"),
+  );
+  fill(
+    byId("main"),
+    make("h1", { class: "unseen" }, "Match"),
+    isRefusal(error, 404) || isRefusal(error, 400)
+      ? missing
+      : failure("The match could not be loaded", error, () => location.reload()),
+  );
+}

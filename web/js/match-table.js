@@ -1,0 +1,167 @@
+// The table of matches: its columns, its rows, and moving through them with the keys.
+import { byId, fill, icon, isTyping, make } from "./dom.js";
+import { clock, figure, playerLink, playerList, statusBadge, titleOf, when } from "./format.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Game, Match } from "./types.js" */
+
+/**
+ * @typedef {object} TableColumn
+ * @property {string} title
+ * @property {string} style
+ * @property {string} [sort]
+ * @property {(match: Match, game: Game | undefined) => Child[]} cell
+ */
+
+/** @type {TableColumn[]} */
+const COMMON_COLUMNS = [
+  { title: "Game", style: "game", cell: (match, game) => [game?.title ?? match.game] },
+  { title: "Mode", style: "mode", cell: (match, game) => [titleOf(game?.modes, match.mode)] },
+  {
+    title: "Players",
+    style: "players",
+    cell: ({ players }) => playerList(players, ({ name }) => playerLink(name)),
+  },
+  { title: "Score", style: "number score", sort: "score", cell: ({ score }) => [String(score)] },
+  {
+    title: "Length",
+    style: "number length",
+    sort: "ticks",
+    cell: (match) => [clock(match.ticks, match.tick_rate)],
+  },
+  { title: "Date", style: "date", sort: "started_at", cell: (match) => [when(match.started_at)] },
+  { title: "Status", style: "state", cell: ({ status }) => [statusBadge(status)] },
+];
+
+/** @type {TableColumn} Rows of different games cannot share their own columns. */
+const RESULTS_COLUMN = {
+  title: "Results",
+  style: "results",
+  cell: ({ stats, tick_rate: tickRate }, game) =>
+    (game?.columns ?? [])
+      .filter(({ name }) => name in stats)
+      .map((column) => {
+        const value = figure(stats[column.name], column, tickRate);
+        return make("span", {}, `${column.title} `, make("b", {}, value), " ");
+      }),
+};
+
+/** @type {TableColumn} */
+const LINKS_COLUMN = {
+  title: "",
+  style: "links",
+  cell: ({ id }) => [
+    make("a", { href: `/matches/${id}`, class: "tool watch", title: "Watch" }, icon("play")),
+    make("a", { href: `/matches/${id}.rpl`, class: "tool", title: "Download" }, icon("download")),
+  ],
+};
+
+/**
+ * @param {Game} game
+ * @returns {TableColumn[]}
+ */
+function ownColumns(game) {
+  return game.columns.map((column) => ({
+    title: column.title,
+    style: "number own",
+    cell: ({ stats, tick_rate: tickRate }) => [
+      column.name in stats && figure(stats[column.name], column, tickRate),
+    ],
+  }));
+}
+
+export class MatchTable {
+  #body = byId("rows", HTMLTableSectionElement);
+  #games;
+  /** @type {TableColumn[]} */
+  #columns = [];
+
+  /** @param {Game[]} games */
+  constructor(games) {
+    this.#games = games;
+    addEventListener("keydown", (event) => this.#moveSelection(event));
+    this.#body.addEventListener("click", ({ target }) => {
+      if (!(target instanceof Element) || target.closest("a") || String(getSelection())) return;
+      watchLink(target.closest("tr"))?.click();
+    });
+  }
+
+  /** The id of the match whose row has the focus. */
+  get selected() {
+    return this.#body.querySelector("tr:focus-within")?.id;
+  }
+
+  /** @param {string} [id] The first row, if there is no such match. */
+  select(id) {
+    watchLink(this.#body.rows.namedItem(id ?? "") ?? this.#body.rows[0])?.focus();
+  }
+
+  /**
+   * @param {Match[]} matches
+   * @param {{ sort: string, order: string, linkTo: (sort: string) => string }} sorting
+   */
+  show(matches, { sort, order, linkTo }) {
+    const oneGame = matches.every(({ game }) => game === matches[0].game);
+    const game = oneGame && matches[0] && this.#gameOf(matches[0]);
+    const results = game ? ownColumns(game) : [RESULTS_COLUMN];
+    this.#columns = [...COMMON_COLUMNS, ...results, LINKS_COLUMN];
+
+    const headings = this.#columns.map((column) => {
+      const heading = make("th", { scope: "col", class: column.style });
+      if (column.sort === sort) heading.ariaSort = order === "asc" ? "ascending" : "descending";
+      if (!column.title) return fill(heading, make("span", { class: "unseen" }, "Replay"));
+      if (!column.sort) return fill(heading, column.title);
+      const link = { href: linkTo(column.sort), id: `sort-${column.sort}`, "data-view": "" };
+      heading.classList.add("sortable");
+      return fill(heading, make("a", link, column.title));
+    });
+    fill(byId("headings"), ...headings);
+    const rows = matches.map((match) => make("tr", { id: match.id }, ...this.#cells(match)));
+    fill(this.#body, ...rows);
+  }
+
+  /**
+   * Changes the match's row in place, so that nothing moves under the pointer.
+   * @param {Match} match
+   */
+  update(match) {
+    const row = this.#body.rows.namedItem(match.id);
+    this.#cells(match).forEach((cell, index) => {
+      if (!row?.cells[index].isEqualNode(cell)) row?.cells[index].replaceWith(cell);
+    });
+  }
+
+  /** @param {Match} match */
+  #gameOf({ game, version }) {
+    const versions = this.#games.filter(({ name }) => name === game);
+    return versions.find((candidate) => candidate.version === version) ?? versions[0];
+  }
+
+  /** @param {Match} match */
+  #cells(match) {
+    const game = this.#gameOf(match);
+    return this.#columns.map(({ title, style, cell }) =>
+      make("td", { class: style, "data-title": title }, ...cell(match, game)),
+    );
+  }
+
+  /** @param {KeyboardEvent} event */
+  #moveSelection(event) {
+    if (isTyping(event)) return;
+    const rows = [...this.#body.rows];
+    const at = rows.findIndex(({ id }) => id === this.selected);
+    /** @type {Record<string, number>} */
+    const moves = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: rows.length - 1 };
+    if (!(event.key in moves) || (at < 0 && event.key !== "ArrowDown")) return;
+    event.preventDefault();
+    watchLink(rows[moves[event.key]])?.focus();
+  }
+}
+
+/**
+ * @param {Element | null | undefined} row
+ * @returns {HTMLElement | null | undefined}
+ */
+function watchLink(row) {
+  return row?.querySelector(".watch");
+}

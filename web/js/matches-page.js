@@ -1,0 +1,272 @@
+// / and /players/NAME. The address holds the whole view, in the API's own parameters.
+import {
+  getGames,
+  getLeaderboard,
+  getMatches,
+  isRefusal,
+  keepFresh,
+  newestVersions,
+} from "./api.js";
+import { byId, failure, fill, isTyping, make, notice } from "./dom.js";
+import { boardPath, boardScore } from "./format.js";
+import { MatchTable } from "./match-table.js";
+
+/** @import { Game, Match, Named } from "./types.js" */
+
+const FILTERS = ["q", "game", "mode", "status", "source", "from", "to", "min_score"];
+const PARAMETERS = [...FILTERS, "player", "sort", "order", "limit", "cursor"];
+const TYPING_PAUSE_MS = 120;
+
+const form = byId("filters", HTMLFormElement);
+const installed = getGames();
+const pathName = location.pathname.match(/^\/players\/(.+)/)?.[1];
+const player = pathName ? decodeURIComponent(pathName) : view().get("player");
+
+/** @type {MatchTable | undefined} */
+let table;
+/** @type {Match[]} */
+let shown = [];
+/** Counts loads, so that a slow answer cannot replace a newer one. */
+let loads = 0;
+
+function view() {
+  return new URLSearchParams(location.search);
+}
+
+/**
+ * The address of this view with some parameters changed, from its first page unless one is named.
+ * @param {Record<string, string>} changes "" removes a parameter.
+ */
+function addressWith(changes) {
+  const all = { ...Object.fromEntries(view()), cursor: "", ...changes };
+  const query = String(new URLSearchParams(Object.entries(all).filter(([, value]) => value)));
+  return location.pathname + (query && `?${query}`);
+}
+
+/**
+ * A day in the address is the viewer's own day, which the server does not know.
+ * @param {string} name
+ * @param {string} value
+ */
+function apiValue(name, value) {
+  const day = new Date(`${value}T00:00`);
+  if ((name !== "from" && name !== "to") || Number.isNaN(day.getTime())) return value;
+  if (name === "to") day.setHours(23, 59, 59);
+  return day.toISOString().replace(".000", "");
+}
+
+function apiQuery() {
+  const query = new URLSearchParams();
+  for (const [name, value] of view()) {
+    if (PARAMETERS.includes(name) && value.trim()) query.set(name, apiValue(name, value));
+  }
+  if (player) query.set("player", player);
+  return query;
+}
+
+/** @param {string} name */
+function field(name) {
+  return /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+}
+
+/**
+ * @param {string} name
+ * @param {string} any
+ * @param {Named[]} choices
+ */
+function offer(name, any, choices) {
+  const chosen = view().get(name);
+  const options = choices.map((choice) => new Option(choice.title, choice.name));
+  const unknown = chosen && !choices.some((choice) => choice.name === chosen);
+  fill(field(name), new Option(any, ""), ...options, unknown && new Option(chosen, chosen));
+}
+
+/** @param {Game[]} games */
+function showFilters(games) {
+  const query = view();
+  const modes = games.find(({ name }) => name === query.get("game"))?.modes ?? [];
+  offer("game", "All games", newestVersions(games));
+  offer("mode", "All modes", modes);
+  field("mode").hidden = modes.length < 2 && !query.has("mode");
+  for (const name of FILTERS) {
+    // What is being typed may be ahead of the address.
+    if (!typing || field(name) !== typing.field) field(name).value = query.get(name) ?? "";
+    if (query.has(name) && byId("more-filters").contains(field(name))) showMoreFilters(true);
+  }
+}
+
+/** @param {boolean} open */
+function showMoreFilters(open) {
+  byId("more-filters").hidden = !open;
+  byId("more").ariaExpanded = String(open);
+}
+
+/** @param {string | null} next */
+function showPager(next) {
+  /** @type {string[]} The cursors of the pages before this one, if it was reached through them. */
+  const trail = history.state?.trail ?? [];
+  const previous = byId("previous", HTMLAnchorElement);
+  previous.hidden = !view().has("cursor");
+  previous.href = addressWith({ cursor: trail.at(-1) ?? "" });
+  previous.textContent = trail.length ? "Previous" : "First page";
+  Object.assign(byId("next"), { hidden: !next, href: addressWith({ cursor: next ?? "" }) });
+
+  const all = apiQuery();
+  for (const name of ["cursor", "limit"]) all.delete(name);
+  Object.assign(byId("csv"), { hidden: !shown.length, href: `/api/matches.csv?${all}` });
+}
+
+function clearFilters() {
+  return make("a", { href: location.pathname, class: "button", "data-view": "" }, "Clear filters");
+}
+
+function emptyNotice() {
+  if (FILTERS.some((name) => view().has(name))) {
+    return notice("No matches found", "No match fits all of these filters.", clearFilters());
+  }
+  if (player) return notice("No matches", "Nobody of this name has played a listed match here.");
+  const play = make("a", { href: "/play", class: "button" }, "Play in the browser");
+  return notice("No matches yet", "Matches appear here as soon as they begin.", play);
+}
+
+async function load() {
+  const thisLoad = ++loads;
+  const focused = document.activeElement?.id;
+  byId("results").ariaBusy = "true";
+  let message;
+  let next = null;
+  try {
+    const page = getMatches(apiQuery());
+    const [{ games }] = await Promise.all([installed, page.catch(() => {})]);
+    if (thisLoad !== loads) return;
+    table ??= new MatchTable(games);
+    showFilters(games);
+    ({ matches: shown, next } = await page);
+    const sort = view().get("sort") ?? "started_at";
+    const order = view().get("order") ?? "desc";
+    const linkTo = (/** @type {string} */ column) =>
+      addressWith({ sort: column, order: column === sort && order === "desc" ? "asc" : "" });
+    table.show(shown, { sort, order, linkTo });
+    if (!shown.length) message = emptyNotice();
+  } catch (error) {
+    if (thisLoad !== loads) return;
+    shown = [];
+    const retry = isRefusal(error, 400) ? undefined : () => location.reload();
+    message = failure("The matches could not be loaded", error, retry);
+    if (!retry) message.lastElementChild?.append(clearFilters());
+  }
+  fill(byId("message"), message);
+  byId("table").hidden = !shown.length;
+  byId("results").ariaBusy = "false";
+  showPager(next);
+  if (focused?.startsWith("sort-")) document.getElementById(focused)?.focus();
+}
+
+/**
+ * @param {string} address
+ * @param {string[]} trail
+ */
+function go(address, trail = []) {
+  history.pushState({ trail }, "", address);
+  return load();
+}
+
+/** @param {HTMLElement} link */
+async function turnPage(link) {
+  const trail = history.state?.trail ?? [];
+  const onward = [...trail, view().get("cursor") ?? ""];
+  if (link.hidden) return;
+  await go(link.getAttribute("href") ?? "", link.id === "next" ? onward : trail.slice(0, -1));
+  table?.select();
+  scrollTo(0, 0);
+}
+
+/** @type {{ field: EventTarget, timer: number } | undefined} */
+let typing;
+
+form.addEventListener("input", ({ target }) => {
+  const { name, value } = /** @type {HTMLInputElement} */ (target);
+  const address = addressWith(name === "game" ? { game: value, mode: "" } : { [name]: value });
+  if (!(target instanceof HTMLInputElement)) return go(address);
+  // A whole word is one step for Back.
+  history[typing?.field === target ? "replaceState" : "pushState"](null, "", address);
+  clearTimeout(typing?.timer);
+  typing = { field: target, timer: setTimeout(load, TYPING_PAUSE_MS) };
+});
+form.addEventListener("focusout", () => {
+  typing = undefined;
+});
+form.addEventListener("submit", (event) => event.preventDefault());
+byId("more").addEventListener("click", () => showMoreFilters(byId("more-filters").hidden));
+
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest("a[data-view]");
+  if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) {
+    return;
+  }
+  event.preventDefault();
+  if (link.rel) turnPage(link);
+  else go(link.href);
+});
+
+addEventListener("keydown", (event) => {
+  const searching = event.target === field("q");
+  const turn = { ArrowLeft: "previous", ArrowRight: "next", PageUp: "previous", PageDown: "next" };
+  if (searching && (event.key === "ArrowDown" || event.key === "Enter")) table?.select();
+  else if (isTyping(event)) return;
+  else if (event.key === "/") field("q").focus();
+  else if (table?.selected && event.key in turn) turnPage(byId(Reflect.get(turn, event.key)));
+  else return;
+  event.preventDefault();
+});
+
+addEventListener("popstate", () => {
+  typing = undefined;
+  load();
+});
+// Back from a match returns to its row.
+byId("rows").addEventListener("click", ({ target }) => {
+  const selected = target instanceof Element && target.closest("tr")?.id;
+  history.replaceState({ ...history.state, selected }, "");
+});
+
+keepFresh(async () => {
+  const live = shown.filter(({ status }) => status === "live");
+  const before = loads;
+  if (shown.length && !live.length) return true;
+  const { matches } = await getMatches(apiQuery());
+  if (before !== loads) return true;
+  if (!shown.length && matches.length) await load();
+  for (const match of matches) table?.update(match);
+  shown = shown.map((old) => matches.find(({ id }) => id === old.id) ?? old);
+  return true;
+});
+
+/** @param {string} name */
+async function showRankings(name) {
+  const boards = newestVersions((await installed).games).flatMap((game) =>
+    game.modes.map(async (mode) => {
+      const { entries } = await getLeaderboard(game.name, mode.name);
+      const entry = entries.find((other) => other.name.toLowerCase() === name.toLowerCase());
+      if (!entry) return;
+      const rank = 1 + entries.findIndex(({ score }) => score === entry.score);
+      return make(
+        "li",
+        {},
+        make("a", { href: boardPath(game, mode) }, `#${rank} in ${game.title} ${mode.title}`),
+        make("a", { href: `/matches/${entry.match}` }, boardScore(entry.score, game, mode)),
+      );
+    }),
+  );
+  fill(byId("rankings"), ...(await Promise.all(boards)));
+}
+
+if (player) {
+  document.title = `${player} · Reprise`;
+  fill(byId("heading"), make("bdi", {}, player));
+  field("q").placeholder = "Search opponents";
+  // The table reports a server that does not answer.
+  showRankings(player).catch(() => {});
+}
+await load();
+if (history.state?.selected) table?.select(history.state.selected);

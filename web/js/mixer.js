@@ -1,0 +1,106 @@
+// Plays what a build says should be heard, and runs the page's sound button.
+import { setIcon } from "./dom.js";
+import { readAssets } from "./painter.js";
+import { recall, remember } from "./storage.js";
+
+/** @import { Build } from "./build.js" */
+/** @import { SoundOrder, Viewer } from "./types.js" */
+
+const SOUND_ASSET = 2;
+
+export class Mixer {
+  #build;
+  #button;
+  #on;
+  /** @type {AudioContext | undefined} */
+  #context;
+  /** @type {(AudioBuffer | undefined)[] | undefined} By asset, once all are decoded. */
+  #buffers;
+  /** @type {Map<number, { source: AudioBufferSourceNode, gain: GainNode, pan: StereoPannerNode }>} */
+  #voices = new Map();
+
+  /**
+   * @param {Build} build
+   * @param {HTMLElement} button
+   * @param {boolean} onAtFirst Until the viewer has made a choice.
+   */
+  constructor(build, button, onAtFirst) {
+    this.#build = build;
+    this.#button = button;
+    this.#on = (recall("sound") ?? String(onAtFirst)) === "true";
+    button.hidden = !build.game.sounds;
+    button.addEventListener("click", () => this.toggle());
+    this.#showButton();
+    // A browser lets sound begin only in answer to the viewer.
+    for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, () => this.#begin());
+    document.addEventListener("visibilitychange", () => this.#silence());
+  }
+
+  toggle() {
+    this.#on = !this.#on;
+    remember("sound", String(this.#on));
+    this.#showButton();
+    this.#begin();
+    this.#silence();
+  }
+
+  /**
+   * @param {Viewer} viewer
+   * @param {boolean} audible Whether the match is moving at its own pace.
+   */
+  update(viewer, audible) {
+    if (!this.#context || !this.#buffers) return;
+    for (const order of this.#build.sound(viewer, audible && this.#on)) {
+      if (order.action !== "adjust") this.#stop(order.channel);
+      if (order.action === "start") this.#start(this.#context, this.#buffers[order.asset], order);
+      const voice = this.#voices.get(order.channel);
+      if (!voice) continue;
+      voice.gain.gain.value = order.volume;
+      voice.pan.pan.value = order.pan;
+    }
+  }
+
+  #silence() {
+    this.update({ role: "replay", follow: -1 }, false);
+  }
+
+  #showButton() {
+    setIcon(this.#button, this.#on ? "sound" : "muted", this.#on ? "Mute" : "Turn sound on");
+  }
+
+  async #begin() {
+    if (!this.#on || !this.#build.game.sounds) return;
+    if (this.#context) return this.#context.resume();
+    const context = new AudioContext();
+    this.#context = context;
+    // A sound in a format that this browser lacks stays silent, and the others play.
+    this.#buffers = await Promise.all(
+      readAssets(this.#build.memory, this.#build.game.assets).map(({ kind, bytes }) =>
+        kind === SOUND_ASSET
+          ? context.decodeAudioData(bytes.slice().buffer).catch(() => undefined)
+          : undefined,
+      ),
+    );
+  }
+
+  /**
+   * @param {AudioContext} context
+   * @param {AudioBuffer | undefined} buffer
+   * @param {SoundOrder} order
+   */
+  #start(context, buffer, { channel, loop, offset_seconds: offset }) {
+    if (!buffer || (!loop && offset >= buffer.duration)) return;
+    const source = new AudioBufferSourceNode(context, { buffer, loop });
+    const gain = context.createGain();
+    const pan = context.createStereoPanner();
+    source.connect(gain).connect(pan).connect(context.destination);
+    source.start(0, Math.max(0, offset) % buffer.duration);
+    this.#voices.set(channel, { source, gain, pan });
+  }
+
+  /** @param {number} channel */
+  #stop(channel) {
+    this.#voices.get(channel)?.source.stop();
+    this.#voices.delete(channel);
+  }
+}

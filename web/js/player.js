@@ -1,0 +1,340 @@
+// The player of live and recorded matches: its buttons, shortcuts and messages.
+import {
+  byId,
+  failure,
+  fill,
+  isTyping,
+  make,
+  notice,
+  sentence,
+  setIcon,
+  setText,
+  toast,
+  toggleFullScreen,
+} from "./dom.js";
+import { clock, statusBadge, titleOf } from "./format.js";
+import { Mixer } from "./mixer.js";
+import { Projector } from "./projector.js";
+import { Screen } from "./screen.js";
+import { markText, Scrubber } from "./scrubber.js";
+import { Standings, showStats } from "./standings.js";
+import { recall, remember } from "./storage.js";
+
+/** @import { Build } from "./build.js" */
+/** @import { Mark, Moment, SeatedPlayer } from "./types.js" */
+
+const SKIP_SECONDS = 5;
+const MARKS_EVERY_MS = 500;
+const MOST_LISTED_MARKS = 200;
+
+export class Player {
+  /** Why the replay cannot be trusted to its end, apart from what the build itself finds. */
+  #damage = "";
+  #projector;
+  #playhead;
+  #game;
+  #scrubber;
+  #standings;
+  #mixer;
+  #speeds = byId("speed", HTMLSelectElement);
+  #followList = byId("follow", HTMLSelectElement);
+  /** @type {SeatedPlayer[]} Everyone who has been seen in a seat. */
+  #players = [];
+  /** @type {Mark[]} */
+  #marks = [];
+  #marksShown = { count: -1, length: 0, at: Number.NEGATIVE_INFINITY, timer: 0 };
+  #status = "";
+  /** @type {{ tick: number, follow: number } | undefined} From the link, until it can be shown. */
+  #opening;
+
+  /**
+   * @param {Build} build
+   * @param {(name: string) => Node} [showName]
+   */
+  static async open(build, showName) {
+    const screen = await Screen.open(byId("picture", HTMLCanvasElement), build);
+    return new Player(new Projector(build, screen), showName);
+  }
+
+  /**
+   * @param {Projector} projector
+   * @param {(name: string) => Node} [showName]
+   */
+  constructor(projector, showName) {
+    const { build, playhead } = projector;
+    this.#projector = projector;
+    this.#playhead = playhead;
+    this.#game = build.game;
+    this.#scrubber = new Scrubber(projector);
+    this.#standings = new Standings(build.game.controls, showName);
+    this.#mixer = new Mixer(build, byId("sound"), false);
+    projector.onframe = (moment) => this.#show(moment);
+    projector.oncrash = (error) => fill(byId("curtain"), failure("The game crashed", error));
+    this.#listen();
+    this.#showInputs(recall("inputs") === "true");
+
+    const query = new URLSearchParams(location.search);
+    const number = (/** @type {string} */ name) => Number.parseInt(query.get(name) ?? "", 10);
+    this.#opening = { tick: number("t"), follow: number("seat") - 1 };
+  }
+
+  /**
+   * Takes the replay's next bytes, and returns whether the match goes on after them.
+   * @param {Uint8Array} bytes
+   * @param {{ tick?: number, complete?: boolean }} progress
+   */
+  feed(bytes, { tick = 0, complete = false }) {
+    const { build } = this.#projector;
+    let growing = false;
+    try {
+      growing = this.#projector.feed(bytes, tick, complete);
+    } catch (error) {
+      this.#damage = `This replay is ${/** @type {Error} */ (error).message}.`;
+    }
+    if (!this.#opening) return growing;
+    const moment = build.match();
+    if (moment) this.#begin(moment);
+    else if (!growing)
+      fill(byId("curtain"), failure("This replay cannot be played", build.error()));
+    return growing;
+  }
+
+  /** @param {Moment} moment */
+  #begin({ mode, players }) {
+    const { tick, follow } = this.#opening ?? { tick: Number.NaN, follow: -1 };
+    const playhead = this.#playhead;
+    const { title, modes, draws } = this.#game;
+    this.#opening = undefined;
+    if (tick >= 0) {
+      // A live match's length is not yet known here, so the tick is not held to it.
+      playhead.position = playhead.live ? tick : Math.min(tick, playhead.length);
+      playhead.paused = true;
+    } else if (playhead.live) {
+      playhead.goLive();
+    }
+    this.#projector.viewer.follow = follow >= 0 ? follow : players.length > 1 ? -1 : 0;
+
+    showTitle(title, titleOf(modes, mode));
+    const noPicture = `${title} is drawn by a program of its own. Download the replay to watch it.`;
+    fill(byId("curtain"), !draws && notice("No picture here", noPicture));
+    byId("transport").inert = false;
+    this.#projector.frame();
+  }
+
+  /** @param {Moment} moment */
+  #show(moment) {
+    const { viewer, seeking } = this.#projector;
+    const playhead = this.#playhead;
+    const { tick_rate: tickRate, columns } = this.#game;
+    const tick = Math.ceil(playhead.position);
+    const stopped = playhead.paused || playhead.ended;
+
+    this.#scrubber.showPosition(tick, moment.length);
+    setText(byId("elapsed"), clock(tick, tickRate));
+    setText(byId("length"), clock(moment.length, tickRate));
+    if (playhead.ended) setIcon(byId("toggle"), "again", "Watch again");
+    else setIcon(byId("toggle"), stopped ? "play" : "pause", stopped ? "Play" : "Pause");
+    this.#speeds.value = String(playhead.speed);
+    byId("go-live").hidden = !playhead.live;
+    byId("go-live").ariaPressed = String(playhead.atLive && !playhead.paused);
+    byId("stage").ariaBusy = String(seeking);
+
+    this.#standings.show(moment.players, viewer.follow);
+    showStats(moment.stats, columns, tickRate);
+    this.#showPlayers(moment.players);
+    this.#showMarks(moment);
+    this.#showCondition(moment);
+    this.#mixer.update(viewer, !stopped && !seeking && playhead.speed === 1 && !playhead.held);
+  }
+
+  /** @param {Moment} moment */
+  #showCondition({ status, fault, length }) {
+    const truncated = status === "live" && !this.#playhead.live;
+    let warning = this.#damage;
+    if (fault) warning = `${sentence(`this playback ${fault}`)} It may not be what was played.`;
+    else if (truncated) warning ||= `This replay is truncated at tick ${length}.`;
+    setText(byId("warning"), warning);
+
+    const shown = truncated ? "interrupted" : status;
+    if (shown !== this.#status) fill(byId("status"), statusBadge(shown));
+    this.#status = shown;
+  }
+
+  /** @param {SeatedPlayer[]} players */
+  #showPlayers(players) {
+    if (players.length > this.#players.length) {
+      this.#players = players;
+      const options = players.map(({ name, seat }) => new Option(name, String(seat)));
+      fill(this.#followList, new Option("Everyone", "-1"), ...options);
+      byId("following").hidden = players.length < 2;
+    }
+    const follow = String(this.#projector.viewer.follow);
+    if (this.#followList.value !== follow) this.#followList.value = follow;
+  }
+
+  /** @param {Moment} moment */
+  #showMarks({ mark_count: count, length }) {
+    const shown = this.#marksShown;
+    if (count === shown.count && length === shown.length) return;
+    const wait = shown.at + MARKS_EVERY_MS - performance.now();
+    clearTimeout(shown.timer);
+    if (wait > 0) {
+      shown.timer = setTimeout(() => this.#projector.wake(), wait);
+      return;
+    }
+    if (count !== shown.count) {
+      this.#marks = this.#projector.build.marks();
+      this.#listMarks();
+    }
+    this.#scrubber.showMarks(this.#marks, this.#players);
+    Object.assign(shown, { count, length, at: count ? performance.now() : shown.at });
+  }
+
+  #listMarks() {
+    const marks = this.#marks;
+    const items = marks.slice(-MOST_LISTED_MARKS).map((mark) => {
+      const time = make("span", { class: "quiet" }, clock(mark.tick, this.#game.tick_rate));
+      const text = make("bdi", {}, markText(mark, this.#players));
+      return make("li", {}, make("button", { type: "button", value: mark.tick }, time, text));
+    });
+    fill(byId("marks"), ...items);
+    const count = items.length < marks.length ? `last ${items.length} of ` : "";
+    setText(byId("mark-count"), `${count}${marks.length}`);
+    byId("moments").hidden = marks.length === 0;
+  }
+
+  /** @param {number} seconds */
+  #skip(seconds) {
+    this.#playhead.seek(Math.ceil(this.#playhead.position) + seconds * this.#game.tick_rate);
+  }
+
+  /** @param {number} ticks */
+  #step(ticks) {
+    this.#playhead.paused = true;
+    this.#playhead.seek(Math.ceil(this.#playhead.position) + ticks);
+  }
+
+  /** @param {1 | -1} direction */
+  #jumpToMark(direction) {
+    const { position, paused } = this.#playhead;
+    // While playing, the mark that was just jumped to is already a little behind.
+    const from = direction < 0 && !paused ? position - this.#game.tick_rate : position;
+    const beyond = this.#marks.filter(({ tick }) => (tick - from) * direction > 0);
+    const mark = beyond.at(direction > 0 ? 0 : -1);
+    if (mark) this.#playhead.seek(mark.tick);
+  }
+
+  #toggle() {
+    const playhead = this.#playhead;
+    playhead.paused = !playhead.paused && !playhead.ended;
+    this.#playhead.seek(playhead.ended ? 0 : Math.ceil(playhead.position));
+  }
+
+  #goToEnd() {
+    if (this.#playhead.live) this.#playhead.goLive();
+    else this.#playhead.seek(this.#playhead.length);
+  }
+
+  /** @param {number} index In the list of speeds. */
+  #setSpeed(index) {
+    const option = this.#speeds.options[index];
+    if (!option) return;
+    this.#playhead.speed = Number(option.value);
+    this.#playhead.atLive = false;
+  }
+
+  /** @param {number} seat */
+  #follow(seat) {
+    if (seat < 0 || this.#players.some((player) => player.seat === seat)) {
+      this.#projector.viewer.follow = seat;
+    }
+  }
+
+  /** @param {boolean} on */
+  #showInputs(on) {
+    byId("show-inputs").ariaPressed = String(on);
+    byId("standings").classList.toggle("with-inputs", on);
+  }
+
+  #toggleInputs() {
+    const on = byId("show-inputs").ariaPressed !== "true";
+    remember("inputs", String(on));
+    this.#showInputs(on);
+  }
+
+  async #linkToMoment() {
+    const { follow } = this.#projector.viewer;
+    const seat = follow >= 0 && this.#players.length > 1 ? `&seat=${follow + 1}` : "";
+    const tick = Math.ceil(this.#playhead.position);
+    const time = clock(tick, this.#game.tick_rate);
+    history.replaceState(null, "", `?t=${tick}${seat}`);
+    try {
+      await navigator.clipboard.writeText(location.href);
+      toast(`Copied a link to ${time}.`);
+    } catch {
+      toast(`The address bar now holds a link to ${time}.`);
+    }
+  }
+
+  #listen() {
+    const speeds = this.#speeds;
+    /** @type {[button: string, keys: string[], action: () => void][]} */
+    const commands = [
+      ["toggle", [" ", "k"], () => this.#toggle()],
+      ["step-back", [","], () => this.#step(-1)],
+      ["step-on", ["."], () => this.#step(1)],
+      ["go-live", ["end", "l"], () => this.#goToEnd()],
+      ["show-inputs", ["i"], () => this.#toggleInputs()],
+      ["link", ["c"], () => this.#linkToMoment()],
+      ["full-screen", ["f"], () => toggleFullScreen(byId("theatre"))],
+      ["help", ["?"], () => byId("shortcuts", HTMLDialogElement).showModal()],
+      ["", ["m"], () => this.#mixer.toggle()],
+      ["", ["home"], () => this.#playhead.seek(0)],
+      ["", ["arrowleft"], () => this.#skip(-SKIP_SECONDS)],
+      ["", ["arrowright"], () => this.#skip(SKIP_SECONDS)],
+      ["", ["["], () => this.#jumpToMark(-1)],
+      ["", ["]"], () => this.#jumpToMark(1)],
+      ["", ["-"], () => this.#setSpeed(speeds.selectedIndex - 1)],
+      ["", ["+", "="], () => this.#setSpeed(speeds.selectedIndex + 1)],
+    ];
+    for (let digit = 0; digit <= 9; digit++) {
+      commands.push(["", [String(digit)], () => this.#follow(digit - 1)]);
+    }
+
+    /**
+     * @param {EventTarget} target
+     * @param {string} type
+     * @param {(event: any) => void} action
+     */
+    const on = (target, type, action) =>
+      target.addEventListener(type, (event) => {
+        action(event);
+        this.#projector.wake();
+      });
+    for (const [id, , action] of commands) if (id) on(byId(id), "click", action);
+    on(byId("picture"), "click", () => this.#toggle());
+    on(speeds, "change", () => this.#setSpeed(speeds.selectedIndex));
+    on(this.#followList, "change", () => this.#follow(Number(this.#followList.value)));
+    on(byId("marks"), "click", ({ target }) => {
+      const mark = target.closest("button");
+      if (mark) this.#playhead.seek(Number(mark.value));
+    });
+    on(window, "resize", () => this.#scrubber.showMarks(this.#marks, this.#players));
+    on(window, "keydown", (event) => {
+      const key = event.key.toLowerCase();
+      const pressesButton = key === " " && event.target.matches("button, summary, [type=file]");
+      const command = commands.find(([, keys]) => keys.includes(key));
+      if (!command || pressesButton || isTyping(event)) return;
+      event.preventDefault();
+      command[2]();
+    });
+  }
+}
+
+/**
+ * @param {string} game
+ * @param {string} mode
+ */
+export function showTitle(game, mode) {
+  fill(byId("title"), game, " ", make("span", { class: "quiet" }, mode));
+}

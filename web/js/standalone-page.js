@@ -1,0 +1,44 @@
+// The page that needs no server. It carries a build, and plays its replay or else the game.
+import { Build } from "./build.js";
+import { byId, download, failure, fill } from "./dom.js";
+import { fullDate } from "./format.js";
+import { Play } from "./play.js";
+import { Player } from "./player.js";
+import { showFacts } from "./standings.js";
+
+/** @param {string} id Of an element that holds bytes in hexadecimal. */
+function carried(id) {
+  const hex = document.getElementById(id)?.textContent ?? "";
+  const byteAt = (/** @type {number} */ i) => Number.parseInt(hex.slice(2 * i, 2 * i + 2), 16);
+  return new Uint8Array(hex.length / 2).map((_, i) => byteAt(i));
+}
+
+/**
+ * @param {WebAssembly.Module} module
+ * @param {Uint8Array} replay
+ */
+async function watch(module, replay) {
+  const build = await Build.open(module);
+  (await Player.open(build)).feed(replay, { complete: true });
+  const { name, title, version } = build.game;
+  document.title = `${title} replay · Reprise`;
+  showFacts(byId("facts"), [
+    ["Played", fullDate(1000 * (build.match()?.started_at ?? 0))],
+    ["Rules", `Version ${version}`],
+  ]);
+  byId("download").addEventListener("click", (event) => {
+    event.preventDefault();
+    download(replay, `${name}.rpl`);
+  });
+  byId("more").hidden = false;
+}
+
+const replay = carried("replay");
+const page = byId(replay.length ? "match-page" : "play-page", HTMLTemplateElement);
+fill(byId("main"), page.content);
+try {
+  const module = await WebAssembly.compile(carried("build"));
+  await (replay.length ? watch(module, replay) : Play.open(module));
+} catch (error) {
+  fill(byId("main"), failure("This page cannot play", error));
+}

@@ -1,0 +1,49 @@
+# reprise_pages holds every file that the server sends, as the list rp_pages in "pages/pages.h".
+
+file(GLOB served CONFIGURE_DEPENDS ${WEB}/js/*.js ${WEB}/styles/*.css *.svg)
+list(FILTER served EXCLUDE REGEX "standalone-page\\.js$")
+
+# reprise_web_page(NAME TITLE [STYLES names...]) puts NAME.html into the layout.
+function(reprise_web_page name title)
+  cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "STYLES")
+  set(links "")
+  foreach(style base site ${ARG_STYLES})
+    string(APPEND links "<link rel=\"stylesheet\" href=\"/static/${style}.css\">\n")
+  endforeach()
+  set(entries drop.js)
+  if(EXISTS ${WEB}/js/${name}-page.js)
+    list(PREPEND entries ${name}-page.js)
+  endif()
+  # Listed in the page, modules load together, and not one round trip for each level of imports.
+  reprise_web_modules(modules ${entries})
+  foreach(module IN LISTS modules)
+    if(module IN_LIST entries)
+      string(APPEND links "<script type=\"module\" src=\"/static/${module}\"></script>\n")
+    else()
+      string(APPEND links "<link rel=\"modulepreload\" href=\"/static/${module}\">\n")
+    endif()
+  endforeach()
+  file(READ ${name}.html content)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.html)
+  reprise_web_fill(layout.html ${output})
+  set(served ${served} ${output} PARENT_SCOPE)
+endfunction()
+
+reprise_web_page(matches "Matches" STYLES tables)
+reprise_web_page(live "Live")
+reprise_web_page(leaderboards "Leaderboards" STYLES tables)
+reprise_web_page(match "Match" STYLES theatre)
+reprise_web_page(play "Play" STYLES theatre)
+reprise_web_page(missing "Not found")
+
+list(APPEND served ${REPRISE_FONT})
+set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedAssets.cmake)
+add_custom_command(
+  OUTPUT pages.c pages.h
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${served}" -DOUTPUT=pages -DLIST=rp_pages -P ${embed}
+  DEPENDS ${served} ${embed}
+  COMMENT "Embedding the pages"
+  VERBATIM)
+add_library(reprise_pages STATIC pages.c)
+target_include_directories(reprise_pages PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/..)
+reprise_link(reprise_pages USES reprise_sdk)

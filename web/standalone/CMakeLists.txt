@@ -1,0 +1,35 @@
+# The shell is the page that plays from a local folder, short of what it plays. rp_standalone_page()
+# and PlayPage.cmake append that.
+
+# A browser loads no module from a file, so an import map gives each as a data: URL.
+reprise_web_modules(modules standalone-page.js)
+set(imports "{}")
+foreach(module IN LISTS modules)
+  file(READ ${WEB}/js/${module} source)
+  string(REPLACE "from \"./" "from \"" source "${source}")
+  foreach(character "%" "#" "\"" "<" "\\" "\n")
+    string(HEX "${character}" code)
+    string(REPLACE "${character}" "%${code}" source "${source}")
+  endforeach()
+  string(JSON imports SET "${imports}" ${module} "\"data:text/javascript,${source}\"")
+endforeach()
+set(scripts "<script type=\"importmap\">{\"imports\": ${imports}}</script>")
+
+file(READ ${WEB}/styles/base.css base)
+file(READ ${WEB}/styles/theatre.css theatre)
+set(styles "<style>${base}${theatre}</style>")
+file(READ ${WEB}/pages/match.html match)
+file(READ ${WEB}/pages/play.html play)
+set(shell ${PROJECT_BINARY_DIR}/web/standalone.html)
+reprise_web_fill(shell.html ${shell})
+
+set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedAssets.cmake)
+add_custom_command(
+  OUTPUT shell.c shell.h
+  COMMAND ${CMAKE_COMMAND} -DFILES=${shell} -DOUTPUT=shell -DLIST=rp_shells -P ${embed}
+  DEPENDS ${shell} ${embed}
+  COMMENT "Embedding the self-contained page"
+  VERBATIM)
+reprise_folder(standalone USES reprise_core PACKAGES libsodium)
+target_sources(reprise_standalone PRIVATE shell.c)
+target_include_directories(reprise_standalone PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,7 @@
+# cmake -DSHELL=standalone.html -DWASM=game.wasm -DOUTPUT=game.html -P PlayPage.cmake
+#
+# Writes one page that plays a game from a local folder.
+
+file(READ "${SHELL}" shell)
+file(READ "${WASM}" build HEX)
+file(WRITE "${OUTPUT}" "${shell}<script type=\"text/plain\" id=\"build\">${build}</script>\n")

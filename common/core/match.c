@@ -120,21 +120,6 @@ void rp_match_report(const rp_match *match, rp_report *report) {
     }
 }
 
-int rp_match_changes_to(const rp_match *match, int seat, const rp_input *wanted,
-                        rp_change changes[RP_MAX_CONTROLS]) {
-    const rp_game *game = match->game;
-    int count = 0;
-    for (int i = 0; i < game->controls.count; i++) {
-        const rp_control *control = &game->controls.items[i];
-        int32_t value = rp_control_get(game, wanted, i);
-        if (control->kind == RP_AXIS) value = (int32_t)rp_clamp(value, control->min, control->max);
-        if (!rp_control_allows(control, value)) value = 0;
-        int32_t delta = value - rp_control_get(game, &match->inputs[seat], i);
-        if (delta) changes[count++] = (rp_change){match->tick, (uint8_t)seat, (uint8_t)i, delta};
-    }
-    return count;
-}
-
 void rp_wire_match(rp_wire *wire, rp_match *match) {
     rp_wire_u32(wire, &match->tick);
     rp_wire_bool(wire, &match->over);

@@ -42,11 +42,6 @@ uint64_t rp_match_hash(const rp_match *match);
 /// The game's report, with places filled in. An empty seat's standing is all 0.
 void rp_match_report(const rp_match *match, rp_report *report);
 
-/// Lists the changes, at the current tick, that take a seat's controls to `wanted`, and returns how
-/// many. Axes are held to their range, and a pointer off its grid goes nowhere.
-int rp_match_changes_to(const rp_match *match, int seat, const rp_input *wanted,
-                        rp_change changes[RP_MAX_CONTROLS]);
-
 /// A snapshot: writes the match, or overwrites one that was started from the same header.
 /// A state cannot be validated, so read one only from the authenticated server.
 void rp_wire_match(rp_wire *wire, rp_match *match);

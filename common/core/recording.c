@@ -1,5 +1,6 @@
 #include "core/recording.h"
 
+#include "core/changes.h"
 #include "core/descriptor.h"
 
 enum { SECONDS_BETWEEN_HASHES = 5 };
@@ -86,7 +87,8 @@ bool rp_recording_change(rp_recording *recording, rp_change change) {
 
 void rp_recording_set_input(rp_recording *recording, int seat, const rp_input *input) {
     rp_change changes[RP_MAX_CONTROLS];
-    int count = rp_match_changes_to(&recording->match, seat, input, changes);
+    rp_input current = recording->match.inputs[seat];
+    int count = rp_changes_toward(recording->match.game, &current, input, seat, changes);
     for (int i = 0; i < count; i++) rp_recording_change(recording, changes[i]);
 }
 

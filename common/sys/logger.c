@@ -10,7 +10,7 @@ void rp_logger_set(rp_logger logger) {
     current = logger;
 }
 
-void rp_say(rp_level level, const char *format, ...) {
+void rp_say(rp_severity level, const char *format, ...) {
     static const char *const levels[] = {"debug", "info", "warning", "error"};
     if (level < current.level) return;
     char message[2048];

@@ -3,17 +3,17 @@
 
 #include <stdbool.h>
 
-typedef enum rp_level { RP_DEBUG, RP_INFO, RP_WARNING, RP_ERROR } rp_level;
+typedef enum rp_severity { RP_DEBUG, RP_INFO, RP_WARNING, RP_ERROR } rp_severity;
 
 typedef struct rp_logger {
     const char *program; ///< Begins each line. NULL begins it with the time, as a service does.
-    rp_level level;      ///< The lowest that is shown.
+    rp_severity level;   ///< The lowest that is shown.
     /// If set, takes each message in place of standard error.
-    void (*sink)(void *context, rp_level level, const char *message);
+    void (*sink)(void *context, rp_severity level, const char *message);
     void *context;
 } rp_logger;
 
 /// Call it before there are other threads. Until then, warnings and errors are shown.
 void rp_logger_set(rp_logger logger);
 
-__attribute__((format(printf, 2, 3))) void rp_say(rp_level level, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void rp_say(rp_severity level, const char *format, ...);

@@ -7,6 +7,7 @@ enum {
     RP_DEFAULT_PORT = 7470,
     RP_ROOM_CODE_LENGTH = 8,
     RP_ROOM_CODE_SIZE = RP_ROOM_CODE_LENGTH + 1,
+    RP_TYPED_CODE_SIZE = 32, ///< With room for spaces and dashes.
     RP_MAX_DELAY_SECONDS = 3600,
     RP_MAX_LISTED_ROOMS = 200,
 };
@@ -66,7 +67,7 @@ typedef struct rp_join {
     rp_join_kind kind;
     rp_room_settings settings; ///< For a join by code, only its game and version count.
     bool any_size;
-    char code[RP_ROOM_CODE_SIZE];
+    char code[RP_TYPED_CODE_SIZE];
     bool ready;       ///< Ready at once.
     int player_count; ///< Seats wanted on this connection.
     rp_player players[RP_MAX_SEATS];

@@ -1,0 +1,1 @@
+reprise_folder(net USES reprise_core reprise_sys PACKAGES libenet libsodium)

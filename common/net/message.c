@@ -1,0 +1,135 @@
+#include "net/message.h"
+
+#include "core/replay.h"
+
+static void wire_settings(rp_wire *wire, rp_room_settings *settings) {
+    rp_wire_rules(wire, &settings->rules);
+    rp_wire_bool(wire, &settings->seed_chosen);
+    rp_wire_bool(wire, &settings->invite_only);
+    rp_wire_bool(wire, &settings->is_private);
+    rp_wire_int(wire, &settings->delay_seconds, RP_MAX_DELAY_SECONDS);
+}
+
+void rp_wire_room_summary(rp_wire *wire, rp_room_summary *summary) {
+    wire_settings(wire, &summary->settings);
+    RP_WIRE_ENUM(wire, &summary->phase, RP_ROOM_PLAYING);
+    rp_wire_text(wire, summary->code, sizeof summary->code);
+    rp_wire_text(wire, summary->match_id, sizeof summary->match_id);
+    rp_wire_text(wire, summary->creator, sizeof summary->creator);
+    rp_wire_int(wire, &summary->player_count, RP_MAX_SEATS);
+    rp_wire_bool(wire, &summary->has_room);
+}
+
+static void wire_room(rp_wire *wire, rp_room_view *room) {
+    wire_settings(wire, &room->settings);
+    RP_WIRE_ENUM(wire, &room->phase, RP_ROOM_PLAYING);
+    rp_wire_text(wire, room->code, sizeof room->code);
+    rp_wire_bool(wire, &room->you_lead);
+    rp_wire_int(wire, &room->countdown_ms, INT32_MAX);
+    for (int seat = 0; seat < room->settings.rules.seat_count; seat++) {
+        rp_wire_player(wire, &room->seats[seat].player);
+        rp_wire_bool(wire, &room->seats[seat].ready);
+        rp_wire_bool(wire, &room->seats[seat].yours);
+    }
+}
+
+static void wire_join(rp_wire *wire, rp_join *join) {
+    RP_WIRE_ENUM(wire, &join->kind, RP_JOIN_CODE);
+    wire_settings(wire, &join->settings);
+    rp_wire_bool(wire, &join->any_size);
+    rp_wire_text(wire, join->code, sizeof join->code);
+    rp_wire_bool(wire, &join->ready);
+    rp_wire_int(wire, &join->player_count, RP_MAX_SEATS);
+    rp_wire_require(wire, join->player_count > 0);
+    for (int i = 0; i < join->player_count; i++) rp_wire_player(wire, &join->players[i]);
+}
+
+static void wire_greeting(rp_wire *wire, rp_message *message) {
+    if (message->type != RP_LOGIN) {
+        rp_wire_u32(wire, &message->greeting.version);
+        if (message->greeting.version != RP_PROTOCOL_VERSION) {
+            wire->input.size = 0;
+            return;
+        }
+        rp_wire_raw(wire, message->greeting.exchange, RP_KEY_SIZE);
+    }
+    if (message->type != RP_HELLO) {
+        rp_wire_raw(wire, message->greeting.key, RP_KEY_SIZE);
+        rp_wire_raw(wire, message->greeting.signature, RP_SIGNATURE_SIZE);
+    }
+    if (message->type == RP_LOGIN) rp_wire_fixed(wire, &message->greeting.instance, 8);
+}
+
+static void wire_desync(rp_wire *wire, rp_message *message) {
+    rp_wire_u32(wire, &message->desync.first_tick);
+    rp_wire_int(wire, &message->desync.count, RP_MAX_REPORTED_HASHES);
+    for (int i = 0; i < message->desync.count; i++) rp_wire_u32(wire, &message->desync.hashes[i]);
+}
+
+static void wire_snapshot_notice(rp_wire *wire, rp_message *message) {
+    int offset = (int)message->seated.cursor.offset;
+    rp_wire_int(wire, &offset, RP_MAX_REPLAY_SIZE);
+    message->seated.cursor.offset = (size_t)offset;
+    rp_wire_u32(wire, &message->seated.cursor.tick);
+    rp_wire_u32(wire, &message->seated.snapshot_size);
+    rp_wire_require(wire, message->seated.snapshot_size <= RP_MAX_SNAPSHOT_SIZE);
+}
+
+static void wire_seated(rp_wire *wire, rp_message *message) {
+    rp_wire_raw(wire, &message->seated.seating, 1);
+    rp_wire_i32(wire, &message->seated.clock);
+    rp_wire_int(wire, &message->seated.seat_count, RP_MAX_SEATS);
+    for (int i = 0; i < message->seated.seat_count; i++) {
+        rp_wire_int(wire, &message->seated.seats[i], RP_MAX_SEATS - 1);
+    }
+    rp_wire_bytes(wire, &message->seated.header);
+    wire_snapshot_notice(wire, message);
+}
+
+void rp_wire_message(rp_wire *wire, rp_message *message) {
+    RP_WIRE_ENUM(wire, &message->type, RP_WATCHED);
+    switch (message->type) {
+    case RP_HELLO:
+    case RP_WELCOME:
+    case RP_LOGIN: wire_greeting(wire, message); break;
+    case RP_LIST:
+    case RP_START:
+    case RP_ADMITTED:
+    case RP_SAVED: break;
+    case RP_JOIN:
+        rp_wire_u32(wire, &message->request);
+        rp_wire_text(wire, message->join.return_to, sizeof message->join.return_to);
+        wire_join(wire, &message->join.wish);
+        break;
+    case RP_WATCH:
+        rp_wire_u32(wire, &message->request);
+        rp_wire_text(wire, message->watch.id, sizeof message->watch.id);
+        rp_wire_u32(wire, &message->watch.offset);
+        break;
+    case RP_LEAVE: rp_wire_u32(wire, &message->request); break;
+    case RP_READY: rp_wire_bool(wire, &message->ready); break;
+    case RP_CHOOSE:
+        rp_wire_int(wire, &message->seat.seat, RP_MAX_SEATS - 1);
+        rp_wire_numbers(wire, message->seat.options, RP_MAX_SEAT_OPTIONS);
+        break;
+    case RP_KICK: rp_wire_int(wire, &message->seat.seat, RP_MAX_SEATS - 1); break;
+    case RP_DESYNC: wire_desync(wire, message); break;
+    case RP_ANSWER:
+        rp_wire_u32(wire, &message->request);
+        RP_WIRE_ENUM(wire, &message->notice.verdict, RP_MATCH_GONE);
+        // fall through
+    case RP_DIFFERENCE:
+    case RP_GOODBYE:
+    case RP_DISMISSED: rp_wire_text(wire, message->notice.text, sizeof message->notice.text); break;
+    case RP_ROOMS: rp_wire_rest(wire, &message->rooms); break;
+    case RP_ROOM: wire_room(wire, &message->room); break;
+    case RP_SEATED: wire_seated(wire, message); break;
+    case RP_REPAIR: wire_snapshot_notice(wire, message); break;
+    case RP_SNAPSHOT:
+    case RP_HISTORY: rp_wire_rest(wire, &message->chunk.bytes); break;
+    case RP_WATCHED:
+        rp_wire_u32(wire, &message->chunk.tick);
+        rp_wire_rest(wire, &message->chunk.bytes);
+        break;
+    }
+}

@@ -1,0 +1,108 @@
+// What travels on the reliable channel. docs/protocol.md has the bytes and the order.
+#pragma once
+
+#include "net/room.h"
+#include "net/secure.h"
+
+enum {
+    RP_PROTOCOL_VERSION = 1,
+    RP_CHUNK_SIZE = 8 << 10, ///< Of a snapshot or a log, in one message.
+    RP_MAX_SNAPSHOT_SIZE = 2 * RP_MAX_STATE_SIZE,
+    RP_MAX_REPORTED_HASHES = 128,
+};
+
+typedef enum rp_message_type {
+    // The first of each side, and the only ones that are not sealed.
+    RP_HELLO,
+    RP_WELCOME,
+
+    // From a client.
+    RP_LOGIN,
+    RP_LIST,
+    RP_JOIN,
+    RP_WATCH,
+    RP_LEAVE,
+    RP_READY,
+    RP_CHOOSE,
+    RP_START,
+    RP_KICK,
+    RP_DESYNC,
+    RP_DIFFERENCE,
+
+    // From the server.
+    RP_ADMITTED,
+    RP_GOODBYE,
+    RP_ANSWER,
+    RP_DISMISSED,
+    RP_ROOMS,
+    RP_ROOM,
+    RP_SEATED,
+    RP_REPAIR,
+    RP_SNAPSHOT,
+    RP_HISTORY,
+    RP_SAVED,
+    RP_WATCHED,
+} rp_message_type;
+
+typedef enum rp_verdict {
+    RP_GRANTED,
+    RP_REFUSED,
+    RP_MATCH_GONE, ///< The match to return to is no longer being played.
+} rp_verdict;
+
+/// Read into a zeroed one. Its rp_bytes then point into the packet.
+typedef struct rp_message {
+    rp_message_type type;
+    /// Numbers a join, watch or leave, and its answer. Until that comes, whatever the server sends
+    /// is about the client's earlier request.
+    uint32_t request;
+    union {
+        struct {
+            uint32_t version; ///< If it is not ours, nothing else is read.
+            uint8_t exchange[RP_KEY_SIZE];
+            uint8_t key[RP_KEY_SIZE];
+            uint8_t signature[RP_SIGNATURE_SIZE];
+            uint64_t instance; ///< Drawn once by a client, and kept when it reconnects.
+        } greeting;            ///< Hello, welcome, login.
+        struct {
+            rp_join wish;
+            char return_to[RP_MATCH_ID_SIZE]; ///< If set, only a seat in this match will do.
+        } join;
+        struct {
+            char id[RP_MATCH_ID_SIZE];
+            uint32_t offset;
+        } watch;
+        bool ready;
+        struct {
+            int seat;
+            int32_t options[RP_MAX_SEAT_OPTIONS];
+        } seat; ///< Choose, kick.
+        struct {
+            uint32_t first_tick;
+            int count;
+            uint32_t hashes[RP_MAX_REPORTED_HASHES];
+        } desync;
+        struct {
+            rp_verdict verdict;
+            char text[sizeof(rp_error)];
+        } notice;       ///< Difference, goodbye, answer, dismissed.
+        rp_bytes rooms; ///< Summaries, end to end.
+        rp_room_view room;
+        struct {
+            uint8_t seating;
+            int32_t clock; ///< The server's next tick. Before play begins, it is counting up to it.
+            int seat_count;
+            int seats[RP_MAX_SEATS];
+            rp_bytes header;
+            rp_log_cursor cursor;   ///< Where the log goes on from the snapshot.
+            uint32_t snapshot_size; ///< 0 if the header is all that a client needs.
+        } seated;                   ///< A repair has only the last two.
+        struct {
+            uint32_t tick; ///< Watched: how far the bytes so far play, or 0.
+            rp_bytes bytes;
+        } chunk; ///< Snapshot, history, watched.
+    };
+} rp_message;
+
+void rp_wire_message(rp_wire *wire, rp_message *message);
+void rp_wire_room_summary(rp_wire *wire, rp_room_summary *summary);

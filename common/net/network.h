@@ -1,0 +1,46 @@
+// What the protocol needs of a network. ENet provides it; tests can put a simulated one in its
+// place.
+#pragma once
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "sys/clock.h"
+
+typedef enum rp_channel {
+    RP_RELIABLE,   ///< Whole and in order.
+    RP_UNRELIABLE, ///< May be lost, doubled or out of order.
+    RP_CHANNEL_COUNT,
+} rp_channel;
+
+enum {
+    RP_MAX_LINKS = 4095,
+    RP_MAX_PACKET_SIZE = 32 << 10, ///< On the unreliable channel, keep within one datagram.
+};
+
+typedef enum rp_event_kind { RP_LINK_OPENED, RP_LINK_RECEIVED, RP_LINK_CLOSED } rp_event_kind;
+
+typedef struct rp_event {
+    rp_event_kind kind;
+    int link; ///< Below RP_MAX_LINKS. It is used again after it closes. A client's is 0.
+    uint32_t address;
+    rp_channel channel;
+    rp_bytes packet; ///< Valid until the next poll.
+} rp_event;
+
+typedef struct rp_network rp_network;
+struct rp_network {
+    /// Gives the next event, or returns false if there is none for now.
+    bool (*poll)(rp_network *network, rp_event *event);
+    /// Queues a packet, which leaves on the next flush.
+    void (*send)(rp_network *network, int link, rp_channel channel, rp_bytes packet);
+    void (*flush)(rp_network *network);
+    /// Reliable bytes that are queued or not yet acknowledged.
+    size_t (*backlog)(rp_network *network, int link);
+    /// Closes a link once what is queued has gone, or soon in any case. It gives no more events.
+    void (*hang_up)(rp_network *network, int link);
+    /// For a client: drops any link, and opens a new one from a new port.
+    void (*dial)(rp_network *network);
+    /// Sleeps until a datagram arrives, but no longer than `patience`.
+    void (*wait)(rp_network *network, rp_time patience);
+    void (*destroy)(rp_network *network);
+};

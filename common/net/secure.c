@@ -1,0 +1,100 @@
+#include "net/secure.h"
+
+#include "core/wire.h"
+
+#include <sodium.h>
+#include <string.h>
+
+enum { TAG_SIZE = crypto_aead_chacha20poly1305_ietf_ABYTES };
+
+rp_identity rp_identity_from_seed(const uint8_t seed[RP_KEY_SIZE]) {
+    rp_identity identity;
+    if (sodium_init() < 0) abort();
+    crypto_sign_seed_keypair(identity.key, identity.secret, seed);
+    return identity;
+}
+
+void rp_secure_begin(rp_secure *secure, rp_side side) {
+    *secure = (rp_secure){.side = side};
+    rp_handshake *handshake = &secure->handshake;
+    crypto_kx_keypair(side == RP_SIDE_CLIENT ? handshake->client_exchange
+                                             : handshake->server_exchange,
+                      secure->exchange_secret);
+}
+
+bool rp_secure_agree(rp_secure *secure) {
+    const uint8_t *client = secure->handshake.client_exchange;
+    const uint8_t *server = secure->handshake.server_exchange;
+    int failed = secure->side == RP_SIDE_CLIENT
+                     ? crypto_kx_client_session_keys(secure->receive_key, secure->send_key, client,
+                                                     secure->exchange_secret, server)
+                     : crypto_kx_server_session_keys(secure->receive_key, secure->send_key, server,
+                                                     secure->exchange_secret, client);
+    sodium_memzero(secure->exchange_secret, sizeof secure->exchange_secret);
+    return !failed;
+}
+
+/// The label keeps one side's signature from ever passing as the other's.
+typedef struct statement {
+    char label[16];
+    rp_handshake handshake;
+} statement;
+
+static statement statement_of(const rp_secure *secure, bool by_client) {
+    return by_client ? (statement){"reprise client", secure->handshake}
+                     : (statement){"reprise server", secure->handshake};
+}
+
+void rp_secure_sign(const rp_secure *secure, const rp_identity *identity,
+                    uint8_t signature[RP_SIGNATURE_SIZE]) {
+    statement ours = statement_of(secure, secure->side == RP_SIDE_CLIENT);
+    crypto_sign_detached(signature, NULL, (const uint8_t *)&ours, sizeof ours, identity->secret);
+}
+
+bool rp_secure_check(const rp_secure *secure, const uint8_t key[RP_KEY_SIZE],
+                     const uint8_t signature[RP_SIGNATURE_SIZE]) {
+    statement theirs = statement_of(secure, secure->side != RP_SIDE_CLIENT);
+    return crypto_sign_verify_detached(signature, (const uint8_t *)&theirs, sizeof theirs, key) ==
+           0;
+}
+
+typedef struct nonce {
+    uint8_t bytes[crypto_aead_chacha20poly1305_ietf_NPUBBYTES];
+} nonce;
+
+static nonce nonce_of(rp_channel channel, uint64_t number) {
+    nonce made = {{(uint8_t)channel}};
+    for (int i = 0; i < 8; i++) made.bytes[4 + i] = (uint8_t)(number >> (8 * i));
+    return made;
+}
+
+void rp_secure_seal(rp_secure *secure, rp_channel channel, rp_bytes plain, rp_buffer *packet) {
+    uint64_t number = secure->sent[channel]++;
+    packet->size = 0;
+    rp_wire wire = rp_wire_writer(packet);
+    if (channel == RP_UNRELIABLE) rp_wire_u64(&wire, &number);
+    nonce once = nonce_of(channel, number);
+    crypto_aead_chacha20poly1305_ietf_encrypt(rp_buffer_extend(packet, plain.size + TAG_SIZE), NULL,
+                                              plain.data, plain.size, NULL, 0, NULL, once.bytes,
+                                              secure->send_key);
+}
+
+bool rp_secure_open(rp_secure *secure, rp_channel channel, rp_bytes packet, rp_buffer *plain) {
+    uint64_t number = secure->received[channel];
+    rp_wire wire = rp_wire_reader(packet);
+    if (channel == RP_UNRELIABLE) rp_wire_u64(&wire, &number);
+    rp_bytes sealed = wire.input;
+    if (wire.status != RP_WIRE_OK || number < secure->received[channel] || number == UINT64_MAX ||
+        sealed.size < TAG_SIZE) {
+        return false;
+    }
+    plain->size = 0;
+    nonce once = nonce_of(channel, number);
+    if (crypto_aead_chacha20poly1305_ietf_decrypt(rp_buffer_extend(plain, sealed.size - TAG_SIZE),
+                                                  NULL, NULL, sealed.data, sealed.size, NULL, 0,
+                                                  once.bytes, secure->receive_key) != 0) {
+        return false;
+    }
+    secure->received[channel] = number + 1;
+    return true;
+}

@@ -1,28 +1,7 @@
 // A host on its own thread and UDP port: all that the rest of the server sees of online play.
 #pragma once
 
-#include "archive/requests.h"
-#include "feed/feed.h"
-#include "sys/library.h"
-
-enum { RP_SERVER_SEED_SIZE = 32, RP_LATENESS_BUCKETS = 12 };
-
-typedef struct rp_host_config {
-    const rp_library *library; ///< New rooms play the newest version of a game.
-    rp_queue *archive;         ///< Takes rp_request.
-    rp_feed *feed;
-    uint8_t seed[RP_SERVER_SEED_SIZE]; ///< The secret that the server's key is made from.
-    const char *public_url;            ///< Or NULL.
-    int max_per_address;               ///< Connections from one address; 0 for no limits.
-} rp_host_config;
-
-typedef struct rp_host_metrics {
-    int64_t rooms, matches, players, spectators;        ///< Now.
-    int64_t inputs, late_inputs, desyncs, bad_messages; ///< Since the start.
-    /// Bucket n counts ticks that began at most 125 << n microseconds late; the last, all the rest.
-    int64_t tick_lateness[RP_LATENESS_BUCKETS];
-    rp_time tick_lateness_sum;
-} rp_host_metrics;
+#include "host/host.h"
 
 typedef struct rp_worker rp_worker;
 

@@ -1,0 +1,134 @@
+#include "host/state.h"
+
+// Each is a little under a whole number of ticks, so that a round that begins late does not add
+// one.
+static const rp_time heartbeat = 92 * RP_MILLISECOND;
+static const rp_time busy_spacing = 42 * RP_MILLISECOND;
+static const rp_time worrying_silence = 1300 * RP_MILLISECOND;
+
+// News leaves at once while a player's budget lasts, and after that only every `busy_spacing`.
+enum { BUDGET_BYTES_PER_SECOND = 4000, DATAGRAM_OVERHEAD = 75, MAX_DATAGRAMS_PER_ROUND = 16 };
+static const rp_time budget_depth = 250 * RP_MILLISECOND;
+
+void rp_downlink_close(rp_peer *peer) {
+    rp_seating *seating = &peer->seating;
+    rp_buffer_free(&seating->undecoded);
+    rp_buffer_free(&seating->snapshot);
+    *seating = (rp_seating){.number = seating->number};
+}
+
+static void take_snapshot(rp_peer *peer, rp_message *notice) {
+    rp_recording *recording = &peer->room->bout->recording;
+    rp_wire wire = rp_wire_writer(&peer->seating.snapshot);
+    rp_wire_match(&wire, &recording->match);
+    notice->seated.snapshot_size = (uint32_t)peer->seating.snapshot.size;
+    notice->seated.cursor = (rp_log_cursor){recording->file.size, recording->last_record_tick};
+}
+
+void rp_downlink_open(rp_host *host, rp_peer *peer) {
+    const rp_room *room = peer->room;
+    const rp_bout *bout = room->bout;
+    const rp_recording *recording = &bout->recording;
+    rp_seating *seating = &peer->seating;
+    *seating = (rp_seating){.active = true,
+                            .number = seating->number + 1,
+                            .flow = rp_flow_start((uint32_t)recording->file.size, 0),
+                            .last_change_tick = recording->match.tick,
+                            .last_change_order = -1,
+                            .history_sent = bout->header_size,
+                            .history_size = recording->file.size};
+    peer->heard_at = host->now; // Silence counts against a player sooner than it did in the room.
+
+    rp_message seated = {RP_SEATED, .seated = {.seating = seating->number,
+                                               .clock = rp_bout_clock(host, bout),
+                                               .header = {recording->file.data, bout->header_size},
+                                               .cursor.offset = bout->header_size}};
+    for (int seat = 0; seat < rp_seat_count(room); seat++) {
+        if (room->seats[seat].peer == peer) seated.seated.seats[seated.seated.seat_count++] = seat;
+    }
+    if (recording->match.tick || recording->file.size > bout->header_size) {
+        take_snapshot(peer, &seated);
+    }
+    rp_peer_send(host, peer, &seated);
+}
+
+void rp_downlink_repair(rp_host *host, rp_peer *peer) {
+    rp_message repair = {RP_REPAIR};
+    take_snapshot(peer, &repair);
+    rp_peer_send(host, peer, &repair);
+}
+
+/// Sends on from `*sent` while the link has room, and returns whether all has gone.
+static bool send_bulk(rp_host *host, rp_peer *peer, rp_message_type type, rp_bytes all,
+                      size_t *sent) {
+    while (*sent < all.size && rp_peer_has_room_for_bulk(host, peer)) {
+        rp_bytes chunk = rp_bytes_up_to(rp_bytes_from(all, *sent), RP_CHUNK_SIZE);
+        rp_peer_send(host, peer, &(rp_message){type, .chunk.bytes = chunk});
+        *sent += chunk.size;
+    }
+    return *sent == all.size;
+}
+
+/// The snapshot goes first: play resumes on it, and the earlier log can follow at leisure.
+static bool catch_up(rp_host *host, rp_peer *peer, rp_bytes log) {
+    rp_seating *seating = &peer->seating;
+    if (!send_bulk(host, peer, RP_SNAPSHOT, rp_buffer_bytes(&seating->snapshot),
+                   &seating->snapshot_sent)) {
+        return false;
+    }
+    if (seating->snapshot.size) rp_buffer_free(&seating->snapshot);
+    seating->snapshot_sent = 0;
+    return send_bulk(host, peer, RP_HISTORY, rp_bytes_up_to(log, seating->history_size),
+                     &seating->history_sent);
+}
+
+static void send_update(rp_host *host, rp_peer *peer, rp_bytes log) {
+    rp_seating *seating = &peer->seating;
+    const rp_bout *bout = peer->room->bout;
+    const uint32_t tick = bout->recording.match.tick;
+    rp_segment segment =
+        rp_flow_next(&seating->flow, rp_bytes_from(log, seating->flow.acknowledged));
+    rp_datagram update = {
+        .type = RP_DATAGRAM_UPDATE,
+        .seating = seating->number,
+        .segment = segment,
+        .has_stamp = seating->owes_echo,
+        .stamp = seating->stamp,
+        .stamp_tick = seating->stamp_tick,
+        .stamp_held = (uint32_t)((host->now - seating->stamped_at) / RP_MILLISECOND),
+        .confirms = seating->flow.sent == log.size,
+        .tick = tick,
+        .hash = bout->hashes[tick % RP_HASH_HISTORY],
+        .wants_answer = peer->probed_until || host->now - peer->heard_at > worrying_silence ||
+                        !rp_bout_is_live(bout),
+    };
+    rp_post_datagram(&host->post, peer->link, &peer->secure, &update);
+    seating->owes_echo = seating->has_news = false;
+    seating->sent_at = host->now;
+    rp_time cost =
+        (rp_time)(segment.bytes.size + DATAGRAM_OVERHEAD) * RP_SECOND / BUDGET_BYTES_PER_SECOND;
+    seating->budget_spent_until =
+        rp_min(rp_max(seating->budget_spent_until, host->now) + cost, host->now + 2 * budget_depth);
+}
+
+static bool update_is_due(const rp_host *host, const rp_seating *seating, rp_bytes log) {
+    rp_time quiet = host->now - seating->sent_at;
+    bool has_budget = seating->budget_spent_until - host->now < budget_depth;
+    return quiet >= heartbeat || log.size - seating->flow.sent >= RP_MAX_SEGMENT_SIZE / 2 ||
+           (seating->has_news && (has_budget || quiet >= busy_spacing));
+}
+
+void rp_downlink_update(rp_host *host, rp_peer *peer) {
+    rp_seating *seating = &peer->seating;
+    const rp_bout *bout = peer->room->bout;
+    const rp_bytes log = rp_buffer_bytes(&bout->recording.file);
+    if (catch_up(host, peer, log) && bout->saved_at && seating->flow.acknowledged == log.size) {
+        rp_peer_send(host, peer, &(rp_message){RP_SAVED});
+        rp_downlink_close(peer);
+    } else if (update_is_due(host, seating, log)) {
+        int sent = 0;
+        do {
+            send_update(host, peer, log);
+        } while (seating->flow.sent < log.size && ++sent < MAX_DATAGRAMS_PER_ROUND);
+    }
+}

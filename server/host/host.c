@@ -1,0 +1,191 @@
+#include "format/name.h"
+#include "host/state.h"
+
+#include <sodium.h>
+#include <string.h>
+
+enum {
+    ROUNDS_PER_SECOND = 60,   ///< At least, while anyone is connected.
+    ROUNDS_PER_TENDING = 6,   ///< Each round tends one in so many of the peers.
+    GREETINGS_PER_ROUND = 48, ///< A few milliseconds' work, however many connect at once.
+    SPECTATOR_BYTES_PER_ROUND = 512 << 10,
+};
+
+rp_host *rp_host_create(const rp_host_config *config, rp_network *network, bool real_time) {
+    rp_host *host = RP_NEW(rp_host);
+    host->real_time = real_time;
+    host->config = *config;
+    host->identity = rp_identity_from_seed(config->seed);
+    host->post.network = network;
+    host->replies = rp_queue_create();
+    return host;
+}
+
+void rp_host_destroy(rp_host *host) {
+    // With the rooms gone first, no absence is recorded: the matches stay as they were saved.
+    for (int i = 0; i < rp_room_count(host); i++) rp_room_destroy(rp_room_at(host, i));
+    for (int link = 0; link < host->link_limit; link++) {
+        if (host->peers[link]) rp_peer_drop(host, host->peers[link], NULL);
+    }
+    rp_post_close(&host->post);
+    rp_queue_destroy(host->replies, rp_reply_free);
+    rp_buffer_free(&host->rooms);
+    rp_buffer_free(&host->greeters);
+    sodium_memzero(host, sizeof *host);
+    free(host);
+}
+
+void rp_random_code(char *text, size_t length) {
+    static const char alphabet[32] = "0123456789abcdefghjkmnpqrstvwxyz";
+    randombytes_buf(text, length);
+    for (size_t i = 0; i < length; i++) text[i] = alphabet[(uint8_t)text[i] % sizeof alphabet];
+    text[length] = '\0';
+}
+
+rp_request *rp_host_request(rp_host *host, rp_request_kind kind, const char *match_id) {
+    rp_request *request = RP_NEW(rp_request);
+    request->kind = kind;
+    request->replies = host->replies;
+    request->ticket = ++host->last_ticket;
+    memcpy(request->id, match_id, strlen(match_id));
+    return request;
+}
+
+uint64_t rp_host_ask(rp_host *host, rp_request *request) {
+    uint64_t ticket = request->ticket;
+    rp_queue_push(host->config.archive, request);
+    return ticket;
+}
+
+static void take_reply(rp_host *host, rp_reply *reply) {
+    if (reply->kind == RP_REQUEST_APPEND) {
+        for (int i = 0; i < rp_room_count(host); i++) {
+            rp_bout *bout = rp_room_at(host, i)->bout;
+            if (bout && bout->ticket == reply->ticket) bout->saved_at = host->now;
+        }
+        return;
+    }
+    for (int link = 0; link < host->link_limit; link++) {
+        rp_peer *peer = host->peers[link];
+        if (!peer || peer->ticket != reply->ticket) continue;
+        peer->ticket = 0;
+        if (reply->kind == RP_REQUEST_FETCH) {
+            rp_spectator_fetched(host, peer, reply);
+        } else if (reply->granted) {
+            rp_lobby_place(host, peer);
+        } else {
+            rp_peer_answer(host, peer, RP_REFUSED, reply->refusal.message);
+        }
+        return;
+    }
+}
+
+static void take_events(rp_host *host) {
+    rp_network *network = host->post.network;
+    for (rp_event event; network->poll(network, &event);) {
+        rp_peer *peer = host->peers[event.link];
+        if (peer && event.kind == RP_LINK_RECEIVED) {
+            rp_peer_receive(host, peer, event.channel, event.packet);
+        } else if (peer) {
+            peer->link_closed = true;
+            rp_peer_drop(host, peer, NULL);
+        }
+        if (event.kind == RP_LINK_OPENED) rp_peer_open(host, event.link, event.address);
+    }
+}
+
+/// Returns the earliest next tick of any match.
+static rp_time update_rooms(rp_host *host) {
+    rp_time next = INT64_MAX;
+    int kept = 0;
+    for (int i = 0; i < rp_room_count(host); i++) {
+        rp_room *room = rp_room_at(host, i);
+        if (!rp_room_update(host, room)) {
+            rp_room_destroy(room);
+            continue;
+        }
+        RP_ITEMS(rp_room *, &host->rooms)[kept++] = room;
+        if (rp_bout_is_live(room->bout) && !room->bout->paused) {
+            next = rp_min(next, rp_bout_next_beat(room->bout));
+        }
+    }
+    host->rooms.size = (size_t)kept * sizeof(rp_room *);
+    return next;
+}
+
+static void greet_newcomers(rp_host *host) {
+    int count = (int)rp_min(RP_LENGTH(int, &host->greeters), GREETINGS_PER_ROUND);
+    for (int i = 0; i < count; i++) {
+        rp_peer *peer = host->peers[RP_ITEMS(int, &host->greeters)[i]];
+        if (peer && peer->greeting.size) rp_peer_greet(host, peer);
+    }
+    rp_buffer_remove(&host->greeters, 0, (size_t)count * sizeof(int));
+}
+
+static void tend_peers(rp_host *host) {
+    host->spectator_budget = SPECTATOR_BYTES_PER_ROUND;
+    int first = (int)(host->round++ % ROUNDS_PER_TENDING);
+    for (int link = first; link < host->link_limit; link += ROUNDS_PER_TENDING) {
+        if (host->peers[link]) rp_peer_tend(host, host->peers[link]);
+    }
+    while (host->link_limit && !host->peers[host->link_limit - 1]) host->link_limit--;
+}
+
+rp_time rp_host_update(rp_host *host, rp_time now) {
+    rp_network *network = host->post.network;
+    host->now = now;
+    take_events(host);
+    for (rp_reply *reply; (reply = rp_queue_pop(host->replies, 0)); rp_reply_free(reply)) {
+        take_reply(host, reply);
+    }
+    rp_time next_tick = update_rooms(host);
+    network->flush(network);
+
+    // Players' datagrams have left before anyone else is served.
+    greet_newcomers(host);
+    tend_peers(host);
+    network->flush(network);
+
+    if (!host->link_limit && !rp_room_count(host)) return 0;
+    return rp_min(next_tick,
+                  rp_time_of_beat(rp_beat_at(now, ROUNDS_PER_SECOND) + 1, ROUNDS_PER_SECOND));
+}
+
+void rp_host_save(rp_host *host) {
+    for (int i = 0; i < rp_room_count(host); i++) {
+        rp_bout *bout = rp_room_at(host, i)->bout;
+        if (rp_bout_is_live(bout)) rp_bout_archive(host, bout);
+    }
+}
+
+void rp_host_refuse_matches(rp_host *host, const char *reason) {
+    rp_error_set(&host->refusal, "%s", reason ? reason : "");
+}
+
+void rp_host_expel(rp_host *host, const char *name) {
+    char *banned = rp_name_fold(name);
+    for (int i = 0; banned && i < rp_room_count(host); i++) {
+        rp_room *room = rp_room_at(host, i);
+        for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+            char *seated = seat->peer ? rp_name_fold(seat->player.name) : NULL;
+            if (seated && strcmp(seated, banned) == 0) {
+                rp_peer_drop(host, seat->peer, "you are banned from this server");
+            }
+            free(seated);
+        }
+    }
+    free(banned);
+}
+
+rp_host_metrics rp_host_metrics_of(const rp_host *host) {
+    rp_host_metrics metrics = host->metrics;
+    metrics.rooms = rp_room_count(host);
+    for (int i = 0; i < rp_room_count(host); i++) {
+        const rp_room *room = rp_room_at(host, i);
+        metrics.matches += rp_bout_is_live(room->bout);
+        for (int seat = 0; seat < rp_seat_count(room); seat++) {
+            metrics.players += room->seats[seat].peer != NULL;
+        }
+    }
+    return metrics;
+}

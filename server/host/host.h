@@ -1,0 +1,47 @@
+// The server's side of online play: rooms, seats and the authoritative tick. It has no thread or
+// socket of its own and is told the time, so a test can run it over a simulated network.
+#pragma once
+
+#include "archive/requests.h"
+#include "feed/feed.h"
+#include "net/network.h"
+#include "sys/library.h"
+
+enum { RP_SERVER_SEED_SIZE = 32, RP_LATENESS_BUCKETS = 12 };
+
+typedef struct rp_host_config {
+    const rp_library *library; ///< New rooms play the newest version of a game.
+    rp_queue *archive;         ///< Takes rp_request.
+    rp_feed *feed;
+    uint8_t seed[RP_SERVER_SEED_SIZE]; ///< The secret that the server's key is made from.
+    const char *public_url;            ///< Or NULL.
+    int max_per_address;               ///< Connections from one address; 0 for no limits.
+} rp_host_config;
+
+typedef struct rp_host_metrics {
+    int64_t rooms, matches, players, spectators;        ///< Now.
+    int64_t inputs, late_inputs, desyncs, bad_messages; ///< Since the start.
+    /// Bucket n counts ticks that began at most 125 << n microseconds late; the last, all the rest.
+    int64_t tick_lateness[RP_LATENESS_BUCKETS];
+    rp_time tick_lateness_sum;
+} rp_host_metrics;
+
+typedef struct rp_host rp_host;
+
+/// Takes over `network`. `real_time` says that the times it will be given are from rp_now().
+rp_host *rp_host_create(const rp_host_config *config, rp_network *network, bool real_time);
+void rp_host_destroy(rp_host *host);
+
+/// Takes in what has arrived, plays the ticks that are due and sends what follows from them.
+/// Returns when it should next be called, or 0 if not until a datagram arrives.
+rp_time rp_host_update(rp_host *host, rp_time now);
+
+/// Hands the archive what is unsent of each match.
+void rp_host_save(rp_host *host);
+
+// As their namesakes in worker.h:
+bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_listing listing,
+                    rp_error *error);
+void rp_host_refuse_matches(rp_host *host, const char *reason);
+void rp_host_expel(rp_host *host, const char *name);
+rp_host_metrics rp_host_metrics_of(const rp_host *host);

@@ -1,0 +1,289 @@
+#include "format/name.h"
+#include "host/state.h"
+
+#include <string.h>
+
+/// How long a link has to show that it is alive when another asks for its seat.
+static const rp_time probe_patience = 400 * RP_MILLISECOND;
+
+rp_room *rp_lobby_find_match(const rp_host *host, const char *id) {
+    for (int i = 0; i < rp_room_count(host); i++) {
+        rp_room *room = rp_room_at(host, i);
+        if (room->bout && strcmp(room->bout->id, id) == 0) return room;
+    }
+    return NULL;
+}
+
+static rp_room_summary summarise(const rp_room *room) {
+    rp_room_summary summary = {.settings = room->settings,
+                               .phase = room->phase,
+                               .player_count = rp_room_player_count(room),
+                               .has_room = rp_room_free_seats(room) > 0};
+    if (!room->settings.invite_only) memcpy(summary.code, room->code, sizeof summary.code);
+    if (room->bout) memcpy(summary.match_id, room->bout->id, sizeof summary.match_id);
+    const rp_peer *leader = rp_member_count(room) ? rp_member_at(room, 0) : NULL;
+    for (int seat = rp_seat_count(room) - 1; seat >= 0; seat--) {
+        if (!room->seats[seat].player.name[0] || room->seats[seat].peer != leader) continue;
+        memcpy(summary.creator, room->seats[seat].player.name, sizeof summary.creator);
+    }
+    return summary;
+}
+
+void rp_lobby_list(rp_host *host, rp_peer *peer) {
+    rp_buffer list = {0};
+    rp_wire wire = rp_wire_writer(&list);
+    int listed = 0;
+    // Rooms that can be joined come first, so that a full list leaves out the others.
+    for (int joinable = 1; joinable >= 0; joinable--) {
+        for (int i = rp_room_count(host) - 1; i >= 0 && listed < RP_MAX_LISTED_ROOMS; i--) {
+            const rp_room *room = rp_room_at(host, i);
+            if (room->settings.is_private || (rp_room_free_seats(room) > 0) != joinable) continue;
+            if (list.size + 2 * sizeof(rp_room_summary) > RP_MAX_PACKET_SIZE) break;
+            rp_room_summary summary = summarise(room);
+            rp_wire_room_summary(&wire, &summary);
+            listed++;
+        }
+    }
+    rp_peer_send(host, peer, &(rp_message){RP_ROOMS, .rooms = rp_buffer_bytes(&list)});
+    rp_buffer_free(&list);
+}
+
+static bool check_version(const rp_game *game, const rp_rules *theirs, rp_error *error) {
+    if (strcmp(game->name, theirs->game) != 0) {
+        return rp_fail(error, "that room plays %s, not %s", game->name, theirs->game);
+    }
+    return game->version == theirs->version ||
+           rp_fail(error, "you have %s version %u, and need version %u to play here", game->name,
+                   theirs->version, game->version);
+}
+
+static bool check_players(const rp_game *game, const rp_join *wish, rp_error *error) {
+    for (int i = 0; i < wish->player_count; i++) {
+        if (!rp_player_validate(&wish->players[i], game, error)) return false;
+    }
+    return true;
+}
+
+static bool clean_names(rp_join *wish, rp_error *error) {
+    for (rp_player *player = wish->players; player < wish->players + wish->player_count; player++) {
+        if (!rp_name_clean(player->name, player->name, error)) return false;
+    }
+    return true;
+}
+
+void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
+    rp_join *wish = &join->join.wish;
+    rp_error error;
+    if (!clean_names(wish, &error)) {
+        rp_peer_answer(host, peer, RP_REFUSED, error.message);
+        return;
+    }
+    rp_wire wire = rp_wire_writer(&peer->join);
+    rp_wire_message(&wire, join);
+    rp_request *claim = rp_host_request(host, RP_REQUEST_CLAIM, "");
+    memcpy(claim->key, peer->key, sizeof claim->key);
+    for (int i = 0; i < wish->player_count; i++) {
+        rp_buffer_append(&claim->bytes, wish->players[i].name, strlen(wish->players[i].name) + 1);
+    }
+    peer->ticket = rp_host_ask(host, claim);
+}
+
+// Coming back to a seat. A name is its owner's alone, so the name is the proof.
+
+static bool same_name(const char *first, const char *second) {
+    if (strcmp(first, second) == 0) return true;
+    char *a = rp_name_fold(first), *b = rp_name_fold(second);
+    bool same = strcmp(a, b) == 0;
+    free(a);
+    free(b);
+    return same;
+}
+
+static bool is_held(const rp_host *host, const rp_seat *seat) {
+    return !seat->peer && seat->held_until > host->now;
+}
+
+/// One name can have several seats, from several programs; each prefers its own.
+static rp_seat *held_seat(const rp_host *host, rp_room *room, const rp_peer *peer,
+                          const char *name) {
+    rp_seat *found = NULL;
+    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (!is_held(host, seat) || !same_name(seat->player.name, name)) continue;
+        if (!found || (seat->instance == peer->instance && found->instance != peer->instance)) {
+            found = seat;
+        }
+    }
+    return found;
+}
+
+static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const rp_join *wish) {
+    const rp_rules *rules = &wish->settings.rules;
+    if (!rp_bout_is_live(room->bout) || !check_version(room->game, rules, &(rp_error){""})) {
+        return false;
+    }
+    int taken = 0;
+    for (rp_seat *seat; taken < wish->player_count &&
+                        (seat = held_seat(host, room, peer, wish->players[taken].name));
+         taken++) {
+        seat->peer = peer;
+    }
+    if (taken == wish->player_count) {
+        rp_room_admit(host, room, peer);
+        return true;
+    }
+    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->peer == peer) seat->peer = NULL;
+    }
+    return false;
+}
+
+/// Someone who asks for another room by its code, or for more privacy, is not sent back.
+static bool may_return_to(const rp_room *room, const rp_join *wish) {
+    if (wish->kind == RP_JOIN_CODE) return room->resumed || strcmp(room->code, wish->code) == 0;
+    return room->settings.is_private || !wish->settings.is_private;
+}
+
+static bool plays_as(const rp_peer *peer, const char *name) {
+    const rp_room *room = peer->room;
+    for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->peer == peer && strcmp(seat->player.name, name) == 0) return true;
+    }
+    return false;
+}
+
+/// A program that was restarted comes back before its old link has timed out. That link is asked
+/// to speak: if it does, it is a second program and keeps its seat. Returns whether to wait.
+static bool probe_namesakes(rp_host *host, const rp_peer *peer, const char *name) {
+    bool first_time = !peer->join_due_at, waiting = false;
+    for (int link = 0; link < host->link_limit; link++) {
+        rp_peer *other = host->peers[link];
+        if (!other || !other->seating.active || memcmp(other->key, peer->key, RP_KEY_SIZE) != 0 ||
+            !plays_as(other, name)) {
+            continue;
+        }
+        if (first_time && !other->probed_until) other->probed_until = host->now + probe_patience;
+        if (other->probed_until > host->now) {
+            waiting = true;
+        } else if (other->probed_until) {
+            rp_peer_drop(host, other, NULL);
+        }
+    }
+    return waiting;
+}
+
+// Taking a new one.
+
+static bool suits(const rp_room *room, const rp_peer *peer, const rp_join *wish) {
+    const rp_room_settings *offered = &room->settings, *wanted = &wish->settings;
+    return !offered->invite_only && !offered->seed_chosen &&
+           offered->delay_seconds == wanted->delay_seconds &&
+           strcmp(offered->rules.game, wanted->rules.game) == 0 &&
+           offered->rules.version == wanted->rules.version &&
+           strcmp(offered->rules.mode, wanted->rules.mode) == 0 &&
+           memcmp(offered->rules.options, wanted->rules.options, sizeof wanted->rules.options) ==
+               0 &&
+           (wish->any_size || offered->rules.seat_count == wanted->rules.seat_count) &&
+           rp_room_free_seats(room) >= wish->player_count && !rp_room_has_kicked(room, peer);
+}
+
+static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_join *wish,
+                             rp_error *error) {
+    for (int i = 0; i < rp_room_count(host); i++) {
+        rp_room *room = rp_room_at(host, i);
+        if (strcmp(room->code, wish->code) != 0) continue;
+        if (!check_version(room->game, &wish->settings.rules, error) ||
+            !check_players(room->game, wish, error)) {
+            return NULL;
+        }
+        if (rp_room_has_kicked(room, peer)) {
+            rp_error_set(error, "you were removed from room %s", room->code);
+        } else if (rp_room_free_seats(room) >= wish->player_count) {
+            return room;
+        } else {
+            rp_error_set(error, "room %s %s", room->code,
+                         room->bout && !room->game->drop_in ? "has started" : "is full");
+        }
+        return NULL;
+    }
+    rp_error_set(error, "no room has the code %s", wish->code);
+    return NULL;
+}
+
+static bool check_new_room(const rp_host *host, const rp_join *wish, rp_error *error) {
+    if (host->refusal.message[0]) {
+        return rp_fail(error, "the server is starting no matches: %s", host->refusal.message);
+    }
+    if (wish->player_count > wish->settings.rules.seat_count) {
+        return rp_fail(error, "%d players do not fit in %d seats", wish->player_count,
+                       wish->settings.rules.seat_count);
+    }
+    return rp_room_count(host) < RP_MAX_ROOMS ||
+           rp_fail(error, "the server has its most rooms, %d", RP_MAX_ROOMS);
+}
+
+static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join *wish,
+                              rp_error *error) {
+    const rp_room_settings *settings = &wish->settings;
+    const rp_module *module = rp_library_find(host->config.library, settings->rules.game, 0, error);
+    if (!module) {
+        rp_error_set(error, "on the server: %s", error->message);
+        return NULL;
+    }
+    const rp_game *game = module->game;
+    if (!check_version(game, &settings->rules, error) ||
+        !rp_rules_validate(&settings->rules, game, error) || !check_players(game, wish, error)) {
+        return NULL;
+    }
+    // A wish for privacy or for a seed is never answered with someone else's room.
+    bool may_share = wish->kind == RP_JOIN_QUICK && !settings->invite_only &&
+                     !settings->is_private && !settings->seed_chosen;
+    for (int i = 0; may_share && i < rp_room_count(host); i++) {
+        if (suits(rp_room_at(host, i), peer, wish)) return rp_room_at(host, i);
+    }
+    return check_new_room(host, wish, error) ? rp_room_create(host, game, settings) : NULL;
+}
+
+static void take_new_seats(rp_host *host, rp_peer *peer, const rp_join *wish) {
+    rp_error error;
+    rp_room *room = wish->kind == RP_JOIN_CODE ? room_by_code(host, peer, wish, &error)
+                                               : room_by_rules(host, peer, wish, &error);
+    if (!room) {
+        rp_peer_answer(host, peer, RP_REFUSED, error.message);
+        return;
+    }
+    rp_seat *seat = room->seats;
+    for (int i = 0; i < wish->player_count; i++) {
+        while (seat->player.name[0]) seat++;
+        *seat = (rp_seat){.player = wish->players[i], .peer = peer, .ready = wish->ready};
+    }
+    rp_room_admit(host, room, peer);
+}
+
+static void return_to_match(rp_host *host, rp_peer *peer, const rp_message *join) {
+    rp_room *room = rp_lobby_find_match(host, join->join.return_to);
+    if (!room || !rp_bout_is_live(room->bout)) {
+        rp_peer_answer(host, peer, RP_MATCH_GONE, "the match has ended");
+    } else if (!return_to_seats(host, room, peer, &join->join.wish)) {
+        rp_peer_answer(host, peer, RP_REFUSED, "your seat is no longer held");
+    }
+}
+
+void rp_lobby_place(rp_host *host, rp_peer *peer) {
+    rp_message join = {0};
+    rp_wire wire = rp_wire_reader(rp_buffer_bytes(&peer->join));
+    rp_wire_message(&wire, &join);
+    const rp_join *wish = &join.join.wish;
+    if (join.join.return_to[0]) {
+        return_to_match(host, peer, &join);
+        return;
+    }
+    if (probe_namesakes(host, peer, wish->players[0].name)) {
+        peer->join_due_at = host->now;
+        return;
+    }
+    for (int i = 0; i < rp_room_count(host); i++) {
+        rp_room *room = rp_room_at(host, i);
+        if (may_return_to(room, wish) && return_to_seats(host, room, peer, wish)) return;
+    }
+    take_new_seats(host, peer, wish);
+}

@@ -1,0 +1,217 @@
+#include "host/state.h"
+#include "sys/logger.h"
+
+#include <string.h>
+
+static const rp_time handshake_patience = 10 * RP_SECOND;
+static const rp_time playing_patience = 5 * RP_SECOND;
+static const rp_time idle_patience = 10 * RP_SECOND;
+
+// Each packet spends some time from an allowance that refills in real time and holds this much.
+static const rp_time allowance = 10 * RP_SECOND;
+static const rp_time datagram_cost = RP_SECOND / 1000;
+static const rp_time message_cost = RP_SECOND / 30;
+static const rp_time heavy_message_cost = RP_SECOND / 4;
+
+enum { MAX_GREETING_SIZE = 256, MAX_BACKLOG = 1 << 20 };
+
+void rp_peer_open(rp_host *host, int link, uint32_t address) {
+    rp_peer *peer = RP_NEW(rp_peer);
+    peer->link = link;
+    peer->address = address;
+    peer->opened_at = peer->heard_at = host->now;
+    host->peers[link] = peer;
+    host->link_limit = (int)rp_max(host->link_limit, link + 1);
+}
+
+void rp_peer_send(rp_host *host, rp_peer *peer, rp_message *message) {
+    rp_post_message(&host->post, peer->link, &peer->secure, message);
+}
+
+static void forget_request(rp_peer *peer) {
+    rp_buffer_free(&peer->join);
+    peer->join_due_at = 0;
+    peer->ticket = 0;
+}
+
+void rp_peer_answer(rp_host *host, rp_peer *peer, rp_verdict verdict, const char *reason) {
+    rp_message answer = {RP_ANSWER, peer->request, .notice.verdict = verdict};
+    rp_copy_text(answer.notice.text, sizeof answer.notice.text, reason);
+    rp_peer_send(host, peer, &answer);
+    forget_request(peer);
+}
+
+static size_t backlog(const rp_host *host, const rp_peer *peer) {
+    return host->post.network->backlog(host->post.network, peer->link);
+}
+
+bool rp_peer_has_room_for_bulk(const rp_host *host, const rp_peer *peer) {
+    return backlog(host, peer) + RP_CHUNK_SIZE <= RP_BULK_WINDOW;
+}
+
+static void withdraw(rp_host *host, rp_peer *peer, bool hold_seats) {
+    forget_request(peer);
+    rp_room_remove(host, peer, hold_seats);
+    rp_spectator_leave(host, peer);
+}
+
+void rp_peer_drop(rp_host *host, rp_peer *peer, const char *reason) {
+    if (reason && peer->stage != RP_AWAITING_HELLO) {
+        rp_message goodbye = {RP_GOODBYE};
+        rp_copy_text(goodbye.notice.text, sizeof goodbye.notice.text, reason);
+        rp_peer_send(host, peer, &goodbye);
+    }
+    if (reason) rp_say(RP_DEBUG, "dropped link %d: %s", peer->link, reason);
+    withdraw(host, peer, !reason);
+    if (!peer->link_closed) host->post.network->hang_up(host->post.network, peer->link);
+    host->peers[peer->link] = NULL;
+    rp_buffer_free(&peer->greeting);
+    free(peer);
+}
+
+static void reject(rp_host *host, rp_peer *peer, const char *reason) {
+    host->metrics.bad_messages++;
+    rp_peer_drop(host, peer, reason);
+}
+
+static bool welcome(rp_host *host, rp_peer *peer, const rp_message *hello) {
+    rp_message reply = {RP_WELCOME, .greeting.version = RP_PROTOCOL_VERSION};
+    rp_handshake *handshake = &peer->secure.handshake;
+    rp_secure_begin(&peer->secure, RP_SIDE_SERVER);
+    memcpy(handshake->client_exchange, hello->greeting.exchange, RP_KEY_SIZE);
+    memcpy(handshake->server_key, host->identity.key, RP_KEY_SIZE);
+    memcpy(reply.greeting.exchange, handshake->server_exchange, RP_KEY_SIZE);
+    memcpy(reply.greeting.key, handshake->server_key, RP_KEY_SIZE);
+    rp_secure_sign(&peer->secure, &host->identity, reply.greeting.signature);
+    // A client of another version still learns ours from this.
+    rp_post_message(&host->post, peer->link, NULL, &reply);
+    return hello->greeting.version == RP_PROTOCOL_VERSION && rp_secure_agree(&peer->secure);
+}
+
+static void admit(rp_host *host, rp_peer *peer, const rp_message *login) {
+    memcpy(peer->key, login->greeting.key, RP_KEY_SIZE);
+    peer->instance = login->greeting.instance;
+    int neighbours = 0;
+    for (int link = 0; link < host->link_limit; link++) {
+        rp_peer *other = host->peers[link];
+        if (!other || other->stage != RP_LOGGED_IN) continue;
+        if (other->instance == peer->instance && memcmp(other->key, peer->key, RP_KEY_SIZE) == 0) {
+            rp_peer_drop(host, other, NULL); // The same client, back on a new link.
+        } else {
+            neighbours += other->address == peer->address;
+        }
+    }
+    int limit = host->config.max_per_address;
+    if (limit && neighbours >= limit) {
+        rp_error reason;
+        rp_error_set(&reason, "the server takes at most %d connections from one address", limit);
+        rp_peer_drop(host, peer, reason.message);
+        return;
+    }
+    peer->stage = RP_LOGGED_IN;
+    rp_peer_send(host, peer, &(rp_message){RP_ADMITTED});
+}
+
+void rp_peer_greet(rp_host *host, rp_peer *peer) {
+    bool first = peer->stage == RP_AWAITING_HELLO;
+    rp_message message;
+    bool valid = rp_post_read_message(&host->post, first ? NULL : &peer->secure,
+                                      rp_buffer_bytes(&peer->greeting), &message) &&
+                 message.type == (first ? RP_HELLO : RP_LOGIN);
+    rp_buffer_free(&peer->greeting);
+    if (valid && first && welcome(host, peer, &message)) {
+        peer->stage = RP_AWAITING_LOGIN;
+    } else if (valid && !first &&
+               rp_secure_check(&peer->secure, message.greeting.key, message.greeting.signature)) {
+        admit(host, peer, &message);
+    } else {
+        reject(host, peer, "the handshake failed");
+    }
+}
+
+static bool spend(const rp_host *host, rp_peer *peer, rp_channel channel, rp_time cost) {
+    rp_time *spent_until = &peer->rate_spent_until[channel];
+    *spent_until = rp_max(*spent_until, host->now) + cost;
+    return *spent_until - host->now <= allowance;
+}
+
+static void hear(const rp_host *host, rp_peer *peer) {
+    peer->heard_at = host->now;
+    peer->probed_until = 0;
+}
+
+static void take_datagram(rp_host *host, rp_peer *peer, rp_bytes packet) {
+    rp_datagram datagram;
+    rp_error error;
+    // Networks double and reorder datagrams, so one that does not open is no offence.
+    if (!rp_post_read_datagram(&host->post, &peer->secure, packet, &datagram)) return;
+    hear(host, peer);
+    if (!spend(host, peer, RP_UNRELIABLE, datagram_cost)) {
+        reject(host, peer, "more than 1,000 datagrams a second");
+    } else if (datagram.type == RP_DATAGRAM_PING) {
+        rp_post_datagram(&host->post, peer->link, &peer->secure, &datagram);
+    } else if (!rp_uplink_take(host, peer, &datagram, &error)) {
+        reject(host, peer, error.message);
+    }
+}
+
+static void take_request(rp_host *host, rp_peer *peer, rp_message *message) {
+    withdraw(host, peer, false);
+    peer->request = message->request;
+    if (message->type == RP_JOIN) rp_lobby_ask(host, peer, message);
+    if (message->type == RP_WATCH) rp_spectator_ask(host, peer, message);
+    if (message->type == RP_LEAVE) rp_peer_answer(host, peer, RP_GRANTED, "");
+}
+
+static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
+    rp_message message;
+    if (!rp_post_read_message(&host->post, &peer->secure, packet, &message)) {
+        reject(host, peer, "a message was malformed or not authentic");
+        return;
+    }
+    hear(host, peer);
+    rp_message_type type = message.type;
+    bool heavy = type == RP_LIST || type == RP_JOIN || type == RP_WATCH || type == RP_DESYNC;
+    if (!spend(host, peer, RP_RELIABLE, heavy ? heavy_message_cost : message_cost)) {
+        reject(host, peer, "more than 4 requests or 30 messages a second");
+        return;
+    }
+    switch (type) {
+    case RP_LIST: rp_lobby_list(host, peer); break;
+    case RP_JOIN:
+    case RP_WATCH:
+    case RP_LEAVE: take_request(host, peer, &message); break;
+    case RP_READY:
+    case RP_CHOOSE:
+    case RP_START:
+    case RP_KICK: rp_room_command(host, peer, &message); break;
+    case RP_DESYNC:
+    case RP_DIFFERENCE: rp_uplink_desync(host, peer, &message); break;
+    default: reject(host, peer, "a message was out of place"); break;
+    }
+}
+
+void rp_peer_receive(rp_host *host, rp_peer *peer, rp_channel channel, rp_bytes packet) {
+    if (peer->stage == RP_LOGGED_IN) {
+        (channel == RP_RELIABLE ? take_message : take_datagram)(host, peer, packet);
+    } else if (channel != RP_RELIABLE || peer->greeting.size || !packet.size ||
+               packet.size > MAX_GREETING_SIZE) {
+        reject(host, peer, "the handshake failed");
+    } else {
+        rp_buffer_append(&peer->greeting, packet.data, packet.size);
+        rp_buffer_append(&host->greeters, &peer->link, sizeof peer->link);
+    }
+}
+
+void rp_peer_tend(rp_host *host, rp_peer *peer) {
+    rp_time patience = peer->seating.active ? playing_patience : idle_patience;
+    bool lost = peer->stage == RP_LOGGED_IN ? host->now - peer->heard_at > patience
+                                            : host->now - peer->opened_at > handshake_patience;
+    if (lost || backlog(host, peer) > MAX_BACKLOG) {
+        rp_peer_drop(host, peer, NULL);
+    } else if (peer->join_due_at && host->now >= peer->join_due_at) {
+        rp_lobby_place(host, peer);
+    } else if (peer->watch.id[0]) {
+        rp_spectator_update(host, peer);
+    }
+}

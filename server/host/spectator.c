@@ -1,0 +1,96 @@
+// Spectators get only what the feed or the archive gives out, so they see nothing that is not on
+// disk and nothing before a room's delay has passed.
+#include "host/state.h"
+
+#include <string.h>
+
+enum {
+    ALWAYS_AFFORDABLE = 1 << 10
+}; ///< Enough to stay live while others use up the round's budget.
+
+void rp_spectator_leave(rp_host *host, rp_peer *peer) {
+    rp_watch *watch = &peer->watch;
+    if (!watch->id[0]) return;
+    if (watch->reader) rp_feed_close(watch->reader);
+    rp_buffer_free(&watch->fetched);
+    *watch = (rp_watch){0};
+    host->metrics.spectators--;
+}
+
+static void grant(rp_host *host, rp_peer *peer) {
+    peer->watch.answered = true;
+    rp_peer_answer(host, peer, RP_GRANTED, "");
+}
+
+static bool open_live(rp_host *host, rp_peer *peer) {
+    peer->watch.reader = rp_feed_open(host->config.feed, peer->watch.id);
+    if (peer->watch.reader) grant(host, peer);
+    return peer->watch.reader;
+}
+
+static void find_match(rp_host *host, rp_peer *peer) {
+    if (peer->ticket || open_live(host, peer)) return;
+    // A match that has only just begun reaches the feed with its first commit.
+    const rp_room *room = rp_lobby_find_match(host, peer->watch.id);
+    if (room && !room->bout->saved_at) return;
+    peer->ticket = rp_host_ask(host, rp_host_request(host, RP_REQUEST_FETCH, peer->watch.id));
+}
+
+void rp_spectator_ask(rp_host *host, rp_peer *peer, const rp_message *watch) {
+    rp_error error;
+    if (!rp_is_match_id(watch->watch.id)) {
+        rp_error_set(&error, "a match's id is %d letters and digits", RP_MATCH_ID_LENGTH);
+    } else if (host->metrics.spectators >= RP_MAX_SPECTATORS) {
+        rp_error_set(&error, "the server has its most spectators, %d; watch in a browser",
+                     RP_MAX_SPECTATORS);
+    } else {
+        host->metrics.spectators++;
+        peer->watch.offset = watch->watch.offset;
+        memcpy(peer->watch.id, watch->watch.id, sizeof peer->watch.id);
+        find_match(host, peer);
+        return;
+    }
+    rp_peer_answer(host, peer, RP_REFUSED, error.message);
+}
+
+void rp_spectator_fetched(rp_host *host, rp_peer *peer, rp_reply *reply) {
+    if (reply->granted) {
+        peer->watch.fetched = reply->bytes;
+        reply->bytes = (rp_buffer){0};
+        grant(host, peer);
+    } else if (!open_live(host, peer)) {
+        rp_peer_answer(host, peer, RP_REFUSED, reply->refusal.message);
+        rp_spectator_leave(host, peer);
+    }
+}
+
+static rp_feed_progress read_on(const rp_watch *watch, size_t max_size, rp_buffer *bytes) {
+    if (watch->reader) return rp_feed_read(watch->reader, watch->offset, max_size, bytes);
+    rp_bytes rest = rp_bytes_from(rp_buffer_bytes(&watch->fetched), watch->offset);
+    rp_buffer_append(bytes, rest.data, rp_bytes_up_to(rest, max_size).size);
+    return (rp_feed_progress){.size = watch->fetched.size, .ended = true};
+}
+
+void rp_spectator_update(rp_host *host, rp_peer *peer) {
+    rp_watch *watch = &peer->watch;
+    if (!watch->answered) find_match(host, peer);
+    rp_buffer bytes = {0};
+    while (watch->answered && rp_peer_has_room_for_bulk(host, peer)) {
+        bool affordable = host->spectator_budget >= RP_CHUNK_SIZE;
+        bytes.size = 0;
+        rp_feed_progress progress =
+            read_on(watch, affordable ? RP_CHUNK_SIZE : ALWAYS_AFFORDABLE, &bytes);
+        watch->offset += bytes.size;
+        bool caught_up = watch->offset >= progress.size;
+        uint32_t tick = caught_up ? progress.tick : watch->tick;
+        if (bytes.size || tick != watch->tick) {
+            rp_peer_send(host, peer,
+                         &(rp_message){RP_WATCHED, .chunk = {tick, rp_buffer_bytes(&bytes)}});
+        }
+        watch->tick = tick;
+        if (affordable) host->spectator_budget -= bytes.size;
+        if (caught_up && progress.ended) rp_spectator_leave(host, peer);
+        if (caught_up || !affordable) break;
+    }
+    rp_buffer_free(&bytes);
+}

@@ -1,0 +1,121 @@
+#include "core/changes.h"
+#include "host/state.h"
+#include "sys/logger.h"
+
+enum {
+    MAX_WAITING_CHANGES = 4096, ///< For one seat.
+    MAX_LATE_SECONDS = 30,
+};
+
+static bool queue_change(rp_peer *peer, const rp_record *record, rp_error *error) {
+    rp_seating *seating = &peer->seating;
+    const rp_bout *bout = peer->room->bout;
+    const int64_t ahead = (int64_t)record->tick - bout->recording.match.tick;
+    if (record->type != RP_RECORD_CHANGE) return rp_fail(error, "an input was malformed");
+    rp_seat *seat = &peer->room->seats[record->seat];
+    if (seat->peer != peer) return rp_fail(error, "an input was for someone else's seat");
+    if (ahead > RP_MAX_PREDICTION) return rp_fail(error, "an input was too far in the future");
+    if (-ahead > (int64_t)MAX_LATE_SECONDS * bout->tick_rate) {
+        return rp_fail(error, "an input was too far in the past");
+    }
+    int order = record->seat * RP_MAX_CONTROLS + record->control;
+    if ((record->tick == seating->last_change_tick && order <= seating->last_change_order) ||
+        RP_LENGTH(rp_change, &seat->waiting) >= MAX_WAITING_CHANGES) {
+        return rp_fail(error, "inputs came faster than the game takes them");
+    }
+    seating->last_change_tick = record->tick;
+    seating->last_change_order = order;
+    rp_change change = rp_record_change(record);
+    rp_buffer_append(&seat->waiting, &change, sizeof change);
+    return true;
+}
+
+static bool decode_changes(rp_peer *peer, rp_error *error) {
+    rp_seating *seating = &peer->seating;
+    const rp_layout *layout = &peer->room->bout->recording.match.layout;
+    rp_log_cursor cursor = {.tick = seating->last_change_tick};
+    rp_record record;
+    rp_wire_status status;
+    while ((status = rp_log_read(rp_buffer_bytes(&seating->undecoded), layout, &cursor, &record)) ==
+           RP_WIRE_OK) {
+        if (!queue_change(peer, &record, error)) return false;
+    }
+    rp_buffer_remove(&seating->undecoded, 0, cursor.offset);
+    return status == RP_WIRE_SHORT || rp_fail(error, "an input was malformed");
+}
+
+bool rp_uplink_take(rp_host *host, rp_peer *peer, const rp_datagram *input, rp_error *error) {
+    rp_seating *seating = &peer->seating;
+    if (input->type != RP_DATAGRAM_INPUT) return rp_fail(error, "a datagram was out of place");
+    if (!seating->active || input->seating != seating->number) return true;
+    const rp_bout *bout = peer->room->bout;
+    rp_bytes fresh;
+    if (!rp_flow_take(&seating->flow, &input->segment, bout->recording.file.size, host->now,
+                      &fresh)) {
+        return rp_fail(error, "a datagram acknowledged what was never sent");
+    }
+    seating->has_news |= input->segment.missed || seating->flow.missed;
+    if (input->has_stamp) {
+        seating->owes_echo = true;
+        seating->stamp = input->stamp;
+        seating->stamp_tick = rp_bout_clock(host, bout);
+        seating->stamped_at = host->now;
+    }
+    if (!fresh.size || !rp_bout_is_live(bout)) return true;
+    rp_buffer_append(&seating->undecoded, fresh.data, fresh.size);
+    return decode_changes(peer, error);
+}
+
+bool rp_uplink_apply(rp_host *host, rp_room *room, int seat, rp_error *error) {
+    rp_recording *recording = &room->bout->recording;
+    rp_buffer *waiting = &room->seats[seat].waiting;
+    const rp_change *changes = RP_ITEMS(rp_change, waiting);
+    const uint32_t tick = recording->match.tick;
+    int due =
+        rp_changes_due(changes, RP_LENGTH(rp_change, waiting), &recording->match.layout, tick);
+    if (!due) return true;
+    int late = 0;
+    for (int i = 0; i < due; i++) {
+        if (!rp_recording_change(recording, changes[i])) {
+            return rp_fail(error, "an input was outside its control's range");
+        }
+        late += changes[i].tick < tick;
+    }
+    rp_buffer_remove(waiting, 0, (size_t)due * sizeof *changes);
+    host->metrics.inputs += due;
+    host->metrics.late_inputs += late;
+    // A player's own changes are news to them only if they did not land as predicted.
+    for (int i = 0; i < rp_member_count(room); i++) {
+        rp_peer *peer = rp_member_at(room, i);
+        peer->seating.has_news |= late || peer != room->seats[seat].peer;
+    }
+    return true;
+}
+
+static uint32_t first_differing_tick(const rp_bout *bout, const rp_message *report) {
+    const uint32_t now = bout->recording.match.tick;
+    uint32_t tick = report->desync.first_tick;
+    for (int i = 0; i + 1 < report->desync.count; i++, tick++) {
+        bool remembered = tick <= now && now - tick < RP_HASH_HISTORY;
+        if (remembered && bout->hashes[tick % RP_HASH_HISTORY] != report->desync.hashes[i]) break;
+    }
+    return tick;
+}
+
+void rp_uplink_desync(rp_host *host, rp_peer *peer, const rp_message *message) {
+    rp_seating *seating = &peer->seating;
+    if (!seating->active || seating->snapshot.size) return;
+    const rp_room *room = peer->room;
+    if (message->type == RP_DESYNC) {
+        host->metrics.desyncs++;
+        seating->desynced_at = first_differing_tick(room->bout, message);
+        seating->repairing = true;
+        rp_downlink_repair(host, peer);
+    } else if (seating->repairing) {
+        const rp_seat *seat = room->seats;
+        while (seat->peer != peer) seat++;
+        seating->repairing = false;
+        rp_say(RP_WARNING, "desync in match %s: %s differed from tick %u, and was repaired; %s",
+               room->bout->id, seat->player.name, seating->desynced_at, message->notice.text);
+    }
+}

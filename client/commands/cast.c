@@ -56,9 +56,8 @@ int rp_cast_read(rp_invocation *call, rp_cast *cast) {
     int wanted_seats = (int)rp_max(cast->name_count, script_count);
     int status = rp_read_setup(call, wanted_seats, &cast->setup);
     if (status != RP_EXIT_SUCCESS) return status;
-    if (script_count > cast->setup.rules.seat_count) {
-        rp_error_set(&call->error, "there are %d scripts for %d seats", script_count,
-                     cast->setup.rules.seat_count);
+    if (script_count > RP_MAX_SEATS) {
+        rp_error_set(&call->error, "more than %d scripts", RP_MAX_SEATS);
         return RP_EXIT_USAGE;
     }
     cast->script_count = script_count;

@@ -10,7 +10,7 @@ typedef struct rp_invocation {
     rp_error error; ///< Printed if the command fails with a message here.
 } rp_invocation;
 
-enum { RP_MAX_FLAG_LISTS = 4, RP_MANY = 1 << 20 };
+enum { RP_MAX_FLAG_LISTS = 6, RP_MANY = 1 << 20 };
 
 typedef struct rp_command {
     const char *name; ///< "" for the one that runs when none is named.

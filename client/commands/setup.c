@@ -137,3 +137,39 @@ rp_player rp_setup_player(const rp_chosen_setup *setup, int seat, const char *na
     memcpy(player.options, setup->seat_options[seat], sizeof player.options);
     return player;
 }
+
+const rp_flag rp_server_flags[] = {
+    {"server", "HOST:PORT", "the server; the port is 7470 if left out"},
+    {"accept-new-key", NULL, "trust the server although its key has changed"},
+    {0},
+};
+
+const rp_flag rp_room_flags[] = {
+    {"invite-only", NULL, "make a room that is listed, but whose seats take its code"},
+    {"private", NULL, "make a room whose matches are in no list"},
+    {"delay", "SECONDS", "make a room whose spectators are kept this far behind"},
+    {"join", "CODE", "join the room with this code"},
+    {0},
+};
+
+bool rp_read_join(const rp_arguments *arguments, const rp_chosen_setup *setup, rp_join *join,
+                  rp_error *error) {
+    int64_t delay = 0;
+    if (!rp_flag_integer(arguments, "delay", 0, RP_MAX_DELAY_SECONDS, &delay, error)) return false;
+    const rp_room_settings settings = {.rules = setup->rules,
+                                       .seed_chosen = setup->seed_chosen,
+                                       .invite_only = rp_flag_text(arguments, "invite-only"),
+                                       .is_private = rp_flag_text(arguments, "private"),
+                                       .delay_seconds = (int)delay};
+    bool makes_room = settings.seed_chosen || settings.invite_only || settings.is_private || delay;
+    *join = (rp_join){.kind = makes_room ? RP_JOIN_CREATE : RP_JOIN_QUICK,
+                      .settings = settings,
+                      .any_size = !setup->seat_count_chosen,
+                      .ready = true};
+    const char *code = rp_flag_text(arguments, "join");
+    if (!code) return true;
+    join->kind = RP_JOIN_CODE;
+    rp_copy_text(join->code, sizeof join->code, code);
+    return !makes_room ||
+           rp_fail(error, "--join takes a room as it is, without --seed or the other room options");
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/command.h"
-#include "core/header.h"
+#include "net/room.h"
 
 extern const rp_flag rp_setup_flags[]; ///< --mode, --players, --seed, --option
 
@@ -22,3 +22,11 @@ int rp_read_setup(rp_invocation *call, int usual_seats, rp_chosen_setup *setup);
 
 /// The player of a seat, with the options chosen for it.
 rp_player rp_setup_player(const rp_chosen_setup *setup, int seat, const char *name, bool bot);
+
+extern const rp_flag rp_server_flags[]; ///< --server, --accept-new-key
+extern const rp_flag rp_room_flags[];   ///< --invite-only, --private, --delay, --join
+
+/// Fills in all of a join but its players: by code for `--join`, a new room for any other room flag
+/// or a seed, and otherwise a quick one. Fails on wrong usage.
+bool rp_read_join(const rp_arguments *arguments, const rp_chosen_setup *setup, rp_join *join,
+                  rp_error *error);

@@ -46,8 +46,8 @@ static int simulate(rp_invocation *call, const rp_cast *cast) {
         rp_error_set(error, "simulate needs -o FILE");
         return RP_EXIT_USAGE;
     }
-    if (cast->name_count > cast->setup.rules.seat_count) {
-        rp_error_set(error, "there are %d names for %d seats", cast->name_count,
+    if (rp_max(cast->name_count, cast->script_count) > cast->setup.rules.seat_count) {
+        rp_error_set(error, "there are more names or scripts than the %d seats",
                      cast->setup.rules.seat_count);
         return RP_EXIT_USAGE;
     }

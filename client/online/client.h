@@ -28,7 +28,7 @@ typedef struct rp_client_config {
 /// Requests made before the connection is up are sent when it is. Returns NULL on failure.
 rp_client *rp_client_open(const rp_client_config *config, rp_error *error);
 
-/// Gives up any seat.
+/// Gives up any seat, which can take a round trip.
 void rp_client_close(rp_client *client);
 
 /// A name made from the player's key, such as "player-3f9a2c", which nobody else is likely to own.

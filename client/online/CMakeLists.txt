@@ -1,0 +1,1 @@
+reprise_folder(online USES reprise_net reprise_format)

@@ -1,0 +1,339 @@
+#include "format/name.h"
+#include "format/number.h"
+#include "net/enet_network.h"
+#include "online/state.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <sodium.h>
+#include <string.h>
+
+// How long the server may be silent. In a match that is less than the server allows the client, so
+// a player can be back before anyone sees them go.
+static const rp_time playing_silence = 3 * RP_SECOND, idle_silence = 8 * RP_SECOND;
+
+static const rp_time farewell_patience = 700 * RP_MILLISECOND;
+
+rp_client *rp_client_create(const rp_client_config *config, rp_network *network,
+                            const rp_identity *identity, rp_trust_check *check_trust) {
+    rp_client *client = RP_NEW(rp_client);
+    client->config = *config;
+    client->room_count = -1;
+    rp_connection *connection = &client->connection;
+    *connection = (rp_connection){.post.network = network,
+                                  .identity = *identity,
+                                  .check_trust = check_trust,
+                                  .accept_new_key = config->accept_new_key};
+    rp_copy_text(connection->server, sizeof connection->server, config->server);
+    randombytes_buf(&connection->instance, sizeof connection->instance);
+    rp_errand_begin(client, RP_ERRAND_NONE);
+    return client;
+}
+
+/// Takes HOST, HOST:PORT or the server's web address, as it may be typed or pasted.
+static bool parse_server(const char *text, char host[256], int64_t *port, rp_error *error) {
+    const char *scheme = strstr(text, "://");
+    const char *start = scheme ? scheme + strlen("://") : text + strspn(text, " \t");
+    rp_copy_text(host, 256, start);
+    host[strcspn(host, "/ \t\r\n")] = '\0';
+    for (char *letter = host; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
+    char *colon = strchr(host, ':');
+    if (colon) *colon = '\0';
+    return (host[0] && (!colon || rp_parse_integer(colon + 1, 1, UINT16_MAX, port))) ||
+           rp_fail(error, "a server is HOST:PORT, with a name or an IPv4 address, not \"%s\"",
+                   text);
+}
+
+rp_client *rp_client_open(const rp_client_config *config, rp_error *error) {
+    char host[256], server[RP_SERVER_NAME_SIZE];
+    int64_t port = RP_DEFAULT_PORT;
+    rp_identity identity;
+    if (!parse_server(config->server, host, &port, error) ||
+        !rp_keys_load_player(&identity, error)) {
+        return NULL;
+    }
+    rp_network *network = rp_enet_client(host, (int)port, error);
+    if (!network) return NULL;
+    snprintf(server, sizeof server, "%s:%d", host, (int)port);
+    rp_client_config tidied = *config;
+    tidied.server = server;
+    return rp_client_create(&tidied, network, &identity, rp_keys_check_server);
+}
+
+void rp_client_destroy(rp_client *client) {
+    rp_errand_forget(client);
+    rp_post_close(&client->connection.post);
+    rp_buffer_free(&client->rooms);
+    free(client);
+}
+
+void rp_client_close(rp_client *client) {
+    if (!client) return;
+    // ENet drops what it has not yet delivered when a link closes, and the seat would stay held.
+    rp_client_leave(client);
+    const rp_time deadline = rp_now() + farewell_patience;
+    while (!client->failed && client->connection.stage == RP_CONNECTION_UP && !client->answered &&
+           rp_now() < deadline) {
+        rp_client_send(client, rp_now());
+        rp_client_receive(client, rp_now());
+        if (!client->answered) rp_client_wait(client, 5 * RP_MILLISECOND);
+    }
+    rp_client_destroy(client);
+}
+
+bool rp_default_name(char name[RP_NAME_SIZE], rp_error *error) {
+    rp_identity identity;
+    if (!rp_keys_load_player(&identity, error)) return false;
+    snprintf(name, RP_NAME_SIZE, "player-%02x%02x%02x", identity.key[0], identity.key[1],
+             identity.key[2]);
+    return true;
+}
+
+static void fail(rp_client *client, const rp_error *error) {
+    client->problem = *error;
+    client->failed = true;
+    rp_errand_fail(client);
+}
+
+static bool take_news(rp_client *client, rp_news news, const rp_message *message,
+                      const rp_datagram *update, rp_error *error) {
+    switch (news) {
+    case RP_CAME_UP: rp_errand_came_up(client); return true;
+    case RP_WENT_DOWN: rp_errand_went_down(client); return true;
+    case RP_GOT_MESSAGE: return rp_errand_take(client, message, error);
+    case RP_GOT_UPDATE:
+        return !client->seated ||
+               rp_stint_take_update(client->stint, update, &client->connection, client->now, error);
+    default: return false;
+    }
+}
+
+void rp_client_receive(rp_client *client, rp_time now) {
+    rp_message message;
+    rp_datagram update;
+    rp_error error;
+    client->now = now;
+    while (!client->failed) {
+        bool playing = client->seated && client->stint->stage != RP_STINT_FINISHED;
+        rp_news news =
+            rp_connection_poll(&client->connection, now, playing ? playing_silence : idle_silence,
+                               &message, &update, &error);
+        if (news == RP_NO_NEWS) break;
+        if (!take_news(client, news, &message, &update, &error)) fail(client, &error);
+    }
+    if (client->seated && !rp_stint_settle(client->stint, &client->connection, now, &error)) {
+        fail(client, &error);
+    }
+    if (client->stale_stint && client->stint->stage != RP_STINT_LOADING) {
+        rp_stint_free(client->stale_stint);
+        client->stale_stint = NULL;
+    }
+}
+
+bool rp_client_tick_due(rp_client *client, rp_time now) {
+    return client->seated && rp_stint_tick_due(client->stint, now);
+}
+
+void rp_client_advance(rp_client *client, const rp_input *inputs) {
+    if (client->seated) rp_stint_advance(client->stint, inputs);
+}
+
+void rp_client_send(rp_client *client, rp_time now) {
+    if (client->failed) return;
+    if (client->seated) rp_stint_send(client->stint, &client->connection, now);
+    rp_connection_flush(&client->connection, now);
+}
+
+void rp_client_wait(rp_client *client, rp_time patience) {
+    const rp_stint *stint = client->stint;
+    if (client->seated && rp_stint_is_running(stint) && rp_rollback_can_advance(&stint->rollback)) {
+        patience = rp_min(patience, rp_pace_time_of(&stint->pace, stint->rollback.tick) - rp_now());
+    }
+    rp_network *network = client->connection.post.network;
+    if (client->failed || client->connection.stage == RP_CONNECTION_DOWN) {
+        rp_sleep(patience); // Nothing reads the socket now, so it might never fall quiet.
+    } else if (patience > 0) {
+        network->wait(network, patience);
+    }
+}
+
+rp_client_phase rp_client_phase_of(const rp_client *client) {
+    const rp_connection_stage stage = client->connection.stage;
+    const bool dialling = stage != RP_CONNECTION_UP && stage != RP_CONNECTION_DOWN;
+    const rp_stint *stint = client->stint;
+    if (client->failed) return RP_CLIENT_FAILED;
+    if (client->errand == RP_ERRAND_NONE) return dialling ? RP_CLIENT_CONNECTING : RP_CLIENT_IDLE;
+    if (stint && stint->stage == RP_STINT_FINISHED && !client->wants_rematch)
+        return RP_CLIENT_FINISHED;
+    if (client->seated && rp_stint_is_running(stint)) return RP_CLIENT_PLAYING;
+    if (stint && stint->stage != RP_STINT_FINISHED) {
+        return client->seated && !client->stale_stint ? RP_CLIENT_ASKING : RP_CLIENT_RECONNECTING;
+    }
+    if (client->timeline) return dialling ? RP_CLIENT_RECONNECTING : RP_CLIENT_WATCHING;
+    if (dialling) return RP_CLIENT_CONNECTING;
+    return client->in_room && client->answered ? RP_CLIENT_IN_ROOM : RP_CLIENT_ASKING;
+}
+
+const char *rp_client_problem(const rp_client *client) {
+    return client->problem.message[0] ? client->problem.message : NULL;
+}
+
+bool rp_client_key_changed(const rp_client *client) {
+    return client->connection.key_changed;
+}
+
+rp_client_stats rp_client_stats_of(const rp_client *client) {
+    rp_client_stats stats = client->stats;
+    stats.round_trip = client->connection.round_trip;
+    stats.loss = client->connection.loss;
+    if (rp_stint_is_running(client->stint)) {
+        const rp_rollback *rollback = &client->stint->rollback;
+        stats.lead_ticks = (int)(rollback->tick - rollback->confirmed.match.tick);
+        stats.stalled = stats.lead_ticks >= RP_MAX_PREDICTION;
+    }
+    return stats;
+}
+
+void rp_client_list_rooms(rp_client *client) {
+    if (client->wants_rooms) return;
+    client->wants_rooms = true;
+    rp_connection_send(&client->connection, &(rp_message){RP_LIST});
+    if (client->connection.stage == RP_CONNECTION_DOWN) rp_errand_begin(client, RP_ERRAND_NONE);
+}
+
+const rp_room_summary *rp_client_rooms(const rp_client *client, int *count) {
+    *count = client->room_count;
+    return RP_ITEMS(rp_room_summary, &client->rooms);
+}
+
+/// Codes and ids are read aloud and retyped, so case and spacing do not count.
+static void tidy_code(char *tidy, size_t capacity, const char *typed) {
+    size_t length = 0;
+    for (; *typed && length + 1 < capacity; typed++) {
+        if (isalnum((unsigned char)*typed)) tidy[length++] = (char)tolower((unsigned char)*typed);
+    }
+    tidy[length] = '\0';
+}
+
+static bool tidy_join(rp_join *join, rp_error *error) {
+    if (join->player_count < 1 || join->player_count > RP_MAX_SEATS) {
+        return rp_fail(error, "a join is for 1 to %d players", RP_MAX_SEATS);
+    }
+    tidy_code(join->code, sizeof join->code, join->code);
+    for (char *letter = join->code; *letter; letter++) {
+        if (*letter == 'o') *letter = '0';
+        if (*letter == 'i' || *letter == 'l') *letter = '1';
+    }
+    for (rp_player *player = join->players; player < join->players + join->player_count; player++) {
+        if (!rp_name_clean(player->name, player->name, error)) return false;
+    }
+    return true;
+}
+
+void rp_client_join(rp_client *client, const rp_join *join) {
+    rp_error error;
+    client->join = *join;
+    bool valid = tidy_join(&client->join, &error);
+    rp_errand_begin(client, valid ? RP_ERRAND_JOIN : RP_ERRAND_NONE);
+    if (!valid) client->problem = error;
+}
+
+const rp_room_view *rp_client_room(const rp_client *client) {
+    return client->in_room ? &client->room : NULL;
+}
+
+rp_time rp_client_countdown(const rp_client *client, rp_time now) {
+    bool counting = client->in_room && client->room.phase == RP_ROOM_COUNTDOWN;
+    return counting ? rp_max(0, client->countdown_ends_at - now) : 0;
+}
+
+void rp_client_set_ready(rp_client *client, bool ready) {
+    if (client->errand != RP_ERRAND_JOIN) return;
+    client->join.ready = ready;
+    bool finished = client->stint && client->stint->stage == RP_STINT_FINISHED;
+    bool lost_room = !client->in_room || client->connection.stage == RP_CONNECTION_DOWN;
+    if (finished && ready && lost_room) {
+        rp_errand_begin(client, RP_ERRAND_JOIN);
+        return;
+    }
+    client->wants_rematch |= finished && ready;
+    rp_connection_send(&client->connection, &(rp_message){RP_READY, .ready = ready});
+}
+
+void rp_client_set_seat_options(rp_client *client, int seat, const int32_t *options) {
+    rp_message choose = {RP_CHOOSE, .seat.seat = seat};
+    memcpy(choose.seat.options, options, sizeof choose.seat.options);
+    rp_connection_send(&client->connection, &choose);
+}
+
+void rp_client_start_early(rp_client *client) {
+    rp_connection_send(&client->connection, &(rp_message){RP_START});
+}
+
+void rp_client_kick(rp_client *client, int seat) {
+    rp_connection_send(&client->connection, &(rp_message){RP_KICK, .seat.seat = seat});
+}
+
+void rp_client_leave(rp_client *client) {
+    rp_errand_begin(client, RP_ERRAND_NONE);
+    rp_connection_flush(&client->connection, client->now);
+}
+
+/// The stint that has a state to show, or NULL.
+static const rp_stint *shown_stint(const rp_client *client) {
+    return client->stint && client->stint->stage == RP_STINT_LOADING ? client->stale_stint
+                                                                     : client->stint;
+}
+
+const rp_match *rp_client_match(const rp_client *client) {
+    const rp_stint *stint = shown_stint(client);
+    return stint ? &stint->rollback.predicted : NULL;
+}
+
+const rp_header *rp_client_header(const rp_client *client) {
+    const rp_stint *stint = shown_stint(client);
+    return stint ? &stint->header : NULL;
+}
+
+const int *rp_client_seats(const rp_client *client, int *count) {
+    const rp_stint *stint = shown_stint(client);
+    *count = stint ? stint->seat_count : 0;
+    return stint ? stint->seats : NULL;
+}
+
+rp_view rp_client_view(const rp_client *client, rp_time now, const char *names[RP_MAX_SEATS]) {
+    const rp_stint *stint = shown_stint(client);
+    if (!stint) return (rp_view){0};
+    const rp_rollback *rollback = &stint->rollback;
+    rp_view view = rp_match_view(&rollback->predicted, names);
+    view.role = RP_ROLE_PLAYER;
+    view.follow = stint->seat_count == 1 ? stint->seats[0] : RP_FOLLOW_ALL;
+    if (stint->smooth && rp_stint_is_running(stint)) {
+        view.previous = rollback->previous;
+        view.blend = (float)fmax(0, fmin(1, rp_pace_read(&stint->pace, now) + 1 - rollback->tick));
+        rp_corrections_show(&stint->corrections, now, &view);
+    }
+    return view;
+}
+
+rp_bytes rp_client_replay(const rp_client *client, int *edition) {
+    const rp_stint *stint = client->stint;
+    *edition = client->edition;
+    bool whole = stint && stint->history_received == stint->history_size;
+    return whole ? rp_buffer_bytes(&stint->file) : (rp_bytes){0};
+}
+
+void rp_client_watch(rp_client *client, const char *match_id) {
+    char id[2 * RP_MATCH_ID_SIZE];
+    tidy_code(id, sizeof id, match_id);
+    bool valid = rp_is_match_id(id);
+    if (valid) memcpy(client->watched_id, id, RP_MATCH_ID_SIZE);
+    rp_errand_begin(client, valid ? RP_ERRAND_WATCH : RP_ERRAND_NONE);
+    if (valid) return;
+    rp_error_set(&client->problem, "a match's id is %d letters and digits, not \"%s\"",
+                 RP_MATCH_ID_LENGTH, match_id);
+}
+
+rp_timeline *rp_client_timeline(rp_client *client) {
+    return client->errand == RP_ERRAND_COLLECT ? NULL : client->timeline;
+}

@@ -1,0 +1,182 @@
+#include "online/connection.h"
+
+#include <string.h>
+
+static const rp_time dial_patience = 2 * RP_SECOND;
+static const rp_time handshake_patience = 8 * RP_SECOND;
+static const rp_time redial_pause = 250 * RP_MILLISECOND;
+static const rp_time ping_spacing = 1100 * RP_MILLISECOND; ///< Longer than a player ever pauses.
+static const rp_time loss_memory = 15 * RP_SECOND;
+static const float loss_smoothing = 0.02F;
+
+uint16_t rp_stamp_of(rp_time time) {
+    return (uint16_t)(time / RP_MILLISECOND);
+}
+
+rp_time rp_time_of_stamp(uint16_t stamp, rp_time now) {
+    return (now / RP_MILLISECOND - (uint16_t)(rp_stamp_of(now) - stamp)) * RP_MILLISECOND;
+}
+
+void rp_connection_note_round_trip(rp_connection *connection, rp_time sample) {
+    connection->round_trip += (rp_max(sample, 0) - connection->round_trip) / 4;
+}
+
+void rp_connection_note_loss(rp_connection *connection, rp_time now) {
+    connection->lossy_until = now + loss_memory;
+}
+
+void rp_connection_open(rp_connection *connection, rp_time patience) {
+    connection->stage = RP_CONNECTION_DIALLING;
+    connection->patience = patience;
+    connection->gives_up_at = connection->redials_at = 0;
+}
+
+void rp_connection_send(rp_connection *connection, rp_message *message) {
+    if (connection->stage != RP_CONNECTION_UP) return;
+    rp_post_message(&connection->post, 0, &connection->secure, message);
+}
+
+void rp_connection_send_datagram(rp_connection *connection, rp_datagram *datagram, rp_time now) {
+    if (connection->stage != RP_CONNECTION_UP) return;
+    rp_post_datagram(&connection->post, 0, &connection->secure, datagram);
+    connection->sent_at = now;
+}
+
+void rp_connection_flush(rp_connection *connection, rp_time now) {
+    if (now - connection->sent_at >= ping_spacing) {
+        rp_datagram ping = {RP_DATAGRAM_PING, .has_stamp = true, .stamp = rp_stamp_of(now)};
+        rp_connection_send_datagram(connection, &ping, now);
+    }
+    connection->post.network->flush(connection->post.network);
+}
+
+static rp_news close_with(rp_connection *connection, rp_news news) {
+    connection->post.network->hang_up(connection->post.network, 0);
+    connection->stage = RP_CONNECTION_DOWN;
+    return news;
+}
+
+static void say_hello(rp_connection *connection, rp_time now) {
+    rp_message hello = {RP_HELLO, .greeting.version = RP_PROTOCOL_VERSION};
+    rp_secure_begin(&connection->secure, RP_SIDE_CLIENT);
+    memcpy(hello.greeting.exchange, connection->secure.handshake.client_exchange, RP_KEY_SIZE);
+    rp_post_message(&connection->post, 0, NULL, &hello);
+    connection->stage = RP_CONNECTION_GREETING;
+    connection->greeted_at = now;
+    connection->redials_at = now + handshake_patience;
+}
+
+static bool log_in(rp_connection *connection, const rp_message *welcome, rp_error *error) {
+    rp_secure *secure = &connection->secure;
+    if (welcome->greeting.version != RP_PROTOCOL_VERSION) {
+        return rp_fail(error, "you have protocol %d, and %s needs protocol %u", RP_PROTOCOL_VERSION,
+                       connection->server, welcome->greeting.version);
+    }
+    memcpy(secure->handshake.server_exchange, welcome->greeting.exchange, RP_KEY_SIZE);
+    memcpy(secure->handshake.server_key, welcome->greeting.key, RP_KEY_SIZE);
+    if (!rp_secure_check(secure, welcome->greeting.key, welcome->greeting.signature) ||
+        !rp_secure_agree(secure)) {
+        return rp_fail(error, "%s could not prove that it holds its key", connection->server);
+    }
+    rp_trust trust = connection->check_trust(connection->server, welcome->greeting.key,
+                                             connection->accept_new_key, error);
+    connection->key_changed = trust == RP_KEY_CHANGED;
+    connection->accept_new_key = false; // It was given for one key, not for any that follows.
+    if (trust != RP_TRUSTED) return false;
+
+    rp_message login = {RP_LOGIN, .greeting.instance = connection->instance};
+    memcpy(login.greeting.key, connection->identity.key, RP_KEY_SIZE);
+    rp_secure_sign(secure, &connection->identity, login.greeting.signature);
+    rp_post_message(&connection->post, 0, secure, &login);
+    connection->stage = RP_CONNECTION_LOGGING_IN;
+    return true;
+}
+
+static rp_news lose_link(rp_connection *connection, rp_time now) {
+    if (connection->stage == RP_CONNECTION_UP) return close_with(connection, RP_WENT_DOWN);
+    connection->stage = RP_CONNECTION_DIALLING;
+    connection->redials_at = now + redial_pause;
+    return RP_NO_NEWS;
+}
+
+static rp_news take_message(rp_connection *connection, rp_time now, rp_bytes packet,
+                            rp_message *message, rp_error *error) {
+    bool first = connection->stage == RP_CONNECTION_GREETING;
+    bool valid = rp_post_read_message(&connection->post, first ? NULL : &connection->secure, packet,
+                                      message);
+    if (first && !(valid && message->type == RP_WELCOME)) {
+        rp_error_set(error, "%s is not a Reprise server", connection->server);
+        return close_with(connection, RP_GAVE_UP);
+    }
+    if (!valid) return lose_link(connection, now);
+    connection->heard_at = now;
+    if (first) {
+        return log_in(connection, message, error) ? RP_NO_NEWS : close_with(connection, RP_GAVE_UP);
+    }
+    if (message->type == RP_GOODBYE) {
+        rp_error_set(error, "%s closed the connection: %s", connection->server,
+                     message->notice.text);
+        return close_with(connection, RP_GAVE_UP);
+    }
+    if (connection->stage == RP_CONNECTION_UP) return RP_GOT_MESSAGE;
+    connection->stage = RP_CONNECTION_UP;
+    connection->round_trip = (now - connection->greeted_at) / 2;
+    rp_connection_note_loss(connection, now); // Until the link has shown otherwise.
+    return RP_CAME_UP;
+}
+
+static rp_news take_datagram(rp_connection *connection, rp_time now, rp_bytes packet,
+                             rp_datagram *datagram) {
+    const uint64_t expected = connection->secure.received[RP_UNRELIABLE];
+    if (!rp_post_read_datagram(&connection->post, &connection->secure, packet, datagram)) {
+        return RP_NO_NEWS;
+    }
+    connection->heard_at = now;
+    uint64_t missed = connection->secure.received[RP_UNRELIABLE] - 1 - expected;
+    if (missed) rp_connection_note_loss(connection, now);
+    for (uint64_t i = 0; i < missed && i < 100; i++) {
+        connection->loss += (1 - connection->loss) * loss_smoothing;
+    }
+    connection->loss -= connection->loss * loss_smoothing;
+    if (datagram->type == RP_DATAGRAM_PING) {
+        rp_connection_note_round_trip(connection, now - rp_time_of_stamp(datagram->stamp, now));
+    }
+    return datagram->type == RP_DATAGRAM_UPDATE ? RP_GOT_UPDATE : RP_NO_NEWS;
+}
+
+static rp_news check_timers(rp_connection *connection, rp_time now, rp_time silence,
+                            rp_error *error) {
+    if (connection->stage == RP_CONNECTION_UP) {
+        return now - connection->heard_at > silence ? lose_link(connection, now) : RP_NO_NEWS;
+    }
+    if (!connection->gives_up_at) connection->gives_up_at = now + connection->patience;
+    if (now < connection->redials_at) return RP_NO_NEWS;
+    if (now >= connection->gives_up_at) {
+        rp_error_set(error, "cannot reach %s: no answer on that UDP port", connection->server);
+        return close_with(connection, RP_GAVE_UP);
+    }
+    connection->post.network->dial(connection->post.network);
+    connection->stage = RP_CONNECTION_DIALLING;
+    connection->redials_at = now + dial_patience;
+    return RP_NO_NEWS;
+}
+
+rp_news rp_connection_poll(rp_connection *connection, rp_time now, rp_time silence,
+                           rp_message *message, rp_datagram *update, rp_error *error) {
+    rp_network *network = connection->post.network;
+    if (connection->stage == RP_CONNECTION_DOWN) return RP_NO_NEWS;
+    for (rp_event event; network->poll(network, &event);) {
+        rp_news news = RP_NO_NEWS;
+        if (event.kind == RP_LINK_OPENED) {
+            say_hello(connection, now);
+        } else if (event.kind == RP_LINK_CLOSED) {
+            news = lose_link(connection, now);
+        } else if (event.channel == RP_RELIABLE && connection->stage != RP_CONNECTION_DIALLING) {
+            news = take_message(connection, now, event.packet, message, error);
+        } else if (connection->stage == RP_CONNECTION_UP) {
+            news = take_datagram(connection, now, event.packet, update);
+        }
+        if (news != RP_NO_NEWS) return news;
+    }
+    return check_timers(connection, now, silence, error);
+}

@@ -1,0 +1,66 @@
+// The link to the server: dialling, the handshake, and noticing when it is lost.
+#pragma once
+
+#include "net/post.h"
+#include "online/keys.h"
+
+enum { RP_SERVER_NAME_SIZE = 272 };
+
+typedef enum rp_connection_stage {
+    RP_CONNECTION_DOWN,
+    RP_CONNECTION_DIALLING,
+    RP_CONNECTION_GREETING,
+    RP_CONNECTION_LOGGING_IN,
+    RP_CONNECTION_UP,
+} rp_connection_stage;
+
+typedef struct rp_connection {
+    // Set these, and zero the rest.
+    rp_post post;
+    char server[RP_SERVER_NAME_SIZE];
+    rp_identity identity;
+    uint64_t instance;
+    rp_trust_check *check_trust;
+    bool accept_new_key;
+
+    rp_connection_stage stage;
+    rp_secure secure;
+    bool key_changed;
+    rp_time patience, gives_up_at; ///< For getting through. The second is 0 until the first poll.
+    rp_time redials_at;
+    rp_time heard_at, sent_at, greeted_at;
+
+    rp_time round_trip;
+    float loss;
+    rp_time lossy_until;
+} rp_connection;
+
+typedef enum rp_news {
+    RP_NO_NEWS,
+    RP_CAME_UP,
+    RP_GOT_MESSAGE,
+    RP_GOT_UPDATE,
+    RP_WENT_DOWN, ///< It could be opened again.
+    RP_GAVE_UP,   ///< With an error.
+} rp_news;
+
+/// Dials, and again whenever an attempt fails, until `patience` has passed.
+void rp_connection_open(rp_connection *connection, rp_time patience);
+
+/// Call it until there is no news. `silence` is how long the server may say nothing.
+rp_news rp_connection_poll(rp_connection *connection, rp_time now, rp_time silence,
+                           rp_message *message, rp_datagram *update, rp_error *error);
+
+// Both do nothing unless it is up.
+void rp_connection_send(rp_connection *connection, rp_message *message);
+void rp_connection_send_datagram(rp_connection *connection, rp_datagram *datagram, rp_time now);
+
+/// Pings if nothing else has been sent lately, and flushes.
+void rp_connection_flush(rp_connection *connection, rp_time now);
+
+/// A time as datagrams carry it, and back again.
+uint16_t rp_stamp_of(rp_time time);
+rp_time rp_time_of_stamp(uint16_t stamp, rp_time now);
+
+void rp_connection_note_round_trip(rp_connection *connection, rp_time sample);
+void rp_connection_note_loss(rp_connection *connection, rp_time now);

@@ -1,0 +1,192 @@
+// Asking the server for a seat or for a match to watch, and asking again after a lost link.
+#include "format/replay_file.h"
+#include "online/state.h"
+
+#include <string.h>
+
+static const rp_time first_patience = 6 * RP_SECOND;
+/// Longer than a seat is held, since a server that restarts holds it from then.
+static const rp_time reconnect_patience = 90 * RP_SECOND;
+
+static bool is_mid_match(const rp_client *client) {
+    return client->stint && client->stint->stage != RP_STINT_FINISHED;
+}
+
+static void ask(rp_client *client) {
+    rp_message request = {RP_LEAVE, ++client->request};
+    client->answered = false;
+    if (client->errand == RP_ERRAND_JOIN) {
+        request.type = RP_JOIN;
+        request.join.wish = client->join;
+        if (is_mid_match(client)) {
+            memcpy(request.join.return_to, client->stint->header.id, RP_MATCH_ID_SIZE);
+        }
+    } else if (client->errand != RP_ERRAND_NONE) {
+        request.type = RP_WATCH;
+        memcpy(request.watch.id, client->watched_id, RP_MATCH_ID_SIZE);
+        request.watch.offset = (uint32_t)(client->timeline ? rp_timeline_file(client->timeline).size
+                                                           : client->watched.size);
+    }
+    rp_connection_send(&client->connection, &request);
+}
+
+void rp_errand_forget(rp_client *client) {
+    rp_stint_free(client->stint);
+    rp_stint_free(client->stale_stint);
+    rp_timeline_close(client->timeline);
+    rp_buffer_free(&client->watched);
+    client->stint = client->stale_stint = NULL;
+    client->timeline = NULL;
+    client->in_room = client->seated = client->wants_rematch = false;
+}
+
+void rp_errand_begin(rp_client *client, rp_errand errand) {
+    if (!client->failed) client->problem.message[0] = '\0';
+    rp_errand_forget(client);
+    bool anything_to_say = errand != RP_ERRAND_NONE || client->errand != RP_ERRAND_NONE;
+    client->errand = errand;
+    bool needs_server = errand != RP_ERRAND_NONE || !client->has_connected || client->wants_rooms;
+    if (client->connection.stage == RP_CONNECTION_DOWN && needs_server && !client->failed) {
+        rp_connection_open(&client->connection, first_patience);
+    }
+    if (anything_to_say) ask(client);
+}
+
+void rp_errand_fail(rp_client *client) {
+    client->errand = RP_ERRAND_NONE;
+    client->in_room = client->seated = false;
+}
+
+void rp_errand_came_up(rp_client *client) {
+    client->stats.reconnects += client->has_connected && client->errand != RP_ERRAND_NONE;
+    client->has_connected = true;
+    client->answered = true;
+    if (client->errand != RP_ERRAND_NONE) ask(client);
+    if (client->wants_rooms) rp_connection_send(&client->connection, &(rp_message){RP_LIST});
+}
+
+static bool has_company(const rp_room_view *room) {
+    for (int i = 0; i < room->settings.rules.seat_count; i++) {
+        if (room->seats[i].player.name[0] && !room->seats[i].yours) return true;
+    }
+    return false;
+}
+
+void rp_errand_went_down(rp_client *client) {
+    bool finished = client->stint && !is_mid_match(client) && !client->wants_rematch;
+    bool watched_all =
+        client->timeline && rp_timeline_outline(client->timeline)->status != RP_STATUS_LIVE;
+    // A room is gone with its last member, so one who was alone asks as they first did.
+    if (client->in_room && has_company(&client->room)) {
+        client->join.kind = RP_JOIN_CODE;
+        memcpy(client->join.code, client->room.code, sizeof client->room.code);
+    }
+    client->answered = client->seated = false;
+    if (finished || watched_all) return;
+    bool mid_match = is_mid_match(client) || client->timeline;
+    rp_connection_open(&client->connection, mid_match ? reconnect_patience : first_patience);
+}
+
+static void take_answer(rp_client *client, const rp_message *answer) {
+    client->answered = true;
+    if (answer->notice.verdict == RP_MATCH_GONE && is_mid_match(client)) {
+        client->errand = RP_ERRAND_COLLECT;
+        client->in_room = false;
+        memcpy(client->watched_id, client->stint->header.id, RP_MATCH_ID_SIZE);
+        ask(client);
+    } else if (answer->notice.verdict != RP_GRANTED) {
+        rp_error_set(&client->problem, "%s", answer->notice.text);
+        rp_errand_fail(client);
+    }
+}
+
+static bool take_rooms(rp_client *client, rp_bytes list, rp_error *error) {
+    rp_wire wire = rp_wire_reader(list);
+    client->rooms.size = 0;
+    while (wire.input.size && wire.status == RP_WIRE_OK) {
+        rp_room_summary summary = {0};
+        rp_wire_room_summary(&wire, &summary);
+        rp_buffer_append(&client->rooms, &summary, sizeof summary);
+    }
+    client->room_count = RP_LENGTH(rp_room_summary, &client->rooms);
+    client->wants_rooms = false;
+    return rp_wire_finished(&wire) || rp_fail(error, "the server's list of rooms is malformed");
+}
+
+static bool take_seats(rp_client *client, const rp_message *seated, rp_error *error) {
+    rp_stint *stint = rp_stint_begin(seated, &client->config, &client->stats, &client->connection,
+                                     client->now, error);
+    if (!stint) return false;
+    if (rp_stint_is_running(client->stint)) {
+        rp_stint_free(client->stale_stint);
+        client->stale_stint = client->stint;
+    } else {
+        rp_stint_free(client->stint);
+    }
+    client->stint = stint;
+    client->seated = true;
+    client->wants_rematch = client->join.ready = false;
+    client->edition++;
+    return true;
+}
+
+static bool collect(rp_client *client, rp_error *error) {
+    if (rp_timeline_outline(client->timeline)->status == RP_STATUS_LIVE) return true;
+    bool finished = rp_stint_finish_from(client->stint, rp_timeline_file(client->timeline), error);
+    rp_timeline_close(client->timeline);
+    client->timeline = NULL;
+    client->edition++;
+    client->errand = RP_ERRAND_JOIN;
+    return finished;
+}
+
+static bool take_watched(rp_client *client, const rp_message *watched, rp_error *error) {
+    rp_bytes more = watched->chunk.bytes;
+    if (!client->timeline) {
+        rp_buffer_append(&client->watched, more.data, more.size);
+        rp_bytes start = rp_buffer_bytes(&client->watched);
+        rp_outline outline;
+        if (rp_header_read(start, &outline.header, &outline.log_offset, error) == RP_WIRE_SHORT) {
+            return true;
+        }
+        const rp_game *game = rp_replay_inspect(start, client->config.library, &outline, error);
+        client->timeline = game ? rp_timeline_open(game, start, 0, error) : NULL;
+        rp_buffer_free(&client->watched);
+        if (!client->timeline) {
+            rp_errand_begin(client, RP_ERRAND_NONE);
+            client->problem = *error;
+            return true;
+        }
+        more = (rp_bytes){0};
+    }
+    if (rp_timeline_file(client->timeline).size + more.size > RP_MAX_REPLAY_SIZE) {
+        return rp_fail(error, "the match is larger than any replay may be");
+    }
+    return rp_timeline_append(client->timeline, more, watched->chunk.tick, error) &&
+           (client->errand != RP_ERRAND_COLLECT || collect(client, error));
+}
+
+bool rp_errand_take(rp_client *client, const rp_message *message, rp_error *error) {
+    if (message->type == RP_ROOMS) return take_rooms(client, message->rooms, error);
+    if (message->type == RP_ANSWER && message->request == client->request) {
+        take_answer(client, message);
+        return true;
+    }
+    if (!client->answered || client->errand == RP_ERRAND_NONE) return true;
+    if (client->errand != RP_ERRAND_JOIN) {
+        return message->type != RP_WATCHED || take_watched(client, message, error);
+    }
+    switch (message->type) {
+    case RP_ROOM:
+        client->room = message->room;
+        client->in_room = true;
+        client->countdown_ends_at = client->now + message->room.countdown_ms * RP_MILLISECOND;
+        return true;
+    case RP_DISMISSED:
+        rp_error_set(&client->problem, "%s", message->notice.text);
+        rp_errand_fail(client);
+        return true;
+    case RP_SEATED: return take_seats(client, message, error);
+    default: return !client->seated || rp_stint_take_message(client->stint, message, error);
+    }
+}

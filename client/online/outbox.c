@@ -1,0 +1,62 @@
+#include "online/outbox.h"
+
+static const rp_time heartbeat = RP_SECOND;
+static const rp_time slowest_acknowledgement = 150 * RP_MILLISECOND; ///< Beyond the round trip.
+// At first, frequent datagrams set the clock.
+static const rp_time settling = 600 * RP_MILLISECOND, settling_spacing = 60 * RP_MILLISECOND;
+
+enum { TICKS_BETWEEN_AXIS_DATAGRAMS = 2, MAX_DATAGRAMS_AT_ONCE = 4 };
+
+void rp_outbox_add(rp_outbox *outbox, const rp_layout *layout, const rp_change *changes,
+                   int count) {
+    for (int i = 0; i < count; i++) {
+        rp_log_write_change(&outbox->unacknowledged, layout, &outbox->last_change_tick, changes[i]);
+        outbox->has_button |= !(layout->valued_controls >> changes[i].control & 1);
+    }
+    outbox->ticks_since_sent++;
+}
+
+static size_t stream_size(const rp_outbox *outbox) {
+    return outbox->flow.acknowledged + outbox->unacknowledged.size;
+}
+
+bool rp_outbox_take(rp_outbox *outbox, const rp_datagram *update, rp_time now, rp_bytes *fresh) {
+    rp_flow *flow = &outbox->flow;
+    const rp_flow before = *flow;
+    if (!rp_flow_take(flow, &update->segment, stream_size(outbox), now, fresh)) return false;
+    rp_buffer_remove(&outbox->unacknowledged, 0, flow->acknowledged - before.acknowledged);
+    outbox->owes_answer |= update->wants_answer || flow->missed || flow->sent < before.sent;
+    return true;
+}
+
+static bool is_due(const rp_outbox *outbox, rp_connection *connection, rp_time now) {
+    const rp_time quiet = now - outbox->sent_at;
+    const bool has_unsent = outbox->flow.sent < stream_size(outbox);
+    if (outbox->owes_answer || outbox->has_button || quiet >= heartbeat) return true;
+    if (has_unsent && outbox->ticks_since_sent >= TICKS_BETWEEN_AXIS_DATAGRAMS) return true;
+    if (now - outbox->opened_at < settling && quiet >= settling_spacing) return true;
+    if (!outbox->unacknowledged.size) return false;
+    if (outbox->owes_repeat && outbox->ticks_since_sent) return true;
+    if (quiet < connection->round_trip + slowest_acknowledgement) return false;
+    rp_connection_note_loss(connection, now);
+    return true;
+}
+
+void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_time made_at, rp_time now) {
+    if (!is_due(outbox, connection, now)) return;
+    int sent = 0;
+    do {
+        rp_datagram input = {
+            .type = RP_DATAGRAM_INPUT,
+            .seating = outbox->seating,
+            .segment = rp_flow_next(&outbox->flow, rp_buffer_bytes(&outbox->unacknowledged)),
+            .has_stamp = true,
+            .stamp = rp_stamp_of(made_at),
+        };
+        rp_connection_send_datagram(connection, &input, now);
+    } while (outbox->flow.sent < stream_size(outbox) && ++sent < MAX_DATAGRAMS_AT_ONCE);
+    outbox->owes_repeat = outbox->has_button && now < connection->lossy_until;
+    outbox->has_button = outbox->owes_answer = false;
+    outbox->ticks_since_sent = 0;
+    outbox->sent_at = now;
+}

@@ -1,0 +1,26 @@
+// A player's changes on their way to the server, and when a datagram is worth sending.
+#pragma once
+
+#include "core/log.h"
+#include "online/connection.h"
+
+typedef struct rp_outbox {
+    uint8_t seating;
+    rp_flow flow;
+    rp_buffer unacknowledged;
+    uint32_t last_change_tick;
+    int ticks_since_sent;
+    bool has_button;  ///< Among the unsent changes.
+    bool owes_repeat; ///< The last datagram had a new button change, on a link that loses some.
+    bool owes_answer;
+    rp_time opened_at, sent_at;
+} rp_outbox;
+
+/// Adds the changes of one more tick, which may be none.
+void rp_outbox_add(rp_outbox *outbox, const rp_layout *layout, const rp_change *changes, int count);
+
+/// Takes an update's part in the streams, and sets `fresh` to the log's new bytes.
+bool rp_outbox_take(rp_outbox *outbox, const rp_datagram *update, rp_time now, rp_bytes *fresh);
+
+/// Sends if there is reason to. `made_at` is when the oldest of the ticks just played was due.
+void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_time made_at, rp_time now);

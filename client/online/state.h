@@ -1,0 +1,60 @@
+// The inside of a client, for the files of this folder and for tests that give it a network.
+#pragma once
+
+#include "online/stint.h"
+
+/// What the client is asking the server for, or has been granted.
+typedef enum rp_errand {
+    RP_ERRAND_NONE,
+    RP_ERRAND_JOIN,
+    RP_ERRAND_WATCH,
+    RP_ERRAND_COLLECT, ///< Fetching the end of a match that finished while the link was down.
+} rp_errand;
+
+struct rp_client {
+    rp_client_config config;
+    rp_connection connection;
+    rp_client_stats stats;
+    rp_error problem;
+    bool failed, has_connected;
+    rp_time now;
+
+    rp_errand errand;
+    uint32_t request;
+    bool answered;
+
+    bool wants_rooms;
+    rp_buffer rooms;
+    int room_count;
+
+    rp_join join;
+    rp_room_view room;
+    bool in_room, wants_rematch;
+    rp_time countdown_ends_at;
+
+    rp_stint *stint;
+    rp_stint *stale_stint; ///< Shown until the one that replaces it has its snapshot.
+    bool seated;           ///< `stint` is this connection's.
+    int edition;
+
+    char watched_id[RP_MATCH_ID_SIZE];
+    rp_buffer watched; ///< Until there is a timeline.
+    rp_timeline *timeline;
+};
+
+/// Takes over `network`. `config->server` is HOST:PORT.
+rp_client *rp_client_create(const rp_client_config *config, rp_network *network,
+                            const rp_identity *identity, rp_trust_check *check_trust);
+/// Frees it without a word to the server, as if the program had been killed.
+void rp_client_destroy(rp_client *client);
+
+// errand.c
+void rp_errand_forget(rp_client *client);
+/// Drops the old errand, and asks for the new one now or once the connection is up.
+void rp_errand_begin(rp_client *client, rp_errand errand);
+/// Gives the errand up, leaving the reason in `problem`.
+void rp_errand_fail(rp_client *client);
+void rp_errand_came_up(rp_client *client);
+void rp_errand_went_down(rp_client *client);
+/// Fails if the server has sent something impossible.
+bool rp_errand_take(rp_client *client, const rp_message *message, rp_error *error);

@@ -3,6 +3,7 @@
 # Writes path.c and path.h, which hold each file as an rp_asset named after it (hero.png as
 # hero_png), and all of them as the list rp_embedded_assets, or as -DLIST=name.
 
+cmake_policy(VERSION 3.25)
 if(NOT LIST)
   set(LIST rp_embedded_assets)
 endif()
@@ -11,9 +12,26 @@ cmake_path(GET OUTPUT FILENAME stem)
 set(source "// Generated.\n#include \"${stem}.h\"\n\n")
 set(index 0)
 
+# A level brings the images that it uses. They stand in for any listed file of the same name.
+set(level_images "")
 foreach(file IN LISTS FILES)
+  file(GLOB images "${file}-images/*.png")
+  list(APPEND level_images ${images})
+endforeach()
+
+foreach(file IN LISTS level_images FILES)
   cmake_path(GET file FILENAME name)
   string(MAKE_C_IDENTIFIER "${name}" symbol)
+  if(DEFINED file_of_${symbol})
+    set(earlier "${file_of_${symbol}}")
+    file(SHA256 "${earlier}" earlier_hash)
+    file(SHA256 "${file}" hash)
+    if(hash STREQUAL earlier_hash OR (earlier IN_LIST level_images AND file IN_LIST FILES))
+      continue()
+    endif()
+    message(FATAL_ERROR "${earlier} and ${file} would both be the asset ${symbol}: rename one")
+  endif()
+  set(file_of_${symbol} "${file}")
   string(TOLOWER "${name}" lower_name)
   file(SIZE "${file}" size)
   file(READ "${file}" hex HEX)

@@ -14,19 +14,23 @@ function(reprise_find_files result game)
   set(${result} ${paths} PARENT_SCOPE)
 endfunction()
 
-# Converts each Tiled map NAME.tmx to `folder`/NAME.level, and sets `result` to those files.
+# Converts each Tiled map NAME.tmx to `folder`/NAME.level, and sets `result` to those files. The
+# images that a map uses go to the folder NAME.level-images.
 function(reprise_convert_levels result folder)
   set(levels "")
   foreach(map IN LISTS ARGN)
     cmake_path(GET map STEM LAST_ONLY stem)
-    cmake_path(GET map PARENT_PATH map_folder)
-    file(GLOB tilesets_and_templates ${map_folder}/*.tsx ${map_folder}/*.tx)
+    set(level ${folder}/${stem}.level)
     add_custom_command(
-      OUTPUT ${folder}/${stem}.level
-      COMMAND Reprise::reprise level ${map} -o ${folder}/${stem}.level
-      DEPENDS Reprise::reprise ${map} ${tilesets_and_templates}
+      OUTPUT ${level}
+      COMMAND ${CMAKE_COMMAND} -E rm -rf ${level}-images
+      COMMAND Reprise::reprise level ${map} -o ${level} --images ${level}-images
+              --depfile ${level}.d
+      DEPENDS Reprise::reprise ${map}
+      DEPFILE ${level}.d
+      COMMENT "Converting the level ${stem}"
       VERBATIM)
-    list(APPEND levels ${folder}/${stem}.level)
+    list(APPEND levels ${level})
   endforeach()
   set(${result} ${levels} PARENT_SCOPE)
 endfunction()
@@ -37,7 +41,7 @@ endfunction()
 # Builds NAME-VERSION.so and NAME-VERSION.wasm into the project's build/games/. The include folders
 # and definitions of the target NAME apply to both.
 function(reprise_add_game name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "VERSION;OUTPUT_DIRECTORY" "SOURCES;ASSETS;LEVELS;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "VERSION;OUTPUT_DIRECTORY" "SOURCES;ASSETS;LEVELS")
   if(NOT DEFINED ARG_VERSION)
     set(ARG_VERSION 1)
   endif()
@@ -63,7 +67,7 @@ function(reprise_add_game name)
     VERBATIM)
 
   add_library(${name} MODULE ${ARG_SOURCES} ${generated}/assets.c)
-  target_link_libraries(${name} PRIVATE Reprise::sdk $<TARGET_NAME_IF_EXISTS:reprise_kit> m)
+  target_link_libraries(${name} PRIVATE Reprise::sdk Reprise::kit m)
   target_include_directories(${name} PRIVATE ${generated})
   target_compile_definitions(${name} PRIVATE RP_GAME_VERSION=${ARG_VERSION})
   reprise_arithmetic_flags(arithmetic)

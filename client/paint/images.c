@@ -1,33 +1,30 @@
 #include "paint/images.h"
 
+#include "paint/texture.h"
+
 #include <SDL_image.h>
 
 /// SDL filters by texture and not by call, so an image that is drawn both ways has two.
 typedef struct loaded_image {
     const rp_asset *asset;
-    bool smooth;
-    SDL_Texture *texture; ///< NULL if it could not be decoded.
+    rp_texture texture;
 } loaded_image;
 
-static SDL_Texture *texture_of(rp_images *images, SDL_Renderer *renderer, const rp_asset *asset,
-                               bool smooth) {
+static rp_texture texture_of(rp_images *images, SDL_Renderer *renderer, const rp_asset *asset,
+                             bool smooth) {
     for (int i = 0; i < RP_LENGTH(loaded_image, &images->textures); i++) {
         const loaded_image *known = &RP_ITEMS(loaded_image, &images->textures)[i];
-        if (known->asset == asset && known->smooth == smooth) return known->texture;
+        if (known->asset == asset && known->texture.smooth == smooth) return known->texture;
     }
-    SDL_RWops *bytes = SDL_RWFromConstMem(asset->bytes, (int)asset->size);
-    loaded_image image = {asset, smooth, IMG_LoadTexture_RW(renderer, bytes, true)};
-    if (image.texture) {
-        SDL_SetTextureBlendMode(image.texture, SDL_BLENDMODE_BLEND);
-        SDL_SetTextureScaleMode(image.texture, smooth ? SDL_ScaleModeLinear : SDL_ScaleModeNearest);
-    }
+    SDL_Surface *decoded = IMG_Load_RW(SDL_RWFromConstMem(asset->bytes, (int)asset->size), true);
+    loaded_image image = {asset, rp_texture_make(renderer, decoded, smooth)};
     rp_buffer_append(&images->textures, &image, sizeof image);
     return image.texture;
 }
 
 bool rp_images_load(rp_images *images, SDL_Renderer *renderer, const rp_asset *asset,
                     rp_error *error) {
-    return texture_of(images, renderer, asset, false) ||
+    return texture_of(images, renderer, asset, false).handle ||
            rp_fail(error, "cannot load the image %s: %s", asset->name, SDL_GetError());
 }
 
@@ -64,7 +61,7 @@ static int split_side(double texel, double texel_count, int start, int end, int 
     return count;
 }
 
-static void paint_upright(const rp_target *target, SDL_Texture *texture,
+static void paint_upright(const rp_target *target, const rp_texture *texture,
                           const rp_image_primitive *image, rp_quad to) {
     rp_rect source = image->source;
     strip columns[MAX_STRIPS], rows[MAX_STRIPS];
@@ -78,7 +75,7 @@ static void paint_upright(const rp_target *target, SDL_Texture *texture,
         for (const strip *x = columns; x < columns + column_count; x++) {
             SDL_Rect texels = {x->texel, y->texel, x->texel_count, y->texel_count};
             SDL_Rect pixels = {x->pixel, y->pixel, x->pixel_count, y->pixel_count};
-            rp_target_copy(target, texture, texels, pixels, flip, image->head.color);
+            rp_texture_copy(texture, target, texels, pixels, flip, image->head.color);
         }
     }
 }
@@ -88,25 +85,20 @@ static rp_vec2 snap(rp_vec2 point) {
 }
 
 void rp_images_paint(rp_images *images, const rp_target *target, const rp_image_primitive *image) {
-    SDL_Texture *texture = texture_of(images, target->renderer, image->asset, image->smooth);
-    if (!texture) return;
+    rp_texture texture = texture_of(images, target->renderer, image->asset, image->smooth);
+    if (!texture.handle) return;
     rp_quad to = rp_target_scale(target, image->quad);
     if (rp_quad_is_upright(to)) to = (rp_quad){snap(to.origin), snap(to.across), snap(to.down)};
     if (to.across.y == to.origin.y && to.down.x == to.origin.x) {
-        paint_upright(target, texture, image, to);
-        return;
+        paint_upright(target, &texture, image, to);
+    } else {
+        rp_texture_map(&texture, target, image->source, to, image->head.color);
     }
-    rp_rect source = image->source;
-    float width = (float)image->asset->width, height = (float)image->asset->height;
-    rp_box part = {source.x / width, source.y / height, (source.x + source.width) / width,
-                   (source.y + source.height) / height};
-    rp_target_map(target, texture, part, to, image->head.color);
 }
 
 void rp_images_free(rp_images *images) {
     for (int i = 0; i < RP_LENGTH(loaded_image, &images->textures); i++) {
-        SDL_Texture *texture = RP_ITEMS(loaded_image, &images->textures)[i].texture;
-        if (texture) SDL_DestroyTexture(texture);
+        rp_texture_free(&RP_ITEMS(loaded_image, &images->textures)[i].texture);
     }
     rp_buffer_free(&images->textures);
 }

@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 #include "font.h"
+#include "paint/texture.h"
 
 #include <SDL_ttf.h>
 
@@ -25,8 +26,8 @@ typedef struct line {
     const rp_asset *font;
     int size; ///< As asked for.
     int idle_pictures;
-    SDL_Texture *texture; ///< White, or NULL if there is nothing to show.
-    int width, height, baseline;
+    rp_texture texture; ///< White.
+    int baseline;
     float em; ///< The font's size in the texture.
 } line;
 
@@ -37,8 +38,11 @@ static TTF_Font *font_at(rp_lettering *lettering, const rp_asset *asset, int siz
     if (i == count) {
         SDL_RWops *bytes = SDL_RWFromConstMem(asset->bytes, (int)asset->size);
         face opened = {asset, TTF_OpenFontRW(bytes, true, 1)};
-        // Letters then advance by fractions of a pixel, and a line is as wide as in a browser.
-        if (opened.font) TTF_SetFontHinting(opened.font, TTF_HINTING_LIGHT_SUBPIXEL);
+        if (opened.font) {
+            // As in a browser, letters then advance by fractions of a pixel, and are kerned.
+            TTF_SetFontHinting(opened.font, TTF_HINTING_LIGHT_SUBPIXEL);
+            TTF_SetFontScriptName(opened.font, "Latn");
+        }
         rp_buffer_append(&lettering->fonts, &opened, sizeof opened);
     }
     face *found = &RP_ITEMS(face, &lettering->fonts)[i];
@@ -67,14 +71,9 @@ static void set_line(rp_lettering *lettering, SDL_Renderer *renderer, const char
         font = font_at(lettering, fresh->font, size);
     }
     SDL_Surface *surface = TTF_RenderUTF8_Blended(font, text, (SDL_Color){255, 255, 255, 255});
-    if (!surface) return;
-    fresh->texture = SDL_CreateTextureFromSurface(renderer, surface);
-    fresh->width = surface->w;
-    fresh->height = surface->h;
+    fresh->texture = rp_texture_make(renderer, surface, true);
     fresh->baseline = TTF_FontAscent(font);
     fresh->em = (float)size / SIZE_STEPS;
-    if (fresh->texture) SDL_SetTextureScaleMode(fresh->texture, SDL_ScaleModeLinear);
-    SDL_FreeSurface(surface);
 }
 
 static line line_of(rp_lettering *lettering, SDL_Renderer *renderer, const rp_text_primitive *text,
@@ -101,23 +100,24 @@ void rp_lettering_paint(rp_lettering *lettering, const rp_target *target,
     int size = rp_nearest_pixel(hypotf(down.x, down.y) * SIZE_STEPS);
     if (size < SIZE_STEPS) return;
     line set = line_of(lettering, target->renderer, text, size);
-    if (!set.texture) return;
+    if (!set.texture.handle) return;
 
-    float left = -(float)set.width * (float)text->align / 2, top = (float)-set.baseline;
+    int width = set.texture.width, height = set.texture.height;
+    float left = -(float)width * (float)text->align / 2, top = (float)-set.baseline;
     bool texel_to_a_pixel = across.y == 0 && down.x == 0 &&
                             fmaxf(fabsf(across.x - set.em), fabsf(down.y - set.em)) < 0.2F;
     if (texel_to_a_pixel) {
         SDL_Rect to = {rp_nearest_pixel(em.origin.x + left), rp_nearest_pixel(em.origin.y + top),
-                       set.width, set.height};
-        rp_target_copy(target, set.texture, (SDL_Rect){0, 0, set.width, set.height}, to,
-                       SDL_FLIP_NONE, text->head.color);
+                       width, height};
+        rp_texture_copy(&set.texture, target, (SDL_Rect){0, 0, width, height}, to, SDL_FLIP_NONE,
+                        text->head.color);
         return;
     }
     rp_transform texels = {
         {across.x / set.em, across.y / set.em}, {down.x / set.em, down.y / set.em}, em.origin};
-    rp_box box = {left, top, left + (float)set.width, top + (float)set.height};
-    rp_target_map(target, set.texture, (rp_box){0, 0, 1, 1}, rp_transform_box(&texels, box),
-                  text->head.color);
+    rp_box box = {left, top, left + (float)width, top + (float)height};
+    rp_texture_map(&set.texture, target, (rp_rect){0, 0, width, height},
+                   rp_transform_box(&texels, box), text->head.color);
 }
 
 float rp_lettering_width(rp_lettering *lettering, const char *text, float font_size) {
@@ -132,8 +132,8 @@ static void drop_idle_lines(rp_lettering *lettering, int max_idle_pictures) {
     for (int i = 0; i < RP_LENGTH(line, &lettering->lines); i++) {
         if (lines[i].idle_pictures++ < max_idle_pictures) {
             lines[kept++] = lines[i];
-        } else if (lines[i].texture) {
-            SDL_DestroyTexture(lines[i].texture);
+        } else {
+            rp_texture_free(&lines[i].texture);
         }
     }
     lettering->lines.size = kept * sizeof *lines;

@@ -16,14 +16,10 @@ static inline int rp_nearest_pixel(float pixels) {
     return (int)floorf(SDL_clamp(pixels, -1e8F, 1e8F) + 0.5F);
 }
 
+static inline SDL_Color rp_channels_of(rp_color color) {
+    return (SDL_Color){color >> 24, color >> 16, color >> 8, color};
+}
+
 SDL_Rect rp_target_snap(const rp_target *target, rp_box box);
 rp_quad rp_target_scale(const rp_target *target, rp_quad quad);
 void rp_target_set_color(const rp_target *target, rp_color color);
-
-/// Copies whole texels to whole pixels, tinted.
-void rp_target_copy(const rp_target *target, SDL_Texture *texture, SDL_Rect source, SDL_Rect to,
-                    SDL_RendererFlip flip, rp_color tint);
-
-/// Maps a part of a texture, given as shares of its sides, onto any quad of pixels.
-void rp_target_map(const rp_target *target, SDL_Texture *texture, rp_box part, rp_quad to,
-                   rp_color tint);

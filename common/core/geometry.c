@@ -25,11 +25,13 @@ rp_transform rp_transform_place(const rp_transform *parent, const rp_element *el
     };
 }
 
-rp_vec2 rp_transform_undo(const rp_transform *transform, rp_vec2 point) {
+rp_transform rp_transform_inverse(const rp_transform *transform) {
     rp_vec2 x_axis = transform->x_axis, y_axis = transform->y_axis;
-    float x = point.x - transform->offset.x, y = point.y - transform->offset.y;
     float area = x_axis.x * y_axis.y - x_axis.y * y_axis.x;
-    return (rp_vec2){(x * y_axis.y - y * y_axis.x) / area, (y * x_axis.x - x * x_axis.y) / area};
+    rp_transform inverse = {{y_axis.y / area, -x_axis.y / area},
+                            {-y_axis.x / area, x_axis.x / area}};
+    inverse.offset = rp_transform_point(&inverse, -transform->offset.x, -transform->offset.y);
+    return inverse;
 }
 
 rp_quad rp_transform_box(const rp_transform *transform, rp_box box) {

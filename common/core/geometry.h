@@ -16,8 +16,8 @@ static inline rp_vec2 rp_transform_point(const rp_transform *transform, float x,
 /// `parent`, after an element's own scale, rotation and position.
 rp_transform rp_transform_place(const rp_transform *parent, const rp_element *element);
 
-/// The point that lands on `point`; not finite if the transform flattens the plane.
-rp_vec2 rp_transform_undo(const rp_transform *transform, rp_vec2 point);
+/// Not finite if `transform` flattens the plane.
+rp_transform rp_transform_inverse(const rp_transform *transform);
 
 /// Where a box lands.
 rp_quad rp_transform_box(const rp_transform *transform, rp_box box);

@@ -26,7 +26,7 @@ struct rp_picture {
 
     rp_buffer primitives;
     rp_box painter_clip;
-    rp_transform pointer_transform;
+    rp_transform to_pointer_area;
     rp_vec2 pointer_size;
 };
 
@@ -216,7 +216,7 @@ static void flatten(rp_picture *picture, const rp_element *element) {
     case RP_ELEMENT_IMAGE: flatten_image(picture, &at, element); break;
     case RP_ELEMENT_TILE_MAP: flatten_tile_map(picture, &at, element); break;
     case RP_ELEMENT_POINTER_AREA:
-        picture->pointer_transform = at.transform;
+        picture->to_pointer_area = rp_transform_inverse(&at.transform);
         picture->pointer_size = element->size;
         break;
     }
@@ -276,7 +276,7 @@ rp_bytes rp_picture_primitives(const rp_picture *picture) {
 }
 
 int32_t rp_picture_pointer(const rp_picture *picture, const rp_control *pointer, rp_vec2 point) {
-    rp_vec2 local = rp_transform_undo(&picture->pointer_transform, point);
+    rp_vec2 local = rp_transform_point(&picture->to_pointer_area, point.x, point.y);
     float column = local.x * pointer->columns / picture->pointer_size.x;
     float row = local.y * pointer->rows / picture->pointer_size.y;
     bool inside = column >= 0 && column < pointer->columns && row >= 0 && row < pointer->rows;

@@ -74,7 +74,7 @@ typedef struct rp_element {
     float radius; ///< Rectangle: rounds the corners.
     bool closed;  ///< Stroked path: joins its ends.
     bool clip;    ///< Group: hides what is outside `size`. A turned group clips to its bounds.
-    bool smooth;  ///< Image: filters when scaled. Otherwise pixels stay sharp.
+    bool smooth;  ///< Image: filters when scaled, which may blend in the pixels around `source`.
 
     const rp_vec2 *points; ///< Path.
     int point_count;

@@ -13,19 +13,18 @@ import {
   toggleFullScreen,
 } from "./dom.js";
 import { clock, statusBadge, titleOf } from "./format.js";
+import { Marks } from "./marks.js";
 import { Mixer } from "./mixer.js";
 import { Projector } from "./projector.js";
 import { Screen } from "./screen.js";
-import { markText, Scrubber } from "./scrubber.js";
+import { Scrubber } from "./scrubber.js";
 import { Standings, showStats } from "./standings.js";
 import { recall, remember } from "./storage.js";
 
 /** @import { Build } from "./build.js" */
-/** @import { Mark, Moment, SeatedPlayer } from "./types.js" */
+/** @import { Moment, SeatedPlayer } from "./types.js" */
 
 const SKIP_SECONDS = 5;
-const MARKS_EVERY_MS = 500;
-const MOST_LISTED_MARKS = 200;
 
 export class Player {
   /** Why the replay cannot be trusted to its end, apart from what the build itself finds. */
@@ -34,15 +33,13 @@ export class Player {
   #playhead;
   #game;
   #scrubber;
+  #marks;
   #standings;
   #mixer;
   #speeds = byId("speed", HTMLSelectElement);
   #followList = byId("follow", HTMLSelectElement);
   /** @type {SeatedPlayer[]} Everyone who has been seen in a seat. */
   #players = [];
-  /** @type {Mark[]} */
-  #marks = [];
-  #marksShown = { count: -1, length: 0, at: Number.NEGATIVE_INFINITY, timer: 0 };
   #status = "";
   /** @type {{ tick: number, follow: number } | undefined} From the link, until it can be shown. */
   #opening;
@@ -66,6 +63,7 @@ export class Player {
     this.#playhead = playhead;
     this.#game = build.game;
     this.#scrubber = new Scrubber(projector);
+    this.#marks = new Marks(projector, this.#scrubber);
     this.#standings = new Standings(build.game.controls, showName);
     this.#mixer = new Mixer(build, byId("sound"), false);
     projector.onframe = (moment) => this.#show(moment);
@@ -142,7 +140,7 @@ export class Player {
     this.#standings.show(moment.players, viewer.follow);
     showStats(moment.stats, columns, tickRate);
     this.#showPlayers(moment.players);
-    this.#showMarks(moment);
+    this.#marks.update(moment, this.#players);
     this.#showCondition(moment);
     this.#mixer.update(viewer, !stopped && !seeking && playhead.speed === 1 && !playhead.held);
   }
@@ -167,40 +165,10 @@ export class Player {
       const options = players.map(({ name, seat }) => new Option(name, String(seat)));
       fill(this.#followList, new Option("Everyone", "-1"), ...options);
       byId("following").hidden = players.length < 2;
+      byId("standings").classList.toggle("followable", players.length > 1);
     }
     const follow = String(this.#projector.viewer.follow);
     if (this.#followList.value !== follow) this.#followList.value = follow;
-  }
-
-  /** @param {Moment} moment */
-  #showMarks({ mark_count: count, length }) {
-    const shown = this.#marksShown;
-    if (count === shown.count && length === shown.length) return;
-    const wait = shown.at + MARKS_EVERY_MS - performance.now();
-    clearTimeout(shown.timer);
-    if (wait > 0) {
-      shown.timer = setTimeout(() => this.#projector.wake(), wait);
-      return;
-    }
-    if (count !== shown.count) {
-      this.#marks = this.#projector.build.marks();
-      this.#listMarks();
-    }
-    this.#scrubber.showMarks(this.#marks, this.#players);
-    Object.assign(shown, { count, length, at: count ? performance.now() : shown.at });
-  }
-
-  #listMarks() {
-    const marks = this.#marks;
-    const items = marks.slice(-MOST_LISTED_MARKS).map((mark) => {
-      const time = make("span", { class: "quiet" }, clock(mark.tick, this.#game.tick_rate));
-      const text = make("bdi", {}, markText(mark, this.#players));
-      return make("li", {}, make("button", { type: "button", value: mark.tick }, time, text));
-    });
-    fill(byId("marks"), ...items);
-    const count = items.length < marks.length ? `last ${items.length} of ` : "";
-    setText(byId("mark-count"), `${count}${marks.length}`);
-    byId("moments").hidden = marks.length === 0;
   }
 
   /** @param {number} seconds */
@@ -212,16 +180,6 @@ export class Player {
   #step(ticks) {
     this.#playhead.paused = true;
     this.#playhead.seek(Math.ceil(this.#playhead.position) + ticks);
-  }
-
-  /** @param {1 | -1} direction */
-  #jumpToMark(direction) {
-    const { position, paused } = this.#playhead;
-    // While playing, the mark that was just jumped to is already a little behind.
-    const from = direction < 0 && !paused ? position - this.#game.tick_rate : position;
-    const beyond = this.#marks.filter(({ tick }) => (tick - from) * direction > 0);
-    const mark = beyond.at(direction > 0 ? 0 : -1);
-    if (mark) this.#playhead.seek(mark.tick);
   }
 
   #toggle() {
@@ -292,8 +250,8 @@ export class Player {
       ["", ["home"], () => this.#playhead.seek(0)],
       ["", ["arrowleft"], () => this.#skip(-SKIP_SECONDS)],
       ["", ["arrowright"], () => this.#skip(SKIP_SECONDS)],
-      ["", ["["], () => this.#jumpToMark(-1)],
-      ["", ["]"], () => this.#jumpToMark(1)],
+      ["", ["["], () => this.#marks.jump(-1)],
+      ["", ["]"], () => this.#marks.jump(1)],
       ["", ["-"], () => this.#setSpeed(speeds.selectedIndex - 1)],
       ["", ["+", "="], () => this.#setSpeed(speeds.selectedIndex + 1)],
     ];
@@ -315,11 +273,16 @@ export class Player {
     on(byId("picture"), "click", () => this.#toggle());
     on(speeds, "change", () => this.#setSpeed(speeds.selectedIndex));
     on(this.#followList, "change", () => this.#follow(Number(this.#followList.value)));
-    on(byId("marks"), "click", ({ target }) => {
-      const mark = target.closest("button");
-      if (mark) this.#playhead.seek(Number(mark.value));
+    on(byId("standings"), "click", ({ target }) => {
+      const seat = Number(target.closest(".followable li")?.dataset.seat);
+      this.#follow(seat === this.#projector.viewer.follow ? -1 : seat);
     });
-    on(window, "resize", () => this.#scrubber.showMarks(this.#marks, this.#players));
+    // After a choice with the mouse, the keys go back to being shortcuts.
+    for (const list of [speeds, this.#followList]) {
+      on(list, "pointerdown", () =>
+        list.addEventListener("change", () => list.blur(), { once: true }),
+      );
+    }
     on(window, "keydown", (event) => {
       const key = event.key.toLowerCase();
       const pressesButton = key === " " && event.target.matches("button, summary, [type=file]");

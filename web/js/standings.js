@@ -63,7 +63,7 @@ export class Standings {
   #makeRow({ name, bot, team, seat }) {
     const place = make("span", { class: "place" });
     const score = make("span", { class: "score" });
-    const keys = this.#controls.map(({ kind }) => make("kbd", { class: kind }));
+    const keys = this.#controls.map(({ kind }) => make("kbd", { "data-kind": kind }));
     const tags = [bot && "bot", team > 0 && `team ${team}`].filter(Boolean).join(" · ");
     const who = make("span", { class: "who" }, this.#showName(name), make("small", {}, tags));
     const inputs = keys.length > 0 && make("span", { class: "inputs" }, ...keys);

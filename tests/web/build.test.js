@@ -1,0 +1,104 @@
+// The interface between page and build, with no browser.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Build } from "../../web/js/build.js";
+import { reprise, scratch } from "../support/programs.js";
+import { inspect, runner, runnerBuild, simulate, succeed } from "./fixtures.js";
+
+const module = await WebAssembly.compile(runnerBuild(1));
+const replay = await simulate(["runner", "--names", 'A "b" \\,Zoë', "--option", "seconds=35"]);
+const setup = { mode: 0, seats: 2, seed: 7n, name: "ada", matchOptions: [10], seatOptions: [] };
+
+async function fed(bytes) {
+  const build = await Build.open(module);
+  build.feed(bytes);
+  build.seek(Number.POSITIVE_INFINITY);
+  return build;
+}
+
+function play(build, ticks) {
+  for (let i = 0; i < ticks; i++) {
+    build.control(0, build.match().tick % 7 < 3);
+    build.step();
+  }
+}
+
+test("a build imports nothing, and keeps every export of interface 1", () => {
+  const names = WebAssembly.Module.exports(module).map(({ name }) => name);
+  const first = `abandon control describe draw feed inbox interface log memory point resume seek
+    sound start step survey`.split(/\s+/);
+  assert.deepEqual(WebAssembly.Module.imports(module), []);
+  assert.deepEqual(
+    first.filter((name) => !names.includes(name)),
+    [],
+  );
+});
+
+test("a replay fed a byte at a time ends as it does natively", async () => {
+  const build = await Build.open(module);
+  assert.equal(build.match(), null);
+  for (const byte of replay.bytes) {
+    build.feed(Uint8Array.of(byte));
+    build.seek(Number.POSITIVE_INFINITY);
+  }
+  const { tick, state_hash, status, fault, stats, players } = build.match();
+  assert.deepEqual(
+    [tick, state_hash, status, fault, stats],
+    [replay.ticks, replay.state_hash, "finished", null, replay.stats],
+  );
+  assert.deepEqual(
+    players.map(({ seat, present, controls, ...result }) => result),
+    replay.players,
+  );
+  assert.deepEqual(
+    build.marks(),
+    [600, 1200, 1800].map((at) => ({ tick: at, seat: -1, title: "Lap" })),
+  );
+});
+
+test("what is no replay of this build is refused with the cause", async () => {
+  await assert.rejects(fed(Buffer.from("<html>")), /not a Reprise replay/);
+  const newer = await simulate(["runner"], runner(2));
+  await assert.rejects(fed(newer.bytes), /needs runner version 2, not runner version 1/);
+  assert.equal((await fed(replay.bytes.subarray(0, 9))).error(), "truncated in its header");
+});
+
+test("a match that is played, saved and resumed is the one played straight through", async () => {
+  const [straight, before, after] = await Promise.all([1, 2, 3].map(() => Build.open(module)));
+  straight.start(setup);
+  play(straight, 600);
+  before.start(setup);
+  play(before, 333);
+  after.resume(before.log(), 333);
+  assert.equal(after.match().state_hash, before.match().state_hash);
+  play(after, 600 - 333);
+  assert.deepEqual(after.match(), straight.match());
+  assert.equal(after.step(), false);
+
+  const path = join(scratch(), "played.rpl");
+  writeFileSync(path, after.log());
+  await succeed(reprise(["verify", path, ...runner(1)]));
+  assert.equal((await inspect(path)).state_hash, straight.match().state_hash);
+});
+
+test("a tap between two ticks counts", async () => {
+  const build = await Build.open(module);
+  build.start(setup);
+  build.control(0, 1);
+  build.control(0, 0);
+  for (let i = 0; i < 5; i++) build.step();
+  assert.equal(build.match().players[0].score, 1);
+});
+
+test("a setup that the game does not allow is refused, and the match goes on", async () => {
+  const build = await Build.open(module);
+  build.start(setup);
+  play(build, 10);
+  assert.throws(() => build.start({ ...setup, seats: 500 }), /1 to 4 players, not 500/);
+  assert.throws(() => build.start({ ...setup, mode: 3 }), /no mode 3/);
+  assert.throws(() => build.start({ ...setup, matchOptions: [0] }), /option seconds is 0/);
+  assert.throws(() => build.start({ ...setup, name: "x".repeat(200) }), /a name needs/);
+  assert.equal(build.match().tick, 10);
+});

@@ -1,0 +1,107 @@
+// Replays, servers and pages for the browser tests.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { launchBrowser, openPage } from "../support/browser.js";
+import {
+  build,
+  reprise,
+  scratch,
+  start,
+  startServer,
+  testGames,
+  until,
+} from "../support/programs.js";
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+/** The arguments that install one version of the game Runner. */
+export const runner = (version) => ["--games", join(build, `tests/web/runner${version}`)];
+
+export const runnerBuild = (version) =>
+  readFileSync(join(runner(version)[1], `runner${version}-${version}.wasm`));
+
+export async function succeed(running) {
+  const { status, stdout, stderr } = await running;
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+/** What the native program says of a replay file. */
+export async function inspect(path, games = runner(1)) {
+  const args = ["info", path, "--json", "--games", testGames, ...games];
+  return JSON.parse(await succeed(reprise(args)));
+}
+
+/** Records a match of bots, and returns its `path` and `bytes` with what `inspect` says. */
+export async function simulate(args, games = runner(1)) {
+  const path = join(scratch(), "match.rpl");
+  await succeed(reprise(["simulate", ...args, "--games", testGames, ...games, "-o", path]));
+  return { ...(await inspect(path, games)), path, bytes: readFileSync(path) };
+}
+
+/** Starts a server whose archive holds the replays, and gives each its `id` there. */
+export async function serve(replays, { games = runner(1), home = scratch() } = {}) {
+  if (replays.length) {
+    const args = ["import", ...replays.map(({ path }) => path), "--games", testGames, ...games];
+    await succeed(start("reprise-server", args, { home }).exited);
+  }
+  const server = await startServer({ home, args: [...games, "--max-per-address", 0] });
+  const { matches } = await server.json("/api/matches?limit=200");
+  for (const replay of replays) {
+    replay.id = matches.find(({ state_hash }) => state_hash === replay.state_hash).id;
+  }
+  return server;
+}
+
+/** Has bots play Runner on the server, and returns their process with the match's `id`. */
+export async function playOnline(server, args) {
+  const bots = start("reprise", [
+    "bots",
+    "runner",
+    "--server",
+    server.address,
+    "--json",
+    ...runner(1),
+    ...args,
+  ]);
+  const [, id] = await until("a match to start", () => {
+    assert(!bots.status, bots.stderr);
+    return bots.stdout.match(/"match": ?"(\w+)"/);
+  });
+  return Object.assign(bots, { id });
+}
+
+/**
+ * A browser whose `visit(test, url, options)` opens a page for the length of one test, and fails
+ * that test if the page throws or breaches its Content-Security-Policy.
+ */
+export async function startBrowser() {
+  const browser = await launchBrowser();
+  browser.visit = async (test, url, options) => {
+    const page = await openPage(browser, url, options);
+    test.after(async () => {
+      await page.context().close();
+      assert.deepEqual(page.problems, []);
+    });
+    return page;
+  };
+  return browser;
+}
+
+/** The red, green and blue of the picture's top left corner. */
+export function corner(canvas) {
+  return canvas.evaluate((element) => [
+    ...element.getContext("2d").getImageData(2, 2, 1, 1).data.slice(0, 3),
+  ]);
+}
+
+/** Polls until `read` gives `expected`. A failure shows what it gave last. */
+export async function eventually(read, expected) {
+  let last;
+  const agrees = async () => {
+    last = await read();
+    return JSON.stringify(last) === JSON.stringify(expected);
+  };
+  await until("a value", agrees, 30).catch(() => assert.deepEqual(last, expected));
+}

@@ -1,0 +1,89 @@
+// The moments worth jumping to, as they are found: on the scrub bar and in a list.
+import { byId, fill, make, setText } from "./dom.js";
+import { clock } from "./format.js";
+import { markText } from "./scrubber.js";
+
+/** @import { Projector } from "./projector.js" */
+/** @import { Scrubber } from "./scrubber.js" */
+/** @import { Mark, Moment, SeatedPlayer } from "./types.js" */
+
+const REDRAW_EVERY_MS = 500;
+const MOST_LISTED = 200;
+
+export class Marks {
+  #projector;
+  #scrubber;
+  #section = byId("moments", HTMLDetailsElement);
+  /** @type {Mark[]} */
+  #marks = [];
+  /** @type {SeatedPlayer[]} */
+  #players = [];
+  #drawnLength = 0;
+  #nextRedrawAt = 0;
+  #timer = 0;
+
+  /**
+   * @param {Projector} projector
+   * @param {Scrubber} scrubber
+   */
+  constructor(projector, scrubber) {
+    this.#projector = projector;
+    this.#scrubber = scrubber;
+    addEventListener("resize", () => scrubber.showMarks(this.#marks, this.#players));
+    this.#section.addEventListener("toggle", () => this.#list());
+    byId("marks").addEventListener("click", ({ target }) => {
+      const mark = target instanceof Element && target.closest("button");
+      if (mark) projector.seek(Number(mark.value));
+    });
+  }
+
+  /**
+   * @param {Moment} moment
+   * @param {SeatedPlayer[]} players
+   */
+  update({ mark_count: count, length }, players) {
+    const found = count !== this.#marks.length;
+    if (!count || (!found && length === this.#drawnLength)) return;
+    const wait = this.#nextRedrawAt - performance.now();
+    clearTimeout(this.#timer);
+    if (wait > 0) {
+      this.#timer = setTimeout(() => this.#projector.wake(), wait);
+      return;
+    }
+    this.#players = players;
+    if (found) {
+      this.#marks = this.#projector.build.marks();
+      this.#list();
+    }
+    this.#scrubber.showMarks(this.#marks, players);
+    this.#drawnLength = length;
+    this.#nextRedrawAt = performance.now() + REDRAW_EVERY_MS;
+  }
+
+  /** @param {1 | -1} direction */
+  jump(direction) {
+    const { playhead, build } = this.#projector;
+    // While playing, the mark that was just jumped to is already a little behind.
+    const from = playhead.position - (direction < 0 && playhead.moving ? build.game.tick_rate : 0);
+    const beyond = build.marks().filter(({ tick }) => (tick - from) * direction > 0);
+    const mark = beyond.at(direction > 0 ? 0 : -1);
+    if (mark) this.#projector.seek(mark.tick);
+  }
+
+  #list() {
+    const { length: count } = this.#marks;
+    this.#section.hidden = false;
+    setText(
+      byId("mark-count"),
+      count > MOST_LISTED ? `last ${MOST_LISTED} of ${count}` : `${count}`,
+    );
+    if (!this.#section.open) return;
+    const tickRate = this.#projector.build.game.tick_rate;
+    const items = this.#marks.slice(-MOST_LISTED).map((mark) => {
+      const time = make("span", { class: "quiet" }, clock(mark.tick, tickRate));
+      const text = make("bdi", {}, markText(mark, this.#players));
+      return make("li", {}, make("button", { type: "button", value: mark.tick }, time, text));
+    });
+    fill(byId("marks"), ...items);
+  }
+}

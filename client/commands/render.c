@@ -2,6 +2,7 @@
 #include "format/number.h"
 #include "format/replay_file.h"
 #include "render/video.h"
+#include "standalone/page.h"
 #include "sys/logger.h"
 
 #include <strings.h>
@@ -94,6 +95,25 @@ static bool paint(const rp_replay_file *replay, const order *wanted, rp_error *e
     return painted;
 }
 
+static bool write_page(const rp_invocation *call, const rp_replay_file *replay, const char *path,
+                       rp_error *error) {
+    for (const rp_flag *flag = flags + 1; flag->name; flag++) {
+        if (!rp_flag_text(&call->arguments, flag->name)) continue;
+        rp_say(RP_WARNING, "--%s is ignored: a page holds the whole replay", flag->name);
+    }
+    const rp_game *game = replay->game;
+    rp_path build = rp_module_wasm_path(rp_library_find(&call->library, game->name, game->version, error));
+    rp_buffer wasm = {0}, page = {0};
+    bool written = rp_file_read(build.text, SIZE_MAX, &wasm, error);
+    if (written) {
+        rp_standalone_page(&page, rp_buffer_bytes(&wasm), rp_buffer_bytes(&replay->bytes));
+        written = rp_file_write(path, rp_buffer_bytes(&page), RP_FILE_ORDINARY, error);
+    }
+    rp_buffer_free(&wasm);
+    rp_buffer_free(&page);
+    return written;
+}
+
 static int run(rp_invocation *call) {
     const char *path = call->arguments.operands[0];
     rp_error *error = &call->error;
@@ -104,7 +124,7 @@ static int run(rp_invocation *call) {
     if (done && !rp_replay_require_end(&replay.outline, error)) {
         rp_say(RP_WARNING, "%s: %s", path, error->message);
     }
-    done = done && paint(&replay, &wanted, error);
+    done = done && (wanted.medium == PAGE ? write_page(call, &replay, wanted.output, error) : paint(&replay, &wanted, error));
     rp_replay_file_close(&replay);
     return done ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }

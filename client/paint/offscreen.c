@@ -34,10 +34,14 @@ static size_t append_to_buffer(SDL_RWops *stream, const void *items, size_t size
     return count;
 }
 
+bool rp_encode_png(SDL_Surface *surface, rp_buffer *png) {
+    SDL_RWops stream = {.write = append_to_buffer, .hidden.unknown.data1 = png};
+    return IMG_SavePNG_RW(surface, &stream, false) == 0;
+}
+
 bool rp_offscreen_save_png(const rp_offscreen *offscreen, const char *path, rp_error *error) {
     rp_buffer png = {0};
-    SDL_RWops stream = {.write = append_to_buffer, .hidden.unknown.data1 = &png};
-    bool saved = IMG_SavePNG_RW(offscreen->surface, &stream, false) == 0
+    bool saved = rp_encode_png(offscreen->surface, &png)
                      ? rp_file_write(path, rp_buffer_bytes(&png), RP_FILE_ORDINARY, error)
                      : rp_fail(error, "cannot encode %s: %s", path, SDL_GetError());
     rp_buffer_free(&png);

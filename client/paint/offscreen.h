@@ -18,3 +18,6 @@ rp_bytes rp_offscreen_paint(rp_offscreen *offscreen, const rp_picture *picture);
 
 /// Writes what was last painted.
 bool rp_offscreen_save_png(const rp_offscreen *offscreen, const char *path, rp_error *error);
+
+/// Appends a surface as a PNG file. SDL_GetError() explains a failure.
+bool rp_encode_png(SDL_Surface *surface, rp_buffer *png);

@@ -3,6 +3,8 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { launchBrowser, openPage, untilEnd } from "../support/browser.js";
 import { reprise, scratch, start, testGames, until } from "../support/programs.js";
 
 const home = scratch();
@@ -79,6 +81,15 @@ test("a long video reports its progress, and leaves nothing when it is stopped",
   await until("progress", () => /\d+% rendered, about \d+ s to go/.test(running.stderr));
   assert.equal((await running.stop()).status, 1);
   assert.deepEqual(readdirSync(cwd), []);
+});
+
+test("a page plays the whole replay from a local file", async (t) => {
+  await rendered("gallery.rpl", "match.html");
+  const info = await reprise(["info", "gallery.rpl", "--json", "--games", testGames], { home });
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const page = await openPage(browser, pathToFileURL(join(home, "match.html")).href);
+  assert.equal((await untilEnd(page)).hash, JSON.parse(info.stdout).state_hash);
 });
 
 test("what cannot be rendered is refused with its cause", async () => {

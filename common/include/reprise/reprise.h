@@ -9,4 +9,5 @@
 #include "report.h"
 #include "scene.h"
 #include "sound.h"
+#include "trig.h"
 #include "view.h"

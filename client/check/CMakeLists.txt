@@ -1,0 +1,1 @@
+reprise_folder(check USES reprise_sys)

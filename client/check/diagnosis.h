@@ -1,0 +1,18 @@
+// The determinism test.
+#pragma once
+
+#include "check/specimen.h"
+
+typedef struct rp_diagnosis {
+    rp_error finding;  ///< The first tick and field.
+    const char *cause; ///< What is likely to blame and what to do about it, or NULL.
+    uint32_t ticks;    ///< How many were compared.
+} rp_diagnosis;
+
+/// Records a match, and plays it again under every disturbance. Returns whether all agreed.
+/// `wait_for_clock` lets a second go by, without which a coarse clock is noticed only by luck.
+bool rp_diagnose(rp_lab *lab, const rp_specimen *specimen, bool wait_for_clock,
+                 rp_diagnosis *diagnosis);
+
+/// Fails if the module's WebAssembly is missing, or needs a system call, which no browser gives it.
+bool rp_check_wasm(const rp_module *module, rp_error *error);

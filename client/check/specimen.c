@@ -1,0 +1,96 @@
+#include "check/specimen.h"
+
+#include "core/bot.h"
+#include "core/descriptor.h"
+
+#include <reprise/random.h>
+#include <stdio.h>
+#include <string.h>
+
+// On each tick these happen to a random player once in so many times.
+enum { CONTROL_CHANGES = 8, LEAVES = 600, RETURNS = 60 };
+
+static void pick_options(const rp_option *options, int count, int32_t *values, rp_random *random) {
+    for (int i = 0; i < count; i++) {
+        rp_range range = rp_option_range(&options[i]);
+        uint64_t span = (uint64_t)((int64_t)range.max - range.min) + 1;
+        values[i] = (int32_t)(range.min + (int64_t)(rp_random_next(random) % span));
+    }
+}
+
+static int32_t pick_value(const rp_control *control, rp_random *random) {
+    if (control->kind == RP_BUTTON) return rp_random_below(random, 2);
+    if (control->kind == RP_AXIS) return rp_random_between(random, control->min, control->max);
+    int32_t x = rp_random_between(random, -1, control->columns - 1);
+    return x < 0 ? 0 : rp_pointer_value(x, rp_random_below(random, control->rows));
+}
+
+static void play_at_random(rp_recording *recording, int seat, const rp_player *player,
+                           rp_random *random) {
+    const rp_game *game = recording->match.game;
+    rp_input input = recording->match.inputs[seat];
+    if (!input.present) {
+        if (!rp_random_below(random, RETURNS)) rp_recording_join(recording, seat, player);
+        return;
+    }
+    for (int control = 0; control < game->controls.count; control++) {
+        if (rp_random_below(random, CONTROL_CHANGES)) continue;
+        rp_control_set(game, &input, control, pick_value(&game->controls.items[control], random));
+    }
+    rp_recording_set_input(recording, seat, &input);
+    if (!rp_random_below(random, LEAVES)) rp_recording_absence(recording, seat);
+}
+
+static rp_header make_header(const rp_game *game, const rp_specimen *specimen, rp_random *random) {
+    rp_header header;
+    rp_header_init(&header, game, &specimen->rules);
+    for (int seat = 0; seat < specimen->rules.seat_count; seat++) {
+        char name[RP_NAME_SIZE];
+        snprintf(name, sizeof name, "Player %d", seat + 1);
+        rp_player *player = &header.players[seat];
+        *player = rp_player_preset(game, name, true);
+        if (!specimen->random_players) continue;
+        pick_options(game->seat_options.items, game->seat_options.count, player->options, random);
+    }
+    if (specimen->random_players) {
+        pick_options(game->match_options.items, game->match_options.count, header.rules.options,
+                     random);
+    }
+    return header;
+}
+
+bool rp_specimen_record(rp_lab *lab, const void *specimen, rp_error *finding) {
+    const rp_specimen *plan = specimen;
+    const rp_game *game = lab->module.game;
+    rp_random random = {plan->rules.seed};
+    rp_header cast = make_header(game, plan, &random), header = cast;
+    int seat_count = header.rules.seat_count;
+    if (plan->random_players && game->drop_in && seat_count > 1) {
+        header.players[seat_count - 1] = (rp_player){0};
+    }
+    rp_recording recording;
+    if (!rp_recording_start(&recording, game, &header, finding)) return false;
+
+    rp_bot bots[RP_MAX_SEATS] = {0};
+    const rp_match *match = &recording.match;
+    while (recording.status == RP_STATUS_LIVE && match->tick < plan->max_ticks &&
+           recording.file.size < RP_LAB_SPACE / 2) {
+        rp_lab_note(lab, "bot", match->tick);
+        for (int seat = 0; seat < seat_count; seat++) {
+            if (plan->random_players) {
+                play_at_random(&recording, seat, &cast.players[seat], &random);
+            } else {
+                rp_input input = rp_bot_play(&bots[seat], match, seat);
+                rp_recording_set_input(&recording, seat, &input);
+            }
+        }
+        rp_lab_note(lab, "update", match->tick);
+        rp_recording_step(&recording);
+    }
+    rp_recording_abandon(&recording);
+    memcpy(lab->notebook->replay, recording.file.data, recording.file.size);
+    lab->notebook->replay_size = recording.file.size;
+    for (int seat = 0; seat < seat_count; seat++) rp_bot_free(&bots[seat]);
+    rp_recording_free(&recording);
+    return true;
+}

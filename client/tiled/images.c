@@ -1,16 +1,13 @@
 // The images of tilesets and image layers.
 #include "tiled/compiler.h"
 
+#include "paint/offscreen.h"
+
 #include <SDL_image.h>
 #include <string.h>
 
-static size_t append_to_buffer(SDL_RWops *stream, const void *bytes, size_t size, size_t count) {
-    rp_buffer_append(stream->hidden.unknown.data1, bytes, size * count);
-    return count;
-}
-
 /// `key` is 0xRRGGBBff, or 0 for none.
-static bool encode_png(SDL_Surface *decoded, rp_color key, rp_buffer *png) {
+static bool encode_keyed(SDL_Surface *decoded, rp_color key, rp_buffer *png) {
     SDL_Surface *surface = SDL_ConvertSurfaceFormat(decoded, SDL_PIXELFORMAT_RGBA8888, 0);
     if (!surface) return false;
     rp_color *pixels = surface->pixels;
@@ -18,8 +15,7 @@ static bool encode_png(SDL_Surface *decoded, rp_color key, rp_buffer *png) {
         if (pixels[i] == key) pixels[i] = 0;
     }
     png->size = 0;
-    SDL_RWops stream = {.write = append_to_buffer, .hidden.unknown.data1 = png};
-    bool encoded = IMG_SavePNG_RW(surface, &stream, 0) == 0;
+    bool encoded = rp_encode_png(surface, png);
     SDL_FreeSurface(surface);
     return encoded;
 }
@@ -31,7 +27,7 @@ static void convert(rp_xml *xml, const xmlNode *node, const char *path, rp_tiled
     SDL_Surface *surface = IMG_Load_RW(stream, 1);
     if (surface && rp_max(surface->w, surface->h) > RP_TILED_MAX_SIDE) {
         rp_xml_fail(xml, node, "%s is over %d pixels a side; split it", path, RP_TILED_MAX_SIDE);
-    } else if (!surface || (image->converted && !encode_png(surface, key, &image->png))) {
+    } else if (!surface || (image->converted && !encode_keyed(surface, key, &image->png))) {
         rp_xml_fail(xml, node, "cannot decode %s (%s); save it as a PNG", path, IMG_GetError());
     } else {
         image->width = surface->w;

@@ -132,7 +132,8 @@ static rp_news take_datagram(rp_connection *connection, rp_time now, rp_bytes pa
         return RP_NO_NEWS;
     }
     connection->heard_at = now;
-    uint64_t missed = connection->secure.received[RP_UNRELIABLE] - 1 - expected;
+    uint64_t missed =
+        rp_max(0, (int64_t)(connection->secure.received[RP_UNRELIABLE] - expected) - 1);
     if (missed) rp_connection_note_loss(connection, now);
     for (uint64_t i = 0; i < missed && i < 100; i++) {
         connection->loss += (1 - connection->loss) * loss_smoothing;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+/// Short enough that one a tick, at 60 Hz, has faded before its place is needed.
 static const rp_time fade = 120 * RP_MILLISECOND;
 
 static void keep(void **copy, const rp_match *match) {

@@ -20,10 +20,10 @@ static size_t stream_size(const rp_outbox *outbox) {
     return outbox->flow.acknowledged + outbox->unacknowledged.size;
 }
 
-bool rp_outbox_take(rp_outbox *outbox, const rp_datagram *update, rp_time now, rp_bytes *fresh) {
+bool rp_outbox_take(rp_outbox *outbox, const rp_datagram *update, rp_time now, rp_buffer *log) {
     rp_flow *flow = &outbox->flow;
     const rp_flow before = *flow;
-    if (!rp_flow_take(flow, &update->segment, stream_size(outbox), now, fresh)) return false;
+    if (!rp_flow_take(flow, &update->segment, stream_size(outbox), now, log)) return false;
     rp_buffer_remove(&outbox->unacknowledged, 0, flow->acknowledged - before.acknowledged);
     outbox->owes_answer |= update->wants_answer || flow->missed || flow->sent < before.sent;
     return true;

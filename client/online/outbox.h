@@ -19,8 +19,8 @@ typedef struct rp_outbox {
 /// Adds the changes of one more tick, which may be none.
 void rp_outbox_add(rp_outbox *outbox, const rp_layout *layout, const rp_change *changes, int count);
 
-/// Takes an update's part in the streams, and sets `fresh` to the log's new bytes.
-bool rp_outbox_take(rp_outbox *outbox, const rp_datagram *update, rp_time now, rp_bytes *fresh);
+/// Takes an update's part in the streams, and appends the log's new bytes to `log`.
+bool rp_outbox_take(rp_outbox *outbox, const rp_datagram *update, rp_time now, rp_buffer *log);
 
 /// Sends if there is reason to. `made_at` is when the oldest of the ticks just played was due.
 void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_time made_at, rp_time now);

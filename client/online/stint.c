@@ -72,6 +72,7 @@ void rp_stint_free(rp_stint *stint) {
     rp_buffer_free(&stint->snapshot);
     rp_buffer_free(&stint->changes);
     rp_buffer_free(&stint->outbox.unacknowledged);
+    rp_flow_free(&stint->outbox.flow);
     free(stint);
 }
 
@@ -148,14 +149,13 @@ bool rp_stint_take_message(rp_stint *stint, const rp_message *message, rp_error 
 bool rp_stint_take_update(rp_stint *stint, const rp_datagram *update, rp_connection *connection,
                           rp_time now, rp_error *error) {
     if (update->seating != stint->outbox.seating || stint->stage == RP_STINT_FINISHED) return true;
-    rp_bytes fresh;
-    if (!rp_outbox_take(&stint->outbox, update, now, &fresh) ||
-        stint->file.size + fresh.size > RP_MAX_REPLAY_SIZE ||
+    if (!rp_outbox_take(&stint->outbox, update, now, &stint->file) ||
+        stint->file.size > RP_MAX_REPLAY_SIZE ||
         update->tick > rp_tick_limit(stint->header.tick_rate)) {
         return rp_fail(error, "the server sent an impossible update");
     }
-    rp_buffer_append(&stint->file, fresh.data, fresh.size);
-    if (update->confirms && !stint->outbox.flow.missed) {
+    bool has_all = stint->file.size >= update->segment.offset + update->segment.bytes.size;
+    if (update->confirms && has_all && update->tick > stint->server_tick) {
         stint->server_tick = update->tick;
         stint->server_hash = update->hash;
     }

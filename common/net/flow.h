@@ -23,15 +23,18 @@ typedef struct rp_flow {
     uint32_t rewound_to;
     rp_time rewound_at;
     uint32_t received;
+    rp_buffer early; ///< Segments that came before the bytes ahead of them.
+    rp_time gap_since;
     bool missed;
 } rp_flow;
 
 rp_flow rp_flow_start(uint32_t sending_from, uint32_t receiving_from);
+void rp_flow_free(rp_flow *flow);
 
 /// What the next datagram carries. `unacknowledged` is our stream from `flow->acknowledged` on.
 rp_segment rp_flow_next(rp_flow *flow, rp_bytes unacknowledged);
 
-/// Takes a datagram's segment, and sets `fresh` to the bytes that extend their stream.
+/// Takes a datagram's segment, and appends to `theirs` the bytes that now extend their stream.
 /// Fails if it acknowledges more than the `length` of ours.
 bool rp_flow_take(rp_flow *flow, const rp_segment *segment, size_t length, rp_time now,
-                  rp_bytes *fresh);
+                  rp_buffer *theirs);

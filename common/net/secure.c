@@ -5,7 +5,7 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { TAG_SIZE = crypto_aead_chacha20poly1305_ietf_ABYTES };
+enum { TAG_SIZE = crypto_aead_chacha20poly1305_ietf_ABYTES, REPLAY_WINDOW = 64 };
 
 rp_identity rp_identity_from_seed(const uint8_t seed[RP_KEY_SIZE]) {
     rp_identity identity;
@@ -79,13 +79,27 @@ void rp_secure_seal(rp_secure *secure, rp_channel channel, rp_bytes plain, rp_bu
                                               secure->send_key);
 }
 
+static bool is_new(const rp_secure *secure, rp_channel channel, uint64_t number) {
+    if (number >= secure->received[channel]) return number != UINT64_MAX;
+    uint64_t age = secure->received[channel] - 1 - number;
+    return age < REPLAY_WINDOW && !(secure->opened[channel] >> age & 1);
+}
+
+static void mark_opened(rp_secure *secure, rp_channel channel, uint64_t number) {
+    if (number >= secure->received[channel]) {
+        uint64_t leap = number + 1 - secure->received[channel];
+        secure->opened[channel] = leap < REPLAY_WINDOW ? secure->opened[channel] << leap : 0;
+        secure->received[channel] = number + 1;
+    }
+    secure->opened[channel] |= UINT64_C(1) << (secure->received[channel] - 1 - number);
+}
+
 bool rp_secure_open(rp_secure *secure, rp_channel channel, rp_bytes packet, rp_buffer *plain) {
     uint64_t number = secure->received[channel];
     rp_wire wire = rp_wire_reader(packet);
     if (channel == RP_UNRELIABLE) rp_wire_u64(&wire, &number);
     rp_bytes sealed = wire.input;
-    if (wire.status != RP_WIRE_OK || number < secure->received[channel] || number == UINT64_MAX ||
-        sealed.size < TAG_SIZE) {
+    if (wire.status != RP_WIRE_OK || !is_new(secure, channel, number) || sealed.size < TAG_SIZE) {
         return false;
     }
     plain->size = 0;
@@ -95,6 +109,6 @@ bool rp_secure_open(rp_secure *secure, rp_channel channel, rp_bytes packet, rp_b
                                                   once.bytes, secure->receive_key) != 0) {
         return false;
     }
-    secure->received[channel] = number + 1;
+    mark_opened(secure, channel, number);
     return true;
 }

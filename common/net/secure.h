@@ -30,6 +30,7 @@ typedef struct rp_secure {
     uint8_t send_key[RP_KEY_SIZE], receive_key[RP_KEY_SIZE];
     uint64_t sent[RP_CHANNEL_COUNT];
     uint64_t received[RP_CHANNEL_COUNT]; ///< One more than the newest packet's number.
+    uint64_t opened[RP_CHANNEL_COUNT];   ///< Bit n: the packet n before the newest has come.
 } rp_secure;
 
 /// Makes this side's throwaway key, in `handshake`.
@@ -47,6 +48,6 @@ bool rp_secure_check(const rp_secure *secure, const uint8_t key[RP_KEY_SIZE],
 /// Replaces the contents of `packet`.
 void rp_secure_seal(rp_secure *secure, rp_channel channel, rp_bytes plain, rp_buffer *packet);
 
-/// Replaces the contents of `plain`. Fails for a packet that is forged, replayed, or older than one
-/// already opened.
+/// Replaces the contents of `plain`. Fails for a packet that is forged, replayed, or 64 or more
+/// behind the newest.
 bool rp_secure_open(rp_secure *secure, rp_channel channel, rp_bytes packet, rp_buffer *plain);

@@ -12,6 +12,7 @@ static const rp_time budget_depth = 250 * RP_MILLISECOND;
 
 void rp_downlink_close(rp_peer *peer) {
     rp_seating *seating = &peer->seating;
+    rp_flow_free(&seating->flow);
     rp_buffer_free(&seating->undecoded);
     rp_buffer_free(&seating->snapshot);
     *seating = (rp_seating){.number = seating->number};

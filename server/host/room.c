@@ -189,6 +189,8 @@ static void start_match(rp_host *host, rp_room *room) {
 }
 
 static void reopen(rp_room *room) {
+    // A rematch is between those who stay, but nobody is left to play it alone.
+    room->quorum = (int)rp_min(2, rp_room_player_count(room));
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         rp_buffer_free(&seat->waiting);
         if (!seat->peer) clear_seat(seat);
@@ -196,7 +198,6 @@ static void reopen(rp_room *room) {
     rp_bout_free(room->bout);
     room->bout = NULL;
     room->phase = RP_ROOM_GATHERING;
-    room->quorum = rp_room_player_count(room); // A rematch is between those who stayed.
     room->changed = true;
 }
 

@@ -49,9 +49,8 @@ bool rp_uplink_take(rp_host *host, rp_peer *peer, const rp_datagram *input, rp_e
     if (input->type != RP_DATAGRAM_INPUT) return rp_fail(error, "a datagram was out of place");
     if (!seating->active || input->seating != seating->number) return true;
     const rp_bout *bout = peer->room->bout;
-    rp_bytes fresh;
     if (!rp_flow_take(&seating->flow, &input->segment, bout->recording.file.size, host->now,
-                      &fresh)) {
+                      &seating->undecoded)) {
         return rp_fail(error, "a datagram acknowledged what was never sent");
     }
     seating->has_news |= input->segment.missed || seating->flow.missed;
@@ -61,8 +60,7 @@ bool rp_uplink_take(rp_host *host, rp_peer *peer, const rp_datagram *input, rp_e
         seating->stamp_tick = rp_bout_clock(host, bout);
         seating->stamped_at = host->now;
     }
-    if (!fresh.size || !rp_bout_is_live(bout)) return true;
-    rp_buffer_append(&seating->undecoded, fresh.data, fresh.size);
+    if (!rp_bout_is_live(bout)) seating->undecoded.size = 0;
     return decode_changes(peer, error);
 }
 

@@ -8,7 +8,7 @@
 
 typedef enum rp_role { RP_ROLE_PLAYER, RP_ROLE_SPECTATOR, RP_ROLE_REPLAY } rp_role;
 
-enum { RP_FOLLOW_ALL = -1, RP_MAX_CORRECTIONS = 4 };
+enum { RP_FOLLOW_ALL = -1, RP_MAX_CORRECTIONS = 8 };
 
 /// One tick as it was predicted and as it turned out. rp_smooth() fades the difference away.
 typedef struct rp_correction {

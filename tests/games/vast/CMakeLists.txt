@@ -1,0 +1,1 @@
+reprise_add_game(vast SOURCES vast.c OUTPUT_DIRECTORY ${REPRISE_TEST_GAMES})

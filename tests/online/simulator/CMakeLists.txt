@@ -1,0 +1,1 @@
+reprise_folder(simulator USES reprise_support reprise_host reprise_online)

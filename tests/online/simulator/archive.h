@@ -1,0 +1,28 @@
+// Stands in for the archive in simulated time: the same requests and feed, kept in memory.
+#pragma once
+
+#include "archive/requests.h"
+#include "feed/feed.h"
+
+typedef struct sim_stored_match {
+    char id[RP_MATCH_ID_SIZE];
+    rp_buffer file;
+    uint32_t tick;
+    rp_status status;
+    rp_listing listing;
+} sim_stored_match;
+
+typedef struct sim_archive {
+    rp_queue *requests;
+    rp_feed *feed;
+    rp_buffer matches, owners;
+} sim_archive;
+
+sim_archive sim_archive_open(void);
+void sim_archive_close(sim_archive *archive);
+
+/// Carries out all that has been asked.
+void sim_archive_commit(sim_archive *archive);
+
+/// NULL if there is none.
+sim_stored_match *sim_archive_find(sim_archive *archive, const char *id);

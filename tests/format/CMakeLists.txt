@@ -1,0 +1,1 @@
+reprise_c_tests()

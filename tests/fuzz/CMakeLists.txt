@@ -1,0 +1,26 @@
+# Each target is built for libFuzzer when run.sh asks, and otherwise as a short seeded test.
+if(REPRISE_SANITIZERS MATCHES fuzzer)
+  add_library(fuzz_engine OBJECT libfuzzer.c)
+  target_link_options(fuzz_engine PUBLIC -fsanitize=fuzzer)
+else()
+  add_library(fuzz_engine OBJECT seeded.c)
+endif()
+target_link_libraries(fuzz_engine PUBLIC reprise_support)
+
+# add_fuzz_target(NAME SOURCE ROUNDS [libraries...]). ROUNDS is the length of the seeded test.
+function(add_fuzz_target name source rounds)
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_engine ${ARGN})
+  target_compile_definitions(fuzz_${name} PRIVATE FUZZ_NAME="${name}")
+  add_dependencies(fuzz_${name} arena caverns heights lines)
+  add_test(NAME fuzz/${name} COMMAND fuzz_${name} ${rounds})
+endfunction()
+
+add_fuzz_target(replay replay.c 3000)
+add_fuzz_target(script script.c 20000)
+add_fuzz_target(level level.c 4000 reprise_tiled)
+add_fuzz_target(message message.c 20000 reprise_net)
+add_fuzz_target(datagram datagram.c 20000 reprise_net)
+foreach(game IN ITEMS caverns heights lines)
+  add_fuzz_target(${game} game.c 100)
+endforeach()

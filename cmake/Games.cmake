@@ -1,5 +1,19 @@
 include(${CMAKE_CURRENT_LIST_DIR}/Wasm.cmake)
 
+# Compiles files into `target`, declared in "`stem`.h" as rp_assets and as the list `list`.
+function(reprise_embed target stem list)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}-generated)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedAssets.cmake)
+  add_custom_command(
+    OUTPUT ${folder}/${stem}.c ${folder}/${stem}.h
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${ARGN}" -DOUTPUT=${folder}/${stem} -DLIST=${list} -P ${script}
+    DEPENDS ${ARGN} ${script}
+    COMMENT "Embedding the ${stem} of ${target}"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${folder}/${stem}.c)
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()
+
 # Sets `result` to the absolute paths of the files, which must exist or be made by the build.
 function(reprise_find_files result game)
   set(paths "")
@@ -35,11 +49,23 @@ function(reprise_convert_levels result folder)
   set(${result} ${levels} PARENT_SCOPE)
 endfunction()
 
+function(reprise_write_play_page page wasm)
+  get_property(shell GLOBAL PROPERTY REPRISE_PAGE_SHELL)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../web/standalone/PlayPage.cmake)
+  cmake_path(GET page FILENAME name)
+  add_custom_command(
+    OUTPUT ${page}
+    COMMAND ${CMAKE_COMMAND} -DSHELL=${shell} -DWASM=${wasm} -DOUTPUT=${page} -P ${script}
+    DEPENDS ${shell} ${wasm} ${script}
+    COMMENT "Writing ${name}"
+    VERBATIM)
+endfunction()
+
 # reprise_add_game(NAME SOURCES files... [VERSION n] [ASSETS files...] [LEVELS maps...]
 #                  [OUTPUT_DIRECTORY folder])
 #
-# Builds NAME-VERSION.so and NAME-VERSION.wasm into the project's build/games/. The include folders
-# and definitions of the target NAME apply to both.
+# Builds NAME-VERSION.so, NAME-VERSION.wasm and a page that plays it, NAME-VERSION.html, into the
+# project's build/games/. The include folders and definitions of the target NAME apply to both.
 function(reprise_add_game name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "VERSION;OUTPUT_DIRECTORY" "SOURCES;ASSETS;LEVELS")
   if(NOT DEFINED ARG_VERSION)
@@ -58,20 +84,13 @@ function(reprise_add_game name)
   reprise_find_files(maps ${name} ${ARG_LEVELS})
   reprise_convert_levels(levels ${generated} ${maps})
   list(APPEND assets ${levels})
-  set(embed ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedAssets.cmake)
-  add_custom_command(
-    OUTPUT ${generated}/assets.c ${generated}/assets.h
-    COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=${generated}/assets -P ${embed}
-    DEPENDS ${assets} ${embed}
-    COMMENT "Embedding the assets of ${name}"
-    VERBATIM)
 
-  add_library(${name} MODULE ${ARG_SOURCES} ${generated}/assets.c)
+  add_library(${name} MODULE ${ARG_SOURCES})
+  reprise_embed(${name} assets rp_embedded_assets ${assets})
   target_link_libraries(${name} PRIVATE Reprise::sdk Reprise::kit m)
-  target_include_directories(${name} PRIVATE ${generated})
   target_compile_definitions(${name} PRIVATE RP_GAME_VERSION=${ARG_VERSION})
   reprise_arithmetic_flags(arithmetic)
-  target_compile_options(${name} PRIVATE ${arithmetic})
+  target_compile_options(${name} PRIVATE ${arithmetic} "$<$<CONFIG:>:-O2;-g>")
   set_target_properties(${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name}-${ARG_VERSION} LIBRARY_OUTPUT_DIRECTORY ${ARG_OUTPUT_DIRECTORY}
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
@@ -82,10 +101,34 @@ function(reprise_add_game name)
     SOURCES ${ARG_SOURCES} ${generated}/assets.c
     FLAGS "-I$<JOIN:${includes},$<SEMICOLON>-I>" "-D$<JOIN:${definitions},$<SEMICOLON>-D>"
     DEPENDS ${generated}/assets.h)
-  set(wasm ${ARG_OUTPUT_DIRECTORY}/${name}-${ARG_VERSION}.wasm)
-  reprise_link_wasm(${wasm} ${objects})
-  target_sources(${name} PRIVATE ${wasm})
+  set(stem ${ARG_OUTPUT_DIRECTORY}/${name}-${ARG_VERSION})
+  reprise_link_wasm(${stem}.wasm ${objects})
+  reprise_write_play_page(${stem}.html ${stem}.wasm)
+  target_sources(${name} PRIVATE ${stem}.wasm ${stem}.html)
   if(TARGET reprise_wasm_runtime)
     add_dependencies(${name} reprise_wasm_runtime)
+  endif()
+endfunction()
+
+# reprise_test_game(NAME)
+#
+# Adds the tests NAME/check, which runs `reprise check`, and NAME/wasm, which plays the same matches
+# as WebAssembly. The second needs Node.
+function(reprise_test_game name)
+  set(games $<TARGET_FILE_DIR:${name}>)
+  set(replays ${CMAKE_CURRENT_BINARY_DIR}/${name}-replays)
+  get_target_property(stem ${name} OUTPUT_NAME)
+  # So that no replay is left from a build with other modes or rules.
+  add_custom_command(TARGET ${name} POST_BUILD COMMAND ${CMAKE_COMMAND} -E rm -rf ${replays} VERBATIM)
+  add_test(NAME ${name}/check
+           COMMAND Reprise::reprise check ${name} --games ${games} --keep ${replays})
+  set_tests_properties(${name}/check PROPERTIES FIXTURES_SETUP ${name}-replays)
+  find_program(REPRISE_NODE node)
+  add_test(NAME ${name}/wasm
+           COMMAND ${REPRISE_NODE} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compare_wasm.mjs
+                   ${games}/${stem}.wasm ${replays})
+  set_tests_properties(${name}/wasm PROPERTIES FIXTURES_REQUIRED ${name}-replays)
+  if(NOT REPRISE_NODE)
+    set_tests_properties(${name}/wasm PROPERTIES DISABLED ON)
   endif()
 endfunction()

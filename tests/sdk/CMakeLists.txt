@@ -5,5 +5,12 @@ foreach(fault none static static_setup self_pointer table_pointer heap_pointer u
   target_compile_definitions(faulty_${fault} PRIVATE FAULT="${fault}")
 endforeach()
 
+reprise_add_game(starter SOURCES ${PROJECT_SOURCE_DIR}/client/starter/project/starter.c
+                 OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+reprise_test_game(starter)
+
+add_executable(own-loop ${PROJECT_SOURCE_DIR}/docs/own-loop/main.c)
+target_link_libraries(own-loop PRIVATE Reprise::client)
+
 reprise_c_tests()
 reprise_node_tests()

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.25)
+project(starter C)
+
+find_package(Reprise 0.1 REQUIRED HINTS "REPRISE_PREFIX")
+
+# Raise VERSION whenever a change to the rules would make an old replay play out differently.
+reprise_add_game(starter SOURCES starter.c VERSION 1)
+target_compile_options(starter PRIVATE -Wall)
+
+enable_testing()
+reprise_test_game(starter)

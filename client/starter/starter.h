@@ -1,0 +1,11 @@
+// A new game project, made from the files in project/.
+#pragma once
+
+#include "core/error.h"
+
+/// Whether a game and its CMake target can have this name.
+bool rp_starter_check_name(const char *name, rp_error *error);
+
+/// Writes the project into the folder `name`, which must be missing or empty. It looks for Reprise
+/// in `prefix` first.
+bool rp_starter_write(const char *name, const char *prefix, rp_error *error);

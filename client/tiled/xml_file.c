@@ -116,7 +116,7 @@ static bool resolve(rp_xml *xml, const xmlNode *referrer, const char *path, rp_p
                     referrer ? "; put the file there (letter case counts), or locate it in Tiled"
                              : "");
     } else if (!S_ISREG(status.st_mode)) {
-        rp_xml_fail(xml, referrer, "%s is not a file", path);
+        rp_xml_fail(xml, referrer, "%s is not a file; name one", path);
     }
     return !xml->failed;
 }
@@ -177,7 +177,8 @@ xmlNode *rp_xml_open(rp_xml *xml, const xmlNode *referrer, const char *path, con
     if (xml->failed) return NULL;
     xmlNode *node = xmlDocGetRootElement(document);
     if (rp_xml_is(node, root)) return node;
-    rp_xml_fail(xml, node, "this is a <%s>, where a Tiled <%s> is needed", node->name, root);
+    rp_xml_fail(xml, node, "this is a <%s>; name a file with a Tiled <%s> instead", node->name,
+                root);
     return NULL;
 }
 

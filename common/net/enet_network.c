@@ -62,7 +62,8 @@ static void sweep(enet_network *self) {
     }
 }
 
-/// With no event to fill, ENet reads on past each connect instead of returning at it.
+/// With no event to fill, ENet reads on past each connect instead of returning at it. The price is
+/// that it ignores a link's packets until its opening has been polled, so a hello is sent twice.
 static void read_socket(enet_network *self) {
     for (int pass = 0; pass < MAX_PASSES; pass++) {
         enet_uint32 before = self->host->totalReceivedPackets;

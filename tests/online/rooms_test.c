@@ -233,6 +233,22 @@ static void a_spectator_gets_a_match_from_its_start_live_or_later(void **state) 
     free(results);
 }
 
+static void a_thousand_who_connect_at_once_are_in_within_two_seconds(void **state) {
+    sim_world *world = *state;
+    sim_start_match(world, "arena", 2, 5, loopback);
+    sim_run(world, RP_SECOND);
+    for (int i = 0; i < 1000; i++) {
+        guest newcomer = guest_for(world, 4);
+        newcomer.join.settings.rules.options[0] = 99;
+        rp_client_join(newcomer.client, &newcomer.join);
+    }
+    sim_run(world, 2 * RP_SECOND);
+    rp_host_metrics metrics = rp_host_metrics_of(world->host);
+    assert_true(metrics.players == 1002 && metrics.rooms == 251);
+    free(sim_finish_match(world, 2, 5 * RP_SECOND));
+    assert_int_equal(rp_host_metrics_of(world->host).late_inputs, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SIM_TEST(quick_join_shares_a_room_only_with_the_same_rules),
@@ -247,6 +263,7 @@ int main(void) {
         SIM_TEST(another_rules_version_is_told_which_it_has_and_needs),
         SIM_TEST(no_match_starts_while_the_archive_cannot_take_it),
         SIM_TEST(a_spectator_gets_a_match_from_its_start_live_or_later),
+        SIM_TEST(a_thousand_who_connect_at_once_are_in_within_two_seconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -96,6 +96,18 @@ static void with_limited_lives_the_match_ends_when_everyone_is_out(void **state)
     leave(&self);
 }
 
+static void those_who_are_out_do_not_wait_for_ever_for_a_player_who_left(void **state) {
+    (void)state;
+    rp_header header = test_header(test_game("caverns"), "hollow", 2, 0);
+    header.rules.options[OPTION_LIVES] = 1;
+    cave self = enter_with(&header);
+    rp_recording_absence(&self.recording, 1);
+    fall_on_spikes(&self, 0);
+    assert_true(play(&self, 0, 29 * TICK_RATE));
+    assert_false(play(&self, 0, 2 * TICK_RATE));
+    leave(&self);
+}
+
 static void a_newcomer_appears_at_the_last_lantern_as_the_character_they_chose(void **state) {
     (void)state;
     const rp_game *game = test_game("caverns");
@@ -216,6 +228,7 @@ int main(void) {
         cmocka_unit_test(the_exit_opens_with_enough_gems_and_the_first_escape_sets_the_time),
         cmocka_unit_test(a_fallen_hero_returns_at_the_teams_last_lantern),
         cmocka_unit_test(with_limited_lives_the_match_ends_when_everyone_is_out),
+        cmocka_unit_test(those_who_are_out_do_not_wait_for_ever_for_a_player_who_left),
         cmocka_unit_test(a_newcomer_appears_at_the_last_lantern_as_the_character_they_chose),
         cmocka_unit_test(a_player_who_is_away_comes_back_unharmed_where_they_were),
         cmocka_unit_test(each_enemy_is_beaten_or_not_by_how_it_is_met),

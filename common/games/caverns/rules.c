@@ -6,6 +6,8 @@
 enum { VENT_PERIOD = 160, CHARACTER_COUNT = 4 };
 /// After the first escape, the match lasts from the one to the other while the rest catch up.
 enum { SHORTEST_FINALE = 2 * TICK_RATE, LONGEST_FINALE = 5 * TICK_RATE };
+/// How long those who are out of lives wait for a player who is away.
+enum { LONGEST_WAIT = 30 * TICK_RATE };
 enum { GEM_POINTS = 100, VICTORY_POINTS = 50, ESCAPE_POINTS = 500 };
 
 static const rp_fixed widest_fixture = RP_FIXED(2 * TILE);
@@ -94,7 +96,7 @@ static void meet_enemies(const rp_stage *stage, hero *self) {
     }
 }
 
-/// A hero who is done watches one who is not.
+/// A hero who is out watches one who is not.
 static const hero *subject_of(const cavern *world, const hero *self) {
     for (int seat = 0; self->body.machine.state == OUT && seat < world->seat_count; seat++) {
         if (world->heroes[seat].present && world->heroes[seat].body.machine.state != OUT) {
@@ -120,15 +122,21 @@ static void play_hero(const rp_stage *stage, hero *self, const rp_input *input) 
 }
 
 static bool goes_on(const cavern *world) {
-    bool anyone_playing = false, anyone_left = false, anyone_joined = false;
+    bool anyone_playing = false, anyone_awaited = false;
+    uint32_t all_out_for = UINT32_MAX;
     for (const hero *each = world->heroes; each < world->heroes + world->seat_count; each++) {
         const rp_machine *machine = &each->body.machine;
-        anyone_joined |= each->joined;
-        anyone_playing |= each->present && machine->state <= FALLEN;
-        anyone_left |= each->joined && (machine->state != OUT || machine->age < SHORTEST_FINALE);
+        bool alive = each->joined && machine->state <= FALLEN;
+        anyone_playing |= alive && each->present;
+        anyone_awaited |= alive && !each->present;
+        if (!alive && each->present) all_out_for = (uint32_t)rp_min(all_out_for, machine->age);
     }
-    if (!world->escaped_at) return anyone_left || !anyone_joined;
-    return world->now - world->escaped_at < (anyone_playing ? LONGEST_FINALE : SHORTEST_FINALE);
+    if (world->escaped_at) {
+        return world->now - world->escaped_at < (anyone_playing ? LONGEST_FINALE : SHORTEST_FINALE);
+    }
+    bool nobody_here = all_out_for == UINT32_MAX;
+    return anyone_playing || nobody_here ||
+           all_out_for < (anyone_awaited ? LONGEST_WAIT : SHORTEST_FINALE);
 }
 
 bool play_tick(void *state, const rp_input *inputs, uint32_t tick) {

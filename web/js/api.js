@@ -2,7 +2,7 @@
 
 /** @import { Game, Match } from "./types.js" */
 
-export class ApiError extends Error {
+class ApiError extends Error {
   /**
    * @param {string} message
    * @param {number} status 0 if there was no answer.
@@ -36,7 +36,7 @@ async function json(path, options) {
 }
 
 /**
- * Whether the request itself was at fault, so that trying it again is of no use.
+ * Whether `error` is the server's answer with this status.
  * @param {unknown} error
  * @param {number} status
  */

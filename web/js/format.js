@@ -82,9 +82,20 @@ export function statusBadge(status) {
 }
 
 /** @param {string} name */
-export function playerPath(name) {
+function playerPath(name) {
   // A browser would read "." and ".." as steps in the path.
   return /^\.\.?$/.test(name) ? `/?player=${name}` : `/players/${encodeURIComponent(name)}`;
+}
+
+/**
+ * The name in a player's path. A "%" that someone typed stands for itself.
+ * @param {string} path
+ */
+export function playerInPath(path) {
+  const name = path.match(/^\/players\/(.+)/)?.[1];
+  return (
+    name && new URLSearchParams(`name=${name.replace(/[&+]/g, encodeURIComponent)}`).get("name")
+  );
 }
 
 /**

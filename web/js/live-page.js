@@ -3,7 +3,7 @@ import { getBuild, getGames, getMatches, keepFresh } from "./api.js";
 import { Build } from "./build.js";
 import { byId, failure, fill, icon, make, notice, setText } from "./dom.js";
 import { clock, playerList, titleOf } from "./format.js";
-import { Projector } from "./projector.js";
+import { Projector, usualSeat } from "./projector.js";
 import { Screen } from "./screen.js";
 import { Stream } from "./stream.js";
 
@@ -72,7 +72,7 @@ class Card {
     projector.playhead.goLive();
     projector.onframe = ({ tick, players }) => {
       setText(this.#time, clock(tick, build.game.tick_rate));
-      projector.viewer.follow = players.length > 1 ? -1 : (players[0]?.seat ?? -1);
+      projector.viewer.follow = usualSeat(players);
     };
     const stream = new Stream({ id: this.match.id, preview: true }, (bytes, tick) =>
       projector.feed(bytes, tick, false),

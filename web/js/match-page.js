@@ -86,17 +86,18 @@ async function watch(match, hash, replay) {
   const growing = player.feed(bytes, { complete: match.status !== "live" });
   // Formatting a date loads the locale's data, which can wait for the first frame.
   setTimeout(() => showDetails(match, build.game));
+  if (match.status === "live") {
+    keepFresh(async () => {
+      const latest = await getMatch(id);
+      showDetails(latest, build.game);
+      return latest.status === "live";
+    });
+  }
   if (!growing) return;
-
   const stream = new Stream({ id, offset: bytes.length }, (more, tick) =>
     player.feed(more, { tick }),
   );
   stream.onlink = (link) => setText(byId("link-state"), LINK_MESSAGES[link]);
-  keepFresh(async () => {
-    const latest = await getMatch(id);
-    showDetails(latest, build.game);
-    return latest.status === "live";
-  });
 }
 
 try {

@@ -8,7 +8,7 @@ import {
   newestVersions,
 } from "./api.js";
 import { byId, failure, fill, isTyping, make, notice } from "./dom.js";
-import { boardPath, boardScore } from "./format.js";
+import { boardPath, boardScore, playerInPath } from "./format.js";
 import { MatchTable } from "./match-table.js";
 
 /** @import { Game, Match, Named } from "./types.js" */
@@ -19,8 +19,7 @@ const TYPING_PAUSE_MS = 120;
 
 const form = byId("filters", HTMLFormElement);
 const installed = getGames();
-const pathName = location.pathname.match(/^\/players\/(.+)/)?.[1];
-const player = pathName ? decodeURIComponent(pathName) : view().get("player");
+const player = playerInPath(location.pathname) ?? view().get("player");
 
 /** @type {MatchTable | undefined} */
 let table;

@@ -7,11 +7,14 @@ import { recall, remember } from "./storage.js";
 /** @import { SoundOrder, Viewer } from "./types.js" */
 
 const SOUND_ASSET = 2;
+/** How long a match's last sounds go on after its end. */
+const RING_OUT_MS = 2000;
 
 export class Mixer {
   #build;
   #button;
   #on;
+  #ringingOut = 0;
   /** @type {AudioContext | undefined} */
   #context;
   /** @type {(AudioBuffer | undefined)[] | undefined} By asset, once all are decoded. */
@@ -47,8 +50,20 @@ export class Mixer {
   /**
    * @param {Viewer} viewer
    * @param {boolean} audible Whether the match is moving at its own pace.
+   * @param {boolean} ended
    */
-  update(viewer, audible) {
+  update(viewer, audible, ended) {
+    if (ended && this.#ringingOut) return;
+    clearTimeout(this.#ringingOut);
+    this.#ringingOut = ended ? setTimeout(() => this.#silence(), RING_OUT_MS) : 0;
+    this.#carryOut(viewer, audible);
+  }
+
+  /**
+   * @param {Viewer} viewer
+   * @param {boolean} audible
+   */
+  #carryOut(viewer, audible) {
     if (!this.#context || !this.#buffers) return;
     for (const order of this.#build.sound(viewer, audible && this.#on)) {
       if (order.action !== "adjust") this.#stop(order.channel);
@@ -61,7 +76,7 @@ export class Mixer {
   }
 
   #silence() {
-    this.update({ role: "replay", follow: -1 }, false);
+    this.#carryOut({ role: "replay", follow: -1 }, false);
   }
 
   #showButton() {

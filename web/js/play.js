@@ -188,8 +188,8 @@ export class Play {
     const moment = this.#moment();
     this.#screen.draw(VIEWER, this.#blend);
     this.#screen.label(moment);
-    // The last sounds of a match ring out.
-    this.#mixer.update(VIEWER, this.#running || moment.status !== "live");
+    const ended = moment.status !== "live";
+    this.#mixer.update(VIEWER, this.#running || ended, ended);
     this.#standings.show(moment.players);
     showStats(moment.stats, columns, tickRate);
     setText(byId("elapsed"), clock(moment.tick, tickRate));
@@ -226,12 +226,14 @@ export class Play {
       "keydown",
       (event) => {
         const { code, target, repeat } = event;
-        if (repeat || isTyping(event)) return;
-        const onControl = target instanceof Element && target.matches("a, button");
-        const ended = this.#moment().status !== "live";
-        if (code === "Escape" && this.#running) this.#pause();
-        else if (onControl && (code === "Space" || code === "Enter")) return;
-        else if (code === "Enter" || (this.#controls.uses(code) && !ended)) this.#run();
+        const onControl = target instanceof Element && target.matches("a, button, input");
+        if (isTyping(event) || (onControl && (code === "Space" || code === "Enter"))) return;
+        const gameKey = this.#controls.uses(code);
+        // A key that is still down when the game ends must not scroll the page.
+        if (gameKey) event.preventDefault();
+        if (repeat) return;
+        if (code === "Escape") this.#pause();
+        else if (code === "Enter" || (gameKey && this.#moment().status === "live")) this.#run();
       },
       true,
     );

@@ -15,7 +15,7 @@ import {
 import { clock, statusBadge, titleOf } from "./format.js";
 import { Marks } from "./marks.js";
 import { Mixer } from "./mixer.js";
-import { Projector } from "./projector.js";
+import { Projector, usualSeat } from "./projector.js";
 import { Screen } from "./screen.js";
 import { Scrubber } from "./scrubber.js";
 import { Standings, showStats } from "./standings.js";
@@ -27,8 +27,6 @@ import { recall, remember } from "./storage.js";
 const SKIP_SECONDS = 5;
 
 export class Player {
-  /** Why the replay cannot be trusted to its end, apart from what the build itself finds. */
-  #damage = "";
   #projector;
   #playhead;
   #game;
@@ -41,8 +39,7 @@ export class Player {
   /** @type {SeatedPlayer[]} Everyone who has been seen in a seat. */
   #players = [];
   #status = "";
-  /** @type {{ tick: number, follow: number } | undefined} From the link, until it can be shown. */
-  #opening;
+  #begun = false;
 
   /**
    * @param {Build} build
@@ -70,10 +67,6 @@ export class Player {
     projector.oncrash = (error) => fill(byId("curtain"), failure("The game crashed", error));
     this.#listen();
     this.#showInputs(recall("inputs") === "true");
-
-    const query = new URLSearchParams(location.search);
-    const number = (/** @type {string} */ name) => Number.parseInt(query.get(name) ?? "", 10);
-    this.#opening = { tick: number("t"), follow: number("seat") - 1 };
   }
 
   /**
@@ -82,35 +75,35 @@ export class Player {
    * @param {{ tick?: number, complete?: boolean }} progress
    */
   feed(bytes, { tick = 0, complete = false }) {
-    const { build } = this.#projector;
-    let growing = false;
-    try {
-      growing = this.#projector.feed(bytes, tick, complete);
-    } catch (error) {
-      this.#damage = `This replay is ${/** @type {Error} */ (error).message}.`;
-    }
-    if (!this.#opening) return growing;
+    const growing = this.#projector.feed(bytes, tick, complete);
+    if (this.#begun) return growing;
+    const { build, damage } = this.#projector;
     const moment = build.match();
-    if (moment) this.#begin(moment);
-    else if (!growing)
-      fill(byId("curtain"), failure("This replay cannot be played", build.error()));
+    if (moment) {
+      this.#begin(moment);
+    } else if (!growing) {
+      fill(byId("curtain"), failure("This replay cannot be played", damage || build.error()));
+    }
     return growing;
   }
 
   /** @param {Moment} moment */
   #begin({ mode, players }) {
-    const { tick, follow } = this.#opening ?? { tick: Number.NaN, follow: -1 };
+    const query = new URLSearchParams(location.search);
+    const [tick, seat] = ["t", "seat"].map((name) => Number.parseInt(query.get(name) ?? "", 10));
     const playhead = this.#playhead;
     const { title, modes, draws } = this.#game;
-    this.#opening = undefined;
+    this.#begun = true;
     if (tick >= 0) {
       // A live match's length is not yet known here, so the tick is not held to it.
       playhead.position = playhead.live ? tick : Math.min(tick, playhead.length);
       playhead.paused = true;
     } else if (playhead.live) {
       playhead.goLive();
+    } else if (!draws) {
+      playhead.seek(playhead.length);
     }
-    this.#projector.viewer.follow = follow >= 0 ? follow : players.length > 1 ? -1 : 0;
+    this.#projector.viewer.follow = seat > 0 ? seat - 1 : usualSeat(players);
 
     showTitle(title, titleOf(modes, mode));
     const noPicture = `${title} is drawn by a program of its own. Download the replay to watch it.`;
@@ -142,13 +135,15 @@ export class Player {
     this.#showPlayers(moment.players);
     this.#marks.update(moment, this.#players);
     this.#showCondition(moment);
-    this.#mixer.update(viewer, !stopped && !seeking && playhead.speed === 1 && !playhead.held);
+    const atOwnPace = !playhead.paused && !playhead.held && !seeking && playhead.speed === 1;
+    this.#mixer.update(viewer, atOwnPace, playhead.ended);
   }
 
   /** @param {Moment} moment */
   #showCondition({ status, fault, length }) {
     const truncated = status === "live" && !this.#playhead.live;
-    let warning = this.#damage;
+    const { damage } = this.#projector;
+    let warning = damage && `This replay is ${damage}.`;
     if (fault) warning = `${sentence(`this playback ${fault}`)} It may not be what was played.`;
     else if (truncated) warning ||= `This replay is truncated at tick ${length}.`;
     setText(byId("warning"), warning);

@@ -12,11 +12,21 @@ const SEEK_MS = 80;
 
 const seconds = () => performance.now() / 1000;
 
+/**
+ * Whom to follow until the viewer chooses: a lone player, or else everyone.
+ * @param {Moment["players"]} players
+ */
+export function usualSeat(players) {
+  return players.length === 1 ? players[0].seat : -1;
+}
+
 export class Projector {
   /** @type {Viewer} */
   viewer = { role: "replay", follow: -1 };
   /** Whether the frame that is due is still being worked out. */
   seeking = false;
+  /** What is wrong with the bytes, if anything. They still play up to there. */
+  damage = "";
   /** @type {(moment: Moment) => void} */
   onframe = () => {};
   /** @type {(error: unknown) => void} */
@@ -46,17 +56,15 @@ export class Projector {
    * @param {boolean} complete Whether no more will come, even if the replay has no end.
    */
   feed(bytes, tick, complete) {
-    let growing = false;
     try {
       this.build.feed(bytes, tick);
-      growing = !complete;
-    } finally {
-      const moment = this.build.match();
-      if (moment && moment.status !== "live") growing = false;
-      this.playhead.extend(moment?.length ?? 0, growing, seconds());
-      this.wake();
+    } catch (error) {
+      this.damage = /** @type {Error} */ (error).message;
     }
-    return growing;
+    const { status = "live", length = 0 } = this.build.match() ?? {};
+    this.playhead.extend(length, status === "live" && !complete && !this.damage, seconds());
+    this.wake();
+    return this.playhead.live;
   }
 
   /** @param {number} tick */

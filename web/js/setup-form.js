@@ -11,7 +11,7 @@ const LONGEST_NAME = 24;
  * Typed text as a name that a server accepts in an upload.
  * @param {string} text
  */
-export function cleanName(text) {
+function cleanName(text) {
   const name = text
     .replace(/[\s\u2800]/gu, " ")
     .replace(/[\p{C}\p{Default_Ignorable_Code_Point}]/gu, "")

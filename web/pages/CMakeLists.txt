@@ -36,14 +36,8 @@ reprise_web_page(match "Match" STYLES theatre panel)
 reprise_web_page(play "Play" STYLES theatre panel play)
 reprise_web_page(missing "Not found")
 
-list(APPEND served ${REPRISE_FONT})
-set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedAssets.cmake)
-add_custom_command(
-  OUTPUT pages.c pages.h
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${served}" -DOUTPUT=pages -DLIST=rp_pages -P ${embed}
-  DEPENDS ${served} ${embed}
-  COMMENT "Embedding the pages"
-  VERBATIM)
-add_library(reprise_pages STATIC pages.c)
-target_include_directories(reprise_pages PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/..)
+add_library(reprise_pages STATIC)
+reprise_embed(reprise_pages pages/pages rp_pages ${served} ${REPRISE_FONT})
+target_include_directories(reprise_pages INTERFACE
+  ${CMAKE_CURRENT_BINARY_DIR}/reprise_pages-generated)
 reprise_link(reprise_pages USES reprise_sdk)

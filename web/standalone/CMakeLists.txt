@@ -25,13 +25,5 @@ file(READ ${WEB}/pages/play.html play)
 set(shell ${PROJECT_BINARY_DIR}/web/standalone.html)
 reprise_web_fill(shell.html ${shell})
 
-set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedAssets.cmake)
-add_custom_command(
-  OUTPUT shell.c shell.h
-  COMMAND ${CMAKE_COMMAND} -DFILES=${shell} -DOUTPUT=shell -DLIST=rp_shells -P ${embed}
-  DEPENDS ${shell} ${embed}
-  COMMENT "Embedding the self-contained page"
-  VERBATIM)
 reprise_folder(standalone USES reprise_core PACKAGES libsodium)
-target_sources(reprise_standalone PRIVATE shell.c)
-target_include_directories(reprise_standalone PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+reprise_embed(reprise_standalone shell rp_shells ${shell})

@@ -108,7 +108,7 @@ static void only_the_tiles_in_sight_are_drawn_whatever_the_size_of_the_map(void 
     rp_buffer_print(&text, "</data></layer></map>");
     rp_shot shot = {.scenery = rp_scenery_of(compile((const char *)text.data), assets)};
     rp_buffer_free(&text);
-    rp_image_primitive seen[64];
+    rp_image_primitive seen[64] = {0};
     assert_int_equal(film(shot, (rp_vec2){601, 601}, (rp_entities){0}, seen), 9);
 
     const rp_asset winter = {"winter.png", RP_ASSET_IMAGE, .width = 16, .height = 4};
@@ -125,7 +125,7 @@ static void a_distant_layer_moves_by_its_divisor_and_tiles_animate(void **state)
                                     "<frame tileid='3' duration='50'/></animation></tile></tileset>"
                                     "<layer parallaxx='0.5'>" CSV("0,1,0,0,0,0") "</layer></map>"),
                         assets)};
-    rp_image_primitive seen[64];
+    rp_image_primitive seen[64] = {0};
     assert_int_equal(film(shot, (rp_vec2){4, 4}, (rp_entities){0}, seen), 1);
     assert_int_equal(seen[0].quad.origin.x, 4);
     assert_int_equal(seen[0].source.x, 8);
@@ -170,7 +170,7 @@ static void entities_are_drawn_between_the_layers_around_their_own(void **state)
     assert_int_equal(rp_place_entities(&stage, RP_ENTITIES(&coin, 0), false), -1);
     assert_int_equal(rp_place_entities(&stage, RP_ENTITIES(&coin, 1), false), 1);
     rp_shot shot = {.scenery = rp_scenery_of(stage.level, assets), .kinds = kinds};
-    rp_image_primitive seen[64];
+    rp_image_primitive seen[64] = {0};
     assert_int_equal(film(shot, (rp_vec2){0, 0}, RP_ENTITIES(&coin, 1), seen), 4);
     for (int i = 0; i < 4; i++) assert_int_equal(seen[i].source.x, 4 * i);
 }

@@ -5,6 +5,8 @@
 
 #include <reprise/reprise.h>
 
+#include <stdlib.h>
+
 enum { TILE = 16, TICK_RATE = 60, MAX_HEROES = 4, MAX_ENEMIES = 12, MAX_FIXTURES = 64 };
 
 // The indices of the descriptor's lists.
@@ -98,7 +100,9 @@ static inline bool is_swinging(const cavern *world, const hero *self) {
 }
 
 static inline const rp_level *level_of(const cavern *world) {
-    return rp_level_of(levels[world->level].map);
+    const rp_level *level = rp_level_of(levels[world->level].map);
+    if (!level) abort(); // The build that made the game made its levels.
+    return level;
 }
 
 // rules.c

@@ -20,12 +20,23 @@ static bool encode_keyed(SDL_Surface *decoded, rp_color key, rp_buffer *png) {
     return encoded;
 }
 
+/// The longer side that a PNG declares, which is known before decoding allocates for it.
+static uint32_t declared_side(SDL_RWops *png) {
+    enum { SIZE_OFFSET = 16 };
+    SDL_RWseek(png, SIZE_OFFSET, RW_SEEK_SET);
+    uint32_t width = SDL_ReadBE32(png), height = SDL_ReadBE32(png);
+    SDL_RWseek(png, 0, RW_SEEK_SET);
+    return width > height ? width : height;
+}
+
 static void convert(rp_xml *xml, const xmlNode *node, const char *path, rp_tiled_image *image) {
     rp_color key = rp_xml_color(xml, node, "trans", 0);
     SDL_RWops *stream = SDL_RWFromConstMem(image->png.data, (int)image->png.size);
-    image->converted = key || !IMG_isPNG(stream);
-    SDL_Surface *surface = IMG_Load_RW(stream, 1);
-    if (surface && rp_max(surface->w, surface->h) > RP_TILED_MAX_SIDE) {
+    bool is_png = IMG_isPNG(stream), vast = is_png && declared_side(stream) > RP_TILED_MAX_SIDE;
+    SDL_Surface *surface = vast ? NULL : IMG_Load_RW(stream, false);
+    if (stream) SDL_RWclose(stream);
+    image->converted = key || !is_png;
+    if (vast || (surface && rp_max(surface->w, surface->h) > RP_TILED_MAX_SIDE)) {
         rp_xml_fail(xml, node, "%s is over %d pixels a side; split it", path, RP_TILED_MAX_SIDE);
     } else if (!surface || (image->converted && !encode_keyed(surface, key, &image->png))) {
         rp_xml_fail(xml, node, "cannot decode %s (%s); save it as a PNG", path, IMG_GetError());

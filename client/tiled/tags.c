@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { ALIGNMENT = 8, MAX_NAME = 256 };
+enum { ALIGNMENT = 8, MAX_NAME = 256, MAX_PROPERTIES = 1024 };
 enum { STRING, INT, FLOAT, BOOL, COLOR, FILE_NAME, OBJECT, CLASS };
 
 static rp_span append(rp_compiler *compiler, const void *items, size_t count, size_t size) {
@@ -68,6 +68,10 @@ static void read_properties(rp_compiler *compiler, const xmlNode *owner, const c
         if (!*own_name || length >= MAX_NAME) {
             rp_xml_fail(xml, node, "give this property a name of 1 to %d bytes", MAX_NAME - 1);
         }
+        if (RP_LENGTH(rp_property, properties) >= MAX_PROPERTIES) {
+            rp_xml_fail(xml, owner, "this has over %d properties; remove some", MAX_PROPERTIES);
+        }
+        if (xml->failed) return;
         if (type == CLASS) {
             read_properties(compiler, node, name, properties);
             continue;

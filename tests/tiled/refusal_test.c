@@ -85,7 +85,10 @@ static void damage_is_refused_at_its_line(void **state) {
 static void a_map_past_a_limit_is_refused(void **state) {
     (void)state;
     write_image("vast.png", 128, 128);
+    write_image("wide.png", 16385, 1);
     const bad_map maps[] = {
+        {WITH_TILESET("tilewidth='1' tileheight='1'><image source='wide.png'/>"),
+         "map.tmx:2: wide.png is over 16384 pixels"},
         {"<map width='9000' height='9000' tilewidth='4' tileheight='4'/>", "9000 by 9000 tiles"},
         {MAP "infinite='1'>" TILES "<layer><data encoding='csv'>"
              "<chunk x='-900000' y='-900000' width='1' height='1'>1</chunk>"

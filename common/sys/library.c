@@ -9,11 +9,32 @@
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
+#ifdef __ELF__
+#include <link.h>
+#endif
 
 static const char module_suffix[] = ".so";
 
+/// dlopen() maps a file that is half copied or half linked, and dies on touching what is missing.
+static bool is_cut_short(const char *path) {
+    bool cut = false;
+#ifdef __ELF__
+    ElfW(Ehdr) header;
+    FILE *file = fopen(path, "rb");
+    if (!file) return false;
+    if (fread(&header, sizeof header, 1, file) == 1 &&
+        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && fseek(file, 0, SEEK_END) == 0) {
+        cut = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize > (size_t)ftell(file);
+    }
+    fclose(file);
+#endif
+    return cut;
+}
+
 bool rp_module_load(rp_module *module, const char *path, rp_error *error) {
-    *module = (rp_module){.handle = dlopen(path, RTLD_NOW | RTLD_LOCAL)};
+    *module = (rp_module){0};
+    if (is_cut_short(path)) return rp_fail(error, "%s: not a game module: it is cut short", path);
+    module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!module->handle) return rp_fail(error, "not a game module: %s", dlerror());
     module->game = dlsym(module->handle, "reprise_game");
     if (!module->game) rp_error_set(error, "not a game module: it does not define reprise_game");

@@ -1,5 +1,4 @@
 #include "format/name.h"
-#include "format/number.h"
 #include "net/enet_network.h"
 #include "online/state.h"
 
@@ -30,34 +29,13 @@ rp_client *rp_client_create(const rp_client_config *config, rp_network *network,
     return client;
 }
 
-/// Takes HOST, HOST:PORT or the server's web address, as it may be typed or pasted.
-static bool parse_server(const char *text, char host[256], int64_t *port, rp_error *error) {
-    const char *scheme = strstr(text, "://");
-    const char *start = scheme ? scheme + strlen("://") : text + strspn(text, " \t");
-    rp_copy_text(host, 256, start);
-    host[strcspn(host, "/ \t\r\n")] = '\0';
-    for (char *letter = host; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
-    char *colon = strchr(host, ':');
-    if (colon) *colon = '\0';
-    return (host[0] && (!colon || rp_parse_integer(colon + 1, 1, UINT16_MAX, port))) ||
-           rp_fail(error, "a server is HOST:PORT, with a name or an IPv4 address, not \"%s\"",
-                   text);
-}
-
 rp_client *rp_client_open(const rp_client_config *config, rp_error *error) {
-    char host[256], server[RP_SERVER_NAME_SIZE];
-    int64_t port = RP_DEFAULT_PORT;
     rp_identity identity;
-    if (!parse_server(config->server, host, &port, error) ||
-        !rp_keys_load_player(&identity, error)) {
-        return NULL;
-    }
-    rp_network *network = rp_enet_client(host, (int)port, error);
-    if (!network) return NULL;
-    snprintf(server, sizeof server, "%s:%d", host, (int)port);
-    rp_client_config tidied = *config;
-    tidied.server = server;
-    return rp_client_create(&tidied, network, &identity, rp_keys_check_server);
+    if (!rp_keys_load_player(&identity, error)) return NULL;
+    rp_client *client = rp_client_create(config, rp_enet_client(), &identity, rp_keys_check_server);
+    if (rp_connection_aim(&client->connection, config->server, error)) return client;
+    rp_client_destroy(client);
+    return NULL;
 }
 
 void rp_client_destroy(rp_client *client) {

@@ -1,5 +1,8 @@
 #include "online/connection.h"
 
+#include "format/number.h"
+
+#include <ctype.h>
 #include <string.h>
 
 static const rp_time dial_patience = 2 * RP_SECOND;
@@ -25,7 +28,44 @@ void rp_connection_note_loss(rp_connection *connection, rp_time now) {
     connection->lossy_until = now + loss_memory;
 }
 
+/// Takes HOST, HOST:PORT or the server's web address, as it may be typed or pasted.
+static bool parse_server(const char *text, char host[256], int64_t *port, rp_error *error) {
+    const char *scheme = strstr(text, "://");
+    const char *start = scheme ? scheme + strlen("://") : text + strspn(text, " \t");
+    rp_copy_text(host, 256, start);
+    host[strcspn(host, "/ \t\r\n")] = '\0';
+    for (char *letter = host; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
+    char *colon = strchr(host, ':');
+    if (colon) *colon = '\0';
+    return (host[0] && (!colon || rp_parse_integer(colon + 1, 1, UINT16_MAX, port))) ||
+           rp_fail(error, "a server is HOST:PORT, with a name or an IPv4 address, not \"%s\"",
+                   text);
+}
+
+bool rp_connection_aim(rp_connection *connection, const char *server, rp_error *error) {
+    char host[256];
+    int64_t port = RP_DEFAULT_PORT;
+    rp_network *network = connection->post.network;
+    if (!parse_server(server, host, &port, error) ||
+        !network->aim(network, host, (int)port, error)) {
+        return false;
+    }
+    connection->first_port = (int)port;
+    snprintf(connection->server, sizeof connection->server, "%s:%d", host, (uint16_t)port);
+    return true;
+}
+
+bool rp_connection_move(rp_connection *connection, const rp_place *place, rp_error *error) {
+    rp_network *network = connection->post.network;
+    if (place->server[0] && !rp_connection_aim(connection, place->server, error)) return false;
+    rp_connection_open(connection, connection->patience);
+    return network->aim(network, NULL, place->port, error);
+}
+
 void rp_connection_open(rp_connection *connection, rp_time patience) {
+    rp_network *network = connection->post.network;
+    // A server that restarts may have other hosts, but always has its first.
+    network->aim(network, NULL, connection->first_port, &(rp_error){""});
     connection->stage = RP_CONNECTION_DIALLING;
     connection->patience = patience;
     connection->gives_up_at = connection->redials_at = 0;
@@ -166,6 +206,7 @@ rp_news rp_connection_poll(rp_connection *connection, rp_time now, rp_time silen
                            rp_message *message, rp_datagram *update, rp_error *error) {
     rp_network *network = connection->post.network;
     if (connection->stage == RP_CONNECTION_DOWN) return RP_NO_NEWS;
+    if (!connection->redials_at) return check_timers(connection, now, silence, error);
     for (rp_event event; network->poll(network, &event);) {
         rp_news news = RP_NO_NEWS;
         if (event.kind == RP_LINK_OPENED) {

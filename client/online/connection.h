@@ -4,8 +4,6 @@
 #include "net/post.h"
 #include "online/keys.h"
 
-enum { RP_SERVER_NAME_SIZE = 272 };
-
 typedef enum rp_connection_stage {
     RP_CONNECTION_DOWN,
     RP_CONNECTION_DIALLING,
@@ -23,6 +21,7 @@ typedef struct rp_connection {
     rp_trust_check *check_trust;
     bool accept_new_key;
 
+    int first_port; ///< The one in `server`. Its further hosts are on others.
     rp_connection_stage stage;
     rp_secure secure;
     bool key_changed;
@@ -43,6 +42,12 @@ typedef enum rp_news {
     RP_WENT_DOWN, ///< It could be opened again.
     RP_GAVE_UP,   ///< With an error.
 } rp_news;
+
+/// Takes a server's name as it may be typed, and looks it up, which may block.
+bool rp_connection_aim(rp_connection *connection, const char *server, rp_error *error);
+
+/// Drops the link, and opens one to where the server has sent us.
+bool rp_connection_move(rp_connection *connection, const rp_place *place, rp_error *error);
 
 /// Dials, and again whenever an attempt fails, until `patience` has passed.
 void rp_connection_open(rp_connection *connection, rp_time patience);

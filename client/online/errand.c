@@ -13,7 +13,7 @@ static bool is_mid_match(const rp_client *client) {
 }
 
 static void ask(rp_client *client) {
-    rp_message request = {RP_LEAVE, ++client->request};
+    rp_message request = {RP_LEAVE, ++client->request, client->sent_on};
     client->answered = false;
     if (client->errand == RP_ERRAND_JOIN) {
         request.type = RP_JOIN;
@@ -43,6 +43,7 @@ void rp_errand_forget(rp_client *client) {
 void rp_errand_begin(rp_client *client, rp_errand errand) {
     if (!client->failed) client->problem.message[0] = '\0';
     rp_errand_forget(client);
+    client->sent_on = false;
     bool anything_to_say = errand != RP_ERRAND_NONE || client->errand != RP_ERRAND_NONE;
     client->errand = errand;
     bool needs_server = errand != RP_ERRAND_NONE || !client->has_connected || client->wants_rooms;
@@ -58,7 +59,8 @@ void rp_errand_fail(rp_client *client) {
 }
 
 void rp_errand_came_up(rp_client *client) {
-    client->stats.reconnects += client->has_connected && client->errand != RP_ERRAND_NONE;
+    client->stats.reconnects +=
+        client->has_connected && client->errand != RP_ERRAND_NONE && !client->sent_on;
     client->has_connected = true;
     client->answered = true;
     if (client->errand != RP_ERRAND_NONE) ask(client);
@@ -81,15 +83,21 @@ void rp_errand_went_down(rp_client *client) {
         client->join.kind = RP_JOIN_CODE;
         memcpy(client->join.code, client->room.code, sizeof client->room.code);
     }
-    client->answered = client->seated = false;
+    client->answered = client->seated = client->sent_on = false;
     if (finished || watched_all) return;
     bool mid_match = is_mid_match(client) || client->timeline;
     rp_connection_open(&client->connection, mid_match ? reconnect_patience : first_patience);
 }
 
 static void take_answer(rp_client *client, const rp_message *answer) {
-    client->answered = true;
-    if (answer->notice.verdict == RP_MATCH_GONE && is_mid_match(client)) {
+    const bool moves = answer->notice.verdict == RP_ELSEWHERE && !client->sent_on;
+    client->answered = !moves;
+    client->sent_on = moves;
+    if (moves) {
+        if (!rp_connection_move(&client->connection, &answer->notice.place, &client->problem)) {
+            rp_errand_fail(client);
+        }
+    } else if (answer->notice.verdict == RP_MATCH_GONE && is_mid_match(client)) {
         client->errand = RP_ERRAND_COLLECT;
         client->in_room = false;
         memcpy(client->watched_id, client->stint->header.id, RP_MATCH_ID_SIZE);

@@ -22,6 +22,7 @@ struct rp_client {
     rp_errand errand;
     uint32_t request;
     bool answered;
+    bool sent_on; ///< The connection that is being made is to where the last one sent us.
 
     bool wants_rooms;
     rp_buffer rooms;

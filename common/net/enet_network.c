@@ -160,6 +160,16 @@ static bool open_host(enet_network *self, const ENetAddress *address, size_t lin
     return true;
 }
 
+static bool look_up(const char *host, int port, ENetAddress *address, rp_error *error) {
+    address->port = (enet_uint16)port;
+    return !host || enet_address_set_host(address, host) == 0 ||
+           rp_fail(error, "cannot find an IPv4 address for %s", host);
+}
+
+static bool aim(rp_network *network, const char *host, int port, rp_error *error) {
+    return look_up(host, port, &((enet_network *)network)->server, error);
+}
+
 static void dial(rp_network *network) {
     enet_network *self = (enet_network *)network;
     close_host(self);
@@ -190,17 +200,12 @@ static enet_network *create(size_t link_count) {
                               .flush = flush,
                               .backlog = backlog,
                               .hang_up = hang_up,
+                              .aim = aim,
                               .dial = dial,
                               .wait = wait_for_datagram,
                               .destroy = destroy};
     self->links = rp_allocate(link_count, sizeof *self->links);
     return self;
-}
-
-static bool look_up(const char *host, int port, ENetAddress *address, rp_error *error) {
-    address->port = (enet_uint16)port;
-    return enet_address_set_host(address, host) == 0 ||
-           rp_fail(error, "cannot find an IPv4 address for %s", host);
 }
 
 rp_network *rp_enet_listen(const char *address, int *port, int max_per_address, rp_error *error) {
@@ -220,10 +225,6 @@ rp_network *rp_enet_listen(const char *address, int *port, int max_per_address, 
     return &self->base;
 }
 
-rp_network *rp_enet_client(const char *host, int port, rp_error *error) {
-    ENetAddress server;
-    if (!look_up(host, port, &server, error)) return NULL;
-    enet_network *self = create(1);
-    self->server = server;
-    return &self->base;
+rp_network *rp_enet_client(void) {
+    return &create(1)->base;
 }

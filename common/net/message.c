@@ -16,6 +16,7 @@ void rp_wire_room_summary(rp_wire *wire, rp_room_summary *summary) {
     rp_wire_text(wire, summary->code, sizeof summary->code);
     rp_wire_text(wire, summary->match_id, sizeof summary->match_id);
     rp_wire_text(wire, summary->creator, sizeof summary->creator);
+    rp_wire_text(wire, summary->server, sizeof summary->server);
     rp_wire_int(wire, &summary->player_count, RP_MAX_SEATS);
     rp_wire_bool(wire, &summary->has_room);
 }
@@ -86,6 +87,17 @@ static void wire_seated(rp_wire *wire, rp_message *message) {
     wire_snapshot_notice(wire, message);
 }
 
+static void wire_answer(rp_wire *wire, rp_message *message) {
+    rp_wire_u32(wire, &message->request);
+    RP_WIRE_ENUM(wire, &message->notice.verdict, RP_ELSEWHERE);
+    if (message->notice.verdict == RP_ELSEWHERE) {
+        rp_wire_text(wire, message->notice.place.server, sizeof message->notice.place.server);
+        rp_wire_int(wire, &message->notice.place.port, UINT16_MAX);
+    } else {
+        rp_wire_text(wire, message->notice.text, sizeof message->notice.text);
+    }
+}
+
 void rp_wire_message(rp_wire *wire, rp_message *message) {
     RP_WIRE_ENUM(wire, &message->type, RP_WATCHED);
     switch (message->type) {
@@ -98,11 +110,13 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_SAVED: break;
     case RP_JOIN:
         rp_wire_u32(wire, &message->request);
+        rp_wire_bool(wire, &message->sent_on);
         rp_wire_text(wire, message->join.return_to, sizeof message->join.return_to);
         wire_join(wire, &message->join.wish);
         break;
     case RP_WATCH:
         rp_wire_u32(wire, &message->request);
+        rp_wire_bool(wire, &message->sent_on);
         rp_wire_text(wire, message->watch.id, sizeof message->watch.id);
         rp_wire_u32(wire, &message->watch.offset);
         break;
@@ -114,10 +128,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
         break;
     case RP_KICK: rp_wire_int(wire, &message->seat.seat, RP_MAX_SEATS - 1); break;
     case RP_DESYNC: wire_desync(wire, message); break;
-    case RP_ANSWER:
-        rp_wire_u32(wire, &message->request);
-        RP_WIRE_ENUM(wire, &message->notice.verdict, RP_MATCH_GONE);
-        // fall through
+    case RP_ANSWER: wire_answer(wire, message); break;
     case RP_DIFFERENCE:
     case RP_GOODBYE:
     case RP_DISMISSED: rp_wire_text(wire, message->notice.text, sizeof message->notice.text); break;

@@ -48,6 +48,7 @@ typedef enum rp_verdict {
     RP_GRANTED,
     RP_REFUSED,
     RP_MATCH_GONE, ///< The match to return to is no longer being played.
+    RP_ELSEWHERE,  ///< Ask again at another place.
 } rp_verdict;
 
 /// Read into a zeroed one. Its rp_bytes then point into the packet.
@@ -56,6 +57,7 @@ typedef struct rp_message {
     /// Numbers a join, watch or leave, and its answer. Until that comes, whatever the server sends
     /// is about the client's earlier request.
     uint32_t request;
+    bool sent_on; ///< A join or watch that was told to come here, and is not sent on again.
     union {
         struct {
             uint32_t version; ///< If it is not ours, nothing else is read.
@@ -84,6 +86,7 @@ typedef struct rp_message {
         } desync;
         struct {
             rp_verdict verdict;
+            rp_place place; ///< If it is elsewhere.
             char text[sizeof(rp_error)];
         } notice;       ///< Difference, goodbye, answer, dismissed.
         rp_bytes rooms; ///< Summaries, end to end.

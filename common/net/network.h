@@ -38,6 +38,8 @@ struct rp_network {
     size_t (*backlog)(rp_network *network, int link);
     /// Closes a link once what is queued has gone, or soon in any case. It gives no more events.
     void (*hang_up)(rp_network *network, int link);
+    /// For a client: says where to dial. Looking up `host` may block; NULL keeps the last one.
+    bool (*aim)(rp_network *network, const char *host, int port, rp_error *error);
     /// For a client: drops any link, and opens a new one from a new port.
     void (*dial)(rp_network *network);
     /// Sleeps until a datagram arrives, but no longer than `patience`.

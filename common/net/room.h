@@ -8,9 +8,16 @@ enum {
     RP_ROOM_CODE_LENGTH = 8,
     RP_ROOM_CODE_SIZE = RP_ROOM_CODE_LENGTH + 1,
     RP_TYPED_CODE_SIZE = 32, ///< With room for spaces and dashes.
+    RP_SERVER_NAME_SIZE = 264,
     RP_MAX_DELAY_SECONDS = 3600,
     RP_MAX_LISTED_ROOMS = 200,
 };
+
+/// Where a client is sent on to.
+typedef struct rp_place {
+    char server[RP_SERVER_NAME_SIZE]; ///< HOST:PORT of another server, or empty for this one.
+    int port;                         ///< Of one of that server's hosts.
+} rp_place;
 
 typedef struct rp_room_settings {
     rp_rules rules;
@@ -33,6 +40,7 @@ typedef struct rp_room_summary {
     char code[RP_ROOM_CODE_SIZE];    ///< Empty if it is invite-only.
     char match_id[RP_MATCH_ID_SIZE]; ///< For watching; empty until it plays.
     char creator[RP_NAME_SIZE];
+    char server[RP_SERVER_NAME_SIZE]; ///< As in rp_place.
     int player_count;
     bool has_room; ///< A newcomer could take a seat.
 } rp_room_summary;

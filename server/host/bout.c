@@ -122,6 +122,7 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_listing list
     for (int seat = 0; seat < rules->seat_count; seat++) {
         room->seats[seat].player = bout->recording.match.players[seat];
     }
+    rp_lobby_publish(host, room);
     bout->roster_changed = true; // So that the archive gets the results, which it does not store.
     if (rp_bout_is_live(bout)) rp_bout_archive(host, bout);
     return true;

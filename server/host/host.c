@@ -11,10 +11,13 @@ enum {
     SPECTATOR_BYTES_PER_ROUND = 512 << 10,
 };
 
-rp_host *rp_host_create(const rp_host_config *config, rp_network *network, bool real_time) {
+rp_host *rp_host_create(const rp_host_config *config, rp_directory *directory, int port,
+                        rp_network *network, bool real_time) {
     rp_host *host = RP_NEW(rp_host);
     host->real_time = real_time;
     host->config = *config;
+    host->directory = directory;
+    host->port = port;
     host->identity = rp_identity_from_seed(config->seed);
     host->post.network = network;
     host->replies = rp_queue_create();
@@ -23,7 +26,7 @@ rp_host *rp_host_create(const rp_host_config *config, rp_network *network, bool 
 
 void rp_host_destroy(rp_host *host) {
     // With the rooms gone first, no absence is recorded: the matches stay as they were saved.
-    for (int i = 0; i < rp_room_count(host); i++) rp_room_destroy(rp_room_at(host, i));
+    for (int i = 0; i < rp_room_count(host); i++) rp_room_destroy(host, rp_room_at(host, i));
     for (int link = 0; link < host->link_limit; link++) {
         if (host->peers[link]) rp_peer_drop(host, host->peers[link], NULL);
     }
@@ -101,7 +104,7 @@ static rp_time update_rooms(rp_host *host) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
         if (!rp_room_update(host, room)) {
-            rp_room_destroy(room);
+            rp_room_destroy(host, room);
             continue;
         }
         RP_ITEMS(rp_room *, &host->rooms)[kept++] = room;
@@ -128,6 +131,10 @@ static void tend_peers(rp_host *host) {
     for (int link = first; link < host->link_limit; link += ROUNDS_PER_TENDING) {
         if (host->peers[link]) rp_peer_tend(host, host->peers[link]);
     }
+    if (host->round % ROUNDS_PER_SECOND == 0) {
+        rp_host_metrics load = rp_host_metrics_of(host);
+        rp_directory_set_load(host->directory, host->port, (int)(load.players + load.spectators));
+    }
     while (host->link_limit && !host->peers[host->link_limit - 1]) host->link_limit--;
 }
 
@@ -146,7 +153,10 @@ rp_time rp_host_update(rp_host *host, rp_time now) {
     tend_peers(host);
     network->flush(network);
 
-    if (!host->link_limit && !rp_room_count(host)) return 0;
+    if (!host->link_limit && !rp_room_count(host)) {
+        rp_directory_set_load(host->directory, host->port, 0);
+        return 0;
+    }
     return rp_min(next_tick,
                   rp_time_of_beat(rp_beat_at(now, ROUNDS_PER_SECOND) + 1, ROUNDS_PER_SECOND));
 }

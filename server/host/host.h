@@ -3,11 +3,12 @@
 #pragma once
 
 #include "archive/requests.h"
+#include "directory/directory.h"
 #include "feed/feed.h"
 #include "net/network.h"
 #include "sys/library.h"
 
-enum { RP_SERVER_SEED_SIZE = 32, RP_LATENESS_BUCKETS = 12 };
+enum { RP_SERVER_SEED_SIZE = 32, RP_LATENESS_BUCKETS = 12, RP_MAX_WORKERS = 64 };
 
 typedef struct rp_host_config {
     const rp_library *library; ///< New rooms play the newest version of a game.
@@ -15,7 +16,8 @@ typedef struct rp_host_config {
     rp_feed *feed;
     uint8_t seed[RP_SERVER_SEED_SIZE]; ///< The secret that the server's key is made from.
     const char *public_url;            ///< Or NULL.
-    int max_per_address;               ///< Connections from one address; 0 for no limits.
+    int max_per_address; ///< Connections from one address to one host; 0 for no limits.
+    int worker_count;    ///< Hosts, each with a thread and the next port; 0 selects 1.
 } rp_host_config;
 
 typedef struct rp_host_metrics {
@@ -29,7 +31,8 @@ typedef struct rp_host_metrics {
 typedef struct rp_host rp_host;
 
 /// Takes over `network`. `real_time` says that the times it will be given are from rp_now().
-rp_host *rp_host_create(const rp_host_config *config, rp_network *network, bool real_time);
+rp_host *rp_host_create(const rp_host_config *config, rp_directory *directory, int port,
+                        rp_network *network, bool real_time);
 void rp_host_destroy(rp_host *host);
 
 /// Takes in what has arrived, plays the ticks that are due and sends what follows from them.

@@ -6,7 +6,7 @@
 /// How long a link has to show that it is alive when another asks for its seat.
 static const rp_time probe_patience = 400 * RP_MILLISECOND;
 
-rp_room *rp_lobby_find_match(const rp_host *host, const char *id) {
+static rp_room *room_by_match(const rp_host *host, const char *id) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
         if (room->bout && strcmp(room->bout->id, id) == 0) return room;
@@ -14,36 +14,33 @@ rp_room *rp_lobby_find_match(const rp_host *host, const char *id) {
     return NULL;
 }
 
-static rp_room_summary summarise(const rp_room *room) {
-    rp_room_summary summary = {.settings = room->settings,
-                               .phase = room->phase,
-                               .player_count = rp_room_player_count(room),
-                               .has_room = rp_room_free_seats(room) > 0};
-    if (!room->settings.invite_only) memcpy(summary.code, room->code, sizeof summary.code);
-    if (room->bout) memcpy(summary.match_id, room->bout->id, sizeof summary.match_id);
+void rp_lobby_publish(rp_host *host, const rp_room *room) {
+    rp_listed_room listed = {.summary = {.settings = room->settings,
+                                         .phase = room->phase,
+                                         .player_count = rp_room_player_count(room)},
+                             .port = host->port,
+                             .free_seats = rp_room_free_seats(room)};
+    rp_room_summary *summary = &listed.summary;
+    summary->has_room = listed.free_seats > 0;
+    memcpy(summary->code, room->code, sizeof summary->code);
+    if (room->bout) memcpy(summary->match_id, room->bout->id, sizeof summary->match_id);
+
     const rp_peer *leader = rp_member_count(room) ? rp_member_at(room, 0) : NULL;
-    for (int seat = rp_seat_count(room) - 1; seat >= 0; seat--) {
-        if (!room->seats[seat].player.name[0] || room->seats[seat].peer != leader) continue;
-        memcpy(summary.creator, room->seats[seat].player.name, sizeof summary.creator);
+    const char *players[RP_MAX_SEATS];
+    int player_count = 0;
+    for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        const char *name = seat->player.name;
+        if (!summary->creator[0] && seat->peer == leader)
+            memcpy(summary->creator, name, RP_NAME_SIZE);
+        bool may_return = seat->peer || seat->held_until || room->resumed;
+        if (name[0] && room->bout && may_return) players[player_count++] = name;
     }
-    return summary;
+    rp_directory_put(host->directory, &listed, players, player_count);
 }
 
 void rp_lobby_list(rp_host *host, rp_peer *peer) {
     rp_buffer list = {0};
-    rp_wire wire = rp_wire_writer(&list);
-    int listed = 0;
-    // Rooms that can be joined come first, so that a full list leaves out the others.
-    for (int joinable = 1; joinable >= 0; joinable--) {
-        for (int i = rp_room_count(host) - 1; i >= 0 && listed < RP_MAX_LISTED_ROOMS; i--) {
-            const rp_room *room = rp_room_at(host, i);
-            if (room->settings.is_private || (rp_room_free_seats(room) > 0) != joinable) continue;
-            if (list.size + 2 * sizeof(rp_room_summary) > RP_MAX_PACKET_SIZE) break;
-            rp_room_summary summary = summarise(room);
-            rp_wire_room_summary(&wire, &summary);
-            listed++;
-        }
-    }
+    rp_directory_list(host->directory, &list);
     rp_peer_send(host, peer, &(rp_message){RP_ROOMS, .rooms = rp_buffer_bytes(&list)});
     rp_buffer_free(&list);
 }
@@ -71,6 +68,20 @@ static bool clean_names(rp_join *wish, rp_error *error) {
     return true;
 }
 
+static rp_place place_for(rp_directory *directory, const rp_message *join) {
+    const rp_join *wish = &join->join.wish;
+    if (join->join.return_to[0]) return rp_directory_find_match(directory, join->join.return_to);
+    rp_place place = {0};
+    if (wish->kind == RP_JOIN_CODE) place = rp_directory_find_code(directory, wish->code);
+    if (!place.port) {
+        place =
+            rp_directory_find_player(directory, wish->settings.rules.game, wish->players[0].name);
+    }
+    if (place.port || wish->kind == RP_JOIN_CODE) return place;
+    place = rp_directory_find_suitable(directory, wish);
+    return place.port ? place : rp_directory_find_space(directory, wish->settings.rules.seat_count);
+}
+
 void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
     rp_join *wish = &join->join.wish;
     rp_error error;
@@ -78,6 +89,7 @@ void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
         rp_peer_answer(host, peer, RP_REFUSED, error.message);
         return;
     }
+    if (!join->sent_on && rp_peer_send_on(host, peer, place_for(host->directory, join))) return;
     rp_wire wire = rp_wire_writer(&peer->join);
     rp_wire_message(&wire, join);
     rp_request *claim = rp_host_request(host, RP_REQUEST_CLAIM, "");
@@ -173,19 +185,6 @@ static bool probe_namesakes(rp_host *host, const rp_peer *peer, const char *name
 
 // Taking a new one.
 
-static bool suits(const rp_room *room, const rp_peer *peer, const rp_join *wish) {
-    const rp_room_settings *offered = &room->settings, *wanted = &wish->settings;
-    return !offered->invite_only && !offered->seed_chosen &&
-           offered->delay_seconds == wanted->delay_seconds &&
-           strcmp(offered->rules.game, wanted->rules.game) == 0 &&
-           offered->rules.version == wanted->rules.version &&
-           strcmp(offered->rules.mode, wanted->rules.mode) == 0 &&
-           memcmp(offered->rules.options, wanted->rules.options, sizeof wanted->rules.options) ==
-               0 &&
-           (wish->any_size || offered->rules.seat_count == wanted->rules.seat_count) &&
-           rp_room_free_seats(room) >= wish->player_count && !rp_room_has_kicked(room, peer);
-}
-
 static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_join *wish,
                              rp_error *error) {
     for (int i = 0; i < rp_room_count(host); i++) {
@@ -234,11 +233,12 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join 
         !rp_rules_validate(&settings->rules, game, error) || !check_players(game, wish, error)) {
         return NULL;
     }
-    // A wish for privacy or for a seed is never answered with someone else's room.
-    bool may_share = wish->kind == RP_JOIN_QUICK && !settings->invite_only &&
-                     !settings->is_private && !settings->seed_chosen;
-    for (int i = 0; may_share && i < rp_room_count(host); i++) {
-        if (suits(rp_room_at(host, i), peer, wish)) return rp_room_at(host, i);
+    for (int i = 0; wish->kind == RP_JOIN_QUICK && i < rp_room_count(host); i++) {
+        rp_room *room = rp_room_at(host, i);
+        if (rp_room_suits(&room->settings, rp_room_free_seats(room), wish) &&
+            !rp_room_has_kicked(room, peer)) {
+            return room;
+        }
     }
     return check_new_room(host, wish, error) ? rp_room_create(host, game, settings) : NULL;
 }
@@ -260,7 +260,7 @@ static void take_new_seats(rp_host *host, rp_peer *peer, const rp_join *wish) {
 }
 
 static void return_to_match(rp_host *host, rp_peer *peer, const rp_message *join) {
-    rp_room *room = rp_lobby_find_match(host, join->join.return_to);
+    rp_room *room = room_by_match(host, join->join.return_to);
     if (!room || !rp_bout_is_live(room->bout)) {
         rp_peer_answer(host, peer, RP_MATCH_GONE, "the match has ended");
     } else if (!return_to_seats(host, room, peer, &join->join.wish)) {

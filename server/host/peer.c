@@ -41,6 +41,15 @@ void rp_peer_answer(rp_host *host, rp_peer *peer, rp_verdict verdict, const char
     forget_request(peer);
 }
 
+bool rp_peer_send_on(rp_host *host, rp_peer *peer, rp_place place) {
+    bool is_here = !place.server[0] && place.port == host->port;
+    if (!place.port || is_here || peer->was_sent_on) return false;
+    rp_peer_send(host, peer,
+                 &(rp_message){RP_ANSWER, peer->request, .notice = {RP_ELSEWHERE, place}});
+    forget_request(peer);
+    return true;
+}
+
 static size_t backlog(const rp_host *host, const rp_peer *peer) {
     return host->post.network->backlog(host->post.network, peer->link);
 }
@@ -158,6 +167,7 @@ static void take_datagram(rp_host *host, rp_peer *peer, rp_bytes packet) {
 static void take_request(rp_host *host, rp_peer *peer, rp_message *message) {
     withdraw(host, peer, false);
     peer->request = message->request;
+    peer->was_sent_on = message->sent_on;
     if (message->type == RP_JOIN) rp_lobby_ask(host, peer, message);
     if (message->type == RP_WATCH) rp_spectator_ask(host, peer, message);
     if (message->type == RP_LEAVE) rp_peer_answer(host, peer, RP_GRANTED, "");

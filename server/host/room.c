@@ -24,7 +24,8 @@ static void clear_seat(rp_seat *seat) {
     *seat = (rp_seat){0};
 }
 
-void rp_room_destroy(rp_room *room) {
+void rp_room_destroy(rp_host *host, rp_room *room) {
+    rp_directory_remove(host->directory, room->code);
     for (int i = 0; i < rp_member_count(room); i++) {
         rp_downlink_close(rp_member_at(room, i));
         rp_member_at(room, i)->room = NULL;
@@ -83,6 +84,7 @@ void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer) {
         if (room->bout) seat->ready = false;
     }
     room->changed = true;
+    rp_lobby_publish(host, room); // Before the code is known to anyone.
     rp_peer_answer(host, peer, RP_GRANTED, "");
     announce_to(host, room, peer);
     if (room->bout) rp_bout_enter(host, room, peer);
@@ -186,6 +188,7 @@ static void start_match(rp_host *host, rp_room *room) {
     room->phase = RP_ROOM_PLAYING;
     room->changed = true;
     rp_bout_begin(host, room);
+    rp_lobby_publish(host, room); // Before the id is known to anyone.
 }
 
 static void reopen(rp_room *room) {
@@ -215,6 +218,7 @@ bool rp_room_update(rp_host *host, rp_room *room) {
         for (int i = 0; i < rp_member_count(room); i++) {
             announce_to(host, room, rp_member_at(room, i));
         }
+        rp_lobby_publish(host, room);
         room->changed = false;
         room->announced_at = host->now;
     }

@@ -31,15 +31,23 @@ static bool open_live(rp_host *host, rp_peer *peer) {
 static void find_match(rp_host *host, rp_peer *peer) {
     if (peer->ticket || open_live(host, peer)) return;
     // A match that has only just begun reaches the feed with its first commit.
-    const rp_room *room = rp_lobby_find_match(host, peer->watch.id);
-    if (room && !room->bout->saved_at) return;
+    if (rp_directory_find_match(host->directory, peer->watch.id).port) return;
     peer->ticket = rp_host_ask(host, rp_host_request(host, RP_REQUEST_FETCH, peer->watch.id));
+}
+
+/// Any of this server's hosts can show any of its matches.
+static rp_place place_for(rp_directory *directory, const char *id) {
+    rp_place place = rp_directory_find_match(directory, id);
+    return place.server[0] ? place : rp_directory_find_space(directory, 1);
 }
 
 void rp_spectator_ask(rp_host *host, rp_peer *peer, const rp_message *watch) {
     rp_error error;
     if (!rp_is_match_id(watch->watch.id)) {
         rp_error_set(&error, "a match's id is %d letters and digits", RP_MATCH_ID_LENGTH);
+    } else if (!watch->sent_on &&
+               rp_peer_send_on(host, peer, place_for(host->directory, watch->watch.id))) {
+        return;
     } else if (host->metrics.spectators >= RP_MAX_SPECTATORS) {
         rp_error_set(&error, "the server has its most spectators, %d; watch in a browser",
                      RP_MAX_SPECTATORS);

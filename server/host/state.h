@@ -79,6 +79,7 @@ typedef struct rp_peer {
     rp_time rate_spent_until[RP_CHANNEL_COUNT];
 
     uint32_t request;
+    bool was_sent_on;
     uint64_t ticket;     ///< Of what the archive was asked for this request, or 0.
     rp_buffer join;      ///< The encoded join that is not yet answered.
     rp_time join_due_at; ///< When to try it again, or 0.
@@ -135,6 +136,8 @@ struct rp_room {
 
 struct rp_host {
     rp_host_config config;
+    rp_directory *directory;
+    int port;
     rp_identity identity;
     rp_post post;
     rp_queue *replies;
@@ -199,20 +202,23 @@ void rp_peer_greet(rp_host *host, rp_peer *peer);
 void rp_peer_tend(rp_host *host, rp_peer *peer);
 void rp_peer_send(rp_host *host, rp_peer *peer, rp_message *message);
 void rp_peer_answer(rp_host *host, rp_peer *peer, rp_verdict verdict, const char *reason);
+/// Answers by sending the peer on, and returns true, unless `place` is nowhere or this host.
+bool rp_peer_send_on(rp_host *host, rp_peer *peer, rp_place place);
 bool rp_peer_has_room_for_bulk(const rp_host *host, const rp_peer *peer);
 /// Frees the peer. With a reason it is told why and gives up its seats; without, they are held.
 void rp_peer_drop(rp_host *host, rp_peer *peer, const char *reason);
 
 // lobby.c
 void rp_lobby_list(rp_host *host, rp_peer *peer);
+/// Brings the directory up to date with a room.
+void rp_lobby_publish(rp_host *host, const rp_room *room);
 void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join);
 /// Carries out the peer's join, once its names are its own.
 void rp_lobby_place(rp_host *host, rp_peer *peer);
-rp_room *rp_lobby_find_match(const rp_host *host, const char *id);
 
 // room.c
 rp_room *rp_room_create(rp_host *host, const rp_game *game, const rp_room_settings *settings);
-void rp_room_destroy(rp_room *room);
+void rp_room_destroy(rp_host *host, rp_room *room);
 /// Returns false once the room has no further use.
 bool rp_room_update(rp_host *host, rp_room *room);
 int rp_room_player_count(const rp_room *room);

@@ -12,66 +12,85 @@ static const rp_time metrics_spacing = 100 * RP_MILLISECOND;
 /// Links that one address may have beyond its limit, so that the next can be told of the limit.
 enum { SPARE_LINKS_PER_ADDRESS = 16 };
 
-struct rp_worker {
-    rp_host *host;
-    rp_network *network;
-    int port;
-    pthread_t thread;
-    bool started;
-    atomic_bool stopping;
-    rp_queue *orders;
-    pthread_mutex_t metrics_lock;
-    rp_host_metrics metrics;
-};
-
-/// A call on the host that another thread asked for.
+/// A call on a host that another thread asked for.
 typedef struct order {
     void (*carry_out)(rp_host *host, const char *text);
     char text[sizeof(rp_error)];
 } order;
 
+typedef struct thread {
+    rp_worker *all;
+    pthread_t id;
+    rp_host *host;
+    rp_network *network;
+    rp_queue *orders;
+    rp_host_metrics metrics;
+} thread;
+
+struct rp_worker {
+    rp_directory *directory;
+    bool started;
+    atomic_bool stopping;
+    pthread_mutex_t metrics_lock;
+    int resumed_count;
+    int count;
+    thread threads[];
+};
+
 rp_worker *rp_worker_create(const rp_host_config *config, const char *address, int port,
                             rp_error *error) {
-    int limit = config->max_per_address;
-    rp_network *network =
-        rp_enet_listen(address, &port, limit ? limit + SPARE_LINKS_PER_ADDRESS : 0, error);
-    if (!network) return NULL;
-    rp_worker *worker = RP_NEW(rp_worker);
-    worker->host = rp_host_create(config, network, true);
-    worker->network = network;
-    worker->port = port;
-    worker->orders = rp_queue_create();
+    const int count = (int)rp_max(config->worker_count, 1), limit = config->max_per_address;
+    if (port + count - 1 > UINT16_MAX) {
+        rp_error_set(error, "%d workers need more ports than there are from %d up", count, port);
+        return NULL;
+    }
+    rp_worker *worker = rp_allocate(1, sizeof *worker + (size_t)count * sizeof(thread));
+    worker->directory = rp_directory_create(port, count);
     pthread_mutex_init(&worker->metrics_lock, NULL);
+    for (; worker->count < count; worker->count++, port++) {
+        rp_network *network =
+            rp_enet_listen(address, &port, limit ? limit + SPARE_LINKS_PER_ADDRESS : 0, error);
+        if (!network) {
+            rp_worker_destroy(worker);
+            return NULL;
+        }
+        worker->threads[worker->count] =
+            (thread){.all = worker,
+                     .host = rp_host_create(config, worker->directory, port, network, true),
+                     .network = network,
+                     .orders = rp_queue_create()};
+    }
     return worker;
 }
 
-int rp_worker_port(const rp_worker *worker) {
-    return worker->port;
+rp_directory *rp_worker_directory(rp_worker *worker) {
+    return worker->directory;
 }
 
 bool rp_worker_resume(rp_worker *worker, rp_bytes file, uint32_t tick, rp_listing listing,
                       rp_error *error) {
-    return rp_host_resume(worker->host, file, tick, listing, error);
+    rp_host *host = worker->threads[worker->resumed_count++ % worker->count].host;
+    return rp_host_resume(host, file, tick, listing, error);
 }
 
-static void publish_metrics(rp_worker *worker) {
-    rp_host_metrics metrics = rp_host_metrics_of(worker->host);
-    pthread_mutex_lock(&worker->metrics_lock);
-    worker->metrics = metrics;
-    pthread_mutex_unlock(&worker->metrics_lock);
+static void publish_metrics(thread *self) {
+    rp_host_metrics metrics = rp_host_metrics_of(self->host);
+    pthread_mutex_lock(&self->all->metrics_lock);
+    self->metrics = metrics;
+    pthread_mutex_unlock(&self->all->metrics_lock);
 }
 
 static void *run(void *argument) {
-    rp_worker *worker = argument;
+    thread *self = argument;
     rp_time published_at = 0;
-    while (!atomic_load(&worker->stopping)) {
-        for (order *next; (next = rp_queue_pop(worker->orders, 0)); free(next)) {
-            next->carry_out(worker->host, next->text);
+    while (!atomic_load(&self->all->stopping)) {
+        for (order *next; (next = rp_queue_pop(self->orders, 0)); free(next)) {
+            next->carry_out(self->host, next->text);
         }
         rp_time now = rp_now();
-        rp_time next_round = rp_host_update(worker->host, now);
+        rp_time next_round = rp_host_update(self->host, now);
         if (!next_round || now - published_at >= metrics_spacing) {
-            publish_metrics(worker);
+            publish_metrics(self);
             published_at = now;
         }
         // Nothing that arrives between ticks can be acted on before the next, so it waits in the
@@ -79,38 +98,46 @@ static void *run(void *argument) {
         if (next_round) {
             rp_sleep(next_round - rp_now());
         } else {
-            worker->network->wait(worker->network, idle_patience);
+            self->network->wait(self->network, idle_patience);
         }
     }
-    rp_host_save(worker->host);
+    rp_host_save(self->host);
     return NULL;
 }
 
 void rp_worker_start(rp_worker *worker) {
-    if (pthread_create(&worker->thread, NULL, run, worker) != 0) abort();
+    for (thread *each = worker->threads; each < worker->threads + worker->count; each++) {
+        if (pthread_create(&each->id, NULL, run, each) != 0) abort();
+    }
     worker->started = true;
 }
 
 void rp_worker_stop(rp_worker *worker) {
     atomic_store(&worker->stopping, true);
-    if (worker->started) pthread_join(worker->thread, NULL);
+    for (int i = 0; worker->started && i < worker->count; i++) {
+        pthread_join(worker->threads[i].id, NULL);
+    }
     worker->started = false;
 }
 
 void rp_worker_destroy(rp_worker *worker) {
     if (!worker) return;
-    rp_host_destroy(worker->host);
-    rp_queue_destroy(worker->orders, free);
+    for (int i = 0; i < worker->count; i++) {
+        rp_host_destroy(worker->threads[i].host);
+        rp_queue_destroy(worker->threads[i].orders, free);
+    }
+    rp_directory_destroy(worker->directory);
     pthread_mutex_destroy(&worker->metrics_lock);
     free(worker);
 }
 
 static void give_order(rp_worker *worker, void (*carry_out)(rp_host *, const char *),
                        const char *text) {
-    order *given = RP_NEW(order);
-    given->carry_out = carry_out;
-    rp_copy_text(given->text, sizeof given->text, text);
-    rp_queue_push(worker->orders, given);
+    order given = {carry_out};
+    rp_copy_text(given.text, sizeof given.text, text);
+    for (int i = 0; i < worker->count; i++) {
+        rp_queue_push(worker->threads[i].orders, rp_duplicate(&given, sizeof given));
+    }
 }
 
 void rp_worker_refuse_matches(rp_worker *worker, const char *reason) {
@@ -122,8 +149,23 @@ void rp_worker_expel(rp_worker *worker, const char *name) {
 }
 
 rp_host_metrics rp_worker_metrics(rp_worker *worker) {
+    rp_host_metrics sum = {0};
     pthread_mutex_lock(&worker->metrics_lock);
-    rp_host_metrics metrics = worker->metrics;
+    for (int i = 0; i < worker->count; i++) {
+        const rp_host_metrics *each = &worker->threads[i].metrics;
+        sum.rooms += each->rooms;
+        sum.matches += each->matches;
+        sum.players += each->players;
+        sum.spectators += each->spectators;
+        sum.inputs += each->inputs;
+        sum.late_inputs += each->late_inputs;
+        sum.desyncs += each->desyncs;
+        sum.bad_messages += each->bad_messages;
+        sum.tick_lateness_sum += each->tick_lateness_sum;
+        for (int bucket = 0; bucket < RP_LATENESS_BUCKETS; bucket++) {
+            sum.tick_lateness[bucket] += each->tick_lateness[bucket];
+        }
+    }
     pthread_mutex_unlock(&worker->metrics_lock);
-    return metrics;
+    return sum;
 }

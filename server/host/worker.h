@@ -1,14 +1,16 @@
-// A host on its own thread and UDP port: all that the rest of the server sees of online play.
+// Hosts, each on its own thread and UDP port: all that the rest of the server sees of online play.
 #pragma once
 
 #include "host/host.h"
 
 typedef struct rp_worker rp_worker;
 
-/// Binds the port, or returns NULL with the cause. Port 0 takes a free one. Nothing is served yet.
+/// Binds the ports from `port` up, or returns NULL with the cause. Nothing is served yet.
 rp_worker *rp_worker_create(const rp_host_config *config, const char *address, int port,
                             rp_error *error);
-int rp_worker_port(const rp_worker *worker);
+
+/// The rooms of all the hosts.
+rp_directory *rp_worker_directory(rp_worker *worker);
 
 /// Before starting: takes up a match that was live when the server last stopped. `file` is its
 /// stored bytes and `tick` how far it had got. It waits 60 s for a player, and then goes on by

@@ -79,7 +79,8 @@ static void a_delay_that_jumps_between_1_and_80_ms_drops_nothing(void **state) {
     int port = 0;
     side server = {rp_enet_listen("127.0.0.1", &port, 0, &error)};
     relay between = open_relay(port);
-    side client = {rp_enet_client("127.0.0.1", ntohs(between.own.sin_port), &error)};
+    side client = {rp_enet_client()};
+    client.network->aim(client.network, "127.0.0.1", ntohs(between.own.sin_port), &error);
     client.network->dial(client.network);
     for (int turn = 0; turn < 1000 && server.received + client.received < 2 * DATAGRAMS; turn++) {
         between.delay = (client.sent / DATAGRAMS_PER_DELAY % 2 ? 80 : 1) * RP_MILLISECOND;

@@ -178,6 +178,11 @@ static void dial(rp_network *base) {
     transmit(network, on, DOWN, RP_LINK_OPENED, RP_RELIABLE, (rp_bytes){0});
 }
 
+static bool aim(rp_network *base, const char *host, int port, rp_error *error) {
+    (void)base, (void)host, (void)port, (void)error;
+    return true; // There is only one place to dial.
+}
+
 static void flush(rp_network *base) {
     (void)base;
 }
@@ -203,6 +208,7 @@ rp_network *sim_network_client(sim_network *network, sim_route *route) {
                    .flush = flush,
                    .backlog = backlog,
                    .hang_up = hang_up,
+                   .aim = aim,
                    .dial = dial,
                    .destroy = destroy},
                   network,

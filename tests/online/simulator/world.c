@@ -70,13 +70,17 @@ int sim_tear_down(void **state) {
 
 void sim_kill_host(sim_world *world) {
     if (world->host) rp_host_destroy(world->host);
+    rp_directory_destroy(world->directory);
     world->host = NULL;
+    world->directory = NULL;
     for (rp_request *lost; (lost = rp_queue_pop(world->archive.requests, 0));)
         rp_request_free(lost);
 }
 
 void sim_restart_host(sim_world *world) {
-    world->host = rp_host_create(&world->config, sim_network_server(world->network), false);
+    world->directory = rp_directory_create(1, 1);
+    world->host = rp_host_create(&world->config, world->directory, 1,
+                                 sim_network_server(world->network), false);
     for (int i = 0; i < RP_LENGTH(sim_stored_match, &world->archive.matches); i++) {
         const sim_stored_match *match = &RP_ITEMS(sim_stored_match, &world->archive.matches)[i];
         rp_error error;

@@ -42,6 +42,7 @@ typedef struct sim_world {
     sim_network *network;
     sim_archive archive;
     rp_host_config config;
+    rp_directory *directory;
     rp_host *host; ///< NULL while it is killed.
     rp_time host_due_at, commit_due_at;
     sim_player *players[SIM_MAX_PLAYERS];

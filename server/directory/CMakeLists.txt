@@ -1,0 +1,1 @@
+reprise_folder(directory USES reprise_net reprise_format)

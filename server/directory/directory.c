@@ -1,0 +1,200 @@
+#include "directory/directory.h"
+
+#include "core/hash.h"
+#include "format/name.h"
+#include "net/message.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum { LOAD_TOLERANCE = 16 };
+
+typedef struct entry {
+    rp_listed_room room;
+    rp_buffer players; ///< Of uint64_t: hashes of folded names.
+} entry;
+
+struct rp_directory {
+    pthread_mutex_t lock;
+    rp_buffer entries; ///< Oldest first.
+    int first_port, host_count;
+    int filling; ///< The host that takes newcomers.
+    int loads[];
+};
+
+static entry *first_entry(const rp_directory *directory) {
+    return RP_ITEMS(entry, &directory->entries);
+}
+
+static int entry_count(const rp_directory *directory) {
+    return RP_LENGTH(entry, &directory->entries);
+}
+
+rp_directory *rp_directory_create(int first_port, int host_count) {
+    rp_directory *directory = rp_allocate(1, sizeof *directory + (size_t)host_count * sizeof(int));
+    pthread_mutex_init(&directory->lock, NULL);
+    directory->first_port = first_port;
+    directory->host_count = host_count;
+    return directory;
+}
+
+void rp_directory_destroy(rp_directory *directory) {
+    if (!directory) return;
+    for (int i = 0; i < entry_count(directory); i++) {
+        rp_buffer_free(&first_entry(directory)[i].players);
+    }
+    rp_buffer_free(&directory->entries);
+    pthread_mutex_destroy(&directory->lock);
+    free(directory);
+}
+
+typedef bool test(const entry *candidate, const void *wanted);
+
+static entry *find(const rp_directory *directory, test *passes, const void *wanted) {
+    for (int i = 0; i < entry_count(directory); i++) {
+        if (passes(&first_entry(directory)[i], wanted)) return &first_entry(directory)[i];
+    }
+    return NULL;
+}
+
+static rp_place find_place(rp_directory *directory, test *passes, const void *wanted) {
+    rp_place place = {0};
+    pthread_mutex_lock(&directory->lock);
+    const entry *found = find(directory, passes, wanted);
+    if (found) {
+        place.port = found->room.port;
+        memcpy(place.server, found->room.summary.server, sizeof place.server);
+    }
+    pthread_mutex_unlock(&directory->lock);
+    return place;
+}
+
+static bool has_code(const entry *candidate, const void *code) {
+    return strcmp(candidate->room.summary.code, code) == 0;
+}
+
+static uint64_t hash_of_name(const char *name) {
+    char *folded = rp_name_fold(name);
+    uint64_t hash = rp_hash(folded, strlen(folded));
+    free(folded);
+    return hash;
+}
+
+void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
+                      const char *const *players, int player_count) {
+    entry fresh = {*room};
+    for (int i = 0; i < player_count; i++) {
+        rp_buffer_append(&fresh.players, &(uint64_t){hash_of_name(players[i])}, sizeof(uint64_t));
+    }
+    pthread_mutex_lock(&directory->lock);
+    entry *old = find(directory, has_code, room->summary.code);
+    if (old) {
+        rp_buffer_free(&old->players);
+        *old = fresh;
+    } else {
+        rp_buffer_append(&directory->entries, &fresh, sizeof fresh);
+    }
+    pthread_mutex_unlock(&directory->lock);
+}
+
+void rp_directory_remove(rp_directory *directory, const char *code) {
+    pthread_mutex_lock(&directory->lock);
+    entry *old = find(directory, has_code, code);
+    if (old) {
+        rp_buffer_free(&old->players);
+        rp_buffer_remove(&directory->entries, (size_t)(old - first_entry(directory)) * sizeof *old,
+                         sizeof *old);
+    }
+    pthread_mutex_unlock(&directory->lock);
+}
+
+rp_place rp_directory_find_code(rp_directory *directory, const char *code) {
+    return find_place(directory, has_code, code);
+}
+
+static bool plays_match(const entry *candidate, const void *id) {
+    return strcmp(candidate->room.summary.match_id, id) == 0;
+}
+
+rp_place rp_directory_find_match(rp_directory *directory, const char *id) {
+    return find_place(directory, plays_match, id);
+}
+
+typedef struct sought_player {
+    const char *game;
+    uint64_t name;
+} sought_player;
+
+static bool seats_player(const entry *candidate, const void *wanted) {
+    const sought_player *player = wanted;
+    for (int i = 0; i < RP_LENGTH(uint64_t, &candidate->players); i++) {
+        if (RP_ITEMS(uint64_t, &candidate->players)[i] != player->name) continue;
+        return strcmp(candidate->room.summary.settings.rules.game, player->game) == 0;
+    }
+    return false;
+}
+
+rp_place rp_directory_find_player(rp_directory *directory, const char *game, const char *name) {
+    return find_place(directory, seats_player, &(sought_player){game, hash_of_name(name)});
+}
+
+bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_join *wish) {
+    const rp_room_settings *wanted = &wish->settings;
+    // A wish for privacy or for a seed is never answered with someone else's room.
+    return wish->kind == RP_JOIN_QUICK && free_seats >= wish->player_count &&
+           !wanted->invite_only && !wanted->is_private && !wanted->seed_chosen &&
+           !offered->invite_only && !offered->seed_chosen &&
+           offered->delay_seconds == wanted->delay_seconds &&
+           strcmp(offered->rules.game, wanted->rules.game) == 0 &&
+           offered->rules.version == wanted->rules.version &&
+           strcmp(offered->rules.mode, wanted->rules.mode) == 0 &&
+           memcmp(offered->rules.options, wanted->rules.options, sizeof wanted->rules.options) ==
+               0 &&
+           (wish->any_size || offered->rules.seat_count == wanted->rules.seat_count);
+}
+
+static bool suits_here(const entry *candidate, const void *wish) {
+    const rp_listed_room *room = &candidate->room;
+    return !room->summary.server[0] &&
+           rp_room_suits(&room->summary.settings, room->free_seats, wish);
+}
+
+rp_place rp_directory_find_suitable(rp_directory *directory, const rp_join *wish) {
+    return find_place(directory, suits_here, wish);
+}
+
+void rp_directory_set_load(rp_directory *directory, int port, int load) {
+    pthread_mutex_lock(&directory->lock);
+    directory->loads[port - directory->first_port] = load;
+    pthread_mutex_unlock(&directory->lock);
+}
+
+rp_place rp_directory_find_space(rp_directory *directory, int count) {
+    pthread_mutex_lock(&directory->lock);
+    int *loads = directory->loads, lightest = 0;
+    for (int i = 1; i < directory->host_count; i++) {
+        if (loads[i] < loads[lightest]) lightest = i;
+    }
+    if (loads[directory->filling] > loads[lightest] + LOAD_TOLERANCE) directory->filling = lightest;
+    loads[directory->filling] += count; // Until the host reports again.
+    rp_place place = {.port = directory->first_port + directory->filling};
+    pthread_mutex_unlock(&directory->lock);
+    return place;
+}
+
+void rp_directory_list(rp_directory *directory, rp_buffer *list) {
+    rp_wire wire = rp_wire_writer(list);
+    int listed = 0;
+    pthread_mutex_lock(&directory->lock);
+    for (int joinable = 1; joinable >= 0; joinable--) {
+        for (int i = entry_count(directory) - 1; i >= 0 && listed < RP_MAX_LISTED_ROOMS; i--) {
+            rp_room_summary shown = first_entry(directory)[i].room.summary;
+            if (shown.settings.is_private || shown.has_room != joinable) continue;
+            if (list->size + 2 * sizeof shown > RP_MAX_PACKET_SIZE) break;
+            if (shown.settings.invite_only) shown.code[0] = '\0';
+            rp_wire_room_summary(&wire, &shown);
+            listed++;
+        }
+    }
+    pthread_mutex_unlock(&directory->lock);
+}

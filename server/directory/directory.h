@@ -1,0 +1,45 @@
+// Where each room is. Every host lists its own rooms here, and sends a client on to the host that
+// has the room they want. Safe from any thread, and never waits on I/O.
+#pragma once
+
+#include "net/room.h"
+
+typedef struct rp_directory rp_directory;
+
+/// For `host_count` hosts on consecutive ports from `first_port`.
+rp_directory *rp_directory_create(int first_port, int host_count);
+void rp_directory_destroy(rp_directory *directory);
+
+typedef struct rp_listed_room {
+    rp_room_summary summary; ///< With its code, even if that is not for showing.
+    int port;
+    int free_seats;
+} rp_listed_room;
+
+/// Adds a room, or replaces the one with its code. `players` are those with a seat in its match, or
+/// with one held.
+void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
+                      const char *const *players, int player_count);
+void rp_directory_remove(rp_directory *directory, const char *code);
+
+/// Says how many are playing or watching on a port.
+void rp_directory_set_load(rp_directory *directory, int port, int load);
+
+/// Whether a quick join would take a seat in a room with these settings.
+bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_join *wish);
+
+// Each of these gives a place with port 0 if there is none.
+
+rp_place rp_directory_find_code(rp_directory *directory, const char *code);
+rp_place rp_directory_find_match(rp_directory *directory, const char *id);
+/// A match of `game` on this server in which `name` has a seat.
+rp_place rp_directory_find_player(rp_directory *directory, const char *game, const char *name);
+/// A room on this server that suits a quick join.
+rp_place rp_directory_find_suitable(rp_directory *directory, const rp_join *wish);
+
+/// Where `count` newcomers should go. It stays with one host until that is well past the least
+/// loaded, so that those who come together meet.
+rp_place rp_directory_find_space(rp_directory *directory, int count);
+
+/// Appends the body of an RP_ROOMS message: what anyone may see, joinable rooms first.
+void rp_directory_list(rp_directory *directory, rp_buffer *list);

@@ -1,0 +1,172 @@
+#include "archive/catalog.h"
+#include "archive/internal.h"
+#include "archive/schema.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sodium.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/// Makes the file if it is missing, and finds its one true path, which the lock is named after.
+static bool find_file(const char *path, rp_path *found, rp_error *error) {
+    int created = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    if (created >= 0) close(created);
+    struct stat status;
+    if ((created < 0 && errno != EEXIST) || !realpath(path, found->text) ||
+        stat(found->text, &status) != 0) {
+        return rp_fail(error, "%s", strerror(errno));
+    }
+    return S_ISREG(status.st_mode) || rp_fail(error, "it is not a file");
+}
+
+static bool lock(rp_archive *archive, rp_error *error) {
+    rp_path path = rp_path_of("%s-lock", archive->path.text);
+    archive->lock_file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (archive->lock_file < 0) return rp_fail(error, "%s: %s", path.text, strerror(errno));
+    return lockf(archive->lock_file, F_TLOCK, 0) == 0 ||
+           rp_fail(error, "another reprise-server is using it");
+}
+
+static bool inspect(const char *path, rp_error *error) {
+    rp_db *db = rp_schema_inspect(path, rp_migrations, error);
+    bool sound = db;
+    rp_db_close(db);
+    return sound;
+}
+
+/// It holds the server's secret, and private matches.
+static void make_private(const char *path) {
+    const char *const suffixes[] = {"", "-wal", "-shm"};
+    for (int i = 0; i < RP_COUNT(suffixes); i++) {
+        chmod(rp_path_of("%s%s", path, suffixes[i]).text, 0600);
+    }
+}
+
+static bool read_settings(rp_archive *archive, rp_error *error) {
+    rp_db *db = archive->writer;
+    rp_rows row = rp_db_query(db, "SELECT seed FROM server WHERE length(seed) = ?",
+                              rp_int(sizeof archive->secret));
+    if (rp_rows_next(row)) {
+        memcpy(archive->secret, rp_rows_bytes(row, 0).data, sizeof archive->secret);
+    } else {
+        randombytes_buf(archive->secret, sizeof archive->secret);
+        rp_db_run(db, "INSERT INTO server VALUES (?, 0)", rp_blob(rp_archive_secret(archive)));
+    }
+    // Every match has parts, live or ended.
+    archive->last_listed_key = rp_max(0, rp_db_number(db, "SELECT max(match) FROM parts"));
+    archive->last_unlisted_key = rp_min(0, rp_db_number(db, "SELECT min(match) FROM parts"));
+    return rp_db_finish(db, error);
+}
+
+static bool open_database(rp_archive *archive, const char *path, rp_library *library,
+                          rp_error *error) {
+    if (sodium_init() < 0) return rp_fail(error, "libsodium cannot start");
+    if (!find_file(path, &archive->path, error) || !inspect(archive->path.text, error) ||
+        !lock(archive, error)) {
+        return false;
+    }
+    make_private(archive->path.text);
+    archive->writer = rp_schema_open(archive->path.text, rp_migrations, error);
+    return archive->writer && read_settings(archive, error) &&
+           rp_catalog_load(&archive->catalog, archive->writer, library, error);
+}
+
+rp_archive *rp_archive_open(const char *path, rp_library *library, rp_feed *feed, rp_error *error) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); // Counting takes a lock at each allocation.
+    rp_archive *archive = RP_NEW(rp_archive);
+    archive->lock_file = -1;
+    archive->idle_readers = rp_queue_create();
+    archive->requests = rp_queue_create();
+    rp_live_init(&archive->live, feed);
+    pthread_mutex_init(&archive->write_lock, NULL);
+    pthread_mutex_init(&archive->health_lock, NULL);
+    if (open_database(archive, path, library, error)) return archive;
+    rp_error_set(error, "cannot use the database %s: %s", path, error->message);
+    rp_archive_close(archive);
+    return NULL;
+}
+
+static void close_reader(void *db) {
+    rp_db_close(db);
+}
+
+void rp_archive_close(rp_archive *archive) {
+    if (!archive) return;
+    rp_queue_destroy(archive->idle_readers, close_reader);
+    rp_db_close(archive->writer); // Last, so that it empties the write-ahead log into the file.
+    if (archive->lock_file >= 0) close(archive->lock_file);
+    rp_queue_destroy(archive->requests, rp_request_free);
+    rp_live_free(&archive->live);
+    rp_catalog_free(&archive->catalog);
+    pthread_mutex_destroy(&archive->write_lock);
+    pthread_mutex_destroy(&archive->health_lock);
+    free(archive);
+}
+
+const rp_catalog *rp_archive_catalog(const rp_archive *archive) {
+    return &archive->catalog;
+}
+
+rp_queue *rp_archive_requests(const rp_archive *archive) {
+    return archive->requests;
+}
+
+rp_bytes rp_archive_secret(const rp_archive *archive) {
+    return (rp_bytes){archive->secret, sizeof archive->secret};
+}
+
+int64_t rp_archive_new_key(rp_archive *archive, bool listed) {
+    return listed ? ++archive->last_listed_key : --archive->last_unlisted_key;
+}
+
+rp_db *rp_archive_begin(rp_archive *archive, rp_db_access access) {
+    rp_db *db = access == RP_DB_WRITE ? archive->writer : rp_queue_pop(archive->idle_readers, 0);
+    rp_error error;
+    if (access == RP_DB_WRITE) pthread_mutex_lock(&archive->write_lock);
+    if (!db) db = rp_db_open(archive->path.text, RP_DB_READ, &error);
+    if (!db) {
+        db = RP_NEW(rp_db);
+        rp_db_fail(db, error.message);
+    }
+    rp_db_begin(db, access);
+    return db;
+}
+
+bool rp_archive_finish(rp_archive *archive, rp_db *db, rp_error *error) {
+    if (!db->handle) {
+        *error = db->failure;
+        rp_db_close(db);
+        return false;
+    }
+    bool done = rp_db_finish(db, error);
+    if (db == archive->writer) {
+        pthread_mutex_unlock(&archive->write_lock);
+    } else {
+        rp_queue_push(archive->idle_readers, db);
+    }
+    return done;
+}
+
+static bool sync_file(const char *path) {
+    int descriptor = open(path, O_RDONLY);
+    bool synced = descriptor >= 0 && fsync(descriptor) == 0;
+    if (descriptor >= 0) close(descriptor);
+    return synced;
+}
+
+bool rp_archive_back_up(const char *path, const char *copy, rp_error *error) {
+    if (access(copy, F_OK) == 0) return rp_fail(error, "%s exists; give a new name", copy);
+    rp_db *db = rp_schema_inspect(path, rp_migrations, error);
+    if (!db) return rp_fail_in(error, path);
+    rp_path draft = rp_path_of("%s.%d.part", copy, getpid());
+    rp_db_run(db, "VACUUM INTO ?", rp_text(draft.text));
+    make_private(draft.text);
+    bool copied =
+        rp_db_finish(db, error) && ((sync_file(draft.text) && rename(draft.text, copy) == 0) ||
+                                    rp_fail(error, "%s", strerror(errno)));
+    rp_db_close(db);
+    if (!copied) unlink(draft.text);
+    return copied || rp_fail(error, "cannot write %s: %s", copy, error->message);
+}

@@ -1,0 +1,50 @@
+// The database: matches live and ended, games' builds, names. All SQL is in this folder.
+//
+// One process at a time opens it. Its writer thread takes hosts' requests (requests.h); any thread
+// may read (read.h) and add or remove (change.h).
+#pragma once
+
+#include "archive/edition.h"
+#include "archive/requests.h"
+#include "feed/feed.h"
+#include "sys/library.h"
+
+typedef struct rp_archive rp_archive;
+
+/// Makes the database if it is missing, brings it up to date, and stores the library's games. Takes
+/// out of the library a game whose rules have changed without a new version.
+rp_archive *rp_archive_open(const char *path, rp_library *library, rp_feed *feed, rp_error *error);
+
+/// Safe on NULL. Stop it first if it was started.
+void rp_archive_close(rp_archive *archive);
+
+const rp_catalog *rp_archive_catalog(const rp_archive *archive);
+
+/// Takes rp_request.
+rp_queue *rp_archive_requests(const rp_archive *archive);
+
+/// Random bytes that were made with the database.
+rp_bytes rp_archive_secret(const rp_archive *archive);
+
+/// Offers a host a match that was being played, as rp_worker_resume() describes.
+typedef bool rp_resume_function(void *context, rp_bytes file, uint32_t tick, rp_listing listing,
+                                rp_error *error);
+
+/// Takes up the matches that were live, closes as interrupted those that cannot be resumed, and
+/// starts the writer thread.
+bool rp_archive_start(rp_archive *archive, rp_resume_function *resume, void *context,
+                      rp_error *error);
+
+/// Stores what is queued and ends the thread. Fails if something is left unsaved.
+bool rp_archive_stop(rp_archive *archive, rp_error *error);
+
+typedef struct rp_archive_health {
+    rp_error trouble; ///< Why nothing can be stored, or "".
+    rp_time lag;      ///< The age of the oldest change that is not on disk.
+    int64_t commits, failed_commits;
+} rp_archive_health;
+
+rp_archive_health rp_archive_health_now(rp_archive *archive);
+
+/// Copies the database at `path`, as it is at one moment, to a new file. A server may be running.
+bool rp_archive_back_up(const char *path, const char *copy, rp_error *error);

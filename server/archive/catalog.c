@@ -1,0 +1,106 @@
+#include "archive/catalog.h"
+
+#include "archive/audit.h"
+#include "archive/object.h"
+#include "sys/logger.h"
+
+#include <sodium.h>
+#include <string.h>
+
+enum { MAX_MODULE_SIZE = 1 << 29 };
+
+rp_digest rp_digest_of(rp_bytes bytes) {
+    uint8_t hash[RP_DIGEST_SIZE / 2];
+    rp_digest digest;
+    crypto_generichash(hash, sizeof hash, bytes.data, bytes.size, NULL, 0);
+    sodium_bin2hex(digest.text, sizeof digest.text, hash, sizeof hash);
+    return digest;
+}
+
+/// "" if the file cannot be read.
+static rp_digest read_and_digest(const char *path, rp_buffer *contents) {
+    bool read = path && rp_file_read(path, MAX_MODULE_SIZE, contents, &(rp_error){""});
+    return read ? rp_digest_of(rp_buffer_bytes(contents)) : (rp_digest){""};
+}
+
+static void store_edition(rp_db *db, const rp_module *module, const char *fingerprint) {
+    const rp_game *game = module->game;
+    rp_buffer wasm = {0};
+    rp_digest build =
+        read_and_digest(module->path ? rp_module_wasm_path(module).text : NULL, &wasm);
+    json_t *description = rp_game_describe(game, build.text[0] ? build.text : NULL);
+    char *text = rp_json_text(description);
+    // Looking first lets the server start on a disk that is full.
+    if (!rp_db_number(db, "SELECT 1 FROM editions WHERE fingerprint = ? AND description = ?",
+                      rp_text(fingerprint), rp_text(text))) {
+        rp_db_run(db, "INSERT OR IGNORE INTO builds SELECT ?1, ?2 WHERE ?1 != ''",
+                  rp_text(build.text), rp_blob(rp_buffer_bytes(&wasm)));
+        rp_db_run(db,
+                  "INSERT INTO editions VALUES (NULL, ?1, ?2, ?3, ?4)"
+                  " ON CONFLICT DO UPDATE SET fingerprint = ?3, description = ?4",
+                  rp_text(game->name), rp_int(game->version), rp_text(fingerprint), rp_text(text));
+    }
+    free(text);
+    json_decref(description);
+    rp_buffer_free(&wasm);
+}
+
+static bool admit(rp_db *db, const rp_module *module) {
+    const rp_game *game = module->game;
+    rp_buffer contents = {0};
+    rp_digest fingerprint = read_and_digest(module->path, &contents);
+    rp_buffer_free(&contents);
+    int64_t changed = rp_db_number(
+        db, "SELECT key FROM editions WHERE name = ? AND version = ? AND fingerprint != ?",
+        rp_text(game->name), rp_int(game->version), rp_text(fingerprint.text));
+    rp_error difference;
+    if (changed && !rp_audit_recent(db, changed, game, &difference)) {
+        rp_say(RP_ERROR,
+               "not hosting %s: its rules have changed, but it still claims to be version %u; raise"
+               " the version (%s; reprise-server verify lists every such match)",
+               game->name, game->version, difference.message);
+        return false;
+    }
+    store_edition(db, module, fingerprint.text);
+    return true;
+}
+
+static void read_editions(rp_catalog *catalog, rp_db *db, const rp_library *library) {
+    rp_buffer editions = {0};
+    rp_rows rows = rp_db_query(
+        db, "SELECT key, name, version, description FROM editions ORDER BY name, version DESC");
+    while (rp_rows_next(rows)) {
+        rp_edition edition = {.key = rp_rows_int(rows, 0),
+                              .version = (uint32_t)rp_rows_int(rows, 2),
+                              .description = rp_rows_json(rows, 3)};
+        rp_copy_text(edition.name, sizeof edition.name, rp_rows_text(rows, 1));
+        const rp_module *module =
+            rp_library_find(library, edition.name, edition.version, &(rp_error){""});
+        edition.game = module ? module->game : NULL;
+        json_object_set_new(edition.description, "installed", json_boolean(module));
+        rp_buffer_append(&editions, &edition, sizeof edition);
+    }
+    *catalog = (rp_catalog){RP_ITEMS(rp_edition, &editions), RP_LENGTH(rp_edition, &editions)};
+}
+
+bool rp_catalog_load(rp_catalog *catalog, rp_db *db, rp_library *library, rp_error *error) {
+    int kept = 0;
+    rp_db_begin(db, RP_DB_READ);
+    for (int i = 0; i < library->count; i++) {
+        rp_module module = library->modules[i];
+        if (admit(db, &module)) {
+            library->modules[kept++] = module;
+        } else {
+            rp_module_unload(&module);
+        }
+    }
+    library->count = kept;
+    read_editions(catalog, db, library);
+    return rp_db_finish(db, error);
+}
+
+void rp_catalog_free(rp_catalog *catalog) {
+    for (int i = 0; i < catalog->count; i++) json_decref(catalog->editions[i].description);
+    free(catalog->editions);
+    *catalog = (rp_catalog){0};
+}

@@ -1,0 +1,21 @@
+// Keeps the database's games and builds in step with those installed.
+#pragma once
+
+#include "archive/db.h"
+#include "archive/edition.h"
+#include "sys/library.h"
+
+enum { RP_DIGEST_SIZE = 33 };
+
+/// A collision-resistant hash, as hexadecimal text.
+typedef struct rp_digest {
+    char text[RP_DIGEST_SIZE];
+} rp_digest;
+
+rp_digest rp_digest_of(rp_bytes bytes);
+
+/// Stores what is new of the library's games and their WebAssembly, and then reads every edition.
+/// A module that has changed, and no longer plays its version's recent matches as they were, is
+/// reported and taken out of the library.
+bool rp_catalog_load(rp_catalog *catalog, rp_db *db, rp_library *library, rp_error *error);
+void rp_catalog_free(rp_catalog *catalog);

@@ -1,0 +1,56 @@
+// What uploads and an operator do to the archive. Safe from any thread. Each call that writes is
+// one transaction, during which the live matches' commits wait, so each is kept short.
+#pragma once
+
+#include "archive/archive.h"
+#include "archive/rerun.h"
+
+/// All uploads together, so that they cannot fill the disk that matches need.
+#define RP_MAX_UPLOADS_SIZE (INT64_C(4) << 30)
+
+typedef enum rp_intake_outcome {
+    RP_INTAKE_CHECKED, ///< It is true to its game, and is yet to be stored.
+    RP_INTAKE_ADDED,
+    RP_INTAKE_KNOWN, ///< Those bytes were there already.
+    RP_INTAKE_INVALID,
+    RP_INTAKE_TOO_LONG,
+    RP_INTAKE_NO_ROOM,
+    RP_INTAKE_FAILED, ///< The fault is not the file's.
+} rp_intake_outcome;
+
+/// A replay file on its way in. Set the first four fields, and zero the rest.
+typedef struct rp_intake {
+    rp_bytes file;
+    bool imported; ///< By the operator: it is listed, and keeps its id if it can. Else an upload.
+    int max_hours;
+    rp_rerun_limit limit;
+
+    rp_intake_outcome outcome;
+    char id[RP_MATCH_ID_SIZE]; ///< Once it is added or known.
+    rp_error error;            ///< If it is neither.
+    const rp_edition *edition;
+    json_t *object;
+} rp_intake;
+
+/// Re-runs the file, unless it is known. Takes no claim of the file's on trust.
+void rp_intake_check(rp_intake *intake, rp_archive *archive, const rp_library *library);
+
+/// Stores those that were checked.
+void rp_intake_store(rp_intake *intakes, int count, rp_archive *archive);
+
+/// Removes an ended match.
+bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error);
+
+/// How far pruning has got. Zeroed, it has not begun.
+typedef struct rp_pruning {
+    int64_t removed;
+    int64_t last_key;
+    bool done;
+} rp_pruning;
+
+/// Removes some of the matches from `before` (seconds since 1970) or earlier that are on no
+/// leaderboard. Call it until it is done.
+bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, rp_error *error);
+
+bool rp_archive_ban(rp_archive *archive, const char *name, rp_error *error);
+bool rp_archive_release(rp_archive *archive, const char *name, rp_error *error);

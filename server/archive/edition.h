@@ -1,0 +1,30 @@
+// What the archive knows of one rules version of a game. It outlasts the game's installation.
+#pragma once
+
+#include "core/memory.h"
+
+#include <jansson.h>
+#include <reprise/game.h>
+
+typedef struct rp_edition {
+    int64_t key;
+    char name[RP_IDENTIFIER_SIZE];
+    uint32_t version;
+    json_t *description; ///< Its object in /api/games.
+    const rp_game *game; ///< NULL unless it is installed.
+} rp_edition;
+
+/// By name, and then newest first. Any thread may read it.
+typedef struct rp_catalog {
+    rp_edition *editions;
+    int count;
+} rp_catalog;
+
+/// `version` 0 asks for the newest that is installed, or else the newest. NULL if there is none.
+const rp_edition *rp_catalog_find(const rp_catalog *catalog, const char *name, uint32_t version);
+
+/// The description of a mode, or of the first if `name` is "". NULL if there is none.
+const json_t *rp_edition_mode(const rp_edition *edition, const char *name);
+
+/// For json_decref(). `build` is the hash of its WebAssembly, or NULL.
+json_t *rp_game_describe(const rp_game *game, const char *build);

@@ -1,0 +1,45 @@
+// What the files of this folder share.
+#pragma once
+
+#include "archive/archive.h"
+#include "archive/live.h"
+
+#include <stdatomic.h>
+
+enum { RP_SECRET_SIZE = 32 };
+
+struct rp_archive {
+    rp_path path;
+    int lock_file; ///< Held against other processes. After a crash it names the match to blame.
+    rp_catalog catalog;
+    uint8_t secret[RP_SECRET_SIZE];
+    rp_live live;
+    _Atomic int64_t last_listed_key, last_unlisted_key;
+    _Atomic int64_t removals;
+
+    // SQLite before 3.51.3 can corrupt a file that two connections write and checkpoint, so threads
+    // take turns on one.
+    pthread_mutex_t write_lock;
+    rp_db *writer;
+
+    rp_queue *idle_readers; ///< Of rp_db.
+
+    rp_queue *requests;
+    pthread_t thread;
+
+    pthread_mutex_t health_lock;
+    rp_archive_health health;
+    _Atomic rp_time unsaved_since; ///< 0 if nothing is unsaved.
+};
+
+/// Begins a transaction on a connection that is the caller's until rp_archive_finish().
+/// Never NULL, but it may have failed already.
+rp_db *rp_archive_begin(rp_archive *archive, rp_db_access access);
+bool rp_archive_finish(rp_archive *archive, rp_db *db, rp_error *error);
+
+/// For a new match.
+int64_t rp_archive_new_key(rp_archive *archive, bool listed);
+
+/// Rebuilds the live matches from the database.
+bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *context,
+                        rp_error *error);

@@ -1,0 +1,182 @@
+#include "archive/live.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/// Results are large beside a step, so under a long delay only this many wait.
+enum { MAX_WAITING_RESULTS = 60 };
+
+void rp_live_init(rp_live *live, rp_feed *feed) {
+    *live = (rp_live){.feed = feed};
+    pthread_mutex_init(&live->lock, NULL);
+}
+
+static void free_step(rp_step *step) {
+    rp_buffer_free(&step->bytes);
+    free(step->results);
+    free(step);
+}
+
+static void drop_first_step(rp_live_match *match) {
+    rp_step *step = match->first_step;
+    match->first_step = step->next;
+    if (!step->next) match->last_step = NULL;
+    free_step(step);
+}
+
+void rp_live_match_free(rp_live_match *match) {
+    while (match->first_step) drop_first_step(match);
+    rp_buffer_free(&match->header);
+    rp_buffer_free(&match->unfolded);
+    json_decref(match->ending);
+    rp_facts_free(&match->facts);
+    free(match->results);
+    free(match->object);
+    free(match);
+}
+
+void rp_live_free(rp_live *live) {
+    for (int i = 0; i < live->matches.count; i++)
+        rp_live_match_free(rp_table_at(&live->matches, i));
+    rp_table_free(&live->matches);
+    pthread_mutex_destroy(&live->lock);
+}
+
+json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
+                            const rp_results *results) {
+    rp_header header;
+    rp_header_read(rp_buffer_bytes(&match->header), &header, &(size_t){0}, &(rp_error){""});
+    return rp_object_create(match->edition, &header, status, results, "online", match->listing);
+}
+
+/// Keeps an object as text, without the members that change all the time.
+static void set_object(rp_live_match *match, const json_t *object) {
+    json_t *steady = json_copy((json_t *)object);
+    json_object_del(steady, "ticks");
+    json_object_del(steady, "spectators");
+    free(match->object);
+    match->object = rp_json_text(steady);
+    json_decref(steady);
+
+    int player_count = (int)json_array_size(json_object_get(object, "players"));
+    if (match->facts.kind[0] && player_count == match->player_count) return;
+    int64_t ticks = match->facts.figures[RP_TICKS];
+    rp_facts_free(&match->facts);
+    match->facts = rp_facts_of(object);
+    match->facts.figures[RP_TICKS] = ticks;
+    match->player_count = player_count;
+}
+
+static void refresh_object(rp_live_match *match) {
+    if (!match->results) return;
+    json_t *object = rp_live_object_with(match, RP_STATUS_LIVE, match->results);
+    set_object(match, object);
+    json_decref(object);
+    free(match->results);
+    match->results = NULL;
+}
+
+void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object) {
+    set_object(match, object);
+    pthread_mutex_lock(&live->lock);
+    rp_table_add(&live->matches, match);
+    rp_feed_publish(live->feed, match->id, rp_buffer_bytes(&match->header), 0, false);
+    pthread_mutex_unlock(&live->lock);
+}
+
+static void move_results(rp_results **to, rp_results **from) {
+    if (!*from) return;
+    free(*to);
+    *to = *from;
+    *from = NULL;
+}
+
+/// While nothing can be stored, the steps that wait only for that become one.
+static void merge_overdue_steps(rp_live_match *match, rp_time now) {
+    rp_step *first = match->first_step, *second = first ? first->next : NULL;
+    if (!second || second->due > now) return;
+    rp_buffer_append(&first->bytes, second->bytes.data, second->bytes.size);
+    move_results(&first->results, &second->results);
+    first->tick = second->tick;
+    first->next = second->next;
+    if (!first->next) match->last_step = first;
+    free_step(second);
+}
+
+void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now) {
+    rp_time spacing = match->listing.delay_seconds * RP_SECOND / MAX_WAITING_RESULTS;
+    if (step.results && spacing > RP_SECOND && step.due < match->results_due + spacing) {
+        free(step.results);
+        step.results = NULL;
+    }
+    if (step.results) match->results_due = step.due;
+
+    merge_overdue_steps(match, now);
+    rp_step *last = match->last_step;
+    match->last_step = rp_duplicate(&step, sizeof step);
+    *(last ? &last->next : &match->first_step) = match->last_step;
+}
+
+bool rp_live_is_over(const rp_live_match *match, rp_time now) {
+    return match->ending && match->last_step->due <= now;
+}
+
+static void show_first_step(rp_live *live, rp_live_match *match) {
+    rp_step *step = match->first_step;
+    rp_feed_publish(live->feed, match->id, rp_buffer_bytes(&step->bytes), step->tick,
+                    match->ending && !step->next);
+    match->facts.figures[RP_TICKS] = step->tick;
+    if (step->results) {
+        match->facts.figures[RP_SCORE] = step->results->score;
+        move_results(&match->results, &step->results);
+        if (match->results->player_count != match->player_count) refresh_object(match);
+    }
+    drop_first_step(match);
+}
+
+void rp_live_show(rp_live *live, rp_time now) {
+    pthread_mutex_lock(&live->lock);
+    for (int i = live->matches.count - 1; i >= 0; i--) {
+        rp_live_match *match = rp_table_at(&live->matches, i);
+        while (match->first_step && match->first_step->due <= now) show_first_step(live, match);
+        if (!match->ending || match->first_step) continue;
+        rp_table_remove(&live->matches, match->id);
+        rp_live_match_free(match);
+    }
+    pthread_mutex_unlock(&live->lock);
+}
+
+static void print_object(rp_live *live, rp_live_match *match, rp_buffer *text) {
+    refresh_object(match);
+    rp_buffer_append(text, match->object, strlen(match->object) - strlen("}"));
+    rp_buffer_print(text, ",\"ticks\":%" PRId64 ",\"spectators\":%d}",
+                    match->facts.figures[RP_TICKS], rp_feed_spectators(live->feed, match->id));
+}
+
+bool rp_live_object(rp_live *live, const char *id, rp_buffer *text) {
+    pthread_mutex_lock(&live->lock);
+    rp_live_match *match = rp_table_find(&live->matches, id);
+    if (match) print_object(live, match, text);
+    pthread_mutex_unlock(&live->lock);
+    return match;
+}
+
+void rp_live_search(rp_live *live, const rp_query *query, rp_page *page) {
+    pthread_mutex_lock(&live->lock);
+    for (int i = 0; i < live->matches.count; i++) {
+        rp_live_match *match = rp_table_at(&live->matches, i);
+        const rp_facts *facts = &match->facts;
+        if (match->key > 0 && rp_query_takes_figures(query, facts->figures) &&
+            rp_query_takes_kind(query, facts->kind) && rp_query_takes_names(query, facts)) {
+            rp_page_offer(page, query, (rp_place){facts->figures[query->sort], match->key}, match);
+        }
+    }
+    for (int i = 0; i < page->count; i++) {
+        rp_page_entry *entry = &page->entries[i];
+        entry->offset = page->text.size;
+        print_object(live, entry->live, &page->text);
+        entry->size = page->text.size - entry->offset;
+        entry->live = NULL;
+    }
+    pthread_mutex_unlock(&live->lock);
+}

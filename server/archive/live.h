@@ -1,0 +1,85 @@
+// The matches that are live to the public: being played, or ended but still behind their delay.
+//
+// What a host sends goes two ways. Its bytes are stored at the next commit. They also wait, with
+// the results that came with them, as a step; a step is shown once it is stored and its time has
+// come. Nothing else about a live match leaves the archive.
+#pragma once
+
+#include "archive/db.h"
+#include "archive/query.h"
+#include "feed/feed.h"
+#include "feed/table.h"
+
+#include <pthread.h>
+
+typedef struct rp_step {
+    struct rp_step *next;
+    rp_time due;
+    uint32_t tick;
+    rp_buffer bytes;
+    rp_results *results; ///< Or NULL.
+} rp_step;
+
+typedef struct rp_live_match {
+    char id[RP_MATCH_ID_SIZE];
+    int64_t key;
+    const rp_edition *edition;
+    rp_listing listing;
+    rp_buffer header;
+
+    // The writer's own.
+    uint32_t tick;
+    rp_time reached_at; ///< When it got to that tick.
+    size_t folded;      ///< How many of its bytes are in `parts`.
+    rp_buffer unfolded; ///< The rest.
+    size_t journaled;   ///< How many of those are in the journal.
+    bool has_row;       ///< In the table `live`.
+    bool unsaved;       ///< It has changed since the last commit.
+    json_t *ending;     ///< Its final object, once it has ended.
+    rp_step *first_step, *last_step;
+    rp_time results_due; ///< Of the last results that were kept.
+
+    // What is shown, under the lock.
+    rp_facts facts;
+    rp_results *results; ///< Newer than `object`, or NULL. Few objects are ever asked for.
+    char *object;
+    int player_count;
+} rp_live_match;
+
+typedef struct rp_live {
+    /// The writer takes it to change the table or what is shown; other threads, to read those.
+    pthread_mutex_t lock;
+    rp_table matches;
+    rp_feed *feed;
+} rp_live;
+
+void rp_live_init(rp_live *live, rp_feed *feed);
+void rp_live_free(rp_live *live);
+void rp_live_match_free(rp_live_match *match);
+
+// For the writer:
+
+/// Takes over a match that has its id, key, edition, listing and header, and shows it as `object`.
+void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object);
+
+/// Adds a step, and takes over its `bytes` and `results`.
+void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now);
+
+/// The match's object with these results, for json_decref(). Its game must be installed.
+json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
+                            const rp_results *results);
+
+/// Whether the match has ended, and all of it may be shown.
+bool rp_live_is_over(const rp_live_match *match, rp_time now);
+
+/// Shows the steps that are due, and frees the matches that are over. All must be stored by now.
+void rp_live_show(rp_live *live, rp_time now);
+
+// For any thread:
+
+/// Appends a match's object as it is shown, and a NUL that the size does not count. False if it is
+/// not live.
+bool rp_live_object(rp_live *live, const char *id, rp_buffer *text);
+
+/// Begins a page with the live matches that belong on it.
+void rp_live_search(rp_live *live, const rp_query *query, rp_page *page);

@@ -1,0 +1,58 @@
+#include "archive/object.h"
+
+#include "archive/date.h"
+#include "format/name.h"
+
+json_t *rp_object_create(const rp_edition *edition, const rp_header *header, rp_status status,
+                         const rp_results *results, const char *source, rp_listing listing) {
+    bool ranked = listing.rankable && !listing.is_private;
+    for (int i = 0; i < results->player_count; i++) ranked &= !results->players[i].player.bot;
+    json_t *object = rp_match_json(edition->game, header, status, results);
+    const char *build = rp_member_text(edition->description, "build");
+    json_object_update_new(object, json_pack("{ss? ss sb sb si si}", "build", *build ? build : NULL,
+                                             "source", source, "ranked", ranked, "private",
+                                             listing.is_private, "delay", listing.delay_seconds,
+                                             "spectators", 0));
+    return object;
+}
+
+char *rp_json_text(const json_t *value) {
+    return json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+}
+
+const char *rp_member_text(const json_t *object, const char *name) {
+    const char *text = json_string_value(json_object_get(object, name));
+    return text ? text : "";
+}
+
+int64_t rp_member_int(const json_t *object, const char *name) {
+    return json_integer_value(json_object_get(object, name));
+}
+
+static void list_names(rp_buffer *list, const json_t *players, char *(*fold)(const char *)) {
+    rp_buffer_print(list, "\n");
+    for (size_t i = 0; i < json_array_size(players); i++) {
+        char *folded = fold(rp_member_text(json_array_get(players, i), "name"));
+        rp_buffer_print(list, "%s\n", folded);
+        free(folded);
+    }
+}
+
+rp_facts rp_facts_of(const json_t *object) {
+    rp_period start = {0};
+    rp_parse_date(rp_member_text(object, "started_at"), &start);
+    rp_facts facts = {.figures = {[RP_STARTED_AT] = start.first,
+                                  [RP_SCORE] = rp_member_int(object, "score"),
+                                  [RP_TICKS] = rp_member_int(object, "ticks")}};
+    snprintf(facts.kind, sizeof facts.kind, "%s/%s/%s/%s", rp_member_text(object, "game"),
+             rp_member_text(object, "mode"), rp_member_text(object, "status"),
+             rp_member_text(object, "source"));
+    list_names(&facts.names, json_object_get(object, "players"), rp_name_fold);
+    list_names(&facts.loose_names, json_object_get(object, "players"), rp_name_fold_loosely);
+    return facts;
+}
+
+void rp_facts_free(rp_facts *facts) {
+    rp_buffer_free(&facts->names);
+    rp_buffer_free(&facts->loose_names);
+}

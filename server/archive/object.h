@@ -1,0 +1,33 @@
+// The API's match object. All that is stored about a match beside its replay is worked out from
+// this, so none of it needs the game.
+#pragma once
+
+#include "archive/edition.h"
+#include "archive/requests.h"
+
+/// For json_decref(). `source` is "online", "upload" or "import".
+json_t *rp_object_create(const rp_edition *edition, const rp_header *header, rp_status status,
+                         const rp_results *results, const char *source, rp_listing listing);
+
+/// Compact JSON, for free().
+char *rp_json_text(const json_t *value);
+
+/// A member of any JSON object: "" or 0 if it has none of that type.
+const char *rp_member_text(const json_t *object, const char *name);
+int64_t rp_member_int(const json_t *object, const char *name);
+
+/// The figures that lists are sorted by and limited to ranges of.
+typedef enum rp_figure { RP_STARTED_AT, RP_SCORE, RP_TICKS, RP_FIGURE_COUNT } rp_figure;
+
+enum { RP_KIND_SIZE = 4 * RP_IDENTIFIER_SIZE };
+
+/// What a search asks about.
+typedef struct rp_facts {
+    int64_t figures[RP_FIGURE_COUNT];
+    char kind[RP_KIND_SIZE]; ///< GAME/MODE/STATUS/SOURCE
+    rp_buffer names;         ///< Folded, with a line break before and after each.
+    rp_buffer loose_names;   ///< The same, loosely folded.
+} rp_facts;
+
+rp_facts rp_facts_of(const json_t *object);
+void rp_facts_free(rp_facts *facts);

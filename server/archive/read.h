@@ -1,0 +1,42 @@
+// What the public may know. Safe from any thread, and never held up by a commit.
+#pragma once
+
+#include "archive/archive.h"
+#include "archive/query.h"
+
+/// Anything but RP_FOUND comes with an error.
+typedef enum rp_lookup { RP_FOUND, RP_NOT_FOUND, RP_LOOKUP_FAILED } rp_lookup;
+
+/// Fills a zeroed page. Free its text either way.
+bool rp_archive_list(rp_archive *archive, const rp_query *query, rp_page *page, rp_error *error);
+
+/// Appends a match's object as JSON.
+rp_lookup rp_archive_object(rp_archive *archive, const char *id, rp_buffer *text, rp_error *error);
+
+/// A JSON array, for json_decref(), or NULL.
+json_t *rp_archive_leaderboard(rp_archive *archive, const rp_edition *edition, const char *mode,
+                               int limit, rp_error *error);
+
+/// Appends a build's WebAssembly.
+rp_lookup rp_archive_build(rp_archive *archive, const char *hash, rp_buffer *wasm, rp_error *error);
+
+/// Grows whenever a match is removed. Nothing else changes an ended match, so this tells a cache
+/// when to empty.
+int64_t rp_archive_removals(rp_archive *archive);
+
+/// A match's replay, wherever it is: in the feed or in the database.
+typedef struct rp_source {
+    rp_archive *archive;
+    rp_feed_reader *live;      ///< NULL if it had ended when it was opened.
+    int64_t key;               ///< If it had.
+    rp_feed_progress progress; ///< As of the opening or the last read.
+} rp_source;
+
+/// A `spectator` counts in the match's object. Close the source if it was found.
+rp_lookup rp_source_open(rp_source *source, rp_archive *archive, const char *id, bool spectator,
+                         rp_error *error);
+void rp_source_close(rp_source *source);
+
+/// Appends up to `max_size` bytes, from `offset`. Fails if the match has been removed.
+bool rp_source_read(rp_source *source, size_t offset, size_t max_size, rp_buffer *bytes,
+                    rp_error *error);

@@ -1,0 +1,200 @@
+// Taking up the matches that were live when the server last stopped.
+#include "archive/blame.h"
+#include "archive/internal.h"
+#include "archive/journal.h"
+#include "archive/rerun.h"
+#include "archive/store.h"
+#include "sys/logger.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_CRASHES = 2,
+    MAX_STALLS = 10, ///< Catches what leaves no note: a hang, or a stack that overflowed.
+    STEPS_A_SECOND = 10,
+};
+
+typedef struct survivor {
+    char id[RP_MATCH_ID_SIZE];
+    rp_live_match *match;
+    json_t *object; ///< As it was last shown.
+    rp_buffer file;
+    int64_t resumed_tick, stalls, crashes;
+} survivor;
+
+static const rp_edition *edition_by_key(const rp_catalog *catalog, int64_t key) {
+    const rp_edition *edition = catalog->editions;
+    while (edition->key != key) edition++;
+    return edition;
+}
+
+static survivor *read_survivor(rp_archive *archive, rp_rows row) {
+    survivor *found = RP_NEW(survivor);
+    rp_live_match *match = found->match = RP_NEW(rp_live_match);
+    match->key = rp_rows_int(row, 0);
+    rp_copy_text(match->id, sizeof match->id, rp_rows_text(row, 1));
+    match->edition = edition_by_key(&archive->catalog, rp_rows_int(row, 2));
+    match->listing = (rp_listing){.is_private = match->key < 0,
+                                  .rankable = rp_rows_int(row, 3),
+                                  .delay_seconds = (int)rp_rows_int(row, 4)};
+    match->tick = (uint32_t)rp_rows_int(row, 5);
+    match->reached_at = rp_journal_time(rp_rows_int(row, 6));
+    found->object = rp_rows_json(row, 7);
+    match->ending = rp_rows_text(row, 8) ? rp_rows_json(row, 8) : NULL;
+    found->resumed_tick = rp_rows_int(row, 9);
+    found->stalls = rp_rows_int(row, 10);
+    found->crashes = rp_rows_int(row, 11);
+    memcpy(found->id, match->id, sizeof found->id);
+    rp_parts_read(row.db, match->key, 0, RP_MAX_REPLAY_SIZE, &found->file);
+    match->folded = found->file.size;
+    match->has_row = true;
+    return found;
+}
+
+static bool read_survivors(rp_archive *archive, rp_table *survivors, rp_error *error) {
+    rp_table matches = {0};
+    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    rp_rows rows = rp_db_query(
+        db,
+        "SELECT key, id, edition, rankable, delay, tick, reached_at, object, ending, resumed_tick,"
+        " stalls, crashes FROM live WHERE edition IN (SELECT key FROM editions) GROUP BY id");
+    while (rp_rows_next(rows)) {
+        survivor *found = read_survivor(archive, rows);
+        rp_table_add(survivors, found);
+        rp_table_add(&matches, found->match);
+    }
+    rp_journal_read(db, &matches);
+    rp_table_free(&matches);
+    return rp_archive_finish(archive, db, error);
+}
+
+/// Writes down this attempt before any game code runs, since that may be the end of the process.
+static void count_attempt(rp_archive *archive, const rp_table *survivors) {
+    char blamed[RP_MATCH_ID_SIZE] = "";
+    if (pread(archive->lock_file, blamed, RP_MATCH_ID_LENGTH, 0) < 0) blamed[0] = '\0';
+    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    for (int i = 0; i < survivors->count; i++) {
+        survivor *found = rp_table_at(survivors, i);
+        found->stalls = found->match->tick > found->resumed_tick ? 0 : found->stalls + 1;
+        found->crashes += strcmp(found->id, blamed) == 0;
+        rp_db_run(db, "UPDATE live SET resumed_tick = ?, stalls = ?, crashes = ? WHERE key = ?",
+                  rp_int(found->match->tick), rp_int(found->stalls), rp_int(found->crashes),
+                  rp_int(found->match->key));
+    }
+    rp_error error;
+    if (!rp_archive_finish(archive, db, &error) || ftruncate(archive->lock_file, 0) != 0) {
+        rp_say(RP_WARNING, "cannot note this start in the database");
+    }
+    rp_blame_into(archive->lock_file);
+}
+
+/// Gives a match its end record. Without `game`, its results stay as they were last stored.
+static void interrupt(survivor *found, rp_outline *outline, const rp_game *game) {
+    rp_live_match *match = found->match;
+    rp_error error;
+    size_t size = found->file.size;
+    rp_replay_interrupt(&found->file, outline, match->tick);
+    rp_bytes file = rp_buffer_bytes(&found->file), end = rp_bytes_from(file, size);
+    rp_replay_outline_more(file, outline, &error);
+    rp_buffer_append(&match->unfolded, end.data, end.size);
+    match->tick = outline->end.tick;
+    match->unsaved = true;
+
+    rp_results *results = game ? rp_rerun(file, outline, game, &(rp_rerun_limit){0}, &error) : NULL;
+    match->ending = results ? rp_live_object_with(match, RP_STATUS_INTERRUPTED, results)
+                            : json_deep_copy(found->object);
+    json_object_update_new(match->ending,
+                           json_pack("{ss sI si}", "status", rp_status_name(RP_STATUS_INTERRUPTED),
+                                     "ticks", (json_int_t)match->tick, "spectators", 0));
+    free(results);
+}
+
+/// Cuts the log into steps again. A match never runs faster than its tick rate, so each tick is
+/// taken to have been played at the latest moment that it can have been.
+static void rebuild_steps(const survivor *found, const rp_outline *outline, rp_time now) {
+    rp_live_match *match = found->match;
+    const rp_header *header = &outline->header;
+    rp_bytes file = rp_buffer_bytes(&found->file);
+    rp_time end_due = match->reached_at + match->listing.delay_seconds * RP_SECOND;
+    int64_t hidden_ticks =
+        (rp_max(0, end_due - now) * header->tick_rate + RP_SECOND - 1) / RP_SECOND;
+    uint32_t stride = (uint32_t)rp_max(1, header->tick_rate / STEPS_A_SECOND);
+    rp_log_cursor cursor = {.offset = outline->log_offset}, next = cursor;
+    rp_record record;
+    for (uint32_t tick = (uint32_t)rp_max(0, match->tick - hidden_ticks);; tick += stride) {
+        bool last = tick >= match->tick;
+        size_t start = cursor.offset;
+        while (rp_log_read(file, &header->layout, &next, &record) == RP_WIRE_OK &&
+               (last || record.tick < tick)) {
+            cursor = next;
+        }
+        next = cursor;
+        rp_step step = {.tick = last ? match->tick : tick};
+        step.due = end_due - (match->tick - step.tick) * RP_SECOND / header->tick_rate;
+        rp_buffer_append(&step.bytes, file.data + start, cursor.offset - start);
+        rp_live_add_step(match, step, now);
+        if (last) return;
+    }
+}
+
+static void resume_or_interrupt(survivor *found, rp_outline *outline, rp_resume_function *resume,
+                                void *context) {
+    rp_live_match *match = found->match;
+    const rp_game *game = match->edition->game;
+    rp_error cause;
+    rp_blame(match->id);
+    if (found->crashes >= MAX_CRASHES || found->stalls >= MAX_STALLS) {
+        rp_error_set(&cause, found->crashes >= MAX_CRASHES
+                                 ? "it keeps crashing the server"
+                                 : "it has not advanced in many restarts");
+        game = NULL;
+    } else if (!game) {
+        rp_error_set(&cause, "%s version %u is not installed", match->edition->name,
+                     match->edition->version);
+    }
+    if (game &&
+        resume(context, rp_buffer_bytes(&found->file), match->tick, match->listing, &cause)) {
+        rp_say(RP_INFO, "match %s waits for its players at tick %u", match->id, match->tick);
+    } else {
+        rp_say(RP_WARNING, "match %s is interrupted: %s", match->id, cause.message);
+        interrupt(found, outline, game);
+    }
+    rp_blame(NULL);
+}
+
+static bool take_up(rp_archive *archive, survivor *found, rp_resume_function *resume, void *context,
+                    rp_error *error) {
+    rp_live_match *match = found->match;
+    rp_outline outline;
+    rp_buffer_append(&found->file, match->unfolded.data, match->unfolded.size);
+    if (!rp_replay_outline(rp_buffer_bytes(&found->file), &outline, error) ||
+        (outline.end.offset < found->file.size && !rp_fail(error, "its last record is cut"))) {
+        return rp_fail_in(error, match->id);
+    }
+    rp_buffer_append(&match->header, found->file.data, outline.log_offset);
+    if (!match->ending) resume_or_interrupt(found, &outline, resume, context);
+    if (match->unsaved) archive->unsaved_since = rp_now();
+    rebuild_steps(found, &outline, rp_now());
+    rp_live_add(&archive->live, match, found->object);
+    found->match = NULL;
+    return true;
+}
+
+bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *context,
+                        rp_error *error) {
+    rp_table survivors = {0};
+    bool sound = read_survivors(archive, &survivors, error);
+    if (sound) count_attempt(archive, &survivors);
+    for (int i = 0; i < survivors.count; i++) {
+        survivor *found = rp_table_at(&survivors, i);
+        sound = sound && take_up(archive, found, resume, context, error);
+        if (found->match) rp_live_match_free(found->match);
+        json_decref(found->object);
+        rp_buffer_free(&found->file);
+        free(found);
+    }
+    rp_table_free(&survivors);
+    return sound || rp_fail(error, "cannot read the live matches of %s: %s", archive->path.text,
+                            error->message);
+}

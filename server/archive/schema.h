@@ -1,0 +1,17 @@
+// Telling our database from any other file, and bringing it up to date.
+#pragma once
+
+#include "archive/db.h"
+
+#include <reprise/asset.h>
+
+/// The files of migrations/, in order, then NULL. A database's version is how many it has had.
+extern const rp_asset *const rp_migrations[];
+
+/// Opens a database for reading only. Refuses one that is newer, not ours, or damaged as far as a
+/// quick look shows. An empty file passes, with version 0.
+rp_db *rp_schema_inspect(const char *path, const rp_asset *const *migrations, rp_error *error);
+
+/// Opens a database that has passed inspection for writing, and applies the migrations that it
+/// lacks: all of them or none.
+rp_db *rp_schema_open(const char *path, const rp_asset *const *migrations, rp_error *error);

@@ -1,0 +1,222 @@
+// Each filter names some shelves that hold all of its matches and few others. A search takes the
+// smallest such set, and reads each of its shelves in the wanted order until the rest cannot make
+// the page. So the work depends on neither the archive's size nor how deep the page is.
+#include "archive/search.h"
+
+#include "archive/shelves.h"
+
+/// A period with no more matches than this is read whole, and sorted.
+enum { SHORT_PERIOD_SIZE = 2000 };
+
+typedef struct selection {
+    rp_buffer shelves; ///< Of their keys.
+    int64_t size;      ///< How many matches they hold.
+} selection;
+
+typedef struct search {
+    rp_db *db;
+    const rp_query *query;
+    rp_page *page;
+    selection chosen;
+    rp_figure order; ///< In which the chosen shelves are read.
+    bool checks_kind, checks_names;
+    rp_buffer kinds; ///< The keys of those wanted.
+} search;
+
+/// `row` begins with a shelf's key and size.
+static void select_row(selection *selected, rp_rows row) {
+    int64_t key = rp_rows_int(row, 0);
+    rp_buffer_append(&selected->shelves, &key, sizeof key);
+    selected->size += rp_rows_int(row, 1);
+}
+
+static selection select_labels(rp_db *db, rp_facet facet, rp_value first, rp_value last) {
+    selection selected = {0};
+    rp_rows rows = rp_db_query(
+        db,
+        "SELECT key, size FROM shelves WHERE facet = ? AND label BETWEEN ? AND ? ORDER BY label",
+        rp_int(facet), first, last);
+    while (rp_rows_next(rows)) select_row(&selected, rows);
+    return selected;
+}
+
+static bool choose_if_smaller(search *self, selection candidate) {
+    bool smaller = candidate.size < self->chosen.size;
+    rp_buffer_free(smaller ? &self->chosen.shelves : &candidate.shelves);
+    if (smaller) self->chosen = candidate;
+    return smaller;
+}
+
+static selection select_kinds(search *self) {
+    selection selected = {0};
+    rp_rows rows = rp_db_query(self->db, "SELECT key, size, label FROM shelves WHERE facet = ?",
+                               rp_int(RP_FACET_KIND));
+    while (rp_rows_next(rows)) {
+        if (rp_query_takes_kind(self->query, rp_rows_text(rows, 2))) select_row(&selected, rows);
+    }
+    rp_buffer_append(&self->kinds, selected.shelves.data, selected.shelves.size);
+    return selected;
+}
+
+/// The players whose name has the wanted part. Gives up once they are so many that looking at the
+/// names of one match after another would fill the page sooner than opening all their shelves.
+static selection select_names(const search *self, int64_t total) {
+    selection selected = {0};
+    rp_rows rows = rp_db_query(self->db,
+                               "SELECT key, size FROM suffixes JOIN shelves ON key = shelf"
+                               " WHERE suffix >= ?1 AND suffix < ?1 || char(0x10ffff)",
+                               rp_text(self->query->name_part));
+    for (int64_t count = 1; rp_rows_next(rows); count++) {
+        select_row(&selected, rows);
+        if (count > self->query->limit && count * selected.size > self->query->limit * total) {
+            selected.size = INT64_MAX;
+            break;
+        }
+    }
+    return selected;
+}
+
+static selection select_range(const search *self, rp_figure figure, rp_facet facet,
+                              int64_t (*label_of)(int64_t)) {
+    rp_bounds bounds = self->query->bounds[figure];
+    return select_labels(self->db, facet, rp_int(label_of(bounds.min)),
+                         rp_int(label_of(bounds.max)));
+}
+
+/// Whether the query limits a figure that it does not sort by.
+static bool limits_across(const rp_query *query, rp_figure figure) {
+    rp_bounds bounds = query->bounds[figure];
+    return figure != query->sort && (bounds.min != INT64_MIN || bounds.max != INT64_MAX);
+}
+
+static bool period_is_short(const search *self) {
+    rp_bounds period = self->query->bounds[RP_STARTED_AT];
+    return !rp_db_number(self->db,
+                         "SELECT 1 FROM listings WHERE shelf = (SELECT key FROM shelves WHERE facet"
+                         " = ?) AND started_at BETWEEN ? AND ? LIMIT 1 OFFSET ?",
+                         rp_int(RP_FACET_ALL), rp_int(period.min), rp_int(period.max),
+                         rp_int(SHORT_PERIOD_SIZE));
+}
+
+static void plan(search *self) {
+    const rp_query *query = self->query;
+    self->chosen = select_labels(self->db, RP_FACET_ALL, rp_int(0), rp_int(0));
+    self->order = query->sort;
+    self->checks_kind = query->game[0] || query->mode[0] || query->status[0] || query->source[0];
+    self->checks_names = query->name_part[0];
+    int64_t total = self->chosen.size;
+
+    if (self->checks_kind) choose_if_smaller(self, select_kinds(self));
+    if (limits_across(query, RP_STARTED_AT) && period_is_short(self)) self->order = RP_STARTED_AT;
+    if (query->player[0]) {
+        self->chosen.size = INT64_MAX; // Only their own shelf tells a player's matches.
+        rp_value name = rp_text(query->player);
+        choose_if_smaller(self, select_labels(self->db, RP_FACET_PLAYER, name, name));
+        return;
+    }
+    if (self->order != query->sort) return;
+    if (limits_across(query, RP_STARTED_AT)) {
+        choose_if_smaller(self, select_range(self, RP_STARTED_AT, RP_FACET_ERA, rp_era_of));
+    }
+    if (limits_across(query, RP_SCORE)) {
+        choose_if_smaller(self, select_range(self, RP_SCORE, RP_FACET_BAND, rp_band_of));
+    }
+    if (self->checks_names)
+        self->checks_names = !choose_if_smaller(self, select_names(self, total));
+}
+
+static bool takes_kind(const search *self, int64_t kind) {
+    for (int i = 0; i < RP_LENGTH(int64_t, &self->kinds); i++) {
+        if (RP_ITEMS(int64_t, &self->kinds)[i] == kind) return true;
+    }
+    return !self->checks_kind;
+}
+
+static bool takes_names(const search *self, int64_t key) {
+    return !self->checks_names ||
+           rp_db_number(self->db, "SELECT instr(names, ?) FROM matches WHERE key = ?",
+                        rp_text(self->query->name_part), rp_int(key));
+}
+
+#define WALK(figure, beyond, direction)                                                       \
+    "SELECT started_at, score, ticks, match, kind FROM listings WHERE shelf = ? AND (" figure \
+    ", match) " beyond " (?, ?) ORDER BY " figure " " direction ", match " direction
+#define WALKS(figure) \
+    { WALK(figure, "<", "DESC"), WALK(figure, ">", "ASC") }
+
+static void read_shelf(const search *self, int64_t shelf) {
+    enum { KEY = RP_FIGURE_COUNT, KIND };
+    static const char *const walks[RP_FIGURE_COUNT][2] = {WALKS("started_at"), WALKS("score"),
+                                                          WALKS("ticks")};
+    const rp_query *query = self->query;
+    bool in_order = self->order == query->sort;
+    rp_bounds bounds = query->bounds[self->order];
+    rp_place start =
+        query->ascending ? (rp_place){bounds.min, 0} : (rp_place){bounds.max, INT64_MAX};
+    if (in_order && query->after.key && rp_query_precedes(query, start, query->after)) {
+        start = query->after;
+    }
+    rp_rows rows = rp_db_query(self->db, walks[self->order][query->ascending], rp_int(shelf),
+                               rp_int(start.figure), rp_int(start.key));
+    while (rp_rows_next(rows)) {
+        int64_t figures[RP_FIGURE_COUNT];
+        for (int i = 0; i < RP_FIGURE_COUNT; i++) figures[i] = rp_rows_int(rows, i);
+        rp_place place = {figures[query->sort], rp_rows_int(rows, KEY)};
+        bool past = rp_page_is_past(self->page, query, place);
+        if ((past && in_order) || figures[self->order] < bounds.min ||
+            figures[self->order] > bounds.max) {
+            return;
+        }
+        if (!past && rp_query_takes_figures(query, figures) &&
+            takes_kind(self, rp_rows_int(rows, KIND)) && takes_names(self, place.key)) {
+            rp_page_offer(self->page, query, place, NULL);
+        }
+    }
+}
+
+static void read_object(rp_db *db, rp_page *page, rp_page_entry *entry) {
+    rp_rows row =
+        rp_db_query(db, "SELECT object FROM matches WHERE key = ?", rp_int(entry->place.key));
+    if (!rp_rows_next(row)) rp_db_fail(db, "a listed match is missing");
+    rp_bytes object = rp_rows_bytes(row, 0);
+    entry->offset = page->text.size;
+    entry->size = object.size;
+    rp_buffer_append(&page->text, object.data, object.size);
+}
+
+void rp_search(rp_db *db, const rp_query *query, rp_page *page) {
+    search self = {db, query, page};
+    plan(&self);
+    // Figures tend to rise together. Starting at the likelier end leaves less to read at the other.
+    int count = RP_LENGTH(int64_t, &self.chosen.shelves);
+    for (int i = 0; i < count; i++) {
+        int index = query->ascending ? i : count - 1 - i;
+        read_shelf(&self, RP_ITEMS(int64_t, &self.chosen.shelves)[index]);
+    }
+    rp_buffer_free(&self.chosen.shelves);
+    rp_buffer_free(&self.kinds);
+
+    page->has_more = page->count > query->limit;
+    if (page->has_more) page->count--;
+    for (int i = 0; i < page->count; i++) {
+        if (!page->entries[i].size) read_object(db, page, &page->entries[i]);
+    }
+}
+
+json_t *rp_search_leaderboard(rp_db *db, const rp_edition *edition, const char *mode, int limit) {
+    json_t *entries = json_array();
+    rp_rows rows = rp_db_query(
+        db,
+        "SELECT name, score, id, strftime('%Y-%m-%dT%H:%M:%SZ', dated, 'unixepoch')"
+        " FROM bests CROSS JOIN matches ON key = match WHERE bests.edition = ? AND mode = ?"
+        " AND NOT EXISTS (SELECT 1 FROM names WHERE name = player AND banned)"
+        " ORDER BY cost, match LIMIT ?",
+        rp_int(edition->key), rp_text(mode), rp_int(limit));
+    while (rp_rows_next(rows)) {
+        json_array_append_new(entries, json_pack("{ss sI ss ss}", "name", rp_rows_text(rows, 0),
+                                                 "score", (json_int_t)rp_rows_int(rows, 1), "match",
+                                                 rp_rows_text(rows, 2), "started_at",
+                                                 rp_rows_text(rows, 3)));
+    }
+    return entries;
+}

@@ -1,0 +1,23 @@
+// The index that lists are read from. migrations/ has its tables.
+#pragma once
+
+#include "archive/db.h"
+#include "archive/object.h"
+
+/// What the matches on a shelf share, and so what its label is. The database holds these numbers.
+typedef enum rp_facet {
+    RP_FACET_ALL = 0,    ///< 0
+    RP_FACET_KIND = 1,   ///< As in rp_facts.
+    RP_FACET_ERA = 2,    ///< rp_era_of() their start.
+    RP_FACET_BAND = 3,   ///< rp_band_of() their score.
+    RP_FACET_PLAYER = 4, ///< A folded name.
+} rp_facet;
+
+/// Stretches of twelve days.
+int64_t rp_era_of(int64_t started_at);
+
+/// A score with all but its top five bits cleared.
+int64_t rp_band_of(int64_t score);
+
+void rp_shelves_add(rp_db *db, int64_t key, const rp_facts *facts);
+void rp_shelves_remove(rp_db *db, int64_t key, const rp_facts *facts);

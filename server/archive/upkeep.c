@@ -1,0 +1,54 @@
+#include "archive/change.h"
+#include "archive/internal.h"
+#include "archive/names.h"
+#include "archive/store.h"
+
+static const rp_time pruning_slice = 30 * RP_MILLISECOND;
+
+bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    int64_t key = rp_db_number(db, "SELECT key FROM matches WHERE id = ?", rp_text(id));
+    if (key) {
+        rp_store_remove(db, key);
+    } else {
+        bool live = rp_db_number(db, "SELECT 1 FROM live WHERE id = ?", rp_text(id));
+        rp_db_fail(db, live ? "it is still live" : "there is no such match");
+    }
+    bool deleted = rp_archive_finish(archive, db, error);
+    archive->removals += deleted;
+    return deleted;
+}
+
+bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, rp_error *error) {
+    rp_pruning next = *pruning;
+    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    for (rp_time deadline = rp_now() + pruning_slice; !next.done && rp_now() < deadline;) {
+        rp_rows row =
+            rp_db_query(db,
+                        "SELECT key, dated <= ? AND key NOT IN (SELECT match FROM bests)"
+                        " FROM matches WHERE key > ? ORDER BY key LIMIT 1",
+                        rp_int(before), rp_int(next.last_key ? next.last_key : INT64_MIN));
+        next.done = !rp_rows_next(row);
+        if (next.done) break;
+        next.last_key = rp_rows_int(row, 0);
+        if (!rp_rows_int(row, 1)) continue;
+        rp_store_remove(db, next.last_key);
+        next.removed++;
+    }
+    if (!rp_archive_finish(archive, db, error)) return false;
+    archive->removals += next.removed - pruning->removed;
+    *pruning = next;
+    return true;
+}
+
+bool rp_archive_ban(rp_archive *archive, const char *name, rp_error *error) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    rp_names_ban(db, name);
+    return rp_archive_finish(archive, db, error);
+}
+
+bool rp_archive_release(rp_archive *archive, const char *name, rp_error *error) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    if (!rp_names_release(db, name)) rp_db_fail(db, "nobody has this name");
+    return rp_archive_finish(archive, db, error);
+}

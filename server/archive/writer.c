@@ -1,0 +1,281 @@
+// The thread that takes hosts' requests, and commits all matches together.
+#include "archive/internal.h"
+#include "archive/journal.h"
+#include "archive/names.h"
+#include "archive/read.h"
+#include "feed/thread.h"
+#include "sys/logger.h"
+
+#include <string.h>
+
+static const rp_time commit_interval = 100 * RP_MILLISECOND;
+static const rp_time fold_interval = 30 * RP_SECOND;
+/// Requests gather for this long, so that the thread does not wake for each.
+static const rp_time nap = 20 * RP_MILLISECOND;
+static const rp_time stop_patience = RP_SECOND;
+
+/// Queued last.
+static rp_request stop_request;
+
+typedef struct writer {
+    rp_archive *archive;
+    rp_buffer waiting; ///< Of rp_request *: claims and ends, which are answered after a commit.
+    bool urgent;       ///< Someone waits for the next commit.
+    bool troubled;     ///< The last one failed.
+    rp_time next_commit, next_fold;
+} writer;
+
+static void answer(rp_request *request, rp_reply reply) {
+    reply.kind = request->kind;
+    reply.ticket = request->ticket;
+    if (request->replies) {
+        rp_queue_push(request->replies, rp_duplicate(&reply, sizeof reply));
+    } else {
+        rp_buffer_free(&reply.bytes);
+    }
+    rp_request_free(request);
+}
+
+static void answer_after_commit(writer *self, rp_request *request) {
+    rp_buffer_append(&self->waiting, &request, sizeof request);
+    self->urgent = true;
+}
+
+static void note_unsaved(writer *self, rp_live_match *match, rp_time now) {
+    match->unsaved = true;
+    if (!self->archive->unsaved_since) self->archive->unsaved_since = now;
+}
+
+static void begin(writer *self, rp_request *request, rp_time now) {
+    rp_archive *archive = self->archive;
+    rp_header header;
+    rp_header_read(rp_buffer_bytes(&request->bytes), &header, &(size_t){0}, &(rp_error){""});
+    rp_live_match *match = RP_NEW(rp_live_match);
+    memcpy(match->id, request->id, sizeof match->id);
+    match->key = rp_archive_new_key(archive, !request->listing.is_private);
+    match->edition = rp_catalog_find(&archive->catalog, header.rules.game, header.rules.version);
+    match->listing = request->listing;
+    match->reached_at = now;
+    rp_buffer_append(&match->header, request->bytes.data, request->bytes.size);
+    rp_buffer_append(&match->unfolded, request->bytes.data, request->bytes.size);
+    note_unsaved(self, match, now);
+    self->urgent = true;
+
+    json_t *object = rp_live_object_with(match, RP_STATUS_LIVE, request->results);
+    rp_live_add(&archive->live, match, object);
+    json_decref(object);
+    rp_request_free(request);
+}
+
+static void append(writer *self, rp_request *request, rp_time now) {
+    rp_live_match *match = rp_table_find(&self->archive->live.matches, request->id);
+    if (!match || match->ending) {
+        rp_say(RP_ERROR, "a host added to match %s, which is not being played", request->id);
+        rp_request_free(request);
+        return;
+    }
+    bool ends = request->status != RP_STATUS_LIVE;
+    if (request->bytes.size || request->tick != match->tick) {
+        rp_buffer_append(&match->unfolded, request->bytes.data, request->bytes.size);
+        match->tick = request->tick;
+        match->reached_at = now;
+        note_unsaved(self, match, now);
+    }
+    if (ends) match->ending = rp_live_object_with(match, request->status, request->results);
+    rp_live_add_step(match,
+                     (rp_step){.due = now + match->listing.delay_seconds * RP_SECOND,
+                               .tick = request->tick,
+                               .bytes = request->bytes,
+                               .results = request->results},
+                     now);
+    request->bytes = (rp_buffer){0};
+    request->results = NULL;
+    if (ends) {
+        answer_after_commit(self, request);
+    } else {
+        rp_request_free(request);
+    }
+}
+
+static void claim(writer *self, rp_request *request) {
+    rp_reply reply = {0};
+    rp_db *db = rp_archive_begin(self->archive, RP_DB_READ);
+    rp_claim_outcome outcome = rp_names_check(db, request, &reply.refusal);
+    if (!rp_archive_finish(self->archive, db, &reply.refusal)) outcome = RP_CLAIM_REFUSED;
+    reply.granted = outcome == RP_CLAIM_OWNED;
+    if (outcome == RP_CLAIM_FREE) {
+        answer_after_commit(self, request);
+    } else {
+        answer(request, reply);
+    }
+}
+
+static void fetch(writer *self, rp_request *request) {
+    rp_reply reply = {0};
+    rp_source source;
+    if (rp_source_open(&source, self->archive, request->id, false, &reply.refusal) == RP_FOUND) {
+        reply.granted = source.live ? rp_fail(&reply.refusal, "match %s is still live", request->id)
+                                    : rp_source_read(&source, 0, source.progress.size, &reply.bytes,
+                                                     &reply.refusal);
+        rp_source_close(&source);
+    }
+    answer(request, reply);
+}
+
+static void take(writer *self, rp_request *request, rp_time now) {
+    switch (request->kind) {
+    case RP_REQUEST_BEGIN: begin(self, request, now); break;
+    case RP_REQUEST_APPEND: append(self, request, now); break;
+    case RP_REQUEST_CLAIM: claim(self, request); break;
+    case RP_REQUEST_FETCH: fetch(self, request); break;
+    }
+}
+
+static void report_health(writer *self, bool saved, const rp_error *error) {
+    rp_archive *archive = self->archive;
+    if (saved && self->troubled) rp_say(RP_INFO, "saving again");
+    if (!saved && !self->troubled) rp_say(RP_ERROR, "cannot save: %s", error->message);
+    self->troubled = !saved;
+    pthread_mutex_lock(&archive->health_lock);
+    archive->health.trouble = saved ? (rp_error){""} : *error;
+    archive->health.commits += saved;
+    archive->health.failed_commits += !saved;
+    pthread_mutex_unlock(&archive->health_lock);
+}
+
+/// The reply to each waiting request, should the transaction succeed.
+static rp_reply *grant_claims(writer *self, rp_db *db) {
+    int count = RP_LENGTH(rp_request *, &self->waiting);
+    rp_reply *replies = rp_allocate(count, sizeof *replies);
+    for (int i = 0; i < count; i++) {
+        const rp_request *request = RP_ITEMS(rp_request *, &self->waiting)[i];
+        bool is_claim = request->kind == RP_REQUEST_CLAIM;
+        // Two may want the same name in one commit.
+        replies[i].granted =
+            !is_claim || rp_names_check(db, request, &replies[i].refusal) != RP_CLAIM_REFUSED;
+        if (is_claim && replies[i].granted) rp_names_grant(db, request);
+    }
+    return replies;
+}
+
+/// After a failure, claims are refused, and ends go on waiting.
+static void answer_waiting(writer *self, rp_reply *replies, const rp_error *failure) {
+    rp_request **requests = RP_ITEMS(rp_request *, &self->waiting);
+    size_t kept = 0;
+    for (int i = 0; i < RP_LENGTH(rp_request *, &self->waiting); i++) {
+        if (failure && requests[i]->kind == RP_REQUEST_APPEND) {
+            requests[kept++] = requests[i];
+            continue;
+        }
+        if (failure) {
+            replies[i].granted = rp_fail(
+                &replies[i].refusal, "the server cannot save a new name now: %s", failure->message);
+        }
+        answer(requests[i], replies[i]);
+    }
+    self->waiting.size = kept * sizeof *requests;
+}
+
+static void save(writer *self, bool fold, rp_time now) {
+    rp_archive *archive = self->archive;
+    rp_error error;
+    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    rp_reply *replies = grant_claims(self, db);
+    if (!db->failed) rp_journal_write(db, &archive->live, fold, now);
+    // Only a real write shows that the trouble is over.
+    if (self->troubled) rp_db_run(db, "INSERT INTO journal VALUES (0, x'')");
+    bool saved = rp_archive_finish(archive, db, &error);
+    report_health(self, saved, &error);
+    if (saved) {
+        rp_journal_written(&archive->live, fold);
+        rp_live_show(&archive->live, now);
+        archive->unsaved_since = 0;
+    }
+    if (fold) self->next_fold = now + fold_interval;
+    answer_waiting(self, replies, saved ? NULL : &error);
+    free(replies);
+}
+
+static bool any_is_over(const rp_live *live, rp_time now) {
+    for (int i = 0; i < live->matches.count; i++) {
+        if (rp_live_is_over(rp_table_at(&live->matches, i), now)) return true;
+    }
+    return false;
+}
+
+static void commit(writer *self, rp_time now) {
+    rp_archive *archive = self->archive;
+    if (archive->unsaved_since || self->waiting.size || self->troubled ||
+        any_is_over(&archive->live, now)) {
+        save(self, now >= self->next_fold, now);
+    } else {
+        rp_live_show(&archive->live, now);
+    }
+    self->urgent = false;
+    // Keeping to the beat gives each commit one post of every match.
+    if (now >= self->next_commit) self->next_commit += commit_interval;
+    if (now >= self->next_commit) self->next_commit = now + commit_interval;
+}
+
+/// Returns false once it is asked to stop.
+static bool take_requests(writer *self) {
+    rp_archive *archive = self->archive;
+    bool idle = !archive->live.matches.count && !self->troubled;
+    rp_request *request =
+        rp_queue_pop(archive->requests, idle ? 3600 * RP_SECOND : self->next_commit - rp_now());
+    for (; request && request != &stop_request; request = rp_queue_pop(archive->requests, 0)) {
+        rp_time now = rp_now();
+        take(self, request, now);
+        if (now > self->next_commit + commit_interval) return true;
+    }
+    return !request;
+}
+
+static void *run(void *context) {
+    writer self = *(writer *)context;
+    free(context);
+    while (take_requests(&self)) {
+        rp_time now = rp_now();
+        if (now >= self.next_commit || (self.urgent && !self.troubled)) commit(&self, now);
+        rp_sleep(rp_min(now + nap, self.next_commit) - rp_now());
+    }
+    rp_time deadline = rp_now() + stop_patience;
+    commit(&self, rp_now());
+    while (self.archive->unsaved_since && rp_now() < deadline) {
+        rp_sleep(commit_interval);
+        commit(&self, rp_now());
+    }
+    for (int i = 0; i < RP_LENGTH(rp_request *, &self.waiting); i++) {
+        rp_request_free(RP_ITEMS(rp_request *, &self.waiting)[i]);
+    }
+    rp_buffer_free(&self.waiting);
+    return NULL;
+}
+
+bool rp_archive_start(rp_archive *archive, rp_resume_function *resume, void *context,
+                      rp_error *error) {
+    if (!rp_archive_recover(archive, resume, context, error)) return false;
+    writer *self = RP_NEW(writer);
+    self->archive = archive;
+    commit(self, rp_now()); // So that the first visitor finds the live matches as they were.
+    archive->thread = rp_thread_start(run, self);
+    return true;
+}
+
+bool rp_archive_stop(rp_archive *archive, rp_error *error) {
+    rp_queue_push(archive->requests, &stop_request);
+    pthread_join(archive->thread, NULL);
+    rp_archive_health health = rp_archive_health_now(archive);
+    return !archive->unsaved_since ||
+           rp_fail(error, "the last %.1f seconds of the live matches are lost: %s",
+                   (double)health.lag / RP_SECOND, health.trouble.message);
+}
+
+rp_archive_health rp_archive_health_now(rp_archive *archive) {
+    pthread_mutex_lock(&archive->health_lock);
+    rp_archive_health health = archive->health;
+    pthread_mutex_unlock(&archive->health_lock);
+    rp_time since = archive->unsaved_since;
+    health.lag = since ? rp_now() - since : 0;
+    return health;
+}

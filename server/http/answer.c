@@ -1,0 +1,140 @@
+#include "http/answer.h"
+
+#include "sys/logger.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+enum { BLOCK_SIZE = 1 << 15 };
+
+rp_response *rp_response_of(rp_buffer *body) {
+    rp_response *response =
+        MHD_create_response_from_buffer(body->size, body->data, MHD_RESPMEM_MUST_FREE);
+    if (!response) abort();
+    *body = (rp_buffer){0};
+    return response;
+}
+
+typedef struct stream {
+    rp_visit *visit;
+    rp_producer *produce;
+    void (*release)(void *context);
+    void *context;
+    rp_buffer piece;
+    size_t sent; ///< Of the piece.
+} stream;
+
+static ssize_t read_stream(void *context, uint64_t position, char *block, size_t capacity) {
+    (void)position;
+    stream *self = context;
+    if (self->sent == self->piece.size) {
+        self->sent = self->piece.size = 0;
+        if (!self->produce(self->context, &self->piece)) return MHD_CONTENT_READER_END_WITH_ERROR;
+        if (!self->piece.size) return MHD_CONTENT_READER_END_OF_STREAM;
+        rp_visit_allow(self->visit, self->piece.size);
+    }
+    rp_bytes next =
+        rp_bytes_up_to(rp_bytes_from(rp_buffer_bytes(&self->piece), self->sent), capacity);
+    memcpy(block, next.data, next.size);
+    self->sent += next.size;
+    return (ssize_t)next.size;
+}
+
+static void free_stream(void *context) {
+    stream *self = context;
+    self->release(self->context);
+    rp_buffer_free(&self->piece);
+    free(self);
+}
+
+rp_response *rp_response_streamed(rp_visit *visit, uint64_t size, rp_producer *produce,
+                                  void (*release)(void *context), void *context) {
+    stream self = {visit, produce, release, context};
+    rp_response *response = MHD_create_response_from_callback(
+        size, BLOCK_SIZE, read_stream, rp_duplicate(&self, sizeof self), free_stream);
+    if (!response) abort();
+    return response;
+}
+
+rp_response *rp_describe(rp_response *response, const char *type, const char *caching) {
+    MHD_add_response_header(response, "Content-Type", type);
+    MHD_add_response_header(response, "Cache-Control", caching);
+    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    return response;
+}
+
+void rp_add_header(rp_response *response, const char *name, const char *format, ...) {
+    char value[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    MHD_add_response_header(response, name, value);
+}
+
+rp_response *rp_error_response(const char *message) {
+    // It may quote a request, or have been cut in the middle of a character.
+    json_t *text = json_string(message);
+    if (!text) {
+        rp_error plain;
+        rp_error_set(&plain, "%s", message);
+        for (char *next = plain.message; *next; next++) *next = *next & 0x80 ? '?' : *next;
+        text = json_string(plain.message);
+    }
+    rp_buffer body = {0};
+    rp_print_json(&body, json_pack("{so}", "error", text));
+    return rp_describe(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
+}
+
+void rp_send(rp_visit *visit, unsigned status, rp_response *response) {
+    const char *held = status == MHD_HTTP_OK ? rp_visit_header(visit, "If-None-Match") : NULL;
+    const char *tag = held ? MHD_get_response_header(response, "ETag") : NULL;
+    if (tag && (strstr(held, tag) || strcmp(held, "*") == 0)) status = MHD_HTTP_NOT_MODIFIED;
+    MHD_queue_response(visit->connection, status, response);
+}
+
+void rp_answer(rp_visit *visit, unsigned status, rp_response *response) {
+    rp_send(visit, status, response);
+    MHD_destroy_response(response);
+}
+
+void rp_answer_text(rp_visit *visit, const char *type, rp_buffer *body) {
+    rp_visit_allow(visit, body->size);
+    rp_answer(visit, MHD_HTTP_OK, rp_describe(rp_response_of(body), type, RP_NEVER_CACHE));
+}
+
+void rp_print_json(rp_buffer *text, json_t *value) {
+    char *printed = rp_json_text(value);
+    rp_buffer_append(text, printed, strlen(printed));
+    free(printed);
+    json_decref(value);
+}
+
+void rp_answer_json(rp_visit *visit, json_t *value) {
+    rp_buffer body = {0};
+    rp_print_json(&body, value);
+    rp_answer_text(visit, RP_JSON, &body);
+}
+
+void rp_answer_error(rp_visit *visit, unsigned status, const char *format, ...) {
+    rp_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    rp_response *response = rp_error_response(error.message);
+    if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE) {
+        MHD_add_response_header(response, "Retry-After", "1");
+    }
+    rp_answer(visit, status, response);
+}
+
+bool rp_found(rp_visit *visit, rp_lookup lookup, const rp_error *error) {
+    if (lookup == RP_NOT_FOUND) rp_answer_error(visit, MHD_HTTP_NOT_FOUND, "%s", error->message);
+    if (lookup == RP_LOOKUP_FAILED) {
+        rp_say(RP_ERROR, "cannot read the database: %s", error->message);
+        rp_answer_error(visit, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot read the database: %s",
+                        error->message);
+    }
+    return lookup == RP_FOUND;
+}

@@ -1,0 +1,23 @@
+// What the web side takes at most. docs/operating.md states these.
+#pragma once
+
+#include "sys/clock.h"
+
+enum {
+    RP_MAX_HTTP_CONNECTIONS = 8192,
+    RP_MAX_WEB_SPECTATORS = 50000,
+    RP_MAX_REQUEST_HEAD_SIZE = 16 << 10,
+    RP_MAX_UPLOAD_SIZE = 16 << 20,
+    RP_MAX_UPLOAD_HOURS = 12,
+    RP_MAX_UPLOAD_RERUN_SECONDS = 10,
+    RP_MAX_WAITING_UPLOADS_SIZE = 256 << 20,
+    RP_MAX_WAITING_UPLOADS = 256,
+    RP_COSTLY_REQUEST = 10, ///< What an upload or an export counts as, against an address's rate.
+    RP_BURST_SECONDS = 20,  ///< How many seconds of its rate an address may use at once.
+
+    /// A peer may keep the server waiting this long, and a second more for each so many bytes.
+    RP_PATIENCE_SECONDS = 15,
+    RP_MIN_BYTES_A_SECOND = 4096,
+};
+
+#define RP_PATIENCE (RP_PATIENCE_SECONDS * RP_SECOND)

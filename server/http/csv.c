@@ -1,0 +1,128 @@
+// GET /api/matches.csv: a query's matches, read a page at a time as they are sent.
+#include "http/routes.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *const plain_columns[] = {"id",     "game",      "version", "mode",
+                                            "status", "source",    "ranked",  "started_at",
+                                            "ticks",  "tick_rate", "score"};
+
+typedef struct listing {
+    rp_archive *archive;
+    rp_query query;
+    json_t *stats; ///< Its keys are the games' result columns.
+    bool begun, done;
+} listing;
+
+static void print_text(rp_buffer *row, const char *text) {
+    rp_buffer_append(row, text, strlen(text));
+}
+
+/// Within quotes. A spreadsheet runs what looks like a formula, unless an apostrophe comes first.
+static void print_name(rp_buffer *row, const char *name) {
+    if (strspn(name, "=+-@")) print_text(row, "'");
+    for (; *name; name++) {
+        if (*name == '"') print_text(row, "\"");
+        rp_buffer_append(row, name, 1);
+    }
+}
+
+/// Anything but a name needs no quotes.
+static void print_value(rp_buffer *row, const json_t *value) {
+    if (json_is_string(value)) print_text(row, json_string_value(value));
+    if (json_is_boolean(value)) print_text(row, json_is_true(value) ? "true" : "false");
+    if (json_is_integer(value))
+        rp_buffer_print(row, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+}
+
+static void print_heading(rp_buffer *text, json_t *stats) {
+    for (int i = 0; i < RP_COUNT(plain_columns); i++)
+        rp_buffer_print(text, "%s,", plain_columns[i]);
+    print_text(text, "players");
+    const char *name;
+    json_t *unused;
+    json_object_foreach(stats, name, unused) rp_buffer_print(text, ",stats.%s", name);
+    print_text(text, "\r\n");
+}
+
+static void print_row(rp_buffer *text, const json_t *match, json_t *stats) {
+    for (int i = 0; i < RP_COUNT(plain_columns); i++) {
+        print_value(text, json_object_get(match, plain_columns[i]));
+        print_text(text, ",");
+    }
+    print_text(text, "\"");
+    const json_t *players = json_object_get(match, "players");
+    for (size_t i = 0; i < json_array_size(players); i++) {
+        if (i) print_text(text, ", ");
+        print_name(text, rp_member_text(json_array_get(players, i), "name"));
+    }
+    print_text(text, "\"");
+    const char *name;
+    json_t *unused;
+    json_object_foreach(stats, name, unused) {
+        print_text(text, ",");
+        print_value(text, json_object_get(json_object_get(match, "stats"), name));
+    }
+    print_text(text, "\r\n");
+}
+
+static bool produce(void *context, rp_buffer *piece) {
+    listing *self = context;
+    if (self->done) return true;
+    if (!self->begun) print_heading(piece, self->stats);
+    self->begun = true;
+    rp_page page = {0};
+    bool listed = rp_archive_list(self->archive, &self->query, &page, &(rp_error){""});
+    for (int i = 0; listed && i < page.count; i++) {
+        rp_bytes object = rp_page_object(&page, i);
+        json_t *match = json_loadb((const char *)object.data, object.size, 0, NULL);
+        print_row(piece, match, self->stats);
+        json_decref(match);
+        self->query.after = page.entries[i].place;
+    }
+    self->done = !page.has_more;
+    rp_buffer_free(&page.text);
+    return listed;
+}
+
+static void release(void *context) {
+    json_decref(((listing *)context)->stats);
+    free(context);
+}
+
+static json_t *stats_of(const rp_catalog *catalog, const char *game) {
+    json_t *stats = json_object();
+    for (int i = 0; i < catalog->count; i++) {
+        if (game[0] && strcmp(game, catalog->editions[i].name) != 0) continue;
+        const json_t *columns = json_object_get(catalog->editions[i].description, "columns");
+        for (size_t column = 0; column < json_array_size(columns); column++) {
+            json_object_set_new(stats, rp_member_text(json_array_get(columns, column), "name"),
+                                json_null());
+        }
+    }
+    return stats;
+}
+
+static void answer(rp_visit *visit, uint64_t size) {
+    rp_parameters parameters = rp_visit_parameters(visit);
+    listing self = {visit->http->config.archive, rp_parameters_query(&parameters)};
+    if (!rp_visit_accepts(visit, &parameters)) return;
+    self.query.limit = RP_MAX_PAGE_SIZE;
+    self.query.after = (rp_place){0};
+    self.stats = stats_of(rp_archive_catalog(self.archive), self.query.game);
+    rp_response *response =
+        rp_response_streamed(visit, size, produce, release, rp_duplicate(&self, sizeof self));
+    MHD_add_response_header(response, "Content-Disposition",
+                            "attachment; filename=\"matches.csv\"");
+    rp_answer(visit, MHD_HTTP_OK, rp_describe(response, "text/csv; charset=utf-8", RP_NEVER_CACHE));
+}
+
+void rp_get_csv(rp_visit *visit) {
+    answer(visit, MHD_SIZE_UNKNOWN);
+}
+
+/// libmicrohttpd would follow the head of a response of unknown size with a stray chunk.
+void rp_head_csv(rp_visit *visit) {
+    answer(visit, 0);
+}

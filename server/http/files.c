@@ -1,0 +1,152 @@
+// The pages, what they load, and the games' builds: compressed once, and then sent from the cache.
+#include "core/hash.h"
+#include "format/name.h"
+#include "http/cache.h"
+#include "http/routes.h"
+#include "pages/pages.h"
+
+#include <inttypes.h>
+#include <string.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+extern const rp_asset *const rp_api_description[];
+
+static const char policy[] =
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self';"
+    " font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self';"
+    " frame-ancestors 'self'";
+
+static const char *type_of(const char *name) {
+    static const char *const types[][2] = {
+        {".html", "text/html; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".json", RP_JSON},
+        {".svg", "image/svg+xml"},
+        {".ttf", "font/ttf"},
+        {".wasm", "application/wasm"},
+    };
+    const char *suffix = strrchr(name, '.');
+    for (int i = 0; suffix && i < RP_COUNT(types); i++) {
+        if (strcmp(suffix, types[i][0]) == 0) return types[i][1];
+    }
+    return "application/octet-stream";
+}
+
+static void gzip(rp_bytes plain, rp_buffer *packed) {
+    enum { GZIP_WINDOW_BITS = 16 + MAX_WBITS };
+    z_stream stream = {.next_in = plain.data, .avail_in = (uInt)plain.size};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
+        abort();
+    }
+    stream.avail_out = (uInt)deflateBound(&stream, plain.size);
+    stream.next_out = rp_buffer_extend(packed, stream.avail_out);
+    deflate(&stream, Z_FINISH);
+    packed->size = stream.total_out;
+    deflateEnd(&stream);
+}
+
+typedef struct variant {
+    bool gzipped;
+    char key[160]; ///< In the cache: "gzip/" or "plain/", and the file's name.
+} variant;
+
+static variant choose_variant(const rp_visit *visit, const char *name, const char *suffix) {
+    const char *accepted = rp_visit_header(visit, "Accept-Encoding");
+    const char *mention = accepted ? strstr(accepted, "gzip") : NULL;
+    double weight = 1;
+    if (mention) sscanf(mention, "gzip ; q = %lf", &weight);
+    variant chosen = {mention && weight > 0};
+    snprintf(chosen.key, sizeof chosen.key, "%s/%s%s", chosen.gzipped ? "gzip" : "plain", name,
+             suffix);
+    return chosen;
+}
+
+static void send_new(rp_visit *visit, unsigned status, const variant *chosen, rp_bytes contents,
+                     const char *caching) {
+    rp_buffer body = {0};
+    if (chosen->gzipped) {
+        gzip(contents, &body);
+    } else {
+        rp_buffer_append(&body, contents.data, contents.size);
+    }
+    size_t size = body.size;
+    uint64_t hash = rp_hash(body.data, body.size);
+    rp_response *response = rp_describe(rp_response_of(&body), type_of(chosen->key), caching);
+    rp_add_header(response, "ETag", "\"%016" PRIx64 "\"", hash);
+    MHD_add_response_header(response, "Vary", "Accept-Encoding");
+    if (chosen->gzipped) MHD_add_response_header(response, "Content-Encoding", "gzip");
+    MHD_add_response_header(response, "Content-Security-Policy", policy);
+    MHD_add_response_header(response, "Referrer-Policy", "same-origin"); // A path can be private.
+    rp_cache_send_and_keep(visit, status, chosen->key, 0, response, size);
+}
+
+static void send_asset(rp_visit *visit, unsigned status, const rp_asset *const *assets,
+                       const char *name) {
+    variant chosen = choose_variant(visit, name, "");
+    while (*assets && strcmp((*assets)->name, name) != 0) assets++;
+    if (!*assets) {
+        rp_answer_error(visit, MHD_HTTP_NOT_FOUND, "there is no such file");
+    } else if (!rp_cache_send(visit, status, chosen.key, 0)) {
+        send_new(visit, status, &chosen, (rp_bytes){(*assets)->bytes, (*assets)->size}, "no-cache");
+    }
+}
+
+/// A page explains by itself that what it is about is missing.
+static void send_page(rp_visit *visit, const char *name, bool found) {
+    send_asset(visit, found ? MHD_HTTP_OK : MHD_HTTP_NOT_FOUND, rp_pages, name);
+}
+
+void rp_get_matches_page(rp_visit *visit) {
+    send_page(visit, "matches.html", true);
+}
+
+void rp_get_live_page(rp_visit *visit) {
+    send_page(visit, "live.html", true);
+}
+
+void rp_get_leaderboards_page(rp_visit *visit) {
+    send_page(visit, "leaderboards.html", true);
+}
+
+void rp_get_match_page(rp_visit *visit) {
+    rp_source source;
+    rp_lookup lookup =
+        rp_source_open(&source, visit->http->config.archive, visit->name, false, &(rp_error){""});
+    rp_source_close(&source);
+    send_page(visit, "match.html", lookup != RP_NOT_FOUND);
+}
+
+void rp_get_play_page(rp_visit *visit) {
+    const rp_catalog *catalog = rp_archive_catalog(visit->http->config.archive);
+    char *game = rp_name_fold(visit->name);
+    send_page(visit, "play.html", game && (!game[0] || rp_catalog_find(catalog, game, 0)));
+    free(game);
+}
+
+void rp_get_missing_page(rp_visit *visit) {
+    send_page(visit, "missing.html", false);
+}
+
+void rp_get_static_file(rp_visit *visit) {
+    send_asset(visit, MHD_HTTP_OK, rp_pages, visit->name);
+}
+
+void rp_get_api_description(rp_visit *visit) {
+    send_asset(visit, MHD_HTTP_OK, rp_api_description, "openapi.json");
+}
+
+void rp_get_build(rp_visit *visit) {
+    variant chosen = choose_variant(visit, visit->name, ".wasm");
+    if (rp_cache_send(visit, MHD_HTTP_OK, chosen.key, 0)) return;
+    rp_buffer wasm = {0};
+    rp_error error;
+    rp_lookup lookup = rp_archive_build(visit->http->config.archive, visit->name, &wasm, &error);
+    if (rp_found(visit, lookup, &error)) {
+        send_new(visit, MHD_HTTP_OK, &chosen, rp_buffer_bytes(&wasm),
+                 "public, max-age=31536000, immutable");
+    }
+    rp_buffer_free(&wasm);
+}

@@ -1,0 +1,128 @@
+#include "http/cache.h"
+#include "http/gallery.h"
+#include "http/routes.h"
+#include "http/upload.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { MAX_THREADS = 8, RESERVED_DESCRIPTORS = 128 };
+
+int rp_http_listen(struct sockaddr_in *address, rp_error *error) {
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listener >= 0 &&
+        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+        bind(listener, (struct sockaddr *)address, sizeof *address) == 0 &&
+        listen(listener, SOMAXCONN) == 0 &&
+        getsockname(listener, (struct sockaddr *)address, &(socklen_t){sizeof *address}) == 0) {
+        return listener;
+    }
+    rp_error_set(error, "cannot listen on TCP port %d of %s: %s", ntohs(address->sin_port),
+                 inet_ntoa(address->sin_addr), strerror(errno));
+    if (listener >= 0) close(listener);
+    return -1;
+}
+
+/// An answer at this point closes the connection, which suits a refusal.
+static void begin_request(rp_visit *visit, const char *method, const char *path) {
+    visit->route = rp_route_find(visit, method, path);
+    if (rp_visit_admit(visit, visit->route->cost) && visit->route->answer == rp_post_replay) {
+        rp_upload_begin(visit);
+    }
+}
+
+/// libmicrohttpd calls this once the head is in, for each piece of the body, and then for an
+/// answer.
+static enum MHD_Result take_request(void *http, struct MHD_Connection *connection, const char *path,
+                                    const char *method, const char *version, const char *body,
+                                    size_t *body_size, void **request) {
+    (void)http, (void)version;
+    rp_visit *visit = *request;
+    if (!visit) {
+        *request =
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+        begin_request(*request, method, path);
+    } else if (*body_size) {
+        if (visit->upload) rp_upload_take(visit, (rp_bytes){(const uint8_t *)body, *body_size});
+        *body_size = 0;
+    } else if (visit->upload || visit->route->answer != rp_post_replay) {
+        visit->route->answer(visit);
+    }
+    return MHD_YES;
+}
+
+static void end_request(void *http, struct MHD_Connection *connection, void **request,
+                        enum MHD_RequestTerminationCode code) {
+    (void)http, (void)connection, (void)code;
+    rp_visit *visit = *request;
+    if (!visit) return;
+    rp_upload_free(visit);
+    rp_source_close(&visit->stream);
+    rp_visit_rest(visit);
+}
+
+/// How many sockets the process may have, once it has asked for all that it can get.
+static int64_t count_descriptors(void) {
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+    }
+    return rp_max(RESERVED_DESCRIPTORS,
+                  (int64_t)(limit.rlim_cur & INT32_MAX) - RESERVED_DESCRIPTORS);
+}
+
+rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *error) {
+    int64_t descriptors = count_descriptors();
+    rp_http *http = RP_NEW(rp_http);
+    http->config = *config;
+    http->max_visits = (int)rp_min(RP_MAX_HTTP_CONNECTIONS, descriptors / 8);
+    // At its own limit libmicrohttpd falls silent, so that is above the one that gets an answer.
+    unsigned connections = (unsigned)http->max_visits * 5 / 4;
+    pthread_mutex_init(&http->visits_lock, NULL);
+    http->limiter = rp_limiter_create(config->max_per_address);
+    http->cache = rp_cache_create();
+    http->uploader = rp_uploader_start(config);
+    http->gallery = rp_gallery_start(http->limiter,
+                                     (int)rp_min(RP_MAX_WEB_SPECTATORS, descriptors - connections));
+
+    unsigned threads = (unsigned)rp_clamp(sysconf(_SC_NPROCESSORS_ONLN), 2, MAX_THREADS);
+    // clang-format off
+    http->daemon = MHD_start_daemon(
+        MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE,
+        0, NULL, NULL, take_request, http,
+        MHD_OPTION_LISTEN_SOCKET, listener,
+        MHD_OPTION_THREAD_POOL_SIZE, threads,
+        MHD_OPTION_CONNECTION_LIMIT, connections,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)RP_PATIENCE_SECONDS,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)RP_MAX_REQUEST_HEAD_SIZE,
+        MHD_OPTION_NOTIFY_CONNECTION, rp_visit_notice, http,
+        MHD_OPTION_NOTIFY_COMPLETED, end_request, http,
+        MHD_OPTION_END);
+    // clang-format on
+    if (http->daemon) return http;
+    rp_error_set(error, "cannot start the web server: %s", strerror(errno));
+    rp_http_stop(http);
+    return NULL;
+}
+
+void rp_http_tend(rp_http *http) {
+    rp_time now = rp_now();
+    rp_visits_shed(http, now);
+    rp_limiter_tidy(http->limiter, now);
+}
+
+void rp_http_stop(rp_http *http) {
+    if (!http) return;
+    rp_uploader_stop(http->uploader);
+    MHD_stop_daemon(http->daemon);
+    rp_uploader_destroy(http->uploader);
+    rp_gallery_stop(http->gallery);
+    rp_cache_destroy(http->cache);
+    rp_limiter_destroy(http->limiter);
+    rp_buffer_free(&http->visits);
+    pthread_mutex_destroy(&http->visits_lock);
+    free(http);
+}

@@ -1,0 +1,165 @@
+#include "http/parameters.h"
+
+#include "archive/date.h"
+#include "core/descriptor.h"
+#include "format/name.h"
+#include "format/number.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+enum { MAX_VALUE_SIZE = 200 };
+
+__attribute__((format(printf, 3, 4))) static void
+refuse(rp_parameters *parameters, const char *name, const char *format, ...) {
+    if (parameters->failed) return;
+    char reason[400];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    parameters->failed = !rp_fail(&parameters->error, "the parameter %.40s %s", name, reason);
+}
+
+/// NULL if it was not given.
+static const char *take(rp_parameters *parameters, const char *name) {
+    for (int i = 0; i < parameters->count && !parameters->failed; i++) {
+        if (strcmp(parameters->items[i].name, name) != 0) continue;
+        parameters->items[i].used = true;
+        return parameters->items[i].value;
+    }
+    return NULL;
+}
+
+void rp_parameters_add(rp_parameters *parameters, const char *name, const char *value,
+                       size_t size) {
+    if (!value || strspn(value, " \t\r\n") == size) return;
+    if (strlen(value) != size) refuse(parameters, name, "holds a NUL");
+    if (size > MAX_VALUE_SIZE) refuse(parameters, name, "is longer than %d bytes", MAX_VALUE_SIZE);
+    if (take(parameters, name)) refuse(parameters, name, "is given twice");
+    if (parameters->count == RP_MAX_PARAMETERS) refuse(parameters, name, "is one too many");
+    if (parameters->failed) return;
+    parameters->items[parameters->count].name = name;
+    parameters->items[parameters->count++].value = value;
+}
+
+void rp_parameter_integer(rp_parameters *parameters, const char *name, int64_t min, int64_t max,
+                          int64_t *value) {
+    const char *text = take(parameters, name);
+    if (text && !rp_parse_integer(text, min, max, value)) {
+        refuse(parameters, name, "needs a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"",
+               min, max, text);
+    }
+}
+
+/// Returns whether it was given.
+static bool take_folded(rp_parameters *parameters, const char *name, char *(*fold)(const char *),
+                        char value[RP_FOLDED_NAME_SIZE]) {
+    const char *text = take(parameters, name);
+    char *folded = text ? fold(text) : NULL;
+    if (text && !folded) refuse(parameters, name, "is not UTF-8 text");
+    if (!folded) return false;
+    rp_copy_text(value, RP_FOLDED_NAME_SIZE, folded);
+    free(folded);
+    return true;
+}
+
+void rp_parameter_identifier(rp_parameters *parameters, const char *name,
+                             char value[RP_IDENTIFIER_SIZE]) {
+    char folded[RP_FOLDED_NAME_SIZE];
+    if (!take_folded(parameters, name, rp_name_fold, folded)) return;
+    if (rp_is_identifier(folded)) {
+        rp_copy_text(value, RP_IDENTIFIER_SIZE, folded);
+    } else {
+        refuse(parameters, name, "needs the name of a %s, not \"%s\"", name, folded);
+    }
+}
+
+/// The index of the choice made, or -1. The list ends with NULL.
+static int take_choice(rp_parameters *parameters, const char *name, const char *const *choices) {
+    char folded[RP_FOLDED_NAME_SIZE];
+    if (!take_folded(parameters, name, rp_name_fold, folded)) return -1;
+    rp_error list = {""};
+    for (int i = 0; choices[i]; i++) {
+        if (strcmp(folded, choices[i]) == 0) return i;
+        rp_error_set(&list, "%s%s%s", list.message,
+                     !i               ? ""
+                     : choices[i + 1] ? ", "
+                                      : " or ",
+                     choices[i]);
+    }
+    refuse(parameters, name, "needs %s, not \"%s\"", list.message, folded);
+    return -1;
+}
+
+static void take_word(rp_parameters *parameters, const char *name, const char *const *choices,
+                      char value[RP_IDENTIFIER_SIZE]) {
+    int choice = take_choice(parameters, name, choices);
+    if (choice >= 0) rp_copy_text(value, RP_IDENTIFIER_SIZE, choices[choice]);
+}
+
+static rp_period take_date(rp_parameters *parameters, const char *name) {
+    rp_period period = {INT64_MIN, INT64_MAX};
+    const char *text = take(parameters, name);
+    if (text && !rp_parse_date(text, &period)) {
+        refuse(parameters, name,
+               "needs a date with the year first, such as 2027-01-31 or 2027-01-31T12:00:00Z,"
+               " not \"%s\"",
+               text);
+    }
+    return period;
+}
+
+/// A letter for the sort and order, so that a cursor is not used with another.
+static char cursor_letter(const rp_query *query) {
+    return (char)('a' + query->sort * 2 + query->ascending);
+}
+
+void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, rp_place place) {
+    snprintf(cursor, RP_CURSOR_SIZE, "%c%" PRId64 "_%" PRId64, cursor_letter(query), place.figure,
+             place.key);
+}
+
+static void take_cursor(rp_parameters *parameters, rp_query *query) {
+    const char *text = take(parameters, "cursor");
+    if (!text) return;
+    char *rest;
+    query->after.figure = strtoll(text + 1, &rest, 10);
+    if (text[0] != cursor_letter(query) || *rest != '_' ||
+        !rp_parse_integer(rest + 1, 1, INT64_MAX, &query->after.key)) {
+        refuse(parameters, "cursor", "needs the `next` of a page with the same sort and order");
+    }
+}
+
+rp_query rp_parameters_query(rp_parameters *parameters) {
+    static const char *const statuses[] = {"live", "finished", "abandoned", "interrupted", NULL};
+    static const char *const sources[] = {"online", "upload", "import", NULL};
+    static const char *const sorts[] = {"started_at", "score", "ticks", NULL};
+    static const char *const orders[] = {"desc", "asc", NULL};
+    rp_query query = rp_query_all();
+    rp_parameter_identifier(parameters, "game", query.game);
+    rp_parameter_identifier(parameters, "mode", query.mode);
+    take_word(parameters, "status", statuses, query.status);
+    take_word(parameters, "source", sources, query.source);
+    take_folded(parameters, "player", rp_name_fold, query.player);
+    take_folded(parameters, "q", rp_name_fold_loosely, query.name_part);
+    query.bounds[RP_STARTED_AT].min = take_date(parameters, "from").first;
+    query.bounds[RP_STARTED_AT].max = take_date(parameters, "to").last;
+    rp_parameter_integer(parameters, "min_score", INT32_MIN, INT32_MAX,
+                         &query.bounds[RP_SCORE].min);
+    query.sort = (rp_figure)rp_max(RP_STARTED_AT, take_choice(parameters, "sort", sorts));
+    query.ascending = take_choice(parameters, "order", orders) == 1;
+    int64_t limit = query.limit;
+    rp_parameter_integer(parameters, "limit", 1, RP_MAX_PAGE_SIZE, &limit);
+    query.limit = (int)limit;
+    take_cursor(parameters, &query);
+    return query;
+}
+
+bool rp_parameters_finish(rp_parameters *parameters) {
+    for (int i = 0; i < parameters->count; i++) {
+        if (!parameters->items[i].used) refuse(parameters, parameters->items[i].name, "is unknown");
+    }
+    return !parameters->failed;
+}

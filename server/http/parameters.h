@@ -1,0 +1,39 @@
+// Reading the parameters of a query string. Each error names the parameter.
+#pragma once
+
+#include "archive/query.h"
+
+enum { RP_MAX_PARAMETERS = 32, RP_CURSOR_SIZE = 48 };
+
+/// As they were sent, decoded. Zeroed, it is empty.
+typedef struct rp_parameters {
+    int count;
+    struct {
+        const char *name, *value;
+        bool used;
+    } items[RP_MAX_PARAMETERS];
+    bool failed; ///< After a failure every call does nothing, so a routine checks once.
+    rp_error error;
+} rp_parameters;
+
+/// Keeps the pointers. `value` may be NULL, and has a NUL after its `size` bytes. A parameter that
+/// is blank counts as not given.
+void rp_parameters_add(rp_parameters *parameters, const char *name, const char *value, size_t size);
+
+// Each of these leaves its result as it is if the parameter was not given.
+
+void rp_parameter_integer(rp_parameters *parameters, const char *name, int64_t min, int64_t max,
+                          int64_t *value);
+
+/// A game's or a mode's name, in any letter case.
+void rp_parameter_identifier(rp_parameters *parameters, const char *name,
+                             char value[RP_IDENTIFIER_SIZE]);
+
+/// All those of a list of matches.
+rp_query rp_parameters_query(rp_parameters *parameters);
+
+/// Whether all were valid, and all have been asked for.
+bool rp_parameters_finish(rp_parameters *parameters);
+
+/// The `cursor` that continues a query after `place`.
+void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, rp_place place);

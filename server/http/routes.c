@@ -1,0 +1,96 @@
+#include "http/routes.h"
+
+#include <string.h>
+
+static void no_such_call(rp_visit *visit) {
+    rp_answer_error(visit, MHD_HTTP_NOT_FOUND, "there is no such call; see /api/openapi.json");
+}
+
+static void refuse_method(rp_visit *visit, const char *allowed) {
+    rp_response *response = rp_error_response("this method is not allowed here");
+    MHD_add_response_header(response, "Allow", allowed);
+    rp_answer(visit, MHD_HTTP_METHOD_NOT_ALLOWED, response);
+}
+
+static void allow_reading(rp_visit *visit) {
+    refuse_method(visit, "GET, HEAD");
+}
+
+static void allow_posting(rp_visit *visit) {
+    refuse_method(visit, "GET, HEAD, POST");
+}
+
+/// The first that fits is taken. GET stands for HEAD too, and NULL for any method.
+static const rp_route routes[] = {
+    {"GET", "/matches/*.rpl", rp_get_replay, 1},
+    {"GET", "/api/matches", rp_get_matches, 1},
+    {"POST", "/api/matches", rp_post_replay, RP_COSTLY_REQUEST},
+    {NULL, "/api/matches", allow_posting, 1},
+    {"HEAD", "/api/matches.csv", rp_head_csv, 1},
+    {"GET", "/api/matches.csv", rp_get_csv, RP_COSTLY_REQUEST},
+    {"GET", "/api/matches/*/live", rp_get_live_stream, 1},
+    {"GET", "/api/matches/*", rp_get_match, 1},
+    {"GET", "/api/leaderboard", rp_get_leaderboard, 1},
+    {"GET", "/api/games", rp_get_games, 1},
+    {"GET", "/api/openapi.json", rp_get_api_description, 1},
+    {"GET", "/api/*", no_such_call, 1},
+    {"GET", "/healthz", rp_get_health, 1},
+    {"GET", "/metrics", rp_get_metrics, 1},
+    {"GET", "/static/*", rp_get_static_file, 1},
+    {"GET", "/builds/*.wasm", rp_get_build, 1},
+    {"GET", "/", rp_get_matches_page, 1},
+    {"GET", "/players/*", rp_get_matches_page, 1},
+    {"GET", "/live", rp_get_live_page, 1},
+    {"GET", "/leaderboards", rp_get_leaderboards_page, 1},
+    {"GET", "/matches/*", rp_get_match_page, 1},
+    {"GET", "/play", rp_get_play_page, 1},
+    {"GET", "/play/*", rp_get_play_page, 1},
+    {"GET", "*", rp_get_missing_page, 1},
+    {NULL, "*", allow_reading, 1},
+};
+
+static bool fits_method(const rp_route *route, const char *method) {
+    return !route->method || strcmp(route->method, method) == 0 ||
+           (strcmp(route->method, "GET") == 0 && strcmp(method, "HEAD") == 0);
+}
+
+static bool fits_path(const rp_route *route, const char *path, rp_visit *visit) {
+    const char *star = strchr(route->path, '*');
+    if (!star) return strcmp(route->path, path) == 0;
+    size_t before = (size_t)(star - route->path), after = strlen(star + 1), length = strlen(path);
+    if (length < before + after || strncmp(path, route->path, before) != 0 ||
+        strcmp(path + length - after, star + 1) != 0) {
+        return false;
+    }
+    size_t size = (size_t)rp_min(length - before - after, sizeof visit->name - 1);
+    memcpy(visit->name, path + before, size);
+    visit->name[size] = '\0';
+    return true;
+}
+
+const rp_route *rp_route_find(rp_visit *visit, const char *method, const char *path) {
+    const rp_route *route = routes;
+    visit->name[0] = '\0';
+    while (!fits_method(route, method) || !fits_path(route, path, visit)) route++;
+    return route;
+}
+
+static enum MHD_Result add_parameter(void *parameters, enum MHD_ValueKind kind, const char *name,
+                                     size_t name_size, const char *value, size_t value_size) {
+    (void)kind, (void)name_size;
+    rp_parameters_add(parameters, name, value, value_size);
+    return MHD_YES;
+}
+
+rp_parameters rp_visit_parameters(const rp_visit *visit) {
+    rp_parameters parameters = {0};
+    MHD_get_connection_values_n(visit->connection, MHD_GET_ARGUMENT_KIND, add_parameter,
+                                &parameters);
+    return parameters;
+}
+
+bool rp_visit_accepts(rp_visit *visit, rp_parameters *parameters) {
+    if (rp_parameters_finish(parameters)) return true;
+    rp_answer_error(visit, MHD_HTTP_BAD_REQUEST, "%s", parameters->error.message);
+    return false;
+}

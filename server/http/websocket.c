@@ -1,0 +1,147 @@
+#include "http/websocket.h"
+
+#include "http/bounds.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { SOCKET_BUFFER_SIZE = 128 << 10, MAX_INCOMING_MESSAGE_SIZE = 1024, READ_SIZE = 4096 };
+
+struct rp_framer {
+    wslay_frame_context_ptr context;
+    rp_buffer frame;
+};
+
+static ssize_t add_to_frame(const uint8_t *bytes, size_t size, int flags, void *framer) {
+    (void)flags;
+    rp_buffer_append(&((rp_framer *)framer)->frame, bytes, size);
+    return (ssize_t)size;
+}
+
+rp_framer *rp_framer_create(void) {
+    rp_framer *framer = RP_NEW(rp_framer);
+    struct wslay_frame_callbacks callbacks = {.send_callback = add_to_frame};
+    if (wslay_frame_context_init(&framer->context, &callbacks, framer) != 0) abort();
+    return framer;
+}
+
+void rp_framer_destroy(rp_framer *framer) {
+    wslay_frame_context_free(framer->context);
+    rp_buffer_free(&framer->frame);
+    free(framer);
+}
+
+static void set_option(int descriptor, int level, int name, int value) {
+    setsockopt(descriptor, level, name, &value, sizeof value);
+}
+
+rp_websocket rp_websocket_of(int descriptor) {
+    set_option(descriptor, IPPROTO_TCP, TCP_NODELAY, 1);
+    // Left alone, the kernel would hold megabytes for a peer that has vanished, for minutes.
+    set_option(descriptor, SOL_SOCKET, SO_SNDBUF, SOCKET_BUFFER_SIZE);
+    set_option(descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, 2 * RP_PATIENCE_SECONDS * 1000);
+    return (rp_websocket){descriptor};
+}
+
+typedef struct rp_listener {
+    wslay_event_context_ptr context;
+    rp_websocket *socket;
+    bool has_read;
+} rp_listener;
+
+void rp_websocket_free(rp_websocket *socket) {
+    close(socket->descriptor);
+    rp_buffer_free(&socket->backlog);
+    if (socket->listener) wslay_event_context_free(socket->listener->context);
+    free(socket->listener);
+}
+
+/// How many of the bytes the socket takes.
+static size_t write_some(rp_websocket *socket, rp_bytes bytes) {
+    ssize_t written = send(socket->descriptor, bytes.data, bytes.size, MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (written < 0 && errno != EAGAIN) socket->state = RP_WEBSOCKET_GONE;
+    // Closing outright could reset the connection, and lose what the peer has not read.
+    if (written == (ssize_t)bytes.size && socket->state == RP_WEBSOCKET_CLOSING) {
+        shutdown(socket->descriptor, SHUT_WR);
+    }
+    return written < 0 ? 0 : (size_t)written;
+}
+
+void rp_websocket_send(rp_websocket *socket, rp_framer *framer, uint8_t opcode, bool last,
+                       rp_bytes payload) {
+    framer->frame.size = 0;
+    wslay_frame_send(framer->context, &(struct wslay_frame_iocb){.fin = last,
+                                                                 .opcode = opcode,
+                                                                 .payload_length = payload.size,
+                                                                 .data = payload.data,
+                                                                 .data_length = payload.size});
+    rp_bytes frame = rp_buffer_bytes(&framer->frame);
+    rp_bytes rest = rp_bytes_from(frame, write_some(socket, frame));
+    rp_buffer_append(&socket->backlog, rest.data, rest.size);
+}
+
+void rp_websocket_close(rp_websocket *socket, rp_framer *framer, uint16_t code) {
+    const uint8_t payload[] = {code >> 8, code & 0xff};
+    socket->state = RP_WEBSOCKET_CLOSING;
+    rp_websocket_send(socket, framer, WSLAY_CONNECTION_CLOSE, true,
+                      (rp_bytes){payload, sizeof payload});
+}
+
+void rp_websocket_flush(rp_websocket *socket) {
+    if (!socket->backlog.size) return;
+    rp_buffer_remove(&socket->backlog, 0, write_some(socket, rp_buffer_bytes(&socket->backlog)));
+    if (!socket->backlog.size) rp_buffer_free(&socket->backlog);
+}
+
+static ssize_t read_some(rp_websocket *socket, uint8_t *bytes, size_t capacity) {
+    ssize_t size = recv(socket->descriptor, bytes, capacity, MSG_DONTWAIT);
+    if (size == 0 || (size < 0 && errno != EAGAIN)) socket->state = RP_WEBSOCKET_GONE;
+    return size;
+}
+
+/// Once a turn, so that a flood holds up nobody else.
+static ssize_t read_once(wslay_event_context_ptr context, uint8_t *bytes, size_t capacity,
+                         int flags, void *data) {
+    (void)flags;
+    rp_listener *listener = data;
+    ssize_t size = listener->has_read ? -1 : read_some(listener->socket, bytes, capacity);
+    listener->has_read = true;
+    if (size <= 0) wslay_event_set_error(context, WSLAY_ERR_WOULDBLOCK);
+    return size > 0 ? size : -1;
+}
+
+static ssize_t add_to_backlog(wslay_event_context_ptr context, const uint8_t *bytes, size_t size,
+                              int flags, void *listener) {
+    (void)context, (void)flags;
+    rp_buffer_append(&((rp_listener *)listener)->socket->backlog, bytes, size);
+    return (ssize_t)size;
+}
+
+static rp_listener *create_listener(void) {
+    rp_listener *listener = RP_NEW(rp_listener);
+    struct wslay_event_callbacks callbacks = {read_once, add_to_backlog};
+    if (wslay_event_context_server_init(&listener->context, &callbacks, listener) != 0) abort();
+    wslay_event_config_set_max_recv_msg_length(listener->context, MAX_INCOMING_MESSAGE_SIZE);
+    return listener;
+}
+
+void rp_websocket_listen(rp_websocket *socket) {
+    if (socket->state != RP_WEBSOCKET_OPEN) {
+        uint8_t ignored[READ_SIZE];
+        read_some(socket, ignored, sizeof ignored);
+        return;
+    }
+    if (!socket->listener) socket->listener = create_listener();
+    rp_listener *listener = socket->listener;
+    listener->socket = socket;
+    listener->has_read = false;
+    if (wslay_event_recv(listener->context) != 0 || wslay_event_send(listener->context) != 0) {
+        socket->state = RP_WEBSOCKET_GONE;
+    }
+    if (socket->state == RP_WEBSOCKET_OPEN && wslay_event_get_close_sent(listener->context)) {
+        socket->state = RP_WEBSOCKET_CLOSING;
+    }
+}

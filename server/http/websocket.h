@@ -1,0 +1,47 @@
+// The server's end of a WebSocket that it only talks on. Nothing here waits.
+#pragma once
+
+#include "core/memory.h"
+
+#include <stdbool.h>
+#include <wslay/wslay.h>
+
+typedef enum rp_websocket_state {
+    RP_WEBSOCKET_OPEN,
+    RP_WEBSOCKET_CLOSING, ///< Its close frame is sent or in the backlog.
+    RP_WEBSOCKET_GONE,
+} rp_websocket_state;
+
+/// It may be moved in memory.
+typedef struct rp_websocket {
+    int descriptor;
+    rp_websocket_state state;
+    rp_buffer backlog;            ///< What the socket has not taken yet.
+    struct rp_listener *listener; ///< Large, so it is made when the peer first speaks.
+} rp_websocket;
+
+/// Makes frames, for any number of WebSockets on one thread.
+typedef struct rp_framer rp_framer;
+
+rp_framer *rp_framer_create(void);
+void rp_framer_destroy(rp_framer *framer);
+
+/// Takes over a non-blocking socket.
+rp_websocket rp_websocket_of(int descriptor);
+void rp_websocket_free(rp_websocket *socket);
+
+static inline bool rp_websocket_is_ready(const rp_websocket *socket) {
+    return socket->state == RP_WEBSOCKET_OPEN && !socket->backlog.size;
+}
+
+/// Sends a frame on a socket that is ready. `last` ends its message.
+void rp_websocket_send(rp_websocket *socket, rp_framer *framer, uint8_t opcode, bool last,
+                       rp_bytes payload);
+
+/// Says goodbye on a socket that is ready. It is gone once the peer hangs up.
+void rp_websocket_close(rp_websocket *socket, rp_framer *framer, uint16_t code);
+
+void rp_websocket_flush(rp_websocket *socket);
+
+/// Reads a little of what the peer has sent, and answers its pings and its goodbye.
+void rp_websocket_listen(rp_websocket *socket);

@@ -1,0 +1,1 @@
+reprise_folder(admin USES reprise_archive)

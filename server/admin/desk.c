@@ -1,0 +1,123 @@
+#include "admin/desk.h"
+
+#include "feed/thread.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 1 << 16 };
+
+struct rp_desk {
+    rp_office *office;
+    rp_path path;
+    int listener;
+    pthread_t thread;
+};
+
+static rp_path socket_path(const char *database) {
+    rp_path real;
+    return rp_path_of("%s-socket", realpath(database, real.text) ? real.text : database);
+}
+
+/// Binds or connects a new socket, and returns it or -1. A socket's address has room for only about
+/// a hundred bytes, so this works from within its folder.
+static int attach(rp_path path, int (*how)(int, const struct sockaddr *, socklen_t)) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    rp_copy_text(address.sun_path, sizeof address.sun_path, strrchr(path.text, '/') + 1);
+    int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int here = open(".", O_RDONLY | O_CLOEXEC);
+    bool attached = chdir(dirname(path.text)) == 0 &&
+                    how(descriptor, (struct sockaddr *)&address, sizeof address) == 0;
+    int cause = errno;
+    // A folder that cannot be opened is one that no relative path was going to work from.
+    if (here >= 0 && fchdir(here) != 0) attached = false;
+    if (here >= 0) close(here);
+    if (!attached) close(descriptor);
+    errno = cause;
+    return attached ? descriptor : -1;
+}
+
+static bool send_all(int connection, rp_bytes bytes) {
+    while (bytes.size) {
+        ssize_t sent = send(connection, bytes.data, bytes.size, MSG_NOSIGNAL);
+        if (sent < 0) return false;
+        bytes = rp_bytes_from(bytes, (size_t)sent);
+    }
+    return shutdown(connection, SHUT_WR) == 0;
+}
+
+static bool receive_all(int connection, rp_buffer *bytes) {
+    for (;;) {
+        ssize_t got = recv(connection, rp_buffer_extend(bytes, READ_SIZE), READ_SIZE, 0);
+        bytes->size -= READ_SIZE - (size_t)rp_max(got, 0);
+        if (got <= 0) return got == 0;
+    }
+}
+
+static void attend(rp_desk *desk, int connection) {
+    struct timeval patience = {.tv_sec = 1};
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    rp_buffer order = {0}, report = {0};
+    if (receive_all(connection, &order)) {
+        rp_order_carry_out(desk->office, rp_buffer_bytes(&order), &report);
+        send_all(connection, rp_buffer_bytes(&report));
+    }
+    rp_buffer_free(&order);
+    rp_buffer_free(&report);
+    close(connection);
+}
+
+static void *run(void *context) {
+    rp_desk *desk = context;
+    while (!desk->office->closing) {
+        int connection = accept(desk->listener, NULL, NULL);
+        if (connection >= 0) {
+            attend(desk, connection);
+        } else if (!desk->office->closing) {
+            rp_sleep(100 * RP_MILLISECOND); // Out of descriptors, for now.
+        }
+    }
+    return NULL;
+}
+
+rp_desk *rp_desk_open(rp_office *office, const char *database, rp_error *error) {
+    rp_path path = socket_path(database);
+    unlink(path.text); // Left by a server that was killed.
+    int listener = attach(path, bind);
+    if (listener < 0 || chmod(path.text, 0600) != 0 || listen(listener, SOMAXCONN) != 0) {
+        rp_error_set(error, "cannot listen on %s: %s", path.text, strerror(errno));
+        if (listener >= 0) close(listener);
+        return NULL;
+    }
+    rp_desk *desk = rp_duplicate(&(rp_desk){office, path, listener}, sizeof *desk);
+    desk->thread = rp_thread_start(run, desk);
+    return desk;
+}
+
+void rp_desk_close(rp_desk *desk) {
+    if (!desk) return;
+    desk->office->closing = true;
+    shutdown(desk->listener, SHUT_RDWR); // Wakes the thread.
+    pthread_join(desk->thread, NULL);
+    unlink(desk->path.text);
+    close(desk->listener);
+    free(desk);
+}
+
+int rp_desk_connect(const char *database) {
+    return access(database, F_OK) == 0 ? attach(socket_path(database), connect) : -1;
+}
+
+bool rp_desk_ask(int connection, rp_bytes order, rp_buffer *report, rp_error *error) {
+    bool answered = send_all(connection, order) && receive_all(connection, report) && report->size;
+    close(connection);
+    return answered || rp_fail(error, "the server stopped before it answered");
+}

@@ -1,0 +1,199 @@
+// Puts the server together: the archive and its feed, the host, the web side and the admin socket.
+#include "serve.h"
+
+#include "admin/desk.h"
+#include "http/http.h"
+#include "metrics.h"
+#include "sys/logger.h"
+
+#include <arpa/inet.h>
+#include <netdb.h>
+#include <signal.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { DEFAULT_PORT = 7470, DEFAULT_MAX_PER_ADDRESS = 512, PORT_ATTEMPTS = 20 };
+
+static const rp_flag flags[] = {
+    {"bind", "ADDR", "the IPv4 address to serve on: 0.0.0.0 for all (default 127.0.0.1)"},
+    {"port", "N", "for play (UDP) and the web (TCP): 0 for any free one (default 7470)"},
+    {"max-per-address", "N", "connections, and requests a second: 0 for no limit (default 512)"},
+    {"public-url", "URL", "where others reach the web side, for links in replays"},
+    {"trust-proxy", "ADDR", "believe the X-Forwarded-For of the proxy at this address"},
+    {"log-level", "LEVEL", "debug, info (default), warning or error"},
+    {0},
+};
+
+typedef struct server {
+    struct sockaddr_in address;
+    char public_url[RP_ORIGIN_SIZE];
+    rp_host_config host;
+    rp_http_config web;
+    int listener;
+
+    rp_archive *archive;
+    rp_worker *worker;
+    rp_http *http;
+    rp_office office;
+    rp_desk *desk;
+} server;
+
+static bool read_address(const rp_arguments *arguments, const char *flag, struct in_addr *address,
+                         rp_error *error) {
+    const char *text = rp_flag_text(arguments, flag);
+    struct addrinfo *found;
+    if (!text) return true;
+    if (getaddrinfo(text, NULL, &(struct addrinfo){.ai_family = AF_INET}, &found) != 0) {
+        return rp_fail(error, "--%s needs an IPv4 address, not \"%s\"", flag, text);
+    }
+    *address = ((struct sockaddr_in *)(void *)found->ai_addr)->sin_addr;
+    freeaddrinfo(found);
+    return true;
+}
+
+static bool read_public_url(server *self, const char *url, rp_error *error) {
+    if (!url) return true;
+    size_t length = strlen(url);
+    while (length && url[length - 1] == '/') length--;
+    bool plain = length < sizeof self->public_url;
+    for (size_t i = 0; i < length; i++) plain &= (unsigned char)url[i] > ' ' && url[i] != '\x7f';
+    snprintf(self->public_url, sizeof self->public_url, "%.*s", (int)length, url);
+    self->host.public_url = url = self->public_url;
+    return (plain && (strncasecmp(url, "http://", strlen("http://")) == 0 ||
+                      strncasecmp(url, "https://", strlen("https://")) == 0)) ||
+           rp_fail(error, "--public-url needs a URL such as https://example.org, under %d bytes",
+                   RP_ORIGIN_SIZE);
+}
+
+static bool set_log_level(const char *name, rp_error *error) {
+    static const char *const levels[] = {"debug", "info", "warning", "error"};
+    for (int level = 0; level < RP_COUNT(levels); level++) {
+        if (strcasecmp(name ? name : "info", levels[level]) != 0) continue;
+        rp_logger_set((rp_logger){.level = (rp_severity)level});
+        return true;
+    }
+    return rp_fail(error, "--log-level needs debug, info, warning or error, not \"%s\"", name);
+}
+
+static bool configure(server *self, const rp_arguments *arguments, rp_error *error) {
+    int64_t port = DEFAULT_PORT, max_per_address = DEFAULT_MAX_PER_ADDRESS;
+    self->address =
+        (struct sockaddr_in){.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    bool valid =
+        read_address(arguments, "bind", &self->address.sin_addr, error) &&
+        read_address(arguments, "trust-proxy", &self->web.trusted_proxy, error) &&
+        rp_flag_integer(arguments, "port", 0, UINT16_MAX, &port, error) &&
+        rp_flag_integer(arguments, "max-per-address", 0, 1000000, &max_per_address, error) &&
+        read_public_url(self, rp_flag_text(arguments, "public-url"), error) &&
+        set_log_level(rp_flag_text(arguments, "log-level"), error);
+    self->address.sin_port = htons((uint16_t)port);
+    self->host.max_per_address = self->web.max_per_address = (int)max_per_address;
+    return valid;
+}
+
+/// A number that the system picks as free for TCP may still be taken for UDP.
+static bool bind_ports(server *self, rp_error *error) {
+    const struct sockaddr_in wanted = self->address;
+    for (int attempts = wanted.sin_port ? 1 : PORT_ATTEMPTS; attempts > 0; attempts--) {
+        self->address = wanted;
+        self->listener = rp_http_listen(&self->address, error);
+        if (self->listener < 0) return false;
+        self->worker = rp_worker_create(&self->host, inet_ntoa(wanted.sin_addr),
+                                        ntohs(self->address.sin_port), error);
+        if (self->worker) return true;
+        close(self->listener);
+    }
+    return false;
+}
+
+static bool resume(void *context, rp_bytes file, uint32_t tick, rp_listing listing,
+                   rp_error *error) {
+    return rp_worker_resume(((server *)context)->worker, file, tick, listing, error);
+}
+
+static void expel(void *context, const char *name) {
+    rp_worker_expel(((server *)context)->worker, name);
+}
+
+static void print_metrics(void *context, rp_buffer *text) {
+    server *self = context;
+    rp_host_metrics host = rp_worker_metrics(self->worker);
+    rp_archive_health archive = rp_archive_health_now(self->archive);
+    rp_print_server_metrics(text, &host, &archive);
+}
+
+static bool assemble(server *self, rp_server_call *call) {
+    rp_error *error = &call->error;
+    self->archive = rp_archive_open(call->database.text, &call->library, self->host.feed, error);
+    if (!self->archive) return false;
+    self->host.library = self->web.library = self->office.library = &call->library;
+    self->web.archive = self->office.archive = self->archive;
+    self->web.context = self->office.context = self;
+    self->web.print_metrics = print_metrics;
+    self->office.expel = expel;
+    self->host.archive = rp_archive_requests(self->archive);
+    memcpy(self->host.seed, rp_archive_secret(self->archive).data, sizeof self->host.seed);
+    return bind_ports(self, error) && rp_archive_start(self->archive, resume, self, error);
+}
+
+static void tend_until(server *self, const sigset_t *signals) {
+    const struct timespec interval = {.tv_nsec = 100 * RP_MILLISECOND * 1000};
+    rp_error refusal = {""};
+    for (int turn = 0; sigtimedwait(signals, NULL, &interval) < 0; turn++) {
+        if (turn % 10 == 0) rp_http_tend(self->http);
+        rp_archive_health health = rp_archive_health_now(self->archive);
+        rp_error *trouble = &health.trouble;
+        if (trouble->message[0])
+            rp_error_set(trouble, "the server cannot save: %s", trouble->message);
+        if (strcmp(trouble->message, refusal.message) == 0) continue;
+        refusal = *trouble;
+        rp_worker_refuse_matches(self->worker, refusal.message[0] ? refusal.message : NULL);
+    }
+}
+
+static bool serve(server *self, rp_server_call *call, const sigset_t *signals) {
+    rp_worker_start(self->worker);
+    self->desk = rp_desk_open(&self->office, call->database.text, &call->error);
+    if (self->desk) self->http = rp_http_start(&self->web, self->listener, &call->error);
+    bool served = self->http;
+    if (served) {
+        printf("Serving at http://%s:%d (players join on the same port, by UDP)\n",
+               inet_ntoa(self->address.sin_addr), ntohs(self->address.sin_port));
+        fflush(stdout);
+        tend_until(self, signals);
+    }
+    rp_worker_stop(self->worker);
+    rp_desk_close(self->desk);
+    rp_http_stop(self->http);
+    return rp_archive_stop(self->archive, &call->error) && served;
+}
+
+static int run(rp_server_call *call) {
+    server self = {0};
+    if (!configure(&self, &call->arguments, &call->error)) return RP_EXIT_USAGE;
+    // Blocked before there are other threads, these reach only the loop that waits for them.
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+
+    self.host.feed = rp_feed_create();
+    bool served = assemble(&self, call) && serve(&self, call, &signals);
+    if (self.worker) rp_worker_destroy(self.worker);
+    rp_archive_close(self.archive);
+    rp_feed_destroy(self.host.feed);
+    return served ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
+}
+
+const rp_server_command rp_serve_command = {
+    .name = "",
+    .operands = "",
+    .summary = "Host matches, and serve the archive on the web",
+    .run = run,
+    .flags = flags,
+    .needs_games = true,
+    .makes_database = true,
+};

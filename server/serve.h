@@ -1,0 +1,6 @@
+#pragma once
+
+#include "admin/commands.h"
+
+/// Runs the server until it is told to stop.
+extern const rp_server_command rp_serve_command;

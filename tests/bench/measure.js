@@ -1,0 +1,40 @@
+// What the benchmarks share: reading a process's cost, pinning it, and installing peers.
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "../support/programs.js";
+
+export const SERVER_CORE = 0;
+export const LOAD_CORE = 1;
+
+/** The CPU seconds that all of a process's threads have used. */
+export function cpuSeconds(pid) {
+  const nanoseconds = (task) =>
+    Number(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8").split(" ")[0]);
+  return readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task), 0) / 1e9;
+}
+
+export function residentKiB(pid) {
+  return Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1]);
+}
+
+export function pin(pid, core) {
+  execFileSync("taskset", ["--all-tasks", "--cpu-list", "--pid", `${core}`, `${pid}`]);
+}
+
+/** A program from conda-forge, which is installed under build/peers on first use. */
+export function fromCondaForge(specification, program) {
+  const prefix = join(build, "peers", program);
+  const path = join(prefix, "bin", program);
+  if (!existsSync(path)) {
+    execFileSync("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", specification]);
+  }
+  return path;
+}
+
+/** A server's /metrics, by name with any labels. */
+export async function readMetrics(server) {
+  const text = await (await fetch(`${server.url}/metrics`)).text();
+  const samples = text.matchAll(/^reprise_(\S+) (\S+)$/gm);
+  return Object.fromEntries([...samples].map(([, name, value]) => [name, Number(value)]));
+}

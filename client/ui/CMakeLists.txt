@@ -1,0 +1,1 @@
+reprise_folder(ui USES reprise_paint)

@@ -1,0 +1,186 @@
+#include "ui/look.h"
+
+#include <math.h>
+
+bool rp_in_header(const rp_table *table, rp_cell cell) {
+    return !rp_never_the_header(table, cell);
+}
+
+bool rp_in_selected_row(const rp_table *table, rp_cell cell) {
+    return !table->unfocused && cell.y == table->selected.y && rp_table_has_selection(table);
+}
+
+bool rp_in_selected_cell(const rp_table *table, rp_cell cell) {
+    return rp_in_selected_row(table, cell) && cell.x == table->selected.x;
+}
+
+bool rp_in_odd_row(const rp_table *table, rp_cell cell) {
+    (void)table;
+    return cell.y % 2;
+}
+
+void rp_apply_style(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    (void)view;
+    if (look->style.color) cell->style.color = look->style.color;
+    if (look->style.fill) cell->style.fill = look->style.fill;
+    if (look->style.font_size > 0) cell->style.font_size = look->style.font_size;
+}
+
+void rp_size_to_content(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    (void)look;
+    cell->box.width = rp_text_width(view->canvas, cell->text.text, cell->style.font_size);
+    cell->box.height = cell->style.font_size;
+}
+
+void rp_set_width(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    (void)view;
+    cell->box.width = look->amount.x;
+}
+
+void rp_pad(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    (void)view;
+    cell->padding += look->amount.x;
+    cell->box.width += 2 * look->amount.x;
+    cell->box.height += 2 * look->amount.y;
+}
+
+void rp_align_columns(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    (void)look;
+    for (int i = cell->cell.x; i < view->count; i += view->table->columns) {
+        cell->box.width = fmaxf(cell->box.width, view->cells[i].box.width);
+    }
+}
+
+void rp_stretch(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    (void)look;
+    const rp_cell_view *row = cell - cell->cell.x;
+    float spare = view->area.width;
+    for (int column = 0; column < view->table->columns; column++) spare -= row[column].box.width;
+    cell->box.width = fmaxf(0, cell->box.width + spare);
+}
+
+void rp_place_in_list(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    cell->box.x = view->area.x;
+    cell->box.y =
+        cell == view->cells ? view->area.y : cell[-1].box.y + cell[-1].box.height + look->amount.y;
+}
+
+void rp_place_in_grid(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    if (cell->cell.x == 0) {
+        rp_place_in_list(look, view, cell);
+    } else {
+        cell->box.x = cell[-1].box.x + cell[-1].box.width + look->amount.x;
+        cell->box.y = cell[-1].box.y;
+    }
+}
+
+void rp_indent(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    (void)view;
+    cell->indent += look->amount.x;
+}
+
+void rp_align_text(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+    (void)view;
+    cell->align = look->align;
+}
+
+static bool selects(rp_selector selector, const rp_table *table, rp_cell cell) {
+    return (!selector.column || selector.column == cell.x + 1) &&
+           (!selector.row || selector.row == cell.y + 1) &&
+           (!selector.test || selector.test(table, cell));
+}
+
+static void apply(const rp_look *look, rp_table_view *view);
+
+/// Applies `parts` to the cells for which the selector gives `wanted`.
+static void apply_parts(const rp_look *const *parts, rp_selector where, bool wanted,
+                        rp_table_view *view) {
+    bool was_excluded[RP_MAX_VIEW_CELLS] = {0};
+    for (int i = 0; i < view->count; i++) {
+        rp_cell_view *cell = &view->cells[i];
+        was_excluded[i] = cell->excluded;
+        cell->excluded |= selects(where, view->table, cell->cell) != wanted;
+    }
+    for (; parts && *parts; parts++) apply(*parts, view);
+    for (int i = 0; i < view->count; i++) view->cells[i].excluded = was_excluded[i];
+}
+
+static void apply(const rp_look *look, rp_table_view *view) {
+    if (look->parts) apply_parts(look->parts, look->where, true, view);
+    if (look->otherwise) apply_parts(look->otherwise, look->where, false, view);
+    for (int i = 0; look->apply && i < view->count; i++) {
+        rp_cell_view *cell = &view->cells[i];
+        if (!cell->excluded && selects(look->where, view->table, cell->cell)) {
+            look->apply(look, view, cell);
+        }
+    }
+}
+
+static void add_row(rp_table_view *view, int row) {
+    const rp_table *table = view->table;
+    if (view->count + table->columns > RP_MAX_VIEW_CELLS) return;
+    for (rp_cell cell = {0, row}; cell.x < table->columns; cell.x++) {
+        view->cells[view->count++] =
+            (rp_cell_view){cell, table->text(table->source, cell),
+                           .style = {.color = RP_COLOR_TEXT, .font_size = RP_FONT_LIST}};
+    }
+}
+
+void rp_table_view_of(rp_table_view *view, const rp_canvas *canvas, const rp_table *table,
+                      const rp_look *look, rp_rect area) {
+    view->table = table;
+    view->canvas = canvas;
+    view->area = area;
+    view->count = 0;
+    rp_table_page page = rp_table_page_of(table);
+    if (table->has_header) add_row(view, 0);
+    for (int i = 0; i < page.row_count; i++) add_row(view, page.first_row + i);
+    apply(look, view);
+}
+
+static void draw_fills(rp_canvas *canvas, const rp_table_view *view) {
+    for (int i = 0; i < view->count;) {
+        rp_rect run = view->cells[i].box;
+        rp_color fill = view->cells[i].style.fill;
+        for (i++; i < view->count && view->cells[i].style.fill == fill &&
+                  fabsf(view->cells[i].box.x - run.x - run.width) < 0.5F;
+             i++) {
+            run.width += view->cells[i].box.width;
+        }
+        if (fill) rp_draw_box(canvas, run, fill);
+    }
+}
+
+float rp_draw_table_view(rp_canvas *canvas, const rp_table_view *view) {
+    float bottom = view->area.y;
+    draw_fills(canvas, view);
+    for (const rp_cell_view *cell = view->cells; cell < view->cells + view->count; cell++) {
+        rp_rect inside = rp_inset(cell->box, cell->padding, 0);
+        rp_cut_left(&inside, cell->indent);
+        rp_draw_label(canvas, inside,
+                      (rp_pen){cell->style.font_size, cell->style.color, cell->align},
+                      cell->text.text);
+        rp_canvas_add_hotspot(canvas,
+                              (rp_hotspot){cell->box, RP_INTENT_ACCEPT, view->table, cell->cell});
+        bottom = cell->box.y + cell->box.height;
+    }
+    return bottom - view->area.y;
+}
+
+float rp_draw_table(rp_canvas *canvas, const rp_table *table, const rp_look *look, rp_rect area) {
+    rp_table_view view;
+    rp_table_view_of(&view, canvas, table, look, area);
+    return rp_draw_table_view(canvas, &view);
+}
+
+const rp_look *const rp_list_style =
+    RP_MERGE(RP_STYLE(RP_ODD_ROWS, .fill = RP_COLOR_PANEL),
+             RP_STYLE(RP_SELECTED_ROW, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
+             RP_STYLE(RP_HEADER, .color = RP_COLOR_MUTED, .font_size = RP_FONT_SMALL),
+             RP_SIZE_TO_CONTENT, RP_PADDING(12, 8));
+
+const rp_look *const rp_button_row_look =
+    RP_MERGE(RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL, .font_size = RP_FONT_MENU),
+             RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
+             RP_SIZE_TO_CONTENT, RP_PADDING(0, 14), RP_WIDTH(RP_ALL, 286), RP_CENTER_TEXT(RP_ALL),
+             RP_GRID(11, 0));

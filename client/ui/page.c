@@ -1,0 +1,84 @@
+#include "ui/page.h"
+
+#include "ui/bindings.h"
+
+#include <math.h>
+
+enum { PAGE_WIDTH = 880, HEADING_HEIGHT = 100, HINTS_HEIGHT = 56, CHIP_HEIGHT = 22 };
+
+rp_rect rp_page_area(const rp_canvas *canvas) {
+    return rp_centered(rp_canvas_area(canvas), PAGE_WIDTH, RP_CANVAS_HEIGHT);
+}
+
+rp_rect rp_hints_area(const rp_canvas *canvas) {
+    rp_rect page = rp_page_area(canvas);
+    return (rp_rect){page.x, canvas->height - HINTS_HEIGHT, page.width, HINTS_HEIGHT};
+}
+
+rp_rect rp_draw_page(rp_canvas *canvas, const char *title, const char *subtitle,
+                     const rp_shortcut *hints) {
+    canvas->title = rp_text_of("%s", title);
+    rp_rect body = rp_page_area(canvas), heading = rp_cut_top(&body, HEADING_HEIGHT);
+    rp_cut_top(&heading, 14);
+    rp_draw_box(canvas, rp_centered(rp_cut_left(&heading, 5), 5, 28), RP_COLOR_ACCENT)->radius = 2;
+    rp_cut_left(&heading, 12);
+    rp_draw_label(canvas, heading, (rp_pen){RP_FONT_TITLE, RP_COLOR_TEXT}, title);
+    rp_cut_left(&heading, rp_text_width(canvas, title, RP_FONT_TITLE) + 24);
+    rp_draw_label(canvas, heading, (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
+                  subtitle);
+    rp_draw_hints(canvas, rp_hints_area(canvas), hints);
+    body.height -= HINTS_HEIGHT;
+    return body;
+}
+
+rp_rect rp_draw_chip(rp_canvas *canvas, rp_rect *area, const char *text, rp_style style) {
+    float width = fmaxf(CHIP_HEIGHT, rp_text_width(canvas, text, style.font_size) + 14);
+    rp_rect chip = rp_centered(rp_cut_left(area, width), width, CHIP_HEIGHT);
+    rp_draw_box(canvas, chip, style.fill)->radius = 5;
+    rp_draw_label(canvas, chip, (rp_pen){style.font_size, style.color, RP_ALIGN_CENTER}, text);
+    rp_cut_left(area, 6);
+    return chip;
+}
+
+void rp_draw_hints(rp_canvas *canvas, rp_rect area, const rp_shortcut *hints) {
+    for (const rp_shortcut *hint = hints; hint && hint->intent; hint++) {
+        if (!hint->label) continue;
+        rp_text key = canvas->reader->pad_in_use && hint->pad
+                          ? rp_source_label(rp_pad_source(hint->pad))
+                          : rp_key_label(hint->key);
+        rp_rect whole = rp_draw_chip(canvas, &area, key.text,
+                                     (rp_style){RP_COLOR_TEXT, RP_COLOR_RAISED, RP_FONT_SMALL - 1});
+        rp_rect label = rp_cut_left(&area, rp_text_width(canvas, hint->label, RP_FONT_SMALL));
+        rp_draw_label(canvas, label, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED}, hint->label);
+        whole.width = area.x - whole.x;
+        rp_canvas_add_hotspot(canvas, (rp_hotspot){whole, hint->intent});
+        rp_cut_left(&area, 18);
+    }
+}
+
+void rp_draw_pager(rp_canvas *canvas, const rp_table *table, rp_rect area) {
+    rp_table_page page = rp_table_page_of(table);
+    if (page.total == 1) return;
+    rp_rect label = rp_centered(area, 150, area.height);
+    const rp_rect ends[] = {rp_cut_left(&label, 30), rp_cut_right(&label, 30)};
+    const bool leads_on[] = {page.number > 1, page.number < page.total};
+    rp_draw_label(canvas, label, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_CENTER},
+                  rp_text_of("%d / %d", page.number, page.total).text);
+    for (int end = 0; end < 2; end++) {
+        rp_draw_arrow(canvas, rp_centered(ends[end], 7, 11), (rp_cell){2 * end - 1, 0},
+                      leads_on[end] ? RP_COLOR_TEXT : RP_COLOR_RAISED);
+        rp_canvas_add_hotspot(canvas, (rp_hotspot){ends[end], RP_INTENT_PAGE_UP + end});
+    }
+}
+
+void rp_draw_banner(rp_canvas *canvas, const char *text, rp_color color) {
+    float width = rp_text_width(canvas, text, RP_FONT_LIST) + 32;
+    rp_rect plate = {(canvas->width - width) / 2, 12, width, 32};
+    rp_draw_box(canvas, plate, rp_fade(RP_COLOR_RAISED, 0.92F));
+    rp_draw_label(canvas, plate, (rp_pen){RP_FONT_LIST, color, RP_ALIGN_CENTER}, text);
+}
+
+void rp_draw_placeholder(rp_canvas *canvas, rp_rect area, const char *text) {
+    rp_draw_paragraph(canvas, rp_centered(area, fminf(area.width, 620), 50),
+                      (rp_pen){RP_FONT_MENU - 1, RP_COLOR_MUTED, RP_ALIGN_CENTER}, text);
+}

@@ -1,0 +1,31 @@
+// Short texts, by value, and how figures are written in them.
+#pragma once
+
+#include "core/header.h"
+#include "ui/intent.h"
+
+typedef struct rp_text {
+    char text[RP_TEXT_SIZE];
+} rp_text;
+
+/// What does not fit is left out, in whole characters.
+__attribute__((format(printf, 1, 2))) rp_text rp_text_of(const char *format, ...);
+
+/// Where the UTF-8 character that has the byte at `offset` begins.
+int rp_character_start(const char *text, int offset);
+
+/// "move_x" as "Move x".
+rp_text rp_title_text(const char *identifier);
+
+/// "1:05", or "1:02:05".
+rp_text rp_duration_text(uint32_t ticks, uint32_t tick_rate);
+
+/// In local time, to the minute.
+rp_text rp_date_text(uint64_t seconds_since_1970);
+
+/// The name of the choice, or the number.
+rp_text rp_option_text(const rp_option *option, int32_t value);
+
+/// The game's title and, if it has several modes, the mode's. `game` is NULL if it is not
+/// installed, and their names then stand in.
+rp_text rp_game_text(const rp_game *game, const char *game_name, const char *mode_name);

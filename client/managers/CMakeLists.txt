@@ -1,0 +1,1 @@
+reprise_folder(managers USES reprise_ui reprise_format reprise_online PACKAGES SDL2_mixer libcurl libsodium)

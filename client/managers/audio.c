@@ -1,0 +1,126 @@
+#include "managers/audio.h"
+
+#include "core/audible.h"
+#include "core/descriptor.h"
+#include "managers/frame.h"
+
+#include <SDL_mixer.h>
+#include <math.h>
+
+enum { SAMPLE_RATE = 44100, CHANNELS = 2, BUFFER_FRAMES = 1024 };
+enum { FRAME_SIZE = CHANNELS * sizeof(int16_t) };
+
+/// A sound that is noticed this late still plays from its start, which is its most telling part.
+static const float forgiven_seconds = 0.06F;
+
+/// The mixer always plays a chunk from its start, so each channel has its own cut of an asset.
+typedef struct voice {
+    Mix_Chunk cut;
+    rp_buffer turned; ///< A loop, rotated to begin where it should.
+} voice;
+
+typedef struct audio {
+    rp_crew *crew;
+    float volume;
+    const rp_game *game;
+    Mix_Chunk **decoded; ///< By asset.
+    rp_audible audible;
+    voice voices[RP_MAX_SOUNDS];
+} audio;
+
+bool rp_audio_open(rp_error *error) {
+    if (Mix_OpenAudioDevice(SAMPLE_RATE, AUDIO_S16SYS, CHANNELS, BUFFER_FRAMES, NULL, 0) != 0) {
+        return rp_fail(error, "no audio device, so there is no sound: %s", SDL_GetError());
+    }
+    Mix_AllocateChannels(RP_MAX_SOUNDS);
+    return true;
+}
+
+void rp_audio_close(void) {
+    Mix_CloseAudio();
+    Mix_Quit();
+}
+
+static void decode(audio *self, const rp_game *game) {
+    self->game = game;
+    self->decoded = rp_allocate(rp_game_asset_count(game), sizeof *self->decoded);
+    for (int i = 0; i < rp_game_asset_count(game); i++) {
+        const rp_asset *asset = game->assets[i];
+        if (asset->kind != RP_ASSET_SOUND) continue;
+        self->decoded[i] = Mix_LoadWAV_RW(SDL_RWFromConstMem(asset->bytes, (int)asset->size), true);
+        if (!self->decoded[i]) {
+            rp_emit_fault(self->crew, "cannot load the sound %s: %s", asset->name, SDL_GetError());
+        }
+    }
+}
+
+static void adjust(const audio *self, const rp_sound_order *order) {
+    const rp_sound *sound = &order->sound;
+    Mix_Volume(order->channel, (int)(MIX_MAX_VOLUME * self->volume * sound->volume));
+    Mix_SetPanning(order->channel, (Uint8)(UINT8_MAX * fminf(1 - sound->pan, 1)),
+                   (Uint8)(UINT8_MAX * fminf(1 + sound->pan, 1)));
+}
+
+static void start(audio *self, const rp_sound_order *order) {
+    const Mix_Chunk *whole = self->decoded[order->sound.asset->index];
+    voice *channel = &self->voices[order->channel];
+    if (!whole || !whole->alen) return;
+    float seconds = order->offset_seconds > forgiven_seconds ? order->offset_seconds : 0;
+    size_t offset = (size_t)(seconds * SAMPLE_RATE) * FRAME_SIZE;
+    if (order->sound.loop) {
+        offset %= whole->alen;
+        channel->turned.size = 0;
+        rp_buffer_append(&channel->turned, whole->abuf + offset, whole->alen - offset);
+        rp_buffer_append(&channel->turned, whole->abuf, offset);
+        channel->cut = (Mix_Chunk){0, channel->turned.data, whole->alen, MIX_MAX_VOLUME};
+    } else if (offset < whole->alen) {
+        channel->cut = (Mix_Chunk){0, whole->abuf + offset, whole->alen - offset, MIX_MAX_VOLUME};
+    } else {
+        return;
+    }
+    adjust(self, order);
+    Mix_PlayChannel(order->channel, &channel->cut, order->sound.loop ? -1 : 0);
+}
+
+static void handle(void *component, const rp_event *event) {
+    audio *self = component;
+    const rp_frame *frame = event->data;
+    const rp_game *game = frame->pose.match.game;
+    const rp_view *view = &frame->pose.view;
+    if (!self->game) decode(self, game);
+
+    rp_sounds wanted = {0};
+    if (game->sound && !frame->silent) game->sound(view->state, view, &wanted);
+    rp_sound_order orders[RP_MAX_SOUND_ORDERS];
+    int count =
+        rp_audible_update(&self->audible, &wanted, view->tick, rp_game_tick_rate(game), orders);
+    for (const rp_sound_order *order = orders; order < orders + count; order++) {
+        if (order->action == RP_SOUND_ADJUST) {
+            adjust(self, order);
+            continue;
+        }
+        Mix_HaltChannel(order->channel);
+        if (order->action == RP_SOUND_START) start(self, order);
+    }
+}
+
+static void finish(void *component) {
+    audio *self = component;
+    Mix_HaltChannel(-1);
+    for (int i = 0; self->game && i < rp_game_asset_count(self->game); i++) {
+        Mix_FreeChunk(self->decoded[i]);
+    }
+    for (int i = 0; i < RP_MAX_SOUNDS; i++) rp_buffer_free(&self->voices[i].turned);
+    free(self->decoded);
+    free(self);
+}
+
+void rp_add_audio(rp_crew *crew, const rp_game *game, int volume) {
+    if (!volume || !Mix_QuerySpec(NULL, NULL, NULL)) return;
+    audio *self = RP_NEW(audio);
+    self->crew = crew;
+    self->volume = (float)volume / 100;
+    if (game) decode(self, game);
+    rp_manager_add(rp_crew_add(crew, RP_MAIN_THREAD),
+                   (rp_component){self, RP_ON(FRAME), handle, .finish = finish});
+}

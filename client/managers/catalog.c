@@ -1,0 +1,23 @@
+#include "managers/catalog.h"
+
+void rp_add_catalog(rp_crew *crew, const rp_library *library, const char *server) {
+    rp_manager *catalog = rp_crew_add(crew, RP_OWN_THREAD);
+    rp_add_shelf(catalog, library);
+    rp_add_archive(catalog, server);
+}
+
+void rp_entry_add_player(rp_entry *entry, const char *name) {
+    rp_text all = rp_text_of("%s%s%s", entry->players, entry->players[0] ? ", " : "", name);
+    SDL_utf8strlcpy(entry->players, all.text, sizeof entry->players);
+}
+
+rp_listing *rp_listing_create(const rp_query *query, int count) {
+    rp_listing *listing = rp_allocate(1, sizeof *listing + (size_t)count * sizeof(rp_entry));
+    listing->query_number = query->number;
+    listing->count = count;
+    return listing;
+}
+
+void rp_emit_listing(rp_crew *crew, rp_listing *listing) {
+    rp_emit_event(crew, rp_event_create(RP_EVENT_LISTING, listing, sizeof *listing, free));
+}

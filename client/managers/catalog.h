@@ -1,0 +1,71 @@
+// The catalog: lists the replays on this computer and on the server, on its own thread.
+// Observes QUERY; emits LISTING, again whenever it knows more.
+#pragma once
+
+#include "managers/manager.h"
+#include "sys/library.h"
+#include "ui/text.h"
+
+typedef enum rp_sort_key {
+    RP_SORT_DATE,
+    RP_SORT_GAME,
+    RP_SORT_PLAYERS,
+    RP_SORT_SCORE,
+    RP_SORT_LENGTH,
+    RP_SORT_STATUS,
+    RP_SORT_KEY_COUNT,
+} rp_sort_key;
+
+typedef struct rp_query {
+    int number; ///< A listing answers the query of its number. Asking again fetches more rows.
+    bool on_server;
+    char game[RP_IDENTIFIER_SIZE]; ///< Empty for all.
+    rp_sort_key key;
+    bool ascending;
+} rp_query;
+
+typedef enum rp_entry_state {
+    RP_ENTRY_UNREAD, ///< Only its name and date are known so far.
+    RP_ENTRY_KNOWN,
+    RP_ENTRY_NO_GAME, ///< Its game is not installed, so it has no score.
+    RP_ENTRY_DAMAGED,
+} rp_entry_state;
+
+typedef struct rp_entry {
+    char name[RP_TEXT_SIZE]; ///< Of the file, or the match's id.
+    rp_entry_state state;
+    char game[RP_IDENTIFIER_SIZE], mode[RP_IDENTIFIER_SIZE];
+    char players[RP_NAME_SIZE]; ///< As many of their names as fit.
+    uint64_t started_at;
+    uint32_t version, ticks, tick_rate;
+    int32_t score;
+    rp_status status;
+    bool can_continue;
+    uint64_t file_size, file_time; ///< A file that has changed is read again.
+} rp_entry;
+
+typedef struct rp_listing {
+    int query_number;
+    bool has_more;
+    rp_error problem; ///< Empty if there is none.
+    int count;
+    rp_entry entries[];
+} rp_listing;
+
+/// `server` is HOST or HOST:PORT.
+void rp_add_catalog(rp_crew *crew, const rp_library *library, const char *server);
+
+bool rp_server_sorts_by(rp_sort_key key);
+
+/// The web address of `path` on a server.
+rp_path rp_server_url(const char *server, const char *path);
+
+// For its two components.
+
+void rp_add_shelf(rp_manager *catalog, const rp_library *library);
+void rp_add_archive(rp_manager *catalog, const char *server);
+void rp_entry_add_player(rp_entry *entry, const char *name);
+/// Its entries are not yet set.
+rp_listing *rp_listing_create(const rp_query *query, int count);
+/// Takes over the listing.
+void rp_emit_listing(rp_crew *crew, rp_listing *listing);

@@ -1,0 +1,274 @@
+// The replays on this computer. A score takes a re-run, so what has been learned is kept in an
+// index, and files that it lacks are listed at once and read afterwards, newest first.
+#include "format/replay_file.h"
+#include "format/results.h"
+#include "managers/catalog.h"
+#include "managers/recorder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+enum { INDEX_VERSION = 1, MAX_INDEX_SIZE = 1 << 28 };
+
+static const char index_name[] = "replays.index";
+static const rp_time reading_slice = 15 * RP_MILLISECOND, telling_time = 400 * RP_MILLISECOND;
+
+typedef struct shelf {
+    rp_crew *crew;
+    const rp_library *library;
+    rp_query query;
+    bool asked, scanned;
+    rp_path folder;
+    rp_error problem;
+    rp_buffer entries;
+    rp_buffer unread; ///< Of `ranked`, the newest last.
+    bool index_is_stale;
+    rp_time tell_at;
+} shelf;
+
+#define COMPARE(first, second) (((first) > (second)) - ((first) < (second)))
+
+static int by_date(const rp_entry *a, const rp_entry *b) {
+    return a->started_at != b->started_at ? COMPARE(a->started_at, b->started_at)
+                                          : strcmp(a->name, b->name);
+}
+
+static int by_key(rp_sort_key key, const rp_entry *a, const rp_entry *b) {
+    switch (key) {
+    case RP_SORT_GAME:
+        return strcmp(a->game, b->game) != 0 ? strcmp(a->game, b->game) : strcmp(a->mode, b->mode);
+    case RP_SORT_PLAYERS: return SDL_strcasecmp(a->players, b->players);
+    case RP_SORT_SCORE: return COMPARE(a->score, b->score);
+    case RP_SORT_LENGTH:
+        return COMPARE((uint64_t)a->ticks * SDL_max(b->tick_rate, 1),
+                       (uint64_t)b->ticks * SDL_max(a->tick_rate, 1));
+    case RP_SORT_STATUS:
+        return a->state != b->state ? COMPARE(a->state, b->state) : COMPARE(a->status, b->status);
+    default: return 0;
+    }
+}
+
+/// qsort() passes no context, so each element carries the key.
+typedef struct ranked {
+    rp_entry *entry;
+    rp_sort_key key;
+} ranked;
+
+static int compare_ranked(const void *first, const void *second) {
+    const ranked *a = first, *b = second;
+    int order = by_key(a->key, a->entry, b->entry);
+    return order ? order : by_date(a->entry, b->entry);
+}
+
+static void sort_ranked(rp_buffer *list) {
+    if (list->size) qsort(list->data, RP_LENGTH(ranked, list), sizeof(ranked), compare_ranked);
+}
+
+static int compare_names(const void *first, const void *second) {
+    return strcmp(first, second); // An entry begins with its name.
+}
+
+static void wire_entry(rp_wire *wire, rp_entry *entry) {
+    rp_wire_text(wire, entry->name, sizeof entry->name);
+    rp_wire_text(wire, entry->game, sizeof entry->game);
+    rp_wire_text(wire, entry->mode, sizeof entry->mode);
+    rp_wire_text(wire, entry->players, sizeof entry->players);
+    rp_wire_u64(wire, &entry->started_at);
+    rp_wire_u32(wire, &entry->version);
+    rp_wire_u32(wire, &entry->ticks);
+    rp_wire_u32(wire, &entry->tick_rate);
+    rp_wire_i32(wire, &entry->score);
+    RP_WIRE_ENUM(wire, &entry->status, RP_STATUS_INTERRUPTED);
+    rp_wire_bool(wire, &entry->can_continue);
+    rp_wire_u64(wire, &entry->file_size);
+    rp_wire_u64(wire, &entry->file_time);
+}
+
+/// The index is only a shortcut: whatever is wrong with it, the files are read again.
+static void recall_entries(shelf *self) {
+    rp_path path;
+    rp_buffer index = {0};
+    rp_error unused;
+    if (rp_data_path(index_name, &path, &unused))
+        rp_file_read(path.text, MAX_INDEX_SIZE, &index, &unused);
+    rp_wire wire = rp_wire_reader(rp_buffer_bytes(&index));
+    uint32_t version = 0;
+    rp_wire_u32(&wire, &version);
+    rp_entry *entry = RP_ITEMS(rp_entry, &self->entries);
+    // Both are in order of name.
+    for (int left = RP_LENGTH(rp_entry, &self->entries); version == INDEX_VERSION && left;) {
+        rp_entry known = {.state = RP_ENTRY_KNOWN};
+        wire_entry(&wire, &known);
+        if (wire.status != RP_WIRE_OK) break;
+        for (; left && strcmp(entry->name, known.name) < 0; left--) entry++;
+        if (left && strcmp(entry->name, known.name) == 0 && entry->file_size == known.file_size &&
+            entry->file_time == known.file_time) {
+            *entry = known;
+        }
+    }
+    rp_buffer_free(&index);
+}
+
+static void write_index(const shelf *self) {
+    rp_buffer index = {0};
+    rp_wire wire = rp_wire_writer(&index);
+    rp_wire_u32(&wire, &(uint32_t){INDEX_VERSION});
+    for (int i = 0; i < RP_LENGTH(rp_entry, &self->entries); i++) {
+        rp_entry *entry = &RP_ITEMS(rp_entry, &self->entries)[i];
+        if (entry->state == RP_ENTRY_KNOWN) wire_entry(&wire, entry);
+    }
+    rp_path path;
+    rp_error unused;
+    if (rp_data_path(index_name, &path, &unused)) {
+        rp_file_write(path.text, rp_buffer_bytes(&index), RP_FILE_ORDINARY, &unused);
+    }
+    rp_buffer_free(&index);
+}
+
+static void list_files(shelf *self, DIR *folder) {
+    for (const struct dirent *file; (file = readdir(folder));) {
+        const char *suffix = strrchr(file->d_name, '.');
+        struct stat status;
+        if (!suffix || SDL_strcasecmp(suffix, ".rpl") != 0 ||
+            fstatat(dirfd(folder), file->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode)) {
+            continue;
+        }
+        rp_entry *entry = rp_buffer_extend(&self->entries, sizeof *entry);
+        *entry = (rp_entry){.started_at = status.st_mtime,
+                            .file_size = status.st_size,
+                            .file_time = status.st_mtime};
+        rp_copy_text(entry->name, sizeof entry->name, file->d_name);
+    }
+    if (!self->entries.size) return;
+    qsort(self->entries.data, RP_LENGTH(rp_entry, &self->entries), sizeof(rp_entry), compare_names);
+}
+
+static void scan(shelf *self) {
+    self->scanned = true;
+    if (!rp_replays_folder(&self->folder, &self->problem)) return;
+    DIR *folder = opendir(self->folder.text);
+    if (!folder) {
+        rp_error_set(&self->problem, "cannot read %s: %s", self->folder.text, strerror(errno));
+        return;
+    }
+    list_files(self, folder);
+    closedir(folder);
+    recall_entries(self);
+    for (int i = 0; i < RP_LENGTH(rp_entry, &self->entries); i++) {
+        ranked item = {&RP_ITEMS(rp_entry, &self->entries)[i], RP_SORT_DATE};
+        if (item.entry->state == RP_ENTRY_UNREAD)
+            rp_buffer_append(&self->unread, &item, sizeof item);
+    }
+    sort_ranked(&self->unread);
+}
+
+static void describe(rp_entry *entry, const rp_outline *outline, const rp_player *players) {
+    const rp_header *header = &outline->header;
+    memcpy(entry->game, header->rules.game, sizeof entry->game);
+    memcpy(entry->mode, header->rules.mode, sizeof entry->mode);
+    entry->version = header->rules.version;
+    entry->started_at = header->started_at;
+    entry->ticks = outline->end.tick;
+    entry->tick_rate = header->tick_rate;
+    entry->status = outline->status;
+    bool has_person = false;
+    for (int seat = 0; seat < header->layout.seat_count; seat++) {
+        if (players[seat].name[0]) rp_entry_add_player(entry, players[seat].name);
+        has_person |= players[seat].name[0] && !players[seat].bot;
+    }
+    entry->can_continue = has_person && !header->id[0] && outline->status != RP_STATUS_FINISHED;
+}
+
+static rp_entry_state read_entry(const shelf *self, rp_entry *entry, rp_bytes file) {
+    rp_outline outline;
+    rp_error unused;
+    const rp_game *game = rp_replay_inspect(file, self->library, &outline, &unused);
+    if (!game) {
+        const rp_rules *rules = &outline.header.rules;
+        if (!rp_replay_outline(file, &outline, &unused) ||
+            rp_library_find(self->library, rules->game, rules->version, &unused)) {
+            return RP_ENTRY_DAMAGED;
+        }
+        describe(entry, &outline, outline.header.players);
+        return RP_ENTRY_NO_GAME;
+    }
+    rp_match match;
+    bool is_true = rp_replay_run(file, &outline, game, &match, &unused);
+    if (match.state) {
+        rp_results *results = rp_results_of(&match);
+        entry->score = results->score;
+        describe(entry, &outline, match.players);
+        free(results);
+    }
+    rp_match_free(&match);
+    return is_true ? RP_ENTRY_KNOWN : RP_ENTRY_DAMAGED;
+}
+
+static void read_newest(shelf *self) {
+    self->unread.size -= sizeof(ranked);
+    rp_entry *entry = RP_ITEMS(ranked, &self->unread)[RP_LENGTH(ranked, &self->unread)].entry;
+    rp_buffer file = {0};
+    rp_error unused;
+    bool readable = rp_file_read(rp_path_of("%s/%s", self->folder.text, entry->name).text,
+                                 RP_MAX_REPLAY_SIZE, &file, &unused);
+    entry->state = readable ? read_entry(self, entry, rp_buffer_bytes(&file)) : RP_ENTRY_DAMAGED;
+    self->index_is_stale |= entry->state == RP_ENTRY_KNOWN;
+    rp_buffer_free(&file);
+}
+
+static void tell(const shelf *self) {
+    const rp_query *query = &self->query;
+    rp_buffer order = {0};
+    for (int i = 0; i < RP_LENGTH(rp_entry, &self->entries); i++) {
+        ranked item = {&RP_ITEMS(rp_entry, &self->entries)[i], query->key};
+        if (query->game[0] && strcmp(query->game, item.entry->game) != 0) continue;
+        rp_buffer_append(&order, &item, sizeof item);
+    }
+    sort_ranked(&order);
+    int count = RP_LENGTH(ranked, &order);
+    rp_listing *listing = rp_listing_create(query, count);
+    listing->problem = self->problem;
+    for (int i = 0; i < count; i++) {
+        listing->entries[i] = *RP_ITEMS(ranked, &order)[query->ascending ? i : count - 1 - i].entry;
+    }
+    rp_emit_listing(self->crew, listing);
+    rp_buffer_free(&order);
+}
+
+static void handle(void *component, const rp_event *event) {
+    shelf *self = component;
+    self->query = *(const rp_query *)event->data;
+    self->asked = !self->query.on_server;
+    self->tell_at = 0;
+}
+
+static rp_time work(void *component, rp_time now) {
+    shelf *self = component;
+    if (!self->asked) return RP_NEVER;
+    if (!self->scanned) scan(self);
+    for (rp_time until = rp_now() + reading_slice; self->unread.size && rp_now() < until;) {
+        read_newest(self);
+    }
+    if (now >= self->tell_at || !self->unread.size) {
+        tell(self);
+        self->tell_at = now + telling_time;
+    }
+    self->asked = self->unread.size;
+    return now;
+}
+
+static void finish(void *component) {
+    shelf *self = component;
+    if (self->index_is_stale) write_index(self);
+    rp_buffer_free(&self->entries);
+    rp_buffer_free(&self->unread);
+    free(self);
+}
+
+void rp_add_shelf(rp_manager *catalog, const rp_library *library) {
+    shelf *self = RP_NEW(shelf);
+    self->crew = rp_manager_crew(catalog);
+    self->library = library;
+    rp_manager_add(catalog, (rp_component){self, RP_ON(QUERY), handle, work, .finish = finish});
+}

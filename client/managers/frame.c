@@ -1,0 +1,87 @@
+#include "managers/frame.h"
+
+#include <math.h>
+
+static const rp_color ghost_tint = 0xffffff70;
+
+static const void *keep_state(uint8_t **place, const void *state, size_t size, size_t room) {
+    *place += room;
+    return memcpy(*place - room, state, size);
+}
+
+void rp_pose_capture(rp_pose *pose, const rp_match *match, const rp_view *view) {
+    rp_match_copy(&pose->match, match);
+    rp_view own = rp_match_view(&pose->match, pose->names);
+    pose->view = *view;
+    pose->view.names = own.names;
+    pose->view.state = own.state;
+
+    size_t size = match->game->state_size, room = (size + 7) / 8 * 8;
+    uint8_t *place = rp_buffer_extend(&pose->other_states, (1 + 2 * view->correction_count) * room);
+    pose->view.previous = keep_state(&place, view->previous, size, room);
+    for (int i = 0; i < view->correction_count; i++) {
+        rp_correction *correction = &pose->view.corrections[i];
+        correction->before = keep_state(&place, correction->before, size, room);
+        correction->after = keep_state(&place, correction->after, size, room);
+    }
+}
+
+rp_frame *rp_frame_create(const rp_match *match, const rp_view *view, rp_time now) {
+    rp_frame *frame = RP_NEW(rp_frame);
+    rp_pose_capture(&frame->pose, match, view);
+    frame->made_at = now;
+    return frame;
+}
+
+static void free_pose(rp_pose *pose) {
+    rp_match_free(&pose->match);
+    rp_buffer_free(&pose->other_states);
+}
+
+void rp_frame_destroy(void *frame) {
+    if (!frame) return;
+    free_pose(&((rp_frame *)frame)->pose);
+    free_pose(&((rp_frame *)frame)->ghost);
+    free(frame);
+}
+
+rp_view rp_timeline_view(const rp_timeline *timeline, const char *names[RP_MAX_SEATS]) {
+    rp_view view = rp_match_view(rp_timeline_match(timeline), names);
+    view.previous = rp_timeline_previous(timeline);
+    return view;
+}
+
+void rp_emit_frame(rp_crew *crew, rp_frame *frame) {
+    rp_emit_event(crew, rp_event_create(RP_EVENT_FRAME, frame, sizeof *frame, rp_frame_destroy));
+}
+
+static void draw_ghost(rp_scene *scene, const rp_pose *ghost, const rp_view *under) {
+    rp_view view = ghost->view;
+    view.width = under->width;
+    view.height = under->height;
+    view.blend = under->blend;
+    view.ghost_under = under;
+    rp_begin_group(scene, 0, 0)->color = ghost_tint;
+    ghost->match.game->draw(view.state, &view, scene);
+    rp_end_group(scene);
+}
+
+void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame) {
+    const rp_game *game = frame->pose.match.game;
+    if (!game->draw) {
+        rp_draw_label(canvas, area, (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED, RP_ALIGN_CENTER},
+                      rp_text_of("%s draws nothing here.", game->title).text);
+        return;
+    }
+    rp_view view = frame->pose.view;
+    float seconds = (float)rp_max(0, canvas->now - frame->made_at) / RP_SECOND;
+    view.blend = fminf(1, view.blend + seconds * frame->ticks_per_second);
+    // A game draws in the window's own units, so that it can keep its pixels whole.
+    view.width = roundf(area.width * canvas->zoom);
+    view.height = roundf(area.height * canvas->zoom);
+    rp_begin_clip(canvas->scene, area.x, area.y, view.width, view.height)->scale =
+        (rp_vec2){1 / canvas->zoom, 1 / canvas->zoom};
+    game->draw(view.state, &view, canvas->scene);
+    if (frame->ghost.match.state) draw_ghost(canvas->scene, &frame->ghost, &view);
+    rp_end_group(canvas->scene);
+}

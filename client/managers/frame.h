@@ -1,0 +1,50 @@
+// A copy of a match at one moment, which the model hands to the display and to audio.
+#pragma once
+
+#include "managers/manager.h"
+#include "online/client.h"
+#include "ui/canvas.h"
+
+/// A match and a view of it that points nowhere but here.
+typedef struct rp_pose {
+    rp_match match;
+    rp_view view;
+    const char *names[RP_MAX_SEATS];
+    rp_buffer other_states;
+} rp_pose;
+
+/// Where playback stands.
+typedef struct rp_playhead {
+    uint32_t length;
+    float speed;
+    bool paused;
+    bool growing; ///< The match is still being played.
+    bool live;    ///< And this is as near to its edge as is smooth.
+} rp_playhead;
+
+typedef struct rp_frame {
+    rp_pose pose;
+    rp_pose ghost; ///< Zeroed if there is none.
+    rp_time made_at;
+    float ticks_per_second; ///< How fast it moves on from `made_at`; 0 if it stands still.
+    bool silent;
+    bool ended; ///< A match that is being played has its result.
+    rp_client_stats network;
+    rp_playhead playhead;
+} rp_frame;
+
+rp_frame *rp_frame_create(const rp_match *match, const rp_view *view, rp_time now);
+/// Takes an rp_frame, or NULL.
+void rp_frame_destroy(void *frame);
+
+/// Copies `match`, and all that `view` points to, into a zeroed pose.
+void rp_pose_capture(rp_pose *pose, const rp_match *match, const rp_view *view);
+
+/// A view of a timeline's current tick.
+rp_view rp_timeline_view(const rp_timeline *timeline, const char *names[RP_MAX_SEATS]);
+
+/// Takes over the frame.
+void rp_emit_frame(rp_crew *crew, rp_frame *frame);
+
+/// The game's picture at the canvas's time, with the ghost over it.
+void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame);

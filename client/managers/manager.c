@@ -1,0 +1,195 @@
+#include "managers/manager.h"
+
+#include "sys/queue.h"
+#include "ui/notices.h"
+
+#include <pthread.h>
+
+enum { MAX_MANAGERS = 8, MAX_COMPONENTS = 12 };
+
+struct rp_manager {
+    rp_crew *crew;
+    rp_thread runs_on;
+    pthread_t thread;
+    rp_queue *queue;
+    /// Frames wait here and not in the queue, so that a stalled thread piles none up.
+    _Atomic(rp_event *) frame;
+    uint32_t observes;
+    rp_component components[MAX_COMPONENTS];
+    int component_count;
+    bool stopped;
+};
+
+struct rp_crew {
+    rp_manager managers[MAX_MANAGERS];
+    int manager_count;
+    atomic_bool wake_posted;
+};
+
+// Queued by address, among the events.
+static char stop_order, frame_is_waiting;
+
+rp_crew *rp_crew_create(void) {
+    return RP_NEW(rp_crew);
+}
+
+rp_manager *rp_crew_add(rp_crew *crew, rp_thread thread) {
+    SDL_assert_release(crew->manager_count < MAX_MANAGERS);
+    rp_manager *manager = &crew->managers[crew->manager_count++];
+    manager->crew = crew;
+    manager->runs_on = thread;
+    manager->queue = rp_queue_create();
+    return manager;
+}
+
+void rp_manager_add(rp_manager *manager, rp_component component) {
+    SDL_assert_release(manager->component_count < MAX_COMPONENTS);
+    manager->components[manager->component_count++] = component;
+    manager->observes |= component.observes;
+}
+
+rp_crew *rp_manager_crew(const rp_manager *manager) {
+    return manager->crew;
+}
+
+static void post(rp_manager *manager, rp_event *event) {
+    if (event->kind == RP_EVENT_FRAME) {
+        rp_event *superseded = atomic_exchange(&manager->frame, event);
+        if (!superseded) rp_queue_push(manager->queue, &frame_is_waiting);
+        rp_event_drop(superseded);
+    } else {
+        rp_queue_push(manager->queue, event);
+    }
+    if (manager->runs_on == RP_MAIN_THREAD && !atomic_exchange(&manager->crew->wake_posted, true)) {
+        SDL_PushEvent(&(SDL_Event){.type = RP_SDL_WAKE});
+    }
+}
+
+void rp_emit_event(rp_crew *crew, rp_event *event) {
+    for (int i = 0; i < crew->manager_count; i++) {
+        rp_manager *manager = &crew->managers[i];
+        if (manager->observes >> event->kind & 1) post(manager, rp_event_hold(event));
+    }
+    rp_event_drop(event);
+}
+
+void rp_emit(rp_crew *crew, rp_event_kind kind, const void *data, size_t size) {
+    rp_emit_event(crew, rp_event_create(kind, rp_duplicate(data, size), size, free));
+}
+
+void rp_emit_fault(rp_crew *crew, const char *format, ...) {
+    rp_notice notice = {.is_fault = true};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(notice.words.message, sizeof notice.words.message, format, arguments);
+    va_end(arguments);
+    RP_EMIT(crew, NOTICE, &notice);
+}
+
+static void route(rp_manager *manager, rp_event *event) {
+    for (int i = 0; i < manager->component_count; i++) {
+        const rp_component *component = &manager->components[i];
+        if (component->observes >> event->kind & 1) component->handle(component->self, event);
+    }
+    rp_event_drop(event);
+}
+
+/// Routes all that is queued, waiting up to `patience` for the first. Returns whether there was
+/// any.
+static bool drain(rp_manager *manager, rp_time patience) {
+    bool any = false;
+    for (void *item; (item = rp_queue_pop(manager->queue, any ? 0 : patience)); any = true) {
+        if (item == &stop_order) {
+            manager->stopped = true;
+        } else {
+            route(manager,
+                  item == &frame_is_waiting ? atomic_exchange(&manager->frame, NULL) : item);
+        }
+    }
+    return any;
+}
+
+static rp_time work(const rp_manager *manager) {
+    rp_time next = RP_NEVER;
+    for (int i = 0; i < manager->component_count; i++) {
+        const rp_component *component = &manager->components[i];
+        if (component->work) next = rp_min(next, component->work(component->self, rp_now()));
+    }
+    return next;
+}
+
+static void sleep_until(rp_manager *manager, rp_time next) {
+    rp_time patience = rp_clamp(next - rp_now(), 0, 3600 * RP_SECOND);
+    for (int i = 0; i < manager->component_count; i++) {
+        const rp_component *component = &manager->components[i];
+        if (!component->wait) continue;
+        component->wait(component->self, patience);
+        patience = 0;
+    }
+    drain(manager, patience);
+}
+
+static void finish(const rp_manager *manager) {
+    for (int i = 0; i < manager->component_count; i++) {
+        const rp_component *component = &manager->components[i];
+        if (component->finish) component->finish(component->self);
+    }
+}
+
+static void *run(void *argument) {
+    rp_manager *manager = argument;
+    while (!manager->stopped) sleep_until(manager, work(manager));
+    finish(manager);
+    return NULL;
+}
+
+void rp_crew_start(rp_crew *crew) {
+    for (int i = 0; i < crew->manager_count; i++) {
+        rp_manager *manager = &crew->managers[i];
+        if (manager->runs_on == RP_MAIN_THREAD) continue;
+        // Like memory, a thread is not something that a program can do without.
+        if (pthread_create(&manager->thread, NULL, run, manager) != 0) abort();
+    }
+}
+
+static void drain_main_thread(rp_crew *crew) {
+    for (bool any = true; any;) {
+        any = false;
+        for (int i = 0; i < crew->manager_count; i++) {
+            if (crew->managers[i].runs_on == RP_MAIN_THREAD) any |= drain(&crew->managers[i], 0);
+        }
+    }
+}
+
+rp_time rp_crew_pump(rp_crew *crew) {
+    crew->wake_posted = false;
+    drain_main_thread(crew);
+    rp_time next = RP_NEVER;
+    for (int i = 0; i < crew->manager_count; i++) {
+        if (crew->managers[i].runs_on == RP_MAIN_THREAD)
+            next = rp_min(next, work(&crew->managers[i]));
+    }
+    return next;
+}
+
+static void drop_queued(void *item) {
+    if (item != &frame_is_waiting) rp_event_drop(item);
+}
+
+void rp_crew_dismiss(rp_crew *crew) {
+    rp_manager *end = crew->managers + crew->manager_count;
+    for (rp_manager *manager = crew->managers; manager < end; manager++) {
+        if (manager->runs_on == RP_MAIN_THREAD) continue;
+        rp_queue_push(manager->queue, &stop_order);
+        pthread_join(manager->thread, NULL);
+    }
+    drain_main_thread(crew);
+    for (rp_manager *manager = crew->managers; manager < end; manager++) {
+        if (manager->runs_on == RP_MAIN_THREAD) finish(manager);
+    }
+    for (rp_manager *manager = crew->managers; manager < end; manager++) {
+        rp_queue_destroy(manager->queue, drop_queued);
+        rp_event_drop(manager->frame);
+    }
+    free(crew);
+}

@@ -1,0 +1,102 @@
+// The components of the model: the manager that runs a match in a timed loop on its own thread, so
+// that nothing the window does can make it late. What they are lent is theirs alone until the crew
+// is dismissed.
+#pragma once
+
+#include "managers/frame.h"
+#include "ui/bindings.h"
+
+/// One of the people at this machine has moved a control.
+typedef struct rp_control_event {
+    int person, control;
+    int32_t value;
+} rp_control_event;
+
+// Offline play. Observes CONTROL and PAUSE; emits FRAME, LOG and FAILED.
+
+typedef enum rp_beginning {
+    RP_BEGIN_AFRESH,
+    RP_BEGIN_CONTINUED, ///< From where `replay` was left.
+    RP_BEGIN_RERUN,     ///< By playing the inputs of `replay` on rules that may have changed.
+} rp_beginning;
+
+typedef struct rp_offline_config {
+    const rp_game *game;
+    rp_beginning beginning;
+    bool paused;
+    const rp_header *header; ///< For a fresh match. Seats that are not bots are the people's.
+    rp_buffer *replay;       ///< Lent. At the end it is the match so far, closed.
+    rp_bytes ghost;          ///< Lent: a replay whose best player runs alongside, or empty.
+} rp_offline_config;
+
+void rp_add_offline_match(rp_manager *model, rp_offline_config config);
+
+// The connection to a server, which the other online components need before them.
+// Emits STANDING and FAILED.
+
+/// It outlives a screen, so that a room, its match and its rematch share one connection.
+typedef struct rp_uplink {
+    const char *server;
+    const rp_library *library;
+    bool accept_new_key;
+    bool in_use;       ///< From rp_add_uplink() until it is hung up.
+    rp_client *client; ///< NULL until the model has opened it.
+} rp_uplink;
+
+typedef struct rp_uplink_standing {
+    rp_client_phase phase;
+    bool in_room;
+    rp_room_view room;
+    int countdown_seconds;
+} rp_uplink_standing;
+
+void rp_add_uplink(rp_manager *model, rp_uplink *uplink);
+void rp_uplink_hang_up(rp_uplink *uplink);
+
+/// Emits ROOMS, again and again.
+void rp_add_room_list(rp_manager *model, rp_uplink *uplink);
+
+// A seat in a room. Observes ROOM_ORDER.
+
+typedef struct rp_room_order {
+    enum { RP_ORDER_READY, RP_ORDER_OPTIONS, RP_ORDER_START, RP_ORDER_KICK } kind;
+    bool ready;
+    int seat;
+    int32_t options[RP_MAX_SEAT_OPTIONS];
+} rp_room_order;
+
+/// Joins, or after a match asks for a rematch.
+void rp_add_room_member(rp_manager *model, rp_uplink *uplink, const rp_join *join);
+
+/// Online play. Observes CONTROL; emits FRAME and LOG. Leaves the match so far in `replay`.
+void rp_add_online_match(rp_manager *model, rp_uplink *uplink, rp_buffer *replay);
+
+// Playback of a recording or a live match. Observes CUE; emits FRAME, MARKS, NOTICE and FAILED.
+
+typedef enum rp_cue_kind {
+    RP_CUE_PLAY_OR_PAUSE,
+    RP_CUE_SPEED,  ///< Doubles or halves it.
+    RP_CUE_STEP,   ///< One tick, and pauses.
+    RP_CUE_SKIP,   ///< Some seconds.
+    RP_CUE_MARK,   ///< To just before the next or the last.
+    RP_CUE_FOLLOW, ///< The next or the last player, or all.
+    RP_CUE_SEEK,   ///< To `fraction` of the length.
+    RP_CUE_LIVE,   ///< To the edge of a live match, or else to the end.
+} rp_cue_kind;
+
+typedef struct rp_cue {
+    rp_cue_kind kind;
+    int direction; ///< 1 or -1.
+    float fraction;
+} rp_cue;
+
+typedef struct rp_playback_config {
+    const rp_game *game;
+    rp_bytes replay;   ///< Lent.
+    rp_uplink *uplink; ///< In place of those two, with the match to watch.
+    const char *match_id;
+    uint32_t first_tick;
+    bool backdrop; ///< Silent, and again from the start at the end.
+} rp_playback_config;
+
+void rp_add_playback(rp_manager *model, rp_playback_config config);

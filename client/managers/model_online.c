@@ -1,0 +1,81 @@
+// This machine's seats in a match on a server.
+#include "core/latch.h"
+#include "managers/model.h"
+#include "managers/recorder.h"
+
+typedef struct online_match {
+    rp_crew *crew;
+    rp_client *client;
+    rp_buffer *replay;
+    rp_latch latches[RP_MAX_PEOPLE];
+    int edition;
+    size_t logged;
+    rp_client_phase shown_phase;
+    int64_t shown_rollbacks;
+} online_match;
+
+static void handle(void *component, const rp_event *event) {
+    online_match *self = component;
+    const rp_control_event *moved = event->data;
+    const rp_match *match = rp_client_match(self->client);
+    if (match)
+        rp_latch_set(&self->latches[moved->person], match->game, moved->control, moved->value);
+}
+
+static void play_tick(online_match *self) {
+    rp_input inputs[RP_MAX_SEATS] = {0};
+    for (int person = 0; person < RP_MAX_PEOPLE; person++) {
+        inputs[person] = rp_latch_take(&self->latches[person]);
+    }
+    rp_client_advance(self->client, inputs);
+}
+
+static void pass_log_on(online_match *self) {
+    int edition;
+    rp_bytes file = rp_client_replay(self->client, &edition);
+    if (edition != self->edition) self->logged = 0;
+    self->edition = edition;
+    rp_emit_log(self->crew, file, &self->logged);
+}
+
+static void show(online_match *self, const rp_match *match, rp_time now) {
+    const char *names[RP_MAX_SEATS];
+    rp_view view = rp_client_view(self->client, now, names);
+    rp_frame *frame = rp_frame_create(match, &view, now);
+    self->shown_phase = rp_client_phase_of(self->client);
+    if (self->shown_phase == RP_CLIENT_PLAYING) {
+        frame->ticks_per_second = (float)rp_client_header(self->client)->tick_rate;
+    }
+    frame->ended = self->shown_phase == RP_CLIENT_FINISHED;
+    frame->silent = self->shown_phase == RP_CLIENT_RECONNECTING;
+    frame->network = rp_client_stats_of(self->client);
+    self->shown_rollbacks = frame->network.rollbacks;
+    rp_emit_frame(self->crew, frame);
+}
+
+static rp_time work(void *component, rp_time now) {
+    online_match *self = component;
+    bool changed = rp_client_phase_of(self->client) != self->shown_phase ||
+                   rp_client_stats_of(self->client).rollbacks != self->shown_rollbacks;
+    for (; rp_client_tick_due(self->client, now); changed = true) play_tick(self);
+    pass_log_on(self);
+    const rp_match *match = rp_client_match(self->client);
+    if (match && changed) show(self, match, now);
+    return RP_NEVER; // The uplink's sleep ends when a tick is due.
+}
+
+static void finish(void *component) {
+    online_match *self = component;
+    rp_bytes file = rp_client_replay(self->client, &self->edition);
+    self->replay->size = 0;
+    rp_buffer_append(self->replay, file.data, file.size);
+    free(self);
+}
+
+void rp_add_online_match(rp_manager *model, rp_uplink *uplink, rp_buffer *replay) {
+    online_match *self = RP_NEW(online_match);
+    self->crew = rp_manager_crew(model);
+    self->client = uplink->client;
+    self->replay = replay;
+    rp_manager_add(model, (rp_component){self, RP_ON(CONTROL), handle, work, .finish = finish});
+}

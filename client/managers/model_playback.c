@@ -1,0 +1,221 @@
+// Plays a timeline: a recording, or a live match, which is one that grows.
+#include "managers/model.h"
+
+#include <math.h>
+
+static const float slowest = 0.25F, fastest = 32;
+static const double skip_seconds = 5, lead_in_seconds = 1;
+/// The log comes in bursts, so a smooth picture stays a little behind it.
+static const double live_lag_seconds = 0.4, longest_live_lag_seconds = 3;
+static const rp_time shortest_frame = RP_SECOND / 240, survey_slice = 3 * RP_MILLISECOND;
+
+typedef struct playback {
+    rp_crew *crew;
+    rp_playback_config config;
+    char match_id[RP_TEXT_SIZE];
+    bool begun;
+    rp_timeline *timeline; ///< The client's, when watching.
+    double tick_rate;
+
+    double position; ///< In ticks. The tick on show is this rounded up.
+    rp_time moved_at, first_shown_at;
+    rp_playhead head;
+    int follow;
+
+    bool shown;
+    uint32_t shown_tick;
+    int told_marks;
+    bool told_fault;
+} playback;
+
+static void begin(playback *self) {
+    rp_error error;
+    self->begun = true;
+    if (!self->config.uplink) {
+        self->timeline = rp_timeline_open(self->config.game, self->config.replay, 0, &error);
+        if (!self->timeline) RP_EMIT(self->crew, FAILED, &error);
+    } else if (self->config.uplink->client) {
+        rp_client_watch(self->config.uplink->client, self->match_id);
+    }
+}
+
+static void first_sight(playback *self, rp_time now) {
+    const rp_outline *outline = rp_timeline_outline(self->timeline);
+    self->tick_rate = outline->header.tick_rate;
+    self->moved_at = self->first_shown_at = now;
+    self->head.live = self->config.uplink;
+    self->follow = outline->header.layout.seat_count == 1 ? 0 : RP_FOLLOW_ALL;
+    rp_error error;
+    if (!self->config.uplink && !self->config.backdrop && !rp_replay_require_end(outline, &error)) {
+        rp_emit_fault(self->crew, "this replay is %s, and plays as far as that", error.message);
+    }
+}
+
+static void go_to(playback *self, double tick) {
+    self->position = fmin(fmax(round(tick), 0), self->head.length);
+    self->head.live = false;
+}
+
+static void go_to_mark(playback *self, int direction) {
+    int count;
+    const rp_mark *marks = rp_timeline_marks(self->timeline, &count);
+    // Going back passes over the mark that was just shown.
+    double from = ceil(self->position) - (direction < 0) * 2 * lead_in_seconds * self->tick_rate;
+    for (int i = direction > 0 ? 0 : count - 1; i >= 0 && i < count; i += direction) {
+        double tick = marks[i].tick - lead_in_seconds * self->tick_rate;
+        if ((tick - from) * direction <= 0) continue;
+        go_to(self, tick);
+        return;
+    }
+}
+
+static void follow_another(playback *self, int direction) {
+    const rp_match *match = rp_timeline_match(self->timeline);
+    int choices = match->layout.seat_count + 1;
+    do {
+        self->follow = (self->follow + 1 + direction + choices) % choices - 1;
+    } while (self->follow != RP_FOLLOW_ALL && !match->players[self->follow].name[0]);
+}
+
+static void handle(void *component, const rp_event *event) {
+    playback *self = component;
+    const rp_cue *cue = event->data;
+    rp_playhead *head = &self->head;
+    if (!self->timeline) return;
+    self->shown = false;
+    self->moved_at = rp_now();
+    switch (cue->kind) {
+    case RP_CUE_PLAY_OR_PAUSE:
+        head->paused = !head->paused;
+        go_to(self, self->position < head->length || head->growing ? ceil(self->position) : 0);
+        break;
+    case RP_CUE_SPEED:
+        head->speed = fminf(fmaxf(ldexpf(head->speed, cue->direction), slowest), fastest);
+        head->live = false;
+        break;
+    case RP_CUE_STEP:
+        head->paused = true;
+        go_to(self, ceil(self->position) + cue->direction);
+        break;
+    case RP_CUE_SKIP:
+        go_to(self, self->position + cue->direction * skip_seconds * self->tick_rate);
+        break;
+    case RP_CUE_MARK: go_to_mark(self, cue->direction); break;
+    case RP_CUE_FOLLOW: follow_another(self, cue->direction); break;
+    case RP_CUE_SEEK: go_to(self, (double)cue->fraction * head->length); break;
+    case RP_CUE_LIVE:
+        go_to(self, head->length - head->growing * live_lag_seconds * self->tick_rate);
+        *head = (rp_playhead){head->length, 1, .growing = head->growing, .live = head->growing};
+        break;
+    }
+}
+
+/// Takes in how far the timeline now goes.
+static void measure(playback *self, rp_time now) {
+    rp_playhead *head = &self->head;
+    uint32_t length = rp_timeline_length(self->timeline);
+    bool growing =
+        self->config.uplink && rp_timeline_outline(self->timeline)->status == RP_STATUS_LIVE;
+    if (length != head->length || growing != head->growing) self->shown = false;
+    // A match that was over already looks live until its end has come too.
+    if (head->live && !growing && now - self->first_shown_at < RP_SECOND) self->position = 0;
+    head->length = length;
+    head->growing = growing;
+    head->live &= growing;
+}
+
+/// Moves the position on to `now`, and returns how many ticks a second it is going.
+static double advance(playback *self, rp_time now) {
+    rp_playhead *head = &self->head;
+    double pace = head->paused ? 0 : head->speed * self->tick_rate;
+    double lag = (head->length - self->position) / self->tick_rate;
+    if (head->growing && !head->paused && head->speed >= 1 && lag < live_lag_seconds) {
+        head->live = true;
+        head->speed = 1;
+    }
+    if (head->live && lag > longest_live_lag_seconds) {
+        self->position = head->length - live_lag_seconds * self->tick_rate;
+    } else if (head->live) {
+        pace = self->tick_rate * (1 + (lag - live_lag_seconds) / 2);
+    }
+    self->position += pace * (double)rp_min(now - self->moved_at, RP_SECOND) / RP_SECOND;
+    self->moved_at = now;
+    if (self->position < head->length) return pace;
+
+    bool again = self->config.backdrop && head->length;
+    self->position = again ? 0 : head->length;
+    if (!again && !head->growing && !head->paused) {
+        head->paused = true;
+        self->shown = false;
+    }
+    return again ? pace : 0;
+}
+
+static void show(playback *self, uint32_t tick, double pace, rp_time now) {
+    rp_timeline_seek(self->timeline, tick);
+    const char *names[RP_MAX_SEATS];
+    rp_view view = rp_timeline_view(self->timeline, names);
+    view.role = self->head.growing ? RP_ROLE_SPECTATOR : RP_ROLE_REPLAY;
+    view.follow = self->follow;
+    view.blend = (float)(1 + self->position - tick);
+    rp_frame *frame = rp_frame_create(rp_timeline_match(self->timeline), &view, now);
+    frame->ticks_per_second = (float)pace;
+    frame->silent = self->config.backdrop || self->head.paused || self->head.speed != 1;
+    frame->playhead = self->head;
+    if (self->config.uplink) frame->network = rp_client_stats_of(self->config.uplink->client);
+    rp_emit_frame(self->crew, frame);
+    self->shown = true;
+    self->shown_tick = tick;
+}
+
+/// Plays ahead for a moment, so that marks appear and seeks are quick. Returns whether more is
+/// left.
+static bool survey(playback *self) {
+    rp_time until = rp_now() + survey_slice;
+    bool more = true;
+    while (more && rp_now() < until) more = rp_timeline_survey(self->timeline, 64);
+
+    int count;
+    const rp_mark *marks = rp_timeline_marks(self->timeline, &count);
+    if (count != self->told_marks)
+        rp_emit(self->crew, RP_EVENT_MARKS, marks, count * sizeof *marks);
+    self->told_marks = count;
+    const char *fault = rp_timeline_fault(self->timeline);
+    if (fault && !self->told_fault)
+        rp_emit_fault(self->crew, "this replay cannot be trusted: %s", fault);
+    self->told_fault = fault;
+    return more;
+}
+
+static rp_time work(void *component, rp_time now) {
+    playback *self = component;
+    if (!self->begun) begin(self);
+    rp_client *client = self->config.uplink ? self->config.uplink->client : NULL;
+    if (client) self->timeline = rp_client_timeline(client);
+    if (!self->timeline) return RP_NEVER;
+    if (!self->first_shown_at) first_sight(self, now);
+
+    measure(self, now);
+    double pace = advance(self, now);
+    uint32_t tick = (uint32_t)ceil(self->position);
+    if (!self->shown || tick != self->shown_tick) show(self, tick, pace, now);
+    if (!self->config.backdrop && survey(self)) return now;
+    if (pace <= 0) return RP_NEVER;
+    return now + rp_max(shortest_frame, (rp_time)((tick - self->position) / pace * RP_SECOND));
+}
+
+static void finish(void *component) {
+    playback *self = component;
+    if (!self->config.uplink) rp_timeline_close(self->timeline);
+    free(self);
+}
+
+void rp_add_playback(rp_manager *model, rp_playback_config config) {
+    playback *self = RP_NEW(playback);
+    self->crew = rp_manager_crew(model);
+    self->config = config;
+    self->position = config.first_tick;
+    self->head = (rp_playhead){.speed = 1, .paused = config.first_tick > 0};
+    if (config.match_id) rp_copy_text(self->match_id, sizeof self->match_id, config.match_id);
+    rp_manager_add(model, (rp_component){self, RP_ON(CUE), handle, work, .finish = finish});
+}

@@ -1,0 +1,85 @@
+// The lobby's list of rooms, and a seat in one of them.
+#include "managers/model.h"
+
+static const rp_time refresh_time = RP_SECOND;
+
+typedef struct room_list {
+    rp_crew *crew;
+    rp_uplink *uplink;
+    rp_time next_refresh;
+    bool has_told;
+    rp_buffer told;
+} room_list;
+
+static rp_time refresh_list(void *component, rp_time now) {
+    room_list *self = component;
+    rp_client *client = self->uplink->client;
+    if (!client) return RP_NEVER;
+    if (now >= self->next_refresh) {
+        rp_client_list_rooms(client);
+        self->next_refresh = now + refresh_time;
+    }
+    int count;
+    const rp_room_summary *rooms = rp_client_rooms(client, &count);
+    size_t size = (size_t)rp_max(count, 0) * sizeof *rooms;
+    bool is_news = !self->has_told || size != self->told.size ||
+                   (size && SDL_memcmp(rooms, self->told.data, size) != 0);
+    if (count >= 0 && is_news) {
+        self->has_told = true;
+        self->told.size = 0;
+        rp_buffer_append(&self->told, rooms, size);
+        rp_emit(self->crew, RP_EVENT_ROOMS, rooms, size);
+    }
+    return self->next_refresh;
+}
+
+static void finish_list(void *component) {
+    rp_buffer_free(&((room_list *)component)->told);
+    free(component);
+}
+
+void rp_add_room_list(rp_manager *model, rp_uplink *uplink) {
+    room_list *self = RP_NEW(room_list);
+    *self = (room_list){rp_manager_crew(model), uplink};
+    rp_manager_add(model, (rp_component){self, .work = refresh_list, .finish = finish_list});
+}
+
+typedef struct room_member {
+    rp_uplink *uplink;
+    rp_join join;
+    bool asked;
+} room_member;
+
+static rp_time ask_for_seats(void *component, rp_time now) {
+    (void)now;
+    room_member *self = component;
+    rp_client *client = self->uplink->client;
+    if (!client || self->asked) return RP_NEVER;
+    self->asked = true;
+    if (rp_client_match(client)) {
+        rp_client_set_ready(client, true);
+    } else {
+        rp_client_join(client, &self->join);
+    }
+    return RP_NEVER;
+}
+
+static void pass_order_on(void *component, const rp_event *event) {
+    rp_client *client = ((room_member *)component)->uplink->client;
+    const rp_room_order *order = event->data;
+    if (!client) return;
+    switch (order->kind) {
+    case RP_ORDER_READY: rp_client_set_ready(client, order->ready); break;
+    case RP_ORDER_OPTIONS: rp_client_set_seat_options(client, order->seat, order->options); break;
+    case RP_ORDER_START: rp_client_start_early(client); break;
+    case RP_ORDER_KICK: rp_client_kick(client, order->seat); break;
+    }
+}
+
+void rp_add_room_member(rp_manager *model, rp_uplink *uplink, const rp_join *join) {
+    room_member *self = RP_NEW(room_member);
+    self->uplink = uplink;
+    self->join = *join;
+    rp_manager_add(model, (rp_component){self, RP_ON(ROOM_ORDER), pass_order_on, ask_for_seats,
+                                         .finish = free});
+}

@@ -1,0 +1,63 @@
+#include "managers/posters.h"
+
+#include "core/bot.h"
+#include "core/descriptor.h"
+#include "core/recording.h"
+
+enum { SECONDS_IN = 8, USUAL_SEATS = 3 };
+
+/// A slow game gets an earlier still, and the menu is not held up.
+static const rp_time time_allowed = 25 * RP_MILLISECOND;
+
+static rp_frame *take_still(const rp_game *game) {
+    rp_rules rules = rp_rules_preset(game, 0);
+    rp_range seats = rp_mode_seats(game, 0);
+    rules.seat_count = (int)rp_clamp(USUAL_SEATS, seats.min, seats.max);
+    rp_header header;
+    rp_header_init(&header, game, &rules);
+    for (int seat = 0; seat < rules.seat_count; seat++) {
+        header.players[seat] = rp_player_preset(game, rp_text_of("Bot %d", seat + 1).text, true);
+    }
+    rp_recording recording;
+    if (!rp_recording_start(&recording, game, &header, &(rp_error){""})) return NULL;
+
+    rp_bot bots[RP_MAX_SEATS] = {0};
+    rp_time until = rp_now() + time_allowed;
+    do {
+        for (int seat = 0; seat < rules.seat_count; seat++) {
+            rp_input input = rp_bot_play(&bots[seat], &recording.match, seat);
+            rp_recording_set_input(&recording, seat, &input);
+        }
+    } while (rp_recording_step(&recording) && rp_now() < until &&
+             recording.match.tick < SECONDS_IN * header.tick_rate);
+
+    const char *names[RP_MAX_SEATS];
+    rp_view view = rp_match_view(&recording.match, names);
+    view.follow = 0;
+    rp_frame *frame = rp_frame_create(&recording.match, &view, 0);
+    for (int seat = 0; seat < rules.seat_count; seat++) rp_bot_free(&bots[seat]);
+    rp_recording_free(&recording);
+    return frame;
+}
+
+void rp_posters_make(rp_posters *posters, const rp_library *library) {
+    if (posters->count) return;
+    for (int i = 0; i < library->count && posters->count < RP_MAX_POSTERS; i++) {
+        const rp_game *game = library->modules[i].game;
+        if (i && strcmp(game->name, library->modules[i - 1].game->name) == 0) continue;
+        posters->items[posters->count++] = (rp_poster){game, take_still(game)};
+    }
+}
+
+void rp_posters_free(rp_posters *posters) {
+    while (posters->count) rp_frame_destroy(posters->items[--posters->count].frame);
+}
+
+void rp_draw_poster(rp_canvas *canvas, rp_rect area, const rp_poster *poster) {
+    rp_draw_box(canvas, rp_inset(area, -2, -2), RP_COLOR_RAISED)->radius = 3;
+    rp_draw_box(canvas, area, RP_COLOR_BACKGROUND)->radius = 0;
+    if (!poster->frame) return;
+    rp_canvas small = *canvas;
+    small.zoom = RP_CANVAS_HEIGHT / area.height;
+    rp_draw_frame(&small, area, poster->frame);
+}

@@ -1,0 +1,23 @@
+// For `play --reload`: notices that a game's module has been rebuilt, and swaps it in.
+#pragma once
+
+#include "managers/manager.h"
+#include "sys/library.h"
+
+/// Tells one build from the next.
+typedef struct rp_build_stamp {
+    int64_t inode, size, changed_at;
+} rp_build_stamp;
+
+typedef struct rp_reloader {
+    rp_module *module; ///< In the library; NULL if nothing is to be reloaded.
+    rp_build_stamp loaded;
+} rp_reloader;
+
+/// Replaces the module with the latest build of any version in its folder. The old one is unloaded,
+/// so nothing may point into it; but if the new one is refused, the old one stays.
+bool rp_reload(rp_reloader *reloader, rp_error *error);
+
+/// Watches on its own thread, and requests the transition "rebuilt" once a new build is complete.
+/// Does nothing if nothing is to be reloaded.
+void rp_add_build_watcher(rp_crew *crew, const rp_reloader *reloader);

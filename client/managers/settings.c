@@ -1,0 +1,218 @@
+#include "managers/settings.h"
+
+#include "format/name.h"
+#include "online/client.h"
+
+#include <unistd.h>
+
+enum { MAX_FILE_SIZE = 1 << 20, DEFAULT_VOLUME = 80 };
+
+static const char file_name[] = "settings.json", byte_order_mark[] = "\xef\xbb\xbf";
+static const char *const slot_names[] = {"keys", "negative_keys", "pad"};
+
+static rp_text name_field(int person) {
+    return person ? rp_text_of("name_%d", person + 1) : (rp_text){"name"};
+}
+
+static rp_text keymap_field(const rp_game *game, int number) {
+    return number == RP_ALONE ? rp_text_of("%s", game->name)
+                              : rp_text_of("%s player %d", game->name, number);
+}
+
+bool rp_clean_server(const char *typed, char server[RP_TEXT_SIZE], rp_error *error) {
+    const char *scheme_end = strstr(typed, "://");
+    const char *start = scheme_end ? scheme_end + strlen("://") : typed + strspn(typed, " ");
+    int length = (int)strcspn(start, "/ ");
+    if (!length) return rp_fail(error, "a server is HOST or HOST:PORT");
+    memcpy(server, rp_text_of("%.*s", length, start).text, RP_TEXT_SIZE);
+    return true;
+}
+
+static json_t *read_file(const char *path, rp_error *error) {
+    rp_buffer text = {0};
+    json_t *file = NULL;
+    if (rp_file_read(path, MAX_FILE_SIZE, &text, error)) {
+        const char *start = (const char *)text.data;
+        if (strstr(start, byte_order_mark) == start) start += strlen(byte_order_mark);
+        json_error_t fault = {.line = 1, .text = "an object is expected"};
+        file = start[strspn(start, " \t\r\n")] == '{' ? json_loads(start, 0, &fault) : NULL;
+        if (!file) {
+            rename(path, rp_path_of("%s.damaged", path).text);
+            rp_error_set(error,
+                         "the settings are damaged at line %d (%s), so they are reset; the "
+                         "old file is %s.damaged",
+                         fault.line, fault.text, path);
+        }
+    }
+    rp_buffer_free(&text);
+    return file;
+}
+
+/// Returns the name of a field that has an impossible value, or an empty text.
+static rp_text take_fields(rp_settings *settings) {
+    rp_text refused = {""};
+    rp_error unused;
+    for (int person = 0; person < RP_MAX_PEOPLE; person++) {
+        json_t *name = json_object_get(settings->file, name_field(person).text);
+        char clean[RP_NAME_SIZE];
+        if (json_is_string(name) && rp_name_clean(json_string_value(name), clean, &unused)) {
+            memcpy(settings->names[person], clean, sizeof clean);
+        } else if (name) {
+            refused = name_field(person);
+        }
+    }
+    json_t *server = json_object_get(settings->file, "server");
+    if (server && (!json_is_string(server) ||
+                   !rp_clean_server(json_string_value(server), settings->server, &unused))) {
+        refused = (rp_text){"server"};
+    }
+    json_t *volume = json_object_get(settings->file, "volume");
+    if (json_is_number(volume) && json_number_value(volume) >= 0 &&
+        json_number_value(volume) <= 100) {
+        settings->volume = (int)json_number_value(volume);
+    } else if (volume) {
+        refused = (rp_text){"volume"};
+    }
+    json_t *full_screen = json_object_get(settings->file, "full_screen");
+    settings->full_screen = json_is_true(full_screen);
+    return full_screen && !json_is_boolean(full_screen) ? (rp_text){"full_screen"} : refused;
+}
+
+bool rp_settings_load(rp_settings *settings, rp_error *error) {
+    *settings = (rp_settings){.names = {"player"}, .volume = DEFAULT_VOLUME};
+    snprintf(settings->server, sizeof settings->server, "127.0.0.1:%d", RP_DEFAULT_PORT);
+    rp_error name_error;
+    bool named = rp_default_name(settings->names[0], &name_error);
+    rp_path path;
+    if (rp_data_path(file_name, &path, error)) {
+        settings->file = access(path.text, F_OK) == 0 ? read_file(path.text, error) : json_object();
+    }
+    if (!settings->file) {
+        settings->file = json_object();
+        return false;
+    }
+    rp_text refused = take_fields(settings);
+    if (!refused.text[0]) return named || rp_fail(error, "%s", name_error.message);
+    return rp_fail(error, "the setting \"%s\" is damaged, and so ignored, in %s", refused.text,
+                   path.text);
+}
+
+void rp_settings_free(rp_settings *settings) {
+    json_decref(settings->file);
+    settings->file = NULL;
+}
+
+static bool save(const rp_settings *settings, rp_error *error) {
+    char *json = json_dumps(settings->file, JSON_INDENT(2));
+    rp_buffer text = {0};
+    rp_buffer_print(&text, "%s\n", json);
+    rp_path path;
+    bool saved = rp_data_path(file_name, &path, error) &&
+                 rp_file_write(path.text, rp_buffer_bytes(&text), RP_FILE_ORDINARY, error);
+    rp_buffer_free(&text);
+    free(json);
+    return saved || rp_fail_in(error, "the settings are not saved");
+}
+
+static bool store(rp_settings *settings, const char *field, json_t *value, rp_error *error) {
+    json_object_set_new(settings->file, field, value);
+    return save(settings, error);
+}
+
+bool rp_settings_set_name(rp_settings *settings, int person, const char *typed, rp_error *error) {
+    char name[RP_NAME_SIZE];
+    if (!rp_name_clean(typed, name, error)) return false;
+    memcpy(settings->names[person], name, sizeof name);
+    return store(settings, name_field(person).text, json_string(name), error);
+}
+
+bool rp_settings_set_server(rp_settings *settings, const char *typed, rp_error *error) {
+    return rp_clean_server(typed, settings->server, error) &&
+           store(settings, "server", json_string(settings->server), error);
+}
+
+bool rp_settings_set_volume(rp_settings *settings, int volume, rp_error *error) {
+    settings->volume = volume;
+    return store(settings, "volume", json_integer(volume), error);
+}
+
+bool rp_settings_set_full_screen(rp_settings *settings, bool full_screen, rp_error *error) {
+    settings->full_screen = full_screen;
+    return store(settings, "full_screen", json_boolean(full_screen), error);
+}
+
+rp_text rp_settings_name(const rp_settings *settings, int person) {
+    if (settings->names[person][0]) return rp_text_of("%s", settings->names[person]);
+    const char *own = settings->names[0];
+    int length = (int)strlen(own);
+    while (length && SDL_utf8strnlen(own, length) > RP_MAX_NAME_LENGTH - strlen("-2")) {
+        length = rp_character_start(own, length - 1);
+    }
+    return rp_text_of("%.*s-%d", length, own, person + 1);
+}
+
+/// The object under `field`, which is made if there is none.
+static json_t *object_in(json_t *parent, const char *field) {
+    if (!json_is_object(json_object_get(parent, field))) {
+        json_object_set_new(parent, field, json_object());
+    }
+    return json_object_get(parent, field);
+}
+
+static void store_binding(json_t *keymap, const rp_control *control, rp_slot slot,
+                          const rp_binding *binding) {
+    rp_text names = {""};
+    for (int i = 0; i < RP_MAX_ALTERNATIVES; i++) {
+        if (!binding->sources[i]) continue;
+        names = rp_text_of("%s%s%s", names.text, names.text[0] ? "," : "",
+                           rp_source_name(binding->sources[i]).text);
+    }
+    json_object_set_new(object_in(keymap, control->name), slot_names[slot],
+                        json_string(names.text));
+}
+
+static bool take_source_from(rp_binding *binding, rp_source source) {
+    bool had = false;
+    for (int i = 0; i < RP_MAX_ALTERNATIVES; i++) {
+        if (binding->sources[i] != source) continue;
+        binding->sources[i] = 0;
+        had = true;
+    }
+    return had;
+}
+
+bool rp_settings_rebind(rp_settings *settings, rp_rebinding change, rp_error *error) {
+    json_t *all = object_in(settings->file, "controls");
+    rp_text field = keymap_field(change.game, change.number);
+    if (!change.source) {
+        json_object_del(all, field.text);
+        return save(settings, error);
+    }
+    const rp_control *controls = change.game->controls.items;
+    rp_keymap keymap = rp_settings_keymap(settings, change.game, change.number);
+    json_t *stored = object_in(all, field.text);
+    for (int i = 0; i < change.game->controls.count; i++) {
+        for (rp_slot slot = 0; slot < RP_SLOT_COUNT; slot++) {
+            rp_binding *binding = &keymap.controls[i][slot];
+            if (take_source_from(binding, change.source)) {
+                store_binding(stored, &controls[i], slot, binding);
+            }
+        }
+    }
+    store_binding(stored, &controls[change.control], change.slot, &(rp_binding){{change.source}});
+    return save(settings, error);
+}
+
+rp_keymap rp_settings_keymap(const rp_settings *settings, const rp_game *game, int number) {
+    rp_keymap keymap = rp_keymap_preset(game, number);
+    json_t *stored = json_object_get(json_object_get(settings->file, "controls"),
+                                     keymap_field(game, number).text);
+    for (int i = 0; i < game->controls.count; i++) {
+        json_t *control = json_object_get(stored, game->controls.items[i].name);
+        for (rp_slot slot = 0; slot < RP_SLOT_COUNT; slot++) {
+            const char *names = json_string_value(json_object_get(control, slot_names[slot]));
+            if (names) keymap.controls[i][slot] = rp_binding_parse(names, slot);
+        }
+    }
+    return keymap;
+}

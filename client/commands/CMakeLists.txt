@@ -1,4 +1,4 @@
-reprise_folder(commands USES reprise_format reprise_online reprise_render reprise_check reprise_starter reprise_standalone PACKAGES libsodium)
+reprise_folder(commands USES reprise_app reprise_format reprise_online reprise_render reprise_check reprise_starter reprise_standalone PACKAGES libsodium)
 
 # A file that defines `const rp_command rp_NAME_command` is a subcommand.
 file(GLOB sources CONFIGURE_DEPENDS *.c)

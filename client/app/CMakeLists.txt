@@ -1,0 +1,1 @@
+reprise_folder(app USES reprise_screens)

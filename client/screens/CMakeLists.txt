@@ -1,0 +1,1 @@
+reprise_folder(screens USES reprise_managers)

@@ -1,0 +1,108 @@
+// Choosing a game and its mode.
+#include "core/descriptor.h"
+#include "screens/screen.h"
+
+enum { GAME = 1 };
+enum { CHOOSE = 1 };
+enum { PAGE_ROWS = 9 };
+
+static const rp_shortcut hints[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Select"},
+                                    {RP_INTENT_RIGHT, SDLK_RIGHT, "dpright", "Mode"},
+                                    RP_BACK_SHORTCUT,
+                                    {0}};
+
+typedef struct games {
+    const rp_posters *posters;
+    bool online;
+    bool picks_mode; ///< A room that is joined by its code has one already.
+    int modes[RP_MAX_POSTERS];
+    rp_menu menu;
+} games;
+
+static void list_items(games *self) {
+    rp_menu_begin(&self->menu, PAGE_ROWS);
+    for (int i = 0; i < self->posters->count; i++) {
+        const rp_game *game = self->posters->items[i].game;
+        bool has_choice = self->picks_mode && game->modes.count > 1;
+        rp_menu_add(
+            &self->menu,
+            (rp_item){has_choice ? RP_ITEM_CHOICE : RP_ITEM_ACTION, GAME, i,
+                      rp_text_of("%s", game->title),
+                      rp_text_of("%s", has_choice ? game->modes.items[self->modes[i]].title : "")});
+    }
+    rp_menu_end(&self->menu);
+}
+
+static void create(void *state, const rp_desk *desk) {
+    games *self = state;
+    const rp_plan *plan = &desk->plan;
+    self->posters = &desk->posters;
+    self->online = plan->online;
+    self->picks_mode = plan->join.kind != RP_JOIN_CODE;
+    for (int i = 0; i < desk->posters.count; i++) {
+        if (desk->posters.items[i].game != plan->game) continue;
+        self->menu.table.selected.y = i;
+        self->modes[i] = RP_FIND_NAME(plan->game->modes, plan->join.settings.rules.mode);
+    }
+    list_items(self);
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    games *self = state;
+    rp_pick pick = rp_menu_update(&self->menu, rp_intent_in(event));
+    if (pick.id == RP_PICK_BACK) return (rp_outcome){"back"};
+    if (pick.accepted) return (rp_outcome){"chosen", CHOOSE};
+    if (pick.id == GAME) {
+        int last_mode = self->posters->items[pick.index].game->modes.count - 1;
+        self->modes[pick.index] = rp_cycle(self->modes[pick.index], pick.step, 0, last_mode);
+        list_items(self);
+    }
+    return (rp_outcome){0};
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    (void)effect;
+    const games *self = state;
+    int index = rp_menu_selected(&self->menu)->index;
+    rp_plan_choose_game(&desk->plan, self->posters->items[index].game, self->modes[index]);
+}
+
+static void draw_details(rp_canvas *canvas, rp_rect area, const rp_poster *poster, int mode) {
+    rp_draw_poster(canvas, rp_inset(rp_cut_top(&area, area.width * 0.625F), 2, 2), poster);
+    rp_cut_top(&area, 18);
+    rp_cut_top(&area, rp_draw_paragraph(canvas, area, (rp_pen){RP_FONT_LIST + 1, RP_COLOR_TEXT},
+                                        poster->game->summary));
+    rp_range seats = rp_mode_seats(poster->game, mode);
+    rp_text players = seats.max == 1 ? (rp_text){"1 player"}
+                      : seats.min == seats.max
+                          ? rp_text_of("%d players", seats.max)
+                          : rp_text_of("%d to %d players", seats.min, seats.max);
+    rp_rect facts = rp_cut_top(&area, 44);
+    const rp_style style = {RP_COLOR_MUTED, RP_COLOR_PANEL, RP_FONT_SMALL};
+    rp_draw_chip(canvas, &facts, players.text, style);
+    if (poster->game->drop_in) rp_draw_chip(canvas, &facts, "Join at any time", style);
+}
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    (void)timer;
+    const games *self = state;
+    const char *subtitle = !self->picks_mode ? "Which game is the code for?"
+                           : self->online    ? "Online"
+                                             : "";
+    rp_rect body = rp_draw_page(canvas, "Games", subtitle, hints);
+    const rp_item *item = rp_menu_selected(&self->menu);
+    if (!item) {
+        rp_draw_placeholder(canvas, body,
+                            "No games are installed. Start Reprise with --games FOLDER.");
+        return;
+    }
+    draw_details(canvas, rp_cut_right(&body, 470), &self->posters->items[item->index],
+                 self->modes[item->index]);
+    rp_draw_menu(canvas, &self->menu, rp_cut_left(&body, 380));
+}
+
+const rp_screen rp_games_screen = {
+    sizeof(games),    .create = create, .input = rp_standard_input,
+    .update = update, .output = output, .render = render,
+};

@@ -1,0 +1,50 @@
+// The matches that are being played on the server.
+#include "screens/room_table.h"
+
+enum { CHOOSE = 1 };
+enum { PAGE_ROWS = 12 };
+
+static const rp_shortcut hints[] = {
+    {RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Watch"}, RP_BACK_SHORTCUT, {0}};
+
+static bool is_playing(const rp_room_summary *room) {
+    return room->phase == RP_ROOM_PLAYING && room->match_id[0];
+}
+
+static void create(void *state, const rp_desk *desk) {
+    rp_room_table_begin(state, desk, PAGE_ROWS, is_playing);
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    rp_room_table *rooms = state;
+    const rp_intent *intent = rp_intent_in(event);
+    if (!intent) {
+        rp_room_table_take(rooms, event);
+    } else if (intent->kind == RP_INTENT_BACK) {
+        return (rp_outcome){"back"};
+    } else if (rp_table_update(&rooms->table, intent) && intent->kind == RP_INTENT_ACCEPT) {
+        return (rp_outcome){"watch", CHOOSE};
+    }
+    return (rp_outcome){0};
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    (void)effect;
+    desk->plan.match_id = rp_text_of("%s", rp_room_table_selected(state)->match_id);
+    desk->plan.came_from = "live";
+}
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    (void)timer;
+    const rp_room_table *rooms = state;
+    rp_draw_room_table(canvas, rp_draw_page(canvas, "Live", rooms->server.text, hints), rooms,
+                       "Nobody is playing just now. Matches appear here as they start.");
+}
+
+const rp_screen rp_live_screen = {
+    sizeof(rp_room_table),      RP_ON(ROOMS),
+    .create = create,           .activate = rp_activate_room_list,
+    .input = rp_standard_input, .update = update,
+    .output = output,           .render = render,
+};

@@ -1,0 +1,109 @@
+#include "managers/recorder.h"
+#include "screens/screen.h"
+
+enum { CONTINUE = 1, PLAY, ONLINE, LIVE, REPLAYS, SETTINGS, QUIT };
+enum { GO = 1 };
+enum { MAX_UNFINISHED = 3, MAX_POSTERS = 3 };
+
+static const char *const results[] = {
+    [CONTINUE] = "continue", [PLAY] = "play",         [ONLINE] = "online", [LIVE] = "live",
+    [REPLAYS] = "replays",   [SETTINGS] = "settings", [QUIT] = "quit"};
+
+static const rp_shortcut hints[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Select"}, {0}};
+
+typedef struct main_menu {
+    const rp_posters *posters;
+    rp_text name;
+    rp_path unfinished[MAX_UNFINISHED];
+    rp_menu menu;
+} main_menu;
+
+static void create(void *state, const rp_desk *desk) {
+    main_menu *self = state;
+    rp_menu *menu = &self->menu;
+    self->posters = &desk->posters;
+    self->name = rp_settings_name(&desk->settings, 0);
+    rp_menu_begin(menu, 0);
+    for (int i = 0, found = 0; i < desk->posters.count && found < MAX_UNFINISHED; i++) {
+        const rp_game *game = desk->posters.items[i].game;
+        if (!rp_find_unfinished(game->name, &self->unfinished[found])) continue;
+        rp_menu_add(menu, (rp_item){RP_ITEM_ACTION, CONTINUE, found++,
+                                    rp_text_of("Continue %s", game->title)});
+    }
+    rp_menu_add_action(menu, PLAY, "Play");
+    rp_menu_add_action(menu, ONLINE, "Play online");
+    rp_menu_add_action(menu, LIVE, "Watch live");
+    rp_menu_add_action(menu, REPLAYS, "Replays");
+    rp_menu_add_action(menu, SETTINGS, "Settings");
+    rp_menu_add_action(menu, QUIT, "Quit");
+    for (int row = menu->table.rows; row-- > 0;) {
+        if (menu->items[row].id == desk->main_menu_choice) menu->table.selected.y = row;
+    }
+    rp_menu_end(menu);
+}
+
+static void activate(const void *state, rp_desk *desk) {
+    (void)state;
+    rp_plan_clear(&desk->plan);
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    rp_pick pick = rp_menu_update(&((main_menu *)state)->menu, rp_intent_in(event));
+    return pick.accepted ? (rp_outcome){results[pick.id], GO} : (rp_outcome){0};
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    (void)effect;
+    const main_menu *self = state;
+    const rp_item *item = rp_menu_selected(&self->menu);
+    desk->main_menu_choice = item->id;
+    if (item->id != CONTINUE) return;
+    desk->plan.purpose = RP_TO_CONTINUE;
+    desk->plan.source = self->unfinished[item->index];
+    desk->plan.came_from = "main_menu";
+}
+
+/// A repeat sign, as in sheet music, and the name.
+static void draw_logo(rp_canvas *canvas, rp_rect area) {
+    rp_rect sign = rp_centered(rp_cut_left(&area, 36), 36, 48);
+    rp_draw_circle(canvas->scene, sign.x + 5, sign.y + 15, 4.5F, RP_COLOR_ACCENT);
+    rp_draw_circle(canvas->scene, sign.x + 5, sign.y + 33, 4.5F, RP_COLOR_ACCENT);
+    rp_draw_rect(canvas->scene, sign.x + 17, sign.y, 3, sign.height, RP_COLOR_ACCENT);
+    rp_draw_rect(canvas->scene, sign.x + 26, sign.y, 10, sign.height, RP_COLOR_ACCENT);
+    rp_cut_left(&area, 16);
+    rp_draw_label(canvas, area, (rp_pen){54, RP_COLOR_TEXT}, "Reprise");
+}
+
+static void draw_posters(rp_canvas *canvas, rp_rect area, const rp_posters *posters) {
+    const float gap = 16, half = (area.width - gap) / 2, tall = area.width * 0.625F;
+    const int count = (int)rp_min(posters->count, MAX_POSTERS);
+    area = rp_centered(area, area.width, tall + (count > 1 ? gap + half * 0.625F : 0));
+    const rp_rect places[MAX_POSTERS] = {
+        {area.x, area.y, area.width, tall},
+        {area.x, area.y + tall + gap, half, half * 0.625F},
+        {area.x + half + gap, area.y + tall + gap, half, half * 0.625F}};
+    for (int i = 0; i < count; i++) rp_draw_poster(canvas, places[i], &posters->items[i]);
+}
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    (void)timer;
+    const main_menu *self = state;
+    rp_rect page = rp_inset(rp_page_area(canvas), 0, 40), footer = rp_hints_area(canvas);
+    page.y -= 10;
+    draw_posters(canvas, rp_cut_right(&page, 500), self->posters);
+    rp_rect column = rp_centered(rp_cut_left(&page, 320), 320, 108 + 43.0F * self->menu.table.rows);
+    draw_logo(canvas, rp_cut_top(&column, 64));
+    rp_draw_label(canvas, rp_cut_top(&column, 24), (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED},
+                  "Play it, watch it, play it again.");
+    rp_cut_top(&column, 24);
+    rp_draw_menu(canvas, &self->menu, column);
+    rp_draw_hints(canvas, footer, hints);
+    rp_draw_label(canvas, footer, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
+                  rp_text_of("Playing as %s", self->name.text).text);
+}
+
+const rp_screen rp_main_menu_screen = {
+    sizeof(main_menu), .create = create, .activate = activate, .input = rp_standard_input,
+    .update = update,  .output = output, .render = render,
+};

@@ -1,0 +1,246 @@
+// Who plays, and by which options.
+#include "core/descriptor.h"
+#include "format/number.h"
+#include "screens/screen.h"
+#include "ui/controls_card.h"
+
+enum {
+    START = 1,
+    CODE,
+    PEOPLE,
+    BOTS,
+    SEATS,
+    MATCH_OPTION,
+    ACCESS,
+    DELAY,
+    NAME,
+    SEAT_OPTION,
+    GHOST
+};
+enum { KEEP = 1, RENAME, REFUSE };
+enum { OPEN, INVITE_ONLY, PRIVATE };
+enum { PAGE_ROWS = 9, MOST_STEPS = 20 };
+
+static const rp_option delay_option = {.title = "Spectators' delay (s)",
+                                       .max = RP_MAX_DELAY_SECONDS};
+
+typedef struct options {
+    const rp_settings *settings;
+    const rp_game *game;
+    bool online, room_is_listed;
+    rp_range seats;
+    rp_join join;
+    rp_keymap keymaps[1 + RP_MAX_PEOPLE]; ///< By number.
+    rp_menu menu;
+    rp_pick pick;
+    rp_error refusal;
+} options;
+
+static void add_option(rp_menu *menu, int id, int index, const char *owner, const rp_option *option,
+                       int32_t value) {
+    bool is_long = (int64_t)option->max - option->min > MOST_STEPS && !option->choices.count;
+    rp_menu_add(menu,
+                (rp_item){is_long ? RP_ITEM_NUMBER : RP_ITEM_CHOICE, id, index,
+                          rp_text_of("%s%s", owner, option->title), rp_option_text(option, value)});
+}
+
+static int access_of(const rp_room_settings *settings) {
+    return settings->is_private ? PRIVATE : settings->invite_only ? INVITE_ONLY : OPEN;
+}
+
+static void list_rules(options *self) {
+    static const char *const access_names[] = {"Open to all", "Invite only", "Private"};
+    const rp_join *join = &self->join;
+    const rp_rules *rules = &join->settings.rules;
+    rp_menu *menu = &self->menu;
+    if (!self->online && self->game->bot && self->seats.max > 1) {
+        rp_menu_add_value(menu, RP_ITEM_CHOICE, BOTS, "Bots",
+                          rp_text_of("%d", rules->seat_count - join->player_count));
+    } else if (self->online && self->seats.max > self->seats.min) {
+        rp_menu_add_value(menu, RP_ITEM_CHOICE, SEATS, "Seats",
+                          join->any_size ? (rp_text){"Any"} : rp_text_of("%d", rules->seat_count));
+    }
+    for (int i = 0; i < self->game->match_options.count; i++) {
+        add_option(menu, MATCH_OPTION, i, "", &self->game->match_options.items[i],
+                   rules->options[i]);
+    }
+    if (!self->online || join->kind != RP_JOIN_CREATE) return;
+    rp_menu_add_value(menu, RP_ITEM_CHOICE, ACCESS, "Room",
+                      rp_text_of("%s", access_names[access_of(&join->settings)]));
+    add_option(menu, DELAY, 0, "", &delay_option, join->settings.delay_seconds);
+}
+
+static void list_people(options *self) {
+    for (int person = 0; person < self->join.player_count; person++) {
+        rp_text owner = rp_text_of("Player %d: ", person + 1);
+        if (self->join.player_count == 1) owner.text[0] = '\0';
+        if (person || self->online) {
+            rp_menu_add(&self->menu,
+                        (rp_item){RP_ITEM_TEXT, NAME, person, rp_text_of("%sName", owner.text),
+                                  rp_settings_name(self->settings, person)});
+        }
+        for (int i = 0; i < self->game->seat_options.count; i++) {
+            add_option(&self->menu, SEAT_OPTION, person * RP_MAX_SEAT_OPTIONS + i, owner.text,
+                       &self->game->seat_options.items[i], self->join.players[person].options[i]);
+        }
+    }
+}
+
+static void list_items(options *self) {
+    static const char *const starts[] = {[RP_JOIN_QUICK] = "Find a match",
+                                         [RP_JOIN_CREATE] = "Create the room",
+                                         [RP_JOIN_CODE] = "Join"};
+    rp_menu *menu = &self->menu;
+    bool by_code = self->online && self->join.kind == RP_JOIN_CODE;
+    rp_menu_begin(menu, PAGE_ROWS);
+    if (by_code && (!self->room_is_listed || self->join.settings.invite_only)) {
+        rp_menu_add_value(menu, RP_ITEM_TEXT, CODE, "Room code", rp_text_of("%s", self->join.code));
+    }
+    rp_menu_add_action(menu, START, self->online ? starts[self->join.kind] : "Start");
+    if (self->seats.max > 1) {
+        rp_menu_add_value(menu, RP_ITEM_CHOICE, PEOPLE, "People at this computer",
+                          rp_text_of("%d", self->join.player_count));
+    }
+    if (!by_code) list_rules(self);
+    list_people(self);
+    if (!self->online) rp_menu_add_action(menu, GHOST, "Race the ghost of a replay…");
+    rp_menu_end(menu);
+}
+
+static int fewest_seats(const options *self) {
+    return (int)rp_max(self->seats.min, self->join.player_count);
+}
+
+static void create(void *state, const rp_desk *desk) {
+    options *self = state;
+    const rp_plan *plan = &desk->plan;
+    rp_rules *rules = &self->join.settings.rules;
+    *self = (options){&desk->settings, plan->game, plan->online, plan->room_is_listed,
+                      .join = plan->join};
+    self->seats = rp_mode_seats(plan->game, RP_FIND_NAME(plan->game->modes, rules->mode));
+    if (plan->room_is_listed) self->seats.max = rules->seat_count;
+    if (plan->online && self->join.kind == RP_JOIN_CODE && !plan->room_is_listed) {
+        self->seats.max = plan->game->max_seats;
+    } else if (plan->online && self->join.any_size) {
+        rules->seat_count = (int)rp_clamp(2, self->seats.min, self->seats.max);
+        self->join.any_size = self->join.kind == RP_JOIN_QUICK;
+    }
+    for (int number = 0; number <= RP_MAX_PEOPLE; number++) {
+        self->keymaps[number] = rp_settings_keymap(&desk->settings, plan->game, number);
+    }
+    list_items(self);
+    self->menu.typing = self->menu.items[0].id == CODE && !self->join.code[0];
+}
+
+static bool change_option(options *self, const rp_option *option, int32_t *value) {
+    rp_range range = rp_option_range(option);
+    int64_t changed = rp_cycle(*value, self->pick.step, range.min, range.max);
+    if (!self->pick.step &&
+        !rp_parse_integer(self->pick.text.text, range.min, range.max, &changed)) {
+        return rp_fail(&self->refusal, "that takes a whole number from %d to %d", range.min,
+                       range.max);
+    }
+    *value = (int32_t)changed;
+    return true;
+}
+
+static void change_people(options *self, int step) {
+    int *people = &self->join.player_count, *seats = &self->join.settings.rules.seat_count;
+    int bots = self->online ? 0 : *seats - *people;
+    *people = rp_cycle(*people, step, 1, (int)rp_min(self->seats.max, RP_MAX_PEOPLE));
+    *seats =
+        (int)rp_clamp(self->online ? *seats : *people + bots, fewest_seats(self), self->seats.max);
+}
+
+/// For a quick match, "any" comes before the fewest.
+static void change_seats(options *self, int step) {
+    rp_join *join = &self->join;
+    int *seats = &join->settings.rules.seat_count, fewest = fewest_seats(self);
+    bool offers_any = self->online && join->kind == RP_JOIN_QUICK;
+    int chosen = rp_cycle(offers_any && join->any_size ? fewest - 1 : *seats, step,
+                          fewest - offers_any, self->seats.max);
+    join->any_size = chosen < fewest;
+    *seats = join->any_size ? (int)rp_clamp(2, fewest, self->seats.max) : chosen;
+}
+
+static void change_access(rp_room_settings *settings, int step) {
+    int access = rp_cycle(access_of(settings), step, OPEN, PRIVATE);
+    settings->invite_only = access != OPEN;
+    settings->is_private = access == PRIVATE;
+}
+
+/// Returns false if what was typed is refused.
+static bool change(options *self) {
+    const rp_pick *pick = &self->pick;
+    rp_join *join = &self->join;
+    int person = pick->index / RP_MAX_SEAT_OPTIONS, seat_option = pick->index % RP_MAX_SEAT_OPTIONS;
+    switch (pick->id) {
+    case CODE:
+        SDL_utf8strlcpy(join->code, pick->text.text, sizeof join->code);
+        self->menu.table.selected.y++;
+        return true;
+    case PEOPLE: change_people(self, pick->step); return true;
+    case BOTS:
+    case SEATS: change_seats(self, pick->step); return true;
+    case ACCESS: change_access(&join->settings, pick->step); return true;
+    case DELAY: return change_option(self, &delay_option, &join->settings.delay_seconds);
+    case MATCH_OPTION:
+        return change_option(self, &self->game->match_options.items[pick->index],
+                             &join->settings.rules.options[pick->index]);
+    case SEAT_OPTION:
+        return change_option(self, &self->game->seat_options.items[seat_option],
+                             &join->players[person].options[seat_option]);
+    default: return true;
+    }
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    options *self = state;
+    self->pick = rp_menu_update(&self->menu, rp_intent_in(event));
+    switch (self->pick.id) {
+    case RP_PICK_BACK: return (rp_outcome){"back"};
+    case START: return (rp_outcome){"start", KEEP};
+    case GHOST: return (rp_outcome){"ghost", KEEP};
+    case NAME: return (rp_outcome){.effect = RENAME};
+    default: break;
+    }
+    bool changed = change(self);
+    list_items(self);
+    return (rp_outcome){.effect = changed ? 0 : REFUSE};
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    const options *self = state;
+    rp_error error = self->refusal;
+    if (effect == KEEP) {
+        desk->plan.join = self->join;
+        desk->plan.join.ready = self->join.kind == RP_JOIN_QUICK;
+    } else if (effect == RENAME) {
+        const rp_pick *pick = &self->pick;
+        rp_settings_changed(
+            desk, rp_settings_set_name(&desk->settings, pick->index, pick->text.text, &error),
+            &error);
+    } else {
+        rp_display_notify(&desk->display, &error, true);
+    }
+}
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    (void)timer;
+    const options *self = state;
+    const rp_rules *rules = &self->join.settings.rules;
+    bool knows_mode = self->join.kind != RP_JOIN_CODE || self->room_is_listed;
+    rp_text subtitle = knows_mode ? rp_game_text(self->game, rules->game, rules->mode)
+                                  : rp_text_of("%s", self->game->title);
+    rp_rect body = rp_draw_page(canvas, "Options", subtitle.text, rp_menu_hints(&self->menu));
+    int people = self->join.player_count;
+    rp_draw_controls_card(canvas, rp_cut_right(&body, 350), self->game,
+                          &self->keymaps[rp_keymap_number(0, people)], people);
+    rp_draw_menu(canvas, &self->menu, rp_cut_left(&body, 500));
+}
+
+const rp_screen rp_options_screen = {
+    sizeof(options),  RP_ON(SETTINGS),  .create = create, .input = rp_standard_input,
+    .update = update, .output = output, .render = render,
+};

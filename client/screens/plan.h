@@ -1,0 +1,65 @@
+// The arguments of a screen: what the player has chosen so far. Each screen is created with the
+// plan, and adds to it for the next.
+#pragma once
+
+#include "format/results.h"
+#include "managers/catalog.h"
+#include "managers/model.h"
+#include "managers/settings.h"
+
+typedef enum rp_purpose { RP_TO_WATCH, RP_TO_RACE, RP_TO_CONTINUE } rp_purpose;
+
+/// Where the player was in the replay menu.
+typedef struct rp_browsing {
+    rp_query query;
+    int row;
+    bool picks_ghost; ///< For the match that is being set up.
+} rp_browsing;
+
+typedef struct rp_plan {
+    // The match to play.
+    const rp_game *game;
+    bool online;
+    bool mode_chosen;    ///< On the command line.
+    bool room_is_listed; ///< The room to join was picked in the lobby, with its rules.
+    rp_join join;        ///< Offline too. Bots have the seats after the people's.
+    rp_beginning beginning;
+    bool paused;
+    rp_buffer ghost;
+
+    // The replay to load, or that was loaded or played.
+    rp_purpose purpose;
+    rp_path source; ///< A path or a URL.
+    rp_buffer replay;
+    const rp_game *replay_game;
+    rp_path file; ///< Where the match is recorded.
+    rp_results *results;
+    rp_text match_id; ///< To watch on the server instead.
+
+    const char *came_from; ///< The state that loading and the viewer go back to.
+    rp_browsing browsing;
+    rp_error problem;
+    bool key_changed;      ///< The problem is that the server has another key.
+    const char *failed_in; ///< The state to try again.
+} rp_plan;
+
+/// Leaves it empty and usable.
+void rp_plan_clear(rp_plan *plan);
+
+/// Takes a mode with its presets, for one person.
+void rp_plan_choose_game(rp_plan *plan, const rp_game *game, int mode);
+
+/// Names the people as the settings do, and the rest as bots. Their options stay.
+void rp_plan_name_players(rp_plan *plan, const rp_settings *settings);
+
+/// Makes the next match a new one, of the same rules and players.
+void rp_plan_start_afresh(rp_plan *plan);
+
+/// Makes `replay` the ghost, and takes over its mode, options and seed.
+void rp_plan_race(rp_plan *plan, const rp_game *game, const rp_header *header);
+
+/// Takes the rules and the players of `replay`, to go on with it.
+void rp_plan_continue(rp_plan *plan, const rp_game *game, const rp_header *header);
+
+/// Fills in a keymap for each person, and returns how many there are.
+int rp_plan_keymaps(const rp_plan *plan, const rp_settings *settings, rp_keymap *keymaps);

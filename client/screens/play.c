@@ -1,0 +1,194 @@
+// A match being played, offline or online, and its pause menu.
+#include "managers/audio.h"
+#include "managers/keys.h"
+#include "managers/recorder.h"
+#include "screens/network_overlay.h"
+#include "screens/screen.h"
+#include "ui/controls_card.h"
+
+#include <math.h>
+#include <sodium.h>
+#include <time.h>
+
+enum { TOGGLE_MENU = RP_INTENT_OWN, TOGGLE_NETWORK, LOST_FOCUS, GAINED_FOCUS };
+enum { RESUME = 1, RESTART, LEAVE };
+enum { TELL_PAUSE = 1, KEEP_RESULTS };
+
+/// Long enough to see what happened, and to stop pressing keys.
+static const rp_time lingering_time = 1200 * RP_MILLISECOND;
+
+static const rp_shortcut shortcuts[] = {
+    {TOGGLE_MENU, SDLK_ESCAPE, "start"}, {TOGGLE_NETWORK, SDLK_F3, "back"}, {0}};
+static const rp_shortcut menu_hints[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Select"},
+                                         {TOGGLE_MENU, SDLK_ESCAPE, "start", "Resume"},
+                                         {TOGGLE_NETWORK, SDLK_F3, "back", "Network"},
+                                         {0}};
+
+typedef enum pause_kind {
+    PLAYING,
+    IN_MENU,
+    EDITING, ///< With --reload, the author is in another window, and wants to see the game from it.
+} pause_kind;
+
+typedef struct play {
+    const rp_game *game;
+    bool online, reloads;
+    int people;
+    rp_keymap keymaps[RP_MAX_PEOPLE];
+    const rp_frame *frame;
+    const rp_uplink_standing *standing;
+    pause_kind pause;
+    bool shows_network;
+    rp_time leave_at;
+    rp_menu menu;
+} play;
+
+static void create(void *state, const rp_desk *desk) {
+    play *self = state;
+    self->game = desk->plan.game;
+    self->online = desk->plan.online;
+    self->reloads = desk->reloader.module;
+    self->people = rp_plan_keymaps(&desk->plan, &desk->settings, self->keymaps);
+    if (desk->plan.paused)
+        self->pause = self->reloads && !SDL_GetKeyboardFocus() ? EDITING : IN_MENU;
+    rp_menu_begin(&self->menu, 0);
+    rp_menu_add_action(&self->menu, RESUME, "Resume");
+    if (!self->online) rp_menu_add_action(&self->menu, RESTART, "Start again");
+    rp_menu_add_action(&self->menu, LEAVE, self->online ? "Leave the match" : "Save and leave");
+    rp_menu_end(&self->menu);
+}
+
+static void add_offline_match(rp_manager *model, rp_plan *plan) {
+    rp_room_settings *settings = &plan->join.settings;
+    if (!settings->seed_chosen) randombytes_buf(&settings->rules.seed, sizeof settings->rules.seed);
+    rp_header header;
+    rp_header_init(&header, plan->game, &settings->rules);
+    header.started_at = (uint64_t)time(NULL);
+    memcpy(header.players, plan->join.players, settings->rules.seat_count * sizeof(rp_player));
+    rp_add_offline_match(model,
+                         (rp_offline_config){plan->game, plan->beginning, plan->paused, &header,
+                                             &plan->replay, rp_buffer_bytes(&plan->ghost)});
+}
+
+static void activate(const void *state, rp_desk *desk) {
+    const play *self = state;
+    rp_plan *plan = &desk->plan;
+    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
+    if (self->online) {
+        rp_plan_start_afresh(plan);
+        rp_add_uplink(model, &desk->uplink);
+        rp_add_online_match(model, &desk->uplink, &plan->replay);
+    } else {
+        add_offline_match(model, plan);
+    }
+    rp_add_recorder(desk->crew, &plan->file);
+    rp_add_build_watcher(desk->crew, &desk->reloader);
+    rp_add_keys(desk->crew, self->game, self->keymaps, self->people, desk->display.picture);
+    rp_add_audio(desk->crew, self->game, desk->settings.volume);
+    rp_display_load(&desk->display, self->game);
+    RP_EMIT(desk->crew, PAUSE, &plan->paused);
+}
+
+static rp_intent input(const void *state, rp_reader *reader, const SDL_Event *raw) {
+    if (raw->type == SDL_WINDOWEVENT && raw->window.event == SDL_WINDOWEVENT_FOCUS_GAINED) {
+        return (rp_intent){GAINED_FOCUS};
+    }
+    if ((raw->type == SDL_WINDOWEVENT && raw->window.event == SDL_WINDOWEVENT_FOCUS_LOST) ||
+        raw->type == SDL_CONTROLLERDEVICEREMOVED) {
+        return (rp_intent){LOST_FOCUS};
+    }
+    rp_intent intent = rp_read_intent(reader, raw, shortcuts);
+    bool is_own = intent.kind >= RP_INTENT_OWN,
+         repeats = raw->type == SDL_KEYDOWN && raw->key.repeat;
+    return (is_own ? !repeats : ((const play *)state)->pause == IN_MENU) ? intent : (rp_intent){0};
+}
+
+static rp_outcome set_pause(play *self, pause_kind pause) {
+    self->pause = pause;
+    self->menu.table.selected.y = 0;
+    return (rp_outcome){.effect = TELL_PAUSE};
+}
+
+static rp_outcome take_intent(play *self, const rp_intent *intent) {
+    switch (intent->kind) {
+    case TOGGLE_MENU: return set_pause(self, self->pause == IN_MENU ? PLAYING : IN_MENU);
+    case TOGGLE_NETWORK: self->shows_network = !self->shows_network; return (rp_outcome){0};
+    case GAINED_FOCUS: return self->pause == EDITING ? set_pause(self, PLAYING) : (rp_outcome){0};
+    case LOST_FOCUS:
+        if (self->online || self->pause != PLAYING) return (rp_outcome){0};
+        return set_pause(self, self->reloads ? EDITING : IN_MENU);
+    default: break;
+    }
+    switch (rp_menu_update(&self->menu, intent).id) {
+    case RP_PICK_BACK:
+    case RESUME: return set_pause(self, PLAYING);
+    case RESTART: return (rp_outcome){"again"};
+    case LEAVE: return (rp_outcome){"leave"};
+    default: return (rp_outcome){0};
+    }
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    play *self = state;
+    if (event->kind == RP_EVENT_INTENT) return take_intent(self, event->data);
+    if (event->kind == RP_EVENT_STANDING) self->standing = event->data;
+    if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
+    if (!self->frame || !self->frame->ended) return (rp_outcome){0};
+    if (!self->leave_at) self->leave_at = timer->elapsed + lingering_time;
+    return timer->elapsed < self->leave_at ? (rp_outcome){0} : (rp_outcome){"ended", KEEP_RESULTS};
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    const play *self = state;
+    rp_plan *plan = &desk->plan;
+    if (effect == TELL_PAUSE) {
+        plan->paused = self->pause != PLAYING;
+        RP_EMIT(desk->crew, PAUSE, &plan->paused);
+    } else {
+        free(plan->results);
+        plan->results = rp_results_of(&self->frame->pose.match);
+    }
+}
+
+static void draw_menu(const play *self, rp_canvas *canvas) {
+    rp_draw_box(canvas, rp_canvas_area(canvas), RP_COLOR_VEIL)->radius = 0;
+    float tallest = fmaxf(43.0F * self->menu.table.rows - 5, rp_controls_card_height(self->game));
+    rp_rect plate = rp_centered(rp_canvas_area(canvas), 730, tallest + 156);
+    rp_draw_box(canvas, rp_inset(plate, -1, -1), RP_COLOR_RAISED)->radius = 13;
+    rp_draw_box(canvas, plate, RP_COLOR_BACKGROUND)->radius = 12;
+    rp_rect body = rp_inset(plate, 28, 12), heading = rp_cut_top(&body, 76),
+            room = rp_cut_top(&body, tallest + 12);
+    rp_draw_label(canvas, heading, (rp_pen){RP_FONT_TITLE, RP_COLOR_TEXT},
+                  self->online ? "Menu" : "Paused");
+    rp_draw_label(canvas, heading, (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
+                  self->online ? "The match goes on" : "");
+    rp_draw_menu(canvas, &self->menu, rp_cut_left(&room, 300));
+    rp_draw_controls_card(canvas, rp_cut_right(&room, 350), self->game, self->keymaps,
+                          self->people);
+    rp_draw_hints(canvas, body, menu_hints);
+}
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    const play *self = state;
+    if (!self->frame) return;
+    bool reconnecting = self->standing && self->standing->phase == RP_CLIENT_RECONNECTING;
+    const char *aside = self->pause == PLAYING ? "" : self->online ? " (menu)" : " (paused)";
+    canvas->title = rp_text_of("%s%s", self->game->title, reconnecting ? " (reconnecting)" : aside);
+    rp_draw_frame(canvas, rp_canvas_area(canvas), self->frame);
+    if (self->pause == IN_MENU) draw_menu(self, canvas);
+    if (self->pause == EDITING)
+        rp_draw_banner(canvas, "Paused, and watching for a new build", RP_COLOR_TEXT);
+    if (reconnecting) {
+        rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_BAD);
+    } else if (self->frame->network.stalled) {
+        rp_draw_banner(canvas, "Waiting for the server…", RP_COLOR_ACCENT);
+    }
+    if (self->shows_network) rp_draw_network_overlay(canvas, self->frame, timer, self->online);
+}
+
+const rp_screen rp_play_screen = {
+    sizeof(play),     RP_ON(FRAME) | RP_ON(STANDING) | RP_ON(TICK),
+    .create = create, .activate = activate,
+    .input = input,   .update = update,
+    .output = output, .render = render,
+};

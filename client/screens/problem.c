@@ -1,0 +1,63 @@
+// The server is out of reach, has refused something, or is not who it was.
+#include "screens/screen.h"
+
+enum { RETRY = 1, TRUST, SETTINGS, MENU };
+enum { ACCEPT_KEY = 1 };
+
+static const char *const results[] = {
+    [RETRY] = "retry", [TRUST] = "retry", [SETTINGS] = "settings", [MENU] = "back"};
+
+typedef struct problem {
+    rp_error words;
+    rp_text server;
+    bool key_changed;
+    rp_menu menu;
+} problem;
+
+static void create(void *state, const rp_desk *desk) {
+    problem *self = state;
+    self->words = rp_as_sentence(&desk->plan.problem);
+    self->server = rp_text_of("%s", desk->settings.server);
+    self->key_changed = desk->plan.key_changed;
+    rp_menu_begin(&self->menu, 0);
+    if (!self->key_changed) rp_menu_add_action(&self->menu, RETRY, "Try again");
+    rp_menu_add_action(&self->menu, MENU, "Main menu");
+    rp_menu_add_action(&self->menu, SETTINGS, "Change name or server");
+    if (self->key_changed) rp_menu_add_action(&self->menu, TRUST, "Trust the new key");
+    rp_menu_end(&self->menu);
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    int picked = rp_menu_update(&((problem *)state)->menu, rp_intent_in(event)).id;
+    return (rp_outcome){results[picked == RP_PICK_BACK ? MENU : picked],
+                        picked == TRUST ? ACCEPT_KEY : 0};
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    (void)state;
+    (void)effect;
+    desk->uplink.accept_new_key = true;
+}
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    (void)timer;
+    const problem *self = state;
+    rp_rect body = rp_draw_page(
+        canvas, self->key_changed ? "The server's key has changed" : "That did not work",
+        self->server.text, rp_menu_hints(&self->menu));
+    rp_rect words = rp_inset(body, 24, 20);
+    rp_pen pen = {RP_FONT_MENU - 1};
+    rp_rect plate =
+        rp_cut_top(&body, rp_draw_paragraph(canvas, words, pen, self->words.message) + 40);
+    rp_draw_box(canvas, plate, rp_fade(RP_COLOR_BAD, 0.14F));
+    pen.color = RP_COLOR_TEXT;
+    rp_draw_paragraph(canvas, words, pen, self->words.message);
+    rp_cut_top(&body, 24);
+    rp_draw_menu(canvas, &self->menu, rp_cut_left(&body, 380));
+}
+
+const rp_screen rp_problem_screen = {
+    sizeof(problem),  .create = create, .input = rp_standard_input,
+    .update = update, .output = output, .render = render,
+};

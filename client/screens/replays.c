@@ -1,0 +1,264 @@
+// The replay menu, over this computer's files and the server's archive.
+#include "managers/recorder.h"
+#include "screens/screen.h"
+
+enum { SWITCH_PLACE = RP_INTENT_OWN, NEXT_GAME, REVERSE, RACE, CONTINUE };
+enum { ASK = 1, OPEN };
+enum { PAGE_ROWS = 11 };
+
+static const rp_shortcut shortcuts[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Open"},
+                                        {RACE, SDLK_g, "x", "Race its ghost"},
+                                        {CONTINUE, SDLK_c, "start", "Continue"},
+                                        {RP_INTENT_RIGHT, SDLK_RIGHT, "dpright", "Sort"},
+                                        {REVERSE, SDLK_r, "y", "Reverse"},
+                                        {NEXT_GAME, SDLK_f, "rightstick", "Game"},
+                                        {SWITCH_PLACE, SDLK_TAB, "back", "Source"},
+                                        RP_BACK_SHORTCUT,
+                                        {0}};
+
+typedef struct replays {
+    const rp_library *library;
+    const rp_posters *games;
+    bool picks_ghost;
+    rp_query query;
+    const rp_listing *listing; ///< NULL until the query is answered.
+    rp_table places, table;    ///< The selected column is the one that it is sorted by.
+    rp_purpose purpose;
+} replays;
+
+static const rp_entry *entry_in(const replays *self, int row) {
+    return &self->listing->entries[row - 1];
+}
+
+static rp_text status_text(const replays *self, const rp_entry *entry, const rp_module *module) {
+    if (entry->state == RP_ENTRY_DAMAGED) return (rp_text){"Damaged"};
+    if (!module) return (rp_text){"Not installed"};
+    if (entry->can_continue) return (rp_text){"Unfinished"};
+    if (entry->status == RP_STATUS_LIVE && !self->query.on_server) return (rp_text){"Truncated"};
+    return rp_title_text(rp_status_name(entry->status));
+}
+
+static rp_text heading_text(const rp_query *query, rp_sort_key key) {
+    static const char *const titles[] = {"Date", "Game", "Players", "Score", "Length", "Status"};
+    return rp_text_of("%s%s", titles[key], key != query->key ? "" : query->ascending ? " ▴" : " ▾");
+}
+
+static rp_text cell_text(const void *source, rp_cell cell) {
+    const replays *self = source;
+    if (cell.y == 0) return heading_text(&self->query, cell.x);
+    const rp_entry *entry = entry_in(self, cell.y);
+    const rp_module *module =
+        rp_library_find(self->library, entry->game, entry->version, &(rp_error){""});
+    if (cell.x == RP_SORT_DATE) return rp_date_text(entry->started_at);
+    if (cell.x == RP_SORT_PLAYERS)
+        return rp_text_of("%s", entry->game[0] ? entry->players : entry->name);
+    if (entry->state == RP_ENTRY_UNREAD) return (rp_text){""};
+    switch (cell.x) {
+    case RP_SORT_GAME: return rp_game_text(module ? module->game : NULL, entry->game, entry->mode);
+    case RP_SORT_SCORE:
+        return entry->state == RP_ENTRY_KNOWN ? rp_text_of("%d", entry->score) : (rp_text){""};
+    case RP_SORT_LENGTH:
+        return entry->game[0] ? rp_duration_text(entry->ticks, entry->tick_rate) : (rp_text){""};
+    default: return status_text(self, entry, module);
+    }
+}
+
+static rp_text place_text(const void *source, rp_cell cell) {
+    (void)source;
+    return rp_text_of(cell.x ? "Server" : "This computer");
+}
+
+static bool is_sortable(const rp_table *table, rp_cell cell) {
+    return !((const replays *)table->source)->query.on_server || rp_server_sorts_by(cell.x);
+}
+
+static void create(void *state, const rp_desk *desk) {
+    replays *self = state;
+    const rp_plan *plan = &desk->plan;
+    *self =
+        (replays){desk->library, &desk->posters, plan->browsing.picks_ghost, plan->browsing.query};
+    self->places = (rp_table){place_text, NULL, 1, 2, .selected.x = self->query.on_server};
+    self->table = (rp_table){cell_text,
+                             self,
+                             1,
+                             RP_SORT_KEY_COUNT,
+                             .has_header = true,
+                             .page_rows = PAGE_ROWS,
+                             .limits = {rp_never_the_header, is_sortable},
+                             .selected = {self->query.key, plan->browsing.row}};
+}
+
+static void activate(const void *state, rp_desk *desk) {
+    rp_add_catalog(desk->crew, desk->library, desk->settings.server);
+    RP_EMIT(desk->crew, QUERY, &((const replays *)state)->query);
+}
+
+static rp_intent input(const void *state, rp_reader *reader, const SDL_Event *raw) {
+    (void)state;
+    return rp_read_intent(reader, raw, shortcuts);
+}
+
+/// The rows that are on show stay until the answer comes.
+static rp_outcome ask(replays *self) {
+    self->query.number++;
+    self->table.selected = (rp_cell){self->query.key, 1};
+    return (rp_outcome){.effect = ASK};
+}
+
+static rp_outcome sort_by(replays *self, rp_sort_key key) {
+    bool is_text = key == RP_SORT_GAME || key == RP_SORT_PLAYERS || key == RP_SORT_STATUS;
+    self->query.ascending = key == self->query.key ? !self->query.ascending : is_text;
+    self->query.key = key;
+    return ask(self);
+}
+
+static void forget_listing(replays *self) {
+    self->listing = NULL;
+    self->table.rows = 1;
+}
+
+static rp_outcome go_to_place(replays *self, bool on_server) {
+    self->places.selected.x = self->query.on_server = on_server;
+    if (on_server && !rp_server_sorts_by(self->query.key)) {
+        self->query.key = RP_SORT_DATE;
+        self->query.ascending = false;
+    }
+    forget_listing(self);
+    return ask(self);
+}
+
+static rp_outcome show_next_game(replays *self) {
+    int next = 0;
+    for (int i = 0; i < self->games->count; i++) {
+        if (strcmp(self->games->items[i].game->name, self->query.game) == 0) next = i + 1;
+    }
+    rp_copy_text(self->query.game, sizeof self->query.game,
+                 next < self->games->count ? self->games->items[next].game->name : "");
+    return ask(self);
+}
+
+static rp_outcome open_selected(replays *self, rp_purpose purpose) {
+    if (purpose == RP_TO_CONTINUE && !entry_in(self, self->table.selected.y)->can_continue) {
+        return (rp_outcome){0};
+    }
+    self->purpose = purpose;
+    return (rp_outcome){"open", OPEN};
+}
+
+static rp_outcome take_table_intent(replays *self, const rp_intent *intent) {
+    rp_table *table = &self->table;
+    if (intent->table == table && intent->cell.y == 0) {
+        bool sorts = intent->kind == RP_INTENT_ACCEPT && is_sortable(table, intent->cell);
+        return sorts ? sort_by(self, intent->cell.x) : (rp_outcome){0};
+    }
+    if (!rp_table_update(table, intent)) return (rp_outcome){0};
+    if (intent->table) table->selected.x = self->query.key;
+    if (table->selected.x != (int)self->query.key) return sort_by(self, table->selected.x);
+    switch (intent->kind) {
+    case RP_INTENT_ACCEPT: return open_selected(self, self->picks_ghost ? RP_TO_RACE : RP_TO_WATCH);
+    case RACE: return open_selected(self, RP_TO_RACE);
+    case CONTINUE: return open_selected(self, RP_TO_CONTINUE);
+    default: break;
+    }
+    bool nears_end = self->listing->has_more && table->selected.y + 2 * PAGE_ROWS >= table->rows;
+    return (rp_outcome){.effect = nears_end ? ASK : 0};
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    replays *self = state;
+    const rp_intent *intent = rp_intent_in(event);
+    if (!intent) {
+        self->listing = event->data;
+        rp_table_resize(&self->table, 1 + self->listing->count);
+        if (self->listing->query_number != self->query.number) forget_listing(self);
+        return (rp_outcome){0};
+    }
+    if (intent->table == &self->places && intent->kind == RP_INTENT_ACCEPT) {
+        return go_to_place(self, intent->cell.x);
+    }
+    switch (intent->kind) {
+    case RP_INTENT_BACK: return (rp_outcome){"back"};
+    case SWITCH_PLACE: return go_to_place(self, !self->query.on_server);
+    case NEXT_GAME: return show_next_game(self);
+    case REVERSE: return sort_by(self, self->query.key);
+    default: return take_table_intent(self, intent);
+    }
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    const replays *self = state;
+    rp_plan *plan = &desk->plan;
+    if (effect == ASK) {
+        RP_EMIT(desk->crew, QUERY, &self->query);
+        return;
+    }
+    const rp_entry *entry = entry_in(self, self->table.selected.y);
+    rp_path folder = {""};
+    rp_replays_folder(&folder, &(rp_error){""}); // It has just been listed.
+    plan->source =
+        self->query.on_server
+            ? rp_server_url(desk->settings.server, rp_text_of("/matches/%s", entry->name).text)
+            : rp_path_of("%s/%s", folder.text, entry->name);
+    bool is_live =
+        self->query.on_server && entry->status == RP_STATUS_LIVE && self->purpose == RP_TO_WATCH;
+    plan->match_id = rp_text_of("%s", is_live ? entry->name : "");
+    plan->replay.size = 0;
+    plan->purpose = self->purpose;
+    plan->came_from = "replays";
+    plan->browsing = (rp_browsing){self->query, self->table.selected.y, self->picks_ghost};
+}
+
+static rp_text summary_text(const replays *self) {
+    const rp_module *only = rp_library_find(self->library, self->query.game, 0, &(rp_error){""});
+    const rp_listing *listing = self->listing;
+    const char *games = only ? only->game->title : "All games";
+    if (!listing) return rp_text_of("%s", games);
+    return rp_text_of("%s  ·  %d%s %s", games, listing->count, listing->has_more ? "+" : "",
+                      listing->count == 1 ? "replay" : "replays");
+}
+
+static const rp_look *const places_look =
+    RP_MERGE(RP_IF(RP_SELECTED_CELL, RP_STYLE(RP_ALL, .fill = RP_COLOR_RAISED),
+                   RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED)),
+             RP_SIZE_TO_CONTENT, RP_PADDING(12, 8), RP_GRID(4, 0));
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    (void)timer;
+    const replays *self = state;
+    rp_rect body =
+        rp_draw_page(canvas, self->picks_ghost ? "Choose a ghost" : "Replays", "", shortcuts);
+    rp_text summary = summary_text(self);
+    if (self->listing)
+        canvas->title = rp_text_of("%s (%d)", canvas->title.text, self->listing->count);
+    rp_rect tabs = rp_cut_top(&body, 31);
+    rp_draw_table(canvas, &self->places, places_look, tabs);
+    rp_draw_label(canvas, tabs, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
+                  summary.text);
+    rp_cut_top(&body, 8);
+    if (!self->listing) {
+        rp_draw_placeholder(canvas, body, self->query.on_server ? "Asking the server…" : "");
+    } else if (!self->listing->count) {
+        const rp_error *problem = &self->listing->problem;
+        rp_draw_placeholder(canvas, body,
+                            problem->message[0]
+                                ? rp_as_sentence(problem).message
+                                : "Nothing here yet. Every match that is played is kept.");
+    } else {
+        const rp_look *look = RP_MERGE(
+            rp_list_style, RP_WIDTH(RP_COLUMN(RP_SORT_DATE), 164),
+            RP_WIDTH(RP_COLUMN(RP_SORT_GAME), 200), RP_WIDTH(RP_COLUMN(RP_SORT_SCORE), 84),
+            RP_WIDTH(RP_COLUMN(RP_SORT_LENGTH), 92), RP_WIDTH(RP_COLUMN(RP_SORT_STATUS), 130),
+            RP_STRETCH(RP_COLUMN(RP_SORT_PLAYERS)), RP_RIGHT_TEXT(RP_COLUMN(RP_SORT_SCORE)),
+            RP_RIGHT_TEXT(RP_COLUMN(RP_SORT_LENGTH)), RP_INDENT(RP_COLUMN(RP_SORT_STATUS), 8),
+            RP_GRID(0, 0));
+        rp_draw_table(canvas, &self->table, look, body);
+        rp_cut_top(&body, body.height - 30);
+        rp_draw_pager(canvas, &self->table, body);
+    }
+}
+
+const rp_screen rp_replays_screen = {
+    sizeof(replays), RP_ON(LISTING),   .create = create, .activate = activate,
+    .input = input,  .update = update, .output = output, .render = render,
+};

@@ -1,0 +1,250 @@
+// Waiting in a room for its match to start.
+#include "core/descriptor.h"
+#include "screens/screen.h"
+#include "sys/logger.h"
+
+enum { READY = 1, START, SEAT_OPTION, KICK, LEAVE };
+enum { ANNOUNCE = 1, SEND_ORDER };
+enum { SEAT, PLAYER, CHOICES, STATE, COLUMNS };
+enum { SEAT_ROWS = 11, MENU_ROWS = 6 };
+
+typedef struct room {
+    const rp_game *game;
+    rp_text server;
+    rp_uplink_standing standing;
+    int seat_to_kick;
+    rp_table seats;
+    rp_menu menu;
+    rp_room_order order;
+} room;
+
+static const rp_room_seat *seat_at(const room *self, int seat) {
+    return &self->standing.room.seats[seat];
+}
+
+static rp_text choices_text(const rp_game *game, const rp_player *player) {
+    rp_text all = {""};
+    for (int i = 0; i < game->seat_options.count; i++) {
+        all = rp_text_of("%s%s%s", all.text, i ? ", " : "",
+                         rp_option_text(&game->seat_options.items[i], player->options[i]).text);
+    }
+    return all;
+}
+
+static rp_text cell_text(const void *source, rp_cell cell) {
+    const room *self = source;
+    const rp_room_seat *seat = seat_at(self, cell.y);
+    if (cell.x == SEAT) return rp_text_of("%d", cell.y + 1);
+    if (!seat->player.name[0]) return rp_text_of("%s", cell.x == PLAYER ? "Free" : "");
+    if (cell.x == PLAYER) return rp_text_of("%s%s", seat->player.name, seat->yours ? " (you)" : "");
+    if (cell.x == CHOICES) return choices_text(self->game, &seat->player);
+    return rp_text_of(seat->ready ? "Ready" : "Not ready");
+}
+
+static bool is_free(const rp_table *table, rp_cell cell) {
+    return !seat_at(table->source, cell.y)->player.name[0];
+}
+
+static bool says_ready(const rp_table *table, rp_cell cell) {
+    return cell.x == STATE && seat_at(table->source, cell.y)->ready;
+}
+
+/// The next seat of another machine's player from `seat` on, going round, or -1.
+static int find_stranger(const room *self, int seat, int step) {
+    for (int tries = self->seats.rows; tries > 0; tries--, seat += step) {
+        seat = (seat + self->seats.rows) % self->seats.rows;
+        if (seat_at(self, seat)->player.name[0] && !seat_at(self, seat)->yours) return seat;
+    }
+    return -1;
+}
+
+static int count_players(const room *self) {
+    int count = 0;
+    for (int seat = 0; seat < self->seats.rows; seat++)
+        count += seat_at(self, seat)->player.name[0] != 0;
+    return count;
+}
+
+static bool we_are_ready(const room *self) {
+    bool ready = true;
+    for (int seat = 0; seat < self->seats.rows; seat++) {
+        ready &= seat_at(self, seat)->ready || !seat_at(self, seat)->yours;
+    }
+    return ready;
+}
+
+static bool can_start_early(const room *self) {
+    const rp_room_view *view = &self->standing.room;
+    int mode = RP_FIND_NAME(self->game->modes, view->settings.rules.mode);
+    return view->you_lead && view->phase == RP_ROOM_GATHERING && mode >= 0 &&
+           (self->game->drop_in || count_players(self) >= rp_mode_seats(self->game, mode).min);
+}
+
+static void list_seat_options(room *self) {
+    for (int seat = 0, person = 0; seat < self->seats.rows; seat++) {
+        const rp_room_seat *own = seat_at(self, seat);
+        for (int i = 0; own->yours && i < self->game->seat_options.count; i++) {
+            const rp_option *option = &self->game->seat_options.items[i];
+            rp_text label = person ? rp_text_of("%s %d", option->title, person + 1)
+                                   : rp_text_of("%s", option->title);
+            rp_menu_add(&self->menu,
+                        (rp_item){RP_ITEM_CHOICE, SEAT_OPTION, seat * RP_MAX_SEAT_OPTIONS + i,
+                                  label, rp_option_text(option, own->player.options[i])});
+        }
+        person += own->yours;
+    }
+}
+
+/// Items that cannot be used just now stay in place, so that the selection does not slip.
+static void list_items(room *self) {
+    rp_menu *menu = &self->menu;
+    bool leads = self->standing.room.you_lead;
+    rp_menu_begin(menu, MENU_ROWS);
+    if (leads) {
+        rp_menu_add_value(menu, can_start_early(self) ? RP_ITEM_ACTION : RP_ITEM_FIXED, START,
+                          "Start now", (rp_text){""});
+    }
+    rp_menu_add_value(menu, RP_ITEM_CHOICE, READY, "Ready",
+                      rp_text_of(we_are_ready(self) ? "Yes" : "No"));
+    list_seat_options(self);
+    rp_menu_add_action(menu, LEAVE, "Leave");
+    self->seat_to_kick = find_stranger(self, self->seat_to_kick, 1);
+    if (leads && self->seat_to_kick >= 0) {
+        rp_menu_add_value(menu, RP_ITEM_CHOICE, KICK, "Remove",
+                          rp_text_of("%s", seat_at(self, self->seat_to_kick)->player.name));
+    }
+    rp_menu_end(menu);
+}
+
+static void create(void *state, const rp_desk *desk) {
+    room *self = state;
+    self->game = desk->plan.game;
+    self->server = rp_text_of("%s", desk->settings.server);
+    self->seats =
+        (rp_table){cell_text, self, 0, COLUMNS, .page_rows = SEAT_ROWS, .unfocused = true};
+}
+
+static void activate(const void *state, rp_desk *desk) {
+    (void)state;
+    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
+    rp_add_uplink(model, &desk->uplink);
+    rp_add_room_member(model, &desk->uplink, &desk->plan.join);
+    rp_display_load(&desk->display, desk->plan.game);
+}
+
+static rp_outcome take_standing(room *self, const rp_uplink_standing *standing) {
+    bool is_new = standing->in_room && strcmp(standing->room.code, self->standing.room.code) != 0;
+    self->standing = *standing;
+    rp_table_resize(&self->seats, standing->room.settings.rules.seat_count);
+    if (standing->in_room) list_items(self);
+    return (rp_outcome){standing->phase == RP_CLIENT_PLAYING ? "play" : NULL,
+                        is_new ? ANNOUNCE : 0};
+}
+
+static rp_room_order change_seat_option(const room *self, rp_pick pick) {
+    rp_room_order order = {RP_ORDER_OPTIONS, .seat = pick.index / RP_MAX_SEAT_OPTIONS};
+    int option = pick.index % RP_MAX_SEAT_OPTIONS;
+    rp_range range = rp_option_range(&self->game->seat_options.items[option]);
+    memcpy(order.options, seat_at(self, order.seat)->player.options, sizeof order.options);
+    order.options[option] = rp_cycle(order.options[option], pick.step, range.min, range.max);
+    return order;
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    room *self = state;
+    const rp_intent *intent = rp_intent_in(event);
+    if (!intent) return take_standing(self, event->data);
+    if (intent->kind == RP_INTENT_PAGE_UP || intent->kind == RP_INTENT_PAGE_DOWN) {
+        rp_table_update(&self->seats, intent);
+        return (rp_outcome){0};
+    }
+    rp_pick pick = rp_menu_update(&self->menu, intent);
+    switch (pick.id) {
+    case RP_PICK_BACK:
+    case LEAVE: return (rp_outcome){"back"};
+    case READY: self->order = (rp_room_order){RP_ORDER_READY, !we_are_ready(self)}; break;
+    case START: self->order = (rp_room_order){RP_ORDER_START}; break;
+    case SEAT_OPTION: self->order = change_seat_option(self, pick); break;
+    case KICK:
+        self->order = (rp_room_order){RP_ORDER_KICK, .seat = self->seat_to_kick};
+        if (pick.accepted) break;
+        self->seat_to_kick = find_stranger(self, self->seat_to_kick + pick.step, pick.step);
+        list_items(self);
+        return (rp_outcome){0};
+    default: return (rp_outcome){0};
+    }
+    return (rp_outcome){.effect = SEND_ORDER};
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    const room *self = state;
+    if (effect == ANNOUNCE) rp_say(RP_INFO, "room code: %s", self->standing.room.code);
+    if (effect == SEND_ORDER) RP_EMIT(desk->crew, ROOM_ORDER, &self->order);
+}
+
+static rp_text progress_text(const room *self) {
+    int missing = self->seats.rows - count_players(self);
+    if (self->standing.room.phase != RP_ROOM_GATHERING) {
+        return rp_text_of("Starting in %d", (int)rp_max(1, self->standing.countdown_seconds));
+    }
+    if (!missing) return (rp_text){"Waiting until all are ready"};
+    return rp_text_of("Waiting for %d more %s", missing, missing == 1 ? "player" : "players");
+}
+
+static void draw_code(const room *self, rp_canvas *canvas, rp_rect plate) {
+    const rp_room_view *view = &self->standing.room;
+    bool starting = view->phase != RP_ROOM_GATHERING;
+    rp_draw_box(canvas, plate, RP_COLOR_PANEL);
+    plate = rp_inset(plate, 16, 14);
+    rp_draw_label(canvas, rp_cut_top(&plate, 20),
+                  (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_CENTER},
+                  "Others join with this code");
+    rp_text code = rp_text_of("%.4s %s", view->code, view->code + 4);
+    rp_draw_label(canvas, rp_cut_top(&plate, 52), (rp_pen){38, RP_COLOR_TEXT, RP_ALIGN_CENTER},
+                  SDL_strupr(code.text));
+    rp_pen pen = {starting ? RP_FONT_MENU + 2 : RP_FONT_LIST,
+                  starting ? RP_COLOR_GOOD : RP_COLOR_ACCENT, RP_ALIGN_CENTER};
+    rp_draw_label(canvas, plate, pen, progress_text(self).text);
+}
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    (void)timer;
+    const room *self = state;
+    const rp_rules *rules = &self->standing.room.settings.rules;
+    if (!self->standing.in_room) {
+        rp_draw_placeholder(canvas,
+                            rp_draw_page(canvas, "Connecting", "", rp_menu_hints(&self->menu)),
+                            rp_text_of("Asking %s for a seat…", self->server.text).text);
+        return;
+    }
+    rp_rect body =
+        rp_draw_page(canvas, "Room", rp_game_text(self->game, rules->game, rules->mode).text,
+                     rp_menu_hints(&self->menu));
+    rp_rect left = rp_cut_left(&body, 380);
+    draw_code(self, canvas, rp_cut_top(&left, 130));
+    rp_cut_top(&left, 16);
+    rp_draw_menu(canvas, &self->menu, left);
+
+    const rp_look *look =
+        RP_MERGE(RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .fill = RP_COLOR_PANEL),
+                 RP_IF(RP_WHERE(is_free), RP_STYLE(RP_ALL, .color = RP_COLOR_FAINT),
+                       RP_STYLE(RP_COLUMN(PLAYER), .color = RP_COLOR_TEXT)),
+                 RP_STYLE(RP_WHERE(says_ready), .color = RP_COLOR_GOOD), RP_SIZE_TO_CONTENT,
+                 RP_PADDING(12, 9), RP_WIDTH(RP_COLUMN(STATE), 104), RP_ALIGN_COLUMNS,
+                 RP_STRETCH(RP_COLUMN(PLAYER)), RP_RIGHT_TEXT(RP_COLUMN(STATE)), RP_GRID(0, 4));
+    rp_cut_left(&body, 30);
+    rp_cut_top(&body, rp_draw_table(canvas, &self->seats, look, body));
+    rp_draw_pager(canvas, &self->seats, rp_cut_top(&body, 30));
+}
+
+const rp_screen rp_room_screen = {
+    sizeof(room),
+    RP_ON(STANDING),
+    .create = create,
+    .activate = activate,
+    .input = rp_standard_input,
+    .update = update,
+    .output = output,
+    .render = render,
+};

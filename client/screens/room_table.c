@@ -1,0 +1,84 @@
+#include "screens/room_table.h"
+
+enum { GAME, CREATOR, PLAYERS, STATE, COLUMNS };
+
+static rp_text state_text(const rp_room_summary *room) {
+    const rp_room_settings *settings = &room->settings;
+    if (room->phase == RP_ROOM_PLAYING) {
+        if (settings->delay_seconds)
+            return rp_text_of("Playing, shown %d s late", settings->delay_seconds);
+        return rp_text_of(room->has_room && !settings->invite_only ? "Playing, seats free"
+                                                                   : "Playing");
+    }
+    if (settings->invite_only) return (rp_text){"Invite only"};
+    return rp_text_of(room->phase == RP_ROOM_COUNTDOWN ? "Starting"
+                      : room->has_room                 ? "Waiting for players"
+                                                       : "Full");
+}
+
+static rp_text cell_text(const void *source, rp_cell cell) {
+    static const char *const titles[] = {"Game", "Made by", "Players", "State"};
+    const rp_room_table *self = source;
+    if (cell.y == 0) return rp_text_of("%s", titles[cell.x]);
+    const rp_room_summary *room = self->rooms[cell.y - 1];
+    const rp_rules *rules = &room->settings.rules;
+    const rp_module *module =
+        rp_library_find(self->library, rules->game, rules->version, &(rp_error){""});
+    switch (cell.x) {
+    case GAME: return rp_game_text(module ? module->game : NULL, rules->game, rules->mode);
+    case CREATOR: return rp_text_of("%s", room->creator);
+    case PLAYERS: return rp_text_of("%d / %d", room->player_count, rules->seat_count);
+    default: return module ? state_text(room) : (rp_text){"Game not installed"};
+    }
+}
+
+void rp_room_table_begin(rp_room_table *rooms, const rp_desk *desk, int page_rows,
+                         bool (*includes)(const rp_room_summary *room)) {
+    *rooms =
+        (rp_room_table){{cell_text, rooms, 1, COLUMNS, .has_header = true, .page_rows = page_rows,
+                         .limits = {rp_never_the_header, rp_first_column_only}},
+                        desk->library,
+                        rp_text_of("%s", desk->settings.server),
+                        includes};
+}
+
+const rp_room_summary *rp_room_table_selected(const rp_room_table *rooms) {
+    return rp_table_has_selection(&rooms->table) ? rooms->rooms[rooms->table.selected.y - 1] : NULL;
+}
+
+void rp_room_table_take(rp_room_table *rooms, const rp_event *event) {
+    const rp_room_summary *selected = rp_room_table_selected(rooms), *listed = event->data;
+    int count = 0;
+    for (size_t i = 0; i < event->size / sizeof *listed && count < RP_MAX_LISTED_ROOMS; i++) {
+        if (!rooms->includes(&listed[i])) continue;
+        rooms->rooms[count++] = &listed[i];
+        if (selected && strcmp(selected->code, listed[i].code) == 0 &&
+            strcmp(selected->creator, listed[i].creator) == 0) {
+            rooms->table.selected.y = count;
+        }
+    }
+    rooms->has_list = true;
+    rp_table_resize(&rooms->table, 1 + count);
+}
+
+void rp_draw_room_table(rp_canvas *canvas, rp_rect area, const rp_room_table *rooms,
+                        const char *if_empty) {
+    const rp_look *look =
+        RP_MERGE(rp_list_style, RP_WIDTH(RP_ALL, 240), RP_WIDTH(RP_COLUMN(PLAYERS), 130),
+                 RP_STRETCH(RP_COLUMN(GAME)), RP_GRID(0, 0));
+    if (rooms->table.rows == 1) {
+        rp_draw_placeholder(canvas, area, rooms->has_list ? if_empty : "Connecting…");
+        return;
+    }
+    rp_draw_table(canvas, &rooms->table, look, area);
+    rp_cut_top(&area, area.height - 30);
+    rp_draw_pager(canvas, &rooms->table, area);
+}
+
+void rp_activate_room_list(const void *state, rp_desk *desk) {
+    (void)state;
+    rp_plan_clear(&desk->plan);
+    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
+    rp_add_uplink(model, &desk->uplink);
+    rp_add_room_list(model, &desk->uplink);
+}

@@ -1,0 +1,172 @@
+// The result of a match, with the run replaying behind it.
+#include "core/descriptor.h"
+#include "screens/screen.h"
+
+enum { AGAIN = 1, RACE, WATCH, MENU };
+enum { PLACE, PLAYER, TEAM, SCORE, COLUMNS };
+enum { PAGE_ROWS = 5, PANEL_WIDTH = 350 };
+
+static const char *const results[] = {
+    [AGAIN] = "again", [RACE] = "race", [WATCH] = "watch", [MENU] = "back"};
+
+typedef struct score {
+    const rp_game *game;
+    const rp_results *results;
+    rp_header header;
+    rp_text footnote;
+    bool online, has_teams;
+    int ranking[RP_MAX_SEATS]; ///< Indexes into the results, the winner's first.
+    rp_table table;
+    rp_menu menu;
+    const rp_frame *frame;
+} score;
+
+static rp_text cell_text(const void *source, rp_cell cell) {
+    const score *self = source;
+    const rp_result *result = &self->results->players[self->ranking[cell.y]];
+    switch (cell.x) {
+    case PLACE: return rp_text_of("%d", result->standing.place);
+    case PLAYER: return rp_text_of("%s", result->player.name);
+    case TEAM:
+        return self->has_teams ? rp_text_of("Team %d", result->standing.team) : (rp_text){""};
+    default: return rp_text_of("%d", result->standing.score);
+    }
+}
+
+static void rank_players(score *self) {
+    const rp_result *players = self->results->players;
+    for (int i = 0; i < self->results->player_count; i++) {
+        int place = i;
+        for (;
+             place && players[self->ranking[place - 1]].standing.place > players[i].standing.place;
+             place--) {
+            self->ranking[place] = self->ranking[place - 1];
+        }
+        self->ranking[place] = i;
+        self->has_teams |= players[i].standing.team != players[0].standing.team;
+    }
+}
+
+static void create(void *state, const rp_desk *desk) {
+    score *self = state;
+    const rp_plan *plan = &desk->plan;
+    self->game = plan->game;
+    self->results = plan->results;
+    self->online = plan->online;
+    rp_header_read(rp_buffer_bytes(&plan->replay), &self->header, &(size_t){0}, &(rp_error){""});
+    self->footnote = rp_text_of(plan->file.text[0] ? "Saved to your replays" : "Not saved");
+    rank_players(self);
+    self->table = (rp_table){
+        cell_text,        self, self->results->player_count, COLUMNS, .page_rows = PAGE_ROWS,
+        .unfocused = true};
+    rp_menu_begin(&self->menu, 0);
+    rp_menu_add_action(&self->menu, AGAIN, self->online ? "Rematch" : "Play again");
+    rp_menu_add_action(&self->menu, RACE, "Race this run's ghost");
+    rp_menu_add_action(&self->menu, WATCH, "Watch the replay");
+    rp_menu_add_action(&self->menu, MENU, "Main menu");
+    rp_menu_end(&self->menu);
+}
+
+static void activate(const void *state, rp_desk *desk) {
+    (void)state;
+    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
+    if (desk->uplink.client)
+        rp_add_uplink(model, &desk->uplink); // It keeps the seat for a rematch.
+    rp_add_playback(model,
+                    (rp_playback_config){desk->plan.game, rp_buffer_bytes(&desk->plan.replay),
+                                         .backdrop = true});
+    rp_add_build_watcher(desk->crew, &desk->reloader);
+}
+
+/// A lost server changes nothing here. Asking for a rematch will tell of it.
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    score *self = state;
+    const rp_intent *intent = rp_intent_in(event);
+    if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
+    if (intent && (intent->kind == RP_INTENT_PAGE_UP || intent->kind == RP_INTENT_PAGE_DOWN)) {
+        rp_table_update(&self->table, intent);
+        return (rp_outcome){0};
+    }
+    rp_pick pick = rp_menu_update(&self->menu, intent);
+    return (rp_outcome){results[pick.id == RP_PICK_BACK ? MENU : pick.id]};
+}
+
+static rp_text column_text(const score *self, int column) {
+    int32_t value = self->results->columns[column];
+    if (self->game->columns.items[column].unit != RP_UNIT_TICKS) return rp_text_of("%d", value);
+    uint32_t ticks = (uint32_t)rp_max(0, value), rate = rp_game_tick_rate(self->game);
+    return rp_text_of("%s.%02u", rp_duration_text(ticks, rate).text, ticks % rate * 100 / rate);
+}
+
+static rp_text headline(const score *self) {
+    const rp_results *all = self->results;
+    int mode = RP_FIND_NAME(self->game->modes, self->header.rules.mode);
+    const char *ranked_by = mode < 0 ? NULL : self->game->modes.items[mode].ranked_by;
+    int column = ranked_by ? RP_FIND_NAME(self->game->columns, ranked_by) : -1;
+    if (column >= 0) {
+        return rp_text_of("%s %s", self->game->columns.items[column].title,
+                          column_text(self, column).text);
+    }
+    if (all->player_count < 2) return rp_text_of("Score %d", all->score);
+    const rp_result *best = &all->players[self->ranking[0]];
+    for (int i = 1; i < all->player_count; i++) {
+        const rp_standing *rival = &all->players[self->ranking[i]].standing;
+        bool is_ally = self->has_teams && rival->team == best->standing.team;
+        if (rival->place == best->standing.place && !is_ally) return (rp_text){"A draw"};
+    }
+    return self->has_teams ? rp_text_of("Team %d wins", best->standing.team)
+                           : rp_text_of("%s wins", best->player.name);
+}
+
+static rp_text figures(const score *self) {
+    rp_text all = rp_text_of("Lasted %s",
+                             rp_duration_text(self->results->ticks, self->header.tick_rate).text);
+    for (int i = 0; i < self->game->columns.count; i++) {
+        all = rp_text_of("%s  ·  %s\u00a0%s", all.text, self->game->columns.items[i].title,
+                         column_text(self, i).text);
+    }
+    return all;
+}
+
+static const rp_look *const look =
+    RP_MERGE(RP_STYLE(RP_COLUMN(PLACE), .color = RP_COLOR_MUTED),
+             RP_STYLE(RP_COLUMN(TEAM), .color = RP_COLOR_MUTED),
+             RP_STYLE(RP_ROW(0), .color = RP_COLOR_ACCENT), RP_SIZE_TO_CONTENT, RP_PADDING(6, 6),
+             RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(PLAYER)), RP_RIGHT_TEXT(RP_COLUMN(SCORE)),
+             RP_GRID(0, 0));
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    (void)timer;
+    const score *self = state;
+    const rp_rules *rules = &self->header.rules;
+    canvas->title = (rp_text){"Score"};
+    rp_rect backdrop = rp_canvas_area(canvas), panel = backdrop;
+    rp_cut_left(&backdrop, PANEL_WIDTH / 2.0F);
+    if (self->frame) rp_draw_frame(canvas, backdrop, self->frame);
+    panel = rp_cut_left(&panel, PANEL_WIDTH);
+    rp_draw_box(canvas, panel, rp_fade(RP_COLOR_BACKGROUND, 0.92F))->radius = 0;
+    rp_draw_rect(canvas->scene, PANEL_WIDTH, 0, 1, canvas->height, RP_COLOR_RAISED);
+
+    rp_rect column = rp_centered(panel, PANEL_WIDTH - 56, 540);
+    const rp_pen small = {RP_FONT_SMALL, RP_COLOR_MUTED};
+    rp_draw_label(canvas, rp_cut_top(&column, 22), (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED},
+                  rp_game_text(self->game, rules->game, rules->mode).text);
+    rp_text title = headline(self);
+    float fit = column.width / rp_text_width(canvas, title.text, 34);
+    rp_draw_label(canvas, rp_cut_top(&column, 50),
+                  (rp_pen){SDL_clamp(33 * fit, 20, 34), RP_COLOR_TEXT}, title.text);
+    rp_cut_top(&column, rp_draw_paragraph(canvas, column, small, figures(self).text) + 14);
+    if (self->table.rows > 1)
+        rp_cut_top(&column, rp_draw_table(canvas, &self->table, look, column));
+    rp_draw_pager(canvas, &self->table, rp_cut_top(&column, 26));
+    rp_cut_top(&column, column.height - 200);
+    rp_cut_top(&column, rp_draw_menu(canvas, &self->menu, column) + 10);
+    rp_draw_paragraph(canvas, column, small, self->footnote.text);
+}
+
+const rp_screen rp_score_screen = {
+    sizeof(score),        RP_ON(FRAME) | RP_ON(FAILED), .create = create,
+    .activate = activate, .input = rp_standard_input,   .update = update,
+    .render = render,
+};

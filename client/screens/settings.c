@@ -1,0 +1,86 @@
+#include "screens/screen.h"
+
+enum { NAME = 1, SERVER, VOLUME, FULL_SCREEN, CONTROLS };
+enum { APPLY = 1 };
+enum { VOLUME_STEP = 10 };
+
+static const char *const explanations[] = {
+    [NAME] = "What other players see. On each server, a name belongs to the first computer that "
+             "uses it.",
+    [SERVER] = "HOST or HOST:PORT, for playing online, watching live and the server's replays.",
+    [VOLUME] = "Of music and effects.",
+    [FULL_SCREEN] = "F11 switches this on any screen.",
+    [CONTROLS] =
+        "Each game's keys and pad buttons, for playing alone and for sharing this computer.",
+};
+
+typedef struct settings_page {
+    const rp_settings *settings;
+    rp_menu menu;
+    rp_pick pick;
+} settings_page;
+
+static void list_items(settings_page *self) {
+    const rp_settings *settings = self->settings;
+    rp_menu *menu = &self->menu;
+    rp_menu_begin(menu, 0);
+    rp_menu_add_value(menu, RP_ITEM_TEXT, NAME, "Name", rp_settings_name(settings, 0));
+    rp_menu_add_value(menu, RP_ITEM_TEXT, SERVER, "Server", rp_text_of("%s", settings->server));
+    rp_menu_add_value(menu, RP_ITEM_CHOICE, VOLUME, "Volume", rp_text_of("%d%%", settings->volume));
+    rp_menu_add_value(menu, RP_ITEM_CHOICE, FULL_SCREEN, "Full screen",
+                      rp_text_of(settings->full_screen ? "On" : "Off"));
+    rp_menu_add_action(menu, CONTROLS, "Controls…");
+    rp_menu_end(menu);
+}
+
+static void create(void *state, const rp_desk *desk) {
+    settings_page *self = state;
+    self->settings = &desk->settings;
+    list_items(self);
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    settings_page *self = state;
+    self->pick = rp_menu_update(&self->menu, rp_intent_in(event));
+    list_items(self);
+    if (self->pick.id == RP_PICK_BACK) return (rp_outcome){"back"};
+    if (self->pick.id == CONTROLS) return (rp_outcome){"controls"};
+    return (rp_outcome){.effect = self->pick.id ? APPLY : 0};
+}
+
+static bool apply(const rp_pick *pick, rp_settings *settings, rp_error *error) {
+    int volume = (int)rp_clamp(settings->volume + pick->step * VOLUME_STEP, 0, 100);
+    switch (pick->id) {
+    case NAME: return rp_settings_set_name(settings, 0, pick->text.text, error);
+    case SERVER: return rp_settings_set_server(settings, pick->text.text, error);
+    default: return rp_settings_set_volume(settings, volume, error);
+    }
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    (void)effect;
+    const rp_pick *pick = &((const settings_page *)state)->pick;
+    rp_error error;
+    if (pick->id == FULL_SCREEN) {
+        rp_toggle_full_screen(desk);
+    } else {
+        rp_settings_changed(desk, apply(pick, &desk->settings, &error), &error);
+    }
+}
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    (void)timer;
+    const settings_page *self = state;
+    rp_rect body =
+        rp_draw_page(canvas, "Settings", "Reprise " REPRISE_VERSION, rp_menu_hints(&self->menu));
+    rp_draw_menu(canvas, &self->menu, rp_cut_left(&body, 560));
+    rp_draw_paragraph(canvas, rp_inset(rp_cut_right(&body, 290), 0, 6),
+                      (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED},
+                      explanations[rp_menu_selected(&self->menu)->id]);
+}
+
+const rp_screen rp_settings_screen = {
+    sizeof(settings_page), RP_ON(SETTINGS),  .create = create, .input = rp_standard_input,
+    .update = update,      .output = output, .render = render,
+};

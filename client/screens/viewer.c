@@ -1,0 +1,248 @@
+// Watching a replay or a live match.
+#include "core/descriptor.h"
+#include "managers/audio.h"
+#include "managers/loader.h"
+#include "screens/network_overlay.h"
+#include "screens/screen.h"
+#include "ui/input_display.h"
+#include "ui/scrub_bar.h"
+
+enum {
+    STEP_BACK = RP_INTENT_OWN,
+    STEP_ON,
+    FOLLOW_LAST,
+    FOLLOW_NEXT,
+    SEEK,
+    TOGGLE_INPUTS,
+    TOGGLE_NETWORK
+};
+enum { SEND_CUE = 1 };
+enum { BAR_HEIGHT = 96, BUTTON_SIZE = 32, MARK_SECONDS = 2 };
+
+static const rp_shortcut shortcuts[] = {
+    {RP_INTENT_ACCEPT, SDLK_SPACE, "a", "Pause"},
+    {RP_INTENT_RIGHT, SDLK_RIGHT, "dpright", "Skip"},
+    {RP_INTENT_UP, SDLK_UP, "dpup", "Speed"},
+    {STEP_BACK, SDLK_COMMA, "x"},
+    {STEP_ON, SDLK_PERIOD, "y", "Step"},
+    {RP_INTENT_PAGE_UP, SDLK_p},
+    {RP_INTENT_PAGE_DOWN, SDLK_n, "rightshoulder", "Next mark"},
+    {FOLLOW_NEXT, SDLK_TAB, "back", "Follow"},
+    {TOGGLE_INPUTS, SDLK_i, "leftstick", "Inputs"},
+    {RP_INTENT_LAST, SDLK_l, "start"},
+    {TOGGLE_NETWORK, SDLK_F3},
+    RP_BACK_SHORTCUT,
+    {0},
+};
+static const rp_shortcut live_hint[] = {{RP_INTENT_LAST, SDLK_l, "start", "Back to live"}, {0}};
+
+static const struct {
+    int intent;
+    rp_cue cue;
+} cues[] = {
+    {RP_INTENT_ACCEPT, {RP_CUE_PLAY_OR_PAUSE}},
+    {RP_INTENT_LEFT, {RP_CUE_SKIP, -1}},
+    {RP_INTENT_RIGHT, {RP_CUE_SKIP, 1}},
+    {RP_INTENT_DOWN, {RP_CUE_SPEED, -1}},
+    {RP_INTENT_UP, {RP_CUE_SPEED, 1}},
+    {STEP_BACK, {RP_CUE_STEP, -1}},
+    {STEP_ON, {RP_CUE_STEP, 1}},
+    {RP_INTENT_PAGE_UP, {RP_CUE_MARK, -1}},
+    {RP_INTENT_PAGE_DOWN, {RP_CUE_MARK, 1}},
+    {FOLLOW_LAST, {RP_CUE_FOLLOW, -1}},
+    {FOLLOW_NEXT, {RP_CUE_FOLLOW, 1}},
+    {RP_INTENT_FIRST, {RP_CUE_SEEK}},
+    {SEEK, {RP_CUE_SEEK}},
+    {RP_INTENT_LAST, {RP_CUE_LIVE}},
+};
+
+typedef struct viewer {
+    bool online;
+    const rp_frame *frame;
+    const rp_uplink_standing *standing;
+    const rp_mark *marks;
+    int mark_count;
+    bool shows_inputs, shows_network;
+    rp_cue cue;
+} viewer;
+
+static void create(void *state, const rp_desk *desk) {
+    ((viewer *)state)->online = desk->plan.match_id.text[0];
+}
+
+static void activate(const void *state, rp_desk *desk) {
+    const rp_plan *plan = &desk->plan;
+    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
+    if (((const viewer *)state)->online) {
+        rp_add_uplink(model, &desk->uplink);
+        rp_add_playback(
+            model, (rp_playback_config){.uplink = &desk->uplink, .match_id = plan->match_id.text});
+        rp_add_audio(desk->crew, NULL, desk->settings.volume);
+    } else {
+        rp_add_playback(model,
+                        (rp_playback_config){plan->replay_game, rp_buffer_bytes(&plan->replay),
+                                             .first_tick = rp_linked_tick(plan->source.text)});
+        rp_add_audio(desk->crew, plan->replay_game, desk->settings.volume);
+        rp_display_load(&desk->display, plan->replay_game);
+    }
+}
+
+static rp_intent input(const void *state, rp_reader *reader, const SDL_Event *raw) {
+    (void)state;
+    SDL_Keycode key = raw->type == SDL_KEYDOWN ? raw->key.keysym.sym : 0;
+    if (key >= SDLK_0 && key <= SDLK_9)
+        return (rp_intent){SEEK, .fraction = (float)(key - SDLK_0) / 10};
+    if (key == SDLK_TAB && raw->key.keysym.mod & KMOD_SHIFT) return (rp_intent){FOLLOW_LAST};
+    return rp_read_intent(reader, raw, shortcuts);
+}
+
+static rp_outcome take_intent(viewer *self, const rp_intent *intent) {
+    if (intent->kind == RP_INTENT_BACK) return (rp_outcome){"back"};
+    self->shows_inputs ^= intent->kind == TOGGLE_INPUTS;
+    self->shows_network ^= intent->kind == TOGGLE_NETWORK;
+    for (int i = 0; i < RP_COUNT(cues); i++) {
+        if (cues[i].intent != intent->kind) continue;
+        self->cue = (rp_cue){cues[i].cue.kind, cues[i].cue.direction, intent->fraction};
+        return (rp_outcome){.effect = SEND_CUE};
+    }
+    return (rp_outcome){0};
+}
+
+static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+    (void)timer;
+    viewer *self = state;
+    if (event->kind == RP_EVENT_INTENT) return take_intent(self, event->data);
+    if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
+    if (event->kind == RP_EVENT_STANDING) self->standing = event->data;
+    if (event->kind == RP_EVENT_MARKS) {
+        self->marks = event->data;
+        self->mark_count = (int)(event->size / sizeof(rp_mark));
+    }
+    return (rp_outcome){0};
+}
+
+static void output(const void *state, int effect, rp_desk *desk) {
+    (void)effect;
+    RP_EMIT(desk->crew, CUE, &((const viewer *)state)->cue);
+}
+
+/// Cuts a button off the left of `row`, and returns the room for its icon.
+static rp_rect add_button(rp_canvas *canvas, rp_rect *row, int intent, float width, float height) {
+    rp_rect button = rp_cut_left(row, BUTTON_SIZE);
+    rp_canvas_add_hotspot(canvas, (rp_hotspot){button, intent});
+    return rp_centered(button, width, height);
+}
+
+static void draw_step_button(rp_canvas *canvas, rp_rect *row, int intent, int direction) {
+    rp_rect icon = add_button(canvas, row, intent, 11, 11);
+    rp_rect stop = direction > 0 ? rp_cut_right(&icon, 2) : rp_cut_left(&icon, 2);
+    rp_draw_box(canvas, stop, RP_COLOR_MUTED)->radius = 0;
+    rp_draw_arrow(canvas, icon, (rp_cell){direction, 0}, RP_COLOR_MUTED);
+}
+
+static void draw_transport(rp_canvas *canvas, rp_rect *row, bool paused) {
+    draw_step_button(canvas, row, STEP_BACK, -1);
+    rp_rect icon = add_button(canvas, row, RP_INTENT_ACCEPT, 14, 16);
+    if (paused) {
+        rp_draw_arrow(canvas, icon, (rp_cell){1, 0}, RP_COLOR_TEXT);
+    } else {
+        rp_draw_box(canvas, rp_cut_left(&icon, 5), RP_COLOR_TEXT)->radius = 1;
+        rp_draw_box(canvas, rp_cut_right(&icon, 5), RP_COLOR_TEXT)->radius = 1;
+    }
+    draw_step_button(canvas, row, STEP_ON, 1);
+}
+
+/// A value between two arrows.
+static void draw_stepper(rp_canvas *canvas, rp_rect area, const char *value, int less, int more) {
+    area = rp_inset(area, 4, 3);
+    rp_draw_box(canvas, area, RP_COLOR_RAISED);
+    rp_draw_arrow(canvas, add_button(canvas, &area, less, 6, 10), (rp_cell){-1, 0}, RP_COLOR_MUTED);
+    rp_draw_label(canvas, rp_cut_left(&area, area.width - BUTTON_SIZE),
+                  (rp_pen){RP_FONT_SMALL, RP_COLOR_TEXT, RP_ALIGN_CENTER}, value);
+    rp_draw_arrow(canvas, add_button(canvas, &area, more, 6, 10), (rp_cell){1, 0}, RP_COLOR_MUTED);
+}
+
+/// The mark that has just been passed.
+static rp_text mark_text(const viewer *self) {
+    const rp_match *match = &self->frame->pose.match;
+    int passed = self->mark_count;
+    while (passed && self->marks[passed - 1].tick > match->tick) passed--;
+    const rp_mark *mark = passed ? &self->marks[passed - 1] : NULL;
+    if (!mark || match->tick - mark->tick > MARK_SECONDS * rp_game_tick_rate(match->game))
+        return (rp_text){""};
+    bool is_someones = mark->seat >= 0 && mark->seat < match->layout.seat_count;
+    return rp_text_of("%s%s%s", rp_mark_title(match->game, mark), is_someones ? ": " : "",
+                      is_someones ? match->players[mark->seat].name : "");
+}
+
+static void draw_controls(const viewer *self, rp_canvas *canvas, rp_rect row) {
+    const rp_match *match = &self->frame->pose.match;
+    const rp_playhead *head = &self->frame->playhead;
+    const uint32_t rate = rp_game_tick_rate(match->game);
+    const int follow = self->frame->pose.view.follow;
+    draw_transport(canvas, &row, head->paused);
+    rp_cut_left(&row, 10);
+    rp_text time = rp_text_of("%s / %s", rp_duration_text(match->tick, rate).text,
+                              rp_duration_text(head->length, rate).text);
+    rp_draw_label(canvas, rp_cut_left(&row, rp_text_width(canvas, time.text, RP_FONT_LIST) + 16),
+                  (rp_pen){RP_FONT_LIST, RP_COLOR_TEXT}, time.text);
+    if (head->live) {
+        rp_draw_chip(canvas, &row, "LIVE",
+                     (rp_style){RP_COLOR_BACKGROUND, RP_COLOR_BAD, RP_FONT_SMALL - 1});
+    } else if (head->growing) {
+        rp_draw_hints(canvas, rp_cut_left(&row, 130), live_hint);
+    }
+    if (match->layout.seat_count > 1) {
+        draw_stepper(canvas, rp_cut_right(&row, 210),
+                     follow == RP_FOLLOW_ALL ? "Everyone" : match->players[follow].name,
+                     FOLLOW_LAST, FOLLOW_NEXT);
+    }
+    draw_stepper(canvas, rp_cut_right(&row, 120), rp_text_of("%g×", head->speed).text,
+                 RP_INTENT_DOWN, RP_INTENT_UP);
+    rp_text mark = mark_text(self);
+    if (head->paused) mark = rp_text_of("Tick %u    %s", match->tick, mark.text);
+    rp_draw_label(canvas, rp_inset(row, 6, 0), (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED}, mark.text);
+}
+
+static rp_text title_of(const rp_frame *frame) {
+    const char *game = frame->pose.match.game->title;
+    if (frame->playhead.paused)
+        return rp_text_of("%s replay (tick %u)", game, frame->pose.match.tick);
+    return rp_text_of("%s %s", game, frame->playhead.live ? "live" : "replay");
+}
+
+static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+    const viewer *self = state;
+    const rp_frame *frame = self->frame;
+    if (!frame && self->online) {
+        rp_draw_placeholder(
+            canvas, rp_draw_page(canvas, "Connecting", "", (rp_shortcut[]){RP_BACK_SHORTCUT, {0}}),
+            "Waiting for the match…");
+    }
+    if (!frame) return;
+    canvas->title = title_of(frame);
+    rp_rect bar = rp_canvas_area(canvas), stage = rp_cut_top(&bar, bar.height - BAR_HEIGHT);
+    rp_draw_frame(canvas, stage, frame);
+    if (self->shows_inputs) {
+        rp_draw_input_display(canvas, rp_inset(stage, 10, 10), &frame->pose.match,
+                              frame->pose.view.follow);
+    }
+    rp_draw_box(canvas, bar, RP_COLOR_PANEL)->radius = 0;
+    bar = rp_inset(bar, 20, 3);
+    rp_draw_scrub_bar(canvas, rp_cut_top(&bar, 28),
+                      &(rp_scrub_bar){frame->pose.match.tick, frame->playhead.length, self->marks,
+                                      self->mark_count, SEEK});
+    draw_controls(self, canvas, rp_cut_top(&bar, BUTTON_SIZE));
+    rp_draw_hints(canvas, bar, shortcuts);
+    if (self->standing && self->standing->phase == RP_CLIENT_RECONNECTING) {
+        rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_BAD);
+    }
+    if (self->shows_network) rp_draw_network_overlay(canvas, frame, timer, self->online);
+}
+
+const rp_screen rp_viewer_screen = {
+    sizeof(viewer),   RP_ON(FRAME) | RP_ON(MARKS) | RP_ON(STANDING),
+    .create = create, .activate = activate,
+    .input = input,   .update = update,
+    .output = output, .render = render,
+};

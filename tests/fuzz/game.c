@@ -39,7 +39,7 @@ static void set_control(rp_recording *recording, int seat, int choice, int value
     const rp_control *control = &game->controls.items[index];
     rp_input input = recording->match.inputs[seat];
     if (control->kind == RP_BUTTON) value = !rp_held(&input, index);
-    if (control->kind == RP_AXIS) value = (int8_t)value;
+    if (control->kind == RP_AXIS) value -= 128;
     if (control->kind == RP_POINTER) value = rp_pointer_value(value % 16, value / 16 % 10);
     rp_control_set(game, &input, index, value);
     rp_recording_set_input(recording, seat, &input);

@@ -111,7 +111,7 @@ void draw_hud(const pane *on, bool alone) {
     draw_news(on, self);
     draw_score(on, self);
     if (alone && on->world->climber_count > 1) draw_standings(on);
-    if (playing && looking_on) {
+    if (playing && looking_on && !self->out_at) {
         draw_centred(on, -70, 1.25F * on->text_size, INK, "You are out. Watching the rest.");
     }
 }

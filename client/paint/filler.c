@@ -124,8 +124,8 @@ static void reserve(rp_filler *filler, size_t pixels) {
 
 void rp_filler_fill(rp_filler *filler, const rp_target *target,
                     const rp_polygon_primitive *polygon) {
-    SDL_Rect near =
-        rp_target_snap(target, rp_points_bounds(polygon->points, (int)polygon->point_count));
+    SDL_Rect near = rp_snap_box(rp_points_bounds(polygon->points, (int)polygon->point_count),
+                                target->pixel_ratio);
     near = (SDL_Rect){near.x - 1, near.y - 1, near.w + 2, near.h + 2};
     raster window = {filler};
     if (!SDL_IntersectRect(&near, &target->clip, &window.area)) return;
@@ -141,8 +141,8 @@ void rp_filler_fill(rp_filler *filler, const rp_target *target,
     for (int level = 1; level <= RP_COVER_LEVELS; level++) {
         rp_buffer *runs = &filler->runs[level - 1];
         if (!runs->size) continue;
-        rp_target_set_color(target, rp_fade(polygon->head.color, (float)level / RP_COVER_LEVELS));
-        SDL_RenderFillRects(target->renderer, RP_ITEMS(SDL_Rect, runs), RP_LENGTH(SDL_Rect, runs));
+        rp_target_fill(target, RP_ITEMS(SDL_Rect, runs), RP_LENGTH(SDL_Rect, runs),
+                       rp_fade(polygon->head.color, (float)level / RP_COVER_LEVELS));
         runs->size = 0;
     }
 }

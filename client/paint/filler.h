@@ -1,5 +1,5 @@
 // Fills polygons with smooth edges, which SDL cannot. It works out how much of each pixel is
-// covered, and hands SDL runs of equal cover as rectangles: quick with a GPU and without.
+// covered, and fills runs of equal cover as rectangles: quick with a GPU and without.
 #pragma once
 
 #include "paint/target.h"

@@ -9,7 +9,7 @@ typedef struct rp_images {
     rp_buffer textures;
 } rp_images;
 
-bool rp_images_load(rp_images *images, SDL_Renderer *renderer, const rp_asset *asset,
+bool rp_images_load(rp_images *images, const rp_target *target, const rp_asset *asset,
                     rp_error *error);
 
 /// Loads the image if it must. One that cannot be decoded is left out.

@@ -60,7 +60,7 @@ bool rp_lettering_load(rp_lettering *lettering, const rp_asset *font, rp_error *
                    SDL_GetError());
 }
 
-static void set_line(rp_lettering *lettering, SDL_Renderer *renderer, const char *text,
+static void set_line(rp_lettering *lettering, const rp_target *target, const char *text,
                      line *fresh) {
     int size = SDL_min(fresh->size, MAX_SIZE), width = 0;
     TTF_Font *font = font_at(lettering, fresh->font, size);
@@ -71,12 +71,12 @@ static void set_line(rp_lettering *lettering, SDL_Renderer *renderer, const char
         font = font_at(lettering, fresh->font, size);
     }
     SDL_Surface *surface = TTF_RenderUTF8_Blended(font, text, (SDL_Color){255, 255, 255, 255});
-    fresh->texture = rp_texture_make(renderer, surface, true);
+    fresh->texture = rp_texture_make(target, surface, true);
     fresh->baseline = TTF_FontAscent(font);
     fresh->em = (float)size / SIZE_STEPS;
 }
 
-static line line_of(rp_lettering *lettering, SDL_Renderer *renderer, const rp_text_primitive *text,
+static line line_of(rp_lettering *lettering, const rp_target *target, const rp_text_primitive *text,
                     int size) {
     line wanted = {rp_hash(text->text, text->length), text->font, size};
     for (int i = 0; i < RP_LENGTH(line, &lettering->lines); i++) {
@@ -87,37 +87,34 @@ static line line_of(rp_lettering *lettering, SDL_Renderer *renderer, const rp_te
             return *known;
         }
     }
-    set_line(lettering, renderer, text->text, &wanted);
+    set_line(lettering, target, text->text, &wanted);
     rp_buffer_append(&lettering->lines, &wanted, sizeof wanted);
     return wanted;
 }
 
 void rp_lettering_paint(rp_lettering *lettering, const rp_target *target,
                         const rp_text_primitive *text) {
-    rp_quad em = rp_target_scale(target, text->em);
+    rp_quad em = rp_scale_quad(text->em, target->pixel_ratio);
     rp_vec2 across = {em.across.x - em.origin.x, em.across.y - em.origin.y};
     rp_vec2 down = {em.down.x - em.origin.x, em.down.y - em.origin.y};
     int size = rp_nearest_pixel(hypotf(down.x, down.y) * SIZE_STEPS);
     if (size < SIZE_STEPS) return;
-    line set = line_of(lettering, target->renderer, text, size);
-    if (!set.texture.handle) return;
+    line set = line_of(lettering, target, text, size);
+    if (!set.texture.width) return;
 
-    int width = set.texture.width, height = set.texture.height;
-    float left = -(float)width * (float)text->align / 2, top = (float)-set.baseline;
+    float width = (float)set.texture.width, height = (float)set.texture.height;
+    float left = -width * (float)text->align / 2, top = (float)-set.baseline;
     bool texel_to_a_pixel = across.y == 0 && down.x == 0 &&
                             fmaxf(fabsf(across.x - set.em), fabsf(down.y - set.em)) < 0.2F;
-    if (texel_to_a_pixel) {
-        SDL_Rect to = {rp_nearest_pixel(em.origin.x + left), rp_nearest_pixel(em.origin.y + top),
-                       width, height};
-        rp_texture_copy(&set.texture, target, (SDL_Rect){0, 0, width, height}, to, SDL_FLIP_NONE,
-                        text->head.color);
-        return;
-    }
-    rp_transform texels = {
+    rp_transform placing = {
         {across.x / set.em, across.y / set.em}, {down.x / set.em, down.y / set.em}, em.origin};
-    rp_box box = {left, top, left + (float)width, top + (float)height};
-    rp_texture_map(&set.texture, target, (rp_rect){0, 0, width, height},
-                   rp_transform_box(&texels, box), text->head.color);
+    if (texel_to_a_pixel) {
+        placing = (rp_transform){{1, 0}, {0, 1}};
+        left = (float)rp_nearest_pixel(em.origin.x + left);
+        top = (float)rp_nearest_pixel(em.origin.y + top);
+    }
+    rp_quad to = rp_transform_box(&placing, (rp_box){left, top, left + width, top + height});
+    rp_texture_map(&set.texture, target, (rp_rect){0, 0, width, height}, to, text->head.color);
 }
 
 float rp_lettering_width(rp_lettering *lettering, const char *text, float font_size) {

@@ -10,6 +10,7 @@ bool rp_offscreen_open(rp_offscreen *offscreen, int width, int height, rp_error 
     if (offscreen->surface) offscreen->renderer = SDL_CreateSoftwareRenderer(offscreen->surface);
     if (!offscreen->renderer) return rp_fail(error, "cannot paint: %s", SDL_GetError());
     offscreen->painter = rp_painter_create(offscreen->renderer, error);
+    if (offscreen->painter) rp_painter_use_surface(offscreen->painter, offscreen->surface);
     return offscreen->painter;
 }
 
@@ -24,7 +25,6 @@ rp_bytes rp_offscreen_paint(rp_offscreen *offscreen, const rp_picture *picture) 
     SDL_SetRenderDrawColor(offscreen->renderer, 0, 0, 0, 0xff);
     SDL_RenderClear(offscreen->renderer);
     rp_painter_paint(offscreen->painter, picture, 1);
-    SDL_RenderFlush(offscreen->renderer);
     const SDL_Surface *surface = offscreen->surface;
     return (rp_bytes){surface->pixels, (size_t)surface->pitch * surface->h};
 }

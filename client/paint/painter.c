@@ -9,6 +9,7 @@
 
 struct rp_painter {
     SDL_Renderer *renderer;
+    SDL_Surface *surface; ///< What the renderer draws on, if that is no window.
     rp_filler filler;
     rp_images images;
     rp_lettering lettering;
@@ -26,6 +27,26 @@ rp_painter *rp_painter_create(SDL_Renderer *renderer, rp_error *error) {
     return NULL;
 }
 
+void rp_painter_use_surface(rp_painter *painter, SDL_Surface *surface) {
+    painter->surface = surface;
+}
+
+/// A window's surface is replaced whenever it is resized, so this looks it up each time.
+static rp_target target_of(const rp_painter *painter, float pixel_ratio) {
+    rp_target target = {painter->renderer, painter->surface, pixel_ratio};
+    SDL_RendererInfo info;
+    SDL_Window *window = SDL_RenderGetWindow(painter->renderer);
+    if (window && SDL_GetRendererInfo(painter->renderer, &info) == 0 &&
+        info.flags & SDL_RENDERER_SOFTWARE) {
+        target.surface = SDL_GetWindowSurface(window);
+    }
+    Uint32 format = target.surface ? target.surface->format->format : 0;
+    if (format != SDL_PIXELFORMAT_XRGB8888 && format != SDL_PIXELFORMAT_ARGB8888) {
+        target.surface = NULL;
+    }
+    return target;
+}
+
 void rp_painter_destroy(rp_painter *painter) {
     if (!painter) return;
     rp_painter_forget(painter);
@@ -35,11 +56,12 @@ void rp_painter_destroy(rp_painter *painter) {
 }
 
 bool rp_painter_load(rp_painter *painter, const rp_game *game, rp_error *error) {
+    rp_target target = target_of(painter, 1);
     bool loaded = true;
     for (int i = 0; loaded && i < rp_game_asset_count(game); i++) {
         const rp_asset *asset = game->assets[i];
         if (asset->kind == RP_ASSET_IMAGE) {
-            loaded = rp_images_load(&painter->images, painter->renderer, asset, error);
+            loaded = rp_images_load(&painter->images, &target, asset, error);
         } else if (asset->kind == RP_ASSET_FONT) {
             loaded = rp_lettering_load(&painter->lettering, asset, error);
         }
@@ -53,20 +75,27 @@ void rp_painter_forget(rp_painter *painter) {
 }
 
 static void set_clip(rp_target *target, const rp_box_primitive *clip) {
-    target->clip = rp_target_snap(target, clip->box);
-    SDL_RenderSetClipRect(target->renderer, &target->clip);
+    target->clip = rp_snap_box(clip->box, target->pixel_ratio);
+    if (target->surface) {
+        SDL_Rect whole = {0, 0, target->surface->w, target->surface->h};
+        if (!SDL_IntersectRect(&target->clip, &whole, &target->clip)) target->clip.w = 0;
+    } else {
+        SDL_RenderSetClipRect(target->renderer, &target->clip);
+    }
 }
 
 static void paint_box(const rp_target *target, const rp_box_primitive *box) {
-    SDL_Rect pixels = rp_target_snap(target, box->box);
+    SDL_Rect pixels = rp_snap_box(box->box, target->pixel_ratio);
     pixels.w = SDL_max(pixels.w, 1);
     pixels.h = SDL_max(pixels.h, 1);
-    rp_target_set_color(target, box->head.color);
-    SDL_RenderFillRect(target->renderer, &pixels);
+    if (SDL_IntersectRect(&pixels, &target->clip, &pixels)) {
+        rp_target_fill(target, &pixels, 1, box->head.color);
+    }
 }
 
 void rp_painter_paint(rp_painter *painter, const rp_picture *picture, float pixel_ratio) {
-    rp_target target = {painter->renderer, pixel_ratio};
+    rp_target target = target_of(painter, pixel_ratio);
+    if (target.surface) SDL_RenderFlush(painter->renderer); // What is queued goes underneath.
     rp_bytes list = rp_picture_primitives(picture);
     for (const rp_primitive *head; (head = rp_primitive_take(&list));) {
         const void *record = head;

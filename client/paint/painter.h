@@ -8,9 +8,13 @@
 
 typedef struct rp_painter rp_painter;
 
-/// Works with any renderer, the software one included. Returns NULL on failure.
+/// Works with any renderer, the software one included, whose target, viewport and scale are left as
+/// they are. Returns NULL on failure.
 rp_painter *rp_painter_create(SDL_Renderer *renderer, rp_error *error);
 void rp_painter_destroy(rp_painter *painter);
+
+/// For a renderer from SDL_CreateSoftwareRenderer(): names its surface, before anything is loaded.
+void rp_painter_use_surface(rp_painter *painter, SDL_Surface *surface);
 
 /// Decodes a game's images and fonts now, so that play does not stutter. The error names the asset.
 bool rp_painter_load(rp_painter *painter, const rp_game *game, rp_error *error);

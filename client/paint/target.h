@@ -7,6 +7,9 @@
 
 typedef struct rp_target {
     SDL_Renderer *renderer;
+    /// What a software renderer draws on, or NULL. SDL blends slowly there and its triangles lose
+    /// texels, so these pixels are written directly.
+    SDL_Surface *surface;
     float pixel_ratio;
     SDL_Rect clip;
 } rp_target;
@@ -20,6 +23,8 @@ static inline SDL_Color rp_channels_of(rp_color color) {
     return (SDL_Color){color >> 24, color >> 16, color >> 8, color};
 }
 
-SDL_Rect rp_target_snap(const rp_target *target, rp_box box);
-rp_quad rp_target_scale(const rp_target *target, rp_quad quad);
-void rp_target_set_color(const rp_target *target, rp_color color);
+SDL_Rect rp_snap_box(rp_box box, float pixel_ratio);
+rp_quad rp_scale_quad(rp_quad quad, float pixel_ratio);
+
+/// The rectangles must be inside the clip.
+void rp_target_fill(const rp_target *target, const SDL_Rect *rects, int count, rp_color color);

@@ -3,20 +3,17 @@
 
 #include "paint/target.h"
 
+/// With no width, it could not be made.
 typedef struct rp_texture {
-    SDL_Texture *handle; ///< NULL if it could not be made.
-    SDL_Surface *texels; ///< Only with the software renderer.
+    SDL_Texture *handle;
+    SDL_Surface *texels; ///< In place of `handle`, for a target with a surface.
     int width, height;
     bool smooth;
 } rp_texture;
 
-/// Frees `surface`, which may be NULL.
-rp_texture rp_texture_make(SDL_Renderer *renderer, SDL_Surface *surface, bool smooth);
+/// Frees `image`, which may be NULL.
+rp_texture rp_texture_make(const rp_target *target, SDL_Surface *image, bool smooth);
 void rp_texture_free(rp_texture *texture);
-
-/// Copies whole texels to whole pixels.
-void rp_texture_copy(const rp_texture *texture, const rp_target *target, SDL_Rect source,
-                     SDL_Rect to, SDL_RendererFlip flip, rp_color tint);
 
 /// Maps any part onto any quad of pixels.
 void rp_texture_map(const rp_texture *texture, const rp_target *target, rp_rect source, rp_quad to,

@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { reprise, scratch, source } from "../support/programs.js";
+
+const starter = readFileSync(join(source, "client/starter/project/starter.c"), "utf8");
+
+/** Compiles the starter game, after an edit, into a folder. */
+function compile(folder, file, version, [old, replacement] = ["", ""]) {
+  assert(starter.includes(old));
+  const flags = ["-shared", "-fPIC", `-DRP_GAME_VERSION=${version}`, `-I${source}/common/include`];
+  execFileSync("cc", [...flags, "-x", "c", "-", "-o", join(folder, file)], {
+    input: starter.replace(old, replacement),
+  });
+}
+
+test("each unusable module is refused by name, and the other games still load", async () => {
+  const home = scratch();
+  const refusals = [
+    ["foreign.so", ["rp_game reprise_game", "rp_game other"], /not a game module/],
+    ["newer.so", ["= RP_INTERFACE_VERSION", "= RP_INTERFACE_VERSION + 1"], /upgrade Reprise/],
+    ["seats.so", [".max_seats = SEATS", ".max_seats = 1"], /min_seats <= max_seats/],
+    ["rules.so", [".update = update,", ""], /needs init, update and report/],
+    ["huge.so", ["sizeof(world)", "1 << 21"], /state_size is 2097152/],
+    [
+      "asset.so",
+      ["static void init(", "extern rp_asset hero_png; rp_asset *hero = &hero_png; $&"],
+      /hero_png/,
+    ],
+  ];
+  for (const [file, edit] of refusals) compile(home, file, 1, edit);
+  writeFileSync(join(home, "text.so"), "not a module");
+  refusals.push(["text.so", null, /not a game module/]);
+  compile(home, "sound.so", 1);
+  writeFileSync(join(home, "cut.so"), readFileSync(join(home, "sound.so")).subarray(0, 5000));
+  refusals.push(["cut.so", null, /not a game module/]);
+
+  const { status, stderr } = await reprise(["simulate", "starter", "--games", ".", "-o", "a.rpl"], {
+    home,
+  });
+  assert.equal(status, 0, stderr);
+  const lines = stderr.split("\n");
+  for (const [file, , cause] of refusals) {
+    assert.match(lines.find((line) => line.includes(file)) ?? stderr, cause);
+  }
+});
+
+test("versions sit side by side: a replay uses its own, and a new match the newest", async () => {
+  const home = scratch();
+  const run = async (line) => {
+    const { status, stdout, stderr } = await reprise([...line.split(" "), "--games", "."], {
+      home,
+    });
+    assert.equal(status, 0, stderr);
+    return stdout;
+  };
+  compile(home, "starter-9.so", 9);
+  await run("simulate starter --seed 1 -o old.rpl");
+  compile(home, "starter-10.so", 10, ["SPEED = 5", "SPEED = 9"]);
+  await run("simulate starter --seed 1 -o new.rpl");
+
+  await run("verify old.rpl new.rpl");
+  const [old, fresh] = [await run("info old.rpl --json"), await run("info new.rpl --json")].map(
+    JSON.parse,
+  );
+  assert.deepEqual([old.version, fresh.version], [9, 10]);
+  assert(fresh.score > old.score);
+});

@@ -142,6 +142,6 @@ void fuzz_make_seeds(void) {
     for (int i = 0; i < 24; i++) {
         uint8_t seed[SETUP_SIZE + 200 * ACTION_SIZE];
         for (int at = 0; at < RP_COUNT(seed); at++) seed[at] = (uint8_t)rp_random_next(&random);
-        fuzz_add_seed((rp_bytes){seed, sizeof seed});
+        fuzz_add_seed((rp_bytes){seed, sizeof seed >> i % 4});
     }
 }

@@ -97,7 +97,7 @@ export class Play {
       this.#startNew();
       const text = `${sentence(error)} Starting a new game replaces it.`;
       const keep = button("Download it", () => this.#download(saved.replay));
-      const start = button("New game", () => this.#run());
+      const start = button("Start afresh", () => this.#run());
       fill(byId("curtain"), notice("The saved game cannot go on", text, keep, start));
     }
   }

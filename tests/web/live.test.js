@@ -1,0 +1,178 @@
+// Watching a match while it is played.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { test } from "node:test";
+import { shown, untilEnd, untilShown } from "../support/browser.js";
+import { until } from "../support/programs.js";
+import { corner, eventually, playOnline, serve, simulate, startBrowser } from "./fixtures.js";
+
+const MINUTE = 3600;
+const long = await simulate(["runner", "--players", 2, "--option", "seconds=720"]);
+const server = await serve([long]);
+const browser = await startBrowser();
+
+const isLive = (page) => () => page.locator("#go-live").getAttribute("aria-pressed");
+
+/** Starts a match that goes on until its bots are stopped. */
+async function endless(t, ...args) {
+  const bots = await playOnline(server, ["--option", "seconds=3600", "--players", 2, ...args]);
+  t.after(() => bots.stop());
+  return bots;
+}
+
+/** Ends the match, and checks that the page becomes its replay, with every byte in place. */
+async function finish(page, bots) {
+  await bots.stop();
+  const { hash, tick } = await untilEnd(page);
+  const match = await server.json(`/api/matches/${bots.id}`);
+  assert.deepEqual([tick, hash], [match.ticks, match.state_hash]);
+  assert.equal(await page.locator("#warning").textContent(), "");
+  await page.getByRole("button", { name: "Watch again" }).waitFor();
+  assert(await page.locator("#go-live").isHidden());
+}
+
+/** A way to the server that can be cut. */
+async function startRelay(t) {
+  const sockets = new Set();
+  const relay = createServer((near) => {
+    if (relay.cut) return near.destroy();
+    const far = connect(server.port, "127.0.0.1");
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      sockets.add(from);
+      from.on("error", () => to.destroy()).pipe(to);
+    }
+  });
+  relay.setCut = (cut) => {
+    relay.cut = cut;
+    for (const socket of sockets) socket.destroy();
+  };
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  t.after(() => relay.close().setCut(true));
+  return Object.assign(relay, { url: `http://127.0.0.1:${relay.address().port}` });
+}
+
+await test("a live match rewinds to its start, returns, and becomes the replay", async (t) => {
+  const bots = await endless(t);
+  const page = await browser.visit(t, `${server.url}/matches/${bots.id}`);
+  await untilShown(page, ({ tick, status }) => tick > 90 && status === "live");
+  await page.keyboard.press("k");
+  await page.keyboard.press("Home");
+  const { length } = await untilShown(page, ({ tick }) => tick === 0);
+  assert.equal((await untilShown(page, (now) => now.length > length + 30)).tick, 0);
+  assert.equal(await isLive(page)(), "false");
+  await page.getByRole("button", { name: "Live" }).click();
+  await untilShown(page, ({ tick }) => tick > length);
+  assert.equal(await isLive(page)(), "true");
+  await finish(page, bots);
+});
+
+// The test plays the server's part here, so as not to wait ten minutes.
+await test("arriving at minute 10, going to minute 2 and returning ends on the server's hash", async (t) => {
+  const page = await browser.visit(t);
+  const arrival = Math.floor(long.bytes.length * (10.1 / 12));
+  const match = await server.json(`/api/matches/${long.id}`);
+  await page.route(`**/api/matches/${long.id}`, (route) =>
+    route.fulfill({ json: { ...match, status: "live" } }),
+  );
+  await page.route("**/*.rpl", (route) => route.fulfill({ body: long.bytes.subarray(0, arrival) }));
+  let socket;
+  await page.routeWebSocket(`**/live?from=${arrival}`, (opened) => {
+    socket = opened;
+  });
+  const send = (from, to) =>
+    socket.send(Buffer.concat([Buffer.alloc(4), long.bytes.subarray(from, to)]));
+  await page.goto(`${server.url}/matches/${long.id}`);
+  assert((await shown(page)).tick > 10 * MINUTE);
+
+  await page.keyboard.press("k");
+  await page.getByLabel("Position").fill(String(2 * MINUTE));
+  const then = await simulate([
+    "runner",
+    "--players",
+    2,
+    "--option",
+    "seconds=720",
+    "--ticks",
+    2 * MINUTE,
+  ]);
+  assert.equal((await untilShown(page, ({ tick }) => tick === 2 * MINUTE)).hash, then.state_hash);
+  await until("the stream", () => socket);
+  send(arrival, -100);
+  await untilShown(page, ({ length }) => length > 11 * MINUTE);
+  await page.keyboard.press("l");
+  await untilShown(page, ({ tick }) => tick > 11 * MINUTE);
+  send(-100);
+  assert.equal((await untilEnd(page)).hash, match.state_hash);
+});
+
+await test("a stream that is cut resumes with no gap and no repeat", async (t) => {
+  const [bots, relay] = [await endless(t), await startRelay(t)];
+  const page = await browser.visit(t, `${relay.url}/matches/${bots.id}`);
+  for (let cuts = 0, reached = 0; cuts < 2; cuts++) {
+    await untilShown(page, ({ tick }) => tick > reached + 30);
+    relay.setCut(true);
+    await page.getByText("Reconnecting…").waitFor();
+    reached = (await shown(page)).length + 30;
+    await until(
+      "the match to go on",
+      async () => (await server.json(`/api/matches/${bots.id}`)).ticks > reached,
+    );
+    relay.setCut(false);
+    await page.getByText("Reconnecting…").waitFor({ state: "hidden" });
+  }
+  await finish(page, bots);
+});
+
+await test("a tab that gets no frames for a while comes back live", async (t) => {
+  const bots = await endless(t);
+  const page = await browser.visit(t, `${server.url}/matches/${bots.id}`);
+  await untilShown(page, ({ tick }) => tick > 0);
+  await page.evaluate(() => {
+    const request = requestAnimationFrame;
+    window.requestAnimationFrame = (frame) => {
+      window.reveal = () => {
+        window.requestAnimationFrame = request;
+        frame();
+        return { ...document.getElementById("stage").dataset };
+      };
+      return 1;
+    };
+  });
+  await until("a frame to be held", () => page.evaluate("Boolean(window.reveal)"));
+  const { tick: before } = await shown(page);
+  await until(
+    "the match to go on",
+    async () => (await server.json(`/api/matches/${bots.id}`)).ticks > before + 150,
+  );
+  const { tick, length } = await page.evaluate("reveal()");
+  assert(length > before + 90 && length - tick < 45, `${tick} of ${length}, from ${before}`);
+  await finish(page, bots);
+});
+
+await test("the live page has moving previews and counts viewers, until the match ends", async (t) => {
+  const page = await browser.visit(t, `${server.url}/live`);
+  await page.getByText("Nobody is playing right now").waitFor();
+  const bots = await endless(t, "--names", "ada,bob");
+  const card = page.getByRole("link", { name: /Runner Sprint/ });
+  const picture = () => card.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  await card.locator(".stage[data-tick]").waitFor();
+  assert.deepEqual(await corner(card.locator("canvas")), [100, 0, 0]);
+  const first = await picture();
+  await until("the preview to move", async () => (await picture()) !== first);
+
+  const table = await browser.visit(t, `${server.url}/?q=ada`);
+  await eventually(() => table.locator("#rows .status").textContent(), "Live");
+  await browser.visit(t, `${server.url}/matches/${bots.id}`);
+  await eventually(() => card.locator(".viewers").textContent(), "1 watching");
+  await bots.stop();
+  await page.getByText("Nobody is playing right now").waitFor();
+  assert.equal(await card.count(), 0);
+  await eventually(() => table.locator("#rows .status").textContent(), "Abandoned");
+});
+
+await browser.close();
+await server.stop();

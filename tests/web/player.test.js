@@ -1,0 +1,230 @@
+// Watching a recorded match.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { shown, untilEnd, untilShown } from "../support/browser.js";
+import { reprise, scratch, until } from "../support/programs.js";
+import { corner, eventually, runner, serve, simulate, startBrowser, succeed } from "./fixtures.js";
+
+const race = (seconds, ...more) => [
+  "runner",
+  "--names",
+  "ada,bob",
+  "--option",
+  `seconds=${seconds}`,
+  ...more,
+];
+const minute = await simulate(race(60));
+const fourHours = await simulate(race(4 * 3600));
+const climb = await simulate(["heights", "--seed", 1, "--ticks", 3000]);
+const server = await serve([minute, fourHours, climb]);
+const browser = await startBrowser();
+
+const watch = (t, { id }, query = "", options = {}) =>
+  browser.visit(t, `${server.url}/matches/${id}${query}`, options);
+const at = (page, wanted) => untilShown(page, ({ tick }) => tick === wanted);
+
+/** Opens the minute's page at its end, with other bytes as its replay. */
+async function watchBytes(t, body) {
+  const page = await browser.visit(t);
+  await page.route("**/*.rpl", (route) => route.fulfill({ body }));
+  await page.goto(`${server.url}/matches/${minute.id}?t=99999`);
+  return page;
+}
+
+await test("a match plays by itself, faster on request, to the server's hash", async (t) => {
+  const page = await watch(t, minute);
+  await untilShown(page, ({ tick }) => tick > 0);
+  await page.getByLabel("Speed").selectOption("32");
+  assert.equal((await untilEnd(page)).hash, minute.state_hash);
+  const scores = await page.locator("#standings .score").allTextContents();
+  assert.deepEqual(
+    scores.map(Number),
+    minute.players.map(({ score }) => score),
+  );
+  assert.equal(await page.locator("#warning").textContent(), "");
+  await page.getByLabel("Speed").selectOption("0.25");
+  await page.getByRole("button", { name: "Watch again" }).click();
+  await untilShown(page, ({ tick }) => tick > 0 && tick < minute.ticks);
+});
+
+await test("keys step, skip and jump between marks", async (t) => {
+  const page = await watch(t, minute, "?t=100");
+  await at(page, 100);
+  for (const [key, tick] of [
+    [".", 101],
+    [",", 100],
+    ["ArrowRight", 400],
+    ["]", 600],
+    ["]", 1200],
+    ["[", 600],
+    ["ArrowLeft", 300],
+    ["End", 3600],
+    ["Home", 0],
+  ]) {
+    await page.keyboard.press(key);
+    await at(page, tick);
+  }
+  await page.keyboard.press("Space");
+  await untilShown(page, ({ tick }) => tick > 5);
+  await page.keyboard.press("Space");
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  await page.keyboard.press("f");
+  await eventually(() => page.evaluate(() => document.fullscreenElement?.id), "theatre");
+});
+
+await test("the scrub bar is dragged, and its marks and their list are clicked", async (t) => {
+  const page = await watch(t, minute, "?t=0");
+  await eventually(() => page.locator("#notes i").count(), 5);
+  const { x, y, width } = await page.locator("#scrubber").boundingBox();
+  await page.mouse.move(x + width * 0.1, y + 20);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.75, y + 90);
+  await untilShown(page, ({ tick }) => Math.abs(tick - 2700) < 10);
+  await page.mouse.up();
+  await page.mouse.click(x + width / 3 + 2, y + 20);
+  await at(page, 1200);
+  await page.getByText("Marks").click();
+  await page.getByRole("button", { name: "0:50 Lap" }).click();
+  await at(page, 3000);
+});
+
+await test("the input display shows what each seat holds", async (t) => {
+  const page = await watch(t, minute, "?t=24");
+  await page.getByRole("button", { name: "Show inputs" }).click();
+  const held = () =>
+    page
+      .locator("#standings kbd:visible")
+      .evaluateAll((keys) => keys.map((key) => key.matches(".down")));
+  await eventually(held, [false, true]);
+  await page.keyboard.press("Home");
+  await eventually(held, [false, false]);
+});
+
+await test("a link holds the moment and whom to follow", async (t) => {
+  const page = await watch(t, minute, "?t=777", {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  await page.getByLabel("Follow").selectOption("bob");
+  await eventually(() => corner(page.locator("canvas")), [100, 0, 2]);
+  await page.getByRole("button", { name: "Link to here" }).click();
+  await page.getByText("Copied a link to 0:12.").waitFor();
+  const other = await browser.visit(t, await page.evaluate(() => navigator.clipboard.readText()));
+  assert.deepEqual(await at(other, 777), await shown(page));
+  assert.deepEqual(await corner(other.locator("canvas")), [100, 0, 2]);
+});
+
+await test("a link into a four-hour match opens that exact frame", async (t) => {
+  const tick = 3 * 3600 * 60 + 12_345;
+  const expected = await simulate(race(4 * 3600, "--ticks", tick));
+  const first = await shown(await watch(t, fourHours, `?t=${tick}`));
+  assert.deepEqual([first.tick, first.hash], [tick, expected.state_hash]);
+});
+
+await test("sound starts when it is turned on, and a pause stops it", async (t) => {
+  const page = await browser.visit(t);
+  await page.addInitScript(() => {
+    const { start, stop } = AudioBufferSourceNode.prototype;
+    const [heard, playing] = [[], new Set()];
+    Object.assign(window, { heard, playing });
+    AudioBufferSourceNode.prototype.start = function (...args) {
+      heard.push(this.buffer.duration);
+      playing.add(this);
+      start.apply(this, args);
+    };
+    AudioBufferSourceNode.prototype.stop = function () {
+      playing.delete(this);
+      stop.call(this);
+    };
+  });
+  await page.goto(`${server.url}/matches/${climb.id}`);
+  await untilShown(page, ({ tick }) => tick > 60);
+  assert.deepEqual(await page.evaluate("heard"), []);
+  await page.getByRole("button", { name: "Turn sound on" }).click();
+  await until("a sound", () => page.evaluate("playing.size > 0 && heard[0] > 0"));
+  await page.keyboard.press("k");
+  await eventually(() => page.evaluate("playing.size"), 0);
+});
+
+await test("a replay that is cut short is called truncated, and plays as far as it goes", async (t) => {
+  const page = await watchBytes(t, minute.bytes.subarray(0, minute.bytes.length / 2));
+  const { tick, hash } = await shown(page);
+  assert(tick > 1000 && tick < minute.ticks);
+  assert.equal(hash, (await simulate(race(60, "--ticks", tick))).state_hash);
+  assert.equal(
+    await page.locator("#warning").textContent(),
+    `This replay is truncated at tick ${tick}.`,
+  );
+  const stub = await watchBytes(t, minute.bytes.subarray(0, 12));
+  await stub.getByRole("alert").getByText("Truncated in its header.").waitFor();
+});
+
+await test("a hash that the game does not reach, and a wrong checksum, are shown", async (t) => {
+  const { bytes: longer } = await simulate(race(61));
+  const option = minute.bytes.findIndex((byte, i) => byte !== longer[i]);
+  const untrue = Buffer.from(minute.bytes.subarray(0, -20));
+  untrue[option] = longer[option];
+  await (await watchBytes(t, untrue))
+    .getByText("differs from the recording from tick 300")
+    .waitFor();
+
+  const damaged = Buffer.from(minute.bytes);
+  damaged[damaged.length - 1] ^= 1;
+  await (await watchBytes(t, damaged)).getByText("its checksum does not match").waitFor();
+});
+
+await test("an unknown match says so", async (t) => {
+  const page = await watch(t, { id: "aaaaaaaaaaaaa" });
+  await page.getByRole("heading", { name: "No such match" }).waitFor();
+});
+
+await test("after an update, each match plays with the build that it was recorded on", async (t) => {
+  const old = await simulate(race(3));
+  const first = await serve([old]);
+  await first.stop();
+  const fresh = await simulate(race(3), runner(2));
+  const updated = await serve([fresh], { games: runner(2), home: first.home });
+  t.after(() => updated.stop());
+  assert.equal(fresh.score, 2 * old.score);
+  for (const [replay, sky] of [
+    [old, [100, 0, 0]],
+    [fresh, [200, 0, 0]],
+  ]) {
+    const page = await browser.visit(t, `${updated.url}/matches/${replay.id}?t=180`);
+    assert.equal((await untilEnd(page)).hash, replay.state_hash);
+    assert.deepEqual(await corner(page.locator("canvas")), sky);
+  }
+});
+
+await test("a game that does not draw still has its results, marks and download", async (t) => {
+  const unseen = await simulate(race(25), runner(3));
+  const own = await serve([unseen], { games: runner(3) });
+  t.after(() => own.stop());
+  const page = await browser.visit(t, `${own.url}/matches/${unseen.id}`);
+  await page.getByRole("heading", { name: "No picture here" }).waitFor();
+  await page.getByRole("link", { name: "Download" }).waitFor();
+  await eventually(() => page.locator("#notes i").count(), 2);
+  const { tick, hash } = await shown(page);
+  assert.deepEqual([tick, hash], [unseen.ticks, unseen.state_hash]);
+});
+
+await test("a rendered page plays from a local folder, and asks for nothing else", async (t) => {
+  const path = join(scratch(), "a match.html");
+  await succeed(reprise(["render", minute.path, "-o", path, ...runner(1)]));
+  const page = await browser.visit(t);
+  const requests = [];
+  page.on(
+    "request",
+    (request) => request.url().startsWith("data:") || requests.push(request.url()),
+  );
+  await page.goto(pathToFileURL(path).href);
+  await untilShown(page, ({ tick }) => tick > 0);
+  await page.keyboard.press("End");
+  assert.equal((await untilEnd(page)).hash, minute.state_hash);
+  assert.deepEqual(await corner(page.locator("canvas")), [100, 0, 0]);
+  assert.deepEqual(requests, [page.url()]);
+});
+
+await browser.close();
+await server.stop();

@@ -1,0 +1,150 @@
+// The table of matches and the player pages.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { eventually, serve, simulate, startBrowser } from "./fixtures.js";
+
+const cast = ["Zoë,ada", "ada", "100% O'Neil", "bob,ada", "a/b ?#"];
+const runs = [];
+for (const [i, names] of cast.entries()) {
+  runs.push(await simulate(["runner", "--names", names, "--option", `seconds=${11 * (i + 1)}`]));
+}
+const duel = await simulate(["arena", "--names", "bob,eve", "--option", "seconds=1"]);
+const server = await serve([...runs, duel]);
+const browser = await startBrowser();
+
+const ids = (replays) => replays.map(({ id }) => id);
+const rows = (page) => () =>
+  page.locator("#rows tr:visible").evaluateAll((all) => all.map(({ id }) => id));
+const sortedRows = (page) => async () => (await rows(page)()).sort();
+
+await test("a row shows the match, and one game's table has that game's columns", async (t) => {
+  const page = await browser.visit(t, `${server.url}/?game=runner&sort=ticks`);
+  await eventually(rows(page), ids(runs).reverse());
+  const headings = await page.locator("th").allTextContents();
+  assert.equal(headings.join(), "Game,Mode,Players,Score,Length,Date,Status,Laps,Replay");
+  const cells = await page.locator(`[id="${runs[1].id}"] td`).allTextContents();
+  cells.splice(5, 1);
+  assert.deepEqual(cells, [
+    "Runner",
+    "Sprint",
+    "ada",
+    `${runs[1].score}`,
+    "0:22",
+    "Finished",
+    "2",
+    "",
+  ]);
+});
+
+await test("sorting and filtering are in the address, and Back undoes each", async (t) => {
+  const page = await browser.visit(t, server.url);
+  const everything = ids([duel, ...runs]);
+  await page.getByRole("link", { name: "Length" }).click();
+  await eventually(rows(page), [...everything].reverse());
+  await page.getByRole("link", { name: "Length" }).click();
+  await eventually(rows(page), everything);
+  await page.getByLabel("Game", { exact: true }).selectOption("arena");
+  await eventually(rows(page), [duel.id]);
+  assert.equal(new URL(page.url()).search, "?sort=ticks&order=asc&game=arena");
+
+  await page.reload();
+  await eventually(rows(page), [duel.id]);
+  await page.goBack();
+  await eventually(rows(page), everything);
+  assert.equal(await page.getByLabel("Game", { exact: true }).inputValue(), "");
+  await page.goBack();
+  await eventually(rows(page), [...everything].reverse());
+});
+
+await test("search takes what people type", async (t) => {
+  const page = await browser.visit(t, server.url);
+  const search = page.getByRole("searchbox");
+  for (const [typed, found] of [
+    ["  ZOE ", runs[0]],
+    ["0% o'n", runs[2]],
+    ["/b ?#", runs[4]],
+  ]) {
+    await search.fill(typed);
+    await eventually(rows(page), [found.id]);
+  }
+  await search.fill("nobody");
+  await page.getByRole("link", { name: "Clear filters" }).click();
+  await eventually(sortedRows(page), ids([duel, ...runs]).sort());
+  assert.equal(await search.inputValue(), "");
+});
+
+await test("a day in the filter is the viewer's own", async (t) => {
+  for (const timeZone of ["Pacific/Kiritimati", "Pacific/Pago_Pago"]) {
+    const day = new Date(duel.started_at).toLocaleDateString("sv", { timeZone });
+    const url = `${server.url}/?game=arena&from=${day}&to=${day}`;
+    await eventually(rows(await browser.visit(t, url, { timezoneId: timeZone })), [duel.id]);
+  }
+});
+
+await test("keys move through rows and pages, Enter watches, and Back returns to the row", async (t) => {
+  const page = await browser.visit(t, `${server.url}/?game=runner&sort=ticks&order=asc&limit=2`);
+  const selected = () => page.locator("#rows tr:focus-within").getAttribute("id");
+  await eventually(rows(page), ids(runs.slice(0, 2)));
+  for (const [key, row] of [
+    ["ArrowDown", 0],
+    ["ArrowRight", 2],
+    ["PageDown", 4],
+    ["ArrowLeft", 2],
+    ["End", 3],
+    ["ArrowUp", 2],
+    ["ArrowDown", 3],
+  ]) {
+    await page.keyboard.press(key);
+    await eventually(selected, runs[row].id);
+  }
+  await page.keyboard.press("Enter");
+  await page.waitForURL(`**/matches/${runs[3].id}`);
+  await page.goBack();
+  await eventually(selected, runs[3].id);
+});
+
+await test("a row downloads its replay, and the export holds the whole query", async (t) => {
+  const page = await browser.visit(t, `${server.url}/?q=ada&sort=ticks&limit=1`);
+  const fetched = async (name) => {
+    const [file] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("link", { name }).click(),
+    ]);
+    return readFileSync(await file.path());
+  };
+  assert.deepEqual(await fetched("Download"), runs[3].bytes);
+  const csv = String(await fetched("Export all as CSV"));
+  assert.deepEqual(
+    ids([duel, ...runs]).filter((id) => csv.includes(id)),
+    ids([runs[0], runs[1], runs[3]]),
+  );
+});
+
+await test("a name leads to that player's matches", async (t) => {
+  const page = await browser.visit(t, server.url);
+  for (const [name, matches] of [
+    ["bob", [runs[3], duel]],
+    ["a/b ?#", [runs[4]]],
+    ["100% O'Neil", [runs[2]]],
+  ]) {
+    await page.getByRole("link", { name, exact: true }).first().click();
+    await page.getByRole("heading", { name }).waitFor();
+    await eventually(sortedRows(page), ids(matches).sort());
+    await page.goBack();
+  }
+});
+
+await test("a wrong parameter and a server that is away are each explained", async (t) => {
+  const page = await browser.visit(t, `${server.url}/?sort=luck`);
+  await page.getByRole("alert").getByText(/sort/i).waitFor();
+  await page.route("**/api/**", (route) => route.abort());
+  await page.goto(server.url);
+  await page.getByRole("alert").getByText("The server cannot be reached.").waitFor();
+  await page.unrouteAll();
+  await page.getByRole("button", { name: "Try again" }).click();
+  await eventually(sortedRows(page), ids([duel, ...runs]).sort());
+});
+
+await browser.close();
+await server.stop();

@@ -190,13 +190,15 @@ static void take_bearings(const pilot *bot) {
 static bool vent_bars(const pilot *bot, int direction) {
     const cavern *world = bot->world;
     const rp_character *body = &bot->self->body;
+    // By seat, so that those who wait form a queue and not a heap.
+    rp_fixed berth = RP_FIXED(24 + 9 * (bot->self - world->heroes));
     for (const rp_entity *each = world->fixtures; each < world->fixtures + world->fixture_count;
          each++) {
         if (each->kind != VENT) continue;
         rp_aabb box = rp_entity_object(bot->stage.level, each)->box;
         rp_fixed ahead = (box.x + box.width / 2 - body->x) * direction;
         uint32_t age = world->now - each->stamp;
-        if (body->y == box.y + box.height && ahead > RP_FIXED(9) && ahead < RP_FIXED(30) &&
+        if (body->y == box.y + box.height && ahead > RP_FIXED(9) && ahead < berth &&
             age < VENT_BURNT_OUT) {
             return true;
         }

@@ -61,6 +61,7 @@ static void draw_world(const rp_shot *shot, int seat) {
         RP_ENTITIES(world->heroes + seat, 1),
     };
     rp_draw_level(shot, lists, RP_COUNT(lists));
+    draw_names(shot, seat);
 }
 
 void draw_match(const void *state, const rp_view *view, rp_scene *scene) {
@@ -73,7 +74,8 @@ void draw_match(const void *state, const rp_view *view, rp_scene *scene) {
     int count = lay_out(under, panes);
     if (!is_ghost)
         rp_draw_rect(scene, 0, 0, view->width, view->height, count > 1 ? 0x55506aff : INK);
-    float unit = fmaxf(1, fminf(view->width / 420, view->height / 240));
+    float unit = fminf(sqrtf(view->width * view->height / USUAL_AREA),
+                       fminf(view->width, view->height) / LEAST_WIDTH);
     rp_shot shot = {.scenery = scenery_of(world), .kinds = kinds};
     for (const pane *each = panes; each < panes + count; each++) {
         rp_vec2 focus = rp_camera_focus(under, &filmed->heroes[each->seat].camera);

@@ -69,6 +69,8 @@ void draw_vent(const rp_shot *shot, const rp_entity *self);
 
 void draw_enemy(const rp_shot *shot, const rp_entity *self);
 void draw_hero(const rp_shot *shot, const rp_entity *entity);
+/// Over each hero but the one whose pane it is.
+void draw_names(const rp_shot *shot, int own_seat);
 
 // draw_hud.c
 

@@ -15,7 +15,8 @@ static void draw_tumbling(const rp_shot *shot, int frame, rp_vec2 feet, int away
     if (age >= TUMBLE_TICKS) return;
     rp_vec2 flung = {feet.x + 0.6F * away * age, feet.y + age * (0.09F * age - 3)};
     rp_element *body = draw_standing(shot, frame, flung);
-    body->rotation = 0.2F * away * age;
+    body->scale.y = -1;
+    body->rotation = 0.1F * away * age;
     body->color = rp_fade(WHITE, 3 * (1 - age / TUMBLE_TICKS));
     draw_burst(shot, (rp_vec2){feet.x, feet.y - 6}, 16, age / 16, WHITE);
 }
@@ -64,15 +65,6 @@ static void draw_dust(const rp_shot *shot, rp_vec2 feet, float age) {
     }
 }
 
-static void draw_name(const rp_shot *shot, const hero *self, rp_vec2 feet) {
-    const rp_view *view = shot->sight.view;
-    int seat = (int)(self - world_of(shot)->heroes);
-    if (view->ghost_under || view->seat_count == 1 || seat == view->follow) return;
-    float size = fminf(8, fmaxf(5, 13 / shot->sight.zoom));
-    draw_label(shot->sight.scene, (rp_vec2){feet.x, feet.y - 17 - size / 2}, size, RP_ALIGN_CENTER,
-               rp_fade(WHITE, self->present ? 0.85F : 0.4F), view->names[seat]);
-}
-
 void draw_hero(const rp_shot *shot, const rp_entity *entity) {
     const hero *self = (const hero *)entity;
     const rp_character *body = &self->body;
@@ -100,5 +92,24 @@ void draw_hero(const rp_shot *shot, const rp_entity *entity) {
     if (blinks || !self->present) sprite->color = rp_fade(WHITE, 0.4F);
     if (self->landed_at) draw_dust(shot, feet, ticks_since(view, self->landed_at));
     if (entity->stamp) draw_burst(shot, chest, 20, ticks_since(view, entity->stamp) / 20, WHITE);
-    draw_name(shot, self, feet);
+}
+
+void draw_names(const rp_shot *shot, int own_seat) {
+    const cavern *world = world_of(shot);
+    float size = fminf(8, fmaxf(5, 13 / shot->sight.zoom));
+    rp_vec2 taken[MAX_HEROES];
+    int count = 0;
+    for (int seat = 0; seat < world->seat_count; seat++) {
+        const hero *self = &world->heroes[seat];
+        if (seat == own_seat || !self->joined || self->body.machine.state >= FALLEN) continue;
+        rp_vec2 at = feet_of(shot, &self->body);
+        at.y -= 17 + size / 2;
+        for (int i = 0; i < count; i++) {
+            bool overlaps = fabsf(taken[i].x - at.x) < 4 * size && fabsf(taken[i].y - at.y) < size;
+            if (overlaps) at.y = taken[i].y - size;
+        }
+        taken[count++] = at;
+        draw_label(shot->sight.scene, at, size, RP_ALIGN_CENTER,
+                   rp_fade(WHITE, self->present ? 0.85F : 0.4F), shot->sight.view->names[seat]);
+    }
 }

@@ -5,10 +5,8 @@ foreach(name sdk kit client)
   set_target_properties(reprise_${name} PROPERTIES EXPORT_NAME ${name})
 endforeach()
 add_executable(Reprise::reprise ALIAS reprise)
-if(TARGET reprise-server)
 add_executable(Reprise::server ALIAS reprise-server)
 set_target_properties(reprise-server PROPERTIES EXPORT_NAME server)
-endif()
 set_property(GLOBAL PROPERTY REPRISE_PAGE_SHELL ${PROJECT_BINARY_DIR}/web/standalone.html)
 
 # The kit is part of each game's rules.

@@ -21,21 +21,18 @@ static void draw_key(rp_scene *scene, float x, float y, float width, const char 
     rp_draw_text(scene, x + width / 2, y - 2, 28, NIGHT, "%s", label)->align = RP_ALIGN_CENTER;
 }
 
-/// Hangs in the tower, and fades as the climber gets going.
-static void draw_hint(const pane *on, const climber *self) {
-    if (self->scrolling || self->best_floor > 2) return;
+/// Written on the ground, so it hides nothing and scrolls away with it.
+static void draw_hint(const pane *on) {
     rp_scene *scene = on->scene;
-    const float y = pane_y(on, RP_FIXED(640));
-    rp_begin_group(scene, 0, 0)->color = rp_fade(0xffffffff, 1 - self->best_floor / 3.0F);
-    rp_draw_rect(scene, 110, y - 70, 780, 240, rp_fade(NIGHT, 0.9F))->radius = 24;
-    draw_key(scene, 220, y, 56, "←");
-    draw_key(scene, 286, y, 56, "→");
-    rp_draw_text(scene, 360, y, 34, INK, "run");
-    draw_key(scene, 510, y, 160, "Space");
-    rp_draw_text(scene, 688, y, 34, INK, "jump");
-    draw_centred(on, y + 76, 28, INK, "Run fast to jump high.");
-    draw_centred(on, y + 120, 28, INK, "Jump again as you rise through a platform.");
-    rp_end_group(scene);
+    if (on->scroll > 0) return;
+    const float y = pane_y(on, 0) + 66;
+    draw_key(scene, 110, y, 56, "←");
+    draw_key(scene, 174, y, 56, "→");
+    rp_draw_text(scene, 246, y, 30, INK, "or A D: run");
+    draw_key(scene, 520, y, 130, "Space");
+    rp_draw_text(scene, 666, y, 30, INK, "or ↑ W: jump");
+    draw_centred(on, y + 58, 28, INK, "Run fast to jump high.");
+    draw_centred(on, y + 96, 28, INK, "Jump again as you rise through a platform.");
 }
 
 static bool ranks_above(const heights *world, int seat, int rival) {
@@ -107,7 +104,7 @@ void draw_hud(const pane *on, bool alone) {
     const climber *self = &on->world->climbers[on->seat];
     const bool playing = on->view->role == RP_ROLE_PLAYER;
     const bool looking_on = alone && on->view->follow >= 0 && on->view->follow != on->seat;
-    if (playing && !looking_on) draw_hint(on, self);
+    if (playing && !looking_on) draw_hint(on);
     draw_news(on, self);
     draw_score(on, self);
     if (alone && on->world->climber_count > 1) draw_standings(on);

@@ -7,7 +7,7 @@
 #define SLOWEST_SCROLL PER_SECOND(110)
 #define FASTEST_SCROLL PER_SECOND(560)
 
-enum { FASTEST_SCROLL_AT = 67500, GROUND_SHOWN = 110, COMBO_WORTH_A_MARK = 5 };
+enum { FASTEST_SCROLL_AT = 67500, GROUND_SHOWN = 190, COMBO_WORTH_A_MARK = 5 };
 
 static void init(void *state, const rp_setup *setup) {
     heights *world = state;

@@ -3,7 +3,8 @@
 typedef enum section_kind { STAIRS, ZIGZAG, BLOCKS, LEDGES } section_kind;
 
 enum {
-    SAFE_LANDINGS = 3,    ///< The first span the whole tower.
+    EASY_SECTIONS = 3, ///< Their landings span the whole tower, and their platforms are wider.
+    BEGINNERS_WIDTH = 50,
     HARDEST_SECTION = 70, ///< Platforms narrow until here.
 };
 
@@ -34,7 +35,7 @@ platform tower_platform(uint64_t tower, int32_t floor) {
     const int32_t middle = TOWER_WIDTH / 2;
     if (floor < 0) return none;
     if (step == 0) {
-        int32_t width = section < SAFE_LANDINGS ? TOWER_WIDTH : by_difficulty(section, 760, 400);
+        int32_t width = section < EASY_SECTIONS ? TOWER_WIDTH : by_difficulty(section, 760, 400);
         return centred(PLAIN_PLATFORM, middle, width);
     }
 
@@ -43,7 +44,9 @@ platform tower_platform(uint64_t tower, int32_t floor) {
     const int32_t phase = rp_random_below(&random, 8);
     const int32_t shift = rp_random_between(&random, -100, 100);
     random.state += (uint64_t)step;
-    const int32_t width = by_difficulty(section, 300, 110) * rp_random_between(&random, 7, 13) / 10;
+    const int32_t width =
+        by_difficulty(section, 300, 110) * rp_random_between(&random, 7, 13) / 10 +
+        BEGINNERS_WIDTH * (int32_t)rp_max(EASY_SECTIONS - section, 0);
     const int32_t side = (step + phase) % 2 ? 1 : -1;
 
     switch (kind) {

@@ -20,13 +20,13 @@ static pane_grid roomiest_grid(const rp_view *view, int count) {
     return best;
 }
 
-/// A last row that is short is centred.
+/// A last row that is short has wider panes.
 static rp_rect pane_area(const rp_view *view, pane_grid grid, int index, int count) {
     int row = index / grid.columns, in_row = (int)rp_min(grid.columns, count - row * grid.columns);
-    float width = (view->width + PANE_GAP) / grid.columns;
+    float width = (view->width + PANE_GAP) / in_row;
     float height = (view->height + PANE_GAP) / grid.rows;
-    return (rp_rect){(index % grid.columns + (grid.columns - in_row) / 2.0F) * width, row * height,
-                     width - PANE_GAP, height - PANE_GAP};
+    return (rp_rect){(float)(index % grid.columns) * width, row * height, width - PANE_GAP,
+                     height - PANE_GAP};
 }
 
 /// Begins two groups. Spare width goes to the walls, and spare height shows more of the tower.

@@ -19,6 +19,7 @@ static const rp_flag flags[] = {
     {"bind", "ADDR", "the IPv4 address to serve on: 0.0.0.0 for all (default 127.0.0.1)"},
     {"port", "N", "for play (UDP) and the web (TCP): 0 for any free one (default 7470)"},
     {"max-per-address", "N", "connections, and requests a second: 0 for no limit (default 512)"},
+    {"workers", "N", "threads for matches, on as many UDP ports from --port up (default 1)"},
     {"public-url", "URL", "where others reach the web side, for links in replays"},
     {"trust-proxy", "ADDR", "believe the X-Forwarded-For of the proxy at this address"},
     {"log-level", "LEVEL", "debug, info (default), warning or error"},
@@ -77,7 +78,7 @@ static bool set_log_level(const char *name, rp_error *error) {
 }
 
 static bool configure(server *self, const rp_arguments *arguments, rp_error *error) {
-    int64_t port = DEFAULT_PORT, max_per_address = DEFAULT_MAX_PER_ADDRESS;
+    int64_t port = DEFAULT_PORT, max_per_address = DEFAULT_MAX_PER_ADDRESS, workers = 1;
     self->address =
         (struct sockaddr_in){.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     bool valid =
@@ -85,10 +86,12 @@ static bool configure(server *self, const rp_arguments *arguments, rp_error *err
         read_address(arguments, "trust-proxy", &self->web.trusted_proxy, error) &&
         rp_flag_integer(arguments, "port", 0, UINT16_MAX, &port, error) &&
         rp_flag_integer(arguments, "max-per-address", 0, 1000000, &max_per_address, error) &&
+        rp_flag_integer(arguments, "workers", 1, RP_MAX_WORKERS, &workers, error) &&
         read_public_url(self, rp_flag_text(arguments, "public-url"), error) &&
         set_log_level(rp_flag_text(arguments, "log-level"), error);
     self->address.sin_port = htons((uint16_t)port);
     self->host.max_per_address = self->web.max_per_address = (int)max_per_address;
+    self->host.worker_count = (int)workers;
     return valid;
 }
 
@@ -182,7 +185,7 @@ static int run(rp_server_call *call) {
 
     self.host.feed = rp_feed_create();
     bool served = assemble(&self, call) && serve(&self, call, &signals);
-    if (self.worker) rp_worker_destroy(self.worker);
+    rp_worker_destroy(self.worker);
     rp_archive_close(self.archive);
     rp_feed_destroy(self.host.feed);
     return served ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;

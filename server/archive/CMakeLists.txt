@@ -1,4 +1,4 @@
 reprise_folder(archive USES reprise_feed reprise_format PACKAGES sqlite3 libsodium)
 
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/migrations/*.sql)
-server_embed(reprise_archive rp_migrations ${migrations})
+reprise_embed(reprise_archive migrations rp_migrations ${migrations})

@@ -1,3 +1,3 @@
 find_library(WSLAY wslay REQUIRED) # It has no pkg-config file.
 reprise_folder(http USES reprise_archive reprise_pages ${WSLAY} PACKAGES libmicrohttpd nettle zlib)
-server_embed(reprise_http rp_api_description ${CMAKE_CURRENT_SOURCE_DIR}/openapi.json)
+reprise_embed(reprise_http description rp_api_description ${CMAKE_CURRENT_SOURCE_DIR}/openapi.json)

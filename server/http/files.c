@@ -1,5 +1,6 @@
 // The pages, what they load, and the games' builds: compressed once, and then sent from the cache.
 #include "core/hash.h"
+#include "description.h"
 #include "format/name.h"
 #include "http/cache.h"
 #include "http/routes.h"
@@ -9,8 +10,6 @@
 #include <string.h>
 #define ZLIB_CONST
 #include <zlib.h>
-
-extern const rp_asset *const rp_api_description[];
 
 static const char policy[] =
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self';"

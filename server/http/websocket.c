@@ -138,10 +138,12 @@ void rp_websocket_listen(rp_websocket *socket) {
     rp_listener *listener = socket->listener;
     listener->socket = socket;
     listener->has_read = false;
-    if (wslay_event_recv(listener->context) != 0 || wslay_event_send(listener->context) != 0) {
-        socket->state = RP_WEBSOCKET_GONE;
-    }
-    if (socket->state == RP_WEBSOCKET_OPEN && wslay_event_get_close_sent(listener->context)) {
+    bool understood = wslay_event_recv(listener->context) == 0;
+    wslay_event_send(listener->context);
+    if (socket->state != RP_WEBSOCKET_OPEN) return;
+    if (wslay_event_get_close_sent(listener->context)) {
         socket->state = RP_WEBSOCKET_CLOSING;
+    } else if (!understood) {
+        socket->state = RP_WEBSOCKET_GONE;
     }
 }

@@ -1,0 +1,75 @@
+// node tests/server/soak.js [--kills N] [--minutes N]: the long trials, on the build in build/.
+import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { residentKiB } from "../bench/measure.js";
+import { scratch } from "../support/programs.js";
+import {
+  databaseOf,
+  descriptorsOf,
+  download,
+  play,
+  serve,
+  simulate,
+  upload,
+  watch,
+} from "./fixtures.js";
+import { killRepeatedly } from "./kills.js";
+
+const { values } = parseArgs({
+  options: { kills: { type: "string" }, minutes: { type: "string" } },
+});
+const kills = Number(values.kills ?? 200);
+const minutes = Number(values.minutes ?? 20);
+
+test(`${kills} kills under load`, { skip: !kills }, async (t) => {
+  const worst = Math.max(...(await killRepeatedly(t, kills)));
+  t.diagnostic(`most lost of a live match: ${worst.toFixed(2)} s`);
+  assert.ok(worst <= 0.5);
+});
+
+/** A few seconds in which players, spectators and an upload come and go. */
+async function bustle(t, server, home, round) {
+  const bots = play(t, server, "arena --players 4 --matches 10 --spectators 2 --option seconds=3", {
+    home,
+  });
+  const id = await bots.match();
+  await sleep(200);
+  const crowd = await Promise.all(Array.from({ length: 100 }, () => watch(server, id)));
+  for (const { socket } of crowd.slice(50)) socket.resetAndDestroy();
+  const { bytes } = await simulate("tally", "--seed", round, "--option", "ticks=20000");
+  assert.equal((await upload(server, bytes)).status, 201);
+  await (await fetch(`${server.url}/api/matches.csv?status=live`)).text();
+  assert.equal((await bots.summary()).desyncs, 0);
+  await Promise.all(crowd.map((watcher) => watcher.ended));
+  assert.deepEqual(crowd[0].bytes(), await download(server, id));
+}
+
+test(`${minutes} minutes of coming and going`, { skip: !minutes }, async (t) => {
+  const server = await serve(t);
+  const [{ pid }, home] = [server.child, scratch()];
+  play(t, server, "arena --players 4 --matches 5 --option seconds=40 --seconds 80000");
+  const samples = [];
+  for (const end = Date.now() + minutes * 60_000; Date.now() < end; ) {
+    await bustle(t, server, home, samples.length);
+    samples.push({
+      "memory (MiB)": residentKiB(pid) / 1024,
+      descriptors: descriptorsOf(pid),
+      "write-ahead log (MiB)": statSync(`${databaseOf(server.home)}-wal`).size / 2 ** 20,
+    });
+  }
+  // Caches fill in the first half.
+  const peak = (name, from, to) =>
+    Math.max(
+      ...samples.slice(samples.length * from, samples.length * to).map((sample) => sample[name]),
+    );
+  for (const name of Object.keys(samples[0])) {
+    const [middle, last] = [peak(name, 0, 0.5), peak(name, 0.5, 1)];
+    t.diagnostic(
+      `${name}: at most ${middle.toFixed(1)} in the first half, ${last.toFixed(1)} in the second`,
+    );
+    assert.ok(last <= middle * 1.1 + 4, name);
+  }
+});

@@ -1,0 +1,8 @@
+# The test compiles player.c many ways. This build of it is for the compiler's and linter's checks.
+add_library(golden_player OBJECT player.c)
+target_link_libraries(golden_player PRIVATE reprise_sys)
+
+reprise_arithmetic_flags(arithmetic)
+file(GENERATE OUTPUT arithmetic-flags.txt CONTENT "${arithmetic}")
+
+reprise_node_tests()

@@ -1,0 +1,95 @@
+// The golden replays must meet their recorded hashes however a game is built and however fast it is
+// played. If a game's rules were meant to change, raise its version and see record.js.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, describe, it } from "node:test";
+import { Build } from "../../web/js/build.js";
+import { build, launch, scratch, source } from "../support/programs.js";
+import { filesIn, games, replayFolder } from "./games.js";
+
+const STRIDES = [1, 30];
+const arithmetic = readFileSync(join(build, "tests/golden/arithmetic-flags.txt"), "utf8").split(
+  ";",
+);
+const sourcesIn = (folder) => filesIn(join(source, folder), /\.c$/);
+const replaysOf = ({ name }) => filesIn(replayFolder, new RegExp(`^${name}-`));
+
+async function run([command, ...args], cwd) {
+  const { status, stdout, stderr } = await launch(command, args, { cwd }).exited;
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+async function playAsWasm(game, stride) {
+  const wasm = join(game.modules, `${game.name}-${game.version}.wasm`);
+  const module = await WebAssembly.compile(readFileSync(wasm));
+  let endings = "";
+  for (const path of replaysOf(game)) {
+    const player = await Build.open(module);
+    player.feed(readFileSync(path));
+    const { length } = player.match();
+    for (let tick = 0; tick < length + stride; tick += stride) player.seek(tick);
+    const { tick, state_hash, fault } = player.match();
+    assert.equal(fault, null, path);
+    assert.equal(tick, length);
+    endings += `${tick} ${state_hash}\n`;
+  }
+  return endings;
+}
+
+/** Builds player.c with each game, and returns the folder that holds those programs. */
+async function buildPlayers(compiler) {
+  const folder = scratch();
+  const includes = ["common", "common/include"].map((path) => `-I${join(source, path)}`);
+  const compile = [
+    ...compiler,
+    ...arithmetic,
+    ...includes,
+    "-idirafter",
+    join(build, "wasm/include"),
+  ];
+  const shared = ["tests/golden", "common/core", "common/kit"].flatMap(sourcesIn);
+  await run([...compile, "-c", ...shared, join(source, "common/sys/file.c")], folder);
+  for (const game of games) {
+    const generated = join(build, game.folder, `${game.name}-generated`);
+    const own = [...sourcesIn(game.folder), join(generated, "assets.c"), `-I${generated}`];
+    const objects = filesIn(folder, /\.o$/);
+    await run(
+      [...compile, `-DRP_GAME_VERSION=${game.version}`, ...own, ...objects, "-lm", "-o", game.name],
+      folder,
+    );
+  }
+  return folder;
+}
+
+describe("golden replays", { concurrency: 2 }, () => {
+  before(async () => {
+    for (const game of games) {
+      assert(replaysOf(game).length >= 4, game.name);
+      game.endings = await playAsWasm(game, STRIDES[0]);
+    }
+  });
+
+  it("agree as WebAssembly at any speed", async () => {
+    for (const game of games) assert.equal(await playAsWasm(game, STRIDES[1]), game.endings);
+  });
+
+  for (const [compiler, emulator] of [
+    ["gcc -O0"],
+    ["gcc -O2"],
+    ["clang -O0"],
+    ["clang -O2"],
+    ["aarch64-linux-gnu-gcc -O2 -static", "qemu-aarch64"],
+  ]) {
+    it(`agree with ${compiler} at any speed`, async () => {
+      const folder = await buildPlayers(compiler.split(" "));
+      for (const game of games) {
+        for (const stride of STRIDES) {
+          const command = [join(folder, game.name), stride, ...replaysOf(game)];
+          assert.equal(await run(emulator ? [emulator, ...command] : command), game.endings);
+        }
+      }
+    });
+  }
+});

@@ -62,4 +62,6 @@ foreach(file IN LISTS level_images FILES)
 endforeach()
 
 file(WRITE "${OUTPUT}.h" "${header}extern const rp_asset *const ${LIST}[];\n")
-file(WRITE "${OUTPUT}.c" "${source}const rp_asset *const ${LIST}[] = {${addresses}0};\n")
+# The list is exported, so that a host can tell when a game's descriptor has left it out.
+file(WRITE "${OUTPUT}.c" "${source}__attribute__((visibility(\"default\")))\n"
+                         "const rp_asset *const ${LIST}[] = {${addresses}0};\n")

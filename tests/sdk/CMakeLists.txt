@@ -14,3 +14,4 @@ target_link_libraries(own-loop PRIVATE Reprise::client)
 
 reprise_c_tests()
 reprise_node_tests()
+set_tests_properties(sdk/delivery PROPERTIES TIMEOUT 900) # It builds all of Reprise again.

@@ -1,4 +1,4 @@
-// The .deb and a git URL each do the main job: build a new game, host it, and have bots play it.
+// The .deb, the build tree and a git URL each do the main job: build a new game, host it, and have bots play it.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -23,6 +23,15 @@ test("the .deb lists what it needs, and its files do the job", async (t) => {
   author.cd("packaged");
   await author.run("cmake -B build && cmake --build build");
   await author.playOnline(await author.serve(t), "packaged");
+});
+
+test("a project made by the build tree's own program finds that tree", async (t) => {
+  const author = new Terminal();
+  await author.run(`'${build}/bin/reprise' new local`);
+  author.cd("local");
+  await author.run("cmake -B build && cmake --build build");
+  author.env.PATH = `${build}/bin:${author.env.PATH}`;
+  await author.playOnline(await author.serve(t), "local");
 });
 
 test("a project can fetch Reprise from a git URL", async (t) => {

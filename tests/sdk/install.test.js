@@ -99,6 +99,16 @@ test("a missing asset, or padding in the state, stops the build by name", async 
   assert.match((await terminal.start("cmake -B build").exited).stderr, /art\/hero.png,\s+which/);
 });
 
+test("a game whose descriptor leaves out its assets is refused, and told what to add", async () => {
+  const terminal = new Terminal(prefix);
+  await terminal.run("reprise new forgetful");
+  terminal.cd("forgetful");
+  await terminal.run("sed -i 's/VERSION 1/ASSETS forgetful.c/' CMakeLists.txt");
+  await terminal.run("cmake -B build && cmake --build build");
+  const { stderr } = await terminal.start("reprise check forgetful --games build/games").exited;
+  assert.match(stderr, /forgetful-1.so: .*\.assets = rp_embedded_assets/);
+});
+
 test("new refuses a bad name, and a folder that is in use", async () => {
   const terminal = new Terminal(prefix);
   await terminal.run("mkdir empty used && reprise new empty");

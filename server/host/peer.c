@@ -6,6 +6,7 @@
 static const rp_time handshake_patience = 10 * RP_SECOND;
 static const rp_time playing_patience = 5 * RP_SECOND;
 static const rp_time idle_patience = 10 * RP_SECOND;
+static const rp_time longest_idling = 3600 * RP_SECOND;
 
 // Each packet spends some time from an allowance that refills in real time and holds this much.
 static const rp_time allowance = 10 * RP_SECOND;
@@ -19,7 +20,7 @@ void rp_peer_open(rp_host *host, int link, uint32_t address) {
     rp_peer *peer = RP_NEW(rp_peer);
     peer->link = link;
     peer->address = address;
-    peer->opened_at = peer->heard_at = host->now;
+    peer->opened_at = peer->heard_at = peer->busy_at = host->now;
     host->peers[link] = peer;
     host->link_limit = (int)rp_max(host->link_limit, link + 1);
 }
@@ -180,6 +181,7 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
         return;
     }
     hear(host, peer);
+    peer->busy_at = host->now;
     rp_message_type type = message.type;
     bool heavy = type == RP_LIST || type == RP_JOIN || type == RP_WATCH || type == RP_DESYNC;
     if (!spend(host, peer, RP_RELIABLE, heavy ? heavy_message_cost : message_cost)) {
@@ -217,8 +219,11 @@ void rp_peer_tend(rp_host *host, rp_peer *peer) {
     rp_time patience = peer->seating.active ? playing_patience : idle_patience;
     bool lost = peer->stage == RP_LOGGED_IN ? host->now - peer->heard_at > patience
                                             : host->now - peer->opened_at > handshake_patience;
+    if (peer->seating.active || peer->watch.id[0]) peer->busy_at = host->now;
     if (lost || backlog(host, peer) > MAX_BACKLOG) {
         rp_peer_drop(host, peer, NULL);
+    } else if (host->now - peer->busy_at > longest_idling) {
+        rp_peer_drop(host, peer, "you were idle for an hour");
     } else if (peer->join_due_at && host->now >= peer->join_due_at) {
         rp_lobby_place(host, peer);
     } else if (peer->watch.id[0]) {

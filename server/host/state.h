@@ -75,6 +75,7 @@ typedef struct rp_peer {
     uint64_t instance;
 
     rp_time opened_at, heard_at;
+    rp_time busy_at;      ///< When it last sent a message, played or watched.
     rp_time probed_until; ///< Another connection wants this one's seat, unless it speaks by then.
     rp_time rate_spent_until[RP_CHANNEL_COUNT];
 

@@ -227,6 +227,17 @@ static void one_address_gets_only_so_many_connections(void **state) {
     assert_int_equal(rp_client_phase_of(world->players[3]->client), RP_CLIENT_IDLE);
 }
 
+static void an_hour_alone_in_a_room_gives_it_up(void **state) {
+    sim_world *world = *state;
+    sim_player *player = sim_connect(world, (sim_route){0});
+    rp_join join = sim_join(player, "arena", 2, 0);
+    rp_client_join(player->client, &join);
+    assert_true(sim_run_until(world, player, RP_CLIENT_FAILED, 3610 * RP_SECOND) >
+                3599 * RP_SECOND);
+    assert_contains(rp_client_problem(player->client), "idle for an hour");
+    assert_int_equal(rp_host_metrics_of(world->host).rooms, 0);
+}
+
 static void frozen_spectators_are_shed_and_slow_nobody(void **state) {
     sim_world *world = *state;
     sim_start_match(world, "arena", 1, 18, (sim_route){20 * RP_MILLISECOND});
@@ -260,6 +271,7 @@ int main(void) {
         SIM_TEST(another_protocol_is_told_the_servers),
         SIM_TEST(a_client_says_which_protocol_it_has_and_needs),
         SIM_TEST(one_address_gets_only_so_many_connections),
+        SIM_TEST(an_hour_alone_in_a_room_gives_it_up),
         SIM_TEST(frozen_spectators_are_shed_and_slow_nobody),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,14 +31,21 @@ static bool is_cut_short(const char *path) {
     return cut;
 }
 
+static bool find_game(rp_module *module, rp_error *error) {
+    module->game = dlsym(module->handle, "reprise_game");
+    if (!module->game) return rp_fail(error, "not a game module: it does not define reprise_game");
+    if (!rp_game_validate(module->game, error)) return false;
+    const rp_asset *const *embedded = dlsym(module->handle, "rp_embedded_assets");
+    return !embedded || !*embedded || module->game->assets ||
+           rp_fail(error, "it has assets, but its descriptor lacks .assets = rp_embedded_assets");
+}
+
 bool rp_module_load(rp_module *module, const char *path, rp_error *error) {
     *module = (rp_module){0};
     if (is_cut_short(path)) return rp_fail(error, "%s: not a game module: it is cut short", path);
     module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!module->handle) return rp_fail(error, "not a game module: %s", dlerror());
-    module->game = dlsym(module->handle, "reprise_game");
-    if (!module->game) rp_error_set(error, "not a game module: it does not define reprise_game");
-    if (!module->game || !rp_game_validate(module->game, error)) {
+    if (!find_game(module, error)) {
         rp_module_unload(module);
         return rp_fail_in(error, path);
     }

@@ -71,16 +71,18 @@ export async function until(what, check, seconds = 60) {
   throw new Error(`timed out waiting for ${what}`);
 }
 
-/** Starts a server on a free port, with the test games too. Stop it when done. */
-export async function startServer({ home = scratch(), port = 0, args = [], env } = {}) {
-  const server = start("reprise-server", ["--port", port, "--games", testGames, ...args], {
-    home,
-    env,
-  });
+/** Waits until a server that has been started is ready, and adds where it is and `json(path)`. */
+export async function listening(server) {
   const [url, address] = await until("the server's address", () => {
     if (server.status !== undefined) throw new Error(`the server exited: ${server.stderr}`);
     return server.stdout.match(/http:\/\/([\d.]+:\d+)(?=\D)/);
   });
   const json = async (path) => (await fetch(url + path)).json();
-  return Object.assign(server, { home, url, address, port: Number(new URL(url).port), json });
+  return Object.assign(server, { url, address, port: Number(new URL(url).port), json });
+}
+
+/** Starts a server on a free port, with the test games too. Stop it when done. */
+export function startServer({ home = scratch(), port = 0, args = [], env } = {}) {
+  const all = ["--port", port, "--games", testGames, ...args];
+  return listening(Object.assign(start("reprise-server", all, { home, env }), { home }));
 }

@@ -96,7 +96,9 @@ void rp_upload_take(rp_visit *visit, rp_bytes more) {
     if (upload->refusal) return;
     rp_visit_allow(visit, more.size);
     rp_buffer_append(&upload->body, more.data, more.size);
-    if ((visit->http->uploader->held_size += (int64_t)more.size) > RP_MAX_WAITING_UPLOADS_SIZE) {
+    rp_uploader *uploader = visit->http->uploader;
+    uploader->held_size += (int64_t)more.size;
+    if (uploader->held_size > RP_MAX_WAITING_UPLOADS_SIZE) {
         upload->refusal = MHD_HTTP_SERVICE_UNAVAILABLE;
     }
     if (upload->body.size > RP_MAX_UPLOAD_SIZE) upload->refusal = MHD_HTTP_CONTENT_TOO_LARGE;

@@ -32,13 +32,13 @@ const char *rp_watch_last_match(rp_desk *desk, const char *from) {
 const char *rp_rerun_on_new_build(rp_desk *desk, const char *from) {
     (void)from;
     rp_plan *plan = &desk->plan;
-    const rp_game *old_game = desk->reloader.module->game;
+
     rp_painter_forget(desk->display.painter);
     rp_posters_free(&desk->posters);
     rp_error words = {"reloaded, and played the match so far again"};
     bool reloaded = rp_reload(&desk->reloader, &words);
     rp_display_notify(&desk->display, &words, !reloaded);
-    if (plan->game == old_game) plan->game = desk->reloader.module->game;
+    plan->game = desk->reloader.module->game;
     plan->join.settings.rules.version = plan->game->version;
     if (plan->replay.size) plan->beginning = RP_BEGIN_RERUN;
     return "play";
@@ -118,7 +118,9 @@ const char *rp_on_failure(rp_desk *desk, const char *from) {
     const rp_client *client = desk->uplink.client;
     if (desk->must_begin) return "end";
     if (desk->uplink.in_use) {
-        plan->key_changed = client && rp_client_key_changed(client);
+        bool is_down = !client || rp_client_phase_of(client) == RP_CLIENT_FAILED;
+        plan->trouble = is_down ? RP_NO_CONNECTION : RP_REFUSAL;
+        if (client && rp_client_key_changed(client)) plan->trouble = RP_NEW_KEY;
         plan->failed_in = strcmp(from, "play") == 0 ? "room" : from;
         return "problem";
     }

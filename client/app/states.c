@@ -76,6 +76,7 @@ const rp_state rp_states[] = {
         {"back",     {"settings"}}}},
     {"problem", &rp_problem_screen, {
         {"retry",    {"lobby", "room", "live", "viewer"}, rp_try_again},
+        {"options",  {"options"}},
         {"settings", {"settings"}},
         {"back",     {"main_menu"}}}},
     {"end"},

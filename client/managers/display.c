@@ -20,6 +20,17 @@ static SDL_Window *create_window(void) {
                             SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
 }
 
+/// The repeat sign of the main menu.
+static void set_icon(SDL_Window *window) {
+    static const SDL_Rect parts[] = {
+        {14, 22, 8, 8}, {14, 36, 8, 8}, {28, 12, 4, 40}, {38, 12, 12, 40}};
+    SDL_Surface *icon = SDL_CreateRGBSurfaceWithFormat(0, 64, 64, 32, SDL_PIXELFORMAT_RGBA8888);
+    SDL_FillRect(icon, NULL, RP_COLOR_BACKGROUND);
+    SDL_FillRects(icon, parts, RP_COUNT(parts), RP_COLOR_ACCENT);
+    SDL_SetWindowIcon(window, icon);
+    SDL_FreeSurface(icon);
+}
+
 bool rp_display_open(rp_display *display, bool full_screen, rp_error *error) {
     *display = (rp_display){.picture = rp_picture_create(), .stale = true};
     if (!start_video(error)) return false;
@@ -38,6 +49,7 @@ bool rp_display_open(rp_display *display, bool full_screen, rp_error *error) {
     }
     SDL_SetWindowMinimumSize(display->window, RP_CANVAS_WIDTH / 2, RP_CANVAS_HEIGHT / 2);
     rp_display_set_full_screen(display, full_screen);
+    set_icon(display->window);
     SDL_ShowWindow(display->window);
     display->painter = rp_painter_create(display->renderer, error);
     return display->painter;

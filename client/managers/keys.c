@@ -77,7 +77,9 @@ static void let_go_from(hands *self, rp_source first) {
 static void take_raw(hands *self, const SDL_Event *raw) {
     switch (raw->type) {
     case SDL_KEYDOWN:
-    case SDL_KEYUP: self->levels[raw->key.keysym.scancode] = raw->key.state; break;
+    case SDL_KEYUP:
+        if (!raw->key.repeat) self->levels[raw->key.keysym.scancode] = raw->key.state;
+        break;
     case SDL_MOUSEMOTION: point_at(self, raw->motion.x, raw->motion.y); break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
@@ -101,11 +103,27 @@ static void take_raw(hands *self, const SDL_Event *raw) {
     }
 }
 
+/// Keys that are down already count, but for the one that has just answered a menu.
+static void take_held_keys(hands *self) {
+    const Uint8 *held = SDL_GetKeyboardState(NULL);
+    for (int key = 0; key < SDL_NUM_SCANCODES; key++) self->levels[key] = held[key];
+    self->levels[SDL_SCANCODE_RETURN] = self->levels[SDL_SCANCODE_KP_ENTER] = 0;
+}
+
+static bool has_pointer(const rp_game *game) {
+    for (int i = 0; i < game->controls.count; i++) {
+        if (game->controls.items[i].kind == RP_POINTER) return true;
+    }
+    return false;
+}
+
 static void handle(void *component, const rp_event *event) {
     hands *self = component;
     if (event->kind == RP_EVENT_PAUSE) {
         self->paused = *(const bool *)event->data;
         let_go_from(self, 0);
+        if (!self->paused) take_held_keys(self);
+        SDL_ShowCursor(self->paused || has_pointer(self->game));
     } else if (!self->paused) {
         take_raw(self, event->data);
     }
@@ -114,6 +132,7 @@ static void handle(void *component, const rp_event *event) {
 
 static void finish(void *component) {
     SDL_StartTextInput();
+    SDL_ShowCursor(true);
     free(component);
 }
 

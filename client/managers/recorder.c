@@ -88,7 +88,7 @@ static bool name_file(recorder *self, const rp_header *header, rp_error *error) 
 }
 
 static bool is_being_recorded(const char *path) {
-    int file = open(path, O_RDONLY);
+    int file = open(path, O_WRONLY);
     if (file < 0) return false;
     bool locked = lockf(file, F_TEST, 0) != 0 && (errno == EACCES || errno == EAGAIN);
     close(file);

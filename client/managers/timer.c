@@ -1,5 +1,7 @@
 #include "managers/timer.h"
 
+#include <reprise/fixed.h>
+
 static const rp_time longest_gap = RP_SECOND, counting_time = RP_SECOND / 2;
 
 rp_timer rp_timer_start(uint32_t rate, rp_time now) {
@@ -19,7 +21,8 @@ bool rp_timer_step(rp_timer *timer, rp_time now) {
 }
 
 float rp_timer_blend(const rp_timer *timer, rp_time now) {
-    return 1 - (float)(rp_timer_next_step(timer) - now) * (float)timer->rate / RP_SECOND;
+    rp_time left = rp_clamp((rp_timer_next_step(timer) - now) * timer->rate, 0, RP_SECOND);
+    return 1 - (float)left / RP_SECOND;
 }
 
 void rp_timer_count_frame(rp_timer *timer, rp_time now) {

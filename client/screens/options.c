@@ -96,7 +96,8 @@ static void list_items(options *self) {
     if (by_code && (!self->room_is_listed || self->join.settings.invite_only)) {
         rp_menu_add_value(menu, RP_ITEM_TEXT, CODE, "Room code", rp_text_of("%s", self->join.code));
     }
-    rp_menu_add_action(menu, START, self->online ? starts[self->join.kind] : "Start");
+    rp_menu_add_value(menu, by_code && !self->join.code[0] ? RP_ITEM_FIXED : RP_ITEM_ACTION, START,
+                      self->online ? starts[self->join.kind] : "Start", (rp_text){""});
     if (self->seats.max > 1) {
         rp_menu_add_value(menu, RP_ITEM_CHOICE, PEOPLE, "People at this computer",
                           rp_text_of("%d", self->join.player_count));
@@ -177,7 +178,7 @@ static bool change(options *self) {
     switch (pick->id) {
     case CODE:
         SDL_utf8strlcpy(join->code, pick->text.text, sizeof join->code);
-        self->menu.table.selected.y++;
+        self->menu.table.selected.y += join->code[0] != 0;
         return true;
     case PEOPLE: change_people(self, pick->step); return true;
     case BOTS:

@@ -7,6 +7,8 @@
 #include "managers/model.h"
 #include "managers/settings.h"
 
+typedef enum rp_trouble { RP_NO_CONNECTION, RP_REFUSAL, RP_NEW_KEY } rp_trouble;
+
 typedef enum rp_purpose { RP_TO_WATCH, RP_TO_RACE, RP_TO_CONTINUE } rp_purpose;
 
 /// Where the player was in the replay menu.
@@ -39,7 +41,7 @@ typedef struct rp_plan {
     const char *came_from; ///< The state that loading and the viewer go back to.
     rp_browsing browsing;
     rp_error problem;
-    bool key_changed;      ///< The problem is that the server has another key.
+    rp_trouble trouble;    ///< What kind of problem a server has given.
     const char *failed_in; ///< The state to try again.
 } rp_plan;
 

@@ -47,7 +47,7 @@ static void create(void *state, const rp_desk *desk) {
     play *self = state;
     self->game = desk->plan.game;
     self->online = desk->plan.online;
-    self->reloads = desk->reloader.module;
+    self->reloads = rp_desk_reloads(desk);
     self->people = rp_plan_keymaps(&desk->plan, &desk->settings, self->keymaps);
     if (desk->plan.paused)
         self->pause = self->reloads && !SDL_GetKeyboardFocus() ? EDITING : IN_MENU;
@@ -82,7 +82,7 @@ static void activate(const void *state, rp_desk *desk) {
         add_offline_match(model, plan);
     }
     rp_add_recorder(desk->crew, &plan->file);
-    rp_add_build_watcher(desk->crew, &desk->reloader);
+    if (self->reloads) rp_add_build_watcher(desk->crew, &desk->reloader);
     rp_add_keys(desk->crew, self->game, self->keymaps, self->people, desk->display.picture);
     rp_add_audio(desk->crew, self->game, desk->settings.volume);
     rp_display_load(&desk->display, self->game);

@@ -1,16 +1,23 @@
 // The server is out of reach, has refused something, or is not who it was.
 #include "screens/screen.h"
 
-enum { RETRY = 1, TRUST, SETTINGS, MENU };
+enum { RETRY = 1, TRUST, OPTIONS, SETTINGS, MENU };
 enum { ACCEPT_KEY = 1 };
 
-static const char *const results[] = {
-    [RETRY] = "retry", [TRUST] = "retry", [SETTINGS] = "settings", [MENU] = "back"};
+static const char *const results[] = {[RETRY] = "retry",
+                                      [TRUST] = "retry",
+                                      [OPTIONS] = "options",
+                                      [SETTINGS] = "settings",
+                                      [MENU] = "back"};
+
+static const char *const titles[] = {[RP_NO_CONNECTION] = "No connection",
+                                     [RP_REFUSAL] = "Turned away",
+                                     [RP_NEW_KEY] = "The server's key has changed"};
 
 typedef struct problem {
     rp_error words;
     rp_text server;
-    bool key_changed;
+    rp_trouble trouble;
     rp_menu menu;
 } problem;
 
@@ -18,12 +25,15 @@ static void create(void *state, const rp_desk *desk) {
     problem *self = state;
     self->words = rp_as_sentence(&desk->plan.problem);
     self->server = rp_text_of("%s", desk->settings.server);
-    self->key_changed = desk->plan.key_changed;
+    self->trouble = desk->plan.trouble;
     rp_menu_begin(&self->menu, 0);
-    if (!self->key_changed) rp_menu_add_action(&self->menu, RETRY, "Try again");
+    if (self->trouble == RP_REFUSAL && strcmp(desk->plan.failed_in, "room") == 0) {
+        rp_menu_add_action(&self->menu, OPTIONS, "Back to the options");
+    }
+    if (self->trouble != RP_NEW_KEY) rp_menu_add_action(&self->menu, RETRY, "Try again");
     rp_menu_add_action(&self->menu, MENU, "Main menu");
-    rp_menu_add_action(&self->menu, SETTINGS, "Change name or server");
-    if (self->key_changed) rp_menu_add_action(&self->menu, TRUST, "Trust the new key");
+    rp_menu_add_action(&self->menu, SETTINGS, "Settings");
+    if (self->trouble == RP_NEW_KEY) rp_menu_add_action(&self->menu, TRUST, "Trust the new key");
     rp_menu_end(&self->menu);
 }
 
@@ -43,9 +53,8 @@ static void output(const void *state, int effect, rp_desk *desk) {
 static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
     (void)timer;
     const problem *self = state;
-    rp_rect body = rp_draw_page(
-        canvas, self->key_changed ? "The server's key has changed" : "That did not work",
-        self->server.text, rp_menu_hints(&self->menu));
+    rp_rect body =
+        rp_draw_page(canvas, titles[self->trouble], self->server.text, rp_menu_hints(&self->menu));
     rp_rect words = rp_inset(body, 24, 20);
     rp_pen pen = {RP_FONT_MENU - 1};
     rp_rect plate =

@@ -247,7 +247,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     } else {
         const rp_look *look = RP_MERGE(
             rp_list_style, RP_WIDTH(RP_COLUMN(RP_SORT_DATE), 164),
-            RP_WIDTH(RP_COLUMN(RP_SORT_GAME), 200), RP_WIDTH(RP_COLUMN(RP_SORT_SCORE), 84),
+            RP_WIDTH(RP_COLUMN(RP_SORT_GAME), 216), RP_WIDTH(RP_COLUMN(RP_SORT_SCORE), 84),
             RP_WIDTH(RP_COLUMN(RP_SORT_LENGTH), 92), RP_WIDTH(RP_COLUMN(RP_SORT_STATUS), 130),
             RP_STRETCH(RP_COLUMN(RP_SORT_PLAYERS)), RP_RIGHT_TEXT(RP_COLUMN(RP_SORT_SCORE)),
             RP_RIGHT_TEXT(RP_COLUMN(RP_SORT_LENGTH)), RP_INDENT(RP_COLUMN(RP_SORT_STATUS), 8),

@@ -66,6 +66,8 @@ void rp_draw_room_table(rp_canvas *canvas, rp_rect area, const rp_room_table *ro
     const rp_look *look =
         RP_MERGE(rp_list_style, RP_WIDTH(RP_ALL, 240), RP_WIDTH(RP_COLUMN(PLAYERS), 130),
                  RP_STRETCH(RP_COLUMN(GAME)), RP_GRID(0, 0));
+    if (rooms->has_list)
+        canvas->title = rp_text_of("%s (%d)", canvas->title.text, rooms->table.rows - 1);
     if (rooms->table.rows == 1) {
         rp_draw_placeholder(canvas, area, rooms->has_list ? if_empty : "Connecting…");
         return;

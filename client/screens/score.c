@@ -75,7 +75,7 @@ static void activate(const void *state, rp_desk *desk) {
     rp_add_playback(model,
                     (rp_playback_config){desk->plan.game, rp_buffer_bytes(&desk->plan.replay),
                                          .backdrop = true});
-    rp_add_build_watcher(desk->crew, &desk->reloader);
+    if (rp_desk_reloads(desk)) rp_add_build_watcher(desk->crew, &desk->reloader);
 }
 
 /// A lost server changes nothing here. Asking for a rematch will tell of it.

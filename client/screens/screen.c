@@ -28,6 +28,11 @@ void rp_toggle_full_screen(rp_desk *desk) {
     rp_settings_changed(desk, rp_settings_set_full_screen(&desk->settings, wanted, &error), &error);
 }
 
+bool rp_desk_reloads(const rp_desk *desk) {
+    const rp_module *module = desk->reloader.module;
+    return module && module->game == desk->plan.game && !desk->plan.online;
+}
+
 static void leave(rp_running_screen *self, const char *transition) {
     self->leaving = true;
     rp_request_transition(transition);

@@ -66,6 +66,9 @@ void rp_settings_changed(rp_desk *desk, bool succeeded, const rp_error *error);
 
 void rp_toggle_full_screen(rp_desk *desk);
 
+/// Whether the plan's match is to be played again on each new build of its game.
+bool rp_desk_reloads(const rp_desk *desk);
+
 // A screen's life. In between, it is handed its events by the display's manager.
 
 typedef struct rp_running_screen rp_running_screen;

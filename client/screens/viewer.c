@@ -20,7 +20,7 @@ enum { SEND_CUE = 1 };
 enum { BAR_HEIGHT = 96, BUTTON_SIZE = 32, MARK_SECONDS = 2 };
 
 static const rp_shortcut shortcuts[] = {
-    {RP_INTENT_ACCEPT, SDLK_SPACE, "a", "Pause"},
+    {RP_INTENT_ACCEPT, SDLK_SPACE, "a", "Play or pause"},
     {RP_INTENT_RIGHT, SDLK_RIGHT, "dpright", "Skip"},
     {RP_INTENT_UP, SDLK_UP, "dpup", "Speed"},
     {STEP_BACK, SDLK_COMMA, "x"},
@@ -229,9 +229,10 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     }
     rp_draw_box(canvas, bar, RP_COLOR_PANEL)->radius = 0;
     bar = rp_inset(bar, 20, 3);
-    rp_draw_scrub_bar(canvas, rp_cut_top(&bar, 28),
-                      &(rp_scrub_bar){frame->pose.match.tick, frame->playhead.length, self->marks,
-                                      self->mark_count, SEEK});
+    rp_draw_scrub_bar(
+        canvas, rp_cut_top(&bar, 28),
+        &(rp_scrub_bar){frame->playhead.live ? frame->playhead.length : frame->pose.match.tick,
+                        frame->playhead.length, self->marks, self->mark_count, SEEK});
     draw_controls(self, canvas, rp_cut_top(&bar, BUTTON_SIZE));
     rp_draw_hints(canvas, bar, shortcuts);
     if (self->standing && self->standing->phase == RP_CLIENT_RECONNECTING) {

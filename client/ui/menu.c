@@ -18,6 +18,10 @@ static bool is_blank_value(const rp_table *table, rp_cell cell) {
     return cell.x == VALUE && item->kind != RP_ITEM_TEXT && !item->value.text[0];
 }
 
+static bool is_text_value(const rp_table *table, rp_cell cell) {
+    return cell.x == VALUE && item_at(table, cell)->kind == RP_ITEM_TEXT;
+}
+
 static bool is_being_typed(const rp_table *table, rp_cell cell) {
     return ((const rp_menu *)table->source)->typing && cell.y == table->selected.y;
 }
@@ -100,16 +104,17 @@ rp_pick rp_menu_update(rp_menu *menu, const rp_intent *intent) {
     return (rp_pick){0};
 }
 
-static const rp_look *const look =
-    RP_MERGE(RP_STYLE(RP_ALL, .font_size = RP_FONT_MENU),
-             RP_IF(RP_WHERE(is_usable), RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL),
-                   RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED)),
-             RP_STYLE(RP_COLUMN(VALUE), .color = RP_COLOR_MUTED),
-             RP_STYLE(RP_SELECTED_ROW, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
-             RP_STYLE(RP_WHERE(is_being_typed), .color = RP_COLOR_ACCENT, .fill = RP_COLOR_RAISED),
-             RP_SIZE_TO_CONTENT, RP_PADDING(16, 10), RP_INDENT(RP_SELECTED_CELL, 4),
-             RP_IF(RP_WHERE(is_blank_value), RP_WIDTH(RP_ALL, 0), RP_WIDTH(RP_COLUMN(VALUE), 210)),
-             RP_STRETCH(RP_COLUMN(LABEL)), RP_CENTER_TEXT(RP_COLUMN(VALUE)), RP_GRID(0, 5));
+static const rp_look *const look = RP_MERGE(
+    RP_STYLE(RP_ALL, .font_size = RP_FONT_MENU),
+    RP_IF(RP_WHERE(is_usable), RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL),
+          RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED)),
+    RP_STYLE(RP_COLUMN(VALUE), .color = RP_COLOR_MUTED),
+    RP_STYLE(RP_SELECTED_ROW, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
+    RP_STYLE(RP_WHERE(is_being_typed), .color = RP_COLOR_ACCENT, .fill = RP_COLOR_RAISED),
+    RP_SIZE_TO_CONTENT, RP_PADDING(16, 10),
+    RP_IF(RP_WHERE(is_blank_value), RP_WIDTH(RP_ALL, 0), RP_WIDTH(RP_COLUMN(VALUE), 210)),
+    RP_STRETCH(RP_WHERE(is_text_value)), RP_STRETCH(RP_COLUMN(LABEL)),
+    RP_CENTER_TEXT(RP_COLUMN(VALUE)), RP_RIGHT_TEXT(RP_WHERE(is_text_value)), RP_GRID(0, 5));
 
 static void draw_arrows(rp_canvas *canvas, const rp_table *table, const rp_cell_view *value) {
     rp_rect between = value->box;

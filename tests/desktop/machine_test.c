@@ -1,0 +1,113 @@
+#include "app/machine.h"
+#include "fixture.h"
+
+#include <pthread.h>
+
+#define SCREEN (&rp_games_screen)
+
+static void assert_refused(const rp_state *states, const char *cause) {
+    rp_error error = {""};
+    assert_false(rp_machine_check(states, &error));
+    assert_contains(error.message, cause);
+}
+
+static void the_application_has_a_sound_table(void **state) {
+    (void)state;
+    rp_error error;
+    if (!rp_machine_check(rp_states, &error)) fail_msg("%s", error.message);
+}
+
+static void a_faulty_table_is_refused_by_name(void **state) {
+    (void)state;
+    const rp_state start = {"start", NULL, {{"go", {"a"}}}}, end = {"end"};
+    const rp_state a = {"a", SCREEN, {{"quit", {"end"}}}};
+    assert_refused((rp_state[]){start, a, {0}}, "a start and an end");
+    assert_refused((rp_state[]){start, a, a, end, {0}}, "a: it is there twice");
+    assert_refused((rp_state[]){start, {"a", NULL, {{"quit", {"end"}}}}, end, {0}},
+                   "a: it needs a screen");
+    assert_refused((rp_state[]){start, {"a", SCREEN, {{"quit", {"edn"}}}}, end, {0}},
+                   "a: quit cannot lead to edn");
+    assert_refused((rp_state[]){start, {"a", SCREEN, {{"quit"}}}, end, {0}}, "quit leads nowhere");
+    assert_refused(
+        (rp_state[]){start, {"a", SCREEN, {{"quit", {"end"}}, {"quit", {"a"}}}}, end, {0}},
+        "quit is there twice");
+    assert_refused((rp_state[]){start, {"a", SCREEN, {{"quit", {"end", "a"}}}}, end, {0}},
+                   "no callback");
+    assert_refused((rp_state[]){start, a, {"b", SCREEN, {{"quit", {"end"}}}}, end, {0}},
+                   "nothing leads to b");
+    assert_refused((rp_state[]){{"start", NULL, {{"go", {"a"}}, {"quit", {"end"}}}},
+                                {"a", SCREEN, {{"stay", {"a"}}}},
+                                end,
+                                {0}},
+                   "a has no way to the end");
+}
+
+static void a_callback_chooses_among_its_targets(void **state) {
+    (void)state;
+    rp_desk *desk = RP_NEW(rp_desk);
+    const rp_state *games = rp_find_state(rp_states, "games");
+    const rp_transition *back = rp_find_transition(games, "back");
+    assert_string_equal(rp_machine_follow(rp_states, games, back, desk)->name, "main_menu");
+    desk->plan.online = true;
+    assert_string_equal(rp_machine_follow(rp_states, games, back, desk)->name, "lobby");
+    free(desk);
+}
+
+static void *request(void *name) {
+    rp_request_transition(name);
+    return NULL;
+}
+
+static const char *requested_transition(void) {
+    SDL_Event event;
+    return SDL_PeepEvents(&event, 1, SDL_GETEVENT, RP_SDL_TRANSITION, RP_SDL_TRANSITION)
+               ? event.user.data1
+               : "";
+}
+
+static void any_thread_can_request_a_transition(void **state) {
+    (void)state;
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, request, "rebuilt"), 0);
+    pthread_join(thread, NULL);
+    assert_string_equal(requested_transition(), "rebuilt");
+}
+
+static void press(rp_desk *desk, SDL_Keycode key) {
+    RP_EMIT(desk->crew, RAW, (&(SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = key}}));
+    rp_crew_pump(desk->crew);
+}
+
+static void a_screen_is_redrawn_only_after_a_change_and_gives_one_result(void **state) {
+    fixture *f = *state;
+    rp_desk *desk = RP_NEW(rp_desk);
+    desk->display = f->display;
+    rp_running_screen *screen = rp_screen_create(&rp_main_menu_screen, desk);
+    rp_screen_activate(screen);
+    rp_screen_render(screen, rp_now());
+
+    press(desk, SDLK_UP); // The selection is at the top already.
+    press(desk, SDLK_x);
+    assert_true(rp_display_due(&desk->display) == RP_NEVER);
+    press(desk, SDLK_DOWN);
+    assert_true(rp_display_due(&desk->display) != RP_NEVER);
+
+    press(desk, SDLK_RETURN);
+    press(desk, SDLK_RETURN);
+    assert_string_equal(requested_transition(), "online");
+    assert_string_equal(requested_transition(), "");
+    rp_screen_deactivate(screen);
+    f->display = desk->display;
+    free(desk);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_application_has_a_sound_table),
+        cmocka_unit_test(a_faulty_table_is_refused_by_name),
+        cmocka_unit_test(a_callback_chooses_among_its_targets),
+        FIXTURE_TEST(any_thread_can_request_a_transition),
+        FIXTURE_TEST(a_screen_is_redrawn_only_after_a_change_and_gives_one_result),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,16 +1,21 @@
 // The match page in headless Chromium: from link to first frame, seeks, and the lag of a live match.
+import { gzipSync } from "node:zlib";
+import { Build } from "../../web/js/build.js";
+import { readAssets } from "../../web/js/painter.js";
 import { launchBrowser, openPage, untilShown } from "../support/browser.js";
 import { playOnline, serve, simulate } from "../web/fixtures.js";
 
 const HOUR = 3600 * 60;
-const RUNS = 7;
+const RUNS = 5;
 
-function report(label, values, unit = "ms") {
+const say = (label, figures) => console.log(`${label.padEnd(48)} ${figures}`);
+
+function report(label, values) {
   const sorted = [...values].sort((a, b) => a - b);
   const [median, worst] = [sorted[sorted.length >> 1], sorted.at(-1)].map((value) =>
     value.toFixed(1),
   );
-  console.log(`${label.padEnd(52)} median ${median} ${unit}, worst ${worst} ${unit}`);
+  say(label, `median ${median} ms, worst ${worst} ms`);
 }
 
 /** Opens a link with an empty cache. Gives the page, and when it showed its first frame. */
@@ -26,7 +31,19 @@ async function open(url) {
   return [page, await page.evaluate("firstFrame")];
 }
 
-async function firstFrame(label, url) {
+/** What a build's music adds to its transfer. */
+async function musicSize(hash) {
+  const build = await Build.open(
+    await (await fetch(`${server.url}/builds/${hash}.wasm`)).arrayBuffer(),
+  );
+  const music = readAssets(build.memory, build.game.assets).filter(({ name }) =>
+    /music/.test(name),
+  );
+  return music.reduce((sum, { bytes }) => sum + gzipSync(bytes).length, 0);
+}
+
+async function firstFrame({ game: label, id }) {
+  const url = `${server.url}/matches/${id}`;
   const [times, sizes] = [[], []];
   for (let run = 0; run < RUNS; run++) {
     const [page, time] = await open(url);
@@ -37,11 +54,13 @@ async function firstFrame(label, url) {
         .reduce((sum, { transferSize }) => sum + transferSize, 0),
     );
     times.push(time);
-    sizes.push(bytes / 1000);
+    sizes.push(bytes);
     await page.close();
   }
   report(`${label}: link to first frame`, times);
-  report(`${label}: transferred, with the build`, sizes, "kB");
+  const music = await musicSize((await server.json(`/api/matches/${id}`)).build);
+  const [all, rest] = [0, music].map((aside) => ((Math.max(...sizes) - aside) / 1000).toFixed(0));
+  say(`${label}: transferred, with the build`, `${all} kB, or ${rest} kB with music aside`);
 }
 
 /** Drags the scrub bar to each tick. Gives the time that the frames which got there took. */
@@ -115,8 +134,8 @@ const server = await serve([...games, hour]);
 const browser = await launchBrowser();
 
 await (await open(`${server.url}/matches/${games[0].id}`))[0].close(); // The browser's own start.
-for (const { game, id } of games) await firstFrame(game, `${server.url}/matches/${id}`);
-await seeks("an hour of four players' sticks", hour);
+for (const replay of games) await firstFrame(replay);
+await seeks("seek in an hour of Arena", hour);
 await liveLag();
 
 await browser.close();

@@ -22,10 +22,10 @@ async function endless(t, ...args) {
 }
 
 /** Ends the match, and checks that the page becomes its replay, with every byte in place. */
-async function finish(page, bots) {
+async function finish(page, bots, host = server) {
   await bots.stop();
   const { hash, tick } = await untilEnd(page);
-  const match = await server.json(`/api/matches/${bots.id}`);
+  const match = await host.json(`/api/matches/${bots.id}`);
   assert.deepEqual([tick, hash], [match.ticks, match.state_hash]);
   assert.equal(await page.locator("#warning").textContent(), "");
   await page.getByRole("button", { name: "Watch again" }).waitFor();
@@ -127,6 +127,28 @@ await test("a stream that is cut resumes with no gap and no repeat", async (t) =
   await finish(page, bots);
 });
 
+await test("a match that is shown with a delay can be opened before any of it is out", async (t) => {
+  const bots = await endless(t, "--delay", 3);
+  const page = await browser.visit(t, `${server.url}/matches/${bots.id}`);
+  await untilShown(page, ({ tick, status }) => tick > 0 && status === "live");
+  await page.getByText("3 s behind").waitFor();
+  await finish(page, bots);
+});
+
+await test("a viewer stays with a match through a crash of the server", async (t) => {
+  const first = await serve([]);
+  const bots = await playOnline(first, ["--option", "seconds=3600"]);
+  const page = await browser.visit(t, `${first.url}/matches/${bots.id}`);
+  await untilShown(page, ({ tick }) => tick > 30);
+  await first.stop("SIGKILL");
+  await page.getByText("Reconnecting…").waitFor();
+  const { length } = await shown(page);
+  const second = await serve([], { home: first.home, port: first.port });
+  t.after(() => second.stop());
+  await untilShown(page, ({ tick }) => tick > length + 30);
+  await finish(page, bots, second);
+});
+
 await test("a tab that gets no frames for a while comes back live", async (t) => {
   const bots = await endless(t);
   const page = await browser.visit(t, `${server.url}/matches/${bots.id}`);
@@ -156,6 +178,8 @@ await test("a tab that gets no frames for a while comes back live", async (t) =>
 await test("the live page has moving previews and counts viewers, until the match ends", async (t) => {
   const page = await browser.visit(t, `${server.url}/live`);
   await page.getByText("Nobody is playing right now").waitFor();
+  const table = await browser.visit(t, `${server.url}/?q=ada`);
+  await table.getByText("No matches found").waitFor();
   const bots = await endless(t, "--names", "ada,bob");
   const card = page.getByRole("link", { name: /Runner Sprint/ });
   const picture = () => card.locator("canvas").evaluate((canvas) => canvas.toDataURL());
@@ -164,7 +188,6 @@ await test("the live page has moving previews and counts viewers, until the matc
   const first = await picture();
   await until("the preview to move", async () => (await picture()) !== first);
 
-  const table = await browser.visit(t, `${server.url}/?q=ada`);
   await eventually(() => table.locator("#rows .status").textContent(), "Live");
   await browser.visit(t, `${server.url}/matches/${bots.id}`);
   await eventually(() => card.locator(".viewers").textContent(), "1 watching");

@@ -51,6 +51,7 @@ await test("a reload resumes the game, which then downloads as a true replay", a
   const before = await pause(page);
   await page.reload();
   assert.deepEqual(await shown(page), before);
+  assert.equal(await page.getByLabel("Bots").inputValue(), "2");
 
   await runFurther(page);
   const gained = await score(page);

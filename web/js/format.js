@@ -36,27 +36,33 @@ export function figure(value, column, tickRate) {
   return `${clock(value, tickRate)}.${twoDigits(((value % tickRate) * 100) / tickRate)}`;
 }
 
+/** @type {Intl.DateTimeFormat | undefined} Slow to make, so it is made once, and only if needed. */
+let dateAndTime;
 /** @type {Intl.DateTimeFormat | undefined} */
-let dateFormat;
+let dateAlone;
 
 /** @param {string | number} instant */
 export function fullDate(instant) {
-  dateFormat ??= new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return dateFormat.format(new Date(instant));
+  dateAndTime ??= new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return dateAndTime.format(new Date(instant));
 }
 
 /**
- * How long ago, if that is within a day; otherwise the date.
+ * How long ago, if that is within a day; otherwise the day.
  * @param {string} instant
  */
 export function when(instant) {
-  const minutes = Math.floor((Date.now() - Date.parse(instant)) / 60_000);
-  const date = fullDate(instant);
-  let text = date;
-  if (Math.abs(minutes) <= 1) text = "just now";
-  else if (minutes > 0 && minutes < 60) text = `${minutes} min ago`;
-  else if (minutes > 0 && minutes < 24 * 60) text = `${Math.floor(minutes / 60)} h ago`;
-  return make("time", { datetime: instant, title: date }, text);
+  return make("time", { datetime: instant, title: fullDate(instant) }, roughly(new Date(instant)));
+}
+
+/** @param {Date} date */
+function roughly(date) {
+  const minutes = Math.floor((Date.now() - date.getTime()) / 60_000);
+  if (Math.abs(minutes) <= 1) return "just now";
+  if (minutes > 0 && minutes < 60) return `${minutes} min ago`;
+  if (minutes > 0 && minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
+  dateAlone ??= new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+  return dateAlone.format(date);
 }
 
 /**

@@ -73,7 +73,9 @@ try {
         .map((mode) => board(game, mode, query.has("mode") ? Number.POSITIVE_INFINITY : TOP)),
     );
   const none = notice("No such leaderboard", "This server has no game and mode of that name.");
-  fill(content, ...(await Promise.all(boards)), !boards.length && none);
+  const isEmpty = (/** @type {Element} */ section) => Number(!section.querySelector("table"));
+  const sections = (await Promise.all(boards)).sort((a, b) => isEmpty(a) - isEmpty(b));
+  fill(content, ...sections, !sections.length && none);
 } catch (error) {
   fill(
     content,

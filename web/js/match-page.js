@@ -1,8 +1,9 @@
 // /matches/ID
-import { getBuild, getGames, getMatch, getReplay, isRefusal, keepFresh } from "./api.js";
+import { getGames, getMatch, isRefusal, keepFresh } from "./api.js";
 import { Build } from "./build.js";
 import { byId, failure, fill, make, notice, setText } from "./dom.js";
 import { fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
+import { comingMatch, comingModule, comingReplay, id } from "./match-requests.js";
 import { Player, showTitle } from "./player.js";
 import { Standings, showFacts, showStats } from "./standings.js";
 import { Stream } from "./stream.js";
@@ -21,8 +22,6 @@ const SOURCE_NOTES = {
   import: "Imported by this server's operator, and so not ranked.",
 };
 
-const id = location.pathname.split("/")[2];
-
 /**
  * @param {Match} match
  * @param {Named & { match_options?: Named[] } | undefined} game
@@ -35,7 +34,8 @@ function showDetails(match, game) {
     match.source === "upload" && "Upload",
     match.private && match.source !== "upload" && "Private",
     match.status === "live" && match.delay > 0 && `${match.delay} s behind`,
-    match.status === "live" && `${match.spectators} watching`,
+    // The first count was taken before this page joined.
+    match.status === "live" && `${Math.max(1, match.spectators)} watching`,
   ];
   setText(byId("tags"), tags.filter(Boolean).join(" · "));
   setText(byId("source"), SOURCE_NOTES[match.source]);
@@ -76,13 +76,12 @@ async function showResultsOnly(match) {
 
 /**
  * @param {Match} match
- * @param {string} hash
- * @param {Promise<Uint8Array>} replay
+ * @param {WebAssembly.Module} module
  */
-async function watch(match, hash, replay) {
-  const build = await Build.open(await getBuild(hash));
+async function watch(match, module) {
+  const build = await Build.open(module);
   const player = await Player.open(build, nameStyle(match));
-  const bytes = await replay;
+  const bytes = await comingReplay;
   const growing = player.feed(bytes, { complete: match.status !== "live" });
   // Formatting a date loads the locale's data, which can wait for the first frame.
   setTimeout(() => showDetails(match, build.game));
@@ -101,10 +100,8 @@ async function watch(match, hash, replay) {
 }
 
 try {
-  const replay = getReplay(id);
-  replay.catch(() => {}); // It is awaited only if there is a match to play.
-  const match = await getMatch(id);
-  await (match.build ? watch(match, match.build, replay) : showResultsOnly(match));
+  const [match, module] = await Promise.all([comingMatch, comingModule]);
+  await (module ? watch(match, module) : showResultsOnly(match));
 } catch (error) {
   const missing = notice(
     "No such match",

@@ -37,13 +37,16 @@ const COMMON_COLUMNS = [
 const RESULTS_COLUMN = {
   title: "Results",
   style: "results",
-  cell: ({ stats, tick_rate: tickRate }, game) =>
-    (game?.columns ?? [])
+  cell({ stats, tick_rate: tickRate }, game) {
+    const results = (game?.columns ?? [])
       .filter(({ name }) => name in stats)
       .map((column) => {
         const value = figure(stats[column.name], column, tickRate);
-        return make("span", {}, `${column.title} `, make("b", {}, value), " ");
-      }),
+        return make("span", {}, `${column.title} `, make("b", {}, value));
+      });
+    const title = results.map(({ textContent }) => textContent).join(", ");
+    return [make("div", { title }, ...results)];
+  },
 };
 
 /** @type {TableColumn} */

@@ -2,6 +2,7 @@
 import {
   getGames,
   getLeaderboard,
+  getMatch,
   getMatches,
   isRefusal,
   keepFresh,
@@ -128,37 +129,59 @@ function emptyNotice() {
   return notice("No matches yet", "Matches appear here as soon as they begin.", play);
 }
 
+/**
+ * @param {{ matches: Match[], next: string | null }} page
+ * @param {Node} [message] In place of the table.
+ */
+function showPage({ matches, next }, message = matches.length ? undefined : emptyNotice()) {
+  const focused = document.activeElement?.id;
+  const sort = view().get("sort") ?? "started_at";
+  const order = view().get("order") ?? "desc";
+  const linkTo = (/** @type {string} */ column) =>
+    addressWith({ sort: column, order: column === sort && order === "desc" ? "asc" : "" });
+  shown = matches;
+  table?.show(matches, { sort, order, linkTo });
+  byId("table").hidden = !matches.length;
+  fill(byId("message"), message);
+  byId("results").ariaBusy = "false";
+  showPager(next);
+  if (focused?.startsWith("sort-")) document.getElementById(focused)?.focus();
+}
+
 async function load() {
   const thisLoad = ++loads;
-  const focused = document.activeElement?.id;
   byId("results").ariaBusy = "true";
-  let message;
-  let next = null;
   try {
     const page = getMatches(apiQuery());
     const [{ games }] = await Promise.all([installed, page.catch(() => {})]);
     if (thisLoad !== loads) return;
     table ??= new MatchTable(games);
     showFilters(games);
-    ({ matches: shown, next } = await page);
-    const sort = view().get("sort") ?? "started_at";
-    const order = view().get("order") ?? "desc";
-    const linkTo = (/** @type {string} */ column) =>
-      addressWith({ sort: column, order: column === sort && order === "desc" ? "asc" : "" });
-    table.show(shown, { sort, order, linkTo });
-    if (!shown.length) message = emptyNotice();
+    showPage(await page);
   } catch (error) {
     if (thisLoad !== loads) return;
-    shown = [];
     const retry = isRefusal(error, 400) ? undefined : () => location.reload();
-    message = failure("The matches could not be loaded", error, retry);
+    const message = failure("The matches could not be loaded", error, retry);
     if (!retry) message.lastElementChild?.append(clearFilters());
+    showPage({ matches: [], next: null }, message);
   }
-  fill(byId("message"), message);
-  byId("table").hidden = !shown.length;
-  byId("results").ariaBusy = "false";
-  showPager(next);
-  if (focused?.startsWith("sort-")) document.getElementById(focused)?.focus();
+}
+
+/** New matches join the newest page, unless that would move a row that the viewer is about to use. */
+async function refresh() {
+  const newest = !["cursor", "sort", "order"].some((name) => view().has(name));
+  const live = shown.filter(({ status }) => status === "live");
+  if (!table || (!newest && !live.length)) return;
+  const asked = [loads, location.search].join();
+  const page = await getMatches(apiQuery());
+  const updated = await Promise.all(
+    live.map(({ id }) => page.matches.find((match) => match.id === id) ?? getMatch(id)),
+  );
+  if (asked !== [loads, location.search].join()) return;
+  const inUse = shown.length > 0 && (scrollY > 0 || byId("table").matches(":hover, :focus-within"));
+  if (newest && !inUse && page.matches[0]?.id !== shown[0]?.id) return showPage(page);
+  for (const match of updated) table.update(match);
+  shown = shown.map((old) => updated.find(({ id }) => id === old.id) ?? old);
 }
 
 /**
@@ -229,17 +252,7 @@ byId("rows").addEventListener("click", ({ target }) => {
   history.replaceState({ ...history.state, selected }, "");
 });
 
-keepFresh(async () => {
-  const live = shown.filter(({ status }) => status === "live");
-  const before = loads;
-  if (shown.length && !live.length) return true;
-  const { matches } = await getMatches(apiQuery());
-  if (before !== loads) return true;
-  if (!shown.length && matches.length) await load();
-  for (const match of matches) table?.update(match);
-  shown = shown.map((old) => matches.find(({ id }) => id === old.id) ?? old);
-  return true;
-});
+keepFresh(() => refresh().then(() => true));
 
 /** @param {string} name */
 async function showRankings(name) {

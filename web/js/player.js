@@ -162,7 +162,8 @@ export class Player {
       byId("following").hidden = players.length < 2;
       byId("standings").classList.toggle("followable", players.length > 1);
     }
-    const follow = String(this.#projector.viewer.follow);
+    const { follow: seat } = this.#projector.viewer;
+    const follow = String(this.#players.some((player) => player.seat === seat) ? seat : -1);
     if (this.#followList.value !== follow) this.#followList.value = follow;
   }
 

@@ -66,7 +66,7 @@ export class SetupForm {
     );
     this.#mode.addEventListener("change", () => this.#fitBotsToMode());
     this.#name.addEventListener("change", () => remember("name", this.#name.value));
-    this.#fitBotsToMode();
+    this.#rememberChoices();
   }
 
   /**
@@ -82,6 +82,18 @@ export class SetupForm {
       matchOptions: this.#matchOptions.map(({ value }) => Number(value)),
       seatOptions: this.#seatOptions.map(({ value }) => Number(value)),
     };
+  }
+
+  #rememberChoices() {
+    const fields = [this.#mode, this.#bots, ...this.#matchOptions, ...this.#seatOptions];
+    fields.forEach((field, index) => {
+      const key = `choice:${this.#game.name}:${this.#game.version}:${index}`;
+      const preset = field.value;
+      field.value = recall(key) ?? preset;
+      if (!field.value || !field.validity.valid) field.value = preset;
+      if (field === this.#mode) this.#fitBotsToMode();
+      field.addEventListener("change", () => remember(key, field.value));
+    });
   }
 
   #fitBotsToMode() {

@@ -1,0 +1,11 @@
+// What /matches/ID asks of the server. This module runs first, so that the build arrives and
+// compiles while the rest of the page loads.
+import { getBuild, getMatch, getReplay } from "./api.js";
+
+export const id = location.pathname.split("/")[2];
+export const comingMatch = getMatch(id);
+export const comingReplay = getReplay(id);
+export const comingModule = comingMatch.then(({ build }) => (build ? getBuild(build) : undefined));
+
+// The page reports a failure when it gets to it.
+Promise.allSettled([comingReplay, comingModule]);

@@ -71,8 +71,10 @@ bool rp_check_wasm(const rp_module *module, rp_error *error) {
         rp_wire_u32(&imports, &count);
         rp_wire_text(&imports, source, sizeof source);
         rp_wire_text(&imports, name, sizeof name);
-        passed = rp_fail(error, "%s needs the system call %s, so no browser can run it. A game may "
-                         "not use clocks, files or the environment, even to draw", path.text, name);
+        passed = rp_fail(error,
+                         "%s needs the system call %s, so no browser can run it. A game may "
+                         "not use clocks, files or the environment, even to draw",
+                         path.text, name);
     }
     rp_buffer_free(&file);
     return passed;

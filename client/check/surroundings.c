@@ -77,7 +77,8 @@ bool rp_relocate(rp_module *module, rp_error *error) {
     rp_path path = rp_path_of("%s", module->path);
     rp_module_unload(module);
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    keep(mmap((void *)(was - (uintptr_t)was % page), page, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0));
+    keep(mmap((void *)(was - (uintptr_t)was % page), page, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1,
+              0));
     for (size_t size = 16; size <= RP_MAX_STATE_SIZE; size += size < LARGEST_SOILED ? 16 : size) {
         keep(rp_allocate(1, size));
     }

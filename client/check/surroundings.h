@@ -5,7 +5,7 @@
 #include "sys/library.h"
 
 typedef struct rp_surroundings {
-    uint8_t garbage;   ///< What unset memory holds.
+    uint8_t garbage;    ///< What unset memory holds.
     unsigned rand_seed; ///< If not 0, the C library's generators restart from it on every call.
 } rp_surroundings;
 

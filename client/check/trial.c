@@ -44,7 +44,8 @@ static void roll_back(trial *run) {
     rp_match *match = &run->playback.match;
     rp_match_copy(&run->aside, match);
     for (int i = 0; i < match->game->controls.count; i++) {
-        rp_change toggle = {.seat = (uint8_t)(match->tick % match->layout.seat_count), .control = i};
+        rp_change toggle = {.seat = (uint8_t)(match->tick % match->layout.seat_count),
+                            .control = i};
         if (match->tick / (i + 1) % 2) rp_match_change(&run->aside, toggle);
     }
     for (uint32_t ahead = 0; ahead <= match->tick % 3; ahead++) rp_match_step(&run->aside);
@@ -159,7 +160,8 @@ bool rp_trial_run(rp_lab *lab, const void *disturbance, rp_error *finding) {
     static rp_outline outline;
     static trial run;
     run = (trial){lab, *(const rp_disturbance *)disturbance, .picture = rp_picture_create()};
-    if (run.disturbance == RP_DISTURB_ADDRESSES && !rp_relocate(&lab->module, finding)) return false;
+    if (run.disturbance == RP_DISTURB_ADDRESSES && !rp_relocate(&lab->module, finding))
+        return false;
     rp_surroundings surroundings = {.garbage = run.disturbance == RP_DISTURB_GARBAGE ? 0xa5 : 0,
                                     .rand_seed = run.disturbance == RP_DISTURB_RAND ? 7 : 0};
     const rp_game *game = rp_surround(lab->module.game, surroundings);

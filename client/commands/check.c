@@ -22,8 +22,8 @@ typedef struct examination {
 
 static bool keep_replay(const examination *exam, rp_error *error) {
     if (!exam->folder) return true;
-    rp_path path = rp_path_of("%s/%s-%d.rpl", exam->folder, exam->lab.module.game->name,
-                              exam->match_count);
+    rp_path path =
+        rp_path_of("%s/%s-%d.rpl", exam->folder, exam->lab.module.game->name, exam->match_count);
     return rp_make_folders(exam->folder, error) &&
            rp_file_write(path.text, rp_lab_replay(&exam->lab), RP_FILE_ORDINARY, error);
 }
@@ -48,9 +48,11 @@ static bool check_match(examination *exam, int mode, int seat_count, bool random
     puts("FAILED");
     fflush(stdout);
     rp_error_set(error, "%s fails %s", game->name, diagnosis.finding.message);
-    if (diagnosis.cause) rp_error_set(error, "%s\nLikely cause: %s", error->message, diagnosis.cause);
+    if (diagnosis.cause)
+        rp_error_set(error, "%s\nLikely cause: %s", error->message, diagnosis.cause);
     if (strstr(diagnosis.finding.message, "in byte ")) {
-        rp_error_set(error, "%s\nList the state's fields in the descriptor to see their names here.",
+        rp_error_set(error,
+                     "%s\nList the state's fields in the descriptor to see their names here.",
                      error->message);
     }
     return false;

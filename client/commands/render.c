@@ -102,7 +102,8 @@ static bool write_page(const rp_invocation *call, const rp_replay_file *replay, 
         rp_say(RP_WARNING, "--%s is ignored: a page holds the whole replay", flag->name);
     }
     const rp_game *game = replay->game;
-    rp_path build = rp_module_wasm_path(rp_library_find(&call->library, game->name, game->version, error));
+    rp_path build =
+        rp_module_wasm_path(rp_library_find(&call->library, game->name, game->version, error));
     rp_buffer wasm = {0}, page = {0};
     bool written = rp_file_read(build.text, SIZE_MAX, &wasm, error);
     if (written) {
@@ -124,7 +125,8 @@ static int run(rp_invocation *call) {
     if (done && !rp_replay_require_end(&replay.outline, error)) {
         rp_say(RP_WARNING, "%s: %s", path, error->message);
     }
-    done = done && (wanted.medium == PAGE ? write_page(call, &replay, wanted.output, error) : paint(&replay, &wanted, error));
+    done = done && (wanted.medium == PAGE ? write_page(call, &replay, wanted.output, error)
+                                          : paint(&replay, &wanted, error));
     rp_replay_file_close(&replay);
     return done ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }

@@ -11,7 +11,8 @@ static inline double rp_sin_turned(double angle, int quarters) {
     if (!(angle > -1e15 && angle < 1e15)) angle = 0;
     int64_t whole = (int64_t)(angle * (2 / RP_PI) + (angle < 0 ? -0.5 : 0.5));
     // π/2 in two parts, the first so short that its product is exact.
-    double rest = angle - (double)whole * 1.5707963267341256 - (double)whole * 6.077100506506192e-11;
+    double rest =
+        angle - (double)whole * 1.5707963267341256 - (double)whole * 6.077100506506192e-11;
     int quadrant = (int)((whole + quarters) & 3);
     // The Taylor series of the sine or the cosine, from its last term.
     double sum = 1;

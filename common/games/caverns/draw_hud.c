@@ -45,11 +45,11 @@ static const char *sign_beside(const cavern *world, const hero *self) {
     return NULL;
 }
 
-static const char *advice_for(const cavern *world, const hero *self) {
+static const char *advice_for(const cavern *world, const hero *self, bool with_hint) {
     if (!self->joined) return "This seat is free";
     if (!self->present) return "Away";
     if (self->body.machine.state == OUT) return "Out of lives";
-    if (!self->falls && world->now - self->body.entity.stamp < HINT_TICKS) {
+    if (with_hint && !self->falls && world->now - self->body.entity.stamp < HINT_TICKS) {
         return "Arrows: run and climb    Space: jump    X: swing the pick";
     }
     return sign_beside(world, self);
@@ -68,7 +68,7 @@ void draw_pane_hud(rp_scene *scene, const rp_view *view, int seat, rp_rect pane,
             draw_icon(scene, SPRITE_HEART, x + 7 * unit * life, y + side, side);
         }
     }
-    const char *advice = advice_for(world, self);
+    const char *advice = advice_for(world, self, pane.x == 0 && pane.y == 0);
     if (advice && !world->escaped_at) {
         draw_notice(scene, (rp_vec2){pane.width / 2, pane.height - 12 * unit}, 7 * unit, pane.width,
                     WHITE, advice);

@@ -12,7 +12,7 @@ static const rp_control controls[] = {
 };
 static const char *const characters[] = {"any", "miner", "mole", "robot", "frog"};
 static const rp_option match_options[] = {
-    [OPTION_LIVES] = {"lives", "Lives each (0 for no limit)", .max = 9}};
+    [OPTION_LIVES] = {"lives", "Lives (0: no limit)", .max = 9}};
 static const rp_option seat_options[] = {
     [OPTION_CHARACTER] = {"character", "Character", .choices = RP_LIST(characters)}};
 static const rp_column columns[] = {

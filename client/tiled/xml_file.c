@@ -26,12 +26,13 @@ static void stop(xmlParserCtxt *parser, const char *problem) {
     xmlStopParser(parser);
 }
 
-static void on_error(void *parser, xmlError *error) {
+static void on_error(void *parser, const xmlError *error) {
     parse *self = ((xmlParserCtxt *)parser)->_private;
     if (error->level < XML_ERR_ERROR || self->xml->failed) return;
     rp_error_set(self->xml->error,
                  "%s:%d: this is not well-formed XML (%.*s); mend it, or save it again from Tiled",
-                 self->path, error->line, (int)strcspn(error->message, "\n"), error->message);
+                 self->path, xmlSAX2GetLineNumber(parser), (int)strcspn(error->message, "\n"),
+                 error->message);
     self->xml->failed = true;
 }
 
@@ -88,7 +89,9 @@ static xmlDoc *parse_document(rp_xml *xml, const char *path, const rp_buffer *co
     parse self = {xml, path};
     xmlParserCtxt *parser = xmlNewParserCtxt();
     parser->_private = &self;
-    parser->sax->serror = on_error;
+    // Not the parser's own handler, which misses errors of encoding. The cast is for the const
+    // that libxml2 2.12 added.
+    xmlSetStructuredErrorFunc(parser, (xmlStructuredErrorFunc)on_error);
     parser->sax->entityDecl = on_entity;
     parser->sax->startElementNs = on_start;
     parser->sax->endElementNs = on_end;
@@ -98,6 +101,7 @@ static xmlDoc *parse_document(rp_xml *xml, const char *path, const rp_buffer *co
     xmlDoc *document =
         xmlCtxtReadMemory(parser, (const char *)contents->data, (int)contents->size, NULL, NULL,
                           XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_NOCDATA);
+    xmlSetStructuredErrorFunc(NULL, NULL);
     xmlFreeParserCtxt(parser);
     if (document) document->URL = xmlStrdup(BAD_CAST path);
     return document;

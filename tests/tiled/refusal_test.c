@@ -65,6 +65,7 @@ static void damage_is_refused_at_its_line(void **state) {
     const bad_map maps[] = {
         {"", "map.tmx:1: this is empty"},
         {MAP ">\n<layer>\n</map>", "map.tmx:3: this is not well-formed XML"},
+        {"<?xml version='1.0' encoding='UTF-7'?>\xff<map/>", "map.tmx:1: this is not well-formed"},
         {"<map height='2'/>", "map.tmx:1: width is missing"},
         {WITH_LAYER(""), "map.tmx:2: this layer has no <data>"},
         {WITH_LAYER(CSV("1,1,1,1,1")), "map.tmx:2: there are 5 cells"},

@@ -6,9 +6,9 @@ const { jingle, mix, noise, play, saw, sine, square, tone, triangle } = synth;
 
 /** Eight bars in D Dorian, in eighths, with a cave's echo. */
 function music() {
-  const step = 60 / 126 / 2;
+  const step = 60 / 138 / 2;
   const track = synth.silence(8 * 8 * step);
-  const mallet = { wave: synth.harmonics(1, 0, 0, 0.18), volume: 0.4, decay: 4 };
+  const mallet = { wave: synth.harmonics(1, 0.15), volume: 0.4, decay: 4 };
   const melody = `
     D5 . A4 D5 F5 . E5 D5 | B4 . G4 . . B4 D5 . | D5 . A4 D5 F5 . G5 A5 | G5 . E5 . C5 . . .  |
     A5 . F5 A5 C6 . A5 F5 | G5 . D5 G5 B5 . G5 . | F5 . D5 F5 Bb4 . D5 . | E5 . C#5 . A4 . . . `;
@@ -18,7 +18,6 @@ function music() {
     D3 - . D3 . A2 C3 . | G2 - . G2 . D3 B2 . | D3 - . D3 . A2 D3 . | C3 - . C3 . G2 E3 . |
     F3 - . F3 . C3 F3 . | G3 - . G3 . D3 B2 . | Bb2 - . Bb2 . F3 D3 . | A2 - . A2 . E3 C#3 .`;
   play(track, { wave: triangle, volume: 0.5, decay: 1.8 }, bass, step);
-  play(track, { wave: noise, volume: 0.09, decay: 14 }, ". . D8 . . . D8 D8", step);
   return track;
 }
 
@@ -38,4 +37,5 @@ const sounds = {
   "flame.wav": tone({ wave: noise, slide: 2, attack: 0.05, decay: 2 }, 700, 0.22),
   "fanfare.ogg": jingle({ wave: square, decay: 4 }, "D5 F#5 A5 D6 A5 D6", 0.09, 0.4),
 };
-for (const [name, samples] of Object.entries(sounds)) writeSound(`caverns/sounds/${name}`, samples);
+for (const [name, samples] of Object.entries(sounds))
+  writeSound(`caverns/sounds/${name}`, samples, 8000);

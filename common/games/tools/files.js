@@ -18,11 +18,12 @@ export function gamePath(name) {
  * up to a third of a second; an .ogg takes 3 kB and then about 2 kB a second.
  * @param {string} name Such as "heights/sounds/jump.wav".
  * @param {import("./synth.js").Samples} samples Scaled here so that they peak just below 1.
+ * @param {number} [rate] Samples a second in the file. Fewer are smaller, and duller.
  */
-export function writeSound(name, samples) {
+export function writeSound(name, samples, rate = 11025) {
   const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
   const codec = name.endsWith(".ogg") ? "libvorbis -q:a -1" : "pcm_u8";
-  const options = `-v error -y -f f32le -ar ${RATE} -i - -ar 11025 -c:a ${codec} -bitexact`;
+  const options = `-v error -y -f f32le -ar ${RATE} -i - -ar ${rate} -c:a ${codec} -bitexact`;
   execFileSync("ffmpeg", [...options.split(" "), gamePath(name)], {
     input: samples.map((sample) => (sample * 0.85) / peak),
   });
@@ -40,20 +41,28 @@ function pngChunk(type, data) {
 /**
  * @param {string} name Such as "caverns/art/tiles.png".
  * @param {number} width @param {number} height
- * @param {(x: number, y: number) => number} colorAt 0xRRGGBBAA.
+ * @param {(x: number, y: number) => number} colorAt 0xRRGGBBAA, of 256 colours at most.
  */
 export function writePng(name, width, height, colorAt) {
-  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 6, 0, 0, 0]); // 8-bit RGBA.
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 3, 0, 0, 0]); // 8 bits, with a palette.
   header.writeUInt32BE(width, 0);
   header.writeUInt32BE(height, 4);
-  const stride = 1 + 4 * width;
+  const stride = 1 + width;
+  /** @type {number[]} */
+  const palette = [];
   const rows = Buffer.alloc(stride * height);
   for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) rows.writeUInt32BE(colorAt(x, y) >>> 0, y * stride + 1 + 4 * x);
+    for (let x = 0; x < width; x++) {
+      const color = colorAt(x, y) >>> 0;
+      if (!palette.includes(color)) palette.push(color);
+      rows.writeUInt8(palette.indexOf(color), y * stride + 1 + x);
+    }
   }
   const parts = [
     Buffer.from("89504e470d0a1a0a", "hex"),
     pngChunk("IHDR", header),
+    pngChunk("PLTE", Buffer.from(palette.flatMap((color) => [24, 16, 8].map((n) => color >>> n)))),
+    pngChunk("tRNS", Buffer.from(palette)),
     pngChunk("IDAT", deflateSync(rows, { level: 9 })),
     pngChunk("IEND", Buffer.alloc(0)),
   ];

@@ -62,7 +62,7 @@ export class Scrubber {
     this.#slider.max = String(length);
     this.#slider.value = String(tick);
     this.#slider.ariaValueText = clock(tick, this.#tickRate);
-    this.#bar.style.setProperty("--played", String(length ? tick / length : 0));
+    byId("stave").style.setProperty("--played", String(length ? tick / length : 0));
   }
 
   /**
@@ -112,6 +112,6 @@ export class Scrubber {
     const tick = mark?.tick ?? this.#tickAt(event);
     const time = clock(tick, this.#tickRate);
     setText(byId("tip"), mark ? `${time} ${markText(mark, this.#players)}` : time);
-    this.#bar.style.setProperty("--pointed", String(this.#length ? tick / this.#length : 0));
+    byId("tip").style.setProperty("--pointed", String(this.#length ? tick / this.#length : 0));
   }
 }

@@ -6,6 +6,8 @@ import { figure, words } from "./format.js";
 
 /** @typedef {Result & Partial<SeatedPlayer>} Shown */
 
+const ROWS_THAT_FIT = 4;
+
 /**
  * @param {Control} control
  * @param {number} value
@@ -44,13 +46,17 @@ export class Standings {
       this.#seats = seats;
       this.#rows = players.map((player) => this.#makeRow(player));
       fill(this.#list, ...this.#rows.map(({ row }) => row));
+      // A list that may scroll must be within reach of the keys.
+      if (players.length > ROWS_THAT_FIT) this.#list.tabIndex = 0;
     }
+    const withInputs = this.#list.classList.contains("with-inputs");
     players.forEach((player, index) => {
       const { row, place, score, keys } = this.#rows[index];
       setText(place, String(player.place));
       setText(score, String(player.score));
       row.classList.toggle("followed", players.length > 1 && player.seat === followed);
       row.classList.toggle("away", player.present === false);
+      if (!withInputs) return;
       keys.forEach((key, control) => {
         const value = player.controls?.[control] ?? 0;
         setText(key, controlText(this.#controls[control], value));

@@ -84,7 +84,7 @@ static void describe_game(void) {
     describe_options("seat_options", game->seat_options.items, game->seat_options.count);
     describe_controls();
     describe_columns();
-    rp_json_number("assets", (double)(uintptr_t)game->assets);
+    rp_json_number("assets", (intptr_t)game->assets);
     rp_json_close('}');
 }
 
@@ -126,7 +126,7 @@ static void describe_timeline(const rp_timeline *timeline) {
     rp_timeline_marks(timeline, &mark_count);
     rp_json_text("status", rp_status_name(outline->status));
     rp_json_text("mode", outline->header.rules.mode);
-    rp_json_number("started_at", (double)outline->header.started_at);
+    rp_json_number("started_at", (int64_t)outline->header.started_at);
     rp_json_number("length", rp_timeline_length(timeline));
     rp_json_number("mark_count", mark_count);
     rp_json_text("fault", rp_timeline_fault(timeline));

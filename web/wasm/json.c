@@ -2,6 +2,7 @@
 
 #include "instance.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static rp_buffer json;
@@ -42,9 +43,14 @@ void rp_json_close(char bracket) {
     comma_due = true;
 }
 
-void rp_json_number(const char *key, double value) {
+void rp_json_number(const char *key, int64_t value) {
     begin_value(key);
-    rp_buffer_print(&json, "%.15g", isfinite(value) ? value : 0);
+    rp_buffer_print(&json, "%" PRId64, value);
+}
+
+void rp_json_fraction(const char *key, float value) {
+    begin_value(key);
+    rp_buffer_print(&json, "%g", isfinite(value) ? value : 0);
 }
 
 void rp_json_bool(const char *key, bool value) {

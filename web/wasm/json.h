@@ -12,7 +12,8 @@ void rp_json_open(const char *key, char bracket);
 /// `bracket` is '}' or ']'.
 void rp_json_close(char bracket);
 
-void rp_json_number(const char *key, double value);
+void rp_json_number(const char *key, int64_t value);
+void rp_json_fraction(const char *key, float value);
 void rp_json_bool(const char *key, bool value);
 /// NULL is written as null.
 void rp_json_text(const char *key, const char *text);

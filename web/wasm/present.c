@@ -37,9 +37,9 @@ static void write_order(const rp_sound_order *order) {
     if (order->action != RP_SOUND_STOP) {
         rp_json_number("asset", order->sound.asset->index);
         rp_json_bool("loop", order->sound.loop);
-        rp_json_number("volume", order->sound.volume);
-        rp_json_number("pan", order->sound.pan);
-        rp_json_number("offset_seconds", order->offset_seconds);
+        rp_json_fraction("volume", order->sound.volume);
+        rp_json_fraction("pan", order->sound.pan);
+        rp_json_fraction("offset_seconds", order->offset_seconds);
     }
     rp_json_close('}');
 }

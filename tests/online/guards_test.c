@@ -235,6 +235,7 @@ static void an_hour_alone_in_a_room_gives_it_up(void **state) {
     assert_true(sim_run_until(world, player, RP_CLIENT_FAILED, 3610 * RP_SECOND) >
                 3599 * RP_SECOND);
     assert_contains(rp_client_problem(player->client), "idle for an hour");
+    sim_run(world, 100 * RP_MILLISECOND);
     assert_int_equal(rp_host_metrics_of(world->host).rooms, 0);
 }
 

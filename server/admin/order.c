@@ -105,16 +105,15 @@ static void prune(rp_office *office, const char *days_text, rp_buffer *report) {
 }
 
 static void act(rp_office *office, rp_verb verb, const char *subject, rp_buffer *report) {
-    static const struct {
-        bool (*apply)(rp_archive *, const char *, rp_error *);
-        const char *done;
-    } actions[] = {[RP_DELETE] = {rp_archive_delete, "deleted"},
-                   [RP_BAN] = {rp_archive_ban, "banned"},
-                   [RP_RELEASE] = {rp_archive_release, "released"}};
+    static const char *const outcomes[] = {
+        [RP_DELETE] = "deleted", [RP_BAN] = "banned", [RP_RELEASE] = "released"};
+    bool (*apply)(rp_archive *, const char *, rp_error *) = verb == RP_DELETE ? rp_archive_delete
+                                                            : verb == RP_BAN  ? rp_archive_ban
+                                                                              : rp_archive_release;
     rp_error error = {"the server is stopping"};
-    bool done = !office->closing && actions[verb].apply(office->archive, subject, &error);
+    bool done = !office->closing && apply(office->archive, subject, &error);
     if (done && verb == RP_BAN && office->expel) office->expel(office->context, subject);
-    add_line(report, done, subject, done ? actions[verb].done : error.message);
+    add_line(report, done, subject, done ? outcomes[verb] : error.message);
 }
 
 void rp_order_carry_out(rp_office *office, rp_bytes order, rp_buffer *report) {

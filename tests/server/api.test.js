@@ -44,11 +44,12 @@ test("the API", async (t) => {
     (await server.json(`/api/matches?${query}`)).matches.map((match) => match.players[0].name);
 
   const awkward = ["Zoë Ångström", "=1+1", '50% "off"', "<b>x</b>"];
-  const files = await Promise.all(
-    awkward.map((name, index) =>
-      simulate("tally", "--names", name, "--option", `ticks=${120 + index * 30}`),
-    ),
-  );
+  const files = [];
+  for (const name of awkward) {
+    files.push(
+      await simulate("tally", "--names", name, "--option", `ticks=${120 + files.length * 30}`),
+    );
+  }
   assert.equal((await admin(server.home, "import", ...files.map((file) => file.path))).status, 0);
   const live = await play(t, server, "tally --names lively --option ticks=600000").match();
   const hidden = await play(t, server, "tally --names hidden --private").match();

@@ -2,7 +2,7 @@
 // been changed.
 #include <reprise/reprise.h>
 
-enum { first, retitled, rules_changed, report_changed, crashing, second_version };
+enum { first, retitled, rules_changed, report_changed, crashing, second_version, built = BUILD };
 enum { MOST, QUICKEST };
 enum { SEATS = 4, TAPS_TO_FINISH = 3, CHANGE_TICK = 400, CRASH_TICK = 45 };
 
@@ -22,9 +22,9 @@ static void init(void *state, const rp_setup *setup) {
 
 static bool update(void *state, const rp_input *inputs, uint32_t tick) {
     tally *world = state;
-    if (BUILD == crashing && world->mode == QUICKEST && tick == CRASH_TICK) __builtin_trap();
+    if (built == crashing && world->mode == QUICKEST && tick == CRASH_TICK) __builtin_trap();
     for (int seat = 0; seat < SEATS && world->taps[seat] >= 0; seat++) {
-        int worth = BUILD == rules_changed && tick >= CHANGE_TICK ? 2 : 1;
+        int worth = built == rules_changed && tick >= CHANGE_TICK ? 2 : 1;
         world->taps[seat] += rp_pressed(&inputs[seat], 0) * worth;
     }
     bool raced = world->mode == QUICKEST && world->taps[0] >= TAPS_TO_FINISH;
@@ -34,7 +34,7 @@ static bool update(void *state, const rp_input *inputs, uint32_t tick) {
 static void report(const void *state, rp_report *results) {
     const tally *world = state;
     for (int seat = 0; seat < SEATS; seat++) {
-        results->seats[seat].score = world->taps[seat] * (BUILD == report_changed ? 10 : 1);
+        results->seats[seat].score = world->taps[seat] * (built == report_changed ? 10 : 1);
     }
     results->columns[0] = world->ticks;
 }
@@ -56,8 +56,8 @@ static const rp_column columns[] = {{"time", "Time", RP_UNIT_TICKS}};
 const rp_game reprise_game = {
     .interface_version = RP_INTERFACE_VERSION,
     .name = "tally",
-    .title = BUILD == retitled ? "Tally ho" : "Tally",
-    .version = BUILD == second_version ? 2 : 1,
+    .title = built == retitled ? "Tally ho" : "Tally",
+    .version = built == second_version ? 2 : 1,
     .min_seats = 1,
     .max_seats = SEATS,
     .modes = RP_LIST(modes),

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { renameSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { build, launch, scratch, until } from "../support/programs.js";
+import { build, launch, listening, scratch } from "../support/programs.js";
 
 /** Installs the build, and moves the tree, to a path with a space. */
 export async function install() {
@@ -40,12 +40,7 @@ export class Terminal {
   async serve(t, line = "reprise-server --games build/games") {
     const server = this.start(`exec ${line} --port 0`);
     t.after(() => server.stop());
-    const { href, host } = await until("the server's address", () => {
-      assert.equal(server.status, undefined, server.stderr);
-      const [url] = server.stdout.match(/http:\/\/[\d.]+:\d+(?=\D)/) ?? [];
-      return url && new URL(url);
-    });
-    return { url: href.slice(0, -1), address: host };
+    return listening(server);
   }
 
   /** Has bots play the starter game online for a second, and returns the stored match. */

@@ -80,6 +80,21 @@ static void a_fallen_hero_returns_at_the_teams_last_lantern(void **state) {
     leave(&self);
 }
 
+static void nothing_comes_for_those_who_wait_at_the_start_or_a_lantern(void **state) {
+    (void)state;
+    for (int level = 0; level < LEVEL_COUNT; level++) {
+        cave self = enter(test_game("caverns")->modes.items[level].name, MAX_HEROES, 0);
+        for (int nth = -1; nth < 0 || fixture(&self, LANTERN, nth); nth++) {
+            if (nth >= 0) visit(&self, LANTERN, nth);
+            play(&self, 0, 60 * TICK_RATE);
+        }
+        for (int seat = 0; seat < MAX_HEROES; seat++) {
+            assert_int_equal(self.world->heroes[seat].falls, 0);
+        }
+        leave(&self);
+    }
+}
+
 static void with_limited_lives_the_match_ends_when_everyone_is_out(void **state) {
     (void)state;
     rp_header header = test_header(test_game("caverns"), "hollow", 2, 0);
@@ -227,6 +242,7 @@ int main(void) {
         cmocka_unit_test(every_object_of_every_level_is_placed),
         cmocka_unit_test(the_exit_opens_with_enough_gems_and_the_first_escape_sets_the_time),
         cmocka_unit_test(a_fallen_hero_returns_at_the_teams_last_lantern),
+        cmocka_unit_test(nothing_comes_for_those_who_wait_at_the_start_or_a_lantern),
         cmocka_unit_test(with_limited_lives_the_match_ends_when_everyone_is_out),
         cmocka_unit_test(those_who_are_out_do_not_wait_for_ever_for_a_player_who_left),
         cmocka_unit_test(a_newcomer_appears_at_the_last_lantern_as_the_character_they_chose),

@@ -16,8 +16,9 @@ enum { OPTION_CHARACTER };
 enum { COLUMN_TIME, COLUMN_GEMS, COLUMN_FALLS };
 enum { MARK_LANTERN, MARK_LEVER, MARK_FALL, MARK_EXIT_OPEN, MARK_ESCAPE };
 
-/// The game's own flags of terrain. Each of a level's gates has one of the last three.
-enum { HARMFUL = 4, CLIMBABLE = 8, SPRINGY = 16, GATES = 32 | 64 | 128 };
+/// The game's own flags of terrain. Crawlers keep away from a refuge, which is any checkpoint, and
+/// each of a level's gates has one of the last two.
+enum { HARMFUL = 4, CLIMBABLE = 8, SPRINGY = 16, REFUGE = 32, GATES = 64 | 128 };
 
 enum { GEM, LANTERN, LEVER, GATE, EXIT, SPRING, VENT, SIGN, BEETLE, URCHIN, BAT, HERO, KIND_COUNT };
 

@@ -12,7 +12,10 @@ static int crawl(void *subject) {
     rp_fixed nose = self->x + self->facing * kind->width / 2;
     bool floor_ahead = rp_terrain_at(&actor->stage->terrain, nose, self->y) &
                        (RP_TERRAIN_SOLID | RP_TERRAIN_ONE_WAY);
-    if (self->hits & (RP_HIT_LEFT | RP_HIT_RIGHT) || (self->hits & RP_HIT_FLOOR && !floor_ahead)) {
+    rp_fixed lookout = nose + self->facing * RP_FIXED(2 * TILE);
+    bool refuge_ahead = rp_terrain_at(&actor->stage->terrain, lookout, self->y - 1) & REFUGE;
+    if (self->hits & (RP_HIT_LEFT | RP_HIT_RIGHT) || (self->hits & RP_HIT_FLOOR && !floor_ahead) ||
+        refuge_ahead) {
         self->facing = -self->facing;
     }
     self->vx = self->facing * ((const crawler *)kind->details)->speed;

@@ -183,7 +183,7 @@ static int run(rp_server_call *call) {
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
 
-    self.host.feed = rp_feed_create();
+    self.host.feed = self.web.feed = rp_feed_create();
     bool served = assemble(&self, call) && serve(&self, call, &signals);
     rp_worker_destroy(self.worker);
     rp_archive_close(self.archive);

@@ -94,10 +94,7 @@ bool rp_audit_all(const char *path, const rp_library *library, FILE *report,
                   rp_audit_totals *totals, rp_error *error) {
     rp_db *db = rp_schema_inspect(path, rp_migrations, error);
     if (!db) return false;
-    rp_rows verdict = rp_db_query(db, "PRAGMA integrity_check(1)");
-    if (rp_rows_next(verdict) && strcmp(rp_rows_text(verdict, 0), "ok") != 0) {
-        rp_db_fail(db, "it is damaged; restore a backup");
-    }
+    rp_schema_check(db, "PRAGMA integrity_check(1)");
     bool sound, more = true;
     for (int64_t key = INT64_MIN; (sound = rp_db_finish(db, error)) && more;) {
         more = audit_next(db, &key, library, report, totals);

@@ -1,14 +1,13 @@
 #include "archive/schema.h"
 
-#include "sys/clock.h"
 #include "sys/file.h"
 
 #include <string.h>
 
-enum { APPLICATION_ID = 0x52504c59, STEPS_BETWEEN_CLOCK_READINGS = 100 };
-
-/// A small database is checked whole in this time. `reprise-server verify` checks any.
-static const rp_time inspection_time = 30 * RP_MILLISECOND;
+enum {
+    APPLICATION_ID = 0x52504c59,
+    MAX_CHECKED_SIZE = 32 << 20, ///< Reading all of a larger file would hold up the start.
+};
 
 static int count_of(const rp_asset *const *migrations) {
     int count = 0;
@@ -16,21 +15,11 @@ static int count_of(const rp_asset *const *migrations) {
     return count;
 }
 
-static int is_past(void *deadline) {
-    return rp_now() > *(rp_time *)deadline;
-}
-
-static void look_for_damage(rp_db *db) {
-    rp_time deadline = rp_now() + inspection_time;
-    if (db->failed) return;
-    sqlite3_progress_handler(db->handle, STEPS_BETWEEN_CLOCK_READINGS, is_past, &deadline);
-    rp_rows verdict = rp_db_query(db, "PRAGMA quick_check(1)");
+void rp_schema_check(rp_db *db, const char *pragma) {
+    rp_rows verdict = rp_db_query(db, pragma);
     if (rp_rows_next(verdict) && strcmp(rp_rows_text(verdict, 0), "ok") != 0) {
         rp_db_fail(db, "it is damaged; restore a backup");
-    } else if (sqlite3_errcode(db->handle) == SQLITE_INTERRUPT) {
-        db->failed = false;
     }
-    sqlite3_progress_handler(db->handle, 0, NULL, NULL);
 }
 
 rp_db *rp_schema_inspect(const char *path, const rp_asset *const *migrations, rp_error *error) {
@@ -45,7 +34,9 @@ rp_db *rp_schema_inspect(const char *path, const rp_asset *const *migrations, rp
     if (version > count_of(migrations)) {
         rp_db_fail(db, "it is from a newer Reprise; upgrade this one");
     }
-    look_for_damage(db);
+    int64_t size =
+        rp_db_number(db, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+    if (size <= MAX_CHECKED_SIZE) rp_schema_check(db, "PRAGMA quick_check(1)");
     if (rp_db_finish(db, error)) return db;
     rp_db_close(db);
     return NULL;

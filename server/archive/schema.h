@@ -12,6 +12,9 @@ extern const rp_asset *const rp_migrations[];
 /// quick look shows. An empty file passes, with version 0.
 rp_db *rp_schema_inspect(const char *path, const rp_asset *const *migrations, rp_error *error);
 
+/// Runs one of SQLite's checks, and fails the transaction if it finds damage.
+void rp_schema_check(rp_db *db, const char *pragma);
+
 /// Opens a database that has passed inspection for writing, and applies the migrations that it
 /// lacks: all of them or none.
 rp_db *rp_schema_open(const char *path, const rp_asset *const *migrations, rp_error *error);

@@ -15,6 +15,7 @@ typedef struct stream {
 struct rp_feed {
     pthread_mutex_t lock;
     rp_table streams;
+    int64_t publications;
 };
 
 struct rp_feed_reader {
@@ -53,9 +54,17 @@ void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick
     rp_buffer_append(&match->bytes, more.data, more.size);
     match->tick = tick;
     match->ended = ended;
+    feed->publications++;
     if (ended) rp_table_remove(&feed->streams, id);
     if (ended && !match->readers) free_stream(match);
     pthread_mutex_unlock(&feed->lock);
+}
+
+int64_t rp_feed_publications(rp_feed *feed) {
+    pthread_mutex_lock(&feed->lock);
+    int64_t count = feed->publications;
+    pthread_mutex_unlock(&feed->lock);
+    return count;
 }
 
 static rp_feed_reader *open_reader(rp_feed *feed, const char *id, bool counted) {

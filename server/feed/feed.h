@@ -14,6 +14,9 @@ void rp_feed_destroy(rp_feed *feed);
 /// Adds bytes to a match, which its first call opens. `tick` is how far the bytes now play.
 void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended);
 
+/// How many times anything has been published. While it stays the same, no reader has news.
+int64_t rp_feed_publications(rp_feed *feed);
+
 /// Keeps a match readable, after its end too, and counts as one of its spectators.
 typedef struct rp_feed_reader rp_feed_reader;
 

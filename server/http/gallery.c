@@ -7,18 +7,19 @@
 #include "http/bounds.h"
 #include "http/websocket.h"
 
-#include <poll.h>
 #include <stdatomic.h>
+#include <sys/epoll.h>
+#include <unistd.h>
 
 enum {
     FRAGMENT_SIZE = 1 << 16,
     FRAGMENTS_A_ROUND = 8,
+    SPEAKERS_A_ROUND = 4096,
     TICK_SIZE = 4,
     SPECTATORS_A_MILLISECOND = 80
 };
 
 static const rp_time shortest_round = 20 * RP_MILLISECOND, longest_round = 200 * RP_MILLISECOND;
-static const rp_time listening_interval = 200 * RP_MILLISECOND;
 static const rp_time heartbeat_interval = 4 * RP_SECOND;
 
 typedef struct spectator {
@@ -33,19 +34,24 @@ typedef struct spectator {
 struct rp_gallery {
     pthread_t thread;
     rp_queue *arrivals; ///< Of spectator, and at last the gallery itself.
+    rp_feed *feed;
     rp_limiter *limiter;
     int capacity;
     atomic_int count;
     _Atomic int64_t messages, shed;
 
     // The thread's own.
-    rp_buffer spectators;
+    rp_buffer spectators; ///< Of spectator *.
+    int speakers;         ///< An epoll set of their sockets.
+    int64_t publications; ///< The feed's count at the last round.
+    bool unfinished;      ///< Another round is needed even if the feed has no news.
+    rp_time last_round_at;
     rp_buffer payload;
     rp_framer *framer;
 };
 
 /// Sends the next frame that is due, if any. A message is a tick and then all the bytes that lead
-/// up to it, in as many fragments as that takes.
+/// up to it, in as many fragments as that takes. Returns whether another frame is due.
 static bool send_frame(rp_gallery *gallery, spectator *self, rp_time now) {
     rp_buffer *payload = &gallery->payload;
     bool continues = self->offset < self->goal.size;
@@ -81,66 +87,76 @@ static bool send_frame(rp_gallery *gallery, spectator *self, rp_time now) {
 static void serve(rp_gallery *gallery, spectator *self, rp_time now) {
     rp_websocket *socket = &self->socket;
     rp_websocket_flush(socket);
-    for (int i = 0; i < FRAGMENTS_A_ROUND && rp_websocket_is_ready(socket); i++) {
-        if (!send_frame(gallery, self, now)) break;
+    bool more = true;
+    for (int i = 0; more && i < FRAGMENTS_A_ROUND && rp_websocket_is_ready(socket); i++) {
+        more = send_frame(gallery, self, now);
     }
+    gallery->unfinished |= more || socket->backlog.size;
     if (socket->state != RP_WEBSOCKET_GONE && now > self->last_frame_at + RP_PATIENCE) {
         socket->state = RP_WEBSOCKET_GONE;
         gallery->shed++;
     }
 }
 
+static void welcome(rp_gallery *gallery, spectator *self, rp_time now) {
+    rp_buffer_append(&gallery->spectators, &self, sizeof self);
+    struct epoll_event interest = {EPOLLIN, {self}};
+    if (epoll_ctl(gallery->speakers, EPOLL_CTL_ADD, self->socket.descriptor, &interest) != 0) {
+        self->socket.state = RP_WEBSOCKET_GONE;
+    }
+    serve(gallery, self, now);
+}
+
 static void dismiss(rp_gallery *gallery, spectator *self) {
+    epoll_ctl(gallery->speakers, EPOLL_CTL_DEL, self->socket.descriptor, NULL);
     rp_websocket_free(&self->socket);
     rp_source_close(&self->source);
     rp_limiter_leave(gallery->limiter, self->account);
+    free(self);
     gallery->count--;
 }
 
+/// Spectators send only pings and goodbyes.
+static void listen_to_speakers(rp_gallery *gallery) {
+    struct epoll_event ready[SPEAKERS_A_ROUND];
+    int count = epoll_wait(gallery->speakers, ready, SPEAKERS_A_ROUND, 0);
+    for (int i = 0; i < count; i++) rp_websocket_listen(&((spectator *)ready[i].data.ptr)->socket);
+    gallery->unfinished |= count > 0;
+}
+
 static void go_round(rp_gallery *gallery, rp_time now) {
-    spectator *all = RP_ITEMS(spectator, &gallery->spectators);
+    int64_t publications = rp_feed_publications(gallery->feed);
+    if (publications == gallery->publications && !gallery->unfinished &&
+        now < gallery->last_round_at + RP_SECOND) {
+        return;
+    }
+    gallery->publications = publications;
+    gallery->unfinished = false;
+    gallery->last_round_at = now;
+
+    spectator **all = RP_ITEMS(spectator *, &gallery->spectators);
     size_t kept = 0;
-    for (int i = 0; i < RP_LENGTH(spectator, &gallery->spectators); i++) {
-        serve(gallery, &all[i], now);
-        if (all[i].socket.state == RP_WEBSOCKET_GONE) {
-            dismiss(gallery, &all[i]);
-        } else if (kept++ < (size_t)i) {
-            all[kept - 1] = all[i];
+    for (int i = 0; i < RP_LENGTH(spectator *, &gallery->spectators); i++) {
+        serve(gallery, all[i], now);
+        if (all[i]->socket.state == RP_WEBSOCKET_GONE) {
+            dismiss(gallery, all[i]);
+        } else {
+            all[kept++] = all[i];
         }
     }
     gallery->spectators.size = kept * sizeof *all;
 }
 
-/// Spectators send only pings and goodbyes, so a few looks a second are enough.
-static void listen_to_all(rp_gallery *gallery) {
-    spectator *all = RP_ITEMS(spectator, &gallery->spectators);
-    int count = RP_LENGTH(spectator, &gallery->spectators);
-    struct pollfd *sockets = rp_allocate(count, sizeof *sockets);
-    for (int i = 0; i < count; i++) sockets[i] = (struct pollfd){all[i].socket.descriptor, POLLIN};
-    poll(sockets, count, 0);
-    for (int i = 0; i < count; i++) {
-        if (sockets[i].revents) rp_websocket_listen(&all[i].socket);
-    }
-    free(sockets);
-}
-
 static void *run(void *context) {
     rp_gallery *gallery = context;
-    for (rp_time next_round = 0, next_listening = 0;;) {
+    for (rp_time next_round = 0;;) {
         rp_time patience = gallery->spectators.size ? next_round - rp_now() : 3600 * RP_SECOND;
         void *arrival = rp_queue_pop(gallery->arrivals, patience);
         if (arrival == gallery) return NULL;
         rp_time now = rp_now();
-        if (arrival) {
-            serve(gallery, arrival, now);
-            rp_buffer_append(&gallery->spectators, arrival, sizeof(spectator));
-            free(arrival);
-        }
+        if (arrival) welcome(gallery, arrival, now);
         if (now < next_round) continue;
-        if (now >= next_listening) {
-            listen_to_all(gallery);
-            next_listening = now + listening_interval;
-        }
+        listen_to_speakers(gallery);
         go_round(gallery, now);
         next_round = now + rp_clamp(gallery->count * RP_MILLISECOND / SPECTATORS_A_MILLISECOND,
                                     shortest_round, longest_round);
@@ -149,9 +165,11 @@ static void *run(void *context) {
     }
 }
 
-rp_gallery *rp_gallery_start(rp_limiter *limiter, int capacity) {
+rp_gallery *rp_gallery_start(rp_feed *feed, rp_limiter *limiter, int capacity) {
     rp_gallery *gallery = RP_NEW(rp_gallery);
     gallery->arrivals = rp_queue_create();
+    gallery->speakers = epoll_create1(EPOLL_CLOEXEC);
+    gallery->feed = feed;
     gallery->limiter = limiter;
     gallery->capacity = capacity;
     gallery->framer = rp_framer_create();
@@ -163,13 +181,14 @@ rp_gallery *rp_gallery_start(rp_limiter *limiter, int capacity) {
 void rp_gallery_stop(rp_gallery *gallery) {
     rp_queue_push(gallery->arrivals, gallery);
     pthread_join(gallery->thread, NULL);
-    for (int i = 0; i < RP_LENGTH(spectator, &gallery->spectators); i++) {
-        spectator *self = &RP_ITEMS(spectator, &gallery->spectators)[i];
+    for (int i = 0; i < RP_LENGTH(spectator *, &gallery->spectators); i++) {
+        spectator *self = RP_ITEMS(spectator *, &gallery->spectators)[i];
         if (rp_websocket_is_ready(&self->socket)) {
             rp_websocket_close(&self->socket, gallery->framer, WSLAY_CODE_GOING_AWAY);
         }
         dismiss(gallery, self);
     }
+    close(gallery->speakers);
     rp_queue_destroy(gallery->arrivals, NULL);
     rp_buffer_free(&gallery->spectators);
     rp_buffer_free(&gallery->payload);

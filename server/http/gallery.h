@@ -6,7 +6,7 @@
 
 typedef struct rp_gallery rp_gallery;
 
-rp_gallery *rp_gallery_start(rp_limiter *limiter, int capacity);
+rp_gallery *rp_gallery_start(rp_feed *feed, rp_limiter *limiter, int capacity);
 
 /// Tells each spectator that the server is going away.
 void rp_gallery_stop(rp_gallery *gallery);

@@ -85,7 +85,7 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     http->limiter = rp_limiter_create(config->max_per_address);
     http->cache = rp_cache_create();
     http->uploader = rp_uploader_start(config);
-    http->gallery = rp_gallery_start(http->limiter,
+    http->gallery = rp_gallery_start(config->feed, http->limiter,
                                      (int)rp_min(RP_MAX_WEB_SPECTATORS, descriptors - connections));
 
     unsigned threads = (unsigned)rp_clamp(sysconf(_SC_NPROCESSORS_ONLN), 2, MAX_THREADS);

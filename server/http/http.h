@@ -7,6 +7,7 @@
 
 typedef struct rp_http_config {
     rp_archive *archive;
+    rp_feed *feed;
     const rp_library *library;    ///< Re-runs uploads.
     int max_per_address;          ///< Connections, and requests a second; 0 for no limits.
     struct in_addr trusted_proxy; ///< Whose X-Forwarded-For is believed; 0 for nobody's.

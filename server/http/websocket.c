@@ -120,8 +120,9 @@ static ssize_t add_to_backlog(wslay_event_context_ptr context, const uint8_t *by
     return (ssize_t)size;
 }
 
-static rp_listener *create_listener(void) {
+static rp_listener *create_listener(rp_websocket *socket) {
     rp_listener *listener = RP_NEW(rp_listener);
+    listener->socket = socket;
     struct wslay_event_callbacks callbacks = {read_once, add_to_backlog};
     if (wslay_event_context_server_init(&listener->context, &callbacks, listener) != 0) abort();
     wslay_event_config_set_max_recv_msg_length(listener->context, MAX_INCOMING_MESSAGE_SIZE);
@@ -134,9 +135,8 @@ void rp_websocket_listen(rp_websocket *socket) {
         read_some(socket, ignored, sizeof ignored);
         return;
     }
-    if (!socket->listener) socket->listener = create_listener();
+    if (!socket->listener) socket->listener = create_listener(socket);
     rp_listener *listener = socket->listener;
-    listener->socket = socket;
     listener->has_read = false;
     bool understood = wslay_event_recv(listener->context) == 0;
     wslay_event_send(listener->context);

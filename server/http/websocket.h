@@ -12,7 +12,7 @@ typedef enum rp_websocket_state {
     RP_WEBSOCKET_GONE,
 } rp_websocket_state;
 
-/// It may be moved in memory.
+/// It must not move in memory once it has been listened to.
 typedef struct rp_websocket {
     int descriptor;
     rp_websocket_state state;

@@ -112,6 +112,10 @@ void rp_get_metrics(rp_visit *visit) {
     rp_print_metric(&text, "web_messages_total", "Messages sent to them.", gallery.messages);
     rp_print_metric(&text, "web_spectators_shed_total", "Those cut off for not reading.",
                     gallery.shed);
+    pthread_mutex_lock(&http->visits_lock);
+    int connections = RP_LENGTH(rp_visit *, &http->visits);
+    pthread_mutex_unlock(&http->visits_lock);
+    rp_print_metric(&text, "http_connections", "Open HTTP connections.", connections);
     rp_print_metric(&text, "http_requests_total", "HTTP requests.", http->requests);
     rp_answer_text(visit, "text/plain; version=0.0.4; charset=utf-8", &text);
 }

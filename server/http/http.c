@@ -4,14 +4,17 @@
 #include "http/upload.h"
 
 #include <errno.h>
+#include <netinet/tcp.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { MAX_THREADS = 8, RESERVED_DESCRIPTORS = 128 };
+enum { MAX_THREADS = 8, RESERVED_DESCRIPTORS = 128, MAX_UNSENT_SIZE = 64 << 10 };
 
 int rp_http_listen(struct sockaddr_in *address, rp_error *error) {
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    // With megabytes unsent in the kernel, a reader that is only slow would seem to have stopped.
+    setsockopt(listener, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_SIZE}, sizeof(int));
     if (listener >= 0 &&
         setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
         bind(listener, (struct sockaddr *)address, sizeof *address) == 0 &&

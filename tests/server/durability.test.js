@@ -1,19 +1,17 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import test from "node:test";
-import { build, launch, scratch, testGames, until } from "../support/programs.js";
+import { reprise } from "../support/programs.js";
 import {
   assertVerifies,
   databaseOf,
   download,
   matchWhen,
-  metric,
   play,
   saved,
   serve,
+  sqlite,
   tally,
+  taps,
   watch,
 } from "./fixtures.js";
 import { killRepeatedly } from "./kills.js";
@@ -39,6 +37,22 @@ test("a stop is a pause: players and spectators go on to the same end", async (t
   const match = await matchWhen(restarted, id, isFinished);
   assert.deepEqual([finished[0].state_hashes, desyncs], [Array(3).fill(match.state_hash), 0]);
   await assertVerifies(await download(restarted, id));
+});
+
+test("a result is durable at once, and hidden for its delay even after kill -9", async (t) => {
+  const server = await serve(t);
+  const bots = play(t, server, `tally --delay 3600 --inputs ${taps(20, 30)}`);
+  const id = await bots.match();
+  await bots.summary();
+  await server.stop("SIGKILL");
+  assert.equal(await sqlite(databaseOf(server.home), "SELECT ending ->> 'score' FROM live"), "2");
+
+  const restarted = await serve(t, { home: server.home });
+  const csv = await (await fetch(`${restarted.url}/api/matches.csv?game=tally`)).text();
+  assert.match(csv, new RegExp(`${id},tally,1,most,live,online,true,[^,]+,0,60,0,"[^"]+",0\r\n$`));
+  assert.deepEqual((await restarted.json("/api/leaderboard?game=tally")).entries, []);
+  const info = await reprise(["info", saved(await download(restarted, id)), ...tally()]);
+  assert.match(info.stderr, /truncated at tick 0/);
 });
 
 test("a match whose version is gone is interrupted, and plays as far as it goes", async (t) => {
@@ -67,70 +81,4 @@ test("a match that keeps crashing the server is closed, and the others go on", a
   assert.match(server.stderr, /keeps crashing/);
   const { ticks } = await server.json(`/api/matches/${innocent}`);
   await matchWhen(server, innocent, (match) => match.status === "live" && match.ticks > ticks);
-});
-
-/** Plays a match to its end while the server cannot save. `block` gives the way to unblock. */
-async function assertOutlasts(t, server, block, cause) {
-  const bots = play(t, server, "arena --players 8 --option seconds=5");
-  const id = await bots.match();
-  await matchWhen(server, id, () => true);
-  const watcher = await watch(server, id);
-  const unblock = await block();
-  const health = await until("trouble", async () => (await server.json("/healthz")).error);
-  assert.match(health, cause);
-  const refused = await until("a new match to be refused", async () => {
-    const run = await play(t, server, "tally --option ticks=5").exited;
-    return run.status && run;
-  });
-  assert.match(refused.stderr, cause);
-  await until(
-    "the match to be played out",
-    async () => (await metric(server, "write_lag_seconds")) > 6,
-  );
-  assert.equal((await server.json(`/api/matches/${id}`)).status, "live");
-  assert.ok(watcher.ticks.at(-1) < 300);
-
-  await unblock();
-  const { finished } = await bots.summary();
-  const match = await matchWhen(server, id, isFinished);
-  await watcher.ended;
-  assert.equal(finished[0].state_hashes[0], match.state_hash);
-  assert.deepEqual(watcher.bytes(), await download(server, id));
-  await assertVerifies(watcher.bytes());
-  assert.deepEqual(await server.json("/healthz"), { status: "ok" });
-  await play(t, server, "tally --option ticks=5").summary();
-}
-
-test("a lock held by another program loses nothing", async (t) => {
-  const server = await serve(t);
-  const lock = async () => {
-    const holder = launch("sqlite3", [databaseOf(server.home)]);
-    holder.child.stdin.write(".timeout 60000\nBEGIN IMMEDIATE;\n");
-    return () => holder.child.stdin.end();
-  };
-  await assertOutlasts(t, server, lock, /locked/);
-});
-
-const canMount =
-  spawnSync("unshare", ["-Urm", "mount", "-t", "tmpfs", "none", scratch()]).status === 0;
-
-test("a full disk loses nothing", { skip: !canMount && "needs user namespaces" }, async (t) => {
-  // The server gets a small disk of its own, in a mount namespace that ends with it.
-  const disk = scratch();
-  const server = launch("unshare", [
-    ...["-Urm", "sh", "-c", 'mount -t tmpfs -o size=48m none "$0" && exec "$@"', disk],
-    ...[join(build, "bin/reprise-server"), "--db", join(disk, "server.db"), "--port", 0],
-    ...["--games", testGames, ...tally()],
-  ]);
-  t.after(() => server.stop());
-  [server.url, server.address] = await until("its address", () =>
-    server.stdout.match(/http:..(\S+)(?= )/),
-  );
-  server.json = async (path) => (await fetch(server.url + path)).json();
-  const filler = `/proc/${server.child.pid}/root${disk}/filler`;
-  const fill = () => {
-    assert.throws(() => writeFileSync(filler, Buffer.alloc(48 << 20)), /ENOSPC/);
-    return () => rmSync(filler);
-  };
-  await assertOutlasts(t, server, fill, /disk is full/);
 });

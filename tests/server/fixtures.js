@@ -32,6 +32,20 @@ export async function serve(t, { args = [], games = tally(), ...options } = {}) 
   return server;
 }
 
+/** Starts a server through a command that sets the scene, and then runs its arguments. */
+export async function serveUnder(t, [command, ...words], folder, ...args) {
+  const server = launch(command, [
+    ...[...words, join(build, "bin/reprise-server"), "--db", join(folder, "server.db")],
+    ...["--port", 0, "--games", testGames, ...tally(), ...args],
+  ]);
+  t.after(() => server.stop());
+  const [url, address, port] = await until("its address", () =>
+    server.stdout.match(/http:..(\S+:(\d+))(?= )/),
+  );
+  const json = async (path) => (await fetch(url + path)).json();
+  return Object.assign(server, { url, address, port: Number(port), json });
+}
+
 /** Runs one of the server's commands on the database in `home`. */
 export function admin(home, ...args) {
   return start("reprise-server", [...args, ...(args.includes("--games") ? [] : tally())], { home })

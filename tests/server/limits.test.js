@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { residentKiB } from "../bench/measure.js";
-import { until } from "../support/programs.js";
+import { scratch, until } from "../support/programs.js";
 import {
   descriptorsOf,
   download,
@@ -10,6 +10,7 @@ import {
   play,
   rawConnection,
   serve,
+  serveUnder,
   simulate,
   upload,
   watch,
@@ -51,6 +52,25 @@ async function connectionsAreLimited(t) {
   for (const socket of held) socket.destroy();
 }
 
+async function theServerHasLimitsToo(t) {
+  const server = await serveUnder(t, ["prlimit", "--nofile=256"], scratch());
+  const id = await play(t, server, "tally --option ticks=600000").match();
+  const held = [];
+  t.after(() => held.map((socket) => socket.destroy()));
+  await until(
+    "the match",
+    async () => (await watch(server, id, "?from=999999")).statusCode === 400,
+  );
+  while (held.length < 108) held.push((await watch(server, id)).socket);
+  assert.equal((await watch(server, id)).statusCode, 503);
+  let answer = "";
+  while (!answer.includes(" 503 ")) {
+    held.push(await rawConnection(server));
+    answer = await answerOn(held.at(-1), health());
+  }
+  assert.match(answer, /limit of 16 connections/);
+}
+
 async function forwardedAddressesAreIgnored(t) {
   const server = await serve(t, { args: ["--max-per-address", 1] });
   const answer = await exhaust(server, (index) => `X-Forwarded-For: 10.0.0.${index % 250}\r\n`);
@@ -79,12 +99,21 @@ async function ordinaryUseIsNotLimited(t) {
   assert.ok(answers.every((answer) => answer.matches));
 }
 
+/** Counts the one that asks, which is not kept open. */
+async function connectionsTo(server) {
+  const socket = await rawConnection(server, "GET /metrics HTTP/1.0\r\n\r\n");
+  await socket.ended;
+  return Number(socket.received.match(/^reprise_http_connections (\d+)/m)[1]);
+}
+
 async function slowPeersAreShed(t) {
   const server = await serve(t);
   const { bytes } = await simulate("arena", "--players", 64, "--option", "seconds=60");
   const { id } = (await upload(server, bytes)).body;
   const frozen = await watch(server, id);
   frozen.socket.pause();
+  const request = `GET /matches/${id}.rpl HTTP/1.1\r\nHost: x\r\n\r\n`;
+  const stalled = (await rawConnection(server, request)).pause();
   const silent = await rawConnection(server);
   const trickling = [
     await rawConnection(server, "GET / HTTP/1.1\r\nX-Slow: "),
@@ -97,6 +126,9 @@ async function slowPeersAreShed(t) {
   t.after(() => clearInterval(timer));
   await until("all to be cut", () => [silent, ...trickling].every((socket) => socket.destroyed));
   await until("the reader to be shed", () => metric(server, "web_spectators_shed_total"));
+  await until("the download to be shed", async () => (await connectionsTo(server)) === 1);
+  await stalled.resume().ended;
+  assert.ok(stalled.received.length < bytes.length);
   frozen.socket.destroy();
 }
 
@@ -130,6 +162,7 @@ async function frozenSpectatorsHoldUpNobody(t) {
 test("limits", { concurrency: true }, (t) =>
   Promise.all([
     t.test("an address has only so many connections", connectionsAreLimited),
+    t.test("so has the server, by how many files it may open", theServerHasLimitsToo),
     t.test("an address has a rate, whatever it claims to forward", forwardedAddressesAreIgnored),
     t.test(
       "behind a trusted proxy, limits follow the last forwarded address",

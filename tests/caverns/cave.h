@@ -25,6 +25,7 @@ static inline cave enter_with(const rp_header *header) {
     const rp_asset *const *asset = game->assets;
     while (strcmp((*asset)->name, name) != 0) asset++;
     self.level = rp_level_of(*asset);
+    if (!self.level) abort();
     return self;
 }
 

@@ -1,5 +1,6 @@
 // Watching a recorded match.
 import assert from "node:assert/strict";
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -207,6 +208,19 @@ await test("a game that does not draw still has its results, marks and download"
   await eventually(() => page.locator("#notes i").count(), 2);
   const { tick, hash } = await shown(page);
   assert.deepEqual([tick, hash], [unseen.ticks, unseen.state_hash]);
+});
+
+await test("a game with no build for browsers still has its results and download", async (t) => {
+  const games = ["--games", scratch()];
+  copyFileSync(join(runner(1)[1], "runner1-1.so"), join(games[1], "runner-1.so"));
+  const native = { ...minute };
+  const own = await serve([native], { games });
+  t.after(() => own.stop());
+  const page = await browser.visit(t, `${own.url}/matches/${native.id}`);
+  await page.getByText("This game has no build for browsers.").waitFor();
+  await page.getByRole("link", { name: "Download" }).waitFor();
+  assert.equal(await page.locator("#stats").textContent(), "Laps5");
+  assert.equal(Number(await page.locator("#standings .score").first().textContent()), minute.score);
 });
 
 await test("a rendered page plays from a local folder, and asks for nothing else", async (t) => {

@@ -37,6 +37,9 @@ static bool read_scripts(rp_cast *cast, const rp_arguments *arguments, rp_error 
                       rp_fail_in(error, path));
         rp_buffer_free(&text);
         if (!valid) return false;
+        if (!script->changes.size && !script->ignored[0]) {
+            rp_say(RP_WARNING, "%s holds no input, so its seat keeps still", path);
+        }
         if (script->ignored[0] && !warned) {
             rp_say(RP_WARNING, "%s: ignoring controls that %s lacks: %s", path, game->name,
                    script->ignored);

@@ -20,6 +20,16 @@ function(reprise_web_modules result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
+# Sets `result` to the named stylesheets, one after another.
+function(reprise_web_styles result)
+  set(all "")
+  foreach(name IN LISTS ARGN)
+    file(READ ${WEB}/styles/${name}.css rules)
+    string(APPEND all "${rules}")
+  endforeach()
+  set(${result} "${all}" PARENT_SCOPE)
+endfunction()
+
 # Writes `template` to `output` with each {{name}} replaced by that variable.
 function(reprise_web_fill template output)
   file(READ ${template} text)

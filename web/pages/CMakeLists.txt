@@ -1,19 +1,22 @@
 # reprise_pages holds every file that the server sends, as the list rp_pages in "pages/pages.h".
 
-file(GLOB served CONFIGURE_DEPENDS ${WEB}/js/*.js ${WEB}/styles/*.css *.svg)
+file(GLOB served CONFIGURE_DEPENDS ${WEB}/js/*.js *.svg)
 list(FILTER served EXCLUDE REGEX "standalone-page\\.js$")
 
-# reprise_web_page(NAME TITLE [STYLES names...]) puts NAME.html into the layout.
+# reprise_web_page(NAME TITLE [STYLES names...]) puts NAME.html into the layout, and makes NAME.css.
 function(reprise_web_page name title)
   cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "STYLES")
   set(links "")
   if(EXISTS ${WEB}/js/${name}-requests.js)
-    string(APPEND links "<script type=\"module\" async src=\"/static/${name}-requests.js\">"
-                        "</script>\n<link rel=\"modulepreload\" href=\"/static/api.js\">\n")
+    # Before the first layout, so that the answers come while that is being done.
+    string(APPEND links
+      "<script type=\"module\" async blocking=\"render\" src=\"/static/${name}-requests.js\">"
+      "</script>\n<link rel=\"modulepreload\" href=\"/static/api.js\">\n")
   endif()
-  foreach(style base site ${ARG_STYLES})
-    string(APPEND links "<link rel=\"stylesheet\" href=\"/static/${style}.css\">\n")
-  endforeach()
+  set(stylesheet ${CMAKE_CURRENT_BINARY_DIR}/${name}.css)
+  reprise_web_styles(rules base site ${ARG_STYLES})
+  file(CONFIGURE OUTPUT ${stylesheet} CONTENT "@rules@" @ONLY)
+  string(APPEND links "<link rel=\"stylesheet\" href=\"/static/${name}.css\">\n")
   set(entries drop.js)
   if(EXISTS ${WEB}/js/${name}-page.js)
     list(PREPEND entries ${name}-page.js)
@@ -30,7 +33,7 @@ function(reprise_web_page name title)
   file(READ ${name}.html content)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.html)
   reprise_web_fill(layout.html ${output})
-  set(served ${served} ${output} PARENT_SCOPE)
+  set(served ${served} ${output} ${stylesheet} PARENT_SCOPE)
 endfunction()
 
 reprise_web_page(matches "Matches" STYLES tables)

@@ -33,6 +33,7 @@ export async function killRepeatedly(t, kills) {
     // No tick is shown before it is played, so each sighting bounds the match's clock from below.
     let tickZeroAt = Infinity;
     watcher.socket.on("data", () => {
+      if (!watcher.ticks.length) return;
       tickZeroAt = Math.min(tickZeroAt, performance.now() - (watcher.ticks.at(-1) * 1000) / 60);
     });
     batches.push(play(t, server, "tally --players 2 --matches 8 --option ticks=45"));

@@ -25,7 +25,7 @@ typedef struct rp_query {
 } rp_query;
 
 typedef enum rp_entry_state {
-    RP_ENTRY_UNREAD, ///< Only its name and date are known so far.
+    RP_ENTRY_UNREAD, ///< Only its name is known so far.
     RP_ENTRY_KNOWN,
     RP_ENTRY_NO_GAME, ///< Its game is not installed, so it has no score.
     RP_ENTRY_DAMAGED,
@@ -46,6 +46,7 @@ typedef struct rp_entry {
 
 typedef struct rp_listing {
     int query_number;
+    bool provisional; ///< Another will follow by itself.
     bool has_more;
     rp_error problem; ///< Empty if there is none.
     int count;

@@ -1,5 +1,5 @@
 // The replays on this computer. A score takes a re-run, so what has been learned is kept in an
-// index, and files that it lacks are listed at once and read afterwards, newest first.
+// index. The first listing takes the index on trust, and the files are checked afterwards.
 #include "format/replay_file.h"
 #include "format/results.h"
 #include "managers/catalog.h"
@@ -12,7 +12,7 @@
 enum { INDEX_VERSION = 1, MAX_INDEX_SIZE = 1 << 28 };
 
 static const char index_name[] = "replays.index";
-static const rp_time reading_slice = 15 * RP_MILLISECOND, telling_time = 400 * RP_MILLISECOND;
+static const rp_time checking_slice = 5 * RP_MILLISECOND, telling_time = 400 * RP_MILLISECOND;
 
 typedef struct shelf {
     rp_crew *crew;
@@ -22,7 +22,7 @@ typedef struct shelf {
     rp_path folder;
     rp_error problem;
     rp_buffer entries;
-    rp_buffer unread; ///< Of `ranked`, the newest last.
+    rp_buffer unchecked; ///< Of pointers to entries, the next one last.
     bool index_is_stale;
     rp_time tell_at;
 } shelf;
@@ -61,14 +61,6 @@ static int compare_ranked(const void *first, const void *second) {
     return order ? order : by_date(a->entry, b->entry);
 }
 
-static void sort_ranked(rp_buffer *list) {
-    if (list->size) qsort(list->data, RP_LENGTH(ranked, list), sizeof(ranked), compare_ranked);
-}
-
-static int compare_names(const void *first, const void *second) {
-    return strcmp(first, second); // An entry begins with its name.
-}
-
 static void wire_entry(rp_wire *wire, rp_entry *entry) {
     rp_wire_text(wire, entry->name, sizeof entry->name);
     rp_wire_text(wire, entry->game, sizeof entry->game);
@@ -102,10 +94,7 @@ static void recall_entries(shelf *self) {
         wire_entry(&wire, &known);
         if (wire.status != RP_WIRE_OK) break;
         for (; left && strcmp(entry->name, known.name) < 0; left--) entry++;
-        if (left && strcmp(entry->name, known.name) == 0 && entry->file_size == known.file_size &&
-            entry->file_time == known.file_time) {
-            *entry = known;
-        }
+        if (left && strcmp(entry->name, known.name) == 0) *entry = known;
     }
     rp_buffer_free(&index);
 }
@@ -126,41 +115,42 @@ static void write_index(const shelf *self) {
     rp_buffer_free(&index);
 }
 
-static void list_files(shelf *self, DIR *folder) {
-    for (const struct dirent *file; (file = readdir(folder));) {
-        const char *suffix = strrchr(file->d_name, '.');
-        struct stat status;
-        if (!suffix || SDL_strcasecmp(suffix, ".rpl") != 0 ||
-            fstatat(dirfd(folder), file->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode)) {
-            continue;
-        }
-        rp_entry *entry = rp_buffer_extend(&self->entries, sizeof *entry);
-        *entry = (rp_entry){.started_at = status.st_mtime,
-                            .file_size = status.st_size,
-                            .file_time = status.st_mtime};
-        rp_copy_text(entry->name, sizeof entry->name, file->d_name);
+static int is_replay_file(const struct dirent *file) {
+    const char *suffix = strrchr(file->d_name, '.');
+    return suffix && SDL_strcasecmp(suffix, ".rpl") == 0;
+}
+
+static int compare_names(const struct dirent **first, const struct dirent **second) {
+    return strcmp((*first)->d_name, (*second)->d_name);
+}
+
+static void queue_entries(shelf *self, rp_entry_state state) {
+    for (int i = 0; i < RP_LENGTH(rp_entry, &self->entries); i++) {
+        rp_entry *entry = &RP_ITEMS(rp_entry, &self->entries)[i];
+        if (entry->state == state) rp_buffer_append(&self->unchecked, &entry, sizeof entry);
     }
-    if (!self->entries.size) return;
-    qsort(self->entries.data, RP_LENGTH(rp_entry, &self->entries), sizeof(rp_entry), compare_names);
 }
 
 static void scan(shelf *self) {
     self->scanned = true;
     if (!rp_replays_folder(&self->folder, &self->problem)) return;
-    DIR *folder = opendir(self->folder.text);
-    if (!folder) {
+    struct dirent **files;
+    int count = scandir(self->folder.text, &files, is_replay_file, compare_names);
+    if (count < 0) {
         rp_error_set(&self->problem, "cannot read %s: %s", self->folder.text, strerror(errno));
         return;
     }
-    list_files(self, folder);
-    closedir(folder);
-    recall_entries(self);
-    for (int i = 0; i < RP_LENGTH(rp_entry, &self->entries); i++) {
-        ranked item = {&RP_ITEMS(rp_entry, &self->entries)[i], RP_SORT_DATE};
-        if (item.entry->state == RP_ENTRY_UNREAD)
-            rp_buffer_append(&self->unread, &item, sizeof item);
+    rp_entry *entries = rp_buffer_extend(&self->entries, count * sizeof *entries);
+    for (int i = 0; i < count; i++) {
+        entries[i] = (rp_entry){0};
+        rp_copy_text(entries[i].name, sizeof entries[i].name, files[i]->d_name);
+        free(files[i]);
     }
-    sort_ranked(&self->unread);
+    free(files);
+    recall_entries(self);
+    // Names begin with the date, so the newest of the unknown files are read first.
+    queue_entries(self, RP_ENTRY_KNOWN);
+    queue_entries(self, RP_ENTRY_UNREAD);
 }
 
 static void describe(rp_entry *entry, const rp_outline *outline, const rp_player *players) {
@@ -205,15 +195,25 @@ static rp_entry_state read_entry(const shelf *self, rp_entry *entry, rp_bytes fi
     return is_true ? RP_ENTRY_KNOWN : RP_ENTRY_DAMAGED;
 }
 
-static void read_newest(shelf *self) {
-    self->unread.size -= sizeof(ranked);
-    rp_entry *entry = RP_ITEMS(ranked, &self->unread)[RP_LENGTH(ranked, &self->unread)].entry;
+static void check_next(shelf *self) {
+    self->unchecked.size -= sizeof(rp_entry *);
+    rp_entry *entry =
+        RP_ITEMS(rp_entry *, &self->unchecked)[RP_LENGTH(rp_entry *, &self->unchecked)];
+    rp_path path = rp_path_of("%s/%s", self->folder.text, entry->name);
+    struct stat status = {0};
+    bool is_file = stat(path.text, &status) == 0 && S_ISREG(status.st_mode);
+    rp_entry fresh = {
+        .started_at = status.st_mtime, .file_size = status.st_size, .file_time = status.st_mtime};
+    if (entry->state == RP_ENTRY_KNOWN && entry->file_size == fresh.file_size &&
+        entry->file_time == fresh.file_time)
+        return;
+
+    memcpy(fresh.name, entry->name, sizeof fresh.name);
     rp_buffer file = {0};
-    rp_error unused;
-    bool readable = rp_file_read(rp_path_of("%s/%s", self->folder.text, entry->name).text,
-                                 RP_MAX_REPLAY_SIZE, &file, &unused);
-    entry->state = readable ? read_entry(self, entry, rp_buffer_bytes(&file)) : RP_ENTRY_DAMAGED;
-    self->index_is_stale |= entry->state == RP_ENTRY_KNOWN;
+    bool readable = is_file && rp_file_read(path.text, RP_MAX_REPLAY_SIZE, &file, &(rp_error){""});
+    fresh.state = readable ? read_entry(self, &fresh, rp_buffer_bytes(&file)) : RP_ENTRY_DAMAGED;
+    self->index_is_stale |= fresh.state == RP_ENTRY_KNOWN || entry->state == RP_ENTRY_KNOWN;
+    *entry = fresh;
     rp_buffer_free(&file);
 }
 
@@ -225,10 +225,11 @@ static void tell(const shelf *self) {
         if (query->game[0] && strcmp(query->game, item.entry->game) != 0) continue;
         rp_buffer_append(&order, &item, sizeof item);
     }
-    sort_ranked(&order);
     int count = RP_LENGTH(ranked, &order);
+    if (count) qsort(order.data, count, sizeof(ranked), compare_ranked);
     rp_listing *listing = rp_listing_create(query, count);
     listing->problem = self->problem;
+    listing->provisional = self->unchecked.size;
     for (int i = 0; i < count; i++) {
         listing->entries[i] = *RP_ITEMS(ranked, &order)[query->ascending ? i : count - 1 - i].entry;
     }
@@ -247,14 +248,14 @@ static rp_time work(void *component, rp_time now) {
     shelf *self = component;
     if (!self->asked) return RP_NEVER;
     if (!self->scanned) scan(self);
-    for (rp_time until = rp_now() + reading_slice; self->unread.size && rp_now() < until;) {
-        read_newest(self);
+    for (rp_time until = rp_now() + checking_slice; self->unchecked.size && rp_now() < until;) {
+        check_next(self);
     }
-    if (now >= self->tell_at || !self->unread.size) {
+    if (now >= self->tell_at || !self->unchecked.size) {
         tell(self);
         self->tell_at = now + telling_time;
     }
-    self->asked = self->unread.size;
+    self->asked = self->unchecked.size;
     return now;
 }
 
@@ -262,7 +263,7 @@ static void finish(void *component) {
     shelf *self = component;
     if (self->index_is_stale) write_index(self);
     rp_buffer_free(&self->entries);
-    rp_buffer_free(&self->unread);
+    rp_buffer_free(&self->unchecked);
     free(self);
 }
 

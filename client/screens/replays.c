@@ -49,11 +49,12 @@ static rp_text cell_text(const void *source, rp_cell cell) {
     const rp_entry *entry = entry_in(self, cell.y);
     const rp_module *module =
         rp_library_find(self->library, entry->game, entry->version, &(rp_error){""});
-    if (cell.x == RP_SORT_DATE) return rp_date_text(entry->started_at);
+
     if (cell.x == RP_SORT_PLAYERS)
         return rp_text_of("%s", entry->game[0] ? entry->players : entry->name);
     if (entry->state == RP_ENTRY_UNREAD) return (rp_text){""};
     switch (cell.x) {
+    case RP_SORT_DATE: return rp_date_text(entry->started_at);
     case RP_SORT_GAME: return rp_game_text(module ? module->game : NULL, entry->game, entry->mode);
     case RP_SORT_SCORE:
         return entry->state == RP_ENTRY_KNOWN ? rp_text_of("%d", entry->score) : (rp_text){""};
@@ -167,13 +168,13 @@ static rp_outcome take_table_intent(replays *self, const rp_intent *intent) {
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     replays *self = state;
-    const rp_intent *intent = rp_intent_in(event);
-    if (!intent) {
+    if (event->kind == RP_EVENT_LISTING) {
         self->listing = event->data;
         rp_table_resize(&self->table, 1 + self->listing->count);
         if (self->listing->query_number != self->query.number) forget_listing(self);
         return (rp_outcome){0};
     }
+    const rp_intent *intent = event->data;
     if (intent->table == &self->places && intent->kind == RP_INTENT_ACCEPT) {
         return go_to_place(self, intent->cell.x);
     }

@@ -12,19 +12,12 @@ static rp_path write_match(const char *name, uint32_t ticks, uint64_t started_at
     return path;
 }
 
-static bool is_complete(const rp_listing *listing) {
-    for (int i = 0; listing && i < listing->count; i++) {
-        if (listing->entries[i].state == RP_ENTRY_UNREAD) return false;
-    }
-    return listing;
-}
-
 /// As one visit to the replay menu.
 static const rp_listing *list(fixture *f, rp_query query) {
     rp_add_catalog(f->crew, test_library(), "");
     fixture_start(f);
     RP_EMIT(f->crew, QUERY, &query);
-    WAIT_UNTIL(f, is_complete(LATEST(f, LISTING, rp_listing)));
+    WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_listing)->provisional);
     fixture_dismiss(f);
     return LATEST(f, LISTING, rp_listing);
 }

@@ -97,6 +97,7 @@ typedef struct rp_playback_config {
     const char *match_id;
     uint32_t first_tick;
     bool backdrop; ///< Silent, and again from the start at the end.
+    int follow;    ///< The seat that a backdrop shows.
 } rp_playback_config;
 
 void rp_add_playback(rp_manager *model, rp_playback_config config);

@@ -155,8 +155,8 @@ static rp_time work(void *component, rp_time now) {
 
 static void handle(void *component, const rp_event *event) {
     offline_match *self = component;
-    const rp_control_event *moved = rp_event_data(event, RP_EVENT_CONTROL);
-    if (moved) {
+    if (event->kind == RP_EVENT_CONTROL) {
+        const rp_control_event *moved = event->data;
         rp_latch_set(&self->latches[moved->person], self->config.game, moved->control,
                      moved->value);
     } else {

@@ -18,7 +18,7 @@ typedef struct playback {
     double tick_rate;
 
     double position; ///< In ticks. The tick on show is this rounded up.
-    rp_time moved_at, first_shown_at;
+    rp_time moved_at, caught_up_at;
     rp_playhead head;
     int follow;
 
@@ -42,9 +42,10 @@ static void begin(playback *self) {
 static void first_sight(playback *self, rp_time now) {
     const rp_outline *outline = rp_timeline_outline(self->timeline);
     self->tick_rate = outline->header.tick_rate;
-    self->moved_at = self->first_shown_at = now;
+    self->moved_at = self->caught_up_at = now;
     self->head.live = self->config.uplink;
-    self->follow = outline->header.layout.seat_count == 1 ? 0 : RP_FOLLOW_ALL;
+    bool shows_one = self->config.backdrop || outline->header.layout.seat_count == 1;
+    self->follow = shows_one ? self->config.follow : RP_FOLLOW_ALL;
     rp_error error;
     if (!self->config.uplink && !self->config.backdrop && !rp_replay_require_end(outline, &error)) {
         rp_emit_fault(self->crew, "this replay is %s, and plays as far as that", error.message);
@@ -118,7 +119,7 @@ static void measure(playback *self, rp_time now) {
         self->config.uplink && rp_timeline_outline(self->timeline)->status == RP_STATUS_LIVE;
     if (length != head->length || growing != head->growing) self->shown = false;
     // A match that was over already looks live until its end has come too.
-    if (head->live && !growing && now - self->first_shown_at < RP_SECOND) self->position = 0;
+    if (head->live && !growing && now - self->caught_up_at < RP_SECOND) self->position = 0;
     head->length = length;
     head->growing = growing;
     head->live &= growing;
@@ -135,6 +136,7 @@ static double advance(playback *self, rp_time now) {
     }
     if (head->live && lag > longest_live_lag_seconds) {
         self->position = head->length - live_lag_seconds * self->tick_rate;
+        self->caught_up_at = now;
     } else if (head->live) {
         pace = self->tick_rate * (1 + (lag - live_lag_seconds) / 2);
     }
@@ -193,7 +195,7 @@ static rp_time work(void *component, rp_time now) {
     rp_client *client = self->config.uplink ? self->config.uplink->client : NULL;
     if (client) self->timeline = rp_client_timeline(client);
     if (!self->timeline) return RP_NEVER;
-    if (!self->first_shown_at) first_sight(self, now);
+    if (!self->moved_at) first_sight(self, now);
 
     measure(self, now);
     double pace = advance(self, now);

@@ -84,9 +84,8 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     const lobby *self = state;
     rp_rect body = rp_draw_page(canvas, "Lobby", self->rooms.server.text, hints);
     rp_cut_top(&body, rp_draw_table(canvas, &self->buttons, rp_button_row_look, body) + 20);
-    rp_draw_room_table(
-        canvas, body, &self->rooms,
-        "No room has a seat free just now. Start a quick match, and others can join you.");
+    rp_draw_room_table(canvas, body, &self->rooms,
+                       "No room has a seat free. Start one, and others can join you.");
 }
 
 const rp_screen rp_lobby_screen = {

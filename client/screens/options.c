@@ -19,7 +19,7 @@ enum {
 };
 enum { KEEP = 1, RENAME, REFUSE };
 enum { OPEN, INVITE_ONLY, PRIVATE };
-enum { PAGE_ROWS = 9, MOST_STEPS = 20 };
+enum { PAGE_ROWS = 10, MOST_STEPS = 20 };
 
 static const rp_option delay_option = {.title = "Spectators' delay (s)",
                                        .max = RP_MAX_DELAY_SECONDS};

@@ -49,7 +49,7 @@ static void create(void *state, const rp_desk *desk) {
     self->online = desk->plan.online;
     self->reloads = rp_desk_reloads(desk);
     self->people = rp_plan_keymaps(&desk->plan, &desk->settings, self->keymaps);
-    if (desk->plan.paused)
+    if (desk->plan.paused && !self->online)
         self->pause = self->reloads && !SDL_GetKeyboardFocus() ? EDITING : IN_MENU;
     rp_menu_begin(&self->menu, 0);
     rp_menu_add_action(&self->menu, RESUME, "Resume");
@@ -175,6 +175,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     const char *aside = self->pause == PLAYING ? "" : self->online ? " (menu)" : " (paused)";
     canvas->title = rp_text_of("%s%s", self->game->title, reconnecting ? " (reconnecting)" : aside);
     rp_draw_frame(canvas, rp_canvas_area(canvas), self->frame);
+    if (self->shows_network) rp_draw_network_overlay(canvas, self->frame, timer, self->online);
     if (self->pause == IN_MENU) draw_menu(self, canvas);
     if (self->pause == EDITING)
         rp_draw_banner(canvas, "Paused, and watching for a new build", RP_COLOR_TEXT);
@@ -183,7 +184,6 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     } else if (self->frame->network.stalled) {
         rp_draw_banner(canvas, "Waiting for the server…", RP_COLOR_ACCENT);
     }
-    if (self->shows_network) rp_draw_network_overlay(canvas, self->frame, timer, self->online);
 }
 
 const rp_screen rp_play_screen = {

@@ -14,6 +14,10 @@ static const char *const titles[] = {[RP_NO_CONNECTION] = "No connection",
                                      [RP_REFUSAL] = "Turned away",
                                      [RP_NEW_KEY] = "The server's key has changed"};
 
+static const rp_error new_key_warning = {
+    "this is not the key that the server had last time. Either it has been set up anew, or another "
+    "computer is posing as it. Ask whoever runs it before you trust the new key"};
+
 typedef struct problem {
     rp_error words;
     rp_text server;
@@ -23,9 +27,11 @@ typedef struct problem {
 
 static void create(void *state, const rp_desk *desk) {
     problem *self = state;
-    self->words = rp_as_sentence(&desk->plan.problem);
+
     self->server = rp_text_of("%s", desk->settings.server);
     self->trouble = desk->plan.trouble;
+    self->words =
+        rp_as_sentence(self->trouble == RP_NEW_KEY ? &new_key_warning : &desk->plan.problem);
     rp_menu_begin(&self->menu, 0);
     if (self->trouble == RP_REFUSAL && strcmp(desk->plan.failed_in, "room") == 0) {
         rp_menu_add_action(&self->menu, OPTIONS, "Back to the options");

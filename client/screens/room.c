@@ -153,8 +153,8 @@ static rp_room_order change_seat_option(const room *self, rp_pick pick) {
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     room *self = state;
-    const rp_intent *intent = rp_intent_in(event);
-    if (!intent) return take_standing(self, event->data);
+    if (event->kind == RP_EVENT_STANDING) return take_standing(self, event->data);
+    const rp_intent *intent = event->data;
     if (intent->kind == RP_INTENT_PAGE_UP || intent->kind == RP_INTENT_PAGE_DOWN) {
         rp_table_update(&self->seats, intent);
         return (rp_outcome){0};

@@ -15,6 +15,7 @@ typedef struct score {
     rp_header header;
     rp_text footnote;
     bool online, has_teams;
+    int own_seat;
     int ranking[RP_MAX_SEATS]; ///< Indexes into the results, the winner's first.
     rp_table table;
     rp_menu menu;
@@ -56,6 +57,11 @@ static void create(void *state, const rp_desk *desk) {
     rp_header_read(rp_buffer_bytes(&plan->replay), &self->header, &(size_t){0}, &(rp_error){""});
     self->footnote = rp_text_of(plan->file.text[0] ? "Saved to your replays" : "Not saved");
     rank_players(self);
+    for (int i = 0; i < self->results->player_count; i++) {
+        const rp_result *result = &self->results->players[i];
+        if (strcmp(result->player.name, plan->join.players[0].name) == 0)
+            self->own_seat = result->seat;
+    }
     self->table = (rp_table){
         cell_text,        self, self->results->player_count, COLUMNS, .page_rows = PAGE_ROWS,
         .unfocused = true};
@@ -68,13 +74,12 @@ static void create(void *state, const rp_desk *desk) {
 }
 
 static void activate(const void *state, rp_desk *desk) {
-    (void)state;
     rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
     if (desk->uplink.client)
         rp_add_uplink(model, &desk->uplink); // It keeps the seat for a rematch.
-    rp_add_playback(model,
-                    (rp_playback_config){desk->plan.game, rp_buffer_bytes(&desk->plan.replay),
-                                         .backdrop = true});
+    rp_add_playback(
+        model, (rp_playback_config){desk->plan.game, rp_buffer_bytes(&desk->plan.replay),
+                                    .backdrop = true, .follow = ((const score *)state)->own_seat});
     if (rp_desk_reloads(desk)) rp_add_build_watcher(desk->crew, &desk->reloader);
 }
 
@@ -119,12 +124,20 @@ static rp_text headline(const score *self) {
                            : rp_text_of("%s wins", best->player.name);
 }
 
+/// A figure is never broken across lines.
+static rp_text add_figure(const rp_text *figures, const char *title, rp_text value) {
+    rp_text all = rp_text_of("%s%s", figures->text, figures->text[0] ? "     " : "");
+    rp_text words = rp_text_of("%s", title);
+    for (char *rest = words.text; rest;)
+        all = rp_text_of("%s%s\u00a0", all.text, strsep(&rest, " "));
+    return rp_text_of("%s%s", all.text, value.text);
+}
+
 static rp_text figures(const score *self) {
-    rp_text all = rp_text_of("Lasted %s",
-                             rp_duration_text(self->results->ticks, self->header.tick_rate).text);
+    rp_text all = add_figure(&(rp_text){""}, "Lasted",
+                             rp_duration_text(self->results->ticks, self->header.tick_rate));
     for (int i = 0; i < self->game->columns.count; i++) {
-        all = rp_text_of("%s  ·  %s\u00a0%s", all.text, self->game->columns.items[i].title,
-                         column_text(self, i).text);
+        all = add_figure(&all, self->game->columns.items[i].title, column_text(self, i));
     }
     return all;
 }
@@ -142,10 +155,10 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     const rp_rules *rules = &self->header.rules;
     canvas->title = (rp_text){"Score"};
     rp_rect backdrop = rp_canvas_area(canvas), panel = backdrop;
-    rp_cut_left(&backdrop, PANEL_WIDTH / 2.0F);
+    backdrop.width += PANEL_WIDTH; // Its middle is then the middle of what the panel leaves.
     if (self->frame) rp_draw_frame(canvas, backdrop, self->frame);
     panel = rp_cut_left(&panel, PANEL_WIDTH);
-    rp_draw_box(canvas, panel, rp_fade(RP_COLOR_BACKGROUND, 0.92F))->radius = 0;
+    rp_draw_box(canvas, panel, rp_fade(RP_COLOR_BACKGROUND, 0.95F))->radius = 0;
     rp_draw_rect(canvas->scene, PANEL_WIDTH, 0, 1, canvas->height, RP_COLOR_RAISED);
 
     rp_rect column = rp_centered(panel, PANEL_WIDTH - 56, 540);

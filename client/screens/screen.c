@@ -56,13 +56,16 @@ static void take_input(rp_running_screen *self, const SDL_Event *raw) {
     if (intent.kind) update(self, &(rp_event){RP_EVENT_INTENT, &intent, sizeof intent});
 }
 
+static bool shows_a_beginning(const rp_event *event) {
+    if (event->kind != RP_EVENT_STANDING) return event->kind == RP_EVENT_FRAME;
+    return ((const rp_uplink_standing *)event->data)->in_room;
+}
+
 static void handle(void *component, const rp_event *event) {
     rp_running_screen *self = component;
-    const rp_uplink_standing *standing = rp_event_data(event, RP_EVENT_STANDING);
+
     if (self->leaving) return;
-    if (event->kind == RP_EVENT_FRAME || (standing && standing->in_room)) {
-        self->desk->must_begin = false;
-    }
+    if (shows_a_beginning(event)) self->desk->must_begin = false;
     if (event->kind == RP_EVENT_RAW) {
         take_input(self, event->data);
     } else if (self->screen->observes >> event->kind & 1) {

@@ -5,8 +5,7 @@ enum { APPLY = 1 };
 enum { VOLUME_STEP = 10 };
 
 static const char *const explanations[] = {
-    [NAME] = "What other players see. On each server, a name belongs to the first computer that "
-             "uses it.",
+    [NAME] = "What others see. On each server, a name belongs to whoever uses it first.",
     [SERVER] = "HOST or HOST:PORT, for playing online, watching live and the server's replays.",
     [VOLUME] = "Of music and effects.",
     [FULL_SCREEN] = "F11 switches this on any screen.",

@@ -152,7 +152,7 @@ rp_text rp_binding_label(const rp_binding *binding) {
     rp_text label = {"–"};
     for (int i = 0; i < RP_MAX_ALTERNATIVES && binding->sources[i]; i++) {
         rp_text next = rp_source_label(binding->sources[i]);
-        label = i ? rp_text_of("%s,  %s", label.text, next.text) : next;
+        label = i ? rp_text_of("%s, %s", label.text, next.text) : next;
     }
     return label;
 }
@@ -199,6 +199,17 @@ static rp_binding keys_under(const rp_binding *all, int hand) {
     return kept;
 }
 
+static void keep_one_hand(rp_keymap *keymap, const rp_game *game, rp_control_kind kind, int hand) {
+    for (int i = 0; i < game->controls.count; i++) {
+        for (rp_slot slot = 0; game->controls.items[i].kind == kind && slot < RP_SLOT_PAD; slot++) {
+            rp_binding *keys = &keymap->controls[i][slot];
+            bool needs_key = keys->sources[0] && hand <= 2;
+            *keys = keys_under(keys, hand);
+            if (needs_key && !keys->sources[0]) keys->sources[0] = spare_key(keymap, hand);
+        }
+    }
+}
+
 rp_keymap rp_keymap_preset(const rp_game *game, int number) {
     rp_keymap keymap = {0};
     for (int i = 0; i < game->controls.count; i++) {
@@ -208,13 +219,8 @@ rp_keymap rp_keymap_preset(const rp_game *game, int number) {
             keymap.controls[i][slot] = rp_binding_parse(lists[slot], slot);
         }
     }
-    for (int i = 0; number != RP_ALONE && i < game->controls.count; i++) {
-        for (rp_slot slot = 0; slot < RP_SLOT_PAD; slot++) {
-            rp_binding *keys = &keymap.controls[i][slot];
-            bool needs_key = keys->sources[0] && number <= 2;
-            *keys = keys_under(keys, number);
-            if (needs_key && !keys->sources[0]) keys->sources[0] = spare_key(&keymap, number);
-        }
-    }
+    if (number == RP_ALONE) return keymap;
+    keep_one_hand(&keymap, game, RP_BUTTON, number); // They get the best of the spare keys.
+    keep_one_hand(&keymap, game, RP_AXIS, number);
     return keymap;
 }

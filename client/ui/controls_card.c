@@ -35,7 +35,7 @@ static rp_text cell_text(const void *source, rp_cell cell) {
 
 static const rp_look *const look = RP_MERGE(
     RP_STYLE(RP_ALL, .font_size = RP_FONT_SMALL), RP_STYLE(RP_COLUMN(0), .color = RP_COLOR_MUTED),
-    RP_STYLE(RP_ROW(0), .color = RP_COLOR_FAINT), RP_SIZE_TO_CONTENT, RP_PADDING(9, PADDING),
+    RP_STYLE(RP_ROW(0), .color = RP_COLOR_FAINT), RP_SIZE_TO_CONTENT, RP_PADDING(7, PADDING),
     RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(2)), RP_GRID(0, 0));
 
 float rp_controls_card_height(const rp_game *game) {

@@ -20,7 +20,7 @@ static void draw_row(rp_canvas *canvas, rp_rect row, const rp_match *match, int 
         rp_text widest = chip_text(control, control->kind == RP_AXIS ? control->max : 0);
         rp_rect chip = rp_cut_left(&row, rp_text_width(canvas, widest.text, FONT_SIZE) + 18);
         chip = rp_inset(chip, 2, 2);
-        rp_draw_box(canvas, chip, value ? RP_COLOR_ACCENT : rp_fade(RP_COLOR_RAISED, 0.85F));
+        rp_draw_box(canvas, chip, value ? RP_COLOR_ACCENT : RP_COLOR_RAISED);
         rp_pen pen = {FONT_SIZE, value ? RP_COLOR_BACKGROUND : RP_COLOR_MUTED, RP_ALIGN_CENTER};
         rp_draw_label(canvas, chip, pen, chip_text(control, value).text);
     }
@@ -35,7 +35,7 @@ void rp_draw_input_display(rp_canvas *canvas, rp_rect area, const rp_match *matc
         if (!match->players[seat].name[0]) continue;
         if (all) {
             rp_rect name = rp_inset(rp_cut_left(&row, NAME_WIDTH), 2, 2);
-            rp_draw_box(canvas, name, RP_COLOR_VEIL);
+            rp_draw_box(canvas, name, RP_COLOR_PANEL);
             rp_draw_label(canvas, rp_inset(name, 6, 0), (rp_pen){FONT_SIZE, RP_COLOR_TEXT},
                           match->players[seat].name);
         }

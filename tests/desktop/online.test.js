@@ -112,6 +112,9 @@ onlineTest(
     const app = await openWindow(display, ["replay", `${server.url}/matches/${id}?t=42`]);
     await app.shows("Arena replay (tick 42)");
     await app.quit();
+    const watcher = await openWindow(display, ["watch", id, "--server", server.address]);
+    await watcher.shows("Arena replay (tick 60)");
+    await watcher.quit();
 
     const path = join(scratch(), "match.rpl");
     writeFileSync(

@@ -28,6 +28,7 @@ typedef struct enet_network {
     ENetHost *host;
     ENetAddress server; ///< For a client.
     link_state *links;
+    size_t link_count;
     ENetPacket *lent;
     bool draining, unflushed;
     rp_time swept_at;
@@ -62,10 +63,21 @@ static void sweep(enet_network *self) {
     }
 }
 
+/// ENet walks all of a host's slots on every service and flush, and takes the lowest free one. So
+/// it is shown only those up to the highest in use, and enough more for one pass of connects.
+static void show_enough_slots(enet_network *self) {
+    ENetHost *host = self->host;
+    size_t used = host->peerCount;
+    while (used && host->peers[used - 1].state == ENET_PEER_STATE_DISCONNECTED) used--;
+    size_t wanted = used + DATAGRAMS_PER_PASS;
+    host->peerCount = wanted < self->link_count ? wanted : self->link_count;
+}
+
 /// With no event to fill, ENet reads on past each connect instead of returning at it. The price is
 /// that it ignores a link's packets until its opening has been polled, so a hello is sent twice.
 static void read_socket(enet_network *self) {
     for (int pass = 0; pass < MAX_PASSES; pass++) {
+        show_enough_slots(self);
         enet_uint32 before = self->host->totalReceivedPackets;
         bool stumbled = enet_host_service(self->host, NULL, 0) < 0;
         if (!stumbled && self->host->totalReceivedPackets - before < DATAGRAMS_PER_PASS) break;
@@ -151,9 +163,8 @@ static void close_host(enet_network *self) {
     self->host = NULL;
 }
 
-static bool open_host(enet_network *self, const ENetAddress *address, size_t link_count,
-                      size_t waiting_data) {
-    self->host = enet_host_create(address, link_count, RP_CHANNEL_COUNT, 0, 0);
+static bool open_host(enet_network *self, const ENetAddress *address, size_t waiting_data) {
+    self->host = enet_host_create(address, self->link_count, RP_CHANNEL_COUNT, 0, 0);
     if (!self->host) return false;
     self->host->maximumPacketSize = RP_MAX_PACKET_SIZE;
     self->host->maximumWaitingData = waiting_data;
@@ -174,7 +185,7 @@ static void dial(rp_network *network) {
     enet_network *self = (enet_network *)network;
     close_host(self);
     self->links[0] = (link_state){0};
-    if (!open_host(self, NULL, 1, CLIENT_WAITING_DATA)) return;
+    if (!open_host(self, NULL, CLIENT_WAITING_DATA)) return;
     enet_host_connect(self->host, &self->server, RP_CHANNEL_COUNT, 0);
     self->unflushed = true;
 }
@@ -204,6 +215,7 @@ static enet_network *create(size_t link_count) {
                               .dial = dial,
                               .wait = wait_for_datagram,
                               .destroy = destroy};
+    self->link_count = link_count;
     self->links = rp_allocate(link_count, sizeof *self->links);
     return self;
 }
@@ -212,7 +224,7 @@ rp_network *rp_enet_listen(const char *address, int *port, int max_per_address, 
     ENetAddress local;
     if (!look_up(address, *port, &local, error)) return NULL;
     enet_network *self = create(RP_MAX_LINKS);
-    if (!open_host(self, &local, RP_MAX_LINKS, SERVER_WAITING_DATA)) {
+    if (!open_host(self, &local, SERVER_WAITING_DATA)) {
         rp_error_set(error, "cannot listen on UDP port %d of %s: %s", *port, address,
                      strerror(errno));
         destroy(&self->base);

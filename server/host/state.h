@@ -111,12 +111,13 @@ typedef struct rp_bout {
     bool paused;       ///< Taken up after a restart, and waiting for its players.
     rp_time wakes_at;
 
-    uint32_t hashes[RP_HASH_HISTORY];
     size_t archived_size;
     uint32_t archived_tick, reported_tick;
     bool roster_changed;
     uint64_t ticket;  ///< Of the last append, once it has ended.
     rp_time saved_at; ///< When that was answered, or 0.
+
+    uint32_t hashes[RP_HASH_HISTORY];
 } rp_bout;
 
 struct rp_room {

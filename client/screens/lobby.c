@@ -79,11 +79,17 @@ static void output(const void *state, int effect, rp_desk *desk) {
     rp_copy_text(plan->join.code, sizeof plan->join.code, room->code);
 }
 
+static const rp_look *const buttons_look =
+    RP_MERGE(RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL, .font_size = RP_FONT_MENU),
+             RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
+             RP_SIZE_TO_CONTENT, RP_PADDING(0, 14), RP_WIDTH(RP_ALL, 286), RP_CENTER_TEXT(RP_ALL),
+             RP_GRID(11, 0));
+
 static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
     (void)timer;
     const lobby *self = state;
     rp_rect body = rp_draw_page(canvas, "Lobby", self->rooms.server.text, hints);
-    rp_cut_top(&body, rp_draw_table(canvas, &self->buttons, rp_button_row_look, body) + 20);
+    rp_cut_top(&body, rp_draw_table(canvas, &self->buttons, buttons_look, body) + 20);
     rp_draw_room_table(canvas, body, &self->rooms,
                        "No room has a seat free. Start one, and others can join you.");
 }

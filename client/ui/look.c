@@ -178,9 +178,3 @@ const rp_look *const rp_list_style =
              RP_STYLE(RP_SELECTED_ROW, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
              RP_STYLE(RP_HEADER, .color = RP_COLOR_MUTED, .font_size = RP_FONT_SMALL),
              RP_SIZE_TO_CONTENT, RP_PADDING(12, 8));
-
-const rp_look *const rp_button_row_look =
-    RP_MERGE(RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL, .font_size = RP_FONT_MENU),
-             RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
-             RP_SIZE_TO_CONTENT, RP_PADDING(0, 14), RP_WIDTH(RP_ALL, 286), RP_CENTER_TEXT(RP_ALL),
-             RP_GRID(11, 0));

@@ -108,8 +108,5 @@ float rp_draw_table_view(rp_canvas *canvas, const rp_table_view *view);
 /// Both of the above.
 float rp_draw_table(rp_canvas *canvas, const rp_table *table, const rp_look *look, rp_rect area);
 
-/// Three buttons across a page.
-extern const rp_look *const rp_button_row_look;
-
 /// The colours and row height of the application's lists. Merge it before widths and a position.
 extern const rp_look *const rp_list_style;

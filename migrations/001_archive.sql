@@ -170,3 +170,67 @@ BEGIN
     SELECT * FROM ranks WHERE edition = old.edition AND mode = old.mode AND player = old.player
     ORDER BY cost, match LIMIT 1;
 END;
+
+-- Clusters ---------------------------------------------------------------------------------------
+
+-- These stay empty until the database joins a cluster, which gives this table its row.
+CREATE TABLE cluster (
+  noting INTEGER NOT NULL -- 0 within a transaction that takes in other nodes' changes.
+) STRICT;
+
+-- What began on this node, in order. It is kept once sent, in case NATS loses it.
+CREATE TABLE changes (
+  number INTEGER PRIMARY KEY,
+  kind TEXT NOT NULL, -- Of an rp_item.
+  name TEXT NOT NULL
+) STRICT;
+
+-- How far this node has read each stream.
+CREATE TABLE positions (
+  reader TEXT PRIMARY KEY,
+  sequence INTEGER NOT NULL,
+  stored_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Matches that must not come back.
+CREATE TABLE deleted (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+
+-- Of two nodes' words on a name, the higher stamp holds. A claim adds one, while a ban or a release
+-- takes the time, so that it outweighs any claim that was made in ignorance of it.
+CREATE TABLE name_stamps (name TEXT PRIMARY KEY, stamp INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+
+-- Inserting here notes a change. Numbers follow the clock, so a restored backup repeats none.
+CREATE VIEW news (kind, name, is_order) AS SELECT NULL, NULL, NULL;
+
+CREATE TRIGGER news_noted INSTEAD OF INSERT ON news WHEN (SELECT noting FROM cluster)
+BEGIN
+  INSERT INTO changes VALUES (
+    max(coalesce((SELECT max(number) FROM changes), 0) + 1, unixepoch() * 1000000),
+    new.kind, new.name);
+  INSERT INTO deleted SELECT new.name WHERE new.kind = 'match' AND new.is_order
+    ON CONFLICT DO NOTHING;
+  INSERT INTO name_stamps
+    SELECT new.name, max(1, new.is_order * unixepoch() * 1000000) WHERE new.kind = 'name'
+    ON CONFLICT DO UPDATE SET stamp = max(stamp + 1, excluded.stamp);
+END;
+
+CREATE TRIGGER build_is_news AFTER INSERT ON builds
+BEGIN INSERT INTO news VALUES ('build', new.hash, 0); END;
+
+CREATE TRIGGER edition_is_news AFTER INSERT ON editions
+BEGIN INSERT INTO news VALUES ('edition', new.name || '.' || new.version, 0); END;
+
+CREATE TRIGGER match_is_news AFTER INSERT ON matches
+BEGIN INSERT INTO news VALUES ('match', new.id, 0); END;
+
+CREATE TRIGGER deletion_is_news AFTER DELETE ON matches
+BEGIN INSERT INTO news VALUES ('match', old.id, 1); END;
+
+CREATE TRIGGER name_is_news AFTER INSERT ON names
+BEGIN INSERT INTO news VALUES ('name', new.name, new.banned); END;
+
+CREATE TRIGGER ban_is_news AFTER UPDATE ON names
+BEGIN INSERT INTO news VALUES ('name', new.name, 1); END;
+
+CREATE TRIGGER release_is_news AFTER DELETE ON names
+BEGIN INSERT INTO news VALUES ('name', old.name, 1); END;

@@ -1,7 +1,10 @@
-// Puts the server together: the archive and its feed, the host, the web side and the admin socket.
+// Puts the server together: the archive and its feed, the host, the web side and the admin socket,
+// and in a cluster its link to the other nodes.
 #include "serve.h"
 
 #include "admin/desk.h"
+#include "cluster/cluster.h"
+#include "format/number.h"
 #include "http/http.h"
 #include "metrics.h"
 #include "sys/logger.h"
@@ -22,6 +25,9 @@ static const rp_flag flags[] = {
     {"workers", "N", "threads for matches, on as many UDP ports from --port up (default 1)"},
     {"public-url", "URL", "where others reach the web side, for links in replays"},
     {"trust-proxy", "ADDR", "believe the X-Forwarded-For of the proxy at this address"},
+    {"nats", "URL", "be a node of the cluster that meets at this NATS server"},
+    {"role", "ROLE", "in a cluster: host, to run matches, or web, to serve those of all hosts"},
+    {"advertise", "HOST[:PORT]", "where players reach this host (default: --bind and --port)"},
     {"log-level", "LEVEL", "debug, info (default), warning or error"},
     {0},
 };
@@ -31,10 +37,13 @@ typedef struct server {
     char public_url[RP_ORIGIN_SIZE];
     rp_host_config host;
     rp_http_config web;
+    rp_cluster_config node; ///< Its URL is NULL on a single server.
+    char advertised[RP_SERVER_NAME_SIZE];
     int listener;
 
     rp_archive *archive;
-    rp_worker *worker;
+    rp_worker *worker; ///< NULL on a web node.
+    rp_cluster *cluster;
     rp_http *http;
     rp_office office;
     rp_desk *desk;
@@ -77,6 +86,37 @@ static bool set_log_level(const char *name, rp_error *error) {
     return rp_fail(error, "--log-level needs debug, info, warning or error, not \"%s\"", name);
 }
 
+static bool read_advertised(server *self, const char *text, rp_error *error) {
+    if (!text) {
+        return self->address.sin_addr.s_addr != htonl(INADDR_ANY) ||
+               rp_fail(error, "a host on 0.0.0.0 needs --advertise, to say where players reach it");
+    }
+    size_t length =
+        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-");
+    bool has_port =
+        text[length] == ':' && rp_parse_integer(text + length + 1, 1, UINT16_MAX, &(int64_t){0});
+    rp_copy_text(self->advertised, sizeof self->advertised, text);
+    return (length && length + sizeof ":65535" <= sizeof self->advertised &&
+            (!text[length] || has_port)) ||
+           rp_fail(error, "--advertise needs HOST or HOST:PORT, not \"%s\"", text);
+}
+
+static bool read_role(server *self, const rp_arguments *arguments, rp_error *error) {
+    const char *role = rp_flag_text(arguments, "role");
+    const char *advertised = rp_flag_text(arguments, "advertise");
+    self->node.url = rp_flag_text(arguments, "nats");
+    if (!self->node.url) {
+        return (!role && !advertised) || rp_fail(error, "--role and --advertise need --nats");
+    }
+    if (role && strcasecmp(role, "host") == 0) return read_advertised(self, advertised, error);
+    if (!role || strcasecmp(role, "web") != 0) {
+        return rp_fail(error, "--nats needs --role host or --role web");
+    }
+    self->node.role = RP_WEB_NODE;
+    return (!advertised && !rp_flag_text(arguments, "workers")) ||
+           rp_fail(error, "a web node runs no matches, so it takes no --advertise or --workers");
+}
+
 static bool configure(server *self, const rp_arguments *arguments, rp_error *error) {
     int64_t port = DEFAULT_PORT, max_per_address = DEFAULT_MAX_PER_ADDRESS, workers = 1;
     self->address =
@@ -88,6 +128,7 @@ static bool configure(server *self, const rp_arguments *arguments, rp_error *err
         rp_flag_integer(arguments, "max-per-address", 0, 1000000, &max_per_address, error) &&
         rp_flag_integer(arguments, "workers", 1, RP_MAX_WORKERS, &workers, error) &&
         read_public_url(self, rp_flag_text(arguments, "public-url"), error) &&
+        read_role(self, arguments, error) &&
         set_log_level(rp_flag_text(arguments, "log-level"), error);
     self->address.sin_port = htons((uint16_t)port);
     self->host.max_per_address = self->web.max_per_address = (int)max_per_address;
@@ -102,6 +143,7 @@ static bool bind_ports(server *self, rp_error *error) {
         self->address = wanted;
         self->listener = rp_http_listen(&self->address, error);
         if (self->listener < 0) return false;
+        if (self->node.role == RP_WEB_NODE) return true;
         self->worker = rp_worker_create(&self->host, inet_ntoa(wanted.sin_addr),
                                         ntohs(self->address.sin_port), error);
         if (self->worker) return true;
@@ -121,9 +163,38 @@ static void expel(void *context, const char *name) {
 
 static void print_metrics(void *context, rp_buffer *text) {
     server *self = context;
+    if (self->cluster) {
+        rp_cluster_health cluster = rp_cluster_health_now(self->cluster);
+        rp_print_metric(text, "cluster_connected", "Whether all that needs NATS is working.",
+                        cluster.connected);
+    }
+    if (!self->worker) return;
     rp_host_metrics host = rp_worker_metrics(self->worker);
     rp_archive_health archive = rp_archive_health_now(self->archive);
     rp_print_server_metrics(text, &host, &archive);
+}
+
+static bool join_cluster(server *self, rp_server_call *call) {
+    rp_cluster_config *node = &self->node;
+    if (!node->url) return true;
+    node->database = call->database.text;
+    node->archive = self->archive;
+    node->feed = self->host.feed;
+    if (self->worker) {
+        char *address = self->advertised;
+        if (!address[0])
+            rp_copy_text(address, sizeof self->advertised, inet_ntoa(self->address.sin_addr));
+        if (!strchr(address, ':')) {
+            snprintf(address + strlen(address), sizeof ":65535", ":%d",
+                     ntohs(self->address.sin_port));
+        }
+        node->address = address;
+        node->directory = rp_worker_directory(self->worker);
+        node->expel = expel;
+        node->context = self;
+    }
+    self->cluster = rp_cluster_open(node, &call->error);
+    return self->cluster;
 }
 
 static bool assemble(server *self, rp_server_call *call) {
@@ -134,14 +205,25 @@ static bool assemble(server *self, rp_server_call *call) {
     self->web.archive = self->office.archive = self->archive;
     self->web.context = self->office.context = self;
     self->web.print_metrics = print_metrics;
-    self->office.expel = expel;
+    self->office.expel = self->node.role == RP_WEB_NODE ? NULL : expel;
     self->host.archive = rp_archive_requests(self->archive);
     memcpy(self->host.seed, rp_archive_secret(self->archive).data, sizeof self->host.seed);
-    return bind_ports(self, error) && rp_archive_start(self->archive, resume, self, error);
+    return bind_ports(self, error) && join_cluster(self, call) &&
+           (!self->worker || rp_archive_start(self->archive, resume, self, error));
+}
+
+static const struct timespec interval = {.tv_nsec = 100 * RP_MILLISECOND * 1000};
+
+/// Until then a web node might show what has been deleted. Returns false on a signal.
+static bool catch_up(server *self, const sigset_t *signals) {
+    for (int turn = 0; rp_cluster_health_now(self->cluster).catching_up; turn++) {
+        if (turn == 20) rp_say(RP_INFO, "catching up with the cluster");
+        if (sigtimedwait(signals, NULL, &interval) >= 0) return false;
+    }
+    return true;
 }
 
 static void tend_until(server *self, const sigset_t *signals) {
-    const struct timespec interval = {.tv_nsec = 100 * RP_MILLISECOND * 1000};
     rp_error refusal = {""};
     for (int turn = 0; sigtimedwait(signals, NULL, &interval) < 0; turn++) {
         if (turn % 10 == 0) rp_http_tend(self->http);
@@ -156,20 +238,23 @@ static void tend_until(server *self, const sigset_t *signals) {
 }
 
 static bool serve(server *self, rp_server_call *call, const sigset_t *signals) {
-    rp_worker_start(self->worker);
+    if (self->cluster) rp_cluster_start(self->cluster);
+    if (self->worker) rp_worker_start(self->worker);
+    if (!self->worker && !catch_up(self, signals)) return true;
     self->desk = rp_desk_open(&self->office, call->database.text, &call->error);
     if (self->desk) self->http = rp_http_start(&self->web, self->listener, &call->error);
     bool served = self->http;
     if (served) {
-        printf("Serving at http://%s:%d (players join on the same port, by UDP)\n",
-               inet_ntoa(self->address.sin_addr), ntohs(self->address.sin_port));
+        printf("Serving at http://%s:%d (%s)\n", inet_ntoa(self->address.sin_addr),
+               ntohs(self->address.sin_port),
+               self->worker ? "players join on the same port, by UDP" : "a web node");
         fflush(stdout);
         tend_until(self, signals);
     }
-    rp_worker_stop(self->worker);
+    if (self->worker) rp_worker_stop(self->worker);
     rp_desk_close(self->desk);
     rp_http_stop(self->http);
-    return rp_archive_stop(self->archive, &call->error) && served;
+    return (!self->worker || rp_archive_stop(self->archive, &call->error)) && served;
 }
 
 static int run(rp_server_call *call) {
@@ -185,6 +270,7 @@ static int run(rp_server_call *call) {
 
     self.host.feed = self.web.feed = rp_feed_create();
     bool served = assemble(&self, call) && serve(&self, call, &signals);
+    rp_cluster_close(self.cluster);
     rp_worker_destroy(self.worker);
     rp_archive_close(self.archive);
     rp_feed_destroy(self.host.feed);

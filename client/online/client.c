@@ -42,6 +42,8 @@ void rp_client_destroy(rp_client *client) {
     rp_errand_forget(client);
     rp_post_close(&client->connection.post);
     rp_buffer_free(&client->rooms);
+    rp_buffer_free(&client->servers);
+    rp_buffer_free(&client->coming_servers);
     free(client);
 }
 
@@ -177,6 +179,11 @@ void rp_client_list_rooms(rp_client *client) {
     client->wants_rooms = true;
     rp_connection_send(&client->connection, &(rp_message){RP_LIST});
     if (client->connection.stage == RP_CONNECTION_DOWN) rp_errand_begin(client, RP_ERRAND_NONE);
+}
+
+const rp_server_name *rp_client_other_servers(const rp_client *client, int *count) {
+    *count = RP_LENGTH(rp_server_name, &client->servers);
+    return RP_ITEMS(rp_server_name, &client->servers);
 }
 
 const rp_room_summary *rp_client_rooms(const rp_client *client, int *count) {

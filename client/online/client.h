@@ -85,6 +85,8 @@ rp_client_stats rp_client_stats_of(const rp_client *client);
 void rp_client_list_rooms(rp_client *client);
 /// The latest list of rooms, those that play among them. `*count` is -1 until one has come.
 const rp_room_summary *rp_client_rooms(const rp_client *client, int *count);
+/// The other hosts of the server's cluster, as of that list. A client opened on one tells its ping.
+const rp_server_name *rp_client_other_servers(const rp_client *client, int *count);
 
 /// Names and the code may be as typed.
 void rp_client_join(rp_client *client, const rp_join *join);

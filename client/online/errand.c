@@ -108,6 +108,17 @@ static void take_answer(rp_client *client, const rp_message *answer) {
     }
 }
 
+static bool take_servers(rp_client *client, rp_bytes list, rp_error *error) {
+    rp_wire wire = rp_wire_reader(list);
+    client->coming_servers.size = 0;
+    for (int i = 0; i < RP_MAX_LISTED_SERVERS && wire.input.size; i++) {
+        rp_server_name name = {""};
+        rp_wire_text(&wire, name.text, sizeof name.text);
+        rp_buffer_append(&client->coming_servers, &name, sizeof name);
+    }
+    return rp_wire_finished(&wire) || rp_fail(error, "the server's list of hosts is malformed");
+}
+
 static bool take_rooms(rp_client *client, rp_bytes list, rp_error *error) {
     rp_wire wire = rp_wire_reader(list);
     client->rooms.size = 0;
@@ -118,6 +129,9 @@ static bool take_rooms(rp_client *client, rp_bytes list, rp_error *error) {
     }
     client->room_count = RP_LENGTH(rp_room_summary, &client->rooms);
     client->wants_rooms = false;
+    rp_buffer_free(&client->servers);
+    client->servers = client->coming_servers;
+    client->coming_servers = (rp_buffer){0};
     return rp_wire_finished(&wire) || rp_fail(error, "the server's list of rooms is malformed");
 }
 
@@ -175,6 +189,7 @@ static bool take_watched(rp_client *client, const rp_message *watched, rp_error 
 }
 
 bool rp_errand_take(rp_client *client, const rp_message *message, rp_error *error) {
+    if (message->type == RP_SERVERS) return take_servers(client, message->servers, error);
     if (message->type == RP_ROOMS) return take_rooms(client, message->rooms, error);
     if (message->type == RP_ANSWER && message->request == client->request) {
         take_answer(client, message);

@@ -27,6 +27,7 @@ struct rp_client {
     bool wants_rooms;
     rp_buffer rooms;
     int room_count;
+    rp_buffer servers, coming_servers; ///< Of rp_server_name. The second are for the next list.
 
     rp_join join;
     rp_room_view room;

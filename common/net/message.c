@@ -99,7 +99,7 @@ static void wire_answer(rp_wire *wire, rp_message *message) {
 }
 
 void rp_wire_message(rp_wire *wire, rp_message *message) {
-    RP_WIRE_ENUM(wire, &message->type, RP_WATCHED);
+    RP_WIRE_ENUM(wire, &message->type, RP_SERVERS);
     switch (message->type) {
     case RP_HELLO:
     case RP_WELCOME:
@@ -133,6 +133,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_GOODBYE:
     case RP_DISMISSED: rp_wire_text(wire, message->notice.text, sizeof message->notice.text); break;
     case RP_ROOMS: rp_wire_rest(wire, &message->rooms); break;
+    case RP_SERVERS: rp_wire_rest(wire, &message->servers); break;
     case RP_ROOM: wire_room(wire, &message->room); break;
     case RP_SEATED: wire_seated(wire, message); break;
     case RP_REPAIR: wire_snapshot_notice(wire, message); break;

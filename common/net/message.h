@@ -42,6 +42,7 @@ typedef enum rp_message_type {
     RP_HISTORY,
     RP_SAVED,
     RP_WATCHED,
+    RP_SERVERS,
 } rp_message_type;
 
 typedef enum rp_verdict {
@@ -88,8 +89,9 @@ typedef struct rp_message {
             rp_verdict verdict;
             rp_place place; ///< If it is elsewhere.
             char text[sizeof(rp_error)];
-        } notice;       ///< Difference, goodbye, answer, dismissed.
-        rp_bytes rooms; ///< Summaries, end to end.
+        } notice;         ///< Difference, goodbye, answer, dismissed.
+        rp_bytes rooms;   ///< Summaries, end to end.
+        rp_bytes servers; ///< Texts, end to end.
         rp_room_view room;
         struct {
             uint8_t seating;

@@ -11,7 +11,12 @@ enum {
     RP_SERVER_NAME_SIZE = 264,
     RP_MAX_DELAY_SECONDS = 3600,
     RP_MAX_LISTED_ROOMS = 200,
+    RP_MAX_LISTED_SERVERS = 32,
 };
+
+typedef struct rp_server_name {
+    char text[RP_SERVER_NAME_SIZE]; ///< HOST:PORT
+} rp_server_name;
 
 /// Where a client is sent on to.
 typedef struct rp_place {

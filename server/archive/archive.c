@@ -106,7 +106,9 @@ void rp_archive_close(rp_archive *archive) {
 }
 
 const rp_catalog *rp_archive_catalog(const rp_archive *archive) {
-    return &archive->catalog;
+    const rp_catalog *catalog = &archive->catalog;
+    while (catalog->newer) catalog = catalog->newer;
+    return catalog;
 }
 
 rp_queue *rp_archive_requests(const rp_archive *archive) {

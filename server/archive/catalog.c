@@ -65,7 +65,9 @@ static bool admit(rp_db *db, const rp_module *module) {
     return true;
 }
 
-static void read_editions(rp_catalog *catalog, rp_db *db, const rp_library *library) {
+/// Which games are installed is known from `library`, or else from an `earlier` catalog.
+static void read_editions(rp_catalog *catalog, rp_db *db, const rp_library *library,
+                          const rp_catalog *earlier) {
     rp_buffer editions = {0};
     rp_rows rows = rp_db_query(
         db, "SELECT key, name, version, description FROM editions ORDER BY name, version DESC");
@@ -75,9 +77,12 @@ static void read_editions(rp_catalog *catalog, rp_db *db, const rp_library *libr
                               .description = rp_rows_json(rows, 3)};
         rp_copy_text(edition.name, sizeof edition.name, rp_rows_text(rows, 1));
         const rp_module *module =
-            rp_library_find(library, edition.name, edition.version, &(rp_error){""});
-        edition.game = module ? module->game : NULL;
-        json_object_set_new(edition.description, "installed", json_boolean(module));
+            library ? rp_library_find(library, edition.name, edition.version, &(rp_error){""})
+                    : NULL;
+        const rp_edition *known =
+            earlier ? rp_catalog_find(earlier, edition.name, edition.version) : NULL;
+        edition.game = module ? module->game : known ? known->game : NULL;
+        json_object_set_new(edition.description, "installed", json_boolean(edition.game));
         rp_buffer_append(&editions, &edition, sizeof edition);
     }
     *catalog = (rp_catalog){RP_ITEMS(rp_edition, &editions), RP_LENGTH(rp_edition, &editions)};
@@ -95,12 +100,37 @@ bool rp_catalog_load(rp_catalog *catalog, rp_db *db, rp_library *library, rp_err
         }
     }
     library->count = kept;
-    read_editions(catalog, db, library);
+    read_editions(catalog, db, library, NULL);
     return rp_db_finish(db, error);
 }
 
-void rp_catalog_free(rp_catalog *catalog) {
+rp_catalog *rp_catalog_reread(const rp_catalog *catalog, rp_db *db) {
+    rp_catalog *fresh = RP_NEW(rp_catalog);
+    read_editions(fresh, db, NULL, catalog);
+    return fresh;
+}
+
+static void free_editions(rp_catalog *catalog) {
     for (int i = 0; i < catalog->count; i++) json_decref(catalog->editions[i].description);
     free(catalog->editions);
+}
+
+void rp_catalog_settle(rp_catalog *catalog, rp_catalog *fresh, bool committed) {
+    while (catalog->newer) catalog = catalog->newer;
+    if (committed && fresh->count > catalog->count) {
+        catalog->newer = fresh;
+    } else {
+        free_editions(fresh);
+        free(fresh);
+    }
+}
+
+void rp_catalog_free(rp_catalog *catalog) {
+    for (rp_catalog *each = catalog->newer, *next; each; each = next) {
+        next = each->newer;
+        free_editions(each);
+        free(each);
+    }
+    free_editions(catalog);
     *catalog = (rp_catalog){0};
 }

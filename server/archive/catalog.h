@@ -19,3 +19,8 @@ rp_digest rp_digest_of(rp_bytes bytes);
 /// reported and taken out of the library.
 bool rp_catalog_load(rp_catalog *catalog, rp_db *db, rp_library *library, rp_error *error);
 void rp_catalog_free(rp_catalog *catalog);
+
+/// Reads the editions again, within a transaction that has added some.
+rp_catalog *rp_catalog_reread(const rp_catalog *catalog, rp_db *db);
+/// Once that is over: makes `fresh` the newest catalog if it has more, or else frees it.
+void rp_catalog_settle(rp_catalog *catalog, rp_catalog *fresh, bool committed);

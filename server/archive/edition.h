@@ -18,6 +18,8 @@ typedef struct rp_edition {
 typedef struct rp_catalog {
     rp_edition *editions;
     int count;
+    /// Takes its place once another server has told of more editions. Both stay good.
+    struct rp_catalog *_Atomic newer;
 } rp_catalog;
 
 /// `version` 0 asks for the newest that is installed, or else the newest. NULL if there is none.

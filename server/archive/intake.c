@@ -63,10 +63,8 @@ void rp_intake_check(rp_intake *intake, rp_archive *archive, const rp_library *l
 }
 
 static bool id_is_free(rp_db *db, const char *id) {
-    return id[0] && !rp_db_number(db,
-                                  "SELECT 1 FROM matches WHERE id = ?1"
-                                  " UNION ALL SELECT 1 FROM live WHERE id = ?1",
-                                  rp_text(id));
+    return id[0] && !rp_store_has_had(db, id) &&
+           !rp_db_number(db, "SELECT 1 FROM live WHERE id = ?", rp_text(id));
 }
 
 static void make_id(char id[RP_MATCH_ID_SIZE]) {

@@ -25,6 +25,7 @@ struct rp_archive {
     rp_queue *idle_readers; ///< Of rp_db.
 
     rp_queue *requests;
+    rp_queue *registrar; ///< Takes the claims on free names; or NULL.
     pthread_t thread;
 
     pthread_mutex_t health_lock;

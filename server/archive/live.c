@@ -49,8 +49,7 @@ json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
     return rp_object_create(match->edition, &header, status, results, "online", match->listing);
 }
 
-/// Keeps an object as text, without the members that change all the time.
-static void set_object(rp_live_match *match, const json_t *object) {
+void rp_live_set_object(rp_live_match *match, const json_t *object) {
     json_t *steady = json_copy((json_t *)object);
     json_object_del(steady, "ticks");
     json_object_del(steady, "spectators");
@@ -70,14 +69,14 @@ static void set_object(rp_live_match *match, const json_t *object) {
 static void refresh_object(rp_live_match *match) {
     if (!match->results) return;
     json_t *object = rp_live_object_with(match, RP_STATUS_LIVE, match->results);
-    set_object(match, object);
+    rp_live_set_object(match, object);
     json_decref(object);
     free(match->results);
     match->results = NULL;
 }
 
 void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object) {
-    set_object(match, object);
+    rp_live_set_object(match, object);
     pthread_mutex_lock(&live->lock);
     rp_table_add(&live->matches, match);
     rp_feed_publish(live->feed, match->id, rp_buffer_bytes(&match->header), 0, false);

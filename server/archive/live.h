@@ -62,6 +62,10 @@ void rp_live_match_free(rp_live_match *match);
 /// Takes over a match that has its id, key, edition, listing and header, and shows it as `object`.
 void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object);
 
+/// Keeps an object as text, without the members that change all the time. It needs the lock once
+/// the match has been added.
+void rp_live_set_object(rp_live_match *match, const json_t *object);
+
 /// Adds a step, and takes over its `bytes` and `results`.
 void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now);
 

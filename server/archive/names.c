@@ -2,15 +2,6 @@
 
 #include "format/name.h"
 
-#include <string.h>
-
-/// The name after `name` in a claim, or the first if that is NULL. NULL after the last.
-static const char *next_name(const rp_request *claim, const char *name) {
-    const char *first = (const char *)claim->bytes.data;
-    size_t offset = name ? (size_t)(name - first) + strlen(name) + 1 : 0;
-    return offset < claim->bytes.size ? first + offset : NULL;
-}
-
 static rp_value key_of(const rp_request *claim) {
     return rp_blob((rp_bytes){claim->key, sizeof claim->key});
 }
@@ -30,7 +21,7 @@ rp_claim_outcome rp_names_check(rp_db *db, const rp_request *claim, rp_error *re
         return RP_CLAIM_REFUSED;
     }
     rp_claim_outcome outcome = RP_CLAIM_OWNED;
-    for (const char *name = NULL; (name = next_name(claim, name));) {
+    for (const char *name = NULL; (name = rp_claim_next_name(claim, name));) {
         int64_t standing = run_on_name(db,
                                        "SELECT CASE WHEN banned THEN 3 WHEN owner = ?2 THEN 1 ELSE "
                                        "2 END FROM names WHERE name = ?1",
@@ -45,7 +36,7 @@ rp_claim_outcome rp_names_check(rp_db *db, const rp_request *claim, rp_error *re
 }
 
 void rp_names_grant(rp_db *db, const rp_request *claim) {
-    for (const char *name = NULL; (name = next_name(claim, name));) {
+    for (const char *name = NULL; (name = rp_claim_next_name(claim, name));) {
         run_on_name(db, "INSERT OR IGNORE INTO names VALUES (?, ?, 0)", name, key_of(claim));
     }
 }

@@ -89,7 +89,7 @@ bool rp_source_read(rp_source *source, size_t offset, size_t max_size, rp_buffer
                     rp_error *error) {
     if (source->live) {
         source->progress = rp_feed_read(source->live, offset, max_size, bytes);
-        return true;
+        return !source->progress.withdrawn || rp_fail(error, "the match's host is out of reach");
     }
     size_t size = source->progress.size, before = bytes->size;
     size_t wanted = offset < size ? (size_t)rp_min(size - offset, max_size) : 0;

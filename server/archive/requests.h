@@ -5,6 +5,8 @@
 #include "format/results.h"
 #include "sys/queue.h"
 
+#include <string.h>
+
 enum { RP_PLAYER_KEY_SIZE = 32 };
 
 /// How the server offers a match. The replay's header does not say.
@@ -63,4 +65,23 @@ static inline void rp_reply_free(void *item) {
     rp_reply *reply = item;
     rp_buffer_free(&reply->bytes);
     free(reply);
+}
+
+/// Sends the reply, if one is wanted, and frees the request.
+static inline void rp_request_answer(rp_request *request, rp_reply reply) {
+    reply.kind = request->kind;
+    reply.ticket = request->ticket;
+    if (request->replies) {
+        rp_queue_push(request->replies, rp_duplicate(&reply, sizeof reply));
+    } else {
+        rp_buffer_free(&reply.bytes);
+    }
+    rp_request_free(request);
+}
+
+/// The name after `name` in a claim, or the first if that is NULL. NULL after the last.
+static inline const char *rp_claim_next_name(const rp_request *claim, const char *name) {
+    const char *first = (const char *)claim->bytes.data;
+    size_t offset = name ? (size_t)(name - first) + strlen(name) + 1 : 0;
+    return offset < claim->bytes.size ? first + offset : NULL;
 }

@@ -80,3 +80,9 @@ void rp_store_remove(rp_db *db, int64_t key) {
     rp_facts_free(&facts);
     json_decref(object);
 }
+
+bool rp_store_has_had(rp_db *db, const char *id) {
+    return rp_db_number(
+        db, "SELECT 1 FROM matches WHERE id = ?1 UNION ALL SELECT 1 FROM deleted WHERE id = ?1",
+        rp_text(id));
+}

@@ -22,3 +22,6 @@ typedef struct rp_ended_match {
 void rp_store_add(rp_db *db, const rp_ended_match *match);
 
 void rp_store_remove(rp_db *db, int64_t key);
+
+/// Whether a match with this id has ended here, or was deleted anywhere in the cluster.
+bool rp_store_has_had(rp_db *db, const char *id);

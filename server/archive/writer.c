@@ -25,17 +25,6 @@ typedef struct writer {
     rp_time next_commit, next_fold;
 } writer;
 
-static void answer(rp_request *request, rp_reply reply) {
-    reply.kind = request->kind;
-    reply.ticket = request->ticket;
-    if (request->replies) {
-        rp_queue_push(request->replies, rp_duplicate(&reply, sizeof reply));
-    } else {
-        rp_buffer_free(&reply.bytes);
-    }
-    rp_request_free(request);
-}
-
 static void answer_after_commit(writer *self, rp_request *request) {
     rp_buffer_append(&self->waiting, &request, sizeof request);
     self->urgent = true;
@@ -103,10 +92,12 @@ static void claim(writer *self, rp_request *request) {
     rp_claim_outcome outcome = rp_names_check(db, request, &reply.refusal);
     if (!rp_archive_finish(self->archive, db, &reply.refusal)) outcome = RP_CLAIM_REFUSED;
     reply.granted = outcome == RP_CLAIM_OWNED;
-    if (outcome == RP_CLAIM_FREE) {
+    if (outcome == RP_CLAIM_FREE && self->archive->registrar) {
+        rp_queue_push(self->archive->registrar, request);
+    } else if (outcome == RP_CLAIM_FREE) {
         answer_after_commit(self, request);
     } else {
-        answer(request, reply);
+        rp_request_answer(request, reply);
     }
 }
 
@@ -119,7 +110,7 @@ static void fetch(writer *self, rp_request *request) {
                                                      &reply.refusal);
         rp_source_close(&source);
     }
-    answer(request, reply);
+    rp_request_answer(request, reply);
 }
 
 static void take(writer *self, rp_request *request, rp_time now) {
@@ -171,7 +162,7 @@ static void answer_waiting(writer *self, rp_reply *replies, const rp_error *fail
             replies[i].granted = rp_fail(
                 &replies[i].refusal, "the server cannot save a new name now: %s", failure->message);
         }
-        answer(requests[i], replies[i]);
+        rp_request_answer(requests[i], replies[i]);
     }
     self->waiting.size = kept * sizeof *requests;
 }

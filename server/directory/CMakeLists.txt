@@ -1,1 +1,1 @@
-reprise_folder(directory USES reprise_net reprise_format)
+reprise_folder(directory USES reprise_feed reprise_net reprise_format)

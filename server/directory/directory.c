@@ -1,6 +1,7 @@
 #include "directory/directory.h"
 
 #include "core/hash.h"
+#include "feed/table.h"
 #include "format/name.h"
 #include "net/message.h"
 
@@ -14,9 +15,19 @@ typedef struct entry {
     rp_buffer players; ///< Of uint64_t: hashes of folded names.
 } entry;
 
+/// Some of another server's rooms.
+typedef struct foreign_sheet {
+    char name[RP_SHEET_NAME_SIZE];
+    char server[RP_SERVER_NAME_SIZE];
+    rp_time read_at;
+    rp_buffer entries; ///< Without their players.
+} foreign_sheet;
+
 struct rp_directory {
     pthread_mutex_t lock;
     rp_buffer entries; ///< Oldest first.
+    rp_table sheets;
+    bool changed[RP_DIRECTORY_SHEETS]; ///< Of its own sheets, since each was written.
     int first_port, host_count;
     int filling; ///< The host that takes newcomers.
     int loads[];
@@ -44,23 +55,38 @@ void rp_directory_destroy(rp_directory *directory) {
         rp_buffer_free(&first_entry(directory)[i].players);
     }
     rp_buffer_free(&directory->entries);
+    rp_directory_drop_sheets(directory, INT64_MAX);
+    rp_table_free(&directory->sheets);
     pthread_mutex_destroy(&directory->lock);
     free(directory);
 }
 
 typedef bool test(const entry *candidate, const void *wanted);
 
-static entry *find(const rp_directory *directory, test *passes, const void *wanted) {
-    for (int i = 0; i < entry_count(directory); i++) {
-        if (passes(&first_entry(directory)[i], wanted)) return &first_entry(directory)[i];
+static entry *find(const rp_buffer *entries, test *passes, const void *wanted) {
+    for (int i = 0; i < RP_LENGTH(entry, entries); i++) {
+        if (passes(&RP_ITEMS(entry, entries)[i], wanted)) return &RP_ITEMS(entry, entries)[i];
     }
     return NULL;
 }
 
-static rp_place find_place(rp_directory *directory, test *passes, const void *wanted) {
+static foreign_sheet *sheet_at(const rp_directory *directory, int index) {
+    return rp_table_at(&directory->sheets, index);
+}
+
+static int sheet_of(const char *code) {
+    return (int)(rp_hash(code, strlen(code)) % RP_DIRECTORY_SHEETS);
+}
+
+typedef enum reach { THIS_SERVER, ANY_SERVER } reach;
+
+static rp_place find_place(rp_directory *directory, reach where, test *passes, const void *wanted) {
     rp_place place = {0};
     pthread_mutex_lock(&directory->lock);
-    const entry *found = find(directory, passes, wanted);
+    const entry *found = find(&directory->entries, passes, wanted);
+    for (int i = 0; where == ANY_SERVER && !found && i < directory->sheets.count; i++) {
+        found = find(&sheet_at(directory, i)->entries, passes, wanted);
+    }
     if (found) {
         place.port = found->room.port;
         memcpy(place.server, found->room.summary.server, sizeof place.server);
@@ -87,7 +113,8 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
         rp_buffer_append(&fresh.players, &(uint64_t){hash_of_name(players[i])}, sizeof(uint64_t));
     }
     pthread_mutex_lock(&directory->lock);
-    entry *old = find(directory, has_code, room->summary.code);
+    directory->changed[sheet_of(room->summary.code)] = true;
+    entry *old = find(&directory->entries, has_code, room->summary.code);
     if (old) {
         rp_buffer_free(&old->players);
         *old = fresh;
@@ -99,7 +126,8 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
 
 void rp_directory_remove(rp_directory *directory, const char *code) {
     pthread_mutex_lock(&directory->lock);
-    entry *old = find(directory, has_code, code);
+    directory->changed[sheet_of(code)] = true;
+    entry *old = find(&directory->entries, has_code, code);
     if (old) {
         rp_buffer_free(&old->players);
         rp_buffer_remove(&directory->entries, (size_t)(old - first_entry(directory)) * sizeof *old,
@@ -109,7 +137,7 @@ void rp_directory_remove(rp_directory *directory, const char *code) {
 }
 
 rp_place rp_directory_find_code(rp_directory *directory, const char *code) {
-    return find_place(directory, has_code, code);
+    return find_place(directory, ANY_SERVER, has_code, code);
 }
 
 static bool plays_match(const entry *candidate, const void *id) {
@@ -117,7 +145,7 @@ static bool plays_match(const entry *candidate, const void *id) {
 }
 
 rp_place rp_directory_find_match(rp_directory *directory, const char *id) {
-    return find_place(directory, plays_match, id);
+    return find_place(directory, ANY_SERVER, plays_match, id);
 }
 
 typedef struct sought_player {
@@ -135,7 +163,8 @@ static bool seats_player(const entry *candidate, const void *wanted) {
 }
 
 rp_place rp_directory_find_player(rp_directory *directory, const char *game, const char *name) {
-    return find_place(directory, seats_player, &(sought_player){game, hash_of_name(name)});
+    return find_place(directory, THIS_SERVER, seats_player,
+                      &(sought_player){game, hash_of_name(name)});
 }
 
 bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_join *wish) {
@@ -160,7 +189,7 @@ static bool suits_here(const entry *candidate, const void *wish) {
 }
 
 rp_place rp_directory_find_suitable(rp_directory *directory, const rp_join *wish) {
-    return find_place(directory, suits_here, wish);
+    return find_place(directory, THIS_SERVER, suits_here, wish);
 }
 
 void rp_directory_set_load(rp_directory *directory, int port, int load) {
@@ -182,19 +211,103 @@ rp_place rp_directory_find_space(rp_directory *directory, int count) {
     return place;
 }
 
-void rp_directory_list(rp_directory *directory, rp_buffer *list) {
+static void list_entries(const rp_buffer *entries, bool joinable, rp_buffer *list, int *listed) {
     rp_wire wire = rp_wire_writer(list);
+    for (int i = RP_LENGTH(entry, entries) - 1; i >= 0 && *listed < RP_MAX_LISTED_ROOMS; i--) {
+        const rp_room_summary *summary = &RP_ITEMS(entry, entries)[i].room.summary;
+        if (summary->settings.is_private || summary->has_room != joinable) continue;
+        if (list->size + 2 * sizeof *summary > RP_MAX_PACKET_SIZE) break;
+        rp_room_summary shown = *summary;
+        if (shown.settings.invite_only) shown.code[0] = '\0';
+        rp_wire_room_summary(&wire, &shown);
+        ++*listed;
+    }
+}
+
+void rp_directory_list(rp_directory *directory, rp_buffer *list) {
     int listed = 0;
     pthread_mutex_lock(&directory->lock);
     for (int joinable = 1; joinable >= 0; joinable--) {
-        for (int i = entry_count(directory) - 1; i >= 0 && listed < RP_MAX_LISTED_ROOMS; i--) {
-            rp_room_summary shown = first_entry(directory)[i].room.summary;
-            if (shown.settings.is_private || shown.has_room != joinable) continue;
-            if (list->size + 2 * sizeof shown > RP_MAX_PACKET_SIZE) break;
-            if (shown.settings.invite_only) shown.code[0] = '\0';
-            rp_wire_room_summary(&wire, &shown);
-            listed++;
+        list_entries(&directory->entries, joinable, list, &listed);
+        for (int i = 0; i < directory->sheets.count; i++) {
+            list_entries(&sheet_at(directory, i)->entries, joinable, list, &listed);
         }
+    }
+    pthread_mutex_unlock(&directory->lock);
+}
+
+static void wire_room(rp_wire *wire, rp_listed_room *room) {
+    rp_wire_room_summary(wire, &room->summary);
+    rp_wire_int(wire, &room->port, UINT16_MAX);
+}
+
+void rp_directory_write_sheet(rp_directory *directory, int index, const char *server,
+                              bool only_if_changed, rp_buffer *sheet) {
+    rp_wire wire = rp_wire_writer(sheet);
+    pthread_mutex_lock(&directory->lock);
+    if (directory->changed[index] || !only_if_changed) {
+        rp_wire_text(&wire, (char *)server, RP_SERVER_NAME_SIZE);
+        for (int i = 0; i < entry_count(directory); i++) {
+            rp_listed_room *room = &first_entry(directory)[i].room;
+            if (sheet_of(room->summary.code) == index) wire_room(&wire, room);
+        }
+    }
+    directory->changed[index] = false;
+    pthread_mutex_unlock(&directory->lock);
+}
+
+static void free_sheet(foreign_sheet *sheet) {
+    if (sheet) rp_buffer_free(&sheet->entries);
+    free(sheet);
+}
+
+bool rp_directory_read_sheet(rp_directory *directory, const char *name, rp_bytes sheet,
+                             rp_time now) {
+    foreign_sheet *fresh = RP_NEW(foreign_sheet);
+    rp_copy_text(fresh->name, sizeof fresh->name, name);
+    fresh->read_at = now;
+    rp_wire wire = rp_wire_reader(sheet);
+    rp_wire_text(&wire, fresh->server, sizeof fresh->server);
+    while (wire.input.size && wire.status == RP_WIRE_OK) {
+        entry next = {0};
+        wire_room(&wire, &next.room);
+        memcpy(next.room.summary.server, fresh->server, sizeof fresh->server);
+        rp_buffer_append(&fresh->entries, &next, sizeof next);
+    }
+    if (!rp_wire_finished(&wire) || !fresh->server[0]) {
+        free_sheet(fresh);
+        return false;
+    }
+    pthread_mutex_lock(&directory->lock);
+    foreign_sheet *old = rp_table_find(&directory->sheets, fresh->name);
+    if (old) rp_table_remove(&directory->sheets, old->name);
+    rp_table_add(&directory->sheets, fresh);
+    pthread_mutex_unlock(&directory->lock);
+    free_sheet(old);
+    return true;
+}
+
+void rp_directory_drop_sheets(rp_directory *directory, rp_time time) {
+    pthread_mutex_lock(&directory->lock);
+    for (int i = directory->sheets.count - 1; i >= 0; i--) {
+        foreign_sheet *sheet = sheet_at(directory, i);
+        if (sheet->read_at >= time) continue;
+        rp_table_remove(&directory->sheets, sheet->name);
+        free_sheet(sheet);
+    }
+    pthread_mutex_unlock(&directory->lock);
+}
+
+void rp_directory_list_servers(rp_directory *directory, rp_buffer *list) {
+    rp_wire wire = rp_wire_writer(list);
+    pthread_mutex_lock(&directory->lock);
+    // A server's sheets have names that begin alike, so they lie together.
+    for (int i = 0, listed = 0; i < directory->sheets.count && listed < RP_MAX_LISTED_SERVERS;
+         i++) {
+        char *server = sheet_at(directory, i)->server;
+        if (i && strcmp(server, sheet_at(directory, i - 1)->server) == 0) continue;
+        rp_wire_text(&wire, server, RP_SERVER_NAME_SIZE);
+        listed++;
     }
     pthread_mutex_unlock(&directory->lock);
 }

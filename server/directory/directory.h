@@ -3,6 +3,7 @@
 #pragma once
 
 #include "net/room.h"
+#include "sys/clock.h"
 
 typedef struct rp_directory rp_directory;
 
@@ -43,3 +44,23 @@ rp_place rp_directory_find_space(rp_directory *directory, int count);
 
 /// Appends the body of an RP_ROOMS message: what anyone may see, joinable rooms first.
 void rp_directory_list(rp_directory *directory, rp_buffer *list);
+
+// Servers in a cluster tell each other of their rooms on sheets, each with a share of the codes, so
+// that a change sends only a part of them.
+
+enum { RP_DIRECTORY_SHEETS = 32, RP_SHEET_NAME_SIZE = 64 };
+
+/// Appends one of this server's sheets, unless `only_if_changed` and it is as it was last time.
+/// `server` is the HOST:PORT at which players reach this one.
+void rp_directory_write_sheet(rp_directory *directory, int index, const char *server,
+                              bool only_if_changed, rp_buffer *sheet);
+
+/// Takes another server's sheet, in place of any that had its name. False if it is malformed.
+bool rp_directory_read_sheet(rp_directory *directory, const char *name, rp_bytes sheet,
+                             rp_time now);
+
+/// Forgets the sheets that were last read before `time`.
+void rp_directory_drop_sheets(rp_directory *directory, rp_time time);
+
+/// Appends the body of an RP_SERVERS message: the other servers, if there are any.
+void rp_directory_list_servers(rp_directory *directory, rp_buffer *list);

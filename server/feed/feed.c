@@ -8,7 +8,7 @@ typedef struct stream {
     char id[RP_MATCH_ID_SIZE];
     rp_buffer bytes;
     uint32_t tick;
-    bool ended; ///< It has left the table then, and its last reader frees it.
+    bool ended, withdrawn; ///< It has left the table then, and its last reader frees it.
     int readers, spectators;
 } stream;
 
@@ -60,6 +60,24 @@ void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick
     pthread_mutex_unlock(&feed->lock);
 }
 
+void rp_feed_withdraw(rp_feed *feed, const char *id) {
+    pthread_mutex_lock(&feed->lock);
+    stream *match = rp_table_find(&feed->streams, id);
+    match->withdrawn = true;
+    feed->publications++;
+    rp_table_remove(&feed->streams, id);
+    if (!match->readers) free_stream(match);
+    pthread_mutex_unlock(&feed->lock);
+}
+
+void rp_feed_list(rp_feed *feed, rp_buffer *ids) {
+    pthread_mutex_lock(&feed->lock);
+    for (int i = 0; i < feed->streams.count; i++) {
+        rp_buffer_append(ids, rp_table_at(&feed->streams, i), RP_MATCH_ID_SIZE);
+    }
+    pthread_mutex_unlock(&feed->lock);
+}
+
 int64_t rp_feed_publications(rp_feed *feed) {
     pthread_mutex_lock(&feed->lock);
     int64_t count = feed->publications;
@@ -92,7 +110,7 @@ void rp_feed_close(rp_feed_reader *reader) {
     stream *match = reader->stream;
     pthread_mutex_lock(&reader->feed->lock);
     match->spectators -= reader->counted;
-    if (--match->readers == 0 && match->ended) free_stream(match);
+    if (--match->readers == 0 && (match->ended || match->withdrawn)) free_stream(match);
     pthread_mutex_unlock(&reader->feed->lock);
     free(reader);
 }
@@ -111,7 +129,7 @@ rp_feed_progress rp_feed_read(rp_feed_reader *reader, size_t offset, size_t max_
     pthread_mutex_lock(&reader->feed->lock);
     rp_bytes part = rp_bytes_up_to(rp_bytes_from(rp_buffer_bytes(&match->bytes), offset), max_size);
     rp_buffer_append(bytes, part.data, part.size);
-    rp_feed_progress progress = {match->bytes.size, match->tick, match->ended};
+    rp_feed_progress progress = {match->bytes.size, match->tick, match->ended, match->withdrawn};
     pthread_mutex_unlock(&reader->feed->lock);
     return progress;
 }

@@ -14,6 +14,12 @@ void rp_feed_destroy(rp_feed *feed);
 /// Adds bytes to a match, which its first call opens. `tick` is how far the bytes now play.
 void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended);
 
+/// Takes a match out before its end.
+void rp_feed_withdraw(rp_feed *feed, const char *id);
+
+/// Appends the id of each match, in RP_MATCH_ID_SIZE bytes.
+void rp_feed_list(rp_feed *feed, rp_buffer *ids);
+
 /// How many times anything has been published. While it stays the same, no reader has news.
 int64_t rp_feed_publications(rp_feed *feed);
 
@@ -33,6 +39,7 @@ typedef struct rp_feed_progress {
     size_t size;   ///< Of all the match's bytes so far.
     uint32_t tick; ///< How far those play.
     bool ended;
+    bool withdrawn; ///< It has not ended, but no more will come to this reader.
 } rp_feed_progress;
 
 /// Appends to `bytes` up to `max_size` of the match's, from `offset`.

@@ -40,6 +40,11 @@ void rp_lobby_publish(rp_host *host, const rp_room *room) {
 
 void rp_lobby_list(rp_host *host, rp_peer *peer) {
     rp_buffer list = {0};
+    rp_directory_list_servers(host->directory, &list);
+    if (list.size) {
+        rp_peer_send(host, peer, &(rp_message){RP_SERVERS, .servers = rp_buffer_bytes(&list)});
+    }
+    list.size = 0;
     rp_directory_list(host->directory, &list);
     rp_peer_send(host, peer, &(rp_message){RP_ROOMS, .rooms = rp_buffer_bytes(&list)});
     rp_buffer_free(&list);

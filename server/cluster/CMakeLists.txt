@@ -1,0 +1,1 @@
+reprise_folder(cluster USES reprise_archive reprise_directory PACKAGES libnats)

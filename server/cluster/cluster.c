@@ -1,0 +1,131 @@
+#include "archive/catalog.h"
+#include "archive/exchange.h"
+#include "cluster/duty.h"
+#include "feed/thread.h"
+#include "sys/logger.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const rp_time retry_pause = 300 * RP_MILLISECOND, nap = 20 * RP_MILLISECOND;
+
+static const rp_duty_kind *const duties_of[][RP_MAX_DUTIES] = {
+    [RP_HOST_NODE] = {&rp_item_sender, &rp_name_sender, &rp_deletion_reader, &rp_name_reader,
+                      &rp_registrar, &rp_room_sharer, &rp_broadcaster},
+    [RP_WEB_NODE] = {&rp_item_sender, &rp_name_sender, &rp_item_reader, &rp_name_reader, &rp_relay},
+};
+
+rp_cluster_health rp_cluster_health_now(rp_cluster *cluster) {
+    rp_cluster_health health = {.connected = true};
+    for (int i = 0; i < cluster->duty_count; i++) {
+        health.connected &= cluster->duties[i].working;
+        health.catching_up |= cluster->duties[i].catching_up;
+    }
+    return health;
+}
+
+/// The duties mostly fail together, and again at each attempt, so only a new cause is logged.
+static void report(rp_cluster *cluster, const char *trouble) {
+    pthread_mutex_lock(&cluster->trouble_lock);
+    bool is_news = strcmp(trouble, cluster->trouble.message) != 0;
+    if (is_news && trouble[0]) rp_say(RP_WARNING, "%s; trying again", trouble);
+    if (is_news && !trouble[0]) rp_say(RP_INFO, "in touch with the cluster again");
+    rp_error_set(&cluster->trouble, "%s", trouble);
+    pthread_mutex_unlock(&cluster->trouble_lock);
+}
+
+bool rp_duty_goes_on(rp_duty *duty, const rp_link *link) {
+    // A fault that meets each attempt, such as a full disk, should not pass for recovery.
+    if (!duty->working && rp_now() > link->opened_at + retry_pause) {
+        duty->working = true;
+        if (rp_cluster_health_now(duty->cluster).connected) report(duty->cluster, "");
+    }
+    return !duty->cluster->stopping && rp_link_is_up(link);
+}
+
+static void *run(void *context) {
+    rp_duty *duty = context;
+    rp_cluster *cluster = duty->cluster;
+    while (!cluster->stopping) {
+        rp_link link;
+        rp_error error;
+        if (rp_link_open(&link, cluster->config.url, &error) == RP_LINK_UP) {
+            duty->catching_up = duty->kind->catches_up;
+            if (duty->kind->work(duty, &link, &error) || !rp_link_is_up(&link)) {
+                rp_error_set(&error, "the connection to NATS is lost");
+            }
+            rp_link_close(&link);
+        }
+        duty->working = duty->catching_up = false;
+        if (!cluster->stopping) report(cluster, error.message);
+        for (rp_time end = rp_now() + retry_pause; !cluster->stopping && rp_now() < end;) {
+            if (duty->kind->stand_in) duty->kind->stand_in(duty);
+            rp_sleep(nap);
+        }
+    }
+    if (duty->kind->finish) duty->kind->finish(duty);
+    return NULL;
+}
+
+/// A copy of a database, elsewhere, is another node. One that is moved only sends its past again.
+static void name_node(rp_cluster *cluster) {
+    char machine[256] = "";
+    rp_path path = {""};
+    gethostname(machine, sizeof machine - 1);
+    rp_buffer text = {0};
+    rp_buffer_print(&text, "%s %s %s",
+                    rp_digest_of(rp_archive_secret(cluster->config.archive)).text, machine,
+                    realpath(cluster->config.database, path.text) ? path.text : "");
+    rp_copy_text(cluster->node, sizeof cluster->node, rp_digest_of(rp_buffer_bytes(&text)).text);
+    rp_buffer_free(&text);
+}
+
+static bool join(const rp_cluster_config *config, rp_error *error) {
+    rp_membership membership;
+    if (!rp_exchange_membership(config->archive, &membership, error)) return false;
+    if (config->role == RP_WEB_NODE && membership.has_live_matches) {
+        return rp_fail(error, "%s has matches that are being played, so it must be a host's",
+                       config->database);
+    }
+    rp_link link;
+    rp_link_outcome outcome = rp_link_open(&link, config->url, error);
+    if (outcome != RP_LINK_UP) return outcome == RP_LINK_UNREACHABLE && membership.has_joined;
+    bool ready = membership.has_joined || (rp_link_prepare(&link, RP_ITEMS_STREAM, error) &&
+                                           rp_exchange_join(config->archive, error));
+    rp_link_close(&link);
+    return ready;
+}
+
+rp_cluster *rp_cluster_open(const rp_cluster_config *config, rp_error *error) {
+    rp_cluster *cluster = RP_NEW(rp_cluster);
+    cluster->config = *config;
+    cluster->claims = rp_queue_create();
+    pthread_mutex_init(&cluster->trouble_lock, NULL);
+    if (!join(config, error)) {
+        rp_cluster_close(cluster);
+        return NULL;
+    }
+    name_node(cluster);
+    rp_exchange_refer_claims(config->archive, cluster->claims);
+    return cluster;
+}
+
+void rp_cluster_start(rp_cluster *cluster) {
+    for (const rp_duty_kind *const *kind = duties_of[cluster->config.role]; *kind; kind++) {
+        cluster->duties[cluster->duty_count++] =
+            (rp_duty){*kind, cluster, .catching_up = (*kind)->catches_up};
+    }
+    for (int i = 0; i < cluster->duty_count; i++) {
+        cluster->duties[i].thread = rp_thread_start(run, &cluster->duties[i]);
+    }
+}
+
+void rp_cluster_close(rp_cluster *cluster) {
+    if (!cluster) return;
+    cluster->stopping = true;
+    for (int i = 0; i < cluster->duty_count; i++) pthread_join(cluster->duties[i].thread, NULL);
+    nats_CloseAndWait(RP_NATS_PATIENCE_MS);
+    rp_queue_destroy(cluster->claims, rp_request_free);
+    pthread_mutex_destroy(&cluster->trouble_lock);
+    free(cluster);
+}

@@ -1,0 +1,39 @@
+// Makes this server one node of a cluster, over NATS. docs/cluster.md says what travels where.
+#pragma once
+
+#include "archive/archive.h"
+#include "directory/directory.h"
+
+typedef enum rp_node_role { RP_HOST_NODE, RP_WEB_NODE } rp_node_role;
+
+typedef struct rp_cluster_config {
+    const char *url; ///< Or several, with commas between.
+    rp_node_role role;
+    const char *database;
+    rp_archive *archive; ///< A web node's is never started.
+    rp_feed *feed;
+
+    // Only for a host:
+    rp_directory *directory;
+    const char *address;                            ///< The HOST:PORT at which players reach it.
+    void (*expel)(void *context, const char *name); ///< Told of each ban.
+    void *context;
+} rp_cluster_config;
+
+typedef struct rp_cluster rp_cluster;
+
+/// Call it before the archive starts. Fails if NATS refuses the node, or cannot be reached by one
+/// that has never joined.
+rp_cluster *rp_cluster_open(const rp_cluster_config *config, rp_error *error);
+
+void rp_cluster_start(rp_cluster *cluster);
+
+/// Safe on NULL. The archive and the hosts must still be there, but have stopped.
+void rp_cluster_close(rp_cluster *cluster);
+
+typedef struct rp_cluster_health {
+    bool connected;   ///< Everything that needs NATS is working.
+    bool catching_up; ///< It has not yet read what was there when it connected.
+} rp_cluster_health;
+
+rp_cluster_health rp_cluster_health_now(rp_cluster *cluster);

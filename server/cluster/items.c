@@ -1,0 +1,121 @@
+#include "cluster/items.h"
+
+#include "archive/object.h"
+#include "core/hash.h"
+#include "core/wire.h"
+#include "sys/file.h"
+#include "sys/logger.h"
+
+#include <string.h>
+
+typedef struct head {
+    rp_bytes about; ///< JSON.
+    uint64_t size, hash;
+    rp_bytes first_chunk;
+} head;
+
+static void wire_head(rp_wire *wire, head *fields) {
+    rp_wire_bytes(wire, &fields->about);
+    rp_wire_u64(wire, &fields->size);
+    rp_wire_fixed(wire, &fields->hash, sizeof fields->hash);
+    rp_wire_rest(wire, &fields->first_chunk);
+}
+
+static rp_path chunk_subject(const rp_item *item, size_t offset) {
+    return rp_path_of(RP_ITEMS_PREFIX "chunk.%s.%s.%zu", item->kind, item->name,
+                      offset / RP_NATS_CHUNK_SIZE);
+}
+
+static rp_bytes chunk_at(const rp_item *item, size_t offset) {
+    return rp_bytes_up_to(rp_bytes_from(rp_buffer_bytes(&item->bytes), offset), RP_NATS_CHUNK_SIZE);
+}
+
+/// A purge goes through the whole stream, so it is asked for only if there is something to remove.
+static bool remove_chunks(rp_link *link, const rp_item *item, rp_error *error) {
+    rp_buffer chunk = {0};
+    bool loaded = rp_link_load(link, RP_ITEMS_NAME, chunk_subject(item, RP_NATS_CHUNK_SIZE).text,
+                               &chunk, error);
+    bool any = chunk.size;
+    rp_buffer_free(&chunk);
+    rp_path all = rp_path_of(RP_ITEMS_PREFIX "chunk.%s.%s.*", item->kind, item->name);
+    jsOptions options = {.Stream.Purge.Subject = all.text};
+    return loaded &&
+           (!any || rp_nats_check(js_PurgeStream(link->jetstream, RP_ITEMS_NAME, &options, NULL),
+                                  "remove a match from NATS", error));
+}
+
+/// Sends none if the subject is taken, since that may be by a deletion.
+static bool publish_chunks(rp_link *link, const char *subject, const rp_item *item,
+                           rp_error *error) {
+    natsMsg *taken = NULL;
+    js_GetLastMsg(&taken, link->jetstream, RP_ITEMS_NAME, subject, NULL, NULL);
+    bool sent = true;
+    for (size_t offset = RP_NATS_CHUNK_SIZE; !taken && sent && offset < item->bytes.size;
+         offset += RP_NATS_CHUNK_SIZE) {
+        sent = rp_link_store(link, chunk_subject(item, offset).text, chunk_at(item, offset), true,
+                             error);
+    }
+    natsMsg_Destroy(taken);
+    return sent;
+}
+
+bool rp_item_publish(rp_link *link, const rp_item *item, rp_error *error) {
+    rp_path subject = rp_path_of(RP_ITEM_PREFIX "%s.%s", item->kind, item->name);
+    if (!item->about) {
+        return rp_link_store(link, subject.text, (rp_bytes){0}, false, error) &&
+               remove_chunks(link, item, error);
+    }
+    if (item->bytes.size > RP_NATS_CHUNK_SIZE && !publish_chunks(link, subject.text, item, error)) {
+        return false;
+    }
+    char *about = rp_json_text(item->about);
+    rp_buffer message = {0};
+    rp_wire wire = rp_wire_writer(&message);
+    wire_head(&wire, &(head){{(uint8_t *)about, strlen(about)},
+                             item->bytes.size,
+                             rp_hash(item->bytes.data, item->bytes.size),
+                             chunk_at(item, 0)});
+    bool sent = rp_link_store(link, subject.text, rp_buffer_bytes(&message), true, error);
+    rp_buffer_free(&message);
+    free(about);
+    return sent;
+}
+
+static void name_item(const natsMsg *message, rp_item *item) {
+    const char *kind = natsMsg_GetSubject(message) + strlen(RP_ITEM_PREFIX);
+    size_t length = strcspn(kind, ".");
+    snprintf(item->kind, sizeof item->kind, "%.*s", (int)length, kind);
+    rp_copy_text(item->name, sizeof item->name, kind + length + (kind[length] != '\0'));
+}
+
+bool rp_deletion_unpack(rp_link *link, natsMsg *message, rp_item *item, rp_error *error) {
+    (void)link, (void)error;
+    const char *size = "";
+    natsMsgHeader_Get(message, "Nats-Msg-Size", &size);
+    if (size && strcmp(size, "0") == 0) name_item(message, item);
+    return true;
+}
+
+bool rp_item_unpack(rp_link *link, natsMsg *message, rp_item *item, rp_error *error) {
+    name_item(message, item);
+    rp_wire wire = rp_wire_reader(rp_message_bytes(message));
+    if (!wire.input.size && strcmp(item->kind, "match") == 0) return true;
+    head fields = {0};
+    wire_head(&wire, &fields);
+    item->about = json_loadb((const char *)fields.about.data, fields.about.size, 0, NULL);
+    rp_buffer_append(&item->bytes, fields.first_chunk.data, fields.first_chunk.size);
+    for (size_t offset = RP_NATS_CHUNK_SIZE; offset < fields.size && offset == item->bytes.size;
+         offset += RP_NATS_CHUNK_SIZE) {
+        if (!rp_link_load(link, RP_ITEMS_NAME, chunk_subject(item, offset).text, &item->bytes,
+                          error)) {
+            return false;
+        }
+    }
+    if (!item->about || item->bytes.size != fields.size ||
+        rp_hash(item->bytes.data, item->bytes.size) != fields.hash) {
+        rp_say(RP_WARNING, "leaving out %s %s, which is damaged or being deleted", item->kind,
+               item->name);
+        item->kind[0] = '\0';
+    }
+    return true;
+}

@@ -1,0 +1,163 @@
+// Reads a stream into the archive, from the position that was stored with the last batch.
+#include "archive/object.h"
+#include "cluster/duty.h"
+#include "cluster/items.h"
+#include "cluster/names.h"
+
+enum {
+    MAX_BATCH_COUNT = 256,
+    MAX_BATCH_SIZE = 16 << 20,
+    MAX_UNSTORED_MESSAGES = 4096, ///< That brought nothing, and so are not worth a commit each.
+};
+
+static const rp_time idle_patience = 50 * RP_MILLISECOND, batch_patience = 2 * RP_MILLISECOND;
+static const rp_time longest_batch = 100 * RP_MILLISECOND;
+
+typedef struct source {
+    const char *reader;
+    rp_nats_store store;
+    const char *stream, *subjects;
+    bool (*unpack)(rp_link *link, natsMsg *message, rp_item *item, rp_error *error);
+    bool headers_only;
+} source;
+
+typedef struct reader {
+    const source *from;
+    const rp_cluster_config *config;
+    rp_link *link;
+    natsSubscription *subscription;
+    rp_position position;
+    int unstored;
+    uint64_t received;
+    rp_buffer batch; ///< Of rp_item.
+} reader;
+
+/// A stream that has lost messages gives their numbers to others. So the position holds only if its
+/// message is still there. Otherwise all is read again, which is slow but harmless.
+static bool check_position(reader *self, rp_error *error) {
+    if (!self->position.sequence) return true;
+    natsMsg *message = NULL;
+    natsStatus status = js_GetMsg(&message, self->link->jetstream, self->from->stream,
+                                  (uint64_t)self->position.sequence, NULL, NULL);
+    if (!message || natsMsg_GetTime(message) != self->position.stored_at) {
+        self->position.sequence = 0;
+    }
+    natsMsg_Destroy(message);
+    return status == NATS_NOT_FOUND || rp_nats_check(status, "read from NATS", error);
+}
+
+static bool subscribe(reader *self, rp_error *error) {
+    jsSubOptions options;
+    jsSubOptions_Init(&options);
+    options.Stream = self->from->stream;
+    options.Ordered = true;
+    options.Config.HeadersOnly = self->from->headers_only;
+    options.Config.DeliverPolicy = js_DeliverByStartSequence;
+    options.Config.OptStartSeq = (uint64_t)self->position.sequence + 1;
+    return rp_nats_check(js_SubscribeSync(&self->subscription, self->link->jetstream,
+                                          self->from->subjects, NULL, &options, NULL),
+                         "subscribe to JetStream", error);
+}
+
+static bool add_to_batch(reader *self, natsMsg *message, size_t *size, rp_error *error) {
+    jsMsgMetaData *about = NULL;
+    rp_item item = {0};
+    bool added = rp_nats_check(natsMsg_GetMetaData(&about, message), "read from NATS", error) &&
+                 self->from->unpack(self->link, message, &item, error);
+    if (added) {
+        self->position.sequence = (int64_t)about->Sequence.Stream;
+        self->position.stored_at = about->Timestamp;
+        self->received = about->Sequence.Consumer;
+        self->unstored++;
+        *size += item.bytes.size;
+    }
+    if (added && item.kind[0]) {
+        rp_buffer_append(&self->batch, &item, sizeof item);
+    } else {
+        rp_item_free(&item);
+    }
+    jsMsgMetaData_Destroy(about);
+    return added;
+}
+
+/// `*drained` says that it ended for want of messages.
+static bool gather(reader *self, bool *drained, rp_error *error) {
+    rp_time patience = idle_patience, deadline = rp_now() + longest_batch;
+    size_t size = 0;
+    do {
+        natsMsg *message;
+        if (!rp_link_receive(self->subscription, patience, &message, error)) return false;
+        *drained = !message;
+        bool added = *drained || add_to_batch(self, message, &size, error);
+        natsMsg_Destroy(message);
+        if (!added) return false;
+        patience = batch_patience;
+    } while (!*drained && RP_LENGTH(rp_item, &self->batch) < MAX_BATCH_COUNT &&
+             size < MAX_BATCH_SIZE && rp_now() < deadline);
+    return true;
+}
+
+static bool store(reader *self, rp_error *error) {
+    const rp_cluster_config *config = self->config;
+    const rp_item *items = RP_ITEMS(rp_item, &self->batch);
+    int count = RP_LENGTH(rp_item, &self->batch);
+    if (!count && self->unstored < MAX_UNSTORED_MESSAGES) return true;
+    if (!rp_exchange_take(config->archive, items, count, &self->position, error)) {
+        return rp_fail_in(error, "cannot save what the cluster sends");
+    }
+    self->unstored = 0;
+    for (int i = 0; config->expel && i < count; i++) {
+        if (rp_member_int(items[i].about, "banned")) config->expel(config->context, items[i].name);
+    }
+    return true;
+}
+
+static bool is_behind(const reader *self) {
+    jsConsumerInfo *info = NULL;
+    natsSubscription_GetConsumerInfo(&info, self->subscription, NULL, NULL);
+    bool behind = !info || info->NumPending || info->Delivered.Consumer > self->received;
+    jsConsumerInfo_Destroy(info);
+    return behind;
+}
+
+static bool read_stream(rp_duty *duty, rp_link *link, const source *from, rp_error *error) {
+    reader self = {from, &duty->cluster->config, link, .position.reader = from->reader};
+    bool working = rp_link_prepare(link, from->store, error) &&
+                   rp_exchange_position(self.config->archive, &self.position, error) &&
+                   check_position(&self, error) && subscribe(&self, error);
+    while (working && rp_duty_goes_on(duty, link)) {
+        bool drained = false;
+        working = gather(&self, &drained, error) && store(&self, error);
+        for (int i = 0; i < RP_LENGTH(rp_item, &self.batch); i++) {
+            rp_item_free(&RP_ITEMS(rp_item, &self.batch)[i]);
+        }
+        self.batch.size = 0;
+        if (working && drained && duty->catching_up) duty->catching_up = is_behind(&self);
+    }
+    rp_buffer_free(&self.batch);
+    natsSubscription_Destroy(self.subscription);
+    return working;
+}
+
+static bool read_items(rp_duty *duty, rp_link *link, rp_error *error) {
+    static const source items = {"items", RP_ITEMS_STREAM, RP_ITEMS_NAME, RP_ITEM_PREFIX ">",
+                                 rp_item_unpack};
+    return read_stream(duty, link, &items, error);
+}
+
+static bool read_deletions(rp_duty *duty, rp_link *link, rp_error *error) {
+    static const source deletions = {"deletions",        RP_ITEMS_STREAM,
+                                     RP_ITEMS_NAME,      RP_ITEM_PREFIX "match.*",
+                                     rp_deletion_unpack, true};
+    return read_stream(duty, link, &deletions, error);
+}
+
+static bool read_names(rp_duty *duty, rp_link *link, rp_error *error) {
+    static const source names = {"names", RP_NAMES_BUCKET, "KV_" RP_NAMES_NAME,
+                                 RP_NAMES_PREFIX RP_NAME_KEY_PREFIX "*", rp_name_unpack};
+    return read_stream(duty, link, &names, error);
+}
+
+const rp_duty_kind rp_item_reader = {read_items, .catches_up = true};
+const rp_duty_kind rp_deletion_reader = {read_deletions, .catches_up = true};
+const rp_duty_kind rp_name_reader = {read_names, .catches_up = true};

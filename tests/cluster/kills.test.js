@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { download, matchWhen, play, saved, tally, watch } from "../server/fixtures.js";
+import { reprise, scratch, testGames, until } from "../support/programs.js";
+import { connected, listAll, startCluster } from "./nodes.js";
+
+const isLive = ({ status }) => status === "live";
+
+test("with each process killed in turn, both web nodes end up with every match, once", async (t) => {
+  const cluster = await startCluster(t, { east: "host", west: "host", one: "web", two: "web" });
+  const hosts = () => [cluster.east, cluster.west];
+  const webs = () => [cluster.one, cluster.two];
+  const short = "arena --players 2 --matches 4 --option seconds=1 --seconds 600";
+  const long = "tally --option ticks=600000";
+  const troupes = hosts().flatMap((host) =>
+    [short, long].map((words) => play(t, host, words, { home: scratch() })),
+  );
+  const ids = await Promise.all(troupes.map((bots) => bots.match()));
+  const lasting = [ids[1], ids[3]];
+
+  const endedOn = async (node) => (await listAll(node)).filter((match) => !isLive(match)).length;
+  const playGoesOn = async (nodes) => {
+    const before = await Promise.all(nodes.map(endedOn));
+    for (const [i, node] of nodes.entries()) {
+      await until("more matches to end", async () => (await endedOn(node)) > before[i]);
+    }
+  };
+  await matchWhen(cluster.two, lasting[0], () => true);
+  const loyal = await watch(cluster.two, lasting[0]);
+
+  for (const name of ["east", "nats", "one", "west", "two"]) {
+    if (name === "two") {
+      const seen = loyal.bytes();
+      assert.equal(loyal.code, undefined);
+      assert.deepEqual(seen, (await download(cluster.east, lasting[0])).subarray(0, seen.length));
+      assert.deepEqual(
+        loyal.ticks,
+        [...loyal.ticks].sort((a, b) => a - b),
+      );
+    }
+    await cluster[name].stop("SIGKILL");
+    await playGoesOn(hosts().filter(({ status }) => status === undefined));
+    cluster[name] = await cluster[name].again();
+    await Promise.all([...hosts(), ...webs()].map((node) => connected(node)));
+    for (const [i, id] of lasting.entries()) {
+      const { ticks } = await matchWhen(hosts()[i], id, isLive);
+      for (const web of webs()) await matchWhen(web, id, (match) => match.ticks > ticks);
+    }
+  }
+  for (const bots of troupes) assert.equal((await bots.stop()).status, 0, bots.stderr);
+
+  const played = [];
+  for (const host of hosts()) {
+    await until("the last matches to end", async () => !(await listAll(host)).some(isLive), 90);
+    for (const match of await listAll(host)) {
+      played.push({ match, bytes: await download(host, match.id) });
+    }
+  }
+  assert.ok(played.length > 20, `${played.length} matches`);
+  for (const web of webs()) {
+    for (const { match, bytes } of played) {
+      assert.deepEqual(await matchWhen(web, match.id, (copy) => !isLive(copy)), match);
+      assert.deepEqual(await download(web, match.id), bytes);
+    }
+  }
+  const listed = await listAll(cluster.one);
+  assert.deepEqual(listed.map(({ id }) => id).sort(), played.map(({ match }) => match.id).sort());
+  assert.deepEqual(await listAll(cluster.two), listed);
+  assert.deepEqual(await listAll(...webs()), listed);
+  const files = played.map(({ bytes }) => saved(bytes));
+  const verdict = await reprise(["verify", ...files, ...tally(), "--games", testGames]);
+  assert.equal(verdict.status, 0, verdict.stderr);
+});

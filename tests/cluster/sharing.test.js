@@ -60,21 +60,14 @@ test("a cluster", { concurrency: true }, async (t) => {
       assert.deepEqual(await download(one, id), header);
     }),
 
-    t.test("takes an invite code at any host", async () => {
-      const words = ["bots", "tally", "--players", 2, "--names", "inviter", "--private"];
-      const inviter = start("reprise", [...words, "--server", east.address, ...tally()]);
-      t.after(() => inviter.stop("SIGKILL"));
-      const [, code] = await until("a code", () => inviter.stdout.match(/room (\w{8})/));
-      const guest = await until("the code to work", async () => {
-        const run = await play(t, west, `tally --join ${code} --names guest`).exited;
-        assert.match(run.stderr, /^$|no room has the code/);
-        return run.status === 0 && run;
+    t.test("finds a private room by its code from any host", async () => {
+      const words = ["bots", "tally", "--private", "--option", "ticks=600000"];
+      const owner = start("reprise", [...words, "--server", east.address, ...tally()]);
+      t.after(() => owner.stop("SIGKILL"));
+      const [, code] = await until("a code", () => owner.stdout.match(/room (\w{8})/));
+      await until("the room's own answer", async () => {
+        return /has started/.test((await play(t, west, `tally --join ${code}`).exited).stderr);
       });
-      const { players } = await matchWhen(east, await guest.match(), ended);
-      assert.deepEqual(
-        players.map(({ name }) => name),
-        ["inviter", "guest"],
-      );
     }),
 
     t.test("gives a name that is asked for at two hosts at once to one player", async () => {

@@ -54,6 +54,7 @@ static void take_tick(member *self, const uint8_t *payload, rp_time now) {
     // Just before a message comes, a spectator is as far behind as it gets.
     if (self->tick) worst_lag = rp_max(worst_lag, now - tick_zero_at - self->tick * RP_SECOND / 60);
     memcpy(&self->tick, payload, sizeof self->tick);
+    if (!self->tick) return; // A header is sent before its match's clock starts.
     tick_zero_at = rp_min(tick_zero_at, now - self->tick * RP_SECOND / 60);
 }
 

@@ -7,6 +7,8 @@
 
 static const rp_time dial_patience = 2 * RP_SECOND;
 static const rp_time handshake_patience = 8 * RP_SECOND;
+/// A server that has been heard from is there, and worth more tries than one that never answered.
+static const rp_time patience_once_heard = 30 * RP_SECOND;
 static const rp_time redial_pause = 250 * RP_MILLISECOND;
 static const rp_time ping_spacing = 1100 * RP_MILLISECOND; ///< Longer than a player ever pauses.
 static const rp_time loss_memory = 15 * RP_SECOND;
@@ -68,7 +70,7 @@ void rp_connection_open(rp_connection *connection, rp_time patience) {
     network->aim(network, NULL, connection->first_port, &(rp_error){""});
     connection->stage = RP_CONNECTION_DIALLING;
     connection->patience = patience;
-    connection->gives_up_at = connection->redials_at = 0;
+    connection->gives_up_at = connection->redials_at = connection->greeted_at = 0;
 }
 
 void rp_connection_send(rp_connection *connection, rp_message *message) {
@@ -102,6 +104,9 @@ static void say_hello(rp_connection *connection, rp_time now) {
     memcpy(hello.greeting.exchange, connection->secure.handshake.client_exchange, RP_KEY_SIZE);
     rp_post_message(&connection->post, 0, NULL, &hello);
     connection->stage = RP_CONNECTION_GREETING;
+    if (!connection->greeted_at) {
+        connection->gives_up_at = rp_max(connection->gives_up_at, now + patience_once_heard);
+    }
     connection->greeted_at = now;
     connection->redials_at = now + handshake_patience;
 }

@@ -33,6 +33,7 @@ const rp_state rp_states[] = {
     {"lobby", &rp_lobby_screen, {
         {"game",     {"games"}},
         {"room",     {"options"}},
+        {"host",     {"lobby"}},
         {"back",     {"main_menu"}},
         FAILED}},
     {"room", &rp_room_screen, {

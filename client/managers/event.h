@@ -22,6 +22,8 @@ typedef enum rp_event_kind {
     RP_EVENT_MARKS,      ///< An array of rp_mark.
     RP_EVENT_STANDING,   ///< rp_uplink_standing
     RP_EVENT_ROOMS,      ///< An array of rp_room_summary.
+    RP_EVENT_SERVERS,    ///< An array of rp_server_name: the other hosts of a cluster.
+    RP_EVENT_PINGS,      ///< An array of rp_host_ping.
     RP_EVENT_ROOM_ORDER, ///< rp_room_order
     RP_EVENT_QUERY,      ///< rp_query, for replays.
     RP_EVENT_LISTING,    ///< rp_listing

@@ -53,8 +53,21 @@ typedef struct rp_uplink_standing {
 void rp_add_uplink(rp_manager *model, rp_uplink *uplink);
 void rp_uplink_hang_up(rp_uplink *uplink);
 
-/// Emits ROOMS, again and again.
+/// Emits ROOMS and SERVERS, again and again.
 void rp_add_room_list(rp_manager *model, rp_uplink *uplink);
+
+// The hosts of a cluster, the uplink's first. Observes SERVERS; emits PINGS.
+
+enum { RP_MAX_HOSTS = RP_MAX_LISTED_SERVERS + 1 };
+
+typedef struct rp_host_ping {
+    rp_server_name server;
+    rp_time round_trip; ///< 0 while it is not connected.
+    bool failed;
+} rp_host_ping;
+
+/// Give it a thread of its own, since looking up a host can block.
+void rp_add_pinger(rp_manager *manager, const rp_uplink *uplink);
 
 // A seat in a room. Observes ROOM_ORDER.
 

@@ -8,8 +8,16 @@ typedef struct room_list {
     rp_uplink *uplink;
     rp_time next_refresh;
     bool has_told;
-    rp_buffer told;
+    rp_buffer told_rooms, told_servers;
 } room_list;
+
+/// Keeps a copy, and returns whether that differs from the last.
+static bool is_news(rp_buffer *told, const void *data, size_t size) {
+    if (size == told->size && (!size || SDL_memcmp(data, told->data, size) == 0)) return false;
+    told->size = 0;
+    rp_buffer_append(told, data, size);
+    return true;
+}
 
 static rp_time refresh_list(void *component, rp_time now) {
     room_list *self = component;
@@ -22,20 +30,23 @@ static rp_time refresh_list(void *component, rp_time now) {
     int count;
     const rp_room_summary *rooms = rp_client_rooms(client, &count);
     size_t size = (size_t)rp_max(count, 0) * sizeof *rooms;
-    bool is_news = !self->has_told || size != self->told.size ||
-                   (size && SDL_memcmp(rooms, self->told.data, size) != 0);
-    if (count >= 0 && is_news) {
+    if (count >= 0 && (is_news(&self->told_rooms, rooms, size) || !self->has_told)) {
         self->has_told = true;
-        self->told.size = 0;
-        rp_buffer_append(&self->told, rooms, size);
         rp_emit(self->crew, RP_EVENT_ROOMS, rooms, size);
+    }
+    const rp_server_name *servers = rp_client_other_servers(client, &count);
+    size = (size_t)count * sizeof *servers;
+    if (is_news(&self->told_servers, servers, size)) {
+        rp_emit(self->crew, RP_EVENT_SERVERS, servers, size);
     }
     return self->next_refresh;
 }
 
 static void finish_list(void *component) {
-    rp_buffer_free(&((room_list *)component)->told);
-    free(component);
+    room_list *self = component;
+    rp_buffer_free(&self->told_rooms);
+    rp_buffer_free(&self->told_servers);
+    free(self);
 }
 
 void rp_add_room_list(rp_manager *model, rp_uplink *uplink) {

@@ -164,6 +164,7 @@ bool rp_client_key_changed(const rp_client *client) {
 
 rp_client_stats rp_client_stats_of(const rp_client *client) {
     rp_client_stats stats = client->stats;
+    stats.best_round_trip = client->connection.best_round_trip;
     stats.round_trip = client->connection.round_trip;
     stats.loss = client->connection.loss;
     if (rp_stint_is_running(client->stint)) {

@@ -71,10 +71,11 @@ bool rp_client_key_changed(const rp_client *client);
 
 typedef struct rp_client_stats {
     rp_time round_trip;
-    float loss;         ///< The recent share of the server's datagrams that did not come.
-    int rollback_ticks; ///< The depth of the latest rollback.
-    int lead_ticks;     ///< How far the prediction is past what is confirmed.
-    bool stalled;       ///< It has predicted as far as it may, and waits for the server.
+    rp_time best_round_trip; ///< On this link. It settles sooner, so compare hosts by it.
+    float loss;              ///< The recent share of the server's datagrams that did not come.
+    int rollback_ticks;      ///< The depth of the latest rollback.
+    int lead_ticks;          ///< How far the prediction is past what is confirmed.
+    bool stalled;            ///< It has predicted as far as it may, and waits for the server.
     int64_t rollbacks, presses_sent, presses_late, desyncs, reconnects;
 } rp_client_stats;
 

@@ -29,7 +29,7 @@ typedef struct rp_connection {
     rp_time redials_at;
     rp_time heard_at, sent_at, greeted_at;
 
-    rp_time round_trip;
+    rp_time round_trip, best_round_trip;
     float loss;
     rp_time lossy_until;
 } rp_connection;

@@ -1,8 +1,9 @@
-// The ways into an online match, and the rooms that have a seat free.
+// The ways into an online match, the rooms that have a seat free, and a cluster's hosts.
 #include "core/descriptor.h"
+#include "screens/host_table.h"
 #include "screens/room_table.h"
 
-enum { CHOOSE_WAY = 1, CHOOSE_ROOM, REFUSE };
+enum { CHOOSE_WAY = 1, CHOOSE_ROOM, CHOOSE_HOST, REFUSE };
 enum { PAGE_ROWS = 10 };
 
 static const char *const ways[] = {[RP_JOIN_QUICK] = "Quick match",
@@ -12,6 +13,7 @@ static const rp_shortcut hints[] = {
     {RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Select"}, RP_BACK_SHORTCUT, {0}};
 
 typedef struct lobby {
+    rp_host_table hosts;
     rp_table buttons;
     rp_room_table rooms;
     const rp_game *game; ///< Of the chosen room.
@@ -33,6 +35,30 @@ static void create(void *state, const rp_desk *desk) {
         (rp_table){button_text, NULL, 1, RP_COUNT(ways), .selected.x = desk->plan.join.kind};
     rp_room_table_begin(&self->rooms, desk, PAGE_ROWS, has_room);
     self->rooms.table.unfocused = true;
+    rp_host_table_begin(&self->hosts);
+}
+
+static void activate(const void *state, rp_desk *desk) {
+    rp_activate_room_list(state, desk);
+    rp_add_pinger(rp_crew_add(desk->crew, RP_OWN_THREAD), &desk->uplink);
+}
+
+static void take_pings(lobby *self, const rp_event *event) {
+    rp_host_table_take(&self->hosts, event);
+    self->rooms.table.page_rows = PAGE_ROWS - (int)rp_min(self->hosts.table.rows, 3);
+}
+
+/// Among the hosts, the buttons and the rooms. Returns whether that is all that the intent does.
+static bool pass_focus(lobby *self, const rp_intent *intent) {
+    rp_table *hosts = &self->hosts.table, *rooms = &self->rooms.table;
+    if (hosts->rows && (intent->table == hosts || (rooms->unfocused && intent->table != rooms))) {
+        rooms->unfocused = true;
+        bool moved = rp_table_pass_focus(hosts, &self->buttons, intent);
+        if (moved || !hosts->unfocused) return moved;
+    }
+    hosts->unfocused = true;
+    self->buttons.unfocused = !rooms->unfocused;
+    return rp_table_pass_focus(&self->buttons, rooms, intent);
 }
 
 static rp_outcome choose_room(lobby *self) {
@@ -50,17 +76,17 @@ static rp_outcome update(void *state, const rp_event *event, const rp_timer *tim
     (void)timer;
     lobby *self = state;
     const rp_intent *intent = rp_intent_in(event);
-    if (!intent) rp_room_table_take(&self->rooms, event);
-    bool moved_focus =
-        rp_table_pass_focus(&self->buttons, &self->rooms.table, intent ? intent : &(rp_intent){0});
+    if (event->kind == RP_EVENT_ROOMS) rp_room_table_take(&self->rooms, event);
+    if (event->kind == RP_EVENT_PINGS) take_pings(self, event);
+    bool moved_focus = pass_focus(self, intent ? intent : &(rp_intent){0});
     if (!intent || moved_focus) return (rp_outcome){0};
     if (intent->kind == RP_INTENT_BACK) return (rp_outcome){"back"};
-    bool in_list = self->buttons.unfocused;
-    if (!rp_table_update(in_list ? &self->rooms.table : &self->buttons, intent) ||
-        intent->kind != RP_INTENT_ACCEPT) {
+    rp_table *hosts = &self->hosts.table, *rooms = &self->rooms.table;
+    rp_table *focused = !hosts->unfocused ? hosts : !rooms->unfocused ? rooms : &self->buttons;
+    if (!rp_table_update(focused, intent) || intent->kind != RP_INTENT_ACCEPT)
         return (rp_outcome){0};
-    }
-    return in_list ? choose_room(self) : (rp_outcome){"game", CHOOSE_WAY};
+    if (focused == hosts) return (rp_outcome){"host", CHOOSE_HOST};
+    return focused == rooms ? choose_room(self) : (rp_outcome){"game", CHOOSE_WAY};
 }
 
 static void output(const void *state, int effect, rp_desk *desk) {
@@ -69,6 +95,11 @@ static void output(const void *state, int effect, rp_desk *desk) {
     plan->online = true;
     if (effect == REFUSE) rp_display_notify(&desk->display, &self->refusal, true);
     if (effect == CHOOSE_WAY) plan->join.kind = self->buttons.selected.x;
+    if (effect == CHOOSE_HOST) {
+        rp_error error;
+        const char *host = rp_host_table_selected(&self->hosts);
+        rp_settings_changed(desk, rp_settings_set_server(&desk->settings, host, &error), &error);
+    }
     if (effect != CHOOSE_ROOM) return;
     const rp_room_summary *room = rp_room_table_selected(&self->rooms);
     rp_plan_choose_game(plan, self->game, 0);
@@ -89,6 +120,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     (void)timer;
     const lobby *self = state;
     rp_rect body = rp_draw_page(canvas, "Lobby", self->rooms.server.text, hints);
+    rp_draw_host_table(canvas, &body, &self->hosts);
     rp_cut_top(&body, rp_draw_table(canvas, &self->buttons, buttons_look, body) + 20);
     rp_draw_room_table(canvas, body, &self->rooms,
                        "No room has a seat free. Start one, and others can join you.");
@@ -96,9 +128,9 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
 
 const rp_screen rp_lobby_screen = {
     sizeof(lobby),
-    RP_ON(ROOMS),
+    RP_ON(ROOMS) | RP_ON(PINGS),
     .create = create,
-    .activate = rp_activate_room_list,
+    .activate = activate,
     .input = rp_standard_input,
     .update = update,
     .output = output,

@@ -1,6 +1,9 @@
 #include "directory/directory.h"
 #include "support/testing.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static void newcomers_stay_together_until_their_host_is_well_ahead(void **state) {
     (void)state;
     rp_directory *directory = rp_directory_create(7000, 3);
@@ -39,10 +42,57 @@ static void a_room_is_found_by_code_match_player_and_rules_until_it_is_removed(v
     rp_directory_destroy(directory);
 }
 
+static void copy_sheets(rp_directory *from, rp_directory *to, rp_time now) {
+    for (int i = 0; i < RP_DIRECTORY_SHEETS; i++) {
+        char name[RP_SHEET_NAME_SIZE];
+        rp_buffer sheet = {0};
+        snprintf(name, sizeof name, "far.%d", i);
+        rp_directory_write_sheet(from, i, "far.test:7000", true, &sheet);
+        if (sheet.size)
+            assert_true(rp_directory_read_sheet(to, name, rp_buffer_bytes(&sheet), now));
+        rp_buffer_free(&sheet);
+    }
+}
+
+static size_t size_of(void (*list)(rp_directory *, rp_buffer *), rp_directory *directory) {
+    rp_buffer body = {0};
+    list(directory, &body);
+    size_t size = body.size;
+    rp_buffer_free(&body);
+    return size;
+}
+
+static void another_servers_private_room_is_found_by_its_code_alone(void **state) {
+    (void)state;
+    rp_directory *far = rp_directory_create(7000, 2), *near = rp_directory_create(8000, 1);
+    const rp_room_settings settings = {rp_rules_preset(test_game("arena"), 0), .is_private = true};
+    rp_directory_put(far, &(rp_listed_room){{settings, .code = "abcd2345"}, 7001, 1}, NULL, 0);
+    rp_directory_put(far, &(rp_listed_room){{settings, .code = "efgh6789"}, 7000, 1}, NULL, 0);
+    copy_sheets(far, near, 1);
+
+    rp_place place = rp_directory_find_code(near, "abcd2345");
+    assert_string_equal(place.server, "far.test:7000");
+    assert_int_equal(place.port, 7001);
+    assert_int_equal(size_of(rp_directory_list, near), 0);
+    assert_int_equal(size_of(rp_directory_list_servers, near), 1 + strlen("far.test:7000"));
+    assert_false(rp_directory_read_sheet(near, "junk", (rp_bytes){(uint8_t *)"\1a\7", 3}, 1));
+
+    rp_directory_remove(far, "abcd2345");
+    copy_sheets(far, near, 2);
+    assert_int_equal(rp_directory_find_code(near, "abcd2345").port, 0);
+    assert_int_equal(rp_directory_find_code(near, "efgh6789").port, 7000);
+    rp_directory_drop_sheets(near, 3);
+    assert_int_equal(rp_directory_find_code(near, "efgh6789").port, 0);
+    assert_int_equal(size_of(rp_directory_list_servers, near), 0);
+    rp_directory_destroy(far);
+    rp_directory_destroy(near);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(newcomers_stay_together_until_their_host_is_well_ahead),
         cmocka_unit_test(a_room_is_found_by_code_match_player_and_rules_until_it_is_removed),
+        cmocka_unit_test(another_servers_private_room_is_found_by_its_code_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What `./dev run` starts: a server, bots playing each game, and the desktop client if there is a
-# display. Arguments go to the server.
+# display. With --cluster first: NATS, two hosts and two web nodes. Other arguments go to the servers.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 demo=$PWD/build/demo
@@ -9,7 +9,7 @@ mkdir -p "$demo"
 children=()
 stop() {
   trap '' INT TERM
-  # The server goes last, so that the others can give up their seats.
+  # The servers go last, so that the others can give up their seats.
   for ((i = ${#children[@]} - 1; i >= 0; i--)); do
     kill "${children[i]}" 2>/dev/null || true
     wait "${children[i]}" 2>/dev/null || true
@@ -26,22 +26,51 @@ start() {
   children+=($!)
 }
 
-: >"$demo/address"
-start build/bin/reprise-server --db "$demo/reprise.db" "$@" >"$demo/address"
-until url=$(grep -Eom1 'http://[0-9.]+:[0-9]+' "$demo/address"); do
-  kill -0 "${children[0]}" 2>/dev/null || exit 1
-  sleep 0.1
-done
-server=(--server "${url#http://}" --accept-new-key)
+# Waits until the program that was started last has written a match for a pattern, which is `found`.
+await() {
+  local file=$1 pattern=$2
+  until found=$(grep -Eom1 "$pattern" "$file"); do
+    kill -0 "${children[-1]}" 2>/dev/null || return 1
+    sleep 0.1
+  done
+}
+
+urls=()
+serve() {
+  : >"$demo/address"
+  start build/bin/reprise-server --db "$demo/$1.db" "${@:2}" >"$demo/address"
+  await "$demo/address" 'http://[0-9.]+:[0-9]+'
+  urls+=("$found")
+}
+
+if [[ ${1:-} == --cluster ]]; then
+  shift
+  : >"$demo/nats.log"
+  PATH=$PATH:/usr/sbin start nats-server -js -a 127.0.0.1 -p -1 -sd "$demo/nats" -l "$demo/nats.log"
+  await "$demo/nats.log" 'client connections on [0-9.:]+'
+  node=(--nats "nats://${found##* }" "$@")
+  serve east --role host --port 7470 "${node[@]}"
+  serve west --role host --port 7480 "${node[@]}"
+  serve web-1 --role web --port 7490 "${node[@]}"
+  serve web-2 --role web --port 7491 "${node[@]}"
+  hosts=("${urls[0]#http://}" "${urls[1]#http://}")
+  news="at ${urls[2]} and ${urls[3]}, with hosts at ${hosts[0]} and ${hosts[1]}"
+else
+  serve reprise "$@"
+  hosts=("${urls[0]#http://}")
+  news="at ${urls[0]}"
+fi
 
 bots() {
-  start env XDG_DATA_HOME="$demo" build/bin/reprise bots "$@" "${server[@]}" \
+  start env XDG_DATA_HOME="$demo" build/bin/reprise bots "${@:2}" --server "$1" --accept-new-key \
     --seconds 31536000 >/dev/null
 }
-bots heights --names Pebble,Sprig,Comet,Tangle
-bots caverns --names Lantern,Flint
-bots lines --mode duel --names Marble,Domino
+bots "${hosts[0]}" heights --names Pebble,Sprig,Comet,Tangle
+bots "${hosts[-1]}" caverns --names Lantern,Flint
+bots "${hosts[-1]}" lines --mode duel --names Marble,Domino
 
-echo "Reprise is running at $url (Ctrl-C stops it)"
-if [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then start build/bin/reprise "${server[@]}"; fi
+echo "Reprise is running $news (Ctrl-C stops it)"
+if [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
+  start build/bin/reprise --server "${hosts[0]}" --accept-new-key
+fi
 wait "${children[0]}"

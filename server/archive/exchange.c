@@ -32,7 +32,7 @@ bool rp_exchange_join(rp_archive *archive, rp_error *error) {
     rp_db_script(db, "INSERT INTO cluster VALUES (1);"
                      "INSERT INTO news SELECT 'build', hash, 0 FROM builds;"
                      "INSERT INTO news SELECT 'edition', name || '.' || version, 0 FROM editions;"
-                     "INSERT INTO news SELECT 'match', id, 0 FROM matches;"
+                     "INSERT INTO news SELECT 'match', id, 0 FROM matches ORDER BY key;"
                      "INSERT INTO news SELECT 'name', name, banned FROM names;");
     return rp_archive_finish(archive, db, error);
 }

@@ -11,7 +11,10 @@ bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error) {
     if (key) {
         rp_store_remove(db, key);
     } else {
-        bool live = rp_db_number(db, "SELECT 1 FROM live WHERE id = ?", rp_text(id));
+        rp_buffer shown = {0}; // A web node has its live matches only in memory.
+        bool live = rp_live_object(&archive->live, id, &shown) ||
+                    rp_db_number(db, "SELECT 1 FROM live WHERE id = ?", rp_text(id));
+        rp_buffer_free(&shown);
         rp_db_fail(db, live ? "it is still live" : "there is no such match");
     }
     bool deleted = rp_archive_finish(archive, db, error);

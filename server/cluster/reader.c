@@ -3,6 +3,7 @@
 #include "cluster/duty.h"
 #include "cluster/items.h"
 #include "cluster/names.h"
+#include "sys/logger.h"
 
 enum {
     MAX_BATCH_COUNT = 256,
@@ -39,7 +40,8 @@ static bool check_position(reader *self, rp_error *error) {
     natsMsg *message = NULL;
     natsStatus status = js_GetMsg(&message, self->link->jetstream, self->from->stream,
                                   (uint64_t)self->position.sequence, NULL, NULL);
-    if (!message || natsMsg_GetTime(message) != self->position.stored_at) {
+    if (message ? natsMsg_GetTime(message) != self->position.stored_at : status == NATS_NOT_FOUND) {
+        rp_say(RP_INFO, "reading %s from its start, since it has changed", self->from->stream);
         self->position.sequence = 0;
     }
     natsMsg_Destroy(message);

@@ -57,6 +57,13 @@ async function measureLive() {
   const bytesIn = async () => (await (await fetch(monitor)).json()).in_bytes;
   const nodes = await Promise.all(["host", "web", "web"].map((role) => startNode(nats.url, role)));
   const [host, ...webs] = nodes;
+  const cpuMsOver = async (seconds) => {
+    const spent = () => [host, webs[0], nats].map(({ child }) => cpuSeconds(child.pid));
+    const before = spent();
+    await sleep(seconds * 1000);
+    return spent().map((cpu, i) => ((cpu - before[i]) / seconds) * 1000);
+  };
+  const [idleHost, idleWeb] = await cpuMsOver(2);
   const bots = startBots(
     host.address,
     `arena --players 4 --matches ${MATCHES} --option seconds=600`,
@@ -75,10 +82,8 @@ async function measureLive() {
     await until("the crowd to be served", () => latest.ticks.at(-1) > settled);
     latest.socket.destroy();
     const timers = await Promise.all([host, webs[0]].map((node) => timeSpectator(node, id)));
-    const spent = () => [host, webs[0], nats].map(({ child }) => cpuSeconds(child.pid));
-    const [before, bytesBefore] = [spent(), await bytesIn()];
-    await sleep(SECONDS * 1000);
-    const [ofHost, ofWeb, ofNats] = spent().map((cpu, i) => ((cpu - before[i]) / SECONDS) * 1000);
+    const bytesBefore = await bytesIn();
+    const [ofHost, ofWeb, ofNats] = await cpuMsOver(SECONDS);
     const bytes = ((await bytesIn()) - bytesBefore) / SECONDS / MATCHES;
     const [onHost, onWeb] = timers.map((finish) => finish());
     const { web_spectators } = await readMetrics(webs[0]);
@@ -90,8 +95,14 @@ async function measureLive() {
     console.log(`    behind, on the host:   ${describeLag(onHost, onHost)}`);
     console.log(
       `    CPU ms a second: host ${ofHost.toFixed(1)}, each web node ${ofWeb.toFixed(1)}, ` +
-        `NATS ${ofNats.toFixed(1)}; ${bytes.toFixed(0)} bytes a match-second into NATS`,
+        `NATS ${ofNats.toFixed(1)}`,
     );
+    if (audience) continue;
+    console.log(
+      `    host: ${((ofHost - idleHost) / MATCHES / 4).toFixed(3)} CPU ms a player-second`,
+    );
+    console.log(`    web node: ${((ofWeb - idleWeb) / MATCHES).toFixed(3)} CPU ms a match-second`);
+    console.log(`    into NATS: ${bytes.toFixed(0)} bytes a match-second`);
   }
   await bots.stop();
   await Promise.all([...nodes, nats].map((each) => each.stop()));

@@ -85,6 +85,7 @@ async function withNatsForgetful(t) {
       await gone(node, doomed);
       assert.equal((await listAll(node)).length, kept.length);
     }
+    assert.match(cluster.web.stderr, /reading reprise-archive from its start/);
     await fresh.stop();
     await connected(cluster.host);
   }

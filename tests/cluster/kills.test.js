@@ -6,17 +6,37 @@ import { connected, listAll, startCluster } from "./nodes.js";
 
 const isLive = ({ status }) => status === "live";
 
+/** A room that has no match yet dies with its host, and its bots give up. Others then take over. */
+function keepPlaying(t, host, words) {
+  const home = scratch();
+  let [bots, stopping] = [undefined, false];
+  t.after(() => {
+    stopping = true;
+  });
+  const done = (async () => {
+    while (!stopping) {
+      bots = play(t, host, words, { home });
+      const { status, stderr } = await bots.exited;
+      if (status === 1) assert.match(stderr, /no room has the code/);
+      if (status !== 1) assert.ok(stopping && [0, "SIGTERM"].includes(status), stderr);
+    }
+  })();
+  return () => {
+    stopping = true;
+    bots.stop();
+    return done;
+  };
+}
+
 test("with each process killed in turn, both web nodes end up with every match, once", async (t) => {
   const cluster = await startCluster(t, { east: "host", west: "host", one: "web", two: "web" });
   const hosts = () => [cluster.east, cluster.west];
   const webs = () => [cluster.one, cluster.two];
   const short = "arena --players 2 --matches 4 --option seconds=1 --seconds 600";
   const long = "tally --option ticks=600000";
-  const troupes = hosts().flatMap((host) =>
-    [short, long].map((words) => play(t, host, words, { home: scratch() })),
-  );
-  const ids = await Promise.all(troupes.map((bots) => bots.match()));
-  const lasting = [ids[1], ids[3]];
+  const loads = hosts().map((host) => keepPlaying(t, host, short));
+  const loners = hosts().map((host) => play(t, host, long));
+  const lasting = await Promise.all(loners.map((bots) => bots.match()));
 
   const endedOn = async (node) => (await listAll(node)).filter((match) => !isLive(match)).length;
   const playGoesOn = async (nodes) => {
@@ -47,7 +67,10 @@ test("with each process killed in turn, both web nodes end up with every match, 
       for (const web of webs()) await matchWhen(web, id, (match) => match.ticks > ticks);
     }
   }
-  for (const bots of troupes) assert.equal((await bots.stop()).status, 0, bots.stderr);
+  for (const bots of loners) assert.equal((await bots.stop()).status, 0, bots.stderr);
+  await Promise.all(loads.map((stop) => stop()));
+
+  for (const web of webs()) assert.doesNotMatch(web.stderr, /from its start/);
 
   const played = [];
   for (const host of hosts()) {

@@ -58,6 +58,7 @@ test("a cluster", { concurrency: true }, async (t) => {
       const { status, ticks, score } = await matchWhen(one, id, () => true);
       assert.deepEqual({ status, ticks, score }, { status: "live", ticks: 0, score: 0 });
       assert.deepEqual(await download(one, id), header);
+      assert.match((await admin(one.home, "delete", id)).stderr, /still live/);
     }),
 
     t.test("finds a private room by its code from any host", async () => {

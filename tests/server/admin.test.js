@@ -47,6 +47,7 @@ test("import and delete work with the server stopped or running", async (t) => {
 
   await server.stop("SIGKILL");
   assert.equal((await admin(home, "delete", added)).status, 0);
+  assertFails(await admin(home, "delete", added), 1, /there is no such match/);
   const left =
     "SELECT count(*) FROM matches UNION SELECT count(*) FROM parts UNION SELECT count(*) FROM suffixes";
   assert.equal(await sqlite(databaseOf(home), left), "0");

@@ -45,6 +45,13 @@ test("with each process killed in turn, both web nodes end up with every match, 
       await until("more matches to end", async () => (await endedOn(node)) > before[i]);
     }
   };
+  // A new name is rightly refused while NATS is down, so all must be known before the kills.
+  for (const host of hosts()) {
+    await until("every bot to have played", async () => {
+      const matches = (await listAll(host)).filter(({ game }) => game === "arena");
+      return new Set(matches.flatMap(({ players }) => players.map(({ name }) => name))).size === 8;
+    });
+  }
   await matchWhen(cluster.two, lasting[0], () => true);
   const loyal = await watch(cluster.two, lasting[0]);
 

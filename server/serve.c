@@ -16,7 +16,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { DEFAULT_PORT = 7470, DEFAULT_MAX_PER_ADDRESS = 512, PORT_ATTEMPTS = 20 };
+enum { DEFAULT_MAX_PER_ADDRESS = 512, PORT_ATTEMPTS = 20 };
 
 static const rp_flag flags[] = {
     {"bind", "ADDR", "the IPv4 address to serve on: 0.0.0.0 for all (default 127.0.0.1)"},
@@ -77,9 +77,8 @@ static bool read_public_url(server *self, const char *url, rp_error *error) {
 }
 
 static bool set_log_level(const char *name, rp_error *error) {
-    static const char *const levels[] = {"debug", "info", "warning", "error"};
-    for (int level = 0; level < RP_COUNT(levels); level++) {
-        if (strcasecmp(name ? name : "info", levels[level]) != 0) continue;
+    for (int level = 0; level <= RP_ERROR; level++) {
+        if (strcasecmp(name ? name : "info", rp_severity_name(level)) != 0) continue;
         rp_logger_set((rp_logger){.level = (rp_severity)level});
         return true;
     }
@@ -118,7 +117,7 @@ static bool read_role(server *self, const rp_arguments *arguments, rp_error *err
 }
 
 static bool configure(server *self, const rp_arguments *arguments, rp_error *error) {
-    int64_t port = DEFAULT_PORT, max_per_address = DEFAULT_MAX_PER_ADDRESS, workers = 1;
+    int64_t port = RP_DEFAULT_PORT, max_per_address = DEFAULT_MAX_PER_ADDRESS, workers = 1;
     self->address =
         (struct sockaddr_in){.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     bool valid =

@@ -6,12 +6,16 @@
 
 static rp_logger current = {.program = "reprise", .level = RP_WARNING};
 
+const char *rp_severity_name(rp_severity level) {
+    static const char *const names[] = {"debug", "info", "warning", "error"};
+    return names[level];
+}
+
 void rp_logger_set(rp_logger logger) {
     current = logger;
 }
 
 void rp_say(rp_severity level, const char *format, ...) {
-    static const char *const levels[] = {"debug", "info", "warning", "error"};
     if (level < current.level) return;
     char message[2048];
     va_list arguments;
@@ -28,6 +32,6 @@ void rp_say(rp_severity level, const char *format, ...) {
         char stamp[32];
         time_t now = time(NULL);
         strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &(struct tm){0}));
-        fprintf(stderr, "%s %s: %s\n", stamp, levels[level], message);
+        fprintf(stderr, "%s %s: %s\n", stamp, rp_severity_name(level), message);
     }
 }

@@ -5,6 +5,9 @@
 
 typedef enum rp_severity { RP_DEBUG, RP_INFO, RP_WARNING, RP_ERROR } rp_severity;
 
+/// "debug", "info", "warning" or "error".
+const char *rp_severity_name(rp_severity level);
+
 typedef struct rp_logger {
     const char *program; ///< Begins each line. NULL begins it with the time, as a service does.
     rp_severity level;   ///< The lowest that is shown.

@@ -2,9 +2,13 @@
 import assert from "node:assert/strict";
 import { start, testGames, until } from "./programs.js";
 
-/** Starts `reprise bots` with these words. `match()` is its first match's id, and `summary()` its last line. */
+/**
+ * Starts `reprise bots` with these words, as an array or with spaces between them. `match()` is its
+ * first match's id, and `summary()` its last line.
+ */
 export function startBots(address, words, options) {
-  const args = ["bots", ...words.split(" "), "--server", address, "--games", testGames, "--json"];
+  const list = Array.isArray(words) ? words : words.split(" ");
+  const args = ["bots", ...list, "--server", address, "--games", testGames, "--json"];
   const bots = start("reprise", args, options);
   const lines = () =>
     bots.stdout

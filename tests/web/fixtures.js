@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { startBots } from "../support/bots.js";
 import { launchBrowser, openPage } from "../support/browser.js";
 import {
   build,
@@ -56,20 +57,8 @@ export async function serve(replays, { games = runner(1), home = scratch(), port
 
 /** Has bots play Runner on the server, and returns their process with the match's `id`. */
 export async function playOnline(server, args) {
-  const bots = start("reprise", [
-    "bots",
-    "runner",
-    "--server",
-    server.address,
-    "--json",
-    ...runner(1),
-    ...args,
-  ]);
-  const [, id] = await until("a match to start", () => {
-    assert(!bots.status, bots.stderr);
-    return bots.stdout.match(/"match": ?"(\w+)"/);
-  });
-  return Object.assign(bots, { id });
+  const bots = startBots(server.address, ["runner", ...runner(1), ...args]);
+  return Object.assign(bots, { id: await bots.match() });
 }
 
 /**

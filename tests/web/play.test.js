@@ -132,6 +132,25 @@ await test("a save that cannot go on is explained, and kept until a new game beg
   assert.deepEqual(await shown(page), before);
 });
 
+await test("choices are stored by name, and those that the game no longer offers are passed over", async (t) => {
+  const page = await browser.visit(t, `${server.url}/play/runner`);
+  const store = (choices) =>
+    page.evaluate((all) => {
+      for (const key in all) localStorage.setItem(`reprise:choice:runner:${key}`, all[key]);
+    }, choices);
+  const read = () => Promise.all(["Bots", "Seconds"].map((l) => page.getByLabel(l).inputValue()));
+  for (const [choices, expected] of [
+    [{ mode: "sprint", bots: 2, "match.seconds": 77 }, ["2", "77"]],
+    [{ mode: "gone", bots: 50, "match.seconds": -1 }, ["3", "2"]],
+    [{ bots: 1.5, "match.seconds": "many" }, ["0", "2"]],
+  ]) {
+    await store(choices);
+    await page.reload();
+    await page.getByRole("heading", { name: "Ready?" }).waitFor();
+    assert.deepEqual(await read(), expected);
+  }
+});
+
 await test("a long save is stored in pieces that read back whole", async (t) => {
   const page = await browser.visit(t, `${server.url}/play`);
   const sizes = await page.evaluate(async () => {

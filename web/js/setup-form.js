@@ -22,51 +22,62 @@ function cleanName(text) {
 }
 
 /**
- * @param {string} title
- * @param {HTMLElement} field
+ * A field that begins with what was chosen last time, if that is still allowed.
+ * @template {HTMLInputElement | HTMLSelectElement} Field
+ * @param {string} key
+ * @param {Field} field
  */
-const labelled = (title, field) => make("label", {}, title, field);
-
-/** @param {string[]} titles */
-const choice = (titles) =>
-  make("select", {}, ...titles.map((title, index) => new Option(title, String(index))));
-
-/** @param {GameOption} option */
-function optionField({ choices, min, max, preset }) {
-  const field = choices.length
-    ? choice(choices.map(words))
-    : make("input", { type: "number", min, max, required: "" });
-  field.value = String(preset);
+function remembered(key, field) {
+  const preset = field.value;
+  field.value = recall(key) ?? preset;
+  if (!field.value || !field.validity.valid) field.value = preset;
+  field.addEventListener("change", () => remember(key, field.value));
   return field;
+}
+
+/**
+ * @param {GameOption} option
+ * @param {string} prefix Of its key in storage.
+ */
+function optionRow(option, prefix) {
+  const { name, title, choices, min, max, preset } = option;
+  const field = choices.length
+    ? make("select", {}, ...choices.map((choice) => new Option(words(choice), choice)))
+    : make("input", { type: "number", min, max, required: "" });
+  field.value = choices[preset] ?? String(preset);
+  const label = make("label", {}, title, remembered(prefix + name, field));
+  const chosen = () => (choices.length ? choices.indexOf(field.value) : Number(field.value));
+  return { option, field, label, read: () => (field.disabled ? preset : chosen()) };
 }
 
 export class SetupForm {
   #game;
-  #name = make("input", { placeholder: "Player", autocomplete: "nickname" });
+  #name = remembered("name", make("input", { placeholder: "Player", autocomplete: "nickname" }));
   #mode;
-  #bots = make("input", { type: "number", required: "" });
-  #botsLabel = labelled("Bots", this.#bots);
+  #bots;
+  #botsLabel;
   #matchOptions;
   #seatOptions;
 
   /** @param {Descriptor} game */
   constructor(game) {
+    const prefix = `choice:${game.name}:`;
+    const modes = game.modes.map(({ name, title }) => new Option(title, name));
     this.#game = game;
-    this.#name.value = recall("name") ?? "";
-    this.#mode = choice(game.modes.map(({ title }) => title));
-    this.#matchOptions = game.match_options.map(optionField);
-    this.#seatOptions = game.seat_options.map(optionField);
+    this.#mode = remembered(`${prefix}mode`, make("select", {}, ...modes));
+    this.#bots = remembered(`${prefix}bots`, make("input", { type: "number", required: "" }));
+    this.#botsLabel = make("label", {}, "Bots", this.#bots);
+    this.#matchOptions = game.match_options.map((option) => optionRow(option, `${prefix}match.`));
+    this.#seatOptions = game.seat_options.map((option) => optionRow(option, `${prefix}seat.`));
     fill(
       byId("choices"),
-      labelled("Your name", this.#name),
-      game.modes.length > 1 && labelled("Mode", this.#mode),
+      make("label", {}, "Your name", this.#name),
+      modes.length > 1 && make("label", {}, "Mode", this.#mode),
       this.#botsLabel,
-      ...this.#matchOptions.map((field, i) => labelled(game.match_options[i].title, field)),
-      ...this.#seatOptions.map((field, i) => labelled(game.seat_options[i].title, field)),
+      ...[...this.#matchOptions, ...this.#seatOptions].map(({ label }) => label),
     );
-    this.#mode.addEventListener("change", () => this.#fitBotsToMode());
-    this.#name.addEventListener("change", () => remember("name", this.#name.value));
-    this.#rememberChoices();
+    this.#mode.addEventListener("change", () => this.#fitToMode());
+    this.#fitToMode();
   }
 
   /**
@@ -79,29 +90,20 @@ export class SetupForm {
       seats: 1 + this.#bots.valueAsNumber,
       seed: crypto.getRandomValues(new BigUint64Array(1))[0],
       name: cleanName(this.#name.value),
-      matchOptions: this.#matchOptions.map(({ value }) => Number(value)),
-      seatOptions: this.#seatOptions.map(({ value }) => Number(value)),
+      matchOptions: this.#matchOptions.map(({ read }) => read()),
+      seatOptions: this.#seatOptions.map(({ read }) => read()),
     };
   }
 
-  #rememberChoices() {
-    const fields = [this.#mode, this.#bots, ...this.#matchOptions, ...this.#seatOptions];
-    fields.forEach((field, index) => {
-      const key = `choice:${this.#game.name}:${this.#game.version}:${index}`;
-      const preset = field.value;
-      field.value = recall(key) ?? preset;
-      if (!field.value || !field.validity.valid) field.value = preset;
-      if (field === this.#mode) this.#fitBotsToMode();
-      field.addEventListener("change", () => remember(key, field.value));
-    });
-  }
-
-  #fitBotsToMode() {
-    const { min_seats: fewest, max_seats: most } = this.#game.modes[this.#mode.selectedIndex];
+  #fitToMode() {
+    const { name, min_seats: fewest, max_seats: most } = this.#game.modes[this.#mode.selectedIndex];
     const max = (this.#game.has_bot ? most : fewest) - 1;
     const min = fewest - 1;
     const value = Math.max(min, Math.min(Number(this.#bots.value), max));
     Object.assign(this.#bots, { min, max, value });
     this.#botsLabel.hidden = min === max;
+    for (const { option, field, label } of [...this.#matchOptions, ...this.#seatOptions]) {
+      label.hidden = field.disabled = !option.modes.includes(name);
+    }
   }
 }

@@ -1,7 +1,6 @@
 // The match page in headless Chromium: from link to first frame, seeks, and the lag of a live match.
 import { gzipSync } from "node:zlib";
 import { Build } from "../../web/js/build.js";
-import { readAssets } from "../../web/js/painter.js";
 import { launchBrowser, openPage, untilShown } from "../support/browser.js";
 import { playOnline, serve, simulate } from "../web/fixtures.js";
 
@@ -36,10 +35,8 @@ async function musicSize(hash) {
   const build = await Build.open(
     await (await fetch(`${server.url}/builds/${hash}.wasm`)).arrayBuffer(),
   );
-  const music = readAssets(build.memory, build.game.assets).filter(({ name }) =>
-    /music/.test(name),
-  );
-  return music.reduce((sum, { bytes }) => sum + gzipSync(bytes).length, 0);
+  const music = build.game.assets.filter(({ name }) => /music/.test(name));
+  return music.reduce((sum, asset) => sum + gzipSync(build.bytesOf(asset)).length, 0);
 }
 
 async function firstFrame({ game: label, id }) {

@@ -54,11 +54,11 @@ async function paintBoth({ width, height, pixelRatio }) {
         String.fromCharCode(byte),
       ).join(""),
     );
-  const painter = await Painter.create(canvas, build.memory, build.game.assets);
+  const painter = await Painter.create(canvas, build);
   const viewer = { role: "replay", follow: -1 };
   const picture = build.draw(viewer, width / pixelRatio, height / pixelRatio, 1);
   context.fillRect(0, 0, width, height);
-  painter.paint(picture.byteOffset, picture.length, pixelRatio);
+  painter.paint(picture, pixelRatio);
   const painted = read();
   context.drawImage(await createImageBitmap(new Blob([await bytesOf("/sdl.png")])), 0, 0);
   return [painted, read()];

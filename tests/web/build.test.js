@@ -1,10 +1,10 @@
 // The interface between page and build, with no browser.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Build } from "../../web/js/build.js";
-import { reprise, scratch } from "../support/programs.js";
+import { build as built, reprise, scratch } from "../support/programs.js";
 import { inspect, runner, runnerBuild, simulate, succeed } from "./fixtures.js";
 
 const module = await WebAssembly.compile(runnerBuild(1));
@@ -27,13 +27,48 @@ function play(build, ticks) {
 
 test("a build imports nothing, and keeps every export of interface 1", () => {
   const names = WebAssembly.Module.exports(module).map(({ name }) => name);
-  const first = `abandon control describe draw feed inbox interface log memory point resume seek
-    sound start step survey`.split(/\s+/);
+  const first = `abandon control describe draw feed inbox interface log marks memory point resume
+    seek sound start step survey`.split(/\s+/);
   assert.deepEqual(WebAssembly.Module.imports(module), []);
   assert.deepEqual(
     first.filter((name) => !names.includes(name)),
     [],
   );
+});
+
+test("every field of interface 1 is in the replies", async () => {
+  const path = join(built, "lib/reprise/games/heights-1.wasm");
+  const build = await Build.open(readFileSync(path));
+  build.feed((await simulate(["heights", "--seed", 1, "--ticks", 600])).bytes);
+  const orders = [];
+  for (let tick = 0; tick < 600; tick++) {
+    build.seek(tick);
+    orders.push(...build.sound({ role: "replay", follow: 0 }, true));
+  }
+  const { game } = build;
+  for (const [reply, fields] of [
+    [game, "name title summary version tick_rate draws sounds has_bot seat_options"],
+    [game.modes[0], "name title min_seats max_seats"],
+    [(await Build.open(module)).game.match_options[0], "name title preset min max choices modes"],
+    [game.controls[0], "name kind keys negative_keys pad min max columns rows"],
+    [game.columns[0], "name title unit"],
+    [game.mark_kinds[0], "kind title"],
+    [game.assets[0], "name kind address size"],
+    [build.match(), "tick state_hash status stats mode started_at length fault"],
+    [build.match().players[0], "seat name bot present score place team controls"],
+    [orders[0], "action channel asset loop volume pan offset_seconds"],
+  ]) {
+    assert.deepEqual(
+      fields.split(" ").filter((field) => !(field in reply)),
+      [],
+    );
+  }
+});
+
+test("a build of a later interface is refused", () => {
+  const { exports } = new WebAssembly.Instance(module);
+  const later = { exports: { ...exports, interface: () => 2 } };
+  assert.throws(() => new Build(later), /needs a newer Reprise/);
 });
 
 test("a replay fed a byte at a time ends as it does natively", async () => {
@@ -53,7 +88,7 @@ test("a replay fed a byte at a time ends as it does natively", async () => {
     replay.players,
   );
   assert.deepEqual(
-    build.marks(),
+    build.marks().slice(),
     [600, 1200, 1800].map((at) => ({ tick: at, seat: -1, title: "Lap" })),
   );
 });

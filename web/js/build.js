@@ -1,22 +1,65 @@
-// A game's WebAssembly build, holding one match. This needs no DOM, so it also runs in Node:
-//
-//   const build = await Build.open(readFileSync("heights-1.wasm"));
-//   build.feed(readFileSync("match.rpl"));
-//   build.seek(Infinity);
-//   const { tick, state_hash, fault } = build.match();
+// A game's WebAssembly build, holding one match: the page's side of docs/build-interface.md. It
+// needs no DOM, so it also runs in Node.
 
-/** @import { Descriptor, Mark, Moment, Setup, SoundOrder, Viewer } from "./types.js" */
+/** @import { Asset, Descriptor, Mark, Moment, Setup, SoundOrder, Viewer } from "./types.js" */
 
 const INTERFACE = 1;
-const TOPICS = { game: 0, match: 1, marks: 2, error: 3 };
+const TOPICS = { game: 0, match: 1, error: 2 };
 const ROLES = { player: 0, spectator: 1, replay: 2 };
-const MATCH_OPTIONS = 16;
-const SEAT_OPTIONS = 4;
+const MARK_SIZE = 8;
 const LAST_TICK = 2 ** 31 - 1;
 
 const decoder = new TextDecoder();
 
+/** Marks in order of tick, read in place so that any number of them costs the same. */
+export class MarkList {
+  #records;
+  #kinds;
+
+  /**
+   * @param {Uint8Array} bytes
+   * @param {Descriptor["mark_kinds"]} kinds
+   */
+  constructor({ buffer, byteOffset, length }, kinds) {
+    this.#records = new DataView(buffer, byteOffset, length);
+    this.#kinds = kinds;
+    this.count = length / MARK_SIZE;
+  }
+
+  /**
+   * How many come before `tick`.
+   * @param {number} tick
+   */
+  countBefore(tick) {
+    let [low, high] = [0, this.count];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#records.getUint32(middle * MARK_SIZE, true) < tick) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /**
+   * Those that there are from index `start` up to `end`.
+   * @returns {Mark[]}
+   */
+  slice(start = 0, end = this.count) {
+    const marks = [];
+    for (let i = Math.max(start, 0); i < Math.min(end, this.count); i++) {
+      const kind = this.#records.getUint16(i * MARK_SIZE + 6, true);
+      marks.push({
+        tick: this.#records.getUint32(i * MARK_SIZE, true),
+        seat: this.#records.getInt16(i * MARK_SIZE + 4, true),
+        title: this.#kinds.find((known) => known.kind === kind)?.title ?? "Mark",
+      });
+    }
+    return marks;
+  }
+}
+
 export class Build {
+  #memory;
   /** @type {Record<string, (...numbers: (number | bigint)[]) => number>} */
   #call;
 
@@ -28,7 +71,7 @@ export class Build {
 
   /** @param {WebAssembly.Instance} instance */
   constructor({ exports }) {
-    this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);
+    this.#memory = /** @type {WebAssembly.Memory} */ (exports.memory);
     this.#call = /** @type {Record<string, () => number>} */ (exports);
     if (this.#call.interface() > INTERFACE) throw new Error("this game needs a newer Reprise");
     /** @type {Descriptor} */
@@ -43,9 +86,17 @@ export class Build {
     return this.#describe(TOPICS.match);
   }
 
-  /** @returns {Mark[]} */
+  /** Those found so far. The list lasts until the next call. */
   marks() {
-    return this.#describe(TOPICS.marks);
+    return new MarkList(this.#reply(this.#call.marks()), this.game.mark_kinds);
+  }
+
+  /**
+   * A copy of an asset's file.
+   * @param {Asset} asset
+   */
+  bytesOf({ address, size }) {
+    return this.#memory.buffer.slice(address, address + size);
   }
 
   /**
@@ -81,9 +132,7 @@ export class Build {
 
   /** @param {Setup} setup */
   start({ mode, seats, seed, name, matchOptions, seatOptions }) {
-    const options = new Int32Array(MATCH_OPTIONS + SEAT_OPTIONS);
-    options.set(matchOptions);
-    options.set(seatOptions, MATCH_OPTIONS);
+    const options = Int32Array.of(...matchOptions, ...seatOptions);
     this.#send(Uint8Array.of(...new Uint8Array(options.buffer), ...new TextEncoder().encode(name)));
     this.#check(this.#call.start(mode, seats, seed, BigInt(Math.floor(Date.now() / 1000))));
   }
@@ -150,7 +199,7 @@ export class Build {
   /** @param {Uint8Array} bytes */
   #send(bytes) {
     const address = this.#call.inbox(bytes.length);
-    new Uint8Array(this.memory.buffer).set(bytes, address);
+    new Uint8Array(this.#memory.buffer).set(bytes, address);
   }
 
   /** @param {number} succeeded */
@@ -160,8 +209,8 @@ export class Build {
 
   /** @param {number} address Of an `rp_bytes`. */
   #reply(address) {
-    const [start, size] = new Uint32Array(this.memory.buffer, address, 2);
-    return new Uint8Array(this.memory.buffer, start, size);
+    const [start, size] = new Uint32Array(this.#memory.buffer, address, 2);
+    return new Uint8Array(this.#memory.buffer, start, size);
   }
 
   /** @param {number} address */

@@ -5,7 +5,7 @@ import { markText } from "./scrubber.js";
 
 /** @import { Projector } from "./projector.js" */
 /** @import { Scrubber } from "./scrubber.js" */
-/** @import { Mark, Moment, SeatedPlayer } from "./types.js" */
+/** @import { SeatedPlayer } from "./types.js" */
 
 const REDRAW_EVERY_MS = 500;
 const MOST_LISTED = 200;
@@ -14,10 +14,9 @@ export class Marks {
   #projector;
   #scrubber;
   #section = byId("moments", HTMLDetailsElement);
-  /** @type {Mark[]} */
-  #marks = [];
   /** @type {SeatedPlayer[]} */
   #players = [];
+  #drawnCount = 0;
   #drawnLength = 0;
   #nextRedrawAt = 0;
   #timer = 0;
@@ -29,7 +28,7 @@ export class Marks {
   constructor(projector, scrubber) {
     this.#projector = projector;
     this.#scrubber = scrubber;
-    addEventListener("resize", () => scrubber.showMarks(this.#marks, this.#players));
+    addEventListener("resize", () => scrubber.showMarks(this.#players));
     this.#section.addEventListener("toggle", () => this.#list());
     byId("marks").addEventListener("click", ({ target }) => {
       const mark = target instanceof Element && target.closest("button");
@@ -38,11 +37,12 @@ export class Marks {
   }
 
   /**
-   * @param {Moment} moment
+   * @param {number} length Of the match, in ticks.
    * @param {SeatedPlayer[]} players
    */
-  update({ mark_count: count, length }, players) {
-    const found = count !== this.#marks.length;
+  update(length, players) {
+    const { count } = this.#projector.build.marks();
+    const found = count !== this.#drawnCount;
     if (!count || (!found && length === this.#drawnLength)) return;
     const wait = this.#nextRedrawAt - performance.now();
     clearTimeout(this.#timer);
@@ -51,11 +51,9 @@ export class Marks {
       return;
     }
     this.#players = players;
-    if (found) {
-      this.#marks = this.#projector.build.marks();
-      this.#list();
-    }
-    this.#scrubber.showMarks(this.#marks, players);
+    if (found) this.#list();
+    this.#scrubber.showMarks(players);
+    this.#drawnCount = count;
     this.#drawnLength = length;
     this.#nextRedrawAt = performance.now() + REDRAW_EVERY_MS;
   }
@@ -65,13 +63,16 @@ export class Marks {
     const { playhead, build } = this.#projector;
     // While playing, the mark that was just jumped to is already a little behind.
     const from = playhead.position - (direction < 0 && playhead.moving ? build.game.tick_rate : 0);
-    const beyond = build.marks().filter(({ tick }) => (tick - from) * direction > 0);
-    const mark = beyond.at(direction > 0 ? 0 : -1);
+    const marks = build.marks();
+    const index =
+      direction > 0 ? marks.countBefore(Math.floor(from) + 1) : marks.countBefore(from) - 1;
+    const [mark] = marks.slice(index, index + 1);
     if (mark) this.#projector.seek(mark.tick);
   }
 
   #list() {
-    const { length: count } = this.#marks;
+    const marks = this.#projector.build.marks();
+    const { count } = marks;
     this.#section.hidden = false;
     setText(
       byId("mark-count"),
@@ -79,7 +80,7 @@ export class Marks {
     );
     if (!this.#section.open) return;
     const tickRate = this.#projector.build.game.tick_rate;
-    const items = this.#marks.slice(-MOST_LISTED).map((mark) => {
+    const items = marks.slice(count - MOST_LISTED).map((mark) => {
       const time = make("span", { class: "quiet" }, clock(mark.tick, tickRate));
       const text = make("bdi", {}, markText(mark, this.#players));
       return make("li", {}, make("button", { type: "button", value: mark.tick }, time, text));

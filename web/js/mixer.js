@@ -1,12 +1,10 @@
 // Plays what a build says should be heard, and runs the page's sound button.
 import { setIcon } from "./dom.js";
-import { readAssets } from "./painter.js";
 import { recall, remember } from "./storage.js";
 
 /** @import { Build } from "./build.js" */
 /** @import { SoundOrder, Viewer } from "./types.js" */
 
-const SOUND_ASSET = 2;
 /** How long a match's last sounds go on after its end. */
 const RING_OUT_MS = 2000;
 
@@ -90,9 +88,9 @@ export class Mixer {
     this.#context = context;
     // A sound in a format that this browser lacks stays silent, and the others play.
     this.#buffers = await Promise.all(
-      readAssets(this.#build.memory, this.#build.game.assets).map(({ kind, bytes }) =>
-        kind === SOUND_ASSET
-          ? context.decodeAudioData(bytes.slice().buffer).catch(() => undefined)
+      this.#build.game.assets.map((asset) =>
+        asset.kind === "sound"
+          ? context.decodeAudioData(this.#build.bytesOf(asset)).catch(() => undefined)
           : undefined,
       ),
     );

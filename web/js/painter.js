@@ -1,11 +1,9 @@
-// Paints a picture on a canvas. common/core/primitive.h describes the records that it reads, and
+// Paints a picture on a canvas. docs/build-interface.md describes the records that it reads, and
 // client/paint does the same work with SDL.
 
-/** @typedef {{ name: string, kind: number, bytes: Uint8Array<ArrayBuffer> }} Asset */
+/** @import { Build } from "./build.js" */
 
 const KINDS = { clip: 0, box: 1, polygon: 2, image: 3, text: 4 };
-const IMAGE_ASSET = 1;
-const FONT_ASSET = 3;
 const BUILT_IN_FONT = '"DejaVu Sans", Verdana, sans-serif';
 const WHITE = 0xffffff;
 const MAX_TINTED_IMAGES = 64;
@@ -19,25 +17,6 @@ const TEXT = { align: 9, font: 10, length: 11, text: 13 };
 
 const decoder = new TextDecoder();
 let fontsMade = 0;
-
-/**
- * A game's assets, by index, copied out of its memory.
- * @param {WebAssembly.Memory} memory
- * @param {number} address Of a list of `rp_asset` pointers that ends with NULL; or 0.
- * @returns {Asset[]}
- */
-export function readAssets({ buffer }, address) {
-  const bytes = new Uint8Array(buffer);
-  const list = new Uint32Array(buffer, address);
-  return Array.from(list.subarray(0, address && list.indexOf(0)), (asset) => {
-    const [name, kind, , start, size] = new Uint32Array(buffer, asset, 5);
-    return {
-      name: decoder.decode(bytes.subarray(name, bytes.indexOf(0, name))),
-      kind,
-      bytes: bytes.slice(start, start + size),
-    };
-  });
-}
 
 /** @param {number} rgb */
 function cssColor(rgb) {
@@ -70,7 +49,6 @@ function tint(image, rgb) {
 
 export class Painter {
   #context;
-  #memory;
   /** @type {ImageBitmap[]} By asset. */
   #images = [];
   /** @type {string[]} By asset. */
@@ -89,13 +67,12 @@ export class Painter {
   /**
    * A painter that has decoded a game's images and fonts.
    * @param {HTMLCanvasElement} canvas
-   * @param {WebAssembly.Memory} memory
-   * @param {number} assets The address of the game's list of them.
+   * @param {Build} build
    */
-  static async create(canvas, memory, assets) {
-    const painter = new Painter(canvas, memory);
-    const loads = readAssets(memory, assets).map((asset, index) =>
-      painter.#load(asset, index).catch(() => {
+  static async create(canvas, build) {
+    const painter = new Painter(canvas);
+    const loads = build.game.assets.map((asset, index) =>
+      painter.#load(build, index).catch(() => {
         throw new Error(`cannot load the asset ${asset.name}`);
       }),
     );
@@ -103,25 +80,20 @@ export class Painter {
     return painter;
   }
 
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {WebAssembly.Memory} memory
-   */
-  constructor(canvas, memory) {
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
     this.#context = contextOf(canvas);
-    this.#memory = memory;
   }
 
   /**
    * Paints over what is there.
-   * @param {number} address Of the picture's primitives.
-   * @param {number} size
+   * @param {Uint8Array} picture
    * @param {number} pixelRatio Pixels to a unit.
    */
-  paint(address, size, pixelRatio) {
-    const words = new Uint32Array(this.#memory.buffer, address, size / 4);
+  paint({ buffer, byteOffset, length }, pixelRatio) {
+    const words = new Uint32Array(buffer, byteOffset, length / 4);
     this.#words = words;
-    this.#floats = new Float32Array(this.#memory.buffer, address, size / 4);
+    this.#floats = new Float32Array(buffer, byteOffset, length / 4);
     this.#ratio = pixelRatio;
     this.#context.save();
     for (let at = 0; at < words.length; at += words[at + HEAD.size] / 4) {
@@ -136,16 +108,17 @@ export class Painter {
   }
 
   /**
-   * @param {Asset} asset
+   * @param {Build} build
    * @param {number} index
    */
-  async #load({ kind, bytes }, index) {
-    if (kind === IMAGE_ASSET) {
-      const file = new Blob([bytes]);
+  async #load(build, index) {
+    const asset = build.game.assets[index];
+    if (asset.kind === "image") {
+      const file = new Blob([build.bytesOf(asset)]);
       this.#images[index] = await createImageBitmap(file, { colorSpaceConversion: "none" });
-    } else if (kind === FONT_ASSET) {
+    } else if (asset.kind === "font") {
       const family = `reprise-font-${fontsMade++}`;
-      document.fonts.add(await new FontFace(family, bytes).load());
+      document.fonts.add(await new FontFace(family, build.bytesOf(asset)).load());
       this.#fontFamilies[index] = family;
     }
   }

@@ -133,7 +133,7 @@ export class Player {
     this.#standings.show(moment.players, viewer.follow);
     showStats(moment.stats, columns, tickRate);
     this.#showPlayers(moment.players);
-    this.#marks.update(moment, this.#players);
+    this.#marks.update(moment.length, this.#players);
     this.#showCondition(moment);
     const atOwnPace = !playhead.paused && !playhead.held && !seeking && playhead.speed === 1;
     this.#mixer.update(viewer, atOwnPace, playhead.ended);

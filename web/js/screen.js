@@ -18,7 +18,7 @@ export class Screen {
    * @param {Build} build
    */
   static async open(canvas, build) {
-    return new Screen(canvas, build, await Painter.create(canvas, build.memory, build.game.assets));
+    return new Screen(canvas, build, await Painter.create(canvas, build));
   }
 
   /**
@@ -58,7 +58,7 @@ export class Screen {
       Object.assign(canvas, { width, height });
     else canvas.getContext("2d")?.clearRect(0, 0, width, height);
     const picture = this.#build.draw(viewer, this.#width, this.#height, blend);
-    this.#painter.paint(picture.byteOffset, picture.length, devicePixelRatio);
+    this.#painter.paint(picture, devicePixelRatio);
   }
 
   /**

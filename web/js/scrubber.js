@@ -8,6 +8,8 @@ import { clock } from "./format.js";
 const LINES = 5;
 /** Marks that would overlap are drawn as one, so that any number of them costs the same. */
 const NOTE_SPACING = 8;
+/** How many of the marks that overlap are looked at, to find those on other lines. */
+const MOST_IN_A_CHORD = 32;
 
 /**
  * @param {Mark} mark
@@ -21,20 +23,18 @@ export function markText({ title, seat }, players) {
 export class Scrubber {
   #bar = byId("scrubber");
   #slider = byId("position", HTMLInputElement);
+  #build;
   #tickRate;
   #length = 0;
-  /** @type {Mark[]} */
-  #marks = [];
   /** @type {SeatedPlayer[]} */
   #players = [];
 
-  /**
-   * @param {Projector} projector
-   */
+  /** @param {Projector} projector */
   constructor(projector) {
     const { playhead, build } = projector;
     const bar = this.#bar;
     const seek = (/** @type {number} */ tick) => projector.seek(tick);
+    this.#build = build;
     this.#tickRate = build.game.tick_rate;
     this.#slider.addEventListener("input", () => seek(this.#slider.valueAsNumber));
     bar.addEventListener("pointerdown", (event) => {
@@ -65,26 +65,31 @@ export class Scrubber {
     byId("stave").style.setProperty("--played", String(length ? tick / length : 0));
   }
 
-  /**
-   * @param {Mark[]} marks
-   * @param {SeatedPlayer[]} players
-   */
-  showMarks(marks, players) {
-    this.#marks = marks;
+  /** @param {SeatedPlayer[]} players */
+  showMarks(players) {
     this.#players = players;
-    const places = this.#bar.clientWidth / NOTE_SPACING;
-    const notes = new Map();
-    for (const { tick, seat } of marks) {
-      const along = Math.min(tick / this.#length, 1);
-      const line = seat < 0 || players.length === 1 ? (LINES - 1) / 2 : seat % LINES;
-      const place = Math.round(along * places) * LINES + line;
-      if (notes.has(place)) continue;
-      const note = make("i");
-      note.style.left = `${100 * along}%`;
-      note.style.top = `${(100 * line) / (LINES - 1)}%`;
-      notes.set(place, note);
+    const marks = this.#build.marks();
+    const ticksApart = Math.ceil(this.#ticksInANote()) || 1;
+    const notes = [];
+    for (let first = 0, from = 0; from <= this.#length; from += ticksApart) {
+      const end = marks.countBefore(from + ticksApart);
+      const taken = new Set();
+      for (const { tick, seat } of marks.slice(first, Math.min(end, first + MOST_IN_A_CHORD))) {
+        const line = seat < 0 || players.length === 1 ? (LINES - 1) / 2 : seat % LINES;
+        if (taken.has(line)) continue;
+        taken.add(line);
+        const note = make("i");
+        note.style.left = `${(100 * tick) / this.#length}%`;
+        note.style.top = `${(100 * line) / (LINES - 1)}%`;
+        notes.push(note);
+      }
+      first = end;
     }
-    fill(byId("notes"), ...notes.values());
+    fill(byId("notes"), ...notes);
+  }
+
+  #ticksInANote() {
+    return (this.#length * NOTE_SPACING) / Math.max(this.#bar.clientWidth, 1);
   }
 
   /** @param {PointerEvent} event */
@@ -96,14 +101,13 @@ export class Scrubber {
   /** @param {PointerEvent} event */
   #markNear(event) {
     const tick = this.#tickAt(event);
-    let reach = (this.#length * NOTE_SPACING) / 2 / this.#bar.clientWidth;
-    let nearest;
-    for (const mark of this.#marks) {
-      if (Math.abs(mark.tick - tick) > reach) continue;
-      reach = Math.abs(mark.tick - tick);
-      nearest = mark;
-    }
-    return nearest;
+    const marks = this.#build.marks();
+    const next = marks.countBefore(tick);
+    const distance = (/** @type {Mark} */ mark) => Math.abs(mark.tick - tick);
+    return marks
+      .slice(next - 1, next + 1)
+      .sort((a, b) => distance(a) - distance(b))
+      .find((mark) => distance(mark) <= this.#ticksInANote() / 2);
   }
 
   /** @param {PointerEvent} event */

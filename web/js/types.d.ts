@@ -1,4 +1,4 @@
-// The replies of a game's build, and the answers of the HTTP API.
+// The replies of a game's build, as in docs/build-interface.md, and the answers of the HTTP API.
 
 export interface Named {
   name: string;
@@ -14,6 +14,7 @@ export interface GameOption extends Named {
   min: number;
   max: number;
   choices: string[];
+  modes: string[];
 }
 
 export interface Control {
@@ -24,6 +25,15 @@ export interface Control {
   pad: string | null;
   min: number;
   max: number;
+  columns: number;
+  rows: number;
+}
+
+export interface Asset {
+  name: string;
+  kind: "data" | "image" | "sound" | "font";
+  address: number;
+  size: number;
 }
 
 export interface Descriptor extends Named {
@@ -38,8 +48,8 @@ export interface Descriptor extends Named {
   seat_options: GameOption[];
   controls: Control[];
   columns: Column[];
-  /** The address of the list of assets in the build's memory. */
-  assets: number;
+  mark_kinds: { kind: number; title: string }[];
+  assets: Asset[];
 }
 
 export type Status = "live" | "finished" | "abandoned" | "interrupted";
@@ -68,7 +78,6 @@ export interface Moment {
   mode: string;
   started_at: number;
   length: number;
-  mark_count: number;
   fault: string | null;
 }
 

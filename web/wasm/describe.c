@@ -36,6 +36,9 @@ static void describe_options(const char *key, const rp_option *options, int coun
             rp_json_text(NULL, option->choices.items[i]);
         }
         rp_json_close(']');
+        rp_json_open("modes", '[');
+        for (int i = 0; i < game->modes.count; i++) rp_json_text(NULL, game->modes.items[i].name);
+        rp_json_close(']');
         rp_json_close('}');
     }
     rp_json_close(']');
@@ -55,6 +58,8 @@ static void describe_controls(void) {
         rp_json_text("pad", control->pad);
         rp_json_number("min", control->min);
         rp_json_number("max", control->max);
+        rp_json_number("columns", control->columns);
+        rp_json_number("rows", control->rows);
         rp_json_close('}');
     }
     rp_json_close(']');
@@ -66,6 +71,38 @@ static void describe_columns(void) {
         const rp_column *column = &game->columns.items[i];
         open_named(column->name, column->title);
         rp_json_text("unit", column->unit == RP_UNIT_TICKS ? "ticks" : "count");
+        rp_json_close('}');
+    }
+    rp_json_close(']');
+}
+
+static void describe_mark_kind(int kind) {
+    rp_json_open(NULL, '{');
+    rp_json_number("kind", kind);
+    rp_json_text("title", rp_mark_title(game, &(rp_mark){.kind = (uint16_t)kind}));
+    rp_json_close('}');
+}
+
+static void describe_mark_kinds(void) {
+    rp_json_open("mark_kinds", '[');
+    for (int kind = 0; kind < game->mark_titles.count; kind++) describe_mark_kind(kind);
+    describe_mark_kind(RP_MARK_ABSENT);
+    describe_mark_kind(RP_MARK_JOINED);
+    rp_json_close(']');
+}
+
+static void describe_assets(void) {
+    static const char *const kinds[] = {[RP_ASSET_DATA] = "data",
+                                        [RP_ASSET_IMAGE] = "image",
+                                        [RP_ASSET_SOUND] = "sound",
+                                        [RP_ASSET_FONT] = "font"};
+    rp_json_open("assets", '[');
+    for (const rp_asset *const *asset = game->assets; asset && *asset; asset++) {
+        rp_json_open(NULL, '{');
+        rp_json_text("name", (*asset)->name);
+        rp_json_text("kind", kinds[(*asset)->kind]);
+        rp_json_number("address", (int64_t)(uintptr_t)(*asset)->bytes);
+        rp_json_number("size", (*asset)->size);
         rp_json_close('}');
     }
     rp_json_close(']');
@@ -84,7 +121,8 @@ static void describe_game(void) {
     describe_options("seat_options", game->seat_options.items, game->seat_options.count);
     describe_controls();
     describe_columns();
-    rp_json_number("assets", (intptr_t)game->assets);
+    describe_mark_kinds();
+    describe_assets();
     rp_json_close('}');
 }
 
@@ -122,13 +160,10 @@ static void describe_results(const rp_match *match) {
 
 static void describe_timeline(const rp_timeline *timeline) {
     const rp_outline *outline = rp_timeline_outline(timeline);
-    int mark_count;
-    rp_timeline_marks(timeline, &mark_count);
     rp_json_text("status", rp_status_name(outline->status));
     rp_json_text("mode", outline->header.rules.mode);
     rp_json_number("started_at", (int64_t)outline->header.started_at);
     rp_json_number("length", rp_timeline_length(timeline));
-    rp_json_number("mark_count", mark_count);
     rp_json_text("fault", rp_timeline_fault(timeline));
 }
 
@@ -147,27 +182,11 @@ static void describe_match(const rp_match *match) {
     rp_json_close('}');
 }
 
-static void describe_marks(void) {
-    int count = 0;
-    const rp_mark *marks = rp_web.timeline ? rp_timeline_marks(rp_web.timeline, &count) : NULL;
-    rp_json_open(NULL, '[');
-    for (int i = 0; i < count; i++) {
-        rp_json_open(NULL, '{');
-        rp_json_number("tick", marks[i].tick);
-        rp_json_number("seat", marks[i].seat);
-        rp_json_text("title", rp_mark_title(game, &marks[i]));
-        rp_json_close('}');
-    }
-    rp_json_close(']');
-}
-
 const rp_bytes *rp_web_describe(rp_web_topic topic) {
     if (topic == RP_TOPIC_GAME) {
         describe_game();
     } else if (topic == RP_TOPIC_MATCH && rp_web_match()) {
         describe_match(rp_web_match());
-    } else if (topic == RP_TOPIC_MARKS) {
-        describe_marks();
     } else {
         rp_json_text(NULL, topic == RP_TOPIC_ERROR ? rp_web.error.message : NULL);
     }

@@ -1,8 +1,8 @@
 // All that a page can ask of a game's WebAssembly build. An instance holds one match, which it
 // either watches or plays.
 //
-// Archived builds must play for ever, so nothing here may change its meaning. Add an export, a
-// topic or a field instead, and raise RP_WEB_INTERFACE. docs/web.md describes the replies.
+// Stored builds must play for ever, so nothing here may change its meaning. docs/build-interface.md
+// is the specification, and says what may be added.
 #pragma once
 
 #include "core/memory.h"
@@ -20,7 +20,6 @@ enum { RP_WEB_INTERFACE = 1 };
 typedef enum rp_web_topic {
     RP_TOPIC_GAME,
     RP_TOPIC_MATCH,
-    RP_TOPIC_MARKS,
     RP_TOPIC_ERROR, ///< Why the last call that returned false did so.
 } rp_web_topic;
 
@@ -40,10 +39,12 @@ RP_EXPORT(feed) bool rp_web_feed(uint32_t tick);
 RP_EXPORT(seek) void rp_web_seek(uint32_t tick);
 /// As rp_timeline_survey().
 RP_EXPORT(survey) bool rp_web_survey(uint32_t ticks);
+/// Each rp_mark found so far, in order of tick. There can be millions, so they are not JSON.
+RP_EXPORT(marks) const rp_bytes *rp_web_marks(void);
 
 // Playing: the player has the first seat, and bots have the others.
 
-/// The inbox holds 16 match options and 4 seat options, each an int32_t, then the player's name.
+/// The inbox holds an int32_t for each match option and each seat option, then the player's name.
 RP_EXPORT(start) bool rp_web_start(int mode, int seat_count, uint64_t seed, uint64_t started_at);
 /// Goes on from the replay in the inbox, at `tick` or at its last record if that is later.
 RP_EXPORT(resume) bool rp_web_resume(uint32_t tick);

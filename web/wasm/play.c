@@ -24,8 +24,8 @@ static void remember_state(void) {
 
 static bool read_choices(rp_rules *rules, rp_player *player) {
     rp_wire wire = rp_wire_reader(rp_buffer_bytes(&rp_web.inbox));
-    rp_wire_raw(&wire, rules->options, sizeof rules->options);
-    rp_wire_raw(&wire, player->options, sizeof player->options);
+    rp_wire_raw(&wire, rules->options, reprise_game.match_options.count * sizeof(int32_t));
+    rp_wire_raw(&wire, player->options, reprise_game.seat_options.count * sizeof(int32_t));
     rp_wire_require(&wire, wire.input.size > 0 && wire.input.size < sizeof player->name);
     rp_wire_raw(&wire, player->name, wire.input.size);
     return rp_wire_finished(&wire) ||

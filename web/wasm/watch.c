@@ -37,3 +37,9 @@ void rp_web_seek(uint32_t tick) {
 bool rp_web_survey(uint32_t ticks) {
     return rp_web.timeline && rp_timeline_survey(rp_web.timeline, ticks);
 }
+
+const rp_bytes *rp_web_marks(void) {
+    int count = 0;
+    const rp_mark *marks = rp_web.timeline ? rp_timeline_marks(rp_web.timeline, &count) : NULL;
+    return rp_web_reply((rp_bytes){(const uint8_t *)marks, count * sizeof *marks});
+}

@@ -56,7 +56,7 @@ foreach(file IN LISTS level_images FILES)
   string(APPEND source
     "static _Alignas(8) const uint8_t ${symbol}_bytes[] = \"${bytes}\";\n"
     "const rp_asset ${symbol} = {\"${name}\", RP_ASSET_${kind}, ${index}, ${symbol}_bytes, "
-    "${size}, ${dimensions}};\n\n")
+    "${size}, ${dimensions}, {0}};\n\n")
   string(APPEND addresses "&${symbol}, ")
   math(EXPR index "${index} + 1")
 endforeach()

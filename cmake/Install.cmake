@@ -26,7 +26,7 @@ set(package lib/cmake/Reprise)
 function(reprise_write_config output scripts shell)
   configure_file(cmake/RepriseConfig.cmake.in ${output}/RepriseConfig.cmake @ONLY)
   write_basic_package_version_file(${output}/RepriseConfigVersion.cmake
-                                   COMPATIBILITY SameMinorVersion)
+                                   COMPATIBILITY AnyNewerVersion)
 endfunction()
 reprise_write_config(${PROJECT_BINARY_DIR}/${package} ${PROJECT_SOURCE_DIR}
                      ${PROJECT_BINARY_DIR}/web/standalone.html)

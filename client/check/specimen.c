@@ -10,11 +10,12 @@
 // On each tick these happen to a random player once in so many times.
 enum { CONTROL_CHANGES = 8, LEAVES = 600, RETURNS = 60 };
 
-static void pick_options(const rp_option *options, int count, int32_t *values, rp_random *random) {
+static void pick_options(const rp_option *options, int count, const char *mode, int32_t *values,
+                         rp_random *random) {
     for (int i = 0; i < count; i++) {
+        if (!rp_option_applies(&options[i], mode)) continue;
         rp_range range = rp_option_range(&options[i]);
-        uint64_t span = (uint64_t)((int64_t)range.max - range.min) + 1;
-        values[i] = (int32_t)(range.min + (int64_t)(rp_random_next(random) % span));
+        values[i] = rp_random_between(random, range.min, range.max);
     }
 }
 
@@ -50,11 +51,12 @@ static rp_header make_header(const rp_game *game, const rp_specimen *specimen, r
         rp_player *player = &header.players[seat];
         *player = rp_player_preset(game, name, true);
         if (!specimen->random_players) continue;
-        pick_options(game->seat_options.items, game->seat_options.count, player->options, random);
+        pick_options(game->seat_options.items, game->seat_options.count, header.rules.mode,
+                     player->options, random);
     }
     if (specimen->random_players) {
-        pick_options(game->match_options.items, game->match_options.count, header.rules.options,
-                     random);
+        pick_options(game->match_options.items, game->match_options.count, header.rules.mode,
+                     header.rules.options, random);
     }
     return header;
 }

@@ -62,6 +62,14 @@ static bool deal_seat_option(rp_chosen_setup *setup, int index, char *values, rp
     return true;
 }
 
+static bool require_offered(const rp_option *option, const rp_rules *rules, rp_error *error) {
+    if (rp_option_applies(option, rules->mode)) return true;
+    rp_error_set(error, "%s %s has no option %s; it is for the modes:", rules->game, rules->mode,
+                 option->name);
+    LIST_NAMES(error, option->modes);
+    return false;
+}
+
 static bool read_option(rp_chosen_setup *setup, const char *assignment, rp_error *error) {
     const rp_game *game = setup->game;
     char text[1024];
@@ -70,11 +78,15 @@ static bool read_option(rp_chosen_setup *setup, const char *assignment, rp_error
     if (!value) return rp_fail(error, "--option needs NAME=VALUE, not \"%s\"", assignment);
     int index = RP_FIND_NAME(game->match_options, name);
     if (index >= 0) {
-        return parse_option_value(&game->match_options.items[index], value,
-                                  &setup->rules.options[index], error);
+        const rp_option *option = &game->match_options.items[index];
+        return require_offered(option, &setup->rules, error) &&
+               parse_option_value(option, value, &setup->rules.options[index], error);
     }
     index = RP_FIND_NAME(game->seat_options, name);
-    if (index >= 0) return deal_seat_option(setup, index, value, error);
+    if (index >= 0) {
+        return require_offered(&game->seat_options.items[index], &setup->rules, error) &&
+               deal_seat_option(setup, index, value, error);
+    }
     bool has_options = game->match_options.count + game->seat_options.count > 0;
     rp_error_set(error, "%s has no option %s%s", game->name, name, has_options ? "; it has:" : "");
     LIST_NAMES(error, game->match_options);

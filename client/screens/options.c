@@ -61,8 +61,9 @@ static void list_rules(options *self) {
                           join->any_size ? (rp_text){"Any"} : rp_text_of("%d", rules->seat_count));
     }
     for (int i = 0; i < self->game->match_options.count; i++) {
-        add_option(menu, MATCH_OPTION, i, "", &self->game->match_options.items[i],
-                   rules->options[i]);
+        const rp_option *option = &self->game->match_options.items[i];
+        if (!rp_option_applies(option, rules->mode)) continue;
+        add_option(menu, MATCH_OPTION, i, "", option, rules->options[i]);
     }
     if (!self->online || join->kind != RP_JOIN_CREATE) return;
     rp_menu_add_value(menu, RP_ITEM_CHOICE, ACCESS, "Room",
@@ -80,8 +81,10 @@ static void list_people(options *self) {
                                   rp_settings_name(self->settings, person)});
         }
         for (int i = 0; i < self->game->seat_options.count; i++) {
+            const rp_option *option = &self->game->seat_options.items[i];
+            if (!rp_option_applies(option, self->join.settings.rules.mode)) continue;
             add_option(&self->menu, SEAT_OPTION, person * RP_MAX_SEAT_OPTIONS + i, owner.text,
-                       &self->game->seat_options.items[i], self->join.players[person].options[i]);
+                       option, self->join.players[person].options[i]);
         }
     }
 }

@@ -22,11 +22,13 @@ static const rp_room_seat *seat_at(const room *self, int seat) {
     return &self->standing.room.seats[seat];
 }
 
-static rp_text choices_text(const rp_game *game, const rp_player *player) {
+static rp_text choices_text(const room *self, const rp_player *player) {
     rp_text all = {""};
-    for (int i = 0; i < game->seat_options.count; i++) {
-        all = rp_text_of("%s%s%s", all.text, i ? ", " : "",
-                         rp_option_text(&game->seat_options.items[i], player->options[i]).text);
+    for (int i = 0; i < self->game->seat_options.count; i++) {
+        const rp_option *option = &self->game->seat_options.items[i];
+        if (!rp_option_applies(option, self->standing.room.settings.rules.mode)) continue;
+        all = rp_text_of("%s%s%s", all.text, all.text[0] ? ", " : "",
+                         rp_option_text(option, player->options[i]).text);
     }
     return all;
 }
@@ -37,7 +39,7 @@ static rp_text cell_text(const void *source, rp_cell cell) {
     if (cell.x == SEAT) return rp_text_of("%d", cell.y + 1);
     if (!seat->player.name[0]) return rp_text_of("%s", cell.x == PLAYER ? "Free" : "");
     if (cell.x == PLAYER) return rp_text_of("%s%s", seat->player.name, seat->yours ? " (you)" : "");
-    if (cell.x == CHOICES) return choices_text(self->game, &seat->player);
+    if (cell.x == CHOICES) return choices_text(self, &seat->player);
     return rp_text_of(seat->ready ? "Ready" : "Not ready");
 }
 
@@ -85,6 +87,7 @@ static void list_seat_options(room *self) {
         const rp_room_seat *own = seat_at(self, seat);
         for (int i = 0; own->yours && i < self->game->seat_options.count; i++) {
             const rp_option *option = &self->game->seat_options.items[i];
+            if (!rp_option_applies(option, self->standing.room.settings.rules.mode)) continue;
             rp_text label = person ? rp_text_of("%s %d", option->title, person + 1)
                                    : rp_text_of("%s", option->title);
             rp_menu_add(&self->menu,

@@ -42,6 +42,10 @@ rp_range rp_option_range(const rp_option *option) {
     return (rp_range){option->min, option->max};
 }
 
+bool rp_option_applies(const rp_option *option, const char *mode) {
+    return !option->modes.count || RP_FIND_NAME(option->modes, mode) >= 0;
+}
+
 void rp_options_preset(const rp_option *options, int count, int32_t *values) {
     for (int i = 0; i < count; i++) values[i] = options[i].preset;
 }
@@ -118,13 +122,25 @@ static bool validate_modes(const rp_game *game, rp_error *error) {
     return true;
 }
 
-static bool validate_options(const rp_option *options, int count, rp_error *error) {
+static bool validate_options(const rp_game *game, const rp_option *options, int count,
+                             rp_error *error) {
     for (int i = 0; i < count; i++) {
         const rp_option *option = &options[i];
         if (!option->title) return rp_fail(error, "option %s has no title", option->name);
         if (!VALIDATE_NAMES("choice", option->choices, 256, error) ||
+            !VALIDATE_NAMES("mode", option->modes, 256, error) ||
             !rp_options_validate(option, 1, &option->preset, error)) {
             return false;
+        }
+        for (int mode = 0; mode < option->modes.count; mode++) {
+            if (RP_FIND_NAME(game->modes, option->modes.items[mode]) >= 0) continue;
+            return rp_fail(error, "option %s is for %s, which is no mode", option->name,
+                           option->modes.items[mode]);
+        }
+        if (RP_FIND_NAME(game->match_options, option->name) >= 0 &&
+            RP_FIND_NAME(game->seat_options, option->name) >= 0) {
+            return rp_fail(error, "a match option and a seat option are both named %s",
+                           option->name);
         }
     }
     return true;
@@ -204,8 +220,8 @@ bool rp_game_validate(const rp_game *game, rp_error *error) {
            VALIDATE_NAMES("control", game->controls, RP_MAX_CONTROLS, error) &&
            VALIDATE_NAMES("column", game->columns, RP_MAX_COLUMNS, error) &&
            validate_modes(game, error) &&
-           validate_options(game->match_options.items, game->match_options.count, error) &&
-           validate_options(game->seat_options.items, game->seat_options.count, error) &&
+           validate_options(game, game->match_options.items, game->match_options.count, error) &&
+           validate_options(game, game->seat_options.items, game->seat_options.count, error) &&
            validate_controls(game, error) && validate_results(game, error) &&
            validate_state(game, error);
 }

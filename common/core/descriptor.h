@@ -30,6 +30,10 @@ static inline bool rp_range_holds(rp_range range, int64_t value) {
 rp_range rp_mode_seats(const rp_game *game, int mode);
 rp_range rp_option_range(const rp_option *option);
 
+/// Whether the mode of this name offers `option`. Where it does not, menus and results leave the
+/// option out, and a match option must have its preset.
+bool rp_option_applies(const rp_option *option, const char *mode);
+
 /// Sets `values` to the options' presets.
 void rp_options_preset(const rp_option *options, int count, int32_t *values);
 bool rp_options_validate(const rp_option *options, int count, const int32_t *values,

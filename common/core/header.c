@@ -37,6 +37,12 @@ bool rp_rules_validate(const rp_rules *rules, const rp_game *game, rp_error *err
         return rp_fail(error, "%s %s is for %d to %d players, not %d", game->name, rules->mode,
                        seats.min, seats.max, rules->seat_count);
     }
+    for (int i = 0; i < game->match_options.count; i++) {
+        const rp_option *option = &game->match_options.items[i];
+        if (rules->options[i] != option->preset && !rp_option_applies(option, rules->mode)) {
+            return rp_fail(error, "%s %s has no option %s", game->name, rules->mode, option->name);
+        }
+    }
     return validate_values(game->match_options.items, game->match_options.count, rules->options,
                            RP_MAX_MATCH_OPTIONS, error);
 }

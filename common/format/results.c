@@ -1,5 +1,7 @@
 #include "format/results.h"
 
+#include "core/descriptor.h"
+
 #include <inttypes.h>
 #include <time.h>
 
@@ -23,10 +25,12 @@ rp_results *rp_results_of(const rp_match *match) {
     return results;
 }
 
-json_t *rp_options_json(const rp_option *options, int count, const int32_t *values) {
+static json_t *options_json(const rp_game *game, const rp_rules *rules) {
+    const int32_t *values = rules->options;
     json_t *object = json_object();
-    for (int i = 0; i < count; i++) {
-        const rp_option *option = &options[i];
+    for (int i = 0; i < game->match_options.count; i++) {
+        const rp_option *option = &game->match_options.items[i];
+        if (!rp_option_applies(option, rules->mode)) continue;
         json_object_set_new(object, option->name,
                             option->choices.count ? json_string(option->choices.items[values[i]])
                                                   : json_integer(values[i]));
@@ -66,9 +70,7 @@ json_t *rp_match_json(const rp_game *game, const rp_header *header, rp_status st
     json_object_set_new(match, "game", json_string(rules->game));
     json_object_set_new(match, "version", json_integer(rules->version));
     json_object_set_new(match, "mode", json_string(rules->mode));
-    json_object_set_new(
-        match, "options",
-        rp_options_json(game->match_options.items, game->match_options.count, rules->options));
+    json_object_set_new(match, "options", options_json(game, rules));
     json_object_set_new(match, "status", json_string(rp_status_name(status)));
     json_object_set_new(match, "started_at", json_string(started_at));
     json_object_set_new(match, "ticks", json_integer(results->ticks));

@@ -27,6 +27,3 @@ rp_results *rp_results_of(const rp_match *match);
 /// that no server recorded. The server adds `build`, `source`, `ranked` and `spectators`.
 json_t *rp_match_json(const rp_game *game, const rp_header *header, rp_status status,
                       const rp_results *results);
-
-/// Options as a JSON object: a number for each, or the name of its choice.
-json_t *rp_options_json(const rp_option *options, int count, const int32_t *values);

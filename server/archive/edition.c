@@ -46,7 +46,7 @@ static json_t *describe_modes(const rp_game *game) {
     return modes;
 }
 
-static json_t *describe_options(const rp_option *options, int count) {
+static json_t *describe_options(const rp_game *game, const rp_option *options, int count) {
     json_t *list = json_array();
     for (int index = 0; index < count; index++) {
         const rp_option *option = &options[index];
@@ -55,8 +55,13 @@ static json_t *describe_options(const rp_option *options, int count) {
         for (int i = 0; i < option->choices.count; i++) {
             json_array_append_new(choices, json_string(option->choices.items[i]));
         }
-        json_t *members = json_pack("{si si si so}", "preset", option->preset, "min", range.min,
-                                    "max", range.max, "choices", choices);
+        json_t *modes = json_array();
+        for (int i = 0; i < game->modes.count; i++) {
+            const char *mode = game->modes.items[i].name;
+            if (rp_option_applies(option, mode)) json_array_append_new(modes, json_string(mode));
+        }
+        json_t *members = json_pack("{si si si so so}", "preset", option->preset, "min", range.min,
+                                    "max", range.max, "choices", choices, "modes", modes);
         json_array_append_new(list, titled(option->name, option->title, members));
     }
     return list;
@@ -74,14 +79,14 @@ static json_t *describe_columns(const rp_game *game) {
 }
 
 json_t *rp_game_describe(const rp_game *game, const char *build) {
-    return titled(game->name, game->title,
-                  json_pack("{so? sI ss? si si si so so so so}", "summary",
-                            json_string(game->summary), "version", (json_int_t)game->version,
-                            "build", build, "tick_rate", (int)rp_game_tick_rate(game), "min_seats",
-                            game->min_seats, "max_seats", game->max_seats, "modes",
-                            describe_modes(game), "options",
-                            describe_options(game->match_options.items, game->match_options.count),
-                            "seat_options",
-                            describe_options(game->seat_options.items, game->seat_options.count),
-                            "columns", describe_columns(game)));
+    return titled(
+        game->name, game->title,
+        json_pack("{so? sI ss? si si si so so so so}", "summary", json_string(game->summary),
+                  "version", (json_int_t)game->version, "build", build, "tick_rate",
+                  (int)rp_game_tick_rate(game), "min_seats", game->min_seats, "max_seats",
+                  game->max_seats, "modes", describe_modes(game), "options",
+                  describe_options(game, game->match_options.items, game->match_options.count),
+                  "seat_options",
+                  describe_options(game, game->seat_options.items, game->seat_options.count),
+                  "columns", describe_columns(game)));
 }

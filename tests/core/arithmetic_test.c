@@ -27,6 +27,7 @@ static void the_generator_is_splitmix64_and_covers_its_range(void **state) {
     int counts[5] = {0};
     for (int i = 0; i < 5000; i++) counts[rp_random_between(&random, -2, 2) + 2]++;
     for (int i = 0; i < RP_COUNT(counts); i++) assert_in_range(counts[i], 900, 1100);
+    for (int i = 0; i < 100; i++) assert_true(rp_random_between(&random, 0, INT32_MAX) >= 0);
 }
 
 int main(void) {

@@ -30,6 +30,10 @@ static rp_header choose_match(const rp_game *game, const uint8_t setup[SETUP_SIZ
                                    seats.min + setup[1] % (seats.max - seats.min + 1), setup[2]);
     choose_options(game->match_options.items, game->match_options.count, header.rules.options,
                    setup[3]);
+    for (int i = 0; i < game->match_options.count; i++) {
+        const rp_option *option = &game->match_options.items[i];
+        if (!rp_option_applies(option, header.rules.mode)) header.rules.options[i] = option->preset;
+    }
     return header;
 }
 

@@ -22,6 +22,11 @@ test("each unusable module is refused by name, and the other games still load", 
     ["foreign.so", ["rp_game reprise_game", "rp_game other"], /not a game module/],
     ["newer.so", ["= RP_INTERFACE_VERSION", "= RP_INTERFACE_VERSION + 1"], /upgrade Reprise/],
     ["seats.so", [".max_seats = SEATS", ".max_seats = 1"], /min_seats <= max_seats/],
+    [
+      "option.so",
+      [".preset = 20", '$&, .modes = {(const char *[]){"duel"}, 1}'],
+      /for duel, which is no mode/,
+    ],
     ["rules.so", [".update = update,", ""], /needs init, update and report/],
     ["huge.so", ["sizeof(world)", "1 << 21"], /state_size is 2097152/],
     [
@@ -67,4 +72,19 @@ test("versions sit side by side: a replay uses its own, and a new match the newe
   );
   assert.deepEqual([old.version, fresh.version], [9, 10]);
   assert(fresh.score > old.score);
+});
+
+test("an option is taken and shown only in the modes that offer it", async () => {
+  const home = scratch();
+  const run = (line) => reprise(line.split(" "), { home });
+  const options = async (flags) => {
+    await run(`simulate lines ${flags} --ticks 9 -o a.rpl`);
+    return JSON.parse((await run("info a.rpl --json")).stdout).options;
+  };
+  assert.deepEqual(await options("--mode duel --option seconds=5"), { seconds: 5 });
+  assert.deepEqual(await options("--mode hard"), {});
+
+  const { status, stderr } = await run("simulate lines --option seconds=5 -o a.rpl");
+  assert.equal(status, 2);
+  assert.match(stderr, /lines classic has no option seconds; it is for the modes: duel/);
 });

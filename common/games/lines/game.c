@@ -105,8 +105,10 @@ static const rp_mode modes[] = {
     [HARD] = {"hard", "Hard", .max_seats = 1},
     [DUEL] = {"duel", "Duel", .min_seats = 2},
 };
+static const char *const timed_modes[] = {"duel"};
 static const rp_option match_options[] = {
-    [SECONDS] = {"seconds", "Seconds in a duel", .preset = 180, .min = 1, .max = 3600},
+    [SECONDS] = {"seconds", "Seconds", .preset = 180, .min = 1, .max = 3600,
+                 .modes = RP_LIST(timed_modes)},
 };
 static const rp_column columns[] = {
     [MOVES] = {"moves", "Moves"},

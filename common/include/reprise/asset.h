@@ -20,4 +20,5 @@ typedef struct rp_asset {
     const uint8_t *bytes; ///< Aligned to 8.
     uint32_t size;
     uint32_t width, height; ///< Of an image, in pixels.
+    const void *reserved[2];
 } rp_asset;

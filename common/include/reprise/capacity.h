@@ -1,4 +1,4 @@
-// The most that a game may declare.
+// The most that a game may declare. Those that size an array in a struct never change.
 #pragma once
 
 enum {

@@ -8,7 +8,8 @@
 #include "sound.h"
 #include "view.h"
 
-/// Later interfaces only append, so a host loads every game built against this one or an earlier.
+/// Goes up with each addition. A host refuses a game whose number is above its own, and gives no
+/// game an input or a constant that came after the game's number.
 #define RP_INTERFACE_VERSION 1
 
 #define RP_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -32,6 +33,7 @@ typedef struct rp_mode {
     const char *ranked_by; ///< The column that orders the leaderboard, or NULL for a seat's score.
     bool lowest_wins;
     int min_seats, max_seats; ///< 0 takes the game's.
+    const void *reserved[4];
 } rp_mode;
 
 /// A whole number from `min` to `max`, or, if there are `choices`, the index of one.
@@ -41,6 +43,8 @@ typedef struct rp_option {
     int32_t preset;
     int32_t min, max;
     RP_LIST_OF(const char *) choices;
+    RP_LIST_OF(const char *) modes; ///< The names of the modes that offer it; none for all of them.
+    const void *reserved[4];
 } rp_option;
 
 typedef enum rp_field_kind {
@@ -58,6 +62,7 @@ typedef struct rp_field {
     rp_field_kind kind;
     uint32_t offset, size;
     uint32_t count, stride; ///< Of the array; 0 for a lone field.
+    const void *reserved[1];
 } rp_field;
 
 #define RP_MEMBER_SIZE(type, member) ((uint32_t)sizeof(((type *)0)->member))
@@ -65,26 +70,26 @@ typedef struct rp_field {
 // clang-format off
 /// `RP_FIELD(world, round, RP_FIELD_SIGNED)`
 #define RP_FIELD(type, field, kind) \
-    {#field, NULL, kind, offsetof(type, field), RP_MEMBER_SIZE(type, field), 0, 0}
+    {#field, NULL, kind, offsetof(type, field), RP_MEMBER_SIZE(type, field), 0, 0, {0}}
 /// `RP_FIELD_ARRAY(world, cells, RP_FIELD_UNSIGNED)`
 #define RP_FIELD_ARRAY(type, array, kind) \
     {#array, NULL, kind, offsetof(type, array), RP_MEMBER_SIZE(type, array[0]), \
-     RP_COUNT(((type *)0)->array), RP_MEMBER_SIZE(type, array[0])}
+     RP_COUNT(((type *)0)->array), RP_MEMBER_SIZE(type, array[0]), {0}}
 /// `RP_FIELD_EACH(world, players, x, RP_FIELD_FIXED)`
 #define RP_FIELD_EACH(type, array, member, kind) \
     {#array, #member, kind, offsetof(type, array[0].member), \
      RP_MEMBER_SIZE(type, array[0].member), RP_COUNT(((type *)0)->array), \
-     RP_MEMBER_SIZE(type, array[0])}
+     RP_MEMBER_SIZE(type, array[0]), {0}}
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
 
-/// What a match begins from.
+/// What a match begins from. May grow.
 typedef struct rp_setup {
     uint64_t seed;
     int mode; ///< An index into the descriptor's modes.
     int seat_count;
-    int32_t options[RP_MAX_MATCH_OPTIONS];
-    const rp_input *seats; ///< Who is there, and what they chose.
+    int32_t options[RP_MAX_MATCH_OPTIONS]; ///< One that the mode does not offer has its preset.
+    const rp_input *seats;                 ///< Who is there, and what they chose.
 } rp_setup;
 
 typedef struct rp_game {
@@ -125,6 +130,8 @@ typedef struct rp_game {
     /// Fills in `input`, which arrives at rest. `memory` is this seat's own, and starts zeroed; a
     /// bot may be started in mid-match, and online it sees predictions that can be taken back.
     void (*bot)(const void *state, int seat, void *memory, rp_input *input);
+
+    const void *reserved[16];
 } rp_game;
 
 #ifdef __cplusplus

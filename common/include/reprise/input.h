@@ -22,6 +22,7 @@ typedef struct rp_control {
     const char *pad;           ///< For an axis, a whole stick direction: "leftx".
     int32_t min, max;          ///< An axis takes each whole step in this range, and rests at 0.
     int32_t columns, rows;     ///< A pointer's grid. rp_pointer_area() places it on the screen.
+    const void *reserved[4];
 } rp_control;
 
 typedef struct rp_input {
@@ -30,6 +31,7 @@ typedef struct rp_input {
     int32_t values[RP_MAX_CONTROLS];      ///< Axes and pointers; 0 is at rest, or nowhere.
     int32_t options[RP_MAX_SEAT_OPTIONS]; ///< What the seat's player chose on joining.
     bool present; ///< False for an empty seat or a player who is away. Their controls then rest.
+    uint8_t reserved[15];
 } rp_input;
 
 typedef struct rp_cell {

@@ -18,12 +18,13 @@ static inline uint64_t rp_random_next(rp_random *random) {
     return bits ^ (bits >> 31);
 }
 
-/// From 0 to `count` - 1.
-static inline int32_t rp_random_below(rp_random *random, int32_t count) {
-    return (int32_t)(((rp_random_next(random) >> 32) * (uint64_t)count) >> 32);
-}
-
 /// From `low` to `high`, both included.
 static inline int32_t rp_random_between(rp_random *random, int32_t low, int32_t high) {
-    return low + rp_random_below(random, high - low + 1);
+    uint64_t count = (uint64_t)((int64_t)high - low + 1);
+    return (int32_t)(low + (int64_t)(((rp_random_next(random) >> 32) * count) >> 32));
+}
+
+/// From 0 to `count` - 1. A count of 0 gives 0.
+static inline int32_t rp_random_below(rp_random *random, int32_t count) {
+    return rp_random_between(random, 0, count - 1);
 }

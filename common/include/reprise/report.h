@@ -15,6 +15,7 @@ typedef struct rp_column {
     const char *name;
     const char *title;
     rp_unit unit;
+    const void *reserved[2];
 } rp_column;
 
 /// A moment worth jumping to, shown on the scrub bar.
@@ -44,7 +45,7 @@ typedef struct rp_standing {
     int32_t team;
 } rp_standing;
 
-/// Arrives zeroed.
+/// Arrives zeroed. May grow.
 typedef struct rp_report {
     rp_standing seats[RP_MAX_SEATS];
     int32_t columns[RP_MAX_COLUMNS];

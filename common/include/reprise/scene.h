@@ -59,6 +59,7 @@ typedef enum rp_element_kind {
     RP_ELEMENT_POINTER_AREA,
 } rp_element_kind;
 
+/// May grow, so change one field by field and never assign a whole one.
 typedef struct rp_element {
     rp_element_kind kind;
 
@@ -90,7 +91,7 @@ typedef struct rp_element {
     rp_tile_grid grid;
 } rp_element;
 
-/// Belongs to the host. Use it through the functions below.
+/// Belongs to the host. Use it through the functions below. May grow.
 typedef struct rp_scene {
     /// A new element: white, unscaled, and otherwise zero. Valid until the next one is added.
     rp_element *(*add)(struct rp_scene *scene, rp_element_kind kind);

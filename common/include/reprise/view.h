@@ -16,6 +16,7 @@ typedef struct rp_correction {
     float weight; ///< Falls from 1 to 0.
 } rp_correction;
 
+/// May grow.
 typedef struct rp_view {
     float width, height; ///< Of the viewport. (0, 0) is its top left, and y grows downward.
     rp_role role;

@@ -69,6 +69,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beside the libraries, what a game's build runs.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "cmake (>= 3.25), make, gcc, libc6-dev, clang, lld, wasi-libc, libclang-rt-14-dev-wasm32")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, nodejs")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, fonts-noto-cjk, nodejs")
 set(CPACK_SOURCE_GENERATOR "")
 include(CPack)

@@ -151,6 +151,17 @@ await test("choices are stored by name, and those that the game no longer offers
   }
 });
 
+await test("an option is offered only in its own modes, and does not hinder the others", async (t) => {
+  const page = await browser.visit(t, `${server.url}/play/lines`);
+  await page.getByLabel("Mode").selectOption("duel");
+  await page.getByLabel("Seconds").fill("100");
+  await page.getByLabel("Mode").selectOption("classic");
+  assert(await page.getByLabel("Seconds").isHidden());
+  await press(page, "New game");
+  await untilShown(page, ({ tick }) => tick > 0);
+  assert.deepEqual((await inspect(await download(page))).options, {});
+});
+
 await test("a long save is stored in pieces that read back whole", async (t) => {
   const page = await browser.visit(t, `${server.url}/play`);
   const sizes = await page.evaluate(async () => {

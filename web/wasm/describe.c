@@ -37,7 +37,10 @@ static void describe_options(const char *key, const rp_option *options, int coun
         }
         rp_json_close(']');
         rp_json_open("modes", '[');
-        for (int i = 0; i < game->modes.count; i++) rp_json_text(NULL, game->modes.items[i].name);
+        for (int i = 0; i < game->modes.count; i++) {
+            const char *mode = game->modes.items[i].name;
+            if (rp_option_applies(option, mode)) rp_json_text(NULL, mode);
+        }
         rp_json_close(']');
         rp_json_close('}');
     }

@@ -28,29 +28,67 @@ bool rp_clean_server(const char *typed, char server[RP_TEXT_SIZE], rp_error *err
     return true;
 }
 
-static json_t *read_file(const char *path, rp_error *error) {
+static json_t *parse(const char *text, json_error_t *fault) {
+    if (strstr(text, byte_order_mark) == text) text += strlen(byte_order_mark);
+    char first = text[strspn(text, " \t\r\n")];
+    *fault = (json_error_t){.line = 1, .text = "an object is expected"};
+    return !first ? json_object() : first == '{' ? json_loads(text, 0, fault) : NULL;
+}
+
+/// Each change begins with this too, so that it undoes nothing that another window or an editor has
+/// saved, and never replaces a file that could not be understood.
+static bool read_file(rp_settings *settings, rp_path *path, rp_error *error) {
+    if (!rp_data_path(file_name, path, error)) return false;
+    if (access(path->text, F_OK) != 0) return true;
     rp_buffer text = {0};
-    json_t *file = NULL;
-    if (rp_file_read(path, MAX_FILE_SIZE, &text, error)) {
-        const char *start = (const char *)text.data;
-        if (strstr(start, byte_order_mark) == start) start += strlen(byte_order_mark);
-        json_error_t fault = {.line = 1, .text = "an object is expected"};
-        file = start[strspn(start, " \t\r\n")] == '{' ? json_loads(start, 0, &fault) : NULL;
-        if (!file) {
-            rename(path, rp_path_of("%s.damaged", path).text);
-            rp_error_set(error,
-                         "the settings are damaged at line %d (%s), so they are reset; the "
-                         "old file is %s.damaged",
-                         fault.line, fault.text, path);
+    json_error_t fault;
+    bool read = rp_file_read(path->text, MAX_FILE_SIZE, &text, error);
+    json_t *file = read ? parse((const char *)text.data, &fault) : NULL;
+    rp_buffer_free(&text);
+    if (!file) {
+        return read && rp_fail(error, "the settings are damaged at line %d (%s); mend or delete %s",
+                               fault.line, fault.text, path->text);
+    }
+    json_decref(settings->file);
+    settings->file = file;
+    return true;
+}
+
+static bool is_binding(const json_t *names, rp_slot slot) {
+    if (!json_is_string(names)) return false;
+    rp_text list = rp_text_of("%s", json_string_value(names));
+    for (char *rest = list.text; rest;) {
+        const char *name = strsep(&rest, ", ");
+        if (name[0] && !rp_binding_parse(name, slot).sources[0]) return false;
+    }
+    return true;
+}
+
+static bool is_control(const json_t *control) {
+    bool valid = json_is_object(control);
+    for (rp_slot slot = 0; slot < RP_SLOT_COUNT; slot++) {
+        const json_t *names = json_object_get(control, slot_names[slot]);
+        valid &= !names || is_binding(names, slot);
+    }
+    return valid;
+}
+
+/// Returns the place of one that cannot be understood, or an empty text.
+static rp_text check_controls(json_t *all) {
+    const char *owner, *name;
+    json_t *keymap, *control;
+    json_object_foreach(all, owner, keymap) {
+        if (!json_is_object(keymap)) return rp_text_of("controls/%s", owner);
+        json_object_foreach(keymap, name, control) {
+            if (!is_control(control)) return rp_text_of("controls/%s/%s", owner, name);
         }
     }
-    rp_buffer_free(&text);
-    return file;
+    return rp_text_of("%s", all && !json_is_object(all) ? "controls" : "");
 }
 
 /// Returns the name of a field that has an impossible value, or an empty text.
 static rp_text take_fields(rp_settings *settings) {
-    rp_text refused = {""};
+    rp_text refused = check_controls(json_object_get(settings->file, "controls"));
     rp_error unused;
     for (int person = 0; person < RP_MAX_PEOPLE; person++) {
         json_t *name = json_object_get(settings->file, name_field(person).text);
@@ -79,22 +117,16 @@ static rp_text take_fields(rp_settings *settings) {
 }
 
 bool rp_settings_load(rp_settings *settings, rp_error *error) {
-    *settings = (rp_settings){.names = {"player"}, .volume = DEFAULT_VOLUME};
+    *settings = (rp_settings){.names = {"player"}, .volume = DEFAULT_VOLUME, .file = json_object()};
     snprintf(settings->server, sizeof settings->server, "127.0.0.1:%d", RP_DEFAULT_PORT);
     rp_error name_error;
     bool named = rp_default_name(settings->names[0], &name_error);
     rp_path path;
-    if (rp_data_path(file_name, &path, error)) {
-        settings->file = access(path.text, F_OK) == 0 ? read_file(path.text, error) : json_object();
-    }
-    if (!settings->file) {
-        settings->file = json_object();
-        return false;
-    }
+    if (!read_file(settings, &path, error)) return false;
     rp_text refused = take_fields(settings);
     if (!refused.text[0]) return named || rp_fail(error, "%s", name_error.message);
-    return rp_fail(error, "the setting \"%s\" is damaged, and so ignored, in %s", refused.text,
-                   path.text);
+    return rp_fail(error, "the setting \"%s\" has an impossible value, and is ignored, in %s",
+                   refused.text, path.text);
 }
 
 void rp_settings_free(rp_settings *settings) {
@@ -102,21 +134,23 @@ void rp_settings_free(rp_settings *settings) {
     settings->file = NULL;
 }
 
-static bool save(const rp_settings *settings, rp_error *error) {
+/// `readable` is what read_file() said before the change.
+static bool save(const rp_settings *settings, const rp_path *path, bool readable, rp_error *error) {
     char *json = json_dumps(settings->file, JSON_INDENT(2));
     rp_buffer text = {0};
     rp_buffer_print(&text, "%s\n", json);
-    rp_path path;
-    bool saved = rp_data_path(file_name, &path, error) &&
-                 rp_file_write(path.text, rp_buffer_bytes(&text), RP_FILE_ORDINARY, error);
+    bool saved =
+        readable && rp_file_write(path->text, rp_buffer_bytes(&text), RP_FILE_ORDINARY, error);
     rp_buffer_free(&text);
     free(json);
-    return saved || rp_fail_in(error, "the settings are not saved");
+    return saved || rp_fail_in(error, "the change is not saved");
 }
 
 static bool store(rp_settings *settings, const char *field, json_t *value, rp_error *error) {
+    rp_path path;
+    bool readable = read_file(settings, &path, error);
     json_object_set_new(settings->file, field, value);
-    return save(settings, error);
+    return save(settings, &path, readable, error);
 }
 
 bool rp_settings_set_name(rp_settings *settings, int person, const char *typed, rp_error *error) {
@@ -181,12 +215,12 @@ static bool take_source_from(rp_binding *binding, rp_source source) {
     return had;
 }
 
-bool rp_settings_rebind(rp_settings *settings, rp_rebinding change, rp_error *error) {
+static void rebind(rp_settings *settings, rp_rebinding change) {
     json_t *all = object_in(settings->file, "controls");
     rp_text field = keymap_field(change.game, change.number);
     if (!change.source) {
         json_object_del(all, field.text);
-        return save(settings, error);
+        return;
     }
     const rp_control *controls = change.game->controls.items;
     rp_keymap keymap = rp_settings_keymap(settings, change.game, change.number);
@@ -200,7 +234,13 @@ bool rp_settings_rebind(rp_settings *settings, rp_rebinding change, rp_error *er
         }
     }
     store_binding(stored, &controls[change.control], change.slot, &(rp_binding){{change.source}});
-    return save(settings, error);
+}
+
+bool rp_settings_rebind(rp_settings *settings, rp_rebinding change, rp_error *error) {
+    rp_path path;
+    bool readable = read_file(settings, &path, error);
+    rebind(settings, change);
+    return save(settings, &path, readable, error);
 }
 
 rp_keymap rp_settings_keymap(const rp_settings *settings, const rp_game *game, int number) {
@@ -210,8 +250,9 @@ rp_keymap rp_settings_keymap(const rp_settings *settings, const rp_game *game, i
     for (int i = 0; i < game->controls.count; i++) {
         json_t *control = json_object_get(stored, game->controls.items[i].name);
         for (rp_slot slot = 0; slot < RP_SLOT_COUNT; slot++) {
-            const char *names = json_string_value(json_object_get(control, slot_names[slot]));
-            if (names) keymap.controls[i][slot] = rp_binding_parse(names, slot);
+            const json_t *names = json_object_get(control, slot_names[slot]);
+            if (!is_binding(names, slot)) continue;
+            keymap.controls[i][slot] = rp_binding_parse(json_string_value(names), slot);
         }
     }
     return keymap;

@@ -1,4 +1,5 @@
-// What a player has set, kept in settings.json in the data folder.
+// What a player has set, kept in settings.json in the data folder. Every later release must read
+// that file: add fields, and change the meaning of none. Unknown fields are kept.
 #pragma once
 
 #include "ui/bindings.h"
@@ -6,16 +7,15 @@
 #include <jansson.h>
 
 typedef struct rp_settings {
-    char names[RP_MAX_PEOPLE]
-              [RP_NAME_SIZE]; ///< The player's own, then any that guests have chosen.
+    /// The player's own, then any that guests have chosen.
+    char names[RP_MAX_PEOPLE][RP_NAME_SIZE];
     char server[RP_TEXT_SIZE];
     int volume; ///< From 0 to 100.
     bool full_screen;
     json_t *file; ///< As it is on disk, so without what the command line overrides.
 } rp_settings;
 
-/// On failure the settings are still usable: what cannot be read has its default. A file that is
-/// no JSON is moved aside.
+/// On failure the settings are still usable: what cannot be read has its default.
 bool rp_settings_load(rp_settings *settings, rp_error *error);
 void rp_settings_free(rp_settings *settings);
 

@@ -1,8 +1,6 @@
 #include "core/descriptor.h"
 #include "fixture.h"
 
-#include <unistd.h>
-
 static rp_error error;
 
 static rp_path write_settings(const char *text) {
@@ -71,22 +69,69 @@ static void a_file_from_another_editor_reads_the_same(void **state) {
     rp_settings_free(&settings);
 }
 
-static void damage_is_named_and_costs_as_little_as_it_can(void **state) {
-    (void)state;
-    rp_settings settings;
-    write_settings("{\"name\": \"ada\", \"volume\": 900, \"controls\": 3}");
-    assert_false(rp_settings_load(&settings, &error));
-    assert_contains(error.message, "\"volume\" is damaged");
-    assert_string_equal(settings.names[0], "ada");
-    assert_int_equal(settings.volume, 80);
-    rp_settings_free(&settings);
+static void assert_file_has(const rp_path *path, const char *part) {
+    rp_buffer text = {0};
+    assert_true(rp_file_read(path->text, SIZE_MAX, &text, &error));
+    assert_contains((const char *)text.data, part);
+    rp_buffer_free(&text);
+}
 
-    rp_path path = write_settings("{\n\"name\": \"ada\",\n\"vol");
+static void an_impossible_value_is_named_and_costs_only_itself(void **state) {
+    (void)state;
+    const char *const cases[][2] = {
+        {"\"volume\": 900", "\"volume\""},
+        {"\"controls\": 3", "\"controls\""},
+        {"\"controls\": {\"heights\": {\"jump\": {\"keys\": \"Spcae\"}}}", "heights/jump"},
+        {"\"controls\": {\"heights\": {\"jump\": {\"pad\": [\"a\"]}}}", "heights/jump"},
+    };
+    const rp_keymap preset = rp_keymap_preset(test_game("heights"), RP_ALONE);
+    for (int i = 0; i < RP_COUNT(cases); i++) {
+        write_settings(rp_text_of("{\"name\": \"ada\", %s}", cases[i][0]).text);
+        rp_settings settings;
+        assert_false(rp_settings_load(&settings, &error));
+        assert_contains(error.message, cases[i][1]);
+        assert_string_equal(settings.names[0], "ada");
+        assert_int_equal(settings.volume, 80);
+        rp_keymap keymap = rp_settings_keymap(&settings, test_game("heights"), RP_ALONE);
+        assert_memory_equal(&keymap, &preset, sizeof preset);
+        rp_settings_free(&settings);
+    }
+}
+
+static void a_damaged_file_is_named_and_never_written_over(void **state) {
+    (void)state;
+    const char *damaged = "{\n\"name\": \"ada\",\n\"vol";
+    rp_path path = write_settings(damaged);
+    rp_settings settings;
     assert_false(rp_settings_load(&settings, &error));
     assert_contains(error.message, "damaged at line 3");
     assert_contains(settings.names[0], "player-");
-    assert_int_equal(access(rp_path_of("%s.damaged", path.text).text, F_OK), 0);
+    assert_false(rp_settings_set_volume(&settings, 10, &error));
+    assert_contains(error.message, "not saved");
+    assert_int_equal(settings.volume, 10);
+    assert_file_has(&path, damaged);
+
+    write_settings("");
+    assert_true(rp_settings_set_volume(&settings, 20, &error));
+    assert_file_has(&path, "\"volume\": 20");
     rp_settings_free(&settings);
+}
+
+static void a_change_keeps_what_another_window_or_a_later_release_has_saved(void **state) {
+    (void)state;
+    rp_path path = write_settings("{\"theme\": \"light\"}");
+    rp_settings first = {0}, second = {0};
+    reload(&first);
+    reload(&second);
+    assert_true(rp_settings_set_name(&first, 0, "ada", &error));
+    assert_true(rp_settings_rebind(
+        &second, (rp_rebinding){test_game("heights"), .source = SDL_SCANCODE_Q}, &error));
+    assert_true(rp_settings_set_volume(&first, 10, &error));
+    assert_file_has(&path, "\"theme\": \"light\"");
+    assert_file_has(&path, "\"name\": \"ada\"");
+    assert_file_has(&path, "KeyQ");
+    rp_settings_free(&first);
+    rp_settings_free(&second);
 }
 
 int main(void) {
@@ -95,7 +140,9 @@ int main(void) {
         cmocka_unit_test(a_guests_name_fits_whatever_the_players_is),
         FIXTURE_TEST(a_rebound_key_leaves_its_old_control_until_a_reset),
         FIXTURE_TEST(a_file_from_another_editor_reads_the_same),
-        FIXTURE_TEST(damage_is_named_and_costs_as_little_as_it_can),
+        FIXTURE_TEST(an_impossible_value_is_named_and_costs_only_itself),
+        FIXTURE_TEST(a_damaged_file_is_named_and_never_written_over),
+        FIXTURE_TEST(a_change_keeps_what_another_window_or_a_later_release_has_saved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

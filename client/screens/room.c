@@ -75,11 +75,16 @@ static bool we_are_ready(const room *self) {
     return ready;
 }
 
-static bool can_start_early(const room *self) {
-    const rp_room_view *view = &self->standing.room;
-    int mode = RP_FIND_NAME(self->game->modes, view->settings.rules.mode);
-    return view->you_lead && view->phase == RP_ROOM_GATHERING && mode >= 0 &&
-           (self->game->drop_in || count_players(self) >= rp_mode_seats(self->game, mode).min);
+static bool is_starting(const room *self) {
+    return self->standing.room.phase == RP_ROOM_COUNTDOWN;
+}
+
+/// Why "Start now" would do nothing, if so.
+static rp_text start_text(const room *self) {
+    int mode = RP_FIND_NAME(self->game->modes, self->standing.room.settings.rules.mode);
+    int fewest = mode < 0 ? 1 : rp_mode_seats(self->game, mode).min;
+    if (count_players(self) < fewest) return rp_text_of("Needs %d players", fewest);
+    return rp_text_of("%s", is_starting(self) ? "Starting" : "");
 }
 
 static void list_seat_options(room *self) {
@@ -98,15 +103,13 @@ static void list_seat_options(room *self) {
     }
 }
 
-/// Items that cannot be used just now stay in place, so that the selection does not slip.
+/// "Start now" can be selected even while the server would ignore it. Otherwise the selection would
+/// slip to "Ready", where the next Enter calls the start off.
 static void list_items(room *self) {
     rp_menu *menu = &self->menu;
     bool leads = self->standing.room.you_lead;
     rp_menu_begin(menu, MENU_ROWS);
-    if (leads) {
-        rp_menu_add_value(menu, can_start_early(self) ? RP_ITEM_ACTION : RP_ITEM_FIXED, START,
-                          "Start now", (rp_text){""});
-    }
+    if (leads) rp_menu_add_value(menu, RP_ITEM_ACTION, START, "Start now", start_text(self));
     rp_menu_add_value(menu, RP_ITEM_CHOICE, READY, "Ready",
                       rp_text_of(we_are_ready(self) ? "Yes" : "No"));
     list_seat_options(self);
@@ -188,16 +191,17 @@ static void output(const void *state, int effect, rp_desk *desk) {
 
 static rp_text progress_text(const room *self) {
     int missing = self->seats.rows - count_players(self);
-    if (self->standing.room.phase != RP_ROOM_GATHERING) {
+    if (is_starting(self)) {
         return rp_text_of("Starting in %d", (int)rp_max(1, self->standing.countdown_seconds));
     }
+    if (self->standing.room.phase == RP_ROOM_PLAYING) return (rp_text){"One moment…"};
     if (!missing) return (rp_text){"Waiting until all are ready"};
     return rp_text_of("Waiting for %d more %s", missing, missing == 1 ? "player" : "players");
 }
 
 static void draw_code(const room *self, rp_canvas *canvas, rp_rect plate) {
     const rp_room_view *view = &self->standing.room;
-    bool starting = view->phase != RP_ROOM_GATHERING;
+    bool starting = is_starting(self);
     rp_draw_box(canvas, plate, RP_COLOR_PANEL);
     plate = rp_inset(plate, 16, 14);
     rp_draw_label(canvas, rp_cut_top(&plate, 20),

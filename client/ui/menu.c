@@ -34,6 +34,9 @@ static rp_text cell_text(const void *source, rp_cell cell) {
 }
 
 void rp_menu_begin(rp_menu *menu, int page_rows) {
+    const rp_item *selected = rp_menu_selected(menu);
+    menu->selected_id = selected ? selected->id : 0;
+    menu->selected_index = selected ? selected->index : 0;
     menu->table = (rp_table){.text = cell_text,
                              .source = menu,
                              .columns = COLUMNS,
@@ -44,7 +47,11 @@ void rp_menu_begin(rp_menu *menu, int page_rows) {
 }
 
 void rp_menu_add(rp_menu *menu, rp_item item) {
-    if (menu->table.rows < RP_MAX_ITEMS) menu->items[menu->table.rows++] = item;
+    if (menu->table.rows == RP_MAX_ITEMS) return;
+    if (item.id == menu->selected_id && item.index == menu->selected_index) {
+        menu->table.selected.y = menu->table.rows;
+    }
+    menu->items[menu->table.rows++] = item;
 }
 
 void rp_menu_add_action(rp_menu *menu, int id, const char *label) {

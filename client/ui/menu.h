@@ -1,5 +1,5 @@
 // A menu: a table of labels and values. A screen lists its items afresh whenever they may have
-// changed, and the menu keeps the selection and any text that is being typed.
+// changed. The menu keeps any text that is being typed, and the selection stays with its item.
 #pragma once
 
 #include "ui/look.h"
@@ -25,6 +25,7 @@ enum { RP_MAX_ITEMS = 96 };
 typedef struct rp_menu {
     rp_table table;
     rp_item items[RP_MAX_ITEMS];
+    int selected_id, selected_index; ///< While the items are being listed.
     bool typing;
     bool replacing; ///< The next key replaces all of `draft`.
     rp_text draft;

@@ -84,6 +84,11 @@ void fixture_wait(int *tries) {
     rp_sleep(RP_MILLISECOND);
 }
 
+void fixture_press(rp_desk *desk, SDL_Keycode key) {
+    RP_EMIT(desk->crew, RAW, (&(SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = key}}));
+    rp_crew_pump(desk->crew);
+}
+
 rp_path fixture_write_replay(const char *name, rp_bytes bytes) {
     rp_path folder;
     rp_error error;

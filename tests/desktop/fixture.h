@@ -33,5 +33,8 @@ void fixture_wait(int *tries);
 #define LATEST(f, kind, type) \
     ((const type *)((f)->latest[RP_EVENT_##kind] ? (f)->latest[RP_EVENT_##kind]->data : NULL))
 
+/// Hands a key to the desk's active screen.
+void fixture_press(rp_desk *desk, SDL_Keycode key);
+
 /// Writes a file into the replays folder, and returns its path.
 rp_path fixture_write_replay(const char *name, rp_bytes bytes);

@@ -73,11 +73,6 @@ static void any_thread_can_request_a_transition(void **state) {
     assert_string_equal(requested_transition(), "rebuilt");
 }
 
-static void press(rp_desk *desk, SDL_Keycode key) {
-    RP_EMIT(desk->crew, RAW, (&(SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = key}}));
-    rp_crew_pump(desk->crew);
-}
-
 static void a_screen_is_redrawn_only_after_a_change_and_gives_one_result(void **state) {
     fixture *f = *state;
     rp_desk *desk = RP_NEW(rp_desk);
@@ -86,14 +81,14 @@ static void a_screen_is_redrawn_only_after_a_change_and_gives_one_result(void **
     rp_screen_activate(screen);
     rp_screen_render(screen, rp_now());
 
-    press(desk, SDLK_UP); // The selection is at the top already.
-    press(desk, SDLK_x);
+    fixture_press(desk, SDLK_UP); // The selection is at the top already.
+    fixture_press(desk, SDLK_x);
     assert_true(rp_display_due(&desk->display) == RP_NEVER);
-    press(desk, SDLK_DOWN);
+    fixture_press(desk, SDLK_DOWN);
     assert_true(rp_display_due(&desk->display) != RP_NEVER);
 
-    press(desk, SDLK_RETURN);
-    press(desk, SDLK_RETURN);
+    fixture_press(desk, SDLK_RETURN);
+    fixture_press(desk, SDLK_RETURN);
     assert_string_equal(requested_transition(), "online");
     assert_string_equal(requested_transition(), "");
     rp_screen_deactivate(screen);

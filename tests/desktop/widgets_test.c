@@ -152,6 +152,17 @@ static void the_mouse_picks_what_was_drawn_under_it(void **state) {
     free(menu);
 }
 
+static void a_menus_selection_stays_with_its_item_when_another_comes_above(void **state) {
+    (void)state;
+    rp_menu *menu = small_menu();
+    rp_menu_begin(menu, 0);
+    rp_menu_add_action(menu, NAME, "New");
+    rp_menu_add_action(menu, GO, "Go");
+    rp_menu_end(menu);
+    assert_int_equal(rp_menu_update(menu, &(rp_intent){RP_INTENT_ACCEPT}).id, GO);
+    free(menu);
+}
+
 static rp_pick edit(rp_menu *menu, const rp_intent *intents) {
     rp_pick pick = rp_menu_update(menu, &(rp_intent){RP_INTENT_ACCEPT});
     for (; intents->kind; intents++) pick = rp_menu_update(menu, intents);
@@ -180,6 +191,7 @@ int main(void) {
         FIXTURE_TEST(styles_merge_by_selector),
         FIXTURE_TEST(sizes_and_positions_compose),
         FIXTURE_TEST(the_mouse_picks_what_was_drawn_under_it),
+        cmocka_unit_test(a_menus_selection_stays_with_its_item_when_another_comes_above),
         cmocka_unit_test(typing_replaces_or_extends_a_text_by_whole_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

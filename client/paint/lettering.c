@@ -1,25 +1,15 @@
 #include "paint/lettering.h"
 
 #include "core/hash.h"
-#include "font.h"
 #include "paint/texture.h"
 
-#include <SDL_ttf.h>
-
 enum {
-    SIZE_STEPS = 4, ///< Font sizes are in quarters of a pixel.
-    POINTS_TO_AN_INCH = 72,
+    SIZE_STEPS = RP_FONT_SIZE_STEPS,
     MAX_SIZE = 256 * SIZE_STEPS, ///< Larger text is stretched, as is a longer line.
     MAX_LINE_PIXELS = 4096,
     MEASURING_SIZE = 256 * SIZE_STEPS,
     MAX_IDLE_PICTURES = 30,
 };
-
-typedef struct face {
-    const rp_asset *asset;
-    TTF_Font *font; ///< NULL if it could not be read.
-    int size;
-} face;
 
 typedef struct line {
     uint64_t text_hash;
@@ -31,48 +21,50 @@ typedef struct line {
     float em; ///< The font's size in the texture.
 } line;
 
-static TTF_Font *font_at(rp_lettering *lettering, const rp_asset *asset, int size) {
-    if (!asset) asset = rp_built_in_fonts[0];
-    int i = 0, count = RP_LENGTH(face, &lettering->fonts);
-    while (i < count && RP_ITEMS(face, &lettering->fonts)[i].asset != asset) i++;
-    if (i == count) {
-        SDL_RWops *bytes = SDL_RWFromConstMem(asset->bytes, (int)asset->size);
-        face opened = {asset, TTF_OpenFontRW(bytes, true, 1)};
-        if (opened.font) {
-            // As in a browser, letters then advance by fractions of a pixel, and are kerned.
-            TTF_SetFontHinting(opened.font, TTF_HINTING_LIGHT_SUBPIXEL);
-            TTF_SetFontScriptName(opened.font, "Latn");
-        }
-        rp_buffer_append(&lettering->fonts, &opened, sizeof opened);
-    }
-    face *found = &RP_ITEMS(face, &lettering->fonts)[i];
-    if (found->font && found->size != size) {
-        unsigned dots = POINTS_TO_AN_INCH / SIZE_STEPS;
-        TTF_SetFontSizeDPI(found->font, size, dots, dots);
-        found->size = size;
-    }
-    return found->font;
-}
-
 bool rp_lettering_load(rp_lettering *lettering, const rp_asset *font, rp_error *error) {
-    return font_at(lettering, font, MEASURING_SIZE) ||
-           rp_fail(error, "cannot load the font %s: %s", (font ? font : rp_built_in_fonts[0])->name,
+    return rp_fonts_open(&lettering->fonts, font, MEASURING_SIZE) ||
+           rp_fail(error, "cannot load the font %s: %s", font ? font->name : "that is built in",
                    SDL_GetError());
 }
 
-static void set_line(rp_lettering *lettering, const rp_target *target, const char *text,
-                     line *fresh) {
-    int size = SDL_min(fresh->size, MAX_SIZE), width = 0;
-    TTF_Font *font = font_at(lettering, fresh->font, size);
-    if (!font) return;
-    bool may_be_long = strlen(text) * size > (size_t)MAX_LINE_PIXELS * SIZE_STEPS / 2;
-    if (may_be_long && TTF_SizeUTF8(font, text, &width, NULL) == 0 && width > MAX_LINE_PIXELS) {
-        size = SDL_max(size * MAX_LINE_PIXELS / width, SIZE_STEPS);
-        font = font_at(lettering, fresh->font, size);
+typedef struct extent {
+    int width, above, below; ///< The last two from the baseline.
+} extent;
+
+static extent measure(rp_fonts *fonts, const rp_asset *font, int size, const char *text) {
+    extent whole = {0};
+    for (rp_run run; rp_fonts_take_run(fonts, font, size, &text, &run);) {
+        int width = 0, height = 0, ascent = TTF_FontAscent(run.font);
+        TTF_SizeUTF8(run.font, run.text, &width, &height);
+        whole = (extent){whole.width + width, SDL_max(whole.above, ascent),
+                         SDL_max(whole.below, height - ascent)};
     }
-    SDL_Surface *surface = TTF_RenderUTF8_Blended(font, text, (SDL_Color){255, 255, 255, 255});
-    fresh->texture = rp_texture_make(target, surface, true);
-    fresh->baseline = TTF_FontAscent(font);
+    return whole;
+}
+
+static void set_line(rp_fonts *fonts, const rp_target *target, const char *text, line *fresh) {
+    int size = SDL_min(fresh->size, MAX_SIZE);
+    extent room = measure(fonts, fresh->font, size, text);
+    if (room.width > MAX_LINE_PIXELS) {
+        size = SDL_max(size * MAX_LINE_PIXELS / room.width, SIZE_STEPS);
+        room = measure(fonts, fresh->font, size, text);
+    }
+    if (!room.width) return;
+    SDL_Surface *whole = SDL_CreateRGBSurfaceWithFormat(0, room.width, room.above + room.below, 32,
+                                                        SDL_PIXELFORMAT_ARGB8888);
+    SDL_FillRect(whole, NULL, 0x00ffffff);
+    int x = 0;
+    for (rp_run run; rp_fonts_take_run(fonts, fresh->font, size, &text, &run);) {
+        SDL_Surface *part =
+            TTF_RenderUTF8_Blended(run.font, run.text, (SDL_Color){255, 255, 255, 255});
+        if (!part) continue;
+        SDL_SetSurfaceBlendMode(part, SDL_BLENDMODE_NONE);
+        SDL_BlitSurface(part, NULL, whole, &(SDL_Rect){x, room.above - TTF_FontAscent(run.font)});
+        x += part->w;
+        SDL_FreeSurface(part);
+    }
+    fresh->texture = rp_texture_make(target, whole, true);
+    fresh->baseline = room.above;
     fresh->em = (float)size / SIZE_STEPS;
 }
 
@@ -87,7 +79,7 @@ static line line_of(rp_lettering *lettering, const rp_target *target, const rp_t
             return *known;
         }
     }
-    set_line(lettering, target, text->text, &wanted);
+    set_line(&lettering->fonts, target, text->text, &wanted);
     rp_buffer_append(&lettering->lines, &wanted, sizeof wanted);
     return wanted;
 }
@@ -118,8 +110,7 @@ void rp_lettering_paint(rp_lettering *lettering, const rp_target *target,
 }
 
 float rp_lettering_width(rp_lettering *lettering, const char *text, float font_size) {
-    int width = 0;
-    TTF_SizeUTF8(font_at(lettering, NULL, MEASURING_SIZE), text, &width, NULL);
+    int width = measure(&lettering->fonts, NULL, MEASURING_SIZE, text).width;
     return (float)width * font_size * SIZE_STEPS / MEASURING_SIZE;
 }
 
@@ -142,9 +133,6 @@ void rp_lettering_age(rp_lettering *lettering) {
 
 void rp_lettering_free(rp_lettering *lettering) {
     drop_idle_lines(lettering, 0);
-    for (int i = 0; i < RP_LENGTH(face, &lettering->fonts); i++) {
-        TTF_CloseFont(RP_ITEMS(face, &lettering->fonts)[i].font);
-    }
-    rp_buffer_free(&lettering->fonts);
+    rp_fonts_free(&lettering->fonts);
     rp_buffer_free(&lettering->lines);
 }

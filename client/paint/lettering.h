@@ -1,12 +1,14 @@
-// Fonts, and the lines of text that were painted lately, kept as textures.
+// Sets lines of text, and keeps those that were painted lately as textures.
 #pragma once
 
 #include "core/error.h"
+#include "paint/fonts.h"
 #include "paint/target.h"
 
 /// Zeroed, it is empty. SDL_ttf must be running while it is used.
 typedef struct rp_lettering {
-    rp_buffer fonts, lines;
+    rp_fonts fonts;
+    rp_buffer lines;
 } rp_lettering;
 
 /// `font` is NULL for the built-in one.

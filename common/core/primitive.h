@@ -1,7 +1,7 @@
 // What a painter is given: a list of records, in the viewport's units.
 //
-// web/js/painter.js reads the same bytes from a game's WebAssembly, however old that build is. So
-// fields and kinds may be appended, and nothing may move.
+// A page reads the same bytes from a game's WebAssembly, however old that build is: see
+// docs/build-interface.md. So kinds may be added, and no record may change.
 #pragma once
 
 #include "core/memory.h"

@@ -121,6 +121,22 @@ static void text_is_as_wide_as_it_was_measured(void **state) {
     assert_float_equal(right, rp_painter_text_width(at->offscreen.painter, "To a T", 15.5F), 1.5);
 }
 
+static int ink_of(easel *at, const char *text) {
+    rp_draw_text(rp_picture_begin(at->picture, SIDE, SIDE), 0, 40, 24, ~0U, "%s", text);
+    const uint32_t *pixels = paint(at);
+    int ink = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) ink += (int)(pixels[i] & 0xff);
+    return ink;
+}
+
+static void a_character_that_the_font_lacks_comes_from_an_installed_one(void **state) {
+    // DejaVu Sans has neither letter, and would show one box for both. DejaVu Serif has them.
+    const int a = ink_of(*state, "𝐴"), b = ink_of(*state, "𝐵"), x = ink_of(*state, "x");
+    assert_true(a > 0 && b > 0 && a != b);
+    assert_float_equal(ink_of(*state, "𝐴x𝐵"), a + x + b, 0.02 * x);
+    assert_true(ink_of(*state, "\U0010fffd") > 0); // What no font has is a box.
+}
+
 static void a_damaged_asset_is_refused_by_name(void **state) {
     easel *at = *state;
     const rp_asset damaged[] = {{"hero.png", RP_ASSET_IMAGE, 0, (const uint8_t *)"junk", 4, 8, 8},
@@ -140,6 +156,7 @@ int main(void) {
         cmocka_unit_test(tiles_meet_with_no_seam_at_any_zoom),
         cmocka_unit_test(no_number_paints_outside_the_clip),
         cmocka_unit_test(text_is_as_wide_as_it_was_measured),
+        cmocka_unit_test(a_character_that_the_font_lacks_comes_from_an_installed_one),
         cmocka_unit_test(a_damaged_asset_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, open_easel, close_easel);

@@ -1,3 +1,7 @@
+-- Version 1 of the database. This file never changes: a later version is the next numbered file.
+-- Times are in seconds since 1970 unless they say otherwise.
+
+-- One row.
 CREATE TABLE server (
   seed BLOB NOT NULL,           -- The secret that the server's key is made from.
   upload_bytes INTEGER NOT NULL -- The size of all uploaded replays.
@@ -42,7 +46,6 @@ CREATE TABLE matches (
   size INTEGER NOT NULL,  -- Of the replay.
   ticks INTEGER NOT NULL,
   digest TEXT,            -- Of a replay that came as a file.
-  names TEXT NOT NULL,    -- Loosely folded, each on a line.
   object TEXT NOT NULL    -- As the API gives it.
 ) STRICT;
 
@@ -58,7 +61,6 @@ CREATE TRIGGER match_removed AFTER DELETE ON matches
 BEGIN
   UPDATE server SET upload_bytes = upload_bytes - old.size
     WHERE old.key < 0 AND old.digest IS NOT NULL;
-  DELETE FROM parts WHERE match = old.key;
   DELETE FROM ranks WHERE match = old.key;
 END;
 
@@ -70,13 +72,17 @@ CREATE TABLE parts (
   UNIQUE (match, start)
 ) STRICT;
 
+-- The keys whose parts belong to no match. A large replay is written and removed over many short
+-- transactions, and is noted here meanwhile.
+CREATE TABLE strays (match INTEGER PRIMARY KEY) STRICT;
+
 -- Matches that are being played, or whose end is still behind its delay.
 CREATE TABLE live (
   key INTEGER PRIMARY KEY,
-  id TEXT NOT NULL,
+  id TEXT NOT NULL UNIQUE,
   edition INTEGER NOT NULL REFERENCES editions,
   rankable INTEGER NOT NULL,
-  delay INTEGER NOT NULL,
+  delay INTEGER NOT NULL, -- In seconds.
   tick INTEGER NOT NULL,
   reached_at INTEGER NOT NULL, -- When it got to that tick, in microseconds since 1970.
   object TEXT NOT NULL,        -- As last shown.
@@ -88,7 +94,7 @@ CREATE TABLE live (
 
 -- A row for each commit, with what every live match gained. Emptied into `parts` now and then.
 CREATE TABLE journal (
-  written_at INTEGER NOT NULL,
+  written_at INTEGER NOT NULL, -- In microseconds since 1970.
   entries BLOB NOT NULL
 ) STRICT;
 
@@ -111,11 +117,12 @@ CREATE TABLE listings (
   score INTEGER NOT NULL,
   ticks INTEGER NOT NULL,
   kind INTEGER NOT NULL, -- The match's shelf of that facet.
+  names TEXT,            -- On the facets `all` and `kind`: loosely folded, each on a line.
   PRIMARY KEY (shelf, started_at, match)
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX listings_by_score ON listings (shelf, score, match, ticks, kind);
-CREATE INDEX listings_by_ticks ON listings (shelf, ticks, match, score, kind);
+CREATE INDEX listings_by_score ON listings (shelf, score, match, ticks, kind, names);
+CREATE INDEX listings_by_ticks ON listings (shelf, ticks, match, score, kind, names);
 
 -- Every ending of each player's loosely folded name: a part of a name begins one of them.
 CREATE TABLE suffixes (
@@ -189,7 +196,7 @@ CREATE TABLE changes (
 CREATE TABLE positions (
   reader TEXT PRIMARY KEY,
   sequence INTEGER NOT NULL,
-  stored_at INTEGER NOT NULL
+  stored_at INTEGER NOT NULL -- NATS's stamp on that message.
 ) STRICT, WITHOUT ROWID;
 
 -- Matches that must not come back.

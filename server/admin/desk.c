@@ -1,5 +1,6 @@
 #include "admin/desk.h"
 
+#include "archive/change.h"
 #include "feed/thread.h"
 
 #include <errno.h>
@@ -77,6 +78,7 @@ static void attend(rp_desk *desk, int connection) {
 
 static void *run(void *context) {
     rp_desk *desk = context;
+    rp_archive_sweep(desk->office->archive, &desk->office->closing); // After a crash.
     while (!desk->office->closing) {
         int connection = accept(desk->listener, NULL, NULL);
         if (connection >= 0) {

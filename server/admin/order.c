@@ -8,21 +8,17 @@
 #include <string.h>
 #include <time.h>
 
-/// Between the transactions of long work, so that the live matches get their turn.
-static const rp_time breather = 5 * RP_MILLISECOND;
-
 typedef struct item {
-    char subject[RP_PATH_SIZE];
+    const char *subject;
     rp_bytes contents;
 } item;
 
 static void wire_item(rp_wire *wire, item *fields) {
-    rp_bytes subject = {(uint8_t *)fields->subject, strlen(fields->subject)};
+    rp_bytes subject = {(const uint8_t *)fields->subject, strlen(fields->subject) + 1};
     rp_wire_bytes(wire, &subject);
+    rp_wire_require(wire, subject.size && !subject.data[subject.size - 1]);
+    fields->subject = (const char *)subject.data;
     rp_wire_bytes(wire, &fields->contents);
-    if (!wire->output && wire->status == RP_WIRE_OK) {
-        snprintf(fields->subject, sizeof fields->subject, "%.*s", (int)subject.size, subject.data);
-    }
 }
 
 void rp_order_begin(rp_buffer *order, rp_verb verb) {
@@ -32,9 +28,7 @@ void rp_order_begin(rp_buffer *order, rp_verb verb) {
 
 void rp_order_add(rp_buffer *order, const char *subject, rp_bytes contents) {
     rp_wire wire = rp_wire_writer(order);
-    item fields = {.contents = contents};
-    rp_copy_text(fields.subject, sizeof fields.subject, subject);
-    wire_item(&wire, &fields);
+    wire_item(&wire, &(item){subject, contents});
 }
 
 static void wire_line(rp_wire *wire, bool *done, rp_bytes *text) {
@@ -94,9 +88,8 @@ static void prune(rp_office *office, const char *days_text, rp_buffer *report) {
     rp_error outcome = {"the server is stopping"};
     if (!rp_parse_integer(days_text, 0, INT32_MAX, &days)) return;
     int64_t before = time(NULL) - days * 24 * 3600;
-    while (!office->closing && rp_archive_prune(office->archive, before, &pruning, &outcome) &&
-           !pruning.done) {
-        rp_sleep(breather);
+    for (bool working = true; working && !pruning.done && !office->closing;) {
+        working = rp_archive_prune(office->archive, before, &pruning, &outcome);
     }
     rp_error_set(&outcome, "%" PRId64 " %s%s%s", pruning.removed,
                  pruning.removed == 1 ? "match" : "matches",
@@ -122,7 +115,7 @@ void rp_order_carry_out(rp_office *office, rp_bytes order, rp_buffer *report) {
     rp_buffer list = {0};
     RP_WIRE_ENUM(&wire, &verb, RP_RELEASE);
     while (wire.input.size && wire.status == RP_WIRE_OK) {
-        item next = {0};
+        item next = {""};
         wire_item(&wire, &next);
         rp_buffer_append(&list, &next, sizeof next);
     }
@@ -141,5 +134,6 @@ void rp_order_carry_out(rp_office *office, rp_bytes order, rp_buffer *report) {
             }
         }
     }
+    rp_archive_sweep(office->archive, &office->closing);
     rp_buffer_free(&list);
 }

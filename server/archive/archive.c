@@ -81,6 +81,8 @@ rp_archive *rp_archive_open(const char *path, rp_library *library, rp_feed *feed
     archive->requests = rp_queue_create();
     rp_live_init(&archive->live, feed);
     pthread_mutex_init(&archive->write_lock, NULL);
+    pthread_mutex_init(&archive->turnstile, NULL);
+    pthread_mutex_init(&archive->strays_lock, NULL);
     pthread_mutex_init(&archive->health_lock, NULL);
     if (open_database(archive, path, library, error)) return archive;
     rp_error_set(error, "cannot use the database %s: %s", path, error->message);
@@ -101,6 +103,8 @@ void rp_archive_close(rp_archive *archive) {
     rp_live_free(&archive->live);
     rp_catalog_free(&archive->catalog);
     pthread_mutex_destroy(&archive->write_lock);
+    pthread_mutex_destroy(&archive->turnstile);
+    pthread_mutex_destroy(&archive->strays_lock);
     pthread_mutex_destroy(&archive->health_lock);
     free(archive);
 }
@@ -126,7 +130,11 @@ int64_t rp_archive_new_key(rp_archive *archive, bool listed) {
 rp_db *rp_archive_begin(rp_archive *archive, rp_db_access access) {
     rp_db *db = access == RP_DB_WRITE ? archive->writer : rp_queue_pop(archive->idle_readers, 0);
     rp_error error;
-    if (access == RP_DB_WRITE) pthread_mutex_lock(&archive->write_lock);
+    if (access == RP_DB_WRITE) {
+        pthread_mutex_lock(&archive->turnstile);
+        pthread_mutex_lock(&archive->write_lock);
+        pthread_mutex_unlock(&archive->turnstile);
+    }
     if (!db) db = rp_db_open(archive->path.text, RP_DB_READ, &error);
     if (!db) {
         db = RP_NEW(rp_db);

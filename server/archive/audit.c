@@ -1,9 +1,9 @@
 #include "archive/audit.h"
 
 #include "archive/object.h"
+#include "archive/parts.h"
 #include "archive/rerun.h"
 #include "archive/schema.h"
-#include "archive/store.h"
 
 #include <string.h>
 

@@ -1,8 +1,9 @@
-// What uploads and an operator do to the archive. Safe from any thread. Each call that writes is
-// one transaction, during which the live matches' commits wait, so each is kept short.
+// What uploads and an operator do to the archive. Safe from any thread. The live matches' commits
+// wait for each transaction, so long work is cut into short ones.
 #pragma once
 
 #include "archive/archive.h"
+#include "archive/catalog.h"
 #include "archive/rerun.h"
 
 /// All uploads together, so that they cannot fill the disk that matches need.
@@ -30,6 +31,9 @@ typedef struct rp_intake {
     rp_error error;            ///< If it is neither.
     const rp_edition *edition;
     json_t *object;
+    rp_digest digest;
+    int64_t key;
+    size_t stored_size;
 } rp_intake;
 
 /// Re-runs the file, unless it is known. Takes no claim of the file's on trust.
@@ -51,6 +55,10 @@ typedef struct rp_pruning {
 /// Removes some of the matches from `before` (seconds since 1970) or earlier that are on no
 /// leaderboard. Call it until it is done.
 bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, rp_error *error);
+
+/// Frees what is left of large replays that were removed, or only partly added. Call it after
+/// removing matches. What it does not get to is left for the next time.
+void rp_archive_sweep(rp_archive *archive, const atomic_bool *cancelled);
 
 bool rp_archive_ban(rp_archive *archive, const char *name, rp_error *error);
 bool rp_archive_release(rp_archive *archive, const char *name, rp_error *error);

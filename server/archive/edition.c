@@ -81,10 +81,10 @@ static json_t *describe_columns(const rp_game *game) {
 json_t *rp_game_describe(const rp_game *game, const char *build) {
     return titled(
         game->name, game->title,
-        json_pack("{so? sI ss? si si si so so so so}", "summary", json_string(game->summary),
-                  "version", (json_int_t)game->version, "build", build, "tick_rate",
-                  (int)rp_game_tick_rate(game), "min_seats", game->min_seats, "max_seats",
-                  game->max_seats, "modes", describe_modes(game), "options",
+        json_pack("{so? sI ss? sb si si si so so so so}", "summary", json_string(game->summary),
+                  "version", (json_int_t)game->version, "build", build, "draws", game->draw != NULL,
+                  "tick_rate", (int)rp_game_tick_rate(game), "min_seats", game->min_seats,
+                  "max_seats", game->max_seats, "modes", describe_modes(game), "options",
                   describe_options(game, game->match_options.items, game->match_options.count),
                   "seat_options",
                   describe_options(game, game->seat_options.items, game->seat_options.count),

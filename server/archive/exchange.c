@@ -1,9 +1,10 @@
 #include "archive/exchange.h"
 
-#include "archive/catalog.h"
+#include "archive/change.h"
 #include "archive/internal.h"
 #include "archive/mirror.h"
 #include "archive/names.h"
+#include "archive/parts.h"
 #include "archive/store.h"
 #include "sys/logger.h"
 
@@ -194,6 +195,7 @@ bool rp_exchange_take(rp_archive *archive, const rp_item *items, int count,
     if (catalog) rp_catalog_settle(&archive->catalog, catalog, taken);
     if (!taken) return false;
     archive->removals += removals;
+    if (removals) rp_archive_sweep(archive, NULL);
     for (const rp_item *item = items; item < items + count; item++) {
         if (is(item, "match")) rp_mirror_end(archive, item->name, item->about ? item : NULL);
     }

@@ -1,6 +1,6 @@
-#include "archive/catalog.h"
 #include "archive/change.h"
 #include "archive/internal.h"
+#include "archive/parts.h"
 #include "archive/store.h"
 #include "format/replay_file.h"
 
@@ -17,18 +17,26 @@ static bool has_same_bytes(rp_db *db, int64_t key, rp_bytes file) {
 
 /// Looks among the files that came in, and at the match that the file's header names. An upload
 /// does not stand in for an import, which is to be listed.
-static bool find_known(rp_db *db, rp_intake *intake, const char *digest) {
-    rp_rows rows = rp_db_query(
-        db,
-        "SELECT key, id FROM matches WHERE (digest = ?1 AND (key > 0 OR NOT ?2))"
-        " OR (id = ?3 AND size = ?4 AND digest IS NULL)",
-        rp_text(digest), rp_int(intake->imported), rp_text(intake->id), rp_int(intake->file.size));
+static bool find_known(rp_db *db, rp_intake *intake) {
+    rp_rows rows =
+        rp_db_query(db,
+                    "SELECT key, id FROM matches WHERE (digest = ?1 AND (key > 0 OR NOT ?2))"
+                    " OR (id = ?3 AND size = ?4 AND digest IS NULL)",
+                    rp_text(intake->digest.text), rp_int(intake->imported), rp_text(intake->id),
+                    rp_int(intake->file.size));
     while (rp_rows_next(rows)) {
         if (!has_same_bytes(db, rp_rows_int(rows, 0), intake->file)) continue;
         rp_copy_text(intake->id, sizeof intake->id, rp_rows_text(rows, 1));
         return true;
     }
     return false;
+}
+
+static bool has_room(rp_db *db, rp_intake *intake) {
+    int64_t uploaded = rp_db_number(db, "SELECT upload_bytes FROM server");
+    return intake->imported || uploaded + (int64_t)intake->file.size <= RP_MAX_UPLOADS_SIZE ||
+           rp_fail(&intake->error, "the server holds its limit of %d GiB of uploads",
+                   (int)(RP_MAX_UPLOADS_SIZE >> 30));
 }
 
 static rp_intake_outcome check(rp_intake *intake, rp_archive *archive, const rp_library *library) {
@@ -39,10 +47,12 @@ static rp_intake_outcome check(rp_intake *intake, rp_archive *archive, const rp_
     rp_copy_text(intake->id, sizeof intake->id, header->id);
 
     // A file that is known needs no game.
+    intake->digest = rp_digest_of(intake->file);
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-    bool known = find_known(db, intake, rp_digest_of(intake->file).text);
+    bool known = find_known(db, intake), fits = has_room(db, intake);
     if (!rp_archive_finish(archive, db, error)) return RP_INTAKE_FAILED;
     if (known) return RP_INTAKE_KNOWN;
+    if (!fits) return RP_INTAKE_NO_ROOM;
     if (!game || !rp_replay_require_end(&outline, error)) return RP_INTAKE_INVALID;
     if (outline.end.tick > (uint32_t)intake->max_hours * 3600 * header->tick_rate) {
         rp_error_set(error, "it is longer than the limit of %d hours", intake->max_hours);
@@ -74,35 +84,57 @@ static void make_id(char id[RP_MATCH_ID_SIZE]) {
     id[RP_MATCH_ID_LENGTH] = '\0';
 }
 
-static rp_intake_outcome store(rp_db *db, rp_intake *intake, rp_archive *archive) {
-    rp_digest digest = rp_digest_of(intake->file);
-    if (find_known(db, intake, digest.text)) return RP_INTAKE_KNOWN;
-    int64_t uploaded = rp_db_number(db, "SELECT upload_bytes FROM server");
-    if (!intake->imported && uploaded + (int64_t)intake->file.size > RP_MAX_UPLOADS_SIZE) {
-        rp_error_set(&intake->error, "the server holds its limit of %d GiB of uploads",
-                     (int)(RP_MAX_UPLOADS_SIZE >> 30));
-        return RP_INTAKE_NO_ROOM;
+static void store_slice(rp_db *db, rp_intake *intake) {
+    size_t start = intake->stored_size;
+    rp_bytes slice = rp_bytes_up_to(rp_bytes_from(intake->file, start), RP_SLICE_SIZE);
+    rp_parts_append(db, intake->key, start, slice);
+    intake->stored_size += slice.size;
+    rp_parts_set_stray(db, intake->key, intake->stored_size < intake->file.size);
+}
+
+/// Writes all but the last slice, in a transaction each.
+static bool store_ahead(rp_intake *intake, rp_archive *archive, rp_error *error) {
+    const atomic_bool *cancelled = intake->limit.cancelled;
+    while (intake->file.size - intake->stored_size > RP_SLICE_SIZE) {
+        if (cancelled && *cancelled) return rp_fail(error, "the server is stopping");
+        rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+        store_slice(db, intake);
+        if (!rp_archive_finish(archive, db, error)) return false;
     }
+    return true;
+}
+
+static rp_intake_outcome store(rp_db *db, rp_intake *intake) {
+    if (find_known(db, intake)) return RP_INTAKE_KNOWN;
     if (!intake->imported || !id_is_free(db, intake->id)) make_id(intake->id);
     json_object_set_new(intake->object, "id", json_string(intake->id));
-    int64_t key = rp_archive_new_key(archive, intake->imported);
-    rp_parts_append(db, key, 0, intake->file);
-    rp_store_add(db, &(rp_ended_match){key, intake->edition, intake->object, intake->file.size,
-                                       digest.text});
+    store_slice(db, intake);
+    rp_store_add(db, &(rp_ended_match){intake->key, intake->edition, intake->object,
+                                       intake->file.size, intake->digest.text});
     return RP_INTAKE_ADDED;
 }
 
-void rp_intake_store(rp_intake *intakes, int count, rp_archive *archive) {
+static bool store_checked(rp_intake *intakes, int count, rp_archive *archive, rp_error *error) {
     bool any = false;
-    for (int i = 0; i < count; i++) any |= intakes[i].outcome == RP_INTAKE_CHECKED;
-    if (!any) return;
-
+    for (rp_intake *intake = intakes; intake < intakes + count; intake++) {
+        if (!intake->object) continue;
+        intake->key = rp_archive_new_key(archive, intake->imported);
+        if (!store_ahead(intake, archive, error)) return false;
+        any = true;
+    }
+    if (!any) return true;
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
     for (int i = 0; i < count; i++) {
-        if (intakes[i].object) intakes[i].outcome = store(db, &intakes[i], archive);
+        if (intakes[i].object) intakes[i].outcome = store(db, &intakes[i]);
     }
+    return rp_archive_finish(archive, db, error);
+}
+
+void rp_intake_store(rp_intake *intakes, int count, rp_archive *archive) {
     rp_error error;
-    bool saved = rp_archive_finish(archive, db, &error);
+    pthread_mutex_lock(&archive->strays_lock);
+    bool saved = store_checked(intakes, count, archive, &error);
+    pthread_mutex_unlock(&archive->strays_lock);
     for (rp_intake *intake = intakes; intake < intakes + count; intake++) {
         if (!saved && intake->object) {
             intake->outcome = RP_INTAKE_FAILED;
@@ -111,4 +143,5 @@ void rp_intake_store(rp_intake *intakes, int count, rp_archive *archive) {
         json_decref(intake->object);
         intake->object = NULL;
     }
+    rp_archive_sweep(archive, intakes->limit.cancelled);
 }

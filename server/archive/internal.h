@@ -20,7 +20,10 @@ struct rp_archive {
     // SQLite before 3.51.3 can corrupt a file that two connections write and checkpoint, so threads
     // take turns on one.
     pthread_mutex_t write_lock;
+    pthread_mutex_t turnstile; ///< Held while waiting for that, so that nobody has two turns first.
     rp_db *writer;
+
+    pthread_mutex_t strays_lock; ///< Held to add a replay by slices, so that no sweep takes them.
 
     rp_queue *idle_readers; ///< Of rp_db.
 

@@ -1,5 +1,6 @@
 #include "archive/journal.h"
 
+#include "archive/parts.h"
 #include "archive/store.h"
 
 #include <string.h>

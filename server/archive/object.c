@@ -13,7 +13,17 @@ json_t *rp_object_create(const rp_edition *edition, const rp_header *header, rp_
                                              "source", source, "ranked", ranked, "private",
                                              listing.is_private, "delay", listing.delay_seconds,
                                              "spectators", 0));
+    rp_object_set_status(object, edition, status);
     return object;
+}
+
+void rp_object_set_status(json_t *object, const rp_edition *edition, rp_status status) {
+    json_object_set_new(object, "status", json_string(rp_status_name(status)));
+    const json_t *mode = rp_edition_mode(edition, rp_member_text(object, "mode"));
+    bool cut_short = status != RP_STATUS_LIVE && status != RP_STATUS_FINISHED;
+    if (cut_short && json_is_true(json_object_get(mode, "lowest_wins"))) {
+        json_object_set_new(object, "ranked", json_false());
+    }
 }
 
 char *rp_json_text(const json_t *value) {

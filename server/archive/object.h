@@ -9,6 +9,9 @@
 json_t *rp_object_create(const rp_edition *edition, const rp_header *header, rp_status status,
                          const rp_results *results, const char *source, rp_listing listing);
 
+/// Where the lowest wins, leaving early would, so there a match that is cut short loses its rank.
+void rp_object_set_status(json_t *object, const rp_edition *edition, rp_status status);
+
 /// Compact JSON, for free().
 char *rp_json_text(const json_t *value);
 

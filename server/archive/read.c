@@ -4,8 +4,8 @@
 #include "archive/read.h"
 
 #include "archive/internal.h"
+#include "archive/parts.h"
 #include "archive/search.h"
-#include "archive/store.h"
 
 bool rp_archive_list(rp_archive *archive, const rp_query *query, rp_page *page, rp_error *error) {
     rp_live_search(&archive->live, query, page);

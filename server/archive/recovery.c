@@ -2,8 +2,8 @@
 #include "archive/blame.h"
 #include "archive/internal.h"
 #include "archive/journal.h"
+#include "archive/parts.h"
 #include "archive/rerun.h"
-#include "archive/store.h"
 #include "sys/logger.h"
 
 #include <string.h>
@@ -58,7 +58,7 @@ static bool read_survivors(rp_archive *archive, rp_table *survivors, rp_error *e
     rp_rows rows = rp_db_query(
         db,
         "SELECT key, id, edition, rankable, delay, tick, reached_at, object, ending, resumed_tick,"
-        " stalls, crashes FROM live WHERE edition IN (SELECT key FROM editions) GROUP BY id");
+        " stalls, crashes FROM live WHERE edition IN (SELECT key FROM editions) ORDER BY id");
     while (rp_rows_next(rows)) {
         survivor *found = read_survivor(archive, rows);
         rp_table_add(survivors, found);
@@ -104,9 +104,9 @@ static void interrupt(survivor *found, rp_outline *outline, const rp_game *game)
     rp_results *results = game ? rp_rerun(file, outline, game, &(rp_rerun_limit){0}, &error) : NULL;
     match->ending = results ? rp_live_object_with(match, RP_STATUS_INTERRUPTED, results)
                             : json_deep_copy(found->object);
+    rp_object_set_status(match->ending, match->edition, RP_STATUS_INTERRUPTED);
     json_object_update_new(match->ending,
-                           json_pack("{ss sI si}", "status", rp_status_name(RP_STATUS_INTERRUPTED),
-                                     "ticks", (json_int_t)match->tick, "spectators", 0));
+                           json_pack("{sI si}", "ticks", (json_int_t)match->tick, "spectators", 0));
     free(results);
 }
 

@@ -5,12 +5,17 @@
 
 #include "archive/shelves.h"
 
-/// A period with no more matches than this is read whole, and sorted.
-enum { SHORT_PERIOD_SIZE = 2000 };
+#include <string.h>
+
+enum {
+    SHORT_PERIOD_SIZE = 2000, ///< A period with no more matches is read whole, and sorted.
+    JUMP_COST = 40,           ///< Of going to another page of the file, in rows read in order.
+};
 
 typedef struct selection {
     rp_buffer shelves; ///< Of their keys.
     int64_t size;      ///< How many matches they hold.
+    bool has_names;    ///< Their rows hold the players' names.
 } selection;
 
 typedef struct search {
@@ -20,7 +25,9 @@ typedef struct search {
     selection chosen;
     rp_figure order; ///< In which the chosen shelves are read.
     bool checks_kind, checks_names;
-    rp_buffer kinds; ///< The keys of those wanted.
+    rp_buffer kinds;      ///< The keys of those wanted.
+    int64_t full_shelf;   ///< The one with every match.
+    int64_t player_shelf; ///< Which each match must be on too, or 0.
 } search;
 
 /// `row` begins with a shelf's key and size.
@@ -48,7 +55,7 @@ static bool choose_if_smaller(search *self, selection candidate) {
 }
 
 static selection select_kinds(search *self) {
-    selection selected = {0};
+    selection selected = {.has_names = true};
     rp_rows rows = rp_db_query(self->db, "SELECT key, size, label FROM shelves WHERE facet = ?",
                                rp_int(RP_FACET_KIND));
     while (rp_rows_next(rows)) {
@@ -62,13 +69,14 @@ static selection select_kinds(search *self) {
 /// names of one match after another would fill the page sooner than opening all their shelves.
 static selection select_names(const search *self, int64_t total) {
     selection selected = {0};
+    int64_t limit = self->query->limit, row_cost = self->chosen.has_names ? 1 : JUMP_COST;
     rp_rows rows = rp_db_query(self->db,
                                "SELECT key, size FROM suffixes JOIN shelves ON key = shelf"
                                " WHERE suffix >= ?1 AND suffix < ?1 || char(0x10ffff)",
                                rp_text(self->query->name_part));
     for (int64_t count = 1; rp_rows_next(rows); count++) {
         select_row(&selected, rows);
-        if (count > self->query->limit && count * selected.size > self->query->limit * total) {
+        if (count > limit && count * JUMP_COST > limit * total / selected.size * row_cost) {
             selected.size = INT64_MAX;
             break;
         }
@@ -92,37 +100,45 @@ static bool limits_across(const rp_query *query, rp_figure figure) {
 static bool period_is_short(const search *self) {
     rp_bounds period = self->query->bounds[RP_STARTED_AT];
     return !rp_db_number(self->db,
-                         "SELECT 1 FROM listings WHERE shelf = (SELECT key FROM shelves WHERE facet"
-                         " = ?) AND started_at BETWEEN ? AND ? LIMIT 1 OFFSET ?",
-                         rp_int(RP_FACET_ALL), rp_int(period.min), rp_int(period.max),
+                         "SELECT 1 FROM listings WHERE shelf = ? AND started_at BETWEEN ? AND ?"
+                         " LIMIT 1 OFFSET ?",
+                         rp_int(self->full_shelf), rp_int(period.min), rp_int(period.max),
                          rp_int(SHORT_PERIOD_SIZE));
+}
+
+static int64_t first_shelf(selection selected) {
+    return selected.shelves.size ? *RP_ITEMS(int64_t, &selected.shelves) : 0;
 }
 
 static void plan(search *self) {
     const rp_query *query = self->query;
     self->chosen = select_labels(self->db, RP_FACET_ALL, rp_int(0), rp_int(0));
+    self->chosen.has_names = true;
+    self->full_shelf = first_shelf(self->chosen);
     self->order = query->sort;
     self->checks_kind = query->game[0] || query->mode[0] || query->status[0] || query->source[0];
     self->checks_names = query->name_part[0];
-    int64_t total = self->chosen.size;
+    int64_t total = self->chosen.size, player_shelf = 0;
 
     if (self->checks_kind) choose_if_smaller(self, select_kinds(self));
     if (limits_across(query, RP_STARTED_AT) && period_is_short(self)) self->order = RP_STARTED_AT;
     if (query->player[0]) {
-        self->chosen.size = INT64_MAX; // Only their own shelf tells a player's matches.
+        self->chosen.size = INT64_MAX; // Their own shelf, unless a part of a name is rarer still.
         rp_value name = rp_text(query->player);
         choose_if_smaller(self, select_labels(self->db, RP_FACET_PLAYER, name, name));
-        return;
+        player_shelf = first_shelf(self->chosen);
     }
     if (self->order != query->sort) return;
-    if (limits_across(query, RP_STARTED_AT)) {
+    if (!query->player[0] && limits_across(query, RP_STARTED_AT)) {
         choose_if_smaller(self, select_range(self, RP_STARTED_AT, RP_FACET_ERA, rp_era_of));
     }
-    if (limits_across(query, RP_SCORE)) {
+    if (!query->player[0] && limits_across(query, RP_SCORE)) {
         choose_if_smaller(self, select_range(self, RP_SCORE, RP_FACET_BAND, rp_band_of));
     }
-    if (self->checks_names)
-        self->checks_names = !choose_if_smaller(self, select_names(self, total));
+    if (self->checks_names && choose_if_smaller(self, select_names(self, total))) {
+        self->checks_names = false;
+        self->player_shelf = player_shelf;
+    }
 }
 
 static bool takes_kind(const search *self, int64_t kind) {
@@ -132,20 +148,33 @@ static bool takes_kind(const search *self, int64_t kind) {
     return !self->checks_kind;
 }
 
-static bool takes_names(const search *self, int64_t key) {
-    return !self->checks_names ||
-           rp_db_number(self->db, "SELECT instr(names, ?) FROM matches WHERE key = ?",
-                        rp_text(self->query->name_part), rp_int(key));
+/// The columns of a walk, after the figures.
+enum { KEY = RP_FIGURE_COUNT, KIND, NAMES };
+
+/// Whether the walk's match is on `shelf` with `part` among its names there.
+static bool is_on_shelf(rp_rows walk, int64_t shelf, const char *part) {
+    return rp_db_number(walk.db,
+                        "SELECT instr(coalesce(names, ''), ?) FROM listings"
+                        " WHERE shelf = ? AND started_at = ? AND match = ?",
+                        rp_text(part), rp_int(shelf), rp_int(rp_rows_int(walk, RP_STARTED_AT)),
+                        rp_int(rp_rows_int(walk, KEY)));
 }
 
-#define WALK(figure, beyond, direction)                                                       \
-    "SELECT started_at, score, ticks, match, kind FROM listings WHERE shelf = ? AND (" figure \
-    ", match) " beyond " (?, ?) ORDER BY " figure " " direction ", match " direction
+static bool takes_names(const search *self, rp_rows walk) {
+    const char *part = self->query->name_part;
+    if (self->player_shelf) return is_on_shelf(walk, self->player_shelf, "");
+    if (!self->checks_names) return true;
+    const char *names = rp_rows_text(walk, NAMES);
+    return names ? strstr(names, part) != NULL : is_on_shelf(walk, self->full_shelf, part);
+}
+
+#define WALK(figure, beyond, direction)                                                      \
+    "SELECT started_at, score, ticks, match, kind, names FROM listings WHERE shelf = ? AND " \
+    "(" figure ", match) " beyond " (?, ?) ORDER BY " figure " " direction ", match " direction
 #define WALKS(figure) \
     { WALK(figure, "<", "DESC"), WALK(figure, ">", "ASC") }
 
 static void read_shelf(const search *self, int64_t shelf) {
-    enum { KEY = RP_FIGURE_COUNT, KIND };
     static const char *const walks[RP_FIGURE_COUNT][2] = {WALKS("started_at"), WALKS("score"),
                                                           WALKS("ticks")};
     const rp_query *query = self->query;
@@ -168,7 +197,7 @@ static void read_shelf(const search *self, int64_t shelf) {
             return;
         }
         if (!past && rp_query_takes_figures(query, figures) &&
-            takes_kind(self, rp_rows_int(rows, KIND)) && takes_names(self, place.key)) {
+            takes_kind(self, rp_rows_int(rows, KIND)) && takes_names(self, rows)) {
             rp_page_offer(self->page, query, place, NULL);
         }
     }

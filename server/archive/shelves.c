@@ -20,6 +20,7 @@ typedef struct shelving {
     rp_db *db;
     int64_t key;
     const int64_t *figures;
+    const char *names;
     int64_t kind;
 } shelving;
 
@@ -50,10 +51,10 @@ static void put_on(shelving *match, rp_facet facet, rp_value label) {
     }
     if (facet == RP_FACET_KIND) match->kind = shelf;
     // An imported file can have one name in two seats.
-    rp_db_run(db, "INSERT OR IGNORE INTO listings VALUES (?, ?, ?, ?, ?, ?)", rp_int(shelf),
+    rp_db_run(db, "INSERT OR IGNORE INTO listings VALUES (?, ?, ?, ?, ?, ?, ?)", rp_int(shelf),
               rp_int(match->figures[RP_STARTED_AT]), rp_int(match->key),
               rp_int(match->figures[RP_SCORE]), rp_int(match->figures[RP_TICKS]),
-              rp_int(match->kind));
+              rp_int(match->kind), rp_text(facet <= RP_FACET_KIND ? match->names : NULL));
     rp_db_run(db, "UPDATE shelves SET size = size + changes() WHERE key = ?", rp_int(shelf));
 }
 
@@ -72,7 +73,7 @@ static void take_off(shelving *match, rp_facet facet, rp_value label) {
 
 static void for_each_shelf(rp_db *db, int64_t key, const rp_facts *facts,
                            void (*visit)(shelving *, rp_facet, rp_value)) {
-    shelving match = {db, key, facts->figures};
+    shelving match = {db, key, facts->figures, (char *)facts->loose_names.data};
     visit(&match, RP_FACET_KIND, rp_text(facts->kind));
     visit(&match, RP_FACET_ALL, rp_int(0));
     visit(&match, RP_FACET_ERA, rp_int(rp_era_of(facts->figures[RP_STARTED_AT])));

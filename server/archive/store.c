@@ -1,43 +1,15 @@
 #include "archive/store.h"
 
+#include "archive/parts.h"
 #include "archive/shelves.h"
 #include "format/name.h"
 
-#include <string.h>
 #include <time.h>
-
-enum { PART_SIZE = 1 << 16 };
-
-void rp_parts_append(rp_db *db, int64_t key, size_t start, rp_bytes bytes) {
-    for (size_t done = 0; done < bytes.size; done += PART_SIZE) {
-        rp_db_run(db, "INSERT INTO parts VALUES (?, ?, ?)", rp_int(key), rp_int(start + done),
-                  rp_blob(rp_bytes_up_to(rp_bytes_from(bytes, done), PART_SIZE)));
-    }
-}
-
-void rp_parts_read(rp_db *db, int64_t key, size_t offset, size_t max_size, rp_buffer *bytes) {
-    rp_rows parts = rp_db_query(
-        db,
-        "SELECT start, bytes FROM parts WHERE match = ?1 AND start < ?2 + ?3 AND start >="
-        " (SELECT max(start) FROM parts WHERE match = ?1 AND start <= ?2) ORDER BY start",
-        rp_int(key), rp_int(offset), rp_int(max_size));
-    for (size_t got = 0; rp_rows_next(parts);) {
-        size_t skipped = offset + got - (size_t)rp_rows_int(parts, 0);
-        rp_bytes part =
-            rp_bytes_up_to(rp_bytes_from(rp_rows_bytes(parts, 1), skipped), max_size - got);
-        rp_buffer_append(bytes, part.data, part.size);
-        got += part.size;
-    }
-}
 
 static void add_ranks(rp_db *db, const rp_ended_match *match) {
     const json_t *object = match->object, *players = json_object_get(object, "players");
     const json_t *mode = rp_edition_mode(match->edition, rp_member_text(object, "mode"));
     bool lowest_wins = json_is_true(json_object_get(mode, "lowest_wins"));
-    bool finished = strcmp(rp_member_text(object, "status"), "finished") == 0;
-    // Where the lowest wins, leaving early would.
-    if (!json_is_true(json_object_get(object, "ranked")) || (lowest_wins && !finished)) return;
-
     const char *column = rp_member_text(mode, "ranked_by");
     for (size_t i = 0; i < json_array_size(players); i++) {
         const json_t *player = json_array_get(players, i);
@@ -57,20 +29,18 @@ void rp_store_add(rp_db *db, const rp_ended_match *match) {
     rp_facts facts = rp_facts_of(match->object);
     char *text = rp_json_text(match->object);
     bool uploaded = match->key < 0 && match->digest; // Its date is only its own claim.
-    rp_db_run(db, "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rp_int(match->key),
+    rp_db_run(db, "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rp_int(match->key),
               rp_text(rp_member_text(match->object, "id")), rp_int(match->edition->key),
               rp_int(uploaded ? time(NULL) : facts.figures[RP_STARTED_AT]), rp_int(match->size),
-              rp_int(facts.figures[RP_TICKS]), rp_text(match->digest),
-              rp_text((char *)facts.loose_names.data), rp_text(text));
-    if (match->key > 0) {
-        rp_shelves_add(db, match->key, &facts);
-        add_ranks(db, match);
-    }
+              rp_int(facts.figures[RP_TICKS]), rp_text(match->digest), rp_text(text));
+    if (match->key > 0) rp_shelves_add(db, match->key, &facts);
+    if (json_is_true(json_object_get(match->object, "ranked"))) add_ranks(db, match);
     free(text);
     rp_facts_free(&facts);
 }
 
 void rp_store_remove(rp_db *db, int64_t key) {
+    rp_parts_discard(db, key);
     rp_rows row =
         rp_db_query(db, "DELETE FROM matches WHERE key = ? RETURNING object", rp_int(key));
     if (!rp_rows_next(row) || key < 0) return;

@@ -4,12 +4,6 @@
 #include "archive/db.h"
 #include "archive/object.h"
 
-/// Adds bytes to a match's replay, which has `start` bytes so far.
-void rp_parts_append(rp_db *db, int64_t key, size_t start, rp_bytes bytes);
-
-/// Appends to `bytes` up to `max_size` of a match's replay, from `offset`.
-void rp_parts_read(rp_db *db, int64_t key, size_t offset, size_t max_size, rp_buffer *bytes);
-
 typedef struct rp_ended_match {
     int64_t key; ///< Negative keeps it out of every list.
     const rp_edition *edition;
@@ -21,6 +15,7 @@ typedef struct rp_ended_match {
 /// Makes a match public: by its id, in the lists and on its leaderboard.
 void rp_store_add(rp_db *db, const rp_ended_match *match);
 
+/// A large replay leaves parts for rp_archive_sweep().
 void rp_store_remove(rp_db *db, int64_t key);
 
 /// Whether a match with this id has ended here, or was deleted anywhere in the cluster.

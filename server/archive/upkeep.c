@@ -1,6 +1,7 @@
 #include "archive/change.h"
 #include "archive/internal.h"
 #include "archive/names.h"
+#include "archive/parts.h"
 #include "archive/store.h"
 
 static const rp_time pruning_slice = 30 * RP_MILLISECOND;
@@ -42,6 +43,22 @@ bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, 
     archive->removals += next.removed - pruning->removed;
     *pruning = next;
     return true;
+}
+
+void rp_archive_sweep(rp_archive *archive, const atomic_bool *cancelled) {
+    rp_error ignored;
+    for (bool more = true; more && !(cancelled && *cancelled);) {
+        pthread_mutex_lock(&archive->strays_lock);
+        rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+        int64_t key = rp_db_number(db, "SELECT match FROM strays");
+        more = rp_archive_finish(archive, db, &ignored) && key;
+        if (more) {
+            db = rp_archive_begin(archive, RP_DB_WRITE);
+            rp_parts_discard(db, key);
+            more = rp_archive_finish(archive, db, &ignored);
+        }
+        pthread_mutex_unlock(&archive->strays_lock);
+    }
 }
 
 bool rp_archive_ban(rp_archive *archive, const char *name, rp_error *error) {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { scratch, start } from "../support/programs.js";
+import { scratch, start, until } from "../support/programs.js";
 import {
   admin,
   databaseOf,
@@ -51,6 +51,25 @@ test("import and delete work with the server stopped or running", async (t) => {
   const left =
     "SELECT count(*) FROM matches UNION SELECT count(*) FROM parts UNION SELECT count(*) FROM suffixes";
   assert.equal(await sqlite(databaseOf(home), left), "0");
+});
+
+test("a large replay goes in and out by slices, and a crash between them leaves nothing", async (t) => {
+  const server = await serve(t);
+  const count = (table) => sqlite(databaseOf(server.home), `SELECT count(*) FROM ${table}`);
+  const { path, bytes } = await simulate("arena", "--players", 128, "--option", "seconds=60");
+  assert.ok(bytes.length > 3 << 20);
+  const [id, again] = idsIn((await admin(server.home, "import", path, path)).stdout);
+  assert.deepEqual([again, await count("strays")], [id, "0"]);
+  assert.deepEqual(await download(server, id), bytes);
+  assert.equal((await admin(server.home, "delete", id)).status, 0);
+  assert.deepEqual([await count("parts"), await count("strays")], ["0", "0"]);
+
+  await admin(server.home, "import", path);
+  await server.stop("SIGKILL");
+  const halfDone = "INSERT INTO strays SELECT key FROM matches; DELETE FROM matches";
+  await sqlite(databaseOf(server.home), halfDone);
+  await serve(t, { home: server.home });
+  await until("the parts to go", async () => (await count("parts")) === "0");
 });
 
 test("prune keeps what is recent, live or on a leaderboard", async (t) => {

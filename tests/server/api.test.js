@@ -27,7 +27,7 @@ function assertFits(value, schema, description, where) {
   for (const name of schema.required ?? []) assert.ok(name in value, `${where} lacks ${name}`);
   for (const [name, member] of type === "array" || type === "object" ? Object.entries(value) : []) {
     const inner = schema.items ?? schema.properties?.[name] ?? schema.additionalProperties;
-    assert.notEqual(inner, false, `${where}.${name} is not described`);
+    assert.ok(inner || !schema.properties, `${where}.${name} is not described`);
     if (inner) assertFits(member, inner, description, `${where}.${name}`);
   }
 }

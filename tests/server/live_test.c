@@ -80,13 +80,17 @@ static void post_progress(fixture *f, rp_request request) {
     post(f, request);
 }
 
-static void begin(fixture *f, rp_listing listing, int length) {
+static void begin_mode(fixture *f, const char *mode, rp_listing listing, int length) {
     const rp_game *game = f->place.library.modules[0].game;
-    rp_header header = test_header(game, "most", 1, 1);
+    rp_header header = test_header(game, mode, 1, 1);
     header.rules.options[0] = length;
     rp_copy_text(header.id, sizeof header.id, id);
     assert_true(rp_recording_start(&f->recording, game, &header, &(rp_error){""}));
     post_progress(f, (rp_request){RP_REQUEST_BEGIN, .listing = listing});
+}
+
+static void begin(fixture *f, rp_listing listing, int length) {
+    begin_mode(f, "most", listing, length);
 }
 
 /// Taps on every other tick.
@@ -119,7 +123,7 @@ static rp_reply claim(fixture *f, uint8_t key, const char *name) {
 
 /// All that the public can learn of the match.
 typedef struct sighting {
-    bool ended, fetched;
+    bool ended, fetched, called_ranked;
     int64_t ticks, score, listed, listed_with_score, ranked;
     rp_feed_progress replay;
 } sighting;
@@ -143,12 +147,13 @@ static sighting look(fixture *f) {
     json_t *object = json_loadb((char *)bytes.data, bytes.size, JSON_REJECT_DUPLICATES, NULL);
     assert_non_null(object);
     seen.ended = strcmp(rp_member_text(object, "status"), "live") != 0;
+    seen.called_ranked = json_is_true(json_object_get(object, "ranked"));
     seen.ticks = rp_member_int(object, "ticks");
     seen.score = rp_member_int(object, "score");
     seen.listed = count_listed(f, 0);
     seen.listed_with_score = count_listed(f, 1);
-    json_t *entries =
-        rp_archive_leaderboard(archive, rp_archive_catalog(archive)->editions, "most", 9, &error);
+    json_t *entries = rp_archive_leaderboard(archive, rp_archive_catalog(archive)->editions,
+                                             rp_member_text(object, "mode"), 9, &error);
     seen.ranked = (int64_t)json_array_size(entries);
 
     bytes.size = 0;
@@ -187,6 +192,36 @@ static void a_match_is_shown_as_it_grows_and_then_ranks(void **state) {
     assert_true(seen.ended && seen.score == 45 && seen.listed == 1 && seen.ranked == 1 &&
                 seen.fetched);
     assert_true(seen.replay.size == f->sent && seen.replay.ended);
+}
+
+static void an_abandoned_score_ranks(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){.rankable = true}, 90);
+    play(f, 4);
+    rp_recording_abandon(&f->recording);
+    play(f, 0);
+    sighting seen = look_until(f, 4, true);
+    assert_true(seen.called_ranked && seen.ranked == 1);
+}
+
+static void an_abandoned_race_loses_its_rank(void **state) {
+    fixture *f = *state;
+    begin_mode(f, "quickest", (rp_listing){.rankable = true}, 90);
+    play(f, 4);
+    assert_true(look_until(f, 4, false).called_ranked);
+    rp_recording_abandon(&f->recording);
+    play(f, 0);
+    sighting seen = look_until(f, 4, true);
+    assert_false(seen.called_ranked || seen.ranked);
+}
+
+static void an_interrupted_race_loses_its_rank(void **state) {
+    fixture *f = *state;
+    begin_mode(f, "quickest", (rp_listing){.rankable = true}, 90);
+    play(f, 4);
+    while (!look(f).ended) restart(f);
+    sighting seen = look(f);
+    assert_false(seen.called_ranked || seen.ranked);
 }
 
 static void a_private_match_is_reached_only_by_its_id(void **state) {
@@ -322,6 +357,9 @@ static void while_the_database_is_locked_nothing_new_shows_and_nothing_is_lost(v
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_match_is_shown_as_it_grows_and_then_ranks),
+        TEST(an_abandoned_score_ranks),
+        TEST(an_abandoned_race_loses_its_rank),
+        TEST(an_interrupted_race_loses_its_rank),
         TEST(a_private_match_is_reached_only_by_its_id),
         TEST(a_delay_hides_a_saved_ending_across_restarts),
         TEST(a_delayed_ending_comes_out_when_its_time_is_up),

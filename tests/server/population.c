@@ -1,5 +1,6 @@
 #include "population.h"
 
+#include "archive/parts.h"
 #include "archive/store.h"
 
 #include <reprise/random.h>
@@ -83,7 +84,8 @@ json_t *population_object(int index, int count) {
                      "started_at", started_at, "ticks", ticks, "tick_rate", 60, "score", score,
                      "state_hash", "0123456789abcdef", "stats", "time", ticks, "players", players,
                      "build", "source", imported ? "import" : "online", "ranked",
-                     !imported && index % 4, "private", false, "delay", 0, "spectators", 0);
+                     !imported && index % 4 && (index % 7 || fate >= 100), "private", false,
+                     "delay", 0, "spectators", 0);
 }
 
 void population_store(rp_archive *archive, int count) {

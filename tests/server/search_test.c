@@ -160,7 +160,7 @@ static bool cost_of(const known *match, const char *mode, int seat, int64_t *cos
                 ? match->figures[RP_TICKS]
                 : -rp_member_int(json_array_get(json_object_get(object, "players"), seat), "score");
     return !match->removed && json_is_true(json_object_get(object, "ranked")) &&
-           has_text(match, "mode", mode) && has_text(match, "status", timed ? "finished" : "");
+           has_text(match, "mode", mode);
 }
 
 static void check_leaderboard(const char *mode) {
@@ -199,6 +199,20 @@ static void check_leaderboard(const char *mode) {
 static void every_filter_and_sort_equals_brute_force(void **state) {
     (void)state;
     check_random_queries(1, 600);
+}
+
+static void a_part_of_a_name_narrows_a_players_matches(void **state) {
+    (void)state;
+    static const char *const parts[] = {"ad", "x", "ka", "kami", "kamiro", "no"};
+    rp_random random = {5};
+    int answered = 0;
+    for (int i = 0; i < 4 * RP_COUNT(parts); i++) {
+        rp_query query = random_query(&random, 0);
+        rp_copy_text(query.player, sizeof query.player, "ada");
+        rp_copy_text(query.name_part, sizeof query.name_part, parts[i % RP_COUNT(parts)]);
+        answered += check_two_pages(query, &random) > 0;
+    }
+    assert_true(answered >= 16);
 }
 
 static void leaderboards_equal_brute_force(void **state) {
@@ -293,6 +307,7 @@ static void pruning_takes_old_matches_and_leaves_the_leaderboards(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_filter_and_sort_equals_brute_force),
+        cmocka_unit_test(a_part_of_a_name_narrows_a_players_matches),
         cmocka_unit_test(leaderboards_equal_brute_force),
         cmocka_unit_test(no_page_scans_the_table_or_reads_a_replay),
         cmocka_unit_test(deleted_matches_leave_the_lists_and_the_next_best_ranks),

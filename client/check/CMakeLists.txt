@@ -1,1 +1,1 @@
-reprise_folder(check USES reprise_sys)
+reprise_folder(check USES reprise_sys reprise_ui)

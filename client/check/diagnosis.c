@@ -3,9 +3,11 @@
 #include "check/trial.h"
 #include "sys/clock.h"
 
+#include <string.h>
 #include <time.h>
 
 #define ONLY_READS "It may only read the state, and must write to nothing that update reads."
+#define BAD_INDEX "a failed assert or an index out of range, or "
 #define OUTSIDE "state outside the struct, such as a static or global variable. "
 
 static const char *const causes[RP_DISTURBANCE_COUNT] = {
@@ -25,12 +27,27 @@ static const char *const causes[RP_DISTURBANCE_COUNT] = {
     [RP_DISTURB_BY_NEIGHBOUR] = OUTSIDE "All matches share it: move it into the struct.",
 };
 
+static const char *cause_of_crash(const char *activity) {
+    if (strcmp(activity, "bot") == 0) return BAD_INDEX "bot_memory_size is less than the bot uses.";
+    if (strcmp(activity, "draw") == 0 || strcmp(activity, "sound") == 0) {
+        return BAD_INDEX "rp_smooth is given a copy of a field. Mind that view->follow can be -1.";
+    }
+    return BAD_INDEX "state_size is less than the state's struct.";
+}
+
 static void wait_until_after(time_t second) {
     while (time(NULL) <= second) rp_sleep(10 * RP_MILLISECOND);
 }
 
+static rp_outcome run(rp_lab *lab, rp_experiment *experiment, const void *plan,
+                      rp_diagnosis *diagnosis) {
+    rp_outcome outcome = rp_lab_run(lab, experiment, plan, &diagnosis->finding);
+    if (outcome == RP_OUTCOME_CRASHED) diagnosis->cause = cause_of_crash(lab->notebook->activity);
+    return outcome;
+}
+
 static rp_outcome try(rp_lab *lab, rp_disturbance disturbance, rp_diagnosis *diagnosis) {
-    rp_outcome outcome = rp_lab_run(lab, rp_trial_run, &disturbance, &diagnosis->finding);
+    rp_outcome outcome = run(lab, rp_trial_run, &disturbance, diagnosis);
     if (outcome == RP_OUTCOME_FAILED) diagnosis->cause = causes[disturbance];
     return outcome;
 }
@@ -38,7 +55,7 @@ static rp_outcome try(rp_lab *lab, rp_disturbance disturbance, rp_diagnosis *dia
 bool rp_diagnose(rp_lab *lab, const rp_specimen *specimen, bool wait_for_clock,
                  rp_diagnosis *diagnosis) {
     *diagnosis = (rp_diagnosis){0};
-    if (rp_lab_run(lab, rp_specimen_record, specimen, &diagnosis->finding) != RP_OUTCOME_PASSED ||
+    if (run(lab, rp_specimen_record, specimen, diagnosis) != RP_OUTCOME_PASSED ||
         try(lab, RP_DISTURB_NOTHING, diagnosis) != RP_OUTCOME_PASSED) {
         return false;
     }
@@ -52,30 +69,4 @@ bool rp_diagnose(rp_lab *lab, const rp_specimen *specimen, bool wait_for_clock,
     // Time passes in every trial, so another is to blame only if time alone changes nothing.
     if (wait_for_clock || outcome == RP_OUTCOME_FAILED) wait_until_after(first_played);
     return try(lab, RP_DISTURB_TIME, diagnosis) == RP_OUTCOME_PASSED && !outcome;
-}
-
-bool rp_check_wasm(const rp_module *module, rp_error *error) {
-    enum { PREAMBLE_SIZE = 8, IMPORT_SECTION = 2 };
-    rp_path path = rp_module_wasm_path(module);
-    rp_buffer file = {0};
-    bool passed = rp_file_read(path.text, SIZE_MAX, &file, error);
-    rp_wire sections = rp_wire_reader(rp_bytes_from(rp_buffer_bytes(&file), PREAMBLE_SIZE));
-    while (passed && sections.input.size && sections.status == RP_WIRE_OK) {
-        uint32_t kind = 0, count = 0;
-        rp_bytes contents = {0};
-        rp_wire_u32(&sections, &kind);
-        rp_wire_bytes(&sections, &contents);
-        if (kind != IMPORT_SECTION) continue;
-        char source[64] = "", name[64] = "";
-        rp_wire imports = rp_wire_reader(contents);
-        rp_wire_u32(&imports, &count);
-        rp_wire_text(&imports, source, sizeof source);
-        rp_wire_text(&imports, name, sizeof name);
-        passed = rp_fail(error,
-                         "%s needs the system call %s, so no browser can run it. A game may "
-                         "not use clocks, files or the environment, even to draw",
-                         path.text, name);
-    }
-    rp_buffer_free(&file);
-    return passed;
 }

@@ -13,6 +13,3 @@ typedef struct rp_diagnosis {
 /// `wait_for_clock` lets a second go by, without which a coarse clock is noticed only by luck.
 bool rp_diagnose(rp_lab *lab, const rp_specimen *specimen, bool wait_for_clock,
                  rp_diagnosis *diagnosis);
-
-/// Fails if the module's WebAssembly is missing, or needs a system call, which no browser gives it.
-bool rp_check_wasm(const rp_module *module, rp_error *error);

@@ -45,6 +45,7 @@ rp_outcome rp_lab_run(rp_lab *lab, rp_experiment *experiment, const void *plan, 
     } else if (status != 0) {
         rp_error_set(finding, "at tick %u, %s crashed (%s)", notebook->tick, notebook->activity,
                      WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the process exited");
+        return RP_OUTCOME_CRASHED;
     } else if (notebook->failed) {
         rp_error_set(finding, "at tick %u, %s", notebook->tick, notebook->finding.message);
         return RP_OUTCOME_FAILED;

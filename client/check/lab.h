@@ -32,7 +32,8 @@ void rp_lab_close(rp_lab *lab);
 typedef enum rp_outcome {
     RP_OUTCOME_PASSED,
     RP_OUTCOME_FAILED, ///< The experiment returned false.
-    RP_OUTCOME_BROKE,  ///< It crashed or hung.
+    RP_OUTCOME_CRASHED,
+    RP_OUTCOME_BROKE, ///< It hung, or could not be started.
 } rp_outcome;
 
 typedef bool rp_experiment(rp_lab *lab, const void *plan, rp_error *finding);

@@ -1,5 +1,6 @@
 #include "check/specimen.h"
 
+#include "check/fence.h"
 #include "core/bot.h"
 #include "core/descriptor.h"
 
@@ -63,7 +64,7 @@ static rp_header make_header(const rp_game *game, const rp_specimen *specimen, r
 
 bool rp_specimen_record(rp_lab *lab, const void *specimen, rp_error *finding) {
     const rp_specimen *plan = specimen;
-    const rp_game *game = lab->module.game;
+    const rp_game *game = rp_fence(lab->module.game);
     rp_random random = {plan->rules.seed};
     rp_header cast = make_header(game, plan, &random), header = cast;
     int seat_count = header.rules.seat_count;

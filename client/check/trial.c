@@ -1,5 +1,6 @@
 #include "check/trial.h"
 
+#include "check/fence.h"
 #include "check/history.h"
 #include "check/surroundings.h"
 #include "core/bot.h"
@@ -18,11 +19,14 @@ typedef struct trial {
     rp_match aside; ///< The prediction that is rolled back, or the neighbour.
     rp_bot bots[RP_MAX_SEATS];
     rp_picture *picture;
+    void *previous; ///< So far from the state that rp_smooth() crashes on a pointer into neither.
 } trial;
 
 /// Goes through the roles, and through following each seat and all, as the ticks go by.
-static rp_view view_for(const rp_match *match, const char **names) {
-    rp_view view = rp_match_view(match, names);
+static rp_view view_for(const rp_match *match) {
+    // Printing the name of RP_FOLLOW_ALL crashes.
+    static const char *names[1 + RP_MAX_SEATS] = {(const char *)1};
+    rp_view view = rp_match_view(match, names + 1);
     view.width = 1280;
     view.height = 720;
     view.follow = (int)(match->tick % (view.seat_count + 1U)) - 1;
@@ -30,13 +34,16 @@ static rp_view view_for(const rp_match *match, const char **names) {
     return view;
 }
 
-static void draw(trial *run, const rp_view *view) {
+static void draw(trial *run, rp_view *view) {
     const rp_game *game = run->playback.match.game;
+    if (view->tick) view->previous = run->previous;
+    view->blend = 0.5F;
     rp_scene *scene = rp_picture_begin(run->picture, view->width, view->height);
     game->draw(view->state, view, scene);
     rp_view ghost = *view;
     ghost.ghost_under = view;
     if (view->follow != RP_FOLLOW_ALL) game->draw(ghost.state, &ghost, scene);
+    memcpy(run->previous, view->state, game->state_size);
 }
 
 /// Plays ahead on a copy with the buttons guessed wrong, and goes back to the match as it was.
@@ -71,8 +78,7 @@ static bool play_neighbour(trial *run, const rp_header *header, rp_error *findin
 static bool disturb(trial *run, const rp_header *header, rp_error *finding) {
     const rp_match *match = &run->playback.match;
     const rp_game *game = match->game;
-    const char *names[RP_MAX_SEATS];
-    rp_view view = view_for(match, names);
+    rp_view view = view_for(match);
     switch (run->disturbance) {
     case RP_DISTURB_BY_DRAW:
         rp_lab_note(run->lab, "draw", match->tick);
@@ -160,12 +166,14 @@ bool rp_trial_run(rp_lab *lab, const void *disturbance, rp_error *finding) {
     static rp_outline outline;
     static trial run;
     run = (trial){lab, *(const rp_disturbance *)disturbance, .picture = rp_picture_create()};
-    if (run.disturbance == RP_DISTURB_ADDRESSES && !rp_relocate(&lab->module, finding))
+    if (run.disturbance == RP_DISTURB_ADDRESSES && !rp_relocate(&lab->module, finding)) {
         return false;
+    }
     rp_surroundings surroundings = {.garbage = run.disturbance == RP_DISTURB_GARBAGE ? 0xa5 : 0,
                                     .rand_seed = run.disturbance == RP_DISTURB_RAND ? 7 : 0};
     const rp_game *game = rp_surround(lab->module.game, surroundings);
     run.history = (rp_history){lab->notebook, game->state_size};
+    run.previous = rp_fenced_memory(game->state_size);
     return rp_replay_outline(rp_lab_replay(lab), &outline, finding) &&
            rp_playback_start(&run.playback, game, &outline.header, outline.log_offset, finding) &&
            play(&run, &outline, finding);

@@ -1,4 +1,5 @@
 #include "check/diagnosis.h"
+#include "check/inspection.h"
 #include "commands/command.h"
 #include "core/descriptor.h"
 
@@ -48,8 +49,9 @@ static bool check_match(examination *exam, int mode, int seat_count, bool random
     puts("FAILED");
     fflush(stdout);
     rp_error_set(error, "%s fails %s", game->name, diagnosis.finding.message);
-    if (diagnosis.cause)
+    if (diagnosis.cause) {
         rp_error_set(error, "%s\nLikely cause: %s", error->message, diagnosis.cause);
+    }
     if (strstr(diagnosis.finding.message, "in byte ")) {
         rp_error_set(error,
                      "%s\nList the state's fields in the descriptor to see their names here.",
@@ -83,7 +85,8 @@ static int run(rp_invocation *call) {
     }
     const rp_module *module = rp_library_find(&call->library, arguments->operands[0], 0, error);
     if (!module || !rp_lab_open(&exam.lab, module, error)) return RP_EXIT_FAILURE;
-    bool passed = check_matches(&exam, error) && rp_check_wasm(module, error);
+    bool passed = rp_check_bindings(module->game, error) && check_matches(&exam, error) &&
+                  rp_check_wasm(module, error);
     rp_lab_close(&exam.lab);
     if (!passed) return RP_EXIT_FAILURE;
     printf("%s version %u is deterministic in %d matches, %" PRIu64 " ticks in all\n",

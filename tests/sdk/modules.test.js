@@ -74,6 +74,27 @@ test("versions sit side by side: a replay uses its own, and a new match the newe
   assert(fresh.score > old.score);
 });
 
+test("check notices the slips that would otherwise pass unseen", async () => {
+  const slips = [
+    [["ArrowRight,KeyD", "ArrowRight,D"], /control x is bound to "D", which is no key/],
+    [["ArrowUp", "arrowup"], /control y is bound to "arrowup"/],
+    [['"leftx"', '"stick"'], /"stick", which is no part of a pad/],
+    [["(void)memory;", "++*(int *)memory;"], /tick 0, bot crashed.*bot_memory_size/s],
+    [["(void)tick;", "((int *)state)[sizeof(world)] = 1;"], /update crashed.*state_size/s],
+    [["names[seat]", "names[view->follow]"], /draw crashed.*follow can be -1/s],
+    [["&self->x, 100", "&(float){self->x}, 100"], /draw crashed.*copy of a field/s],
+  ];
+  for (const [edit, cause] of slips) {
+    const home = scratch();
+    compile(home, "starter-1.so", 1, edit);
+    const { status, stderr } = await reprise("check starter --games . --ticks 9".split(" "), {
+      home,
+    });
+    assert.equal(status, 1);
+    assert.match(stderr, cause);
+  }
+});
+
 test("an option is taken and shown only in the modes that offer it", async () => {
   const home = scratch();
   const run = (line) => reprise(line.split(" "), { home });

@@ -36,12 +36,12 @@ bool rp_in_sight(const rp_sight *sight, rp_vec2 point, float reach) {
            point.y > visible.y - reach && point.y < visible.y + visible.height + reach;
 }
 
-rp_rect rp_split_screen(rp_rect area, int count, int index, float gap) {
+rp_rect rp_split_screen(rp_rect area, int count, int index, float gap, float aspect) {
     int columns = 1, rows = count;
     float best = 0;
     for (int across = 1; across <= count; across++) {
         int down = (count + across - 1) / across;
-        float fit = fminf(area.width / across / 4, area.height / down / 3);
+        float fit = fminf(area.width / across / aspect, area.height / down);
         if (fit <= best) continue;
         best = fit;
         columns = across;

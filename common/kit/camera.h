@@ -42,5 +42,6 @@ void rp_end_sight(const rp_sight *sight);
 /// Whether anything within `reach` of a point can be seen.
 bool rp_in_sight(const rp_sight *sight, rp_vec2 point, float reach);
 
-/// Pane `index` of `count` that share `area`, `gap` apart and each as near to 4:3 as can be.
-rp_rect rp_split_screen(rp_rect area, int count, int index, float gap);
+/// Pane `index` of `count` that share `area`, `gap` apart, arranged to fit the largest picture that
+/// is `aspect` times as wide as it is high.
+rp_rect rp_split_screen(rp_rect area, int count, int index, float gap, float aspect);

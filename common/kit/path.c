@@ -1,5 +1,7 @@
 #include "kit/path.h"
 
+#include <stdlib.h>
+
 enum { SIDES = 4 };
 
 /// Returns how many there are.
@@ -14,6 +16,7 @@ static int list_neighbours(rp_path_grid grid, int cell, int neighbours[SIDES]) {
 
 void rp_path_distances(rp_path_grid grid, int origin, uint16_t *distances) {
     uint16_t queue[RP_MAX_PATH_CELLS];
+    if (grid.columns * grid.rows > RP_MAX_PATH_CELLS) abort();
     for (int cell = 0; cell < grid.columns * grid.rows; cell++) distances[cell] = RP_UNREACHABLE;
     distances[origin] = 0;
     queue[0] = (uint16_t)origin;

@@ -7,7 +7,7 @@ enum { RP_MAX_PATH_CELLS = 4096, RP_UNREACHABLE = UINT16_MAX };
 
 typedef struct rp_path_grid {
     const uint8_t *blocked; ///< By cell; 0 is free.
-    int columns, rows;      ///< At most RP_MAX_PATH_CELLS cells in all.
+    int columns, rows;      ///< At most RP_MAX_PATH_CELLS cells in all, or it aborts.
 } rp_path_grid;
 
 /// Fills in each cell's steps from `origin`, or RP_UNREACHABLE. `origin` itself may be blocked.

@@ -37,18 +37,18 @@ static void panes_cover_the_screen_and_do_not_overlap(void **state) {
         for (int count = 1; count <= 9; count++) {
             float covered = 0;
             for (int index = 0; index < count; index++) {
-                rp_rect a = rp_split_screen(screens[i], count, index, 0);
+                rp_rect a = rp_split_screen(screens[i], count, index, 0, 1);
                 covered += a.width * a.height;
                 for (int other = 0; other < index; other++) {
-                    rp_rect b = rp_split_screen(screens[i], count, other, 0);
+                    rp_rect b = rp_split_screen(screens[i], count, other, 0, 1);
                     assert_true(b.x + b.width <= a.x || b.y + b.height <= a.y);
                 }
             }
             assert_int_equal(covered, screens[i].width * screens[i].height);
         }
     }
-    assert_int_equal(rp_split_screen(screens[0], 2, 1, 0).x, 640);
-    assert_int_equal(rp_split_screen(screens[1], 2, 1, 0).x, 0);
+    assert_int_equal(rp_split_screen(screens[0], 2, 1, 0, 1).x, 640);
+    assert_int_equal(rp_split_screen(screens[1], 2, 1, 0, 1).x, 0);
 }
 
 int main(void) {

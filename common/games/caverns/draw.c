@@ -33,7 +33,8 @@ static int lay_out(const rp_view *view, pane panes[MAX_HEROES]) {
     }
     if (!count) panes[count++].seat = 0;
     for (int i = 0; i < count; i++) {
-        panes[i].area = rp_split_screen((rp_rect){0, 0, view->width, view->height}, count, i, 2);
+        panes[i].area =
+            rp_split_screen((rp_rect){0, 0, view->width, view->height}, count, i, 2, 4.0F / 3);
         panes[i].zoom =
             zoom_for(panes[i].area, count > 1 ? SPLIT_AREA : USUAL_AREA, level_of(world));
         if (panes[i].area.width < 1 || panes[i].area.height < 1) return 0;

@@ -80,7 +80,8 @@ static void draw_tally(rp_scene *scene, const rp_view *view, const char *time, f
     const cavern *world = view->state;
     float width = 92 * unit, left = view->width - width - 3 * unit, middle = 10 * unit;
     char gems[16];
-    snprintf(gems, sizeof gems, "%d/%d", world->gems, world->gems_needed);
+    snprintf(gems, sizeof gems, world->exit_opened_at ? "%d" : "%d/%d", world->gems,
+             world->gems_needed);
     rp_draw_rect(scene, left, 3 * unit, width, 14 * unit, backing)->radius = 4 * unit;
     draw_icon(scene, SPRITE_GEM, left + 2 * unit, 4 * unit, 12 * unit);
     draw_label(scene, (rp_vec2){left + 16 * unit, middle}, 8 * unit, RP_ALIGN_LEFT,

@@ -1,32 +1,20 @@
 // Shares the viewport out into panes.
 #include "draw.h"
 
+#include "kit/camera.h"
+
 #include <math.h>
 
 enum { WALL_SHOWN = 20, SMALLEST_PANE = 170, PANE_GAP = 2 };
 
-typedef struct pane_grid {
-    int columns, rows;
-    float side; ///< Of the square that fits in each pane.
-} pane_grid;
-
-static pane_grid roomiest_grid(const rp_view *view, int count) {
-    pane_grid best = {1, count, 0};
-    for (int columns = 1; columns <= count; columns++) {
-        int rows = (count + columns - 1) / columns;
-        float side = fminf(view->width / columns, view->height / rows);
-        if (side > best.side) best = (pane_grid){columns, rows, side};
-    }
-    return best;
+static rp_rect pane_area(const rp_view *view, int count, int index) {
+    return rp_split_screen((rp_rect){0, 0, view->width, view->height}, count, index, PANE_GAP, 1);
 }
 
-/// A last row that is short has wider panes.
-static rp_rect pane_area(const rp_view *view, pane_grid grid, int index, int count) {
-    int row = index / grid.columns, in_row = (int)rp_min(grid.columns, count - row * grid.columns);
-    float width = (view->width + PANE_GAP) / in_row;
-    float height = (view->height + PANE_GAP) / grid.rows;
-    return (rp_rect){(float)(index % grid.columns) * width, row * height, width - PANE_GAP,
-                     height - PANE_GAP};
+/// Of the square that fits in every pane.
+static float pane_side(const rp_view *view, int count) {
+    rp_rect first = pane_area(view, count, 0);
+    return fminf(first.width, first.height);
 }
 
 /// Begins two groups. Spare width goes to the walls, and spare height shows more of the tower.
@@ -62,16 +50,15 @@ void heights_draw(const void *state, const rp_view *view, rp_scene *scene) {
     const rp_view *camera = view->ghost_under ? view->ghost_under : view;
     const heights *world = camera->state;
     int count = camera->follow == RP_FOLLOW_ALL ? world->climber_count : 1;
-    if (camera->role != RP_ROLE_PLAYER && roomiest_grid(camera, count).side < SMALLEST_PANE) {
+    if (camera->role != RP_ROLE_PLAYER && pane_side(camera, count) < SMALLEST_PANE) {
         count = 1;
     }
-    const pane_grid grid = roomiest_grid(camera, count);
     if (!view->ghost_under) rp_draw_rect(scene, 0, 0, view->width, view->height, 0x000000ff);
-    if (grid.side <= PANE_GAP) return;
+    if (pane_side(camera, count) <= PANE_GAP) return;
 
     for (int i = 0; i < count; i++) {
         int seat = count > 1 ? i : seat_on_show(world, camera->follow);
-        pane on = begin_pane(camera, scene, pane_area(camera, grid, i, count), seat);
+        pane on = begin_pane(camera, scene, pane_area(camera, count, i), seat);
         if (view->ghost_under) {
             draw_climber(&on, view, (int)rp_max(view->follow, 0));
         } else {

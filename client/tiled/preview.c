@@ -2,10 +2,12 @@
 
 #include "kit/layers.h"
 #include "paint/offscreen.h"
+#include "sys/file.h"
 
 #include <math.h>
+#include <png.h>
 
-enum { MAX_SIDE = 16384, MAX_AREA = 1 << 26 };
+enum { MAX_SIDE = 16384, MAX_AREA = 1 << 26, BAND_ROWS = 128 };
 
 static const rp_color outline = 0xffd24aff;
 
@@ -72,15 +74,50 @@ static rp_rect extent(const rp_level *level) {
 }
 
 static void draw(const rp_sight *sight, const rp_scenery *scenery) {
-    rp_rect whole = sight->visible;
+    rp_rect seen = sight->visible;
     float zoom = sight->zoom;
-    rp_begin_group(sight->scene, -whole.x * zoom, -whole.y * zoom)->scale = (rp_vec2){zoom, zoom};
-    rp_draw_rect(sight->scene, whole.x, whole.y, whole.width, whole.height,
-                 scenery->level->background);
+    rp_begin_group(sight->scene, -seen.x * zoom, -seen.y * zoom)->scale = (rp_vec2){zoom, zoom};
+    rp_draw_rect(sight->scene, seen.x, seen.y, seen.width, seen.height, scenery->level->background);
     for (uint32_t z = 0; z < scenery->level->layers.count; z++) {
         rp_draw_layer(sight, scenery, z);
         draw_entities(sight->scene, scenery, rp_level_layer(scenery->level, z));
     }
+}
+
+static void append_to_buffer(png_struct *writer, png_byte *bytes, size_t size) {
+    rp_buffer_append(png_get_io_ptr(writer), bytes, size);
+}
+
+/// Paints and encodes a band at a time, so that the whole picture is never in memory.
+static void encode(rp_buffer *file, rp_offscreen *band, const rp_scenery *scenery, rp_rect whole,
+                   float shrink) {
+    const int width = band->surface->w, height = (int)ceilf(whole.height / shrink);
+    png_struct *writer = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_info *info = png_create_info_struct(writer);
+    png_set_write_fn(writer, file, append_to_buffer, NULL);
+    png_set_IHDR(writer, info, width, height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    // Tiles repeat exactly, so filters and a harder search gain little.
+    png_set_filter(writer, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_NONE);
+    png_set_compression_level(writer, 2);
+    png_write_info(writer, info);
+    png_set_bgr(writer);
+    png_set_filler(writer, 0, PNG_FILLER_AFTER);
+
+    rp_picture *picture = rp_picture_create();
+    for (int top = 0; top < height; top += BAND_ROWS) {
+        rp_rect seen = {whole.x, whole.y + top * shrink, whole.width, BAND_ROWS * shrink};
+        draw(&(rp_sight){rp_picture_begin(picture, width, BAND_ROWS), NULL, seen, 1 / shrink},
+             scenery);
+        rp_picture_end(picture);
+        const uint8_t *pixels = rp_offscreen_paint(band, picture).data;
+        for (int row = 0; row < rp_min(BAND_ROWS, height - top); row++) {
+            png_write_row(writer, pixels + row * band->surface->pitch);
+        }
+    }
+    rp_picture_destroy(picture);
+    png_write_end(writer, info);
+    png_destroy_write_struct(&writer, &info);
 }
 
 /// A copy, for free(), with each layer where Tiled shows it when parallax is turned off.
@@ -112,17 +149,14 @@ bool rp_tiled_preview(rp_tiled *map, const char *path, rp_error *error) {
     if (shrink > 1) {
         rp_buffer_print(&map->warnings, "%s is drawn at 1/%.0f of the map's size\n", path, shrink);
     }
-    float width = ceilf(whole.width / shrink), height = ceilf(whole.height / shrink);
 
-    rp_picture *picture = rp_picture_create();
-    draw(&(rp_sight){rp_picture_begin(picture, width, height), NULL, whole, 1 / shrink}, &scenery);
-    rp_picture_end(picture);
-    rp_offscreen offscreen;
-    bool saved = rp_offscreen_open(&offscreen, (int)width, (int)height, error);
-    if (saved) rp_offscreen_paint(&offscreen, picture);
-    saved = saved && rp_offscreen_save_png(&offscreen, path, error);
-    rp_offscreen_close(&offscreen);
-    rp_picture_destroy(picture);
+    rp_offscreen band;
+    rp_buffer file = {0};
+    bool saved = rp_offscreen_open(&band, (int)ceilf(whole.width / shrink), BAND_ROWS, error);
+    if (saved) encode(&file, &band, &scenery, whole, shrink);
+    saved = saved && rp_file_write(path, rp_buffer_bytes(&file), RP_FILE_ORDINARY, error);
+    rp_buffer_free(&file);
+    rp_offscreen_close(&band);
     free(level);
     return saved;
 }

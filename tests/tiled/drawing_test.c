@@ -77,6 +77,23 @@ static void offsets_tall_tiles_and_hidden_layers_are_drawn_as_in_tiled(void **st
     assert_int_equal(pixel(0, 0), BLACK);
 }
 
+static void a_tall_preview_has_no_seams(void **state) {
+    (void)state;
+    enum { ROWS = 100 };
+    rp_buffer text = {0};
+    rp_buffer_print(&text,
+                    "<map width='1' height='%d' tilewidth='4' tileheight='4'>" TILES
+                    "<layer offsety='1'><data encoding='csv'>",
+                    ROWS);
+    for (int row = 0; row < ROWS; row++) rp_buffer_print(&text, "%d,", 1 + row % 3);
+    rp_buffer_print(&text, "</data></layer></map>");
+    preview((const char *)text.data);
+    rp_buffer_free(&text);
+    for (int y = 0; y < 4 * ROWS; y++) {
+        assert_int_equal(pixel(0, y + 1), image_color(y / 4 % 3 * 4, y % 4));
+    }
+}
+
 static const rp_asset tiles = {"tiles.png", RP_ASSET_IMAGE, .width = 16, .height = 4};
 static const rp_asset *const assets[] = {&tiles, NULL};
 
@@ -219,6 +236,7 @@ int main(void) {
         cmocka_unit_test(all_eight_flips_are_drawn_as_tiled_defines_them),
         cmocka_unit_test(margin_spacing_and_colour_key_are_applied),
         cmocka_unit_test(offsets_tall_tiles_and_hidden_layers_are_drawn_as_in_tiled),
+        cmocka_unit_test(a_tall_preview_has_no_seams),
         cmocka_unit_test(only_the_tiles_in_sight_are_drawn_whatever_the_size_of_the_map),
         cmocka_unit_test(a_distant_layer_moves_by_its_divisor_and_tiles_animate),
         cmocka_unit_test(entities_are_drawn_between_the_layers_around_their_own),

@@ -1,7 +1,5 @@
 #include "app/callbacks.h"
 
-#include "format/replay_file.h"
-
 const char *rp_begin_match(rp_desk *desk, const char *from) {
     (void)from;
     rp_plan_start_afresh(&desk->plan);
@@ -71,25 +69,25 @@ static bool suits_ghost(const rp_plan *plan, const rp_game *game, const rp_rules
            rp_fail(error, "it has another seed, and a race takes the ghost's");
 }
 
+/// Whoever loaded the replay has inspected it.
 const char *rp_use_replay(rp_desk *desk, const char *from) {
     rp_plan *plan = &desk->plan;
-    rp_outline outline;
+    rp_header header;
+    rp_header_read(rp_buffer_bytes(&plan->replay), &header, &(size_t){0}, &plan->problem);
     const rp_game *game = plan->replay_game =
-        rp_replay_inspect(rp_buffer_bytes(&plan->replay), desk->library, &outline, &plan->problem);
+        rp_library_find(desk->library, header.rules.game, header.rules.version, &plan->problem)
+            ->game;
     bool is_named_race = desk->must_begin && plan->purpose == RP_TO_RACE;
-    if (!game ||
-        (is_named_race && !suits_ghost(plan, game, &outline.header.rules, &plan->problem))) {
-        const char *name =
-            plan->came_from ? strrchr(plan->source.text, '/') + 1 : plan->source.text;
-        rp_error_set(&plan->problem, "%s: %s", name, plan->problem.message);
-        return rp_on_failure(desk, from);
+    if (is_named_race && !suits_ghost(plan, game, &header.rules, &plan->problem)) {
+        rp_error_set(&plan->problem, "%s: %s", plan->source.text, plan->problem.message);
+        return "end";
     }
     if (plan->purpose == RP_TO_WATCH) return "viewer";
     if (plan->purpose == RP_TO_RACE) {
-        rp_plan_race(plan, game, &outline.header);
+        rp_plan_race(plan, game, &header);
         return rp_begin_match(desk, from);
     }
-    rp_plan_continue(plan, game, &outline.header);
+    rp_plan_continue(plan, game, &header);
     return "play";
 }
 

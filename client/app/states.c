@@ -4,7 +4,7 @@
 // clang-format off
 #define FAILED       {"failed",  {"problem", "main_menu", "replays", "end"}, rp_on_failure}
 #define REBUILT      {"rebuilt", {"play"},                                   rp_rerun_on_new_build}
-#define AFTER_LOADING            {"viewer", "play", "main_menu", "replays", "end"}
+#define LOADED       {"loaded",  {"viewer", "play", "end"},                  rp_use_replay}
 
 const rp_state rp_states[] = {
     {"start", NULL, {
@@ -12,7 +12,7 @@ const rp_state rp_states[] = {
         {"play",     {"play", "room"},      rp_begin_match},
         {"watch",    {"viewer"}},
         {"fetch",    {"loading"}},
-        {"loaded",   AFTER_LOADING,         rp_use_replay}}},
+        LOADED}},
     {"main_menu", &rp_main_menu_screen, {
         {"continue", {"loading"}},
         {"play",     {"games"}},
@@ -62,7 +62,7 @@ const rp_state rp_states[] = {
         {"open",     {"loading", "viewer"},    rp_open_replay},
         {"back",     {"main_menu", "options"}, rp_leave_replays}}},
     {"loading", &rp_loading_screen, {
-        {"loaded",   AFTER_LOADING,            rp_use_replay},
+        LOADED,
         {"back",     {"main_menu", "replays"}, rp_go_back},
         FAILED}},
     {"viewer", &rp_viewer_screen, {

@@ -10,9 +10,6 @@
 enum { SAMPLE_RATE = 44100, CHANNELS = 2, BUFFER_FRAMES = 1024 };
 enum { FRAME_SIZE = CHANNELS * sizeof(int16_t) };
 
-/// A sound that is noticed this late still plays from its start, which is its most telling part.
-static const float forgiven_seconds = 0.06F;
-
 /// The mixer always plays a chunk from its start, so each channel has its own cut of an asset.
 typedef struct voice {
     Mix_Chunk cut;
@@ -65,8 +62,7 @@ static void start(audio *self, const rp_sound_order *order) {
     const Mix_Chunk *whole = self->decoded[order->sound.asset->index];
     voice *channel = &self->voices[order->channel];
     if (!whole || !whole->alen) return;
-    float seconds = order->offset_seconds > forgiven_seconds ? order->offset_seconds : 0;
-    size_t offset = (size_t)(seconds * SAMPLE_RATE) * FRAME_SIZE;
+    size_t offset = (size_t)(order->offset_seconds * SAMPLE_RATE) * FRAME_SIZE;
     if (order->sound.loop) {
         offset %= whole->alen;
         channel->turned.size = 0;

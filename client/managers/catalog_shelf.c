@@ -1,8 +1,6 @@
 // The replays on this computer. A score takes a re-run, so what has been learned is kept in an
 // index. The first listing takes the index on trust, and the files are checked afterwards.
-#include "format/replay_file.h"
-#include "format/results.h"
-#include "managers/catalog.h"
+#include "managers/catalog_reader.h"
 #include "managers/recorder.h"
 
 #include <dirent.h>
@@ -22,7 +20,8 @@ typedef struct shelf {
     rp_path folder;
     rp_error problem;
     rp_buffer entries;
-    rp_buffer unchecked; ///< Of pointers to entries, the next one last.
+    rp_buffer unchecked;    ///< Of pointers to entries, the next one last.
+    rp_entry_reader reader; ///< At work on that next one, or idle.
     bool index_is_stale;
     rp_time tell_at;
 } shelf;
@@ -153,68 +152,36 @@ static void scan(shelf *self) {
     queue_entries(self, RP_ENTRY_UNREAD);
 }
 
-static void describe(rp_entry *entry, const rp_outline *outline, const rp_player *players) {
-    const rp_header *header = &outline->header;
-    memcpy(entry->game, header->rules.game, sizeof entry->game);
-    memcpy(entry->mode, header->rules.mode, sizeof entry->mode);
-    entry->version = header->rules.version;
-    entry->started_at = header->started_at;
-    entry->ticks = outline->end.tick;
-    entry->tick_rate = header->tick_rate;
-    entry->status = outline->status;
-    bool has_person = false;
-    for (int seat = 0; seat < header->layout.seat_count; seat++) {
-        if (players[seat].name[0]) rp_entry_add_player(entry, players[seat].name);
-        has_person |= players[seat].name[0] && !players[seat].bot;
-    }
-    entry->can_continue = has_person && !header->id[0] && outline->status != RP_STATUS_FINISHED;
-}
-
-static rp_entry_state read_entry(const shelf *self, rp_entry *entry, rp_bytes file) {
-    rp_outline outline;
-    rp_error unused;
-    const rp_game *game = rp_replay_inspect(file, self->library, &outline, &unused);
-    if (!game) {
-        const rp_rules *rules = &outline.header.rules;
-        if (!rp_replay_outline(file, &outline, &unused) ||
-            rp_library_find(self->library, rules->game, rules->version, &unused)) {
-            return RP_ENTRY_DAMAGED;
-        }
-        describe(entry, &outline, outline.header.players);
-        return RP_ENTRY_NO_GAME;
-    }
-    rp_match match;
-    bool is_true = rp_replay_run(file, &outline, game, &match, &unused);
-    if (match.state) {
-        rp_results *results = rp_results_of(&match);
-        entry->score = results->score;
-        describe(entry, &outline, match.players);
-        free(results);
-    }
-    rp_match_free(&match);
-    return is_true ? RP_ENTRY_KNOWN : RP_ENTRY_DAMAGED;
-}
-
-static void check_next(shelf *self) {
-    self->unchecked.size -= sizeof(rp_entry *);
-    rp_entry *entry =
-        RP_ITEMS(rp_entry *, &self->unchecked)[RP_LENGTH(rp_entry *, &self->unchecked)];
+/// Returns false if what the index says of the file still holds.
+static bool begin_reading(shelf *self, const rp_entry *entry) {
     rp_path path = rp_path_of("%s/%s", self->folder.text, entry->name);
     struct stat status = {0};
     bool is_file = stat(path.text, &status) == 0 && S_ISREG(status.st_mode);
     rp_entry fresh = {
         .started_at = status.st_mtime, .file_size = status.st_size, .file_time = status.st_mtime};
     if (entry->state == RP_ENTRY_KNOWN && entry->file_size == fresh.file_size &&
-        entry->file_time == fresh.file_time)
-        return;
-
+        entry->file_time == fresh.file_time) {
+        return false;
+    }
     memcpy(fresh.name, entry->name, sizeof fresh.name);
-    rp_buffer file = {0};
-    bool readable = is_file && rp_file_read(path.text, RP_MAX_REPLAY_SIZE, &file, &(rp_error){""});
-    fresh.state = readable ? read_entry(self, &fresh, rp_buffer_bytes(&file)) : RP_ENTRY_DAMAGED;
-    self->index_is_stale |= fresh.state == RP_ENTRY_KNOWN || entry->state == RP_ENTRY_KNOWN;
-    *entry = fresh;
-    rp_buffer_free(&file);
+    // Reading a pipe or a device might never end.
+    rp_entry_reader_begin(&self->reader, self->library, is_file ? path.text : "", &fresh);
+    return true;
+}
+
+static void check_next(shelf *self) {
+    rp_entry_reader *reader = &self->reader;
+    rp_entry *entry =
+        RP_ITEMS(rp_entry *, &self->unchecked)[RP_LENGTH(rp_entry *, &self->unchecked) - 1];
+    if (reader->library || begin_reading(self, entry)) {
+        rp_entry_reader_continue(reader);
+        if (reader->entry.state == RP_ENTRY_UNREAD) return;
+        self->index_is_stale |=
+            reader->entry.state == RP_ENTRY_KNOWN || entry->state == RP_ENTRY_KNOWN;
+        *entry = reader->entry;
+        rp_entry_reader_free(reader);
+    }
+    self->unchecked.size -= sizeof(rp_entry *);
 }
 
 static void tell(const shelf *self) {
@@ -262,6 +229,7 @@ static rp_time work(void *component, rp_time now) {
 static void finish(void *component) {
     shelf *self = component;
     if (self->index_is_stale) write_index(self);
+    rp_entry_reader_free(&self->reader);
     rp_buffer_free(&self->entries);
     rp_buffer_free(&self->unchecked);
     free(self);

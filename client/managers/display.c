@@ -12,11 +12,14 @@ static bool start_video(rp_error *error) {
            rp_fail(error, "no display to open a window on");
 }
 
+/// X11 has no scaling of its own, so on a 4K screen a window of the usual size would be tiny.
 static SDL_Window *create_window(void) {
     SDL_Rect room = {.w = WINDOW_WIDTH, .h = WINDOW_HEIGHT};
     SDL_GetDisplayUsableBounds(0, &room);
+    int height = SDL_max(WINDOW_HEIGHT, room.h * 2 / 3);
+    int width = height * WINDOW_WIDTH / WINDOW_HEIGHT;
     return SDL_CreateWindow("Reprise", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                            SDL_min(room.w, WINDOW_WIDTH), SDL_min(room.h, WINDOW_HEIGHT),
+                            SDL_min(room.w, width), SDL_min(room.h, height),
                             SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
 }
 

@@ -19,7 +19,7 @@ typedef enum rp_event_kind {
     RP_EVENT_FRAME,      ///< rp_frame. One that is still queued gives way to the next.
     RP_EVENT_LOG,        ///< rp_log_chunk
     RP_EVENT_CUE,        ///< rp_cue, for playback.
-    RP_EVENT_MARKS,      ///< An array of rp_mark.
+    RP_EVENT_MARKS,      ///< An array of rp_mark: as many as a scrub bar can show.
     RP_EVENT_STANDING,   ///< rp_uplink_standing
     RP_EVENT_ROOMS,      ///< An array of rp_room_summary.
     RP_EVENT_SERVERS,    ///< An array of rp_server_name: the other hosts of a cluster.
@@ -27,7 +27,7 @@ typedef enum rp_event_kind {
     RP_EVENT_ROOM_ORDER, ///< rp_room_order
     RP_EVENT_QUERY,      ///< rp_query, for replays.
     RP_EVENT_LISTING,    ///< rp_listing
-    RP_EVENT_LOADED,     ///< A replay's bytes.
+    RP_EVENT_LOADED,     ///< The bytes of a replay that can be played.
     RP_EVENT_KIND_COUNT,
 } rp_event_kind;
 

@@ -20,6 +20,9 @@ typedef struct rp_playhead {
     bool paused;
     bool growing; ///< The match is still being played.
     bool live;    ///< And this is as near to its edge as is smooth.
+    bool seeking; ///< It is still playing its way to where it should be.
+    bool has_mark;
+    rp_mark mark; ///< The last that has been passed.
 } rp_playhead;
 
 typedef struct rp_frame {

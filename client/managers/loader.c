@@ -1,11 +1,11 @@
 #include "managers/loader.h"
 
-#include "core/replay.h"
+#include "format/replay_file.h"
 #include "managers/download.h"
-#include "sys/file.h"
 
 typedef struct loader {
     rp_crew *crew;
+    const rp_library *library;
     rp_path source;
     rp_download *download;
     bool done;
@@ -23,6 +23,21 @@ static rp_path replay_url(const char *url) {
     return is_page ? rp_path_of("%s.rpl", page.text) : rp_path_of("%s", url);
 }
 
+static bool load(const loader *self, rp_buffer *file, rp_error *error) {
+    const char *source = self->source.text;
+    if (self->download) {
+        rp_bytes body;
+        if (!rp_download_result(self->download, &body, error)) return false;
+        rp_buffer_append(file, body.data, body.size);
+    } else {
+        if (!rp_file_read(source, RP_MAX_REPLAY_SIZE, file, error)) return false;
+        if (strchr(source, '/')) source = strrchr(source, '/') + 1;
+    }
+    rp_outline outline;
+    return rp_replay_inspect(rp_buffer_bytes(file), self->library, &outline, error) ||
+           rp_fail_in(error, source);
+}
+
 static rp_time work(void *component, rp_time now) {
     loader *self = component;
     if (self->done) return RP_NEVER;
@@ -32,16 +47,13 @@ static rp_time work(void *component, rp_time now) {
     if (self->download && !rp_download_continue(self->download)) return now;
 
     rp_buffer file = {0};
-    rp_bytes bytes = {0};
     rp_error error;
-    if (self->download ? rp_download_result(self->download, &bytes, &error)
-                       : rp_file_read(self->source.text, RP_MAX_REPLAY_SIZE, &file, &error)) {
-        if (!self->download) bytes = rp_buffer_bytes(&file);
-        rp_emit(self->crew, RP_EVENT_LOADED, bytes.data, bytes.size);
+    if (load(self, &file, &error)) {
+        rp_emit_event(self->crew, rp_event_create(RP_EVENT_LOADED, file.data, file.size, free));
     } else {
+        rp_buffer_free(&file);
         RP_EMIT(self->crew, FAILED, &error);
     }
-    rp_buffer_free(&file);
     self->done = true;
     return RP_NEVER;
 }
@@ -51,9 +63,9 @@ static void finish(void *component) {
     free(component);
 }
 
-void rp_add_loader(rp_crew *crew, const char *source) {
+void rp_add_loader(rp_crew *crew, const rp_library *library, const char *source) {
     loader *self = RP_NEW(loader);
-    *self = (loader){crew, rp_path_of("%s", source)};
+    *self = (loader){crew, library, rp_path_of("%s", source)};
     rp_manager_add(rp_crew_add(crew, RP_OWN_THREAD),
                    (rp_component){self, .work = work, .finish = finish});
 }

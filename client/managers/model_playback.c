@@ -7,7 +7,10 @@ static const float slowest = 0.25F, fastest = 32;
 static const double skip_seconds = 5, lead_in_seconds = 1;
 /// The log comes in bursts, so a smooth picture stays a little behind it.
 static const double live_lag_seconds = 0.4, longest_live_lag_seconds = 3;
-static const rp_time shortest_frame = RP_SECOND / 240, survey_slice = 3 * RP_MILLISECOND;
+static const rp_time shortest_frame = RP_SECOND / 240, survey_slice = 3 * RP_MILLISECOND,
+                     telling_time = RP_SECOND / 4;
+
+enum { SURVEY_TICKS = 64, MOST_TOLD_MARKS = 1024 };
 
 typedef struct playback {
     rp_crew *crew;
@@ -24,7 +27,9 @@ typedef struct playback {
 
     bool shown;
     uint32_t shown_tick;
+    uint32_t surveyed; ///< A seek up to here is quick.
     int told_marks;
+    rp_time tell_at;
     bool told_fault;
 } playback;
 
@@ -57,17 +62,29 @@ static void go_to(playback *self, double tick) {
     self->head.live = false;
 }
 
+/// How many of the marks are at or before `tick`.
+static int marks_up_to(const rp_mark *marks, int count, int64_t tick) {
+    int passed = 0;
+    while (passed < count) {
+        int middle = passed + (count - passed) / 2;
+        if (marks[middle].tick <= tick) {
+            passed = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return passed;
+}
+
 static void go_to_mark(playback *self, int direction) {
     int count;
     const rp_mark *marks = rp_timeline_marks(self->timeline, &count);
+    int64_t lead_in = (int64_t)(lead_in_seconds * self->tick_rate);
+    int64_t tick = (int64_t)ceil(self->position);
     // Going back passes over the mark that was just shown.
-    double from = ceil(self->position) - (direction < 0) * 2 * lead_in_seconds * self->tick_rate;
-    for (int i = direction > 0 ? 0 : count - 1; i >= 0 && i < count; i += direction) {
-        double tick = marks[i].tick - lead_in_seconds * self->tick_rate;
-        if ((tick - from) * direction <= 0) continue;
-        go_to(self, tick);
-        return;
-    }
+    int index = direction > 0 ? marks_up_to(marks, count, tick + lead_in)
+                              : marks_up_to(marks, count, tick - lead_in - 1) - 1;
+    if (index >= 0 && index < count) go_to(self, (double)(marks[index].tick - lead_in));
 }
 
 static void follow_another(playback *self, int direction) {
@@ -159,29 +176,49 @@ static void show(playback *self, uint32_t tick, double pace, rp_time now) {
     rp_view view = rp_timeline_view(self->timeline, names);
     view.role = self->head.growing ? RP_ROLE_SPECTATOR : RP_ROLE_REPLAY;
     view.follow = self->follow;
-    view.blend = (float)(1 + self->position - tick);
+    view.blend = self->head.seeking ? 1 : (float)(1 + self->position - tick);
     rp_frame *frame = rp_frame_create(rp_timeline_match(self->timeline), &view, now);
     frame->ticks_per_second = (float)pace;
-    frame->silent = self->config.backdrop || self->head.paused || self->head.speed != 1;
+    frame->silent =
+        self->config.backdrop || self->head.paused || self->head.seeking || self->head.speed != 1;
     frame->playhead = self->head;
+    int count;
+    const rp_mark *marks = rp_timeline_marks(self->timeline, &count);
+    count = marks_up_to(marks, count, tick);
+    frame->playhead.has_mark = count;
+    if (count) frame->playhead.mark = marks[count - 1];
     if (self->config.uplink) frame->network = rp_client_stats_of(self->config.uplink->client);
     rp_emit_frame(self->crew, frame);
     self->shown = true;
     self->shown_tick = tick;
 }
 
+static void tell_marks(playback *self, const rp_mark *marks, int count) {
+    rp_mark told[MOST_TOLD_MARKS];
+    int told_count = 0;
+    uint32_t spacing = self->head.length / MOST_TOLD_MARKS;
+    for (int i = 0; i < count && told_count < MOST_TOLD_MARKS;
+         i = marks_up_to(marks, count, (int64_t)marks[i].tick + spacing)) {
+        told[told_count++] = marks[i];
+    }
+    rp_emit(self->crew, RP_EVENT_MARKS, told, told_count * sizeof *told);
+    self->told_marks = count;
+    self->tell_at = rp_now() + telling_time;
+}
+
 /// Plays ahead for a moment, so that marks appear and seeks are quick. Returns whether more is
 /// left.
 static bool survey(playback *self) {
-    rp_time until = rp_now() + survey_slice;
     bool more = true;
-    while (more && rp_now() < until) more = rp_timeline_survey(self->timeline, 64);
-
+    for (rp_time until = rp_now() + survey_slice; more && rp_now() < until;) {
+        more = rp_timeline_survey(self->timeline, SURVEY_TICKS);
+        self->surveyed = more ? self->surveyed + SURVEY_TICKS : self->head.length;
+    }
     int count;
     const rp_mark *marks = rp_timeline_marks(self->timeline, &count);
-    if (count != self->told_marks)
-        rp_emit(self->crew, RP_EVENT_MARKS, marks, count * sizeof *marks);
-    self->told_marks = count;
+    if (count != self->told_marks && (!more || rp_now() >= self->tell_at)) {
+        tell_marks(self, marks, count);
+    }
     const char *fault = rp_timeline_fault(self->timeline);
     if (fault && !self->told_fault)
         rp_emit_fault(self->crew, "this replay cannot be trusted: %s", fault);
@@ -200,6 +237,16 @@ static rp_time work(void *component, rp_time now) {
     measure(self, now);
     double pace = advance(self, now);
     uint32_t tick = (uint32_t)ceil(self->position);
+    // A long way is covered in slices, between which cues are taken and the viewer can leave.
+    bool seeking =
+        !self->config.backdrop && tick > self->surveyed && survey(self) && tick > self->surveyed;
+    if (seeking != self->head.seeking) self->shown = false;
+    self->head.seeking = seeking;
+    if (seeking) {
+        if (!self->shown) show(self, self->shown_tick, 0, now);
+        self->moved_at = rp_now();
+        return now;
+    }
     if (!self->shown || tick != self->shown_tick) show(self, tick, pace, now);
     if (!self->config.backdrop && survey(self)) return now;
     if (pace <= 0) return RP_NEVER;

@@ -20,7 +20,7 @@ static void create(void *state, const rp_desk *desk) {
 
 static void activate(const void *state, rp_desk *desk) {
     (void)state;
-    rp_add_loader(desk->crew, desk->plan.source.text);
+    rp_add_loader(desk->crew, desk->library, desk->plan.source.text);
 }
 
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {

@@ -165,11 +165,12 @@ static void draw_stepper(rp_canvas *canvas, rp_rect area, const char *value, int
 /// The mark that has just been passed.
 static rp_text mark_text(const viewer *self) {
     const rp_match *match = &self->frame->pose.match;
-    int passed = self->mark_count;
-    while (passed && self->marks[passed - 1].tick > match->tick) passed--;
-    const rp_mark *mark = passed ? &self->marks[passed - 1] : NULL;
-    if (!mark || match->tick - mark->tick > MARK_SECONDS * rp_game_tick_rate(match->game))
+    const rp_playhead *head = &self->frame->playhead;
+    const rp_mark *mark = &head->mark;
+    if (!head->has_mark ||
+        match->tick - mark->tick > MARK_SECONDS * rp_game_tick_rate(match->game)) {
         return (rp_text){""};
+    }
     bool is_someones = mark->seat >= 0 && mark->seat < match->layout.seat_count;
     return rp_text_of("%s%s%s", rp_mark_title(match->game, mark), is_someones ? ": " : "",
                       is_someones ? match->players[mark->seat].name : "");
@@ -201,12 +202,13 @@ static void draw_controls(const viewer *self, rp_canvas *canvas, rp_rect row) {
                  RP_INTENT_DOWN, RP_INTENT_UP);
     rp_text mark = mark_text(self);
     if (head->paused) mark = rp_text_of("Tick %u    %s", match->tick, mark.text);
+    if (head->seeking) mark = (rp_text){"Seeking…"};
     rp_draw_label(canvas, rp_inset(row, 6, 0), (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED}, mark.text);
 }
 
 static rp_text title_of(const rp_frame *frame) {
     const char *game = frame->pose.match.game->title;
-    if (frame->playhead.paused)
+    if (frame->playhead.paused && !frame->playhead.seeking)
         return rp_text_of("%s replay (tick %u)", game, frame->pose.match.tick);
     return rp_text_of("%s %s", game, frame->playhead.live ? "live" : "replay");
 }

@@ -60,6 +60,27 @@ static void a_bad_file_is_listed_as_what_it_is(void **state) {
     rp_buffer_free(&file);
 }
 
+static void a_long_match_is_listed_before_it_has_been_played_through(void **state) {
+    fixture *f = *state;
+    rp_header header = test_header(test_game("arena"), NULL, 16, 1);
+    header.rules.options[0] = 600;
+    rp_recording match = test_bot_match(test_game("arena"), &header, UINT32_MAX);
+    fixture_write_replay("long.rpl", rp_buffer_bytes(&match.file));
+    rp_add_shelf(rp_crew_add(f->crew, RP_MAIN_THREAD), test_library());
+    fixture_start(f);
+    RP_EMIT(f->crew, QUERY, &(rp_query){0});
+    WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING]);
+    assert_int_equal(LATEST(f, LISTING, rp_listing)->entries[0].state, RP_ENTRY_UNREAD);
+
+    WAIT_UNTIL(f, !LATEST(f, LISTING, rp_listing)->provisional);
+    const rp_entry *entry = LATEST(f, LISTING, rp_listing)->entries;
+    rp_results *results = rp_results_of(&match.match);
+    assert_int_equal(entry->state, RP_ENTRY_KNOWN);
+    assert_int_equal(entry->score, results->score);
+    free(results);
+    rp_recording_free(&match);
+}
+
 static void the_index_spares_a_file_only_until_either_changes(void **state) {
     fixture *f = *state;
     write_match("a.rpl", 300, 1);
@@ -87,6 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(replays_are_sorted_and_filtered),
         FIXTURE_TEST(a_bad_file_is_listed_as_what_it_is),
+        FIXTURE_TEST(a_long_match_is_listed_before_it_has_been_played_through),
         FIXTURE_TEST(the_index_spares_a_file_only_until_either_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -214,6 +214,50 @@ static void playback_seeks_steps_and_speeds_up_to_the_recorded_end(void **state)
     rp_recording_free(&match);
 }
 
+static void begin_unmarked(void *state, const rp_setup *setup) {
+    (void)setup;
+    *(rp_marks *)state = (rp_marks){0};
+}
+
+static bool mark_often(void *state, const rp_input *inputs, uint32_t tick) {
+    (void)inputs;
+    if (tick % 16 == 0) rp_add_mark(state, tick, 0, 0);
+    return true;
+}
+
+static void report_marks(const void *state, rp_report *report) {
+    report->marks = *(const rp_marks *)state;
+}
+
+static void a_long_seek_can_be_called_off_and_its_marks_stay_few(void **state) {
+    fixture *f = *state;
+    rp_game game = *test_game("arena");
+    game.state_size = sizeof(rp_marks);
+    game.init = begin_unmarked;
+    game.update = mark_often;
+    game.report = report_marks;
+    game.bot = NULL;
+    rp_header header = arena(1, 1);
+    rp_recording match = test_bot_match(&game, &header, 2000000);
+    rp_add_playback(
+        rp_crew_add(f->crew, RP_MAIN_THREAD),
+        (rp_playback_config){&game, rp_buffer_bytes(&match.file), .first_tick = match.match.tick});
+    fixture_start(f);
+    WAIT_UNTIL(f, LATEST(f, FRAME, rp_frame));
+    assert_true(frame_of(f)->playhead.seeking);
+    RP_EMIT(f->crew, CUE, (&(rp_cue){RP_CUE_SEEK, .fraction = 0.001F}));
+    WAIT_UNTIL(f, !frame_of(f)->playhead.seeking);
+    assert_int_equal(tick_of(f), 2000);
+
+    cue(f, RP_CUE_LIVE, 0, 1);
+    WAIT_UNTIL(f, tick_of(f) == match.match.tick);
+    size_t told = f->latest[RP_EVENT_MARKS]->size / sizeof(rp_mark);
+    assert_in_range(told, 1000, 1024);
+    assert_true(LATEST(f, MARKS, rp_mark)[told - 1].tick > match.match.tick * 0.99);
+    fixture_dismiss(f);
+    rp_recording_free(&match);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(taps_shorter_than_a_tick_count_even_just_before_leaving),
@@ -223,6 +267,7 @@ int main(void) {
         FIXTURE_TEST(a_full_disk_is_reported_and_nothing_is_lost_once_there_is_room),
         FIXTURE_TEST(a_ghost_is_the_best_player_of_its_replay_at_the_same_tick),
         FIXTURE_TEST(playback_seeks_steps_and_speeds_up_to_the_recorded_end),
+        FIXTURE_TEST(a_long_seek_can_be_called_off_and_its_marks_stay_few),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

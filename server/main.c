@@ -1,4 +1,5 @@
 // `reprise-server`: finds the command, reads its arguments, and runs it.
+#include "archive/rerun.h"
 #include "serve.h"
 #include "sys/logger.h"
 
@@ -105,6 +106,7 @@ static int run(rp_server_call *call, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    rp_rerunner_enter(argc, argv);
     rp_logger_set((rp_logger){.program = "reprise-server", .level = RP_INFO});
     signal(SIGXFSZ, SIG_IGN); // A write past the file size limit then fails with a cause.
     umask(0077);

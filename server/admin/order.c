@@ -64,15 +64,13 @@ bool rp_report_print(rp_bytes report) {
 static void import(rp_office *office, const item *items, int count, rp_buffer *report) {
     rp_intake *intakes = rp_allocate(count, sizeof *intakes);
     for (int i = 0; i < count; i++) {
-        intakes[i] = (rp_intake){
-            items[i].contents, true, RP_MAX_MATCH_HOURS, {.cancelled = &office->closing}};
-        rp_intake_check(&intakes[i], office->archive, office->library);
+        intakes[i] = (rp_intake){items[i].contents, .imported = true, RP_MAX_MATCH_HOURS};
     }
-    rp_intake_store(intakes, count, office->archive);
+    rp_archive_take_in(office->archive, intakes, count,
+                       &(rp_rerunner){office->library, .cancelled = &office->closing});
     for (int i = 0; i < count; i++) {
         rp_intake *intake = &intakes[i];
         bool added = intake->outcome == RP_INTAKE_ADDED, known = intake->outcome == RP_INTAKE_KNOWN;
-        if (intake->limit.reached) rp_error_set(&intake->error, "the server is stopping");
         if (added || known) {
             rp_error_set(&intake->error, "%s as %s", added ? "imported" : "already there",
                          intake->id);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { RECENT_MATCHES = 100 };
-static const rp_time recent_time = 2 * RP_SECOND;
+static const rp_time recent_time = 5 * RP_SECOND;
 
 /// A game can keep its state as it was and still report it otherwise. It may add columns.
 static bool same_results(const json_t *stored, const json_t *fresh) {
@@ -21,53 +21,56 @@ static bool same_results(const json_t *stored, const json_t *fresh) {
     return json_equal(json_object_get(stored, "players"), json_object_get(fresh, "players"));
 }
 
-static bool plays_the_same(rp_bytes file, const json_t *stored, const rp_game *game,
-                           rp_rerun_limit *limit, rp_error *error) {
+static rp_rerun_outcome compare(rp_bytes file, const json_t *stored, rp_rerunner *rerunner,
+                                rp_error *error) {
     rp_outline outline;
     if (!rp_replay_outline(file, &outline, error) || !rp_replay_require_end(&outline, error)) {
-        return false;
+        return RP_RERUN_UNTRUE;
     }
-    rp_results *results = rp_rerun(file, &outline, game, limit, error);
-    if (!results) return limit->reached;
-    json_t *fresh = rp_match_json(game, &outline.header, outline.status, results);
+    json_t *fresh;
+    rp_rerun_outcome outcome = rp_rerun(rerunner, file, &outline, &fresh, error);
     // The results of an interrupted match can be from before its last tick.
-    bool same = outline.status == RP_STATUS_INTERRUPTED || same_results(stored, fresh);
+    if (fresh && outline.status != RP_STATUS_INTERRUPTED && !same_results(stored, fresh)) {
+        rp_error_set(error, "differs from tick %u: %s reports other results at the end",
+                     outline.end.tick, outline.header.rules.game);
+        outcome = RP_RERUN_UNTRUE;
+    }
     json_decref(fresh);
-    free(results);
-    return same || rp_fail(error, "differs from tick %u: %s reports other results at the end",
-                           outline.end.tick, game->name);
+    return outcome;
 }
 
-/// `row` begins with a match's key and object.
-static bool audit(rp_rows row, const rp_game *game, rp_rerun_limit *limit, rp_error *error) {
+/// `row` begins with a match's key and object. RP_RERUN_FAILED fails the transaction too.
+static rp_rerun_outcome audit(rp_rows row, rp_rerunner *rerunner, rp_error *error) {
     rp_buffer file = {0};
     json_t *stored = rp_rows_json(row, 1);
     rp_parts_read(row.db, rp_rows_int(row, 0), 0, RP_MAX_REPLAY_SIZE, &file);
-    bool same = row.db->failed ||
-                plays_the_same(rp_buffer_bytes(&file), stored, game, limit, error) ||
-                rp_fail_in(error, rp_member_text(stored, "id"));
+    *error = row.db->failure;
+    rp_rerun_outcome outcome =
+        row.db->failed ? RP_RERUN_FAILED : compare(rp_buffer_bytes(&file), stored, rerunner, error);
+    if (outcome == RP_RERUN_FAILED) rp_db_fail(row.db, error->message);
+    if (outcome) rp_error_set(error, "%s: %s", rp_member_text(stored, "id"), error->message);
     json_decref(stored);
     rp_buffer_free(&file);
-    return same;
+    return outcome;
 }
 
-bool rp_audit_recent(rp_db *db, int64_t edition, const rp_game *game, rp_error *error) {
-    rp_rerun_limit limit = {.deadline = rp_now() + recent_time};
+bool rp_audit_recent(rp_db *db, int64_t edition, rp_module module, rp_error *error) {
+    rp_rerunner rerunner = {&(rp_library){&module, 1}, rp_now() + recent_time};
     // An interrupted match may be one that crashes its game.
     rp_rows rows =
         rp_db_query(db,
                     "SELECT key, object FROM matches WHERE edition = ?"
                     " AND object ->> 'status' != 'interrupted' ORDER BY dated DESC LIMIT ?",
                     rp_int(edition), rp_int(RECENT_MATCHES));
-    while (!limit.reached && rp_rows_next(rows)) {
-        if (!audit(rows, game, &limit, error)) return false;
-    }
-    return true;
+    rp_rerun_outcome outcome = RP_RERUN_TRUE;
+    while (outcome == RP_RERUN_TRUE && rp_rows_next(rows)) outcome = audit(rows, &rerunner, error);
+    rp_rerunner_close(&rerunner);
+    return outcome != RP_RERUN_UNTRUE;
 }
 
 /// Takes the match after `*key`, if there is one. A transaction each keeps a running server's log
 /// from growing meanwhile.
-static bool audit_next(rp_db *db, int64_t *key, const rp_library *library, FILE *report,
+static bool audit_next(rp_db *db, int64_t *key, rp_rerunner *rerunner, FILE *report,
                        rp_audit_totals *totals) {
     rp_rows row = rp_db_query(db,
                               "SELECT matches.key, object, name, version FROM matches"
@@ -77,13 +80,13 @@ static bool audit_next(rp_db *db, int64_t *key, const rp_library *library, FILE 
     if (!rp_rows_next(row)) return false;
     *key = rp_rows_int(row, 0);
     rp_error error;
-    const rp_module *module =
-        rp_library_find(library, rp_rows_text(row, 2), (uint32_t)rp_rows_int(row, 3), &error);
+    const rp_module *module = rp_library_find(rerunner->library, rp_rows_text(row, 2),
+                                              (uint32_t)rp_rows_int(row, 3), &error);
     if (!module) {
         totals->without_game++;
-    } else if (audit(row, module->game, &(rp_rerun_limit){0}, &error)) {
+    } else if (audit(row, rerunner, &error) == RP_RERUN_TRUE) {
         totals->same++;
-    } else {
+    } else if (!db->failed) {
         totals->different++;
         fprintf(report, "%s\n", error.message);
     }
@@ -95,10 +98,12 @@ bool rp_audit_all(const char *path, const rp_library *library, FILE *report,
     rp_db *db = rp_schema_inspect(path, rp_migrations, error);
     if (!db) return false;
     rp_schema_check(db, "PRAGMA integrity_check(1)");
+    rp_rerunner rerunner = {library};
     bool sound, more = true;
     for (int64_t key = INT64_MIN; (sound = rp_db_finish(db, error)) && more;) {
-        more = audit_next(db, &key, library, report, totals);
+        more = audit_next(db, &key, &rerunner, report, totals);
     }
+    rp_rerunner_close(&rerunner);
     rp_db_close(db);
     return sound;
 }

@@ -6,7 +6,7 @@
 
 /// Re-runs an edition's latest matches, as many as a moment allows. Fails at the first that
 /// differs, and names it.
-bool rp_audit_recent(rp_db *db, int64_t edition, const rp_game *game, rp_error *error);
+bool rp_audit_recent(rp_db *db, int64_t edition, rp_module module, rp_error *error);
 
 typedef struct rp_audit_totals {
     int64_t same, different, without_game;

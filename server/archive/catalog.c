@@ -54,7 +54,7 @@ static bool admit(rp_db *db, const rp_module *module) {
         db, "SELECT key FROM editions WHERE name = ? AND version = ? AND fingerprint != ?",
         rp_text(game->name), rp_int(game->version), rp_text(fingerprint.text));
     rp_error difference;
-    if (changed && !rp_audit_recent(db, changed, game, &difference)) {
+    if (changed && !rp_audit_recent(db, changed, *module, &difference)) {
         rp_say(RP_ERROR,
                "not hosting %s: its rules have changed, but it still claims to be version %u; raise"
                " the version (%s; reprise-server verify lists every such match)",

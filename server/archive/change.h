@@ -19,16 +19,17 @@ typedef enum rp_intake_outcome {
     RP_INTAKE_FAILED, ///< The fault is not the file's.
 } rp_intake_outcome;
 
-/// A replay file on its way in. Set the first four fields, and zero the rest.
+/// A replay file on its way in. Set the first three fields, and zero the rest.
 typedef struct rp_intake {
     rp_bytes file;
     bool imported; ///< By the operator: it is listed, and keeps its id if it can. Else an upload.
     int max_hours;
-    rp_rerun_limit limit;
 
     rp_intake_outcome outcome;
     char id[RP_MATCH_ID_SIZE]; ///< Once it is added or known.
     rp_error error;            ///< If it is neither.
+
+    // Once it is checked, and until it is stored:
     const rp_edition *edition;
     json_t *object;
     rp_digest digest;
@@ -36,11 +37,9 @@ typedef struct rp_intake {
     size_t stored_size;
 } rp_intake;
 
-/// Re-runs the file, unless it is known. Takes no claim of the file's on trust.
-void rp_intake_check(rp_intake *intake, rp_archive *archive, const rp_library *library);
-
-/// Stores those that were checked.
-void rp_intake_store(rp_intake *intakes, int count, rp_archive *archive);
+/// Re-runs the files that are not known, and stores those that are true to their game. Takes no
+/// claim of a file's on trust. It closes the rerunner.
+void rp_archive_take_in(rp_archive *archive, rp_intake *intakes, int count, rp_rerunner *rerunner);
 
 /// Removes an ended match.
 bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error);

@@ -39,11 +39,11 @@ static bool has_room(rp_db *db, rp_intake *intake) {
                    (int)(RP_MAX_UPLOADS_SIZE >> 30));
 }
 
-static rp_intake_outcome check(rp_intake *intake, rp_archive *archive, const rp_library *library) {
+static rp_intake_outcome check(rp_intake *intake, rp_archive *archive, rp_rerunner *rerunner) {
     rp_error *error = &intake->error;
     rp_outline outline = {0};
     const rp_header *header = &outline.header;
-    const rp_game *game = rp_replay_inspect(intake->file, library, &outline, error);
+    const rp_game *game = rp_replay_inspect(intake->file, rerunner->library, &outline, error);
     rp_copy_text(intake->id, sizeof intake->id, header->id);
 
     // A file that is known needs no game.
@@ -58,18 +58,14 @@ static rp_intake_outcome check(rp_intake *intake, rp_archive *archive, const rp_
         rp_error_set(error, "it is longer than the limit of %d hours", intake->max_hours);
         return RP_INTAKE_TOO_LONG;
     }
-    rp_results *results = rp_rerun(intake->file, &outline, game, &intake->limit, error);
-    if (!results) return intake->limit.reached ? RP_INTAKE_TOO_LONG : RP_INTAKE_INVALID;
+    rp_rerun_outcome outcome = rp_rerun(rerunner, intake->file, &outline, &intake->object, error);
+    if (outcome == RP_RERUN_UNTRUE) return RP_INTAKE_INVALID;
+    if (outcome == RP_RERUN_TOO_LONG) return RP_INTAKE_TOO_LONG;
+    if (outcome == RP_RERUN_FAILED) return RP_INTAKE_FAILED;
     intake->edition = rp_catalog_find(&archive->catalog, game->name, game->version);
-    intake->object = rp_object_create(intake->edition, header, outline.status, results,
-                                      intake->imported ? "import" : "upload",
-                                      (rp_listing){.is_private = !intake->imported});
-    free(results);
+    rp_object_complete(intake->object, intake->edition, intake->imported ? "import" : "upload",
+                       (rp_listing){.is_private = !intake->imported});
     return RP_INTAKE_CHECKED;
-}
-
-void rp_intake_check(rp_intake *intake, rp_archive *archive, const rp_library *library) {
-    intake->outcome = check(intake, archive, library);
 }
 
 static bool id_is_free(rp_db *db, const char *id) {
@@ -93,8 +89,8 @@ static void store_slice(rp_db *db, rp_intake *intake) {
 }
 
 /// Writes all but the last slice, in a transaction each.
-static bool store_ahead(rp_intake *intake, rp_archive *archive, rp_error *error) {
-    const atomic_bool *cancelled = intake->limit.cancelled;
+static bool store_ahead(rp_intake *intake, rp_archive *archive, const atomic_bool *cancelled,
+                        rp_error *error) {
     while (intake->file.size - intake->stored_size > RP_SLICE_SIZE) {
         if (cancelled && *cancelled) return rp_fail(error, "the server is stopping");
         rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
@@ -114,12 +110,13 @@ static rp_intake_outcome store(rp_db *db, rp_intake *intake) {
     return RP_INTAKE_ADDED;
 }
 
-static bool store_checked(rp_intake *intakes, int count, rp_archive *archive, rp_error *error) {
+static bool store_checked(rp_intake *intakes, int count, rp_archive *archive,
+                          const atomic_bool *cancelled, rp_error *error) {
     bool any = false;
     for (rp_intake *intake = intakes; intake < intakes + count; intake++) {
         if (!intake->object) continue;
         intake->key = rp_archive_new_key(archive, intake->imported);
-        if (!store_ahead(intake, archive, error)) return false;
+        if (!store_ahead(intake, archive, cancelled, error)) return false;
         any = true;
     }
     if (!any) return true;
@@ -130,10 +127,12 @@ static bool store_checked(rp_intake *intakes, int count, rp_archive *archive, rp
     return rp_archive_finish(archive, db, error);
 }
 
-void rp_intake_store(rp_intake *intakes, int count, rp_archive *archive) {
+void rp_archive_take_in(rp_archive *archive, rp_intake *intakes, int count, rp_rerunner *rerunner) {
+    for (int i = 0; i < count; i++) intakes[i].outcome = check(&intakes[i], archive, rerunner);
+    rp_rerunner_close(rerunner);
     rp_error error;
     pthread_mutex_lock(&archive->strays_lock);
-    bool saved = store_checked(intakes, count, archive, &error);
+    bool saved = store_checked(intakes, count, archive, rerunner->cancelled, &error);
     pthread_mutex_unlock(&archive->strays_lock);
     for (rp_intake *intake = intakes; intake < intakes + count; intake++) {
         if (!saved && intake->object) {
@@ -143,5 +142,5 @@ void rp_intake_store(rp_intake *intakes, int count, rp_archive *archive) {
         json_decref(intake->object);
         intake->object = NULL;
     }
-    rp_archive_sweep(archive, intakes->limit.cancelled);
+    rp_archive_sweep(archive, rerunner->cancelled);
 }

@@ -46,7 +46,10 @@ json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
                             const rp_results *results) {
     rp_header header;
     rp_header_read(rp_buffer_bytes(&match->header), &header, &(size_t){0}, &(rp_error){""});
-    return rp_object_create(match->edition, &header, status, results, "online", match->listing);
+    json_t *object = rp_match_json(match->edition->game, &header, status, results);
+    rp_object_complete(object, match->edition, "online", match->listing);
+    rp_object_set_status(object, match->edition, status);
+    return object;
 }
 
 void rp_live_set_object(rp_live_match *match, const json_t *object) {

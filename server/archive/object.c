@@ -3,18 +3,18 @@
 #include "archive/date.h"
 #include "format/name.h"
 
-json_t *rp_object_create(const rp_edition *edition, const rp_header *header, rp_status status,
-                         const rp_results *results, const char *source, rp_listing listing) {
+void rp_object_complete(json_t *match, const rp_edition *edition, const char *source,
+                        rp_listing listing) {
     bool ranked = listing.rankable && !listing.is_private;
-    for (int i = 0; i < results->player_count; i++) ranked &= !results->players[i].player.bot;
-    json_t *object = rp_match_json(edition->game, header, status, results);
+    const json_t *players = json_object_get(match, "players");
+    for (size_t i = 0; i < json_array_size(players); i++) {
+        ranked &= !json_is_true(json_object_get(json_array_get(players, i), "bot"));
+    }
     const char *build = rp_member_text(edition->description, "build");
-    json_object_update_new(object, json_pack("{ss? ss sb sb si si}", "build", *build ? build : NULL,
-                                             "source", source, "ranked", ranked, "private",
-                                             listing.is_private, "delay", listing.delay_seconds,
-                                             "spectators", 0));
-    rp_object_set_status(object, edition, status);
-    return object;
+    json_object_update_new(match, json_pack("{ss? ss sb sb si si}", "build", *build ? build : NULL,
+                                            "source", source, "ranked", ranked, "private",
+                                            listing.is_private, "delay", listing.delay_seconds,
+                                            "spectators", 0));
 }
 
 void rp_object_set_status(json_t *object, const rp_edition *edition, rp_status status) {

@@ -5,9 +5,9 @@
 #include "archive/edition.h"
 #include "archive/requests.h"
 
-/// For json_decref(). `source` is "online", "upload" or "import".
-json_t *rp_object_create(const rp_edition *edition, const rp_header *header, rp_status status,
-                         const rp_results *results, const char *source, rp_listing listing);
+/// Adds what the server knows to an rp_match_json(). `source` is "online", "upload" or "import".
+void rp_object_complete(json_t *match, const rp_edition *edition, const char *source,
+                        rp_listing listing);
 
 /// Where the lowest wins, leaving early would, so there a match that is cut short loses its rank.
 void rp_object_set_status(json_t *object, const rp_edition *edition, rp_status status);

@@ -3,7 +3,7 @@
 #include "archive/internal.h"
 #include "archive/journal.h"
 #include "archive/parts.h"
-#include "archive/rerun.h"
+#include "core/replay.h"
 #include "sys/logger.h"
 
 #include <string.h>
@@ -101,7 +101,10 @@ static void interrupt(survivor *found, rp_outline *outline, const rp_game *game)
     match->tick = outline->end.tick;
     match->unsaved = true;
 
-    rp_results *results = game ? rp_rerun(file, outline, game, &(rp_rerun_limit){0}, &error) : NULL;
+    rp_match last = {0};
+    bool ran = game && rp_replay_run(file, outline, game, &last, &error);
+    rp_results *results = ran ? rp_results_of(&last) : NULL;
+    rp_match_free(&last);
     match->ending = results ? rp_live_object_with(match, RP_STATUS_INTERRUPTED, results)
                             : json_deep_copy(found->object);
     rp_object_set_status(match->ending, match->edition, RP_STATUS_INTERRUPTED);

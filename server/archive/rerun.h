@@ -1,19 +1,39 @@
-// Re-running a replay within a time limit: a few bytes can hold hours of a heavy game.
+// Re-runs replays in a child process. A few bytes can hold hours of a heavy game, or inputs that
+// crash or hang it, and none of that must reach the matches that are being played.
 #pragma once
 
 #include "core/replay.h"
-#include "format/results.h"
 #include "sys/clock.h"
+#include "sys/library.h"
 
+#include <jansson.h>
 #include <stdatomic.h>
+#include <sys/types.h>
 
-typedef struct rp_rerun_limit {
+/// The child is this same program. So main() calls this first, and in a child it does not return.
+void rp_rerunner_enter(int argc, char **argv);
+
+/// For one thread. Set the first three fields, and zero the rest. One child serves until it fails.
+typedef struct rp_rerunner {
+    const rp_library *library;
     rp_time deadline;             ///< By rp_now(); 0 for none.
     const atomic_bool *cancelled; ///< Or NULL.
-    bool reached;                 ///< Set if it stopped a run.
-} rp_rerun_limit;
 
-/// The results that `game` gives for an outlined replay, for free(). NULL if it does not bear the
-/// replay out, or the limit is reached.
-rp_results *rp_rerun(rp_bytes file, const rp_outline *outline, const rp_game *game,
-                     rp_rerun_limit *limit, rp_error *error);
+    pid_t child;
+    int socket;
+} rp_rerunner;
+
+typedef enum rp_rerun_outcome {
+    RP_RERUN_TRUE,
+    RP_RERUN_UNTRUE,   ///< The game does not bear the replay out, or crashes.
+    RP_RERUN_TOO_LONG, ///< It met the deadline, or ran well behind the speed of play.
+    RP_RERUN_FAILED,   ///< The fault is not the file's.
+} rp_rerun_outcome;
+
+/// Sets `*match` to a true replay's rp_match_json(), for json_decref(), and else the error. The
+/// replay's game must be in the library.
+rp_rerun_outcome rp_rerun(rp_rerunner *rerunner, rp_bytes file, const rp_outline *outline,
+                          json_t **match, rp_error *error);
+
+/// Ends the child, if there is one.
+void rp_rerunner_close(rp_rerunner *rerunner);

@@ -114,6 +114,7 @@ void rp_get_replay(rp_visit *visit) {
     rp_error error;
     rp_lookup lookup = rp_source_open(&source, archive, visit->name, false, &error);
     if (lookup == RP_FOUND && !rp_source_read(&source, 0, PIECE_SIZE, &start, &error)) {
+        rp_source_close(&source);
         lookup = RP_LOOKUP_FAILED;
     }
     if (rp_found(visit, lookup, &error)) send_replay(visit, source, &start, stamp);

@@ -29,14 +29,17 @@ static void *run(void *context) {
         if (item == self) return NULL;
         if (!item) continue;
         rp_upload *upload = item;
-        rp_intake *intake = &upload->intake;
-        *intake = (rp_intake){
-            .file = rp_buffer_bytes(&upload->body),
-            .max_hours = RP_MAX_UPLOAD_HOURS,
-            .limit = {rp_now() + RP_MAX_UPLOAD_RERUN_SECONDS * RP_SECOND, &self->stopping}};
-        if (!self->stopping) rp_intake_check(intake, self->config.archive, self->config.library);
-        if (intake->object) rp_intake_store(intake, 1, self->config.archive);
-        if (self->stopping) upload->refusal = MHD_HTTP_SERVICE_UNAVAILABLE;
+        upload->intake =
+            (rp_intake){rp_buffer_bytes(&upload->body), .max_hours = RP_MAX_UPLOAD_HOURS};
+        // Each has a process to itself, so that no file can tamper with the next one's results.
+        rp_rerunner rerunner = {self->config.library,
+                                rp_now() + RP_MAX_UPLOAD_RERUN_SECONDS * RP_SECOND,
+                                &self->stopping};
+        if (self->stopping) {
+            upload->refusal = MHD_HTTP_SERVICE_UNAVAILABLE;
+        } else {
+            rp_archive_take_in(self->config.archive, &upload->intake, 1, &rerunner);
+        }
         self->waiting--;
         upload->visit->deadline = rp_now() + RP_PATIENCE;
         MHD_resume_connection(upload->visit->connection);

@@ -1,4 +1,4 @@
-// POST /api/matches. A thread re-runs each file, while its connection is suspended.
+// POST /api/matches. A thread has each file re-run in turn, while its connection is suspended.
 #pragma once
 
 #include "http/visit.h"

@@ -194,6 +194,16 @@ test("the archive is a game's regression suite", async (t) => {
     assert.match((await verify("second_version")).stdout, /2 skipped/);
   });
 
+  await t.test("a build that crashes on a stored match is named, and not hosted", async () => {
+    const other = scratch();
+    const race = await simulate("tally", "--mode", "quickest");
+    await admin(other, "import", race.path, short.path);
+    const { stdout } = await admin(other, "verify", ...tally("crashing"));
+    assert.match(stdout, /^\w{13}: it crashes tally\n1 ok, 1 different/);
+    const server = await serve(t, { home: other, games: tally("crashing") });
+    assert.match(server.stderr, /not hosting tally.*it crashes tally/);
+  });
+
   await t.test("a build that changes outcomes is not hosted under the old version", async () => {
     const server = await serve(t, { home, games: tally("rules_changed") });
     assert.match(server.stderr, /not hosting tally.*raise the version/);

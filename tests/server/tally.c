@@ -1,10 +1,11 @@
 // A game with next to no rules, for testing the server: each tap scores. BUILD picks how it has
 // been changed.
 #include <reprise/reprise.h>
+#include <unistd.h>
 
 enum { first, retitled, rules_changed, report_changed, crashing, second_version, built = BUILD };
 enum { MOST, QUICKEST };
-enum { SEATS = 4, TAPS_TO_FINISH = 3, CHANGE_TICK = 400, CRASH_TICK = 45 };
+enum { SEATS = 4, TAPS_TO_FINISH = 3, CHANGE_TICK = 400, CRASH_TICK = 45, HANGING_LENGTH = 13 };
 
 RP_STATE_BEGIN
 typedef struct tally {
@@ -23,6 +24,9 @@ static void init(void *state, const rp_setup *setup) {
 static bool update(void *state, const rp_input *inputs, uint32_t tick) {
     tally *world = state;
     if (built == crashing && world->mode == QUICKEST && tick == CRASH_TICK) __builtin_trap();
+#ifndef __wasm__
+    while (built == crashing && world->length == HANGING_LENGTH) pause();
+#endif
     for (int seat = 0; seat < SEATS && world->taps[seat] >= 0; seat++) {
         int worth = built == rules_changed && tick >= CHANGE_TICK ? 2 : 1;
         world->taps[seat] += rp_pressed(&inputs[seat], 0) * worth;

@@ -1,13 +1,17 @@
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";
 import { reprise, until } from "../support/programs.js";
 import {
   admin,
+  databaseOf,
   download,
+  matchWhen,
   play,
   rawConnection,
   serve,
   simulate,
+  sqlite,
   tally,
   upload,
 } from "./fixtures.js";
@@ -66,8 +70,7 @@ test("uploads", async (t) => {
   });
 
   await t.test("that are too large or too long are refused", async () => {
-    const head = "POST /api/matches HTTP/1.1\r\nHost: x\r\nContent-Length: 99999999\r\n\r\n";
-    const early = await rawConnection(server, head);
+    const early = await post(server, "", 99999999);
     await early.ended;
     assert.match(early.received, /^HTTP\/1.1 413 .*limit of 16 MiB/s);
 
@@ -78,13 +81,98 @@ test("uploads", async (t) => {
     assert.match(long.body.error, /12 hours/);
   });
 
-  await t.test("that are waiting do not hold up a stop", async () => {
-    const { bytes } = await simulate("tally", "--option", "ticks=2500000");
-    const head = `POST /api/matches HTTP/1.1\r\nHost: x\r\nContent-Length: ${bytes.length}\r\n\r\n`;
-    const sockets = await Promise.all(
-      [1, 2, 3, 4, 5, 6].map(() => rawConnection(server, head + bytes.toString("latin1"))),
-    );
-    await until("the uploads to be sent", () => sockets.every((socket) => !socket.writableLength));
-    assert.equal((await server.stop()).status, 0, server.stderr);
+  await t.test("stop at the cap on all that are stored, until one is deleted", async () => {
+    const [last, extra] = [
+      await simulate("tally", "--seed", 1),
+      await simulate("tally", "--seed", 2),
+    ];
+    const nearlyFull = 4 * 2 ** 30 - last.bytes.length;
+    await sqlite(databaseOf(server.home), `UPDATE server SET upload_bytes = ${nearlyFull}`);
+    const { id } = (await upload(server, last.bytes)).body;
+    const refused = await upload(server, extra.bytes);
+    assert.equal(refused.status, 507);
+    assert.match(refused.body.error, /4 GiB/);
+    assert.equal((await upload(server, last.bytes)).status, 200);
+    await admin(server.home, "delete", id);
+    assert.equal((await upload(server, extra.bytes)).status, 201);
   });
 });
+
+const faulty = { games: tally("crashing") };
+const hanging = await simulate("tally", "--option", "ticks=13");
+
+function childrenOf({ child: { pid } }) {
+  const read = (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8");
+  return readdirSync(`/proc/${pid}/task`).map(read).join("").match(/\d+/g) ?? [];
+}
+
+function post(server, text, size = text.length) {
+  const head = `POST /api/matches HTTP/1.1\r\nHost: x\r\nContent-Length: ${size}\r\n\r\n`;
+  return rawConnection(server, head + text);
+}
+
+async function aFaultTakesDownOnlyItsRerun(t) {
+  const server = await serve(t, faulty);
+  const live = await play(t, server, "tally --option ticks=600000").match();
+  const [sound, crashing] = [
+    await simulate("tally"),
+    await simulate("tally", "--mode", "quickest"),
+  ];
+  const crashed = await upload(server, crashing.bytes);
+  assert.equal(crashed.status, 400);
+  assert.match(crashed.body.error, /it crashes tally/);
+
+  const imported = await admin(server.home, "import", crashing.path, sound.path);
+  assert.match(imported.stderr, /it crashes tally/);
+  assert.match(imported.stdout, /imported as/);
+
+  const { ticks } = await matchWhen(server, live, () => true);
+  const hung = await upload(server, hanging.bytes);
+  assert.equal(hung.status, 413);
+  assert.match(hung.body.error, /too long to re-run/);
+  assert.deepEqual(childrenOf(server), []);
+  await matchWhen(server, live, (match) => match.ticks > ticks + 300);
+  assert.equal((await upload(server, (await simulate("tally", "--names", "b")).bytes)).status, 201);
+}
+
+async function aRerunEndsWithItsServer(t) {
+  const server = await serve(t, faulty);
+  await post(server, hanging.bytes.toString("latin1"));
+  await until("the re-run", () => childrenOf(server).length);
+  await server.stop("SIGKILL"); // Which waits for all that share its standard error.
+}
+
+async function onlySoManyWait(t) {
+  const server = await serve(t, faulty);
+  const text = hanging.bytes.toString("latin1");
+  const sockets = await Promise.all(Array.from({ length: 300 }, () => post(server, text)));
+  const refused = () => sockets.filter(({ received }) => /^HTTP.1.1 503/.test(received)).length;
+  await until("the last to be refused", () => refused() >= 40);
+  assert.ok(refused() <= 300 - 256);
+  assert.equal((await server.stop()).status, 0, server.stderr);
+}
+
+async function onlySoMuchIsHeld(t) {
+  const server = await serve(t);
+  const size = 16 << 20;
+  const [sockets, allButOne] = [[], Buffer.alloc(size - 1)];
+  while (sockets.length < 20) {
+    sockets.push(await post(server, "", size));
+    await new Promise((done) => sockets.at(-1).write(allButOne, done));
+  }
+  for (const socket of sockets) socket.write("x");
+  await until("the answers", () => sockets.every(({ received }) => received));
+  const statuses = sockets.map(({ received }) => received.split(" ")[1]);
+  assert.deepEqual([...new Set(statuses)].sort(), ["400", "503"]);
+  assert.equal((await upload(server, allButOne)).status, 400);
+  for (const socket of sockets) socket.destroy();
+}
+
+test("guards", { concurrency: true }, (t) =>
+  Promise.all([
+    t.test("a file that crashes or hangs its game harms nothing else", aFaultTakesDownOnlyItsRerun),
+    t.test("a re-run that hangs ends with its server", aRerunEndsWithItsServer),
+    t.test("only 256 uploads wait, and they do not hold up a stop", onlySoManyWait),
+    t.test("only 256 MiB of uploads are held", onlySoMuchIsHeld),
+  ]),
+);

@@ -1,6 +1,7 @@
 #include "net/enet_network.h"
 
-#include <enet/enet.h>
+#include "net/enet_batch.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
@@ -19,6 +20,7 @@ enum {
 
 typedef struct link_state {
     size_t backlog;
+    rp_enet_route route;
     bool hung_up;
     uint8_t sweeps_unsettled; ///< For how long it has been half open or half closed.
 } link_state;
@@ -30,6 +32,7 @@ typedef struct enet_network {
     link_state *links;
     size_t link_count;
     ENetPacket *lent;
+    rp_buffer batch;
     bool draining, unflushed;
     rp_time swept_at;
 } enet_network;
@@ -38,6 +41,7 @@ static void settle_link(enet_network *self, ENetPeer *peer) {
     link_state *link = &self->links[peer->incomingPeerID];
     link->hung_up = false;
     link->sweeps_unsettled = 0;
+    link->route = rp_enet_route_to(peer);
     // A throttle that never slows down: it would take a rise in delay for a reason to drop inputs.
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                  ENET_PEER_PACKET_THROTTLE_SCALE, 0);
@@ -118,24 +122,25 @@ static void ENET_CALLBACK count_delivered(ENetPacket *packet) {
 static void send_packet(rp_network *network, int link, rp_channel channel, rp_bytes bytes) {
     enet_network *self = (enet_network *)network;
     if (!self->host) return;
-    bool reliable = channel == RP_RELIABLE;
-    ENetPacket *packet =
-        enet_packet_create(bytes.data, bytes.size,
-                           reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
-    if (!packet) abort();
-    if (reliable) {
-        packet->userData = &self->links[link];
-        packet->freeCallback = count_delivered;
-        self->links[link].backlog += bytes.size;
+    if (channel == RP_UNRELIABLE) {
+        rp_enet_batch_add(&self->batch, &self->links[link].route, channel, bytes);
+        return;
     }
+    ENetPacket *packet = enet_packet_create(bytes.data, bytes.size, ENET_PACKET_FLAG_RELIABLE);
+    if (!packet) abort();
+    packet->userData = &self->links[link];
+    packet->freeCallback = count_delivered;
+    self->links[link].backlog += bytes.size;
     if (enet_peer_send(&self->host->peers[link], channel, packet) < 0) enet_packet_destroy(packet);
     self->unflushed = true;
 }
 
 static void flush(rp_network *network) {
     enet_network *self = (enet_network *)network;
-    if (self->host && self->unflushed) enet_host_flush(self->host);
+    if (!self->host) return;
+    if (self->unflushed) enet_host_flush(self->host);
     self->unflushed = false;
+    rp_enet_batch_send(&self->batch, self->host->socket);
 }
 
 static size_t backlog(rp_network *network, int link) {
@@ -155,7 +160,7 @@ static void close_host(enet_network *self) {
     self->lent = NULL;
     self->draining = false;
     if (!self->host) return;
-    enet_host_flush(self->host);
+    flush(&self->base);
     for (size_t i = 0; i < self->host->peerCount; i++) {
         enet_peer_disconnect_now(&self->host->peers[i], 0);
     }
@@ -199,6 +204,7 @@ static void wait_for_datagram(rp_network *network, rp_time patience) {
 static void destroy(rp_network *network) {
     enet_network *self = (enet_network *)network;
     close_host(self);
+    rp_buffer_free(&self->batch);
     free(self->links);
     free(self);
 }

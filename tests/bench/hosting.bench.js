@@ -1,8 +1,8 @@
 // What it costs to host players, beside Colyseus: rooms of four at 60 Hz, each player changing an
 // input six times a second at random. The server has one core and the load the other.
 //
-// BENCH_SECONDS sets how long each is measured. BENCH_PLAYERS and BENCH_WORKERS run ours alone at
-// another size.
+// They take turns for BENCH_ROUNDS rounds, and each is measured for BENCH_SECONDS. BENCH_PLAYERS
+// and BENCH_WORKERS run ours alone at another size.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -12,6 +12,7 @@ import { startBots } from "../support/bots.js";
 import { build, launch, scratch, source, startServer, until } from "../support/programs.js";
 import {
   cpuSeconds,
+  describeRatio,
   fromCondaForge,
   LOAD_CORE,
   pin,
@@ -20,7 +21,8 @@ import {
   SERVER_CORE,
 } from "./measure.js";
 
-const seconds = Number(process.env.BENCH_SECONDS ?? 30);
+const seconds = Number(process.env.BENCH_SECONDS ?? 15);
+const roundCount = Number(process.env.BENCH_ROUNDS ?? 3);
 const players = Number(process.env.BENCH_PLAYERS ?? 1000);
 const workers = Number(process.env.BENCH_WORKERS ?? Math.ceil(players / 3000));
 const WARM_UP_SECONDS = 20;
@@ -130,17 +132,18 @@ async function measureColyseus() {
   return cost;
 }
 
-function report({ cpuMs, memoryKiB }) {
-  console.log(
-    `  ${cpuMs.toFixed(3)} CPU ms per player-second, ${memoryKiB.toFixed(1)} KiB per player`,
-  );
+function report(cost) {
+  const [cpu, memory] = [cost.cpuMs.toFixed(3), cost.memoryKiB.toFixed(1)];
+  console.log(`  ${cpu} CPU ms per player-second, ${memory} KiB per player`);
+  return cost;
 }
 
-const ours = await measureReprise();
-report(ours);
+const rounds = [];
+while (rounds.length < roundCount) {
+  const ours = report(await measureReprise());
+  rounds.push({ ours, colyseus: !process.env.BENCH_PLAYERS && report(await measureColyseus()) });
+}
 if (!process.env.BENCH_PLAYERS) {
-  const theirs = await measureColyseus();
-  report(theirs);
-  const times = (key) => `${(theirs[key] / ours[key]).toFixed(1)}×`;
+  const times = (figure) => describeRatio(rounds, "colyseus", figure);
   console.log(`Colyseus takes ${times("cpuMs")} the CPU and ${times("memoryKiB")} the memory`);
 }

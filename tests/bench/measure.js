@@ -38,3 +38,18 @@ export async function readMetrics(server) {
   const samples = text.matchAll(/^reprise_(\S+) (\S+)$/gm);
   return Object.fromEntries([...samples].map(([, name, value]) => [name, Number(value)]));
 }
+
+export function median(numbers) {
+  const sorted = [...numbers].sort((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/**
+ * How many times ours a peer's figure is, over rounds of `{ours, ...peers}`. A machine's speed
+ * drifts, so only measurements from the same round are compared.
+ */
+export function describeRatio(rounds, peer, figure) {
+  const ratios = rounds.map((round) => round[peer][figure] / round.ours[figure]);
+  const spread = ` (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`;
+  return `${median(ratios).toFixed(2)}×${rounds.length > 1 ? spread : ""}`;
+}

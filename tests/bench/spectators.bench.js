@@ -1,14 +1,23 @@
-// WebSocket spectators of one match, beside nginx with nchan sending 40 bytes at the same rate.
+// WebSocket spectators of one match. Beside them, nginx with nchan and a bare loop of writes each
+// send 40 bytes at the same rate.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { matchWhen } from "../server/fixtures.js";
-import { startNginx } from "../server/nginx.js";
+import { freePort, startNginx } from "../server/nginx.js";
 import { startBots } from "../support/bots.js";
 import { build, launch, startServer, until } from "../support/programs.js";
-import { cpuSeconds, LOAD_CORE, pin, residentKiB, SERVER_CORE } from "./measure.js";
+import {
+  cpuSeconds,
+  describeRatio,
+  LOAD_CORE,
+  median,
+  pin,
+  residentKiB,
+  SERVER_CORE,
+} from "./measure.js";
 
-const SECONDS = 6;
+const SECONDS = 4;
 
 /** `begin` is called once the crowd is in. */
 async function measure(server, path, count, begin = () => {}) {
@@ -85,22 +94,43 @@ async function measureNchan(count, rate) {
   return result;
 }
 
-const describe = ({ microseconds, rate, cores, kib }) =>
-  `${microseconds.toFixed(1)} µs a message, ${rate.toFixed(1)} a second each, ` +
-  `${cores.toFixed(2)} of a core, ${kib.toFixed(2)} KiB a spectator`;
+async function measureBareWrites(count, rate) {
+  const port = await freePort();
+  const writer = launch(join(build, "tests/bench/bare_writer"), [port, count, Math.round(rate)]);
+  await until("the writer", () => writer.stdout);
+  const result = await measure({ ...writer, port }, "/", count);
+  await writer.stop();
+  return result;
+}
+
+function describe(rounds, server) {
+  const typical = (figure) => median(rounds.map((round) => round[server][figure])).toFixed(2);
+  return (
+    `${typical("microseconds")} µs a message, ${typical("rate")} a second each, ` +
+    `${typical("cores")} of a core, ${typical("kib")} KiB a spectator`
+  );
+}
 
 const version = `${execFileSync("dpkg-query", ["-W", "libnginx-mod-nchan"])}`.match(
   /\d+\.[\d.]+/,
 )[0];
-for (const count of [2000, 16000]) {
-  const ours = await measureReprise(count);
-  const theirs = await measureNchan(count, ours.rate);
-  console.log(`${count} spectators`);
-  console.log(`  Reprise, hosting the match too: ${describe(ours)}`);
-  console.log(`    at most ${ours.lag.toFixed(2)} s behind the promptest delivery`);
-  console.log(`  nchan ${version}: ${describe(theirs)}`);
-  const times = (figure) => (theirs[figure] / ours[figure]).toFixed(2);
-  console.log(
-    `  nchan takes ${times("microseconds")} times the CPU and ${times("kib")} times the memory`,
-  );
+for (const [count, roundCount] of [
+  [2000, 7],
+  [16000, 3],
+]) {
+  const rounds = [];
+  while (rounds.length < roundCount) {
+    const ours = await measureReprise(count);
+    const nchan = await measureNchan(count, ours.rate);
+    rounds.push({ ours, nchan, bare: await measureBareWrites(count, ours.rate) });
+  }
+  const lag = Math.max(...rounds.map((round) => round.ours.lag));
+  const times = (peer, figure) => describeRatio(rounds, peer, figure);
+  console.log(`${count} spectators, medians of ${roundCount} rounds`);
+  console.log(`  Reprise, hosting the match too: ${describe(rounds, "ours")}`);
+  console.log(`    at most ${lag.toFixed(2)} s behind the promptest delivery`);
+  console.log(`  nchan ${version}: ${describe(rounds, "nchan")}`);
+  console.log(`    ${times("nchan", "microseconds")} our CPU, ${times("nchan", "kib")} our memory`);
+  console.log(`  bare writes: ${describe(rounds, "bare")}`);
+  console.log(`    ${times("bare", "microseconds")} our CPU`);
 }

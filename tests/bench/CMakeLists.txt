@@ -1,0 +1,2 @@
+add_executable(bare_writer bare_writer.c)
+target_link_libraries(bare_writer PRIVATE reprise_format)

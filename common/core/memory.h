@@ -13,6 +13,13 @@ __attribute__((returns_nonnull)) void *rp_allocate(size_t count, size_t item_siz
 /// A copy, for free().
 __attribute__((returns_nonnull)) void *rp_duplicate(const void *bytes, size_t size);
 
+/// Begins to fetch memory into the cache, for work that is about to need it.
+static inline void rp_prefetch(const void *start, size_t size) {
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < size; at += CACHE_LINE) __builtin_prefetch((const char *)start + at);
+    __builtin_prefetch((const char *)start + size - 1); // It seldom begins where a line does.
+}
+
 /// Copies as much of `text` as fits, with a NUL.
 void rp_copy_text(char *destination, size_t capacity, const char *text);
 

@@ -9,7 +9,6 @@ enum {
     ROUNDS_PER_TENDING = 6,   ///< Each round tends one in so many of the peers.
     GREETINGS_PER_ROUND = 48, ///< A few milliseconds' work, however many connect at once.
     SPECTATOR_BYTES_PER_ROUND = 512 << 10,
-    CACHE_LINE = 64,
     MAX_PREFETCHED_STATE = 4 << 10,
 };
 
@@ -99,27 +98,24 @@ static void take_events(rp_host *host) {
     }
 }
 
-static void prefetch(const void *start, size_t size) {
-    for (size_t at = 0; at < size; at += CACHE_LINE) __builtin_prefetch((const char *)start + at);
-}
-
 /// A room's tick is short, and its memory has left the cache since the last one. So the rooms ahead
 /// are fetched meanwhile, one step along their pointers at a time.
 static void prefetch_rooms_after(const rp_host *host, int index) {
     if (index + 3 >= rp_room_count(host)) return;
-    prefetch(rp_room_at(host, index + 3), sizeof(rp_room));
+    rp_prefetch(rp_room_at(host, index + 3), sizeof(rp_room));
 
     const rp_room *later = rp_room_at(host, index + 2), *next = rp_room_at(host, index + 1);
     if (!later->bout || !next->bout) return;
-    prefetch(later->bout, offsetof(rp_bout, hashes));
-    prefetch(later->seats, (size_t)later->settings.rules.seat_count * sizeof(rp_seat));
-    prefetch(later->members.data, later->members.size);
+    rp_prefetch(later->bout, offsetof(rp_bout, hashes));
+    rp_prefetch(later->seats, (size_t)later->settings.rules.seat_count * sizeof(rp_seat));
+    __builtin_prefetch(later->members.data);
 
     const rp_match *match = &next->bout->recording.match;
-    prefetch(match->state, (size_t)rp_min((int64_t)rp_match_size(match), MAX_PREFETCHED_STATE));
-    prefetch(&next->bout->hashes[(match->tick + 1) % RP_HASH_HISTORY], 1);
-    for (int i = 0; i < rp_member_count(next); i++)
-        prefetch(rp_member_at(next, i), sizeof(rp_peer));
+    rp_prefetch(match->state, (size_t)rp_min((int64_t)rp_match_size(match), MAX_PREFETCHED_STATE));
+    __builtin_prefetch(&next->bout->hashes[(match->tick + 1) % RP_HASH_HISTORY]);
+    for (int i = 0; i < rp_member_count(next); i++) {
+        rp_prefetch(rp_member_at(next, i), sizeof(rp_peer));
+    }
 }
 
 /// Returns the earliest next tick of any match.

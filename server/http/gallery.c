@@ -136,7 +136,12 @@ static void go_round(rp_gallery *gallery, rp_time now) {
 
     spectator **all = RP_ITEMS(spectator *, &gallery->spectators);
     size_t kept = 0;
-    for (int i = 0; i < RP_LENGTH(spectator *, &gallery->spectators); i++) {
+    for (int i = 0, count = RP_LENGTH(spectator *, &gallery->spectators); i < count; i++) {
+        // These arrive in the cache while the kernel sends.
+        if (i + 2 < count) {
+            rp_prefetch(all[i + 2], sizeof(spectator));
+            __builtin_prefetch(all[i + 1]->source.live);
+        }
         serve(gallery, all[i], now);
         if (all[i]->socket.state == RP_WEBSOCKET_GONE) {
             dismiss(gallery, all[i]);

@@ -121,7 +121,9 @@ void rp_get_match_page(rp_visit *visit) {
 void rp_get_play_page(rp_visit *visit) {
     const rp_catalog *catalog = rp_archive_catalog(visit->http->config.archive);
     char *game = rp_name_fold(visit->name);
-    send_page(visit, "play.html", game && (!game[0] || rp_catalog_find(catalog, game, 0)));
+    bool listing = game && !game[0];
+    send_page(visit, listing ? "games.html" : "play.html",
+              listing || (game && rp_catalog_find(catalog, game, 0)));
     free(game);
 }
 

@@ -1,15 +1,26 @@
 // Watching a match while it is played.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
+import { join } from "node:path";
 import { test } from "node:test";
+import { sqlite } from "../server/fixtures.js";
 import { shown, untilEnd, untilShown } from "../support/browser.js";
-import { until } from "../support/programs.js";
-import { corner, eventually, playOnline, serve, simulate, startBrowser } from "./fixtures.js";
+import { reprise, until } from "../support/programs.js";
+import {
+  corner,
+  eventually,
+  playOnline,
+  runner,
+  serve,
+  simulate,
+  startBrowser,
+  succeed,
+} from "./fixtures.js";
 
 const MINUTE = 3600;
-const long = await simulate(["runner", "--players", 2, "--option", "seconds=720"]);
-const server = await serve([long]);
+const server = await serve([]);
 const browser = await startBrowser();
 
 const isLive = (page) => () => page.locator("#go-live").getAttribute("aria-pressed");
@@ -55,6 +66,24 @@ async function startRelay(t) {
   return Object.assign(relay, { url: `http://127.0.0.1:${relay.address().port}` });
 }
 
+/** A tab that can be hidden behind another, which Playwright's own pages cannot. */
+async function openTab(t, url) {
+  const session = await browser.newBrowserCDPSession();
+  const { targetId } = await session.send("Target.createTarget", { url });
+  const { sessionId } = await session.send("Target.attachToTarget", { targetId });
+  t.after(() => session.send("Target.closeTarget", { targetId }));
+  return {
+    show: () => session.send("Target.activateTarget", { targetId }),
+    async evaluate(expression) {
+      const params = { expression, returnByValue: true, awaitPromise: true };
+      const message = JSON.stringify({ id: 1, method: "Runtime.evaluate", params });
+      const reply = once(session, "Target.receivedMessageFromTarget");
+      await session.send("Target.sendMessageToTarget", { sessionId, message });
+      return JSON.parse((await reply)[0].message).result?.result.value;
+    },
+  };
+}
+
 await test("a live match rewinds to its start, returns, and becomes the replay", async (t) => {
   const bots = await endless(t);
   const page = await browser.visit(t, `${server.url}/matches/${bots.id}`);
@@ -70,43 +99,32 @@ await test("a live match rewinds to its start, returns, and becomes the replay",
   await finish(page, bots);
 });
 
-// The test plays the server's part here, so as not to wait ten minutes.
 await test("arriving at minute 10, going to minute 2 and returning ends on the server's hash", async (t) => {
-  const page = await browser.visit(t);
-  const arrival = Math.floor(long.bytes.length * (10.1 / 12));
-  const match = await server.json(`/api/matches/${long.id}`);
-  await page.route(`**/api/matches/${long.id}`, (route) =>
-    route.fulfill({ json: { ...match, status: "live" } }),
-  );
-  await page.route("**/*.rpl", (route) => route.fulfill({ body: long.bytes.subarray(0, arrival) }));
-  let socket;
-  await page.routeWebSocket(`**/live?from=${arrival}`, (opened) => {
-    socket = opened;
-  });
-  const send = (from, to) =>
-    socket.send(Buffer.concat([Buffer.alloc(4), long.bytes.subarray(from, to)]));
-  await page.goto(`${server.url}/matches/${long.id}`);
-  assert((await shown(page)).tick > 10 * MINUTE);
+  // So as not to wait ten minutes, the match is moved on while its server is down.
+  const first = await serve([]);
+  const bots = await playOnline(first, ["--option", "seconds=3600", "--players", 1]);
+  await until("some play", async () => (await first.json(`/api/matches/${bots.id}`)).ticks > 30);
+  await first.stop();
+  await sqlite(join(first.home, "reprise/server.db"), `UPDATE live SET tick = ${10 * MINUTE}`);
+  const host = await serve([], { home: first.home, port: first.port });
+  t.after(() => host.stop());
 
+  const page = await browser.visit(t, `${host.url}/matches/${bots.id}`);
+  assert((await shown(page)).tick > 9.9 * MINUTE);
   await page.keyboard.press("k");
   await page.getByLabel("Position").fill(String(2 * MINUTE));
-  const then = await simulate([
-    "runner",
-    "--players",
-    2,
-    "--option",
-    "seconds=720",
-    "--ticks",
-    2 * MINUTE,
-  ]);
-  assert.equal((await untilShown(page, ({ tick }) => tick === 2 * MINUTE)).hash, then.state_hash);
-  await until("the stream", () => socket);
-  send(arrival, -100);
-  await untilShown(page, ({ length }) => length > 11 * MINUTE);
+  const then = await untilShown(page, ({ tick }) => tick === 2 * MINUTE);
+  await untilShown(page, ({ length }) => length > then.length + 30);
   await page.keyboard.press("l");
-  await untilShown(page, ({ tick }) => tick > 11 * MINUTE);
-  send(-100);
-  assert.equal((await untilEnd(page)).hash, match.state_hash);
+  await untilShown(page, ({ tick }) => tick > then.length);
+  await finish(page, bots, host);
+
+  const [replay, script] = ["match.rpl", "inputs.txt"].map((name) => join(host.home, name));
+  const download = await fetch(`${host.url}/matches/${bots.id}.rpl`);
+  writeFileSync(replay, Buffer.from(await download.arrayBuffer()));
+  writeFileSync(script, await succeed(reprise(["inputs", replay, "--seat", 1, ...runner(1)])));
+  const again = ["runner", "--option", "seconds=3600", "--inputs", script, "--ticks", 2 * MINUTE];
+  assert.equal(then.hash, (await simulate(again)).state_hash);
 });
 
 await test("a stream that is cut resumes with no gap and no repeat", async (t) => {
@@ -149,30 +167,40 @@ await test("a viewer stays with a match through a crash of the server", async (t
   await finish(page, bots, second);
 });
 
-await test("a tab that gets no frames for a while comes back live", async (t) => {
+await test("a viewer is told when a live match is gone from the server", async (t) => {
+  const first = await serve([]);
+  const bots = await playOnline(first, ["--option", "seconds=3600"]);
+  const page = await browser.visit(t, `${first.url}/matches/${bots.id}`);
+  await untilShown(page, ({ tick }) => tick > 30);
+  await first.stop("SIGKILL");
+  await bots.stop("SIGKILL");
+  const empty = await serve([], { port: first.port });
+  t.after(() => empty.stop());
+  await page.getByText("This match has been removed.").waitFor();
+  await page.getByRole("button", { name: "Watch again" }).waitFor();
+});
+
+await test("a tab that is hidden for a while comes back live", async (t) => {
   const bots = await endless(t);
-  const page = await browser.visit(t, `${server.url}/matches/${bots.id}`);
-  await untilShown(page, ({ tick }) => tick > 0);
-  await page.evaluate(() => {
-    const request = requestAnimationFrame;
-    window.requestAnimationFrame = (frame) => {
-      window.reveal = () => {
-        window.requestAnimationFrame = request;
-        frame();
-        return { ...document.getElementById("stage").dataset };
-      };
-      return 1;
-    };
-  });
-  await until("a frame to be held", () => page.evaluate("Boolean(window.reveal)"));
-  const { tick: before } = await shown(page);
-  await until(
-    "the match to go on",
-    async () => (await server.json(`/api/matches/${bots.id}`)).ticks > before + 150,
-  );
-  const { tick, length } = await page.evaluate("reveal()");
-  assert(length > before + 90 && length - tick < 45, `${tick} of ${length}, from ${before}`);
-  await finish(page, bots);
+  const tab = await openTab(t, `${server.url}/matches/${bots.id}`);
+  const stage = () => tab.evaluate(`({ ...document.getElementById("stage")?.dataset })`);
+  const ticks = async () => (await server.json(`/api/matches/${bots.id}`)).ticks;
+  await until("a frame", async () => (await stage())?.tick > 0);
+  await openTab(t, "about:blank");
+  await until("the tab to be hidden", () => tab.evaluate("document.hidden"));
+  const hiddenAt = await ticks();
+  await until("the match to go on", async () => (await ticks()) > hiddenAt + 180);
+  assert((await stage()).tick < hiddenAt + 90, "it still gets frames");
+
+  await tab.evaluate(`window.back = new Promise((resolve) => {
+    const stage = document.getElementById("stage");
+    new MutationObserver(() => resolve({ ...stage.dataset })).observe(stage, {
+      attributeFilter: ["data-tick"],
+    });
+  }), true`);
+  await tab.show();
+  const { tick, length } = await tab.evaluate("back");
+  assert(length > hiddenAt + 90 && length - tick < 60, `${tick} of ${length}, from ${hiddenAt}`);
 });
 
 await test("the live page has moving previews and counts viewers, until the match ends", async (t) => {

@@ -39,6 +39,7 @@ const PAGES = [
   [`/matches/${live.id}?t=0`, "#facts dd"],
   ["/play", ".game-link"],
   ["/play/lines", "#curtain .notice"],
+  ["/play/chess", "div.notice"],
   ["/nowhere", "div.notice"],
 ];
 

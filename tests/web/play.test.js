@@ -18,11 +18,11 @@ async function startRunner(page, seconds) {
   await press(page, "New game");
 }
 
-async function runFurther(page) {
+async function runFurther(page, key = "ArrowRight") {
   const before = await score(page);
-  await page.keyboard.down("ArrowRight");
+  await page.keyboard.down(key);
   await until("a gain", async () => (await score(page)) > before + 5);
-  await page.keyboard.up("ArrowRight");
+  await page.keyboard.up(key);
 }
 
 async function pause(page) {
@@ -64,6 +64,13 @@ await test("a reload resumes the game, which then downloads as a true replay", a
     players.map(({ bot }) => bot),
     [false, true, true],
   );
+});
+
+await test("a game may have a control on a modifier key", async (t) => {
+  const page = await browser.visit(t, `${server.url}/play/runner`);
+  await startRunner(page, 3600);
+  await runFurther(page, "ControlLeft");
+  assert.match(await inputsOf(page), /^\d+ run$/m);
 });
 
 await test("a move is stored at once, and another tab takes the game over", async (t) => {

@@ -1,6 +1,6 @@
 // Watching a recorded match.
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -19,7 +19,8 @@ const race = (seconds, ...more) => [
 const minute = await simulate(race(60));
 const fourHours = await simulate(race(4 * 3600));
 const climb = await simulate(["heights", "--seed", 1, "--ticks", 3000]);
-const server = await serve([minute, fourHours, climb]);
+const teams = await simulate(["arena", "--players", 2, "--option", "seconds=1"]);
+const server = await serve([minute, fourHours, climb, teams]);
 const browser = await startBrowser();
 
 const watch = (t, { id }, query = "", options = {}) =>
@@ -32,6 +33,13 @@ async function watchBytes(t, body) {
   await page.route("**/*.rpl", (route) => route.fulfill({ body }));
   await page.goto(`${server.url}/matches/${minute.id}?t=99999`);
   return page;
+}
+
+/** The address of a page that holds this replay file and needs no server. */
+async function render(replay) {
+  const path = join(scratch(), "a match.html");
+  await succeed(reprise(["render", replay, "-o", path, ...runner(1)]));
+  return pathToFileURL(path).href;
 }
 
 await test("a match plays by itself, faster on request, to the server's hash", async (t) => {
@@ -149,7 +157,9 @@ await test("sound starts when it is turned on, and a pause stops it", async (t) 
 });
 
 await test("a replay that is cut short is called truncated, and plays as far as it goes", async (t) => {
-  const page = await watchBytes(t, minute.bytes.subarray(0, minute.bytes.length / 2));
+  const cut = join(scratch(), "cut.rpl");
+  writeFileSync(cut, minute.bytes.subarray(0, minute.bytes.length / 2));
+  const page = await browser.visit(t, `${await render(cut)}?t=99999`);
   const { tick, hash } = await shown(page);
   assert(tick > 1000 && tick < minute.ticks);
   assert.equal(hash, (await simulate(race(60, "--ticks", tick))).state_hash);
@@ -157,8 +167,61 @@ await test("a replay that is cut short is called truncated, and plays as far as 
     await page.locator("#warning").textContent(),
     `This replay is truncated at tick ${tick}.`,
   );
-  const stub = await watchBytes(t, minute.bytes.subarray(0, 12));
-  await stub.getByRole("alert").getByText("Truncated in its header.").waitFor();
+});
+
+await test("a download that stops short is made whole, and one that is no replay is refused", async (t) => {
+  for (const size of [12, minute.bytes.length / 2]) {
+    const page = await watchBytes(t, minute.bytes.subarray(0, size));
+    assert.equal((await untilEnd(page)).hash, minute.state_hash);
+    assert.equal(await page.locator("#warning").textContent(), "");
+  }
+  const foreign = await watchBytes(t, "<html>");
+  await foreign.getByRole("alert").getByText("Not a Reprise replay.").waitFor();
+});
+
+await test("a match plays while it downloads, and a seek past that waits for the bytes", async (t) => {
+  const page = await browser.visit(t);
+  await page.route("**/*.rpl", (route) => route.fulfill({ body: minute.bytes.subarray(0, 200) }));
+  let socket;
+  await page.routeWebSocket("**/live?from=200", (opened) => {
+    socket = opened;
+  });
+  await page.goto(`${server.url}/matches/${minute.id}`);
+  const { length, status } = await untilShown(page, ({ tick }) => tick > 0);
+  assert.deepEqual([length, status], [minute.ticks, "finished"]);
+  await page.keyboard.press("End");
+  await page.locator("#stage[aria-busy=true]").waitFor();
+  assert((await shown(page)).tick < minute.ticks);
+  await until("the stream", () => socket);
+  socket.send(Buffer.concat([Buffer.alloc(4), minute.bytes.subarray(200)]));
+  assert.equal((await untilEnd(page)).hash, minute.state_hash);
+});
+
+await test("teams that the game deals out after the start are shown", async (t) => {
+  const page = await watch(t, teams, "?t=0");
+  await at(page, 0);
+  await page.keyboard.press("End");
+  await eventually(
+    () => page.locator("#standings small").allTextContents(),
+    teams.players.map(({ team }) => `bot · team ${team}`),
+  );
+});
+
+await test("an option below zero keeps its sign", async (t) => {
+  const page = await browser.visit(t);
+  const json = { ...(await server.json(`/api/matches/${minute.id}`)), options: { seconds: -5 } };
+  await page.route(`**/api/matches/${minute.id}`, (route) => route.fulfill({ json }));
+  await page.goto(`${server.url}/matches/${minute.id}`);
+  await page.locator("#facts").getByText("-5", { exact: true }).waitFor();
+});
+
+await test("a shortcut that needs AltGr works, and one with Control is the browser's", async (t) => {
+  const page = await watch(t, minute, "?t=100");
+  await eventually(() => page.locator("#notes i").count(), 5);
+  const chord = { key: "]", ctrlKey: true, altKey: true };
+  await page.dispatchEvent("body", "keydown", chord);
+  await page.dispatchEvent("body", "keydown", { ...chord, modifierAltGraph: true });
+  await at(page, 600);
 });
 
 await test("a hash that the game does not reach, and a wrong checksum, are shown", async (t) => {
@@ -224,15 +287,13 @@ await test("a game with no build for browsers still has its results and download
 });
 
 await test("a rendered page plays from a local folder, and asks for nothing else", async (t) => {
-  const path = join(scratch(), "a match.html");
-  await succeed(reprise(["render", minute.path, "-o", path, ...runner(1)]));
   const page = await browser.visit(t);
   const requests = [];
   page.on(
     "request",
     (request) => request.url().startsWith("data:") || requests.push(request.url()),
   );
-  await page.goto(pathToFileURL(path).href);
+  await page.goto(await render(minute.path));
   await untilShown(page, ({ tick }) => tick > 0);
   await page.keyboard.press("End");
   assert.equal((await untilEnd(page)).hash, minute.state_hash);

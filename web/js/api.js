@@ -61,6 +61,10 @@ export function newestVersions(games) {
   return games.filter((game) => game === preferred.find(({ name }) => name === game.name));
 }
 
+export async function getPlayableGames() {
+  return newestVersions((await getGames()).games).filter((game) => game.installed && game.build);
+}
+
 /**
  * @param {URLSearchParams} query
  * @returns {Promise<{ matches: Match[], next: string | null }>}
@@ -86,9 +90,13 @@ export function getLeaderboard(game, mode) {
   return json(`/api/leaderboard?${new URLSearchParams({ game, mode })}`);
 }
 
-/** @param {string} id */
+/**
+ * The replay's bytes, to read as they arrive.
+ * @param {string} id
+ */
 export async function getReplay(id) {
-  return new Uint8Array(await (await request(`/matches/${id}.rpl`)).arrayBuffer());
+  const { body } = await request(`/matches/${id}.rpl`);
+  return /** @type {ReadableStream<Uint8Array>} */ (body).getReader();
 }
 
 /** @param {string} hash */

@@ -87,12 +87,33 @@ export function notice(heading, text, ...actions) {
 /**
  * @param {string} heading
  * @param {unknown} error
- * @param {() => void} [retry]
+ * @param {Child} [action]
  */
-export function failure(heading, error, retry) {
-  const box = notice(heading, sentence(error), retry && button("Try again", retry));
+export function failure(heading, error, action) {
+  const box = notice(heading, sentence(error), action);
   box.role = "alert";
   return box;
+}
+
+/**
+ * @param {string} what Such as "The match".
+ * @param {unknown} error
+ * @param {Node} [action]
+ */
+export function loadFailure(what, error, action = reloadButton()) {
+  return failure(`${what} could not be loaded`, error, action);
+}
+
+export function reloadButton() {
+  return button("Try again", () => location.reload());
+}
+
+/**
+ * @param {string} label
+ * @param {string} href
+ */
+export function linkButton(label, href) {
+  return make("a", { href, class: "button" }, label);
 }
 
 /**
@@ -129,10 +150,16 @@ export function toast(text) {
 /**
  * Whether a key belongs to the browser or to a form's field, and not to the page's shortcuts.
  * @param {KeyboardEvent} event
+ * @param {string[]} ours Those of Control, Alt and Meta that the page has a use for.
  */
-export function isTyping({ target, ctrlKey, metaKey, altKey }) {
+export function isTyping(event, ours = []) {
   const field = "input:not([type=range], [type=file]), select, dialog *";
-  return ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(field));
+  if (event.target instanceof Element && event.target.matches(field)) return true;
+  // Many keyboards need AltGr for "[", and on Windows it counts as Control and Alt.
+  if (event.getModifierState("AltGraph")) return false;
+  return ["Control", "Alt", "Meta"].some(
+    (key) => event.getModifierState(key) && !ours.includes(key),
+  );
 }
 
 /**

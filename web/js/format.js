@@ -143,3 +143,12 @@ export function boardScore(score, game, mode) {
   const column = game.columns.find(({ name }) => name === mode.ranked_by);
   return figure(score, column, game.tick_rate);
 }
+
+/**
+ * Equal scores share a place on a leaderboard.
+ * @param {number} score
+ * @param {{ score: number }[]} entries
+ */
+export function rankOf(score, entries) {
+  return 1 + entries.findIndex((entry) => entry.score === score);
+}

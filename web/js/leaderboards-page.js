@@ -1,7 +1,7 @@
 // /leaderboards: the top of every board, or with ?game=G&mode=M the whole of one.
 import { getGames, getLeaderboard, newestVersions } from "./api.js";
-import { byId, failure, fill, icon, make, notice } from "./dom.js";
-import { boardPath, boardScore, playerLink, titleOf } from "./format.js";
+import { byId, fill, icon, loadFailure, make, notice } from "./dom.js";
+import { boardPath, boardScore, playerLink, rankOf, titleOf } from "./format.js";
 
 /** @import { Game } from "./types.js" */
 
@@ -15,12 +15,11 @@ const TOP = 10;
 async function board(game, mode, most) {
   const { entries } = await getLeaderboard(game.name, mode.name);
   const rows = entries.slice(0, most).map(({ name, score, match }) => {
-    const rank = 1 + entries.findIndex((entry) => entry.score === score);
     const watch = { href: `/matches/${match}`, class: "tool", title: `Watch the match of ${name}` };
     return make(
       "tr",
       {},
-      make("td", { class: "place" }, String(rank)),
+      make("td", { class: "place" }, String(rankOf(score, entries))),
       make("td", { class: "players" }, playerLink(name)),
       make("td", { class: "number score" }, boardScore(score, game, mode)),
       make("td", { class: "links" }, make("a", watch, icon("play"))),
@@ -77,9 +76,6 @@ try {
   const sections = (await Promise.all(boards)).sort((a, b) => isEmpty(a) - isEmpty(b));
   fill(content, ...sections, !sections.length && none);
 } catch (error) {
-  fill(
-    content,
-    failure("The leaderboards could not be loaded", error, () => location.reload()),
-  );
+  fill(content, loadFailure("The leaderboards", error));
 }
 content.ariaBusy = "false";

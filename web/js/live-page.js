@@ -1,7 +1,7 @@
 // /live: every live match, with a moving preview of those that are in view.
 import { getBuild, getGames, getMatches, keepFresh } from "./api.js";
 import { Build } from "./build.js";
-import { byId, failure, fill, icon, make, notice, setText } from "./dom.js";
+import { byId, fill, icon, linkButton, loadFailure, make, notice, setText } from "./dom.js";
 import { clock, playerList, titleOf } from "./format.js";
 import { Projector, usualSeat } from "./projector.js";
 import { Screen } from "./screen.js";
@@ -12,6 +12,8 @@ import { Stream } from "./stream.js";
 const MOST_CARDS = 48;
 /** Each preview is a connection and a running game. */
 const MOST_PREVIEWS = 12;
+/** They share each frame, while they catch up with long matches. */
+const SEEK_MS = 5;
 
 /** @type {Map<string, Card>} */
 const cards = new Map();
@@ -69,6 +71,7 @@ class Card {
     builds.set(hash, module);
     const build = await Build.open(await module);
     const projector = new Projector(build, await Screen.open(this.#canvas, build));
+    projector.seekBudget = SEEK_MS;
     projector.playhead.goLive();
     projector.onframe = ({ tick, players }) => {
       setText(this.#time, clock(tick, build.game.tick_rate));
@@ -131,6 +134,11 @@ function showCards(matches, games) {
 
 /** @type {Game[] | undefined} */
 let games;
+const nobodyPlaying = notice(
+  "Nobody is playing right now",
+  "Matches appear here as they begin, with no need to reload.",
+  linkButton("Watch a replay", "/"),
+);
 
 async function refresh() {
   const query = new URLSearchParams({ status: "live", limit: String(MOST_CARDS) });
@@ -138,21 +146,13 @@ async function refresh() {
   games ??= (await getGames()).games;
   showCards(matches, games);
   byId("rest").hidden = !next;
-  if (matches.length) {
-    fill(byId("message"));
-  } else if (!document.getElementById("recorded")) {
-    const recorded = make("a", { href: "/", class: "button", id: "recorded" }, "Watch a replay");
-    const text = "Matches appear here as they begin, with no need to reload.";
-    fill(byId("message"), notice("Nobody is playing right now", text, recorded));
-  }
+  const message = matches.length ? undefined : nobodyPlaying;
+  if (!message?.isConnected) fill(byId("message"), message);
   return true;
 }
 
 await refresh().catch((error) => {
-  fill(
-    byId("message"),
-    failure("The live matches could not be loaded", error, () => location.reload()),
-  );
+  fill(byId("message"), loadFailure("The live matches", error));
 });
 byId("cards").ariaBusy = "false";
 keepFresh(refresh);

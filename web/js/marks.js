@@ -85,6 +85,9 @@ export class Marks {
       const text = make("bdi", {}, markText(mark, this.#players));
       return make("li", {}, make("button", { type: "button", value: mark.tick }, time, text));
     });
+    const focused = byId("marks").querySelector(":focus");
     fill(byId("marks"), ...items);
+    const same = items.find((item) => item.firstChild?.isEqualNode(focused));
+    same?.querySelector("button")?.focus({ preventScroll: true });
   }
 }

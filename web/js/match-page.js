@@ -1,7 +1,7 @@
 // /matches/ID
 import { getGames, getMatch, isRefusal, keepFresh } from "./api.js";
 import { Build } from "./build.js";
-import { byId, failure, fill, make, notice, setText } from "./dom.js";
+import { byId, fill, linkButton, loadFailure, make, notice, setText } from "./dom.js";
 import { fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
 import { comingMatch, comingModule, comingReplay, id } from "./match-requests.js";
 import { Player, showTitle } from "./player.js";
@@ -42,7 +42,7 @@ function showDetails(match, game) {
   /** @type {[string, string][]} */
   const options = Object.entries(match.options).map(([name, value]) => [
     titleOf(game?.match_options, name),
-    words(String(value)),
+    typeof value === "string" ? words(value) : String(value),
   ]);
   showFacts(byId("facts"), [
     ["Played", fullDate(match.started_at)],
@@ -75,16 +75,37 @@ async function showResultsOnly(match) {
 }
 
 /**
+ * Feeds the player its download, then the stream if that leaves the replay without an end: because
+ * the match is live, or was until just now, or the download broke off.
+ * @param {Player} player
+ * @param {Match} match
+ * @param {ReadableStreamDefaultReader<Uint8Array>} download
+ */
+async function supply(player, match, download) {
+  const nextBytes = async () => (await download.read().catch(() => undefined))?.value;
+  let offset = 0;
+  player.expect(match);
+  for (let bytes = await nextBytes(); bytes; bytes = await nextBytes()) {
+    if (!player.feed(bytes)) return;
+    offset += bytes.length;
+  }
+  const stream = new Stream({ id, offset }, (bytes, tick) => player.feed(bytes, { tick }));
+  stream.onlink = (link) => {
+    setText(byId("link-state"), LINK_MESSAGES[link]);
+    if (link === "gone") player.feed(new Uint8Array(), { complete: true });
+  };
+}
+
+/**
  * @param {Match} match
  * @param {WebAssembly.Module} module
  */
 async function watch(match, module) {
   const build = await Build.open(module);
   const player = await Player.open(build, nameStyle(match));
-  const bytes = await comingReplay;
-  const growing = player.feed(bytes, { complete: match.status !== "live" });
+  const download = await comingReplay;
   // Formatting a date loads the locale's data, which can wait for the first frame.
-  setTimeout(() => showDetails(match, build.game));
+  requestAnimationFrame(() => setTimeout(() => showDetails(match, build.game)));
   if (match.status === "live") {
     keepFresh(async () => {
       const latest = await getMatch(id);
@@ -92,11 +113,7 @@ async function watch(match, module) {
       return latest.status === "live";
     });
   }
-  if (!growing) return;
-  const stream = new Stream({ id, offset: bytes.length }, (more, tick) =>
-    player.feed(more, { tick }),
-  );
-  stream.onlink = (link) => setText(byId("link-state"), LINK_MESSAGES[link]);
+  await supply(player, match, download);
 }
 
 try {
@@ -106,13 +123,11 @@ try {
   const missing = notice(
     "No such match",
     "The link may be incomplete, or the match may have been removed.",
-    make("a", { href: "/", class: "button" }, "Browse matches"),
+    linkButton("Browse matches", "/"),
   );
   fill(
     byId("main"),
     make("h1", { class: "unseen" }, "Match"),
-    isRefusal(error, 404) || isRefusal(error, 400)
-      ? missing
-      : failure("The match could not be loaded", error, () => location.reload()),
+    isRefusal(error, 404) || isRefusal(error, 400) ? missing : loadFailure("The match", error),
   );
 }

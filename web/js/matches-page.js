@@ -8,8 +8,8 @@ import {
   keepFresh,
   newestVersions,
 } from "./api.js";
-import { byId, failure, fill, isTyping, make, notice } from "./dom.js";
-import { boardPath, boardScore, playerInPath } from "./format.js";
+import { byId, fill, isTyping, linkButton, loadFailure, make, notice } from "./dom.js";
+import { boardPath, boardScore, playerInPath, rankOf } from "./format.js";
 import { MatchTable } from "./match-table.js";
 
 /** @import { Game, Match, Named } from "./types.js" */
@@ -125,7 +125,7 @@ function emptyNotice() {
     return notice("No matches found", "No match fits all of these filters.", clearFilters());
   }
   if (player) return notice("No matches", "Nobody of this name has played a listed match here.");
-  const play = make("a", { href: "/play", class: "button" }, "Play in the browser");
+  const play = linkButton("Play in the browser", "/play");
   return notice("No matches yet", "Matches appear here as soon as they begin.", play);
 }
 
@@ -160,10 +160,8 @@ async function load() {
     showPage(await page);
   } catch (error) {
     if (thisLoad !== loads) return;
-    const retry = isRefusal(error, 400) ? undefined : () => location.reload();
-    const message = failure("The matches could not be loaded", error, retry);
-    if (!retry) message.lastElementChild?.append(clearFilters());
-    showPage({ matches: [], next: null }, message);
+    const action = isRefusal(error, 400) ? clearFilters() : undefined;
+    showPage({ matches: [], next: null }, loadFailure("The matches", error, action));
   }
 }
 
@@ -261,7 +259,7 @@ async function showRankings(name) {
       const { entries } = await getLeaderboard(game.name, mode.name);
       const entry = entries.find((other) => other.name.toLowerCase() === name.toLowerCase());
       if (!entry) return;
-      const rank = 1 + entries.findIndex(({ score }) => score === entry.score);
+      const rank = rankOf(entry.score, entries);
       return make(
         "li",
         {},

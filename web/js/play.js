@@ -9,6 +9,7 @@ import {
   fill,
   isTyping,
   notice,
+  reloadButton,
   sentence,
   setIcon,
   setText,
@@ -169,10 +170,7 @@ export class Play {
       this.#request = requestAnimationFrame(() => this.#frame());
     } catch (error) {
       this.#setRunning(false);
-      fill(
-        byId("curtain"),
-        failure("The game crashed", error, () => location.reload()),
-      );
+      fill(byId("curtain"), failure("The game crashed", error, reloadButton()));
     }
   }
 
@@ -227,7 +225,8 @@ export class Play {
       (event) => {
         const { code, target, repeat } = event;
         const onControl = target instanceof Element && target.matches("a, button, input");
-        if (isTyping(event) || (onControl && (code === "Space" || code === "Enter"))) return;
+        if (onControl && (code === "Space" || code === "Enter")) return;
+        if (isTyping(event, this.#controls.modifiers)) return;
         const gameKey = this.#controls.uses(code);
         // A key that is still down when the game ends must not scroll the page.
         if (gameKey) event.preventDefault();

@@ -70,11 +70,19 @@ export class Player {
   }
 
   /**
-   * Takes the replay's next bytes, and returns whether the match goes on after them.
+   * Says what the match is, so that it can be shown before all its bytes are here.
+   * @param {Projector["expected"]} match
+   */
+  expect(match) {
+    this.#projector.expected = match;
+  }
+
+  /**
+   * Takes the replay's next bytes, and returns whether more are to come.
    * @param {Uint8Array} bytes
    * @param {{ tick?: number, complete?: boolean }} progress
    */
-  feed(bytes, { tick = 0, complete = false }) {
+  feed(bytes, { tick = 0, complete = false } = {}) {
     const growing = this.#projector.feed(bytes, tick, complete);
     if (this.#begun) return growing;
     const { build, damage } = this.#projector;

@@ -3,12 +3,11 @@ import { Playhead } from "./playhead.js";
 
 /** @import { Build } from "./build.js" */
 /** @import { Screen } from "./screen.js" */
-/** @import { Moment, Viewer } from "./types.js" */
+/** @import { Match, Moment, Viewer } from "./types.js" */
 
 const SURVEY_STEP = 256;
-/** How long one frame may spend on playing ahead: in the background, and while a seek waits. */
+/** How long one frame may spend on playing ahead in the background. */
 const SURVEY_MS = 4;
-const SEEK_MS = 80;
 
 const seconds = () => performance.now() / 1000;
 
@@ -23,8 +22,12 @@ export function usualSeat(players) {
 export class Projector {
   /** @type {Viewer} */
   viewer = { role: "replay", follow: -1 };
-  /** Whether the frame that is due is still being worked out. */
+  /** @type {Pick<Match, "status" | "ticks">} What the match is known to be, until its bytes end. */
+  expected = { status: "live", ticks: 0 };
+  /** Whether the frame that is due is still being fetched or worked out. */
   seeking = false;
+  /** How long one frame may spend on that, in milliseconds. */
+  seekBudget = 80;
   /** What is wrong with the bytes, if anything. They still play up to there. */
   damage = "";
   /** @type {(moment: Moment) => void} */
@@ -35,7 +38,10 @@ export class Projector {
   #screen;
   #request = 0;
   #lastFrameAt = 0;
-  /** A tick that the match is known to have been played to. */
+  /** Whether more bytes are to come. */
+  #growing = true;
+  /** How far the bytes so far go, and how far they are known to have been played. */
+  #available = 0;
   #surveyed = 0;
 
   /**
@@ -50,7 +56,7 @@ export class Projector {
   }
 
   /**
-   * Takes the replay's next bytes, and returns whether the match goes on after them.
+   * Takes the replay's next bytes, and returns whether more are to come.
    * @param {Uint8Array} bytes
    * @param {number} tick How far they play, if the match is live.
    * @param {boolean} complete Whether no more will come, even if the replay has no end.
@@ -62,9 +68,10 @@ export class Projector {
       this.damage = /** @type {Error} */ (error).message;
     }
     const { status = "live", length = 0 } = this.build.match() ?? {};
-    this.playhead.extend(length, status === "live" && !complete && !this.damage, seconds());
+    this.#growing = status === "live" && !complete && !this.damage;
+    this.#extend(length);
     this.wake();
-    return this.playhead.live;
+    return this.#growing;
   }
 
   /** @param {number} tick */
@@ -98,19 +105,33 @@ export class Projector {
     this.#screen.close();
   }
 
+  /** @param {number} available */
+  #extend(available) {
+    const { status, ticks } = this.expected;
+    const length = this.#growing ? Math.max(available, ticks) : available;
+    this.#available = available;
+    this.playhead.extend(length, this.#growing && status === "live", seconds());
+  }
+
   #show() {
     const { build, playhead } = this;
     const now = seconds();
-    if (!this.seeking) playhead.advance(now - this.#lastFrameAt, now);
+    // A replay waits for a seek, but the live moment moves on.
+    if (!this.seeking || playhead.atLive) playhead.advance(now - this.#lastFrameAt, now);
     this.#lastFrameAt = now;
 
     const tick = Math.ceil(playhead.position);
-    this.seeking = !this.#survey(tick, SEEK_MS);
+    this.seeking = !this.#survey(Math.min(tick, playhead.length), this.seekBudget);
     if (!this.seeking) build.seek(tick);
     const moment = build.match();
     if (!moment) return;
     // A fault that the survey found may have cut the match short.
-    if (moment.length < playhead.length) playhead.extend(moment.length, false, now);
+    if (moment.length < this.#available) {
+      this.#growing = false;
+      this.#extend(moment.length);
+    }
+    moment.length = playhead.length;
+    if (this.#growing) moment.status = this.expected.status;
     if (!this.seeking) {
       this.viewer.role = playhead.live ? "spectator" : "replay";
       this.#screen.draw(this.viewer, 1 - (tick - playhead.position));
@@ -118,8 +139,8 @@ export class Projector {
     }
     this.onframe(moment);
 
-    const unsurveyed = this.#surveyed < playhead.length;
-    this.#survey(playhead.length, SURVEY_MS);
+    const unsurveyed = this.#surveyed < this.#available;
+    this.#survey(this.#available, SURVEY_MS);
     if (this.seeking || playhead.moving || unsurveyed) {
       this.#request ||= requestAnimationFrame(() => this.frame());
     }
@@ -133,12 +154,12 @@ export class Projector {
    */
   #survey(tick, budget) {
     const deadline = performance.now() + budget;
-    const goal = Math.min(tick, this.playhead.length);
+    const goal = Math.min(tick, this.#available);
     while (this.#surveyed < goal && performance.now() < deadline) {
       const step = Math.min(SURVEY_STEP, goal - this.#surveyed);
       this.build.survey(step);
       this.#surveyed += step;
     }
-    return this.#surveyed >= goal;
+    return this.#surveyed >= tick;
   }
 }

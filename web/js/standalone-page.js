@@ -9,8 +9,12 @@ import { showFacts } from "./standings.js";
 /** @param {string} id Of an element that holds bytes in hexadecimal. */
 function carried(id) {
   const hex = document.getElementById(id)?.textContent ?? "";
-  const byteAt = (/** @type {number} */ i) => Number.parseInt(hex.slice(2 * i, 2 * i + 2), 16);
-  return new Uint8Array(hex.length / 2).map((_, i) => byteAt(i));
+  const bytes = new Uint8Array(hex.length / 2);
+  // A digit's value is its low four bits, plus 9 for a letter. parseInt() is too slow for a long match.
+  const digit = (/** @type {number} */ i) =>
+    (hex.charCodeAt(i) & 15) + 9 * (hex.charCodeAt(i) >> 6);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = 16 * digit(2 * i) + digit(2 * i + 1);
+  return bytes;
 }
 
 /**

@@ -22,7 +22,7 @@ export class Standings {
   #list = byId("standings");
   #controls;
   #showName;
-  /** @type {{ row: HTMLElement, place: Element, score: Element, keys: Element[] }[]} */
+  /** @type {{ row: HTMLElement, place: Element, tags: Element, score: Element, keys: Element[] }[]} */
   #rows = [];
   #seats = "";
 
@@ -51,7 +51,9 @@ export class Standings {
     }
     const withInputs = this.#list.classList.contains("with-inputs");
     players.forEach((player, index) => {
-      const { row, place, score, keys } = this.#rows[index];
+      const { row, place, tags, score, keys } = this.#rows[index];
+      const { bot, team } = player;
+      setText(tags, [bot && "bot", team > 0 && `team ${team}`].filter(Boolean).join(" · "));
       setText(place, String(player.place));
       setText(score, String(player.score));
       row.classList.toggle("followed", players.length > 1 && player.seat === followed);
@@ -66,16 +68,17 @@ export class Standings {
   }
 
   /** @param {Shown} player */
-  #makeRow({ name, bot, team, seat }) {
+  #makeRow({ name, seat }) {
     const place = make("span", { class: "place" });
     const score = make("span", { class: "score" });
     const keys = this.#controls.map(({ kind }) => make("kbd", { "data-kind": kind }));
-    const tags = [bot && "bot", team > 0 && `team ${team}`].filter(Boolean).join(" · ");
-    const who = make("span", { class: "who" }, this.#showName(name), make("small", {}, tags));
+    const tags = make("small");
+    const who = make("span", { class: "who" }, this.#showName(name), tags);
     const inputs = keys.length > 0 && make("span", { class: "inputs" }, ...keys);
     return {
       row: make("li", { "data-seat": seat }, place, who, score, inputs),
       place,
+      tags,
       score,
       keys,
     };

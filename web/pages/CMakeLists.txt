@@ -40,6 +40,7 @@ reprise_web_page(matches "Matches" STYLES tables)
 reprise_web_page(live "Live")
 reprise_web_page(leaderboards "Leaderboards" STYLES tables)
 reprise_web_page(match "Match" STYLES theatre panel)
+reprise_web_page(games "Play")
 reprise_web_page(play "Play" STYLES theatre panel play)
 reprise_web_page(missing "Not found")
 

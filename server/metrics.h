@@ -1,7 +1,7 @@
 #pragma once
 
 #include "archive/archive.h"
-#include "host/worker.h"
+#include "host/workers.h"
 
 /// Appends the figures of play and of storage, in Prometheus's text format.
 void rp_print_server_metrics(rp_buffer *text, const rp_host_metrics *host,

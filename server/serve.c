@@ -33,6 +33,7 @@ static const rp_flag flags[] = {
 };
 
 typedef struct server {
+    rp_path database;
     struct sockaddr_in address;
     char public_url[RP_ORIGIN_SIZE];
     rp_host_config host;
@@ -42,7 +43,7 @@ typedef struct server {
     int listener;
 
     rp_archive *archive;
-    rp_worker *worker; ///< NULL on a web node.
+    rp_workers *workers; ///< NULL on a web node.
     rp_cluster *cluster;
     rp_http *http;
     rp_office office;
@@ -143,9 +144,9 @@ static bool bind_ports(server *self, rp_error *error) {
         self->listener = rp_http_listen(&self->address, error);
         if (self->listener < 0) return false;
         if (self->node.role == RP_WEB_NODE) return true;
-        self->worker = rp_worker_create(&self->host, inet_ntoa(wanted.sin_addr),
-                                        ntohs(self->address.sin_port), error);
-        if (self->worker) return true;
+        self->workers = rp_workers_create(&self->host, inet_ntoa(wanted.sin_addr),
+                                          ntohs(self->address.sin_port), error);
+        if (self->workers) return true;
         close(self->listener);
     }
     return false;
@@ -153,11 +154,11 @@ static bool bind_ports(server *self, rp_error *error) {
 
 static bool resume(void *context, rp_bytes file, uint32_t tick, rp_listing listing,
                    rp_error *error) {
-    return rp_worker_resume(((server *)context)->worker, file, tick, listing, error);
+    return rp_workers_resume(((server *)context)->workers, file, tick, listing, error);
 }
 
 static void expel(void *context, const char *name) {
-    rp_worker_expel(((server *)context)->worker, name);
+    rp_workers_expel(((server *)context)->workers, name);
 }
 
 static void print_metrics(void *context, rp_buffer *text) {
@@ -167,19 +168,19 @@ static void print_metrics(void *context, rp_buffer *text) {
         rp_print_metric(text, "cluster_connected", "Whether all that needs NATS is working.",
                         cluster.connected);
     }
-    if (!self->worker) return;
-    rp_host_metrics host = rp_worker_metrics(self->worker);
+    if (!self->workers) return;
+    rp_host_metrics host = rp_workers_metrics(self->workers);
     rp_archive_health archive = rp_archive_health_now(self->archive);
     rp_print_server_metrics(text, &host, &archive);
 }
 
-static bool join_cluster(server *self, rp_server_call *call) {
+static bool join_cluster(server *self, rp_invocation *call) {
     rp_cluster_config *node = &self->node;
     if (!node->url) return true;
-    node->database = call->database.text;
+    node->database = self->database.text;
     node->archive = self->archive;
     node->feed = self->host.feed;
-    if (self->worker) {
+    if (self->workers) {
         char *address = self->advertised;
         if (!address[0])
             rp_copy_text(address, sizeof self->advertised, inet_ntoa(self->address.sin_addr));
@@ -188,7 +189,7 @@ static bool join_cluster(server *self, rp_server_call *call) {
                      ntohs(self->address.sin_port));
         }
         node->address = address;
-        node->directory = rp_worker_directory(self->worker);
+        node->directory = rp_workers_directory(self->workers);
         node->expel = expel;
         node->context = self;
     }
@@ -196,9 +197,9 @@ static bool join_cluster(server *self, rp_server_call *call) {
     return self->cluster;
 }
 
-static bool assemble(server *self, rp_server_call *call) {
+static bool assemble(server *self, rp_invocation *call) {
     rp_error *error = &call->error;
-    self->archive = rp_archive_open(call->database.text, &call->library, self->host.feed, error);
+    self->archive = rp_archive_open(self->database.text, &call->library, self->host.feed, error);
     if (!self->archive) return false;
     self->host.library = self->web.library = self->office.library = &call->library;
     self->web.archive = self->office.archive = self->archive;
@@ -208,7 +209,7 @@ static bool assemble(server *self, rp_server_call *call) {
     self->host.archive = rp_archive_requests(self->archive);
     memcpy(self->host.seed, rp_archive_secret(self->archive).data, sizeof self->host.seed);
     return bind_ports(self, error) && join_cluster(self, call) &&
-           (!self->worker || rp_archive_start(self->archive, resume, self, error));
+           (!self->workers || rp_archive_start(self->archive, resume, self, error));
 }
 
 static const struct timespec interval = {.tv_nsec = 100 * RP_MILLISECOND * 1000};
@@ -232,33 +233,34 @@ static void tend_until(server *self, const sigset_t *signals) {
             rp_error_set(trouble, "the server cannot save: %s", trouble->message);
         if (strcmp(trouble->message, refusal.message) == 0) continue;
         refusal = *trouble;
-        rp_worker_refuse_matches(self->worker, refusal.message[0] ? refusal.message : NULL);
+        rp_workers_refuse_matches(self->workers, refusal.message[0] ? refusal.message : NULL);
     }
 }
 
-static bool serve(server *self, rp_server_call *call, const sigset_t *signals) {
+static bool serve(server *self, rp_invocation *call, const sigset_t *signals) {
     if (self->cluster) rp_cluster_start(self->cluster);
-    if (self->worker) rp_worker_start(self->worker);
-    if (!self->worker && !catch_up(self, signals)) return true;
-    self->desk = rp_desk_open(&self->office, call->database.text, &call->error);
+    if (self->workers) rp_workers_start(self->workers);
+    if (!self->workers && !catch_up(self, signals)) return true;
+    self->desk = rp_desk_open(&self->office, self->database.text, &call->error);
     if (self->desk) self->http = rp_http_start(&self->web, self->listener, &call->error);
     bool served = self->http;
     if (served) {
         printf("Serving at http://%s:%d (%s)\n", inet_ntoa(self->address.sin_addr),
                ntohs(self->address.sin_port),
-               self->worker ? "players join on the same port, by UDP" : "a web node");
+               self->workers ? "players join on the same port, by UDP" : "a web node");
         fflush(stdout);
         tend_until(self, signals);
     }
-    if (self->worker) rp_worker_stop(self->worker);
+    if (self->workers) rp_workers_stop(self->workers);
     rp_desk_close(self->desk);
     rp_http_stop(self->http);
-    return (!self->worker || rp_archive_stop(self->archive, &call->error)) && served;
+    return (!self->workers || rp_archive_stop(self->archive, &call->error)) && served;
 }
 
-static int run(rp_server_call *call) {
+static int run(rp_invocation *call) {
     server self = {0};
     if (!configure(&self, &call->arguments, &call->error)) return RP_EXIT_USAGE;
+    if (!rp_find_database(call, true, &self.database)) return RP_EXIT_FAILURE;
     // Blocked before there are other threads, these reach only the loop that waits for them.
     sigset_t signals;
     sigemptyset(&signals);
@@ -270,18 +272,16 @@ static int run(rp_server_call *call) {
     self.host.feed = self.web.feed = rp_feed_create();
     bool served = assemble(&self, call) && serve(&self, call, &signals);
     rp_cluster_close(self.cluster);
-    rp_worker_destroy(self.worker);
+    rp_workers_destroy(self.workers);
     rp_archive_close(self.archive);
     rp_feed_destroy(self.host.feed);
     return served ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }
 
-const rp_server_command rp_serve_command = {
+const rp_command rp_serve_command = {
     .name = "",
     .operands = "",
     .summary = "Host matches, and serve the archive on the web",
     .run = run,
-    .flags = flags,
-    .needs_games = true,
-    .makes_database = true,
+    .flags = {flags, rp_database_flags},
 };

@@ -3,4 +3,4 @@
 #include "admin/commands.h"
 
 /// Runs the server until it is told to stop.
-extern const rp_server_command rp_serve_command;
+extern const rp_command rp_serve_command;

@@ -8,29 +8,46 @@
 
 enum { MAX_FLAGS = 64, FIRST_LONG_CODE = 256 };
 
-bool rp_arguments_parse(rp_arguments *arguments, int argc, char **argv, const rp_flag *const *lists,
-                        rp_error *error) {
-    struct option options[MAX_FLAGS + 1] = {0};
-    char letters[2 * MAX_FLAGS + 2] = ":";
-    int count = 0;
-    for (; *lists; lists++) {
+/// Flags as getopt_long() takes them.
+typedef struct grammar {
+    struct option options[MAX_FLAGS + 1];
+    char letters[2 * MAX_FLAGS + 3];
+} grammar;
+
+static grammar begin_reading(const rp_flag *const *lists, const char *mode) {
+    grammar made = {0};
+    char *letter = stpcpy(made.letters, mode);
+    for (int count = 0; *lists; lists++) {
         for (const rp_flag *flag = *lists; flag->name && count < MAX_FLAGS; flag++, count++) {
-            options[count] = (struct option){flag->name, flag->value != NULL, NULL,
-                                             flag->letter ? flag->letter : FIRST_LONG_CODE + count};
-            if (!flag->letter) continue;
-            letters[strlen(letters)] = flag->letter;
-            if (flag->value) letters[strlen(letters)] = ':';
+            int code = flag->letter ? flag->letter : FIRST_LONG_CODE + count;
+            made.options[count] = (struct option){flag->name, flag->value != NULL, NULL, code};
+            if (flag->letter) *letter++ = flag->letter;
+            if (flag->letter && flag->value) *letter++ = ':';
         }
     }
+    optind = 0;
+    return made;
+}
+
+int rp_arguments_first_operand(int argc, char **argv, const rp_flag *const *lists) {
+    const grammar known = begin_reading(lists, "+:");
+    for (int code; (code = getopt_long(argc, argv, known.letters, known.options, NULL)) != -1;) {
+        if (code == '?' || code == ':') return 0;
+    }
+    return optind < argc ? optind : 0;
+}
+
+bool rp_arguments_parse(rp_arguments *arguments, int argc, char **argv, const rp_flag *const *lists,
+                        rp_error *error) {
+    const grammar known = begin_reading(lists, ":");
     *arguments = (rp_arguments){0};
-    optind = 1;
-    for (int code; (code = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, known.letters, known.options, NULL)) != -1;) {
         if (code == ':') return rp_fail(error, "%s needs a value", argv[optind - 1]);
         if (code == '?' && optopt > 0 && optopt < FIRST_LONG_CODE) {
             return rp_fail(error, "unknown option -%c", optopt);
         }
         if (code == '?') return rp_fail(error, "unknown option %s", argv[optind - 1]);
-        const struct option *option = options;
+        const struct option *option = known.options;
         while (option->val != code) option++;
         rp_given_flag given = {option->name, optarg ? optarg : ""};
         rp_buffer_append(&arguments->flags, &given, sizeof given);
@@ -75,20 +92,4 @@ bool rp_flag_integer(const rp_arguments *arguments, const char *name, int64_t mi
     return !text || rp_parse_integer(text, min, max, value) ||
            rp_fail(error, "--%s needs a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"",
                    name, min, max, text);
-}
-
-const rp_flag rp_common_flags[] = {
-    {"games", "DIR", "also load the games in this folder (repeatable)"},
-    {"help", NULL, "show this help", 'h'},
-    {"version", NULL, "show the version"},
-    {0},
-};
-
-bool rp_arguments_load_games(const rp_arguments *arguments, const char *program,
-                             rp_library *library, rp_error *error) {
-    const char *folder;
-    for (int i = 0; (folder = rp_flag_nth(arguments, "games", i)); i++) {
-        if (!rp_library_add_folder(library, folder, error)) return false;
-    }
-    return rp_library_add_installed(library, program, error);
 }

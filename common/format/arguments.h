@@ -5,8 +5,6 @@
 
 #include <stdio.h>
 
-enum { RP_EXIT_SUCCESS, RP_EXIT_FAILURE, RP_EXIT_USAGE };
-
 /// A list of these ends with a zeroed one.
 typedef struct rp_flag {
     const char *name;  ///< Without its dashes.
@@ -30,6 +28,10 @@ typedef struct rp_arguments {
 bool rp_arguments_parse(rp_arguments *arguments, int argc, char **argv, const rp_flag *const *lists,
                         rp_error *error);
 void rp_arguments_free(rp_arguments *arguments);
+
+/// Where the first operand stands in argv, or 0 if there is none or an unknown option comes first.
+int rp_arguments_first_operand(int argc, char **argv, const rp_flag *const *lists);
+
 void rp_flags_print(FILE *stream, const rp_flag *const *lists);
 
 /// The value given last, "" for a flag that takes none, or NULL if it was not given.
@@ -41,10 +43,3 @@ const char *rp_flag_nth(const rp_arguments *arguments, const char *name, int ind
 /// Leaves `*value` as it is if the flag was not given.
 bool rp_flag_integer(const rp_arguments *arguments, const char *name, int64_t min, int64_t max,
                      int64_t *value, rp_error *error);
-
-/// `--games`, `--help` and `--version`, which every command takes.
-extern const rp_flag rp_common_flags[];
-
-/// Loads the games in each `--games` folder, then those installed with `program` (argv[0]).
-bool rp_arguments_load_games(const rp_arguments *arguments, const char *program,
-                             rp_library *library, rp_error *error);

@@ -15,7 +15,12 @@ struct rp_queue {
 rp_queue *rp_queue_create(void) {
     rp_queue *queue = RP_NEW(rp_queue);
     pthread_mutex_init(&queue->lock, NULL);
-    pthread_cond_init(&queue->filled, NULL);
+    // On the wall clock, a wait would grow by any step back that the clock takes.
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&queue->filled, &steady);
+    pthread_condattr_destroy(&steady);
     return queue;
 }
 
@@ -36,9 +41,7 @@ void rp_queue_push(rp_queue *queue, void *item) {
 }
 
 static void wait_for_item(rp_queue *queue, rp_time patience) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    rp_time until = now.tv_sec * RP_SECOND + now.tv_nsec / 1000 + patience;
+    rp_time until = rp_now() + patience;
     struct timespec deadline = {until / RP_SECOND, until % RP_SECOND * 1000};
     while (!queue->items.size &&
            pthread_cond_timedwait(&queue->filled, &queue->lock, &deadline) == 0) {

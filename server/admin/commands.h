@@ -1,28 +1,13 @@
-// What `reprise-server` does besides serving.
+// What `reprise-server` does besides serving. Each works whether or not the server is running.
 #pragma once
 
-#include "format/arguments.h"
+#include "format/program.h"
 
-typedef struct rp_server_call {
-    const char *program; ///< argv[0]
-    rp_arguments arguments;
-    char **operands; ///< Those after the command's name.
-    int operand_count;
-    rp_path database;
-    rp_library library;
-    rp_error error; ///< Why it failed, unless that has been said already.
-} rp_server_call;
+extern const rp_command rp_backup_command, rp_import_command, rp_delete_command, rp_prune_command,
+    rp_audit_command, rp_ban_command, rp_release_command;
 
-typedef struct rp_server_command {
-    const char *name;
-    const char *operands;
-    const char *summary;
-    int min_operands, max_operands;
-    int (*run)(rp_server_call *call); ///< Gives the exit status.
-    const rp_flag *flags;             ///< Or NULL.
-    bool needs_games;
-    bool makes_database; ///< If there is none.
-} rp_server_command;
+extern const rp_flag rp_database_flags[]; ///< --db
 
-/// Ends with a zeroed one.
-extern const rp_server_command rp_admin_commands[];
+/// The database that the call names, or the default one. Fails if it is missing, unless
+/// `may_be_new`.
+bool rp_find_database(rp_invocation *call, bool may_be_new, rp_path *path);

@@ -1,7 +1,7 @@
 #include "admin/desk.h"
 
 #include "archive/change.h"
-#include "feed/thread.h"
+#include "sys/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>

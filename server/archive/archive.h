@@ -26,7 +26,7 @@ rp_queue *rp_archive_requests(const rp_archive *archive);
 /// Random bytes that were made with the database.
 rp_bytes rp_archive_secret(const rp_archive *archive);
 
-/// Offers a host a match that was being played, as rp_worker_resume() describes.
+/// Offers a host a match that was being played, as rp_workers_resume() describes.
 typedef bool rp_resume_function(void *context, rp_bytes file, uint32_t tick, rp_listing listing,
                                 rp_error *error);
 

@@ -3,8 +3,8 @@
 #include "archive/journal.h"
 #include "archive/names.h"
 #include "archive/read.h"
-#include "feed/thread.h"
 #include "sys/logger.h"
+#include "sys/thread.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "archive/catalog.h"
 #include "archive/exchange.h"
 #include "cluster/duty.h"
-#include "feed/thread.h"
 #include "sys/logger.h"
+#include "sys/thread.h"
 
 #include <string.h>
 #include <unistd.h>

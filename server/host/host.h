@@ -42,7 +42,7 @@ rp_time rp_host_update(rp_host *host, rp_time now);
 /// Hands the archive what is unsent of each match.
 void rp_host_save(rp_host *host);
 
-// As their namesakes in worker.h:
+// As their namesakes in workers.h:
 bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_listing listing,
                     rp_error *error);
 void rp_host_refuse_matches(rp_host *host, const char *reason);

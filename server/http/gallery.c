@@ -3,9 +3,9 @@
 // next round, and meanwhile its spectator holds nothing but an offset and one frame.
 #include "http/gallery.h"
 
-#include "feed/thread.h"
 #include "http/bounds.h"
 #include "http/websocket.h"
+#include "sys/thread.h"
 
 #include <stdatomic.h>
 #include <sys/epoll.h>

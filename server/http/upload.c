@@ -1,8 +1,8 @@
 #include "http/upload.h"
 
 #include "archive/change.h"
-#include "feed/thread.h"
 #include "http/routes.h"
+#include "sys/thread.h"
 
 typedef struct rp_upload {
     rp_visit *visit;

@@ -164,7 +164,7 @@ test("wrong usage, a database in use and a port in use each get one line", async
     ["prune", /--older-than/],
     ["ban", /needs NAME/],
     ["ban a b", /unexpected argument/],
-    ["verify --port 1", /--port belongs to another command/],
+    ["verify --port 1", /unknown option --port \(see reprise-server verify --help\)/],
   ]) {
     assertFails(await admin(server.home, ...words.split(" ")), 2, cause);
   }

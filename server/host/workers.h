@@ -3,36 +3,36 @@
 
 #include "host/host.h"
 
-typedef struct rp_worker rp_worker;
+typedef struct rp_workers rp_workers;
 
 /// Binds the ports from `port` up, or returns NULL with the cause. Nothing is served yet.
-rp_worker *rp_worker_create(const rp_host_config *config, const char *address, int port,
-                            rp_error *error);
+rp_workers *rp_workers_create(const rp_host_config *config, const char *address, int port,
+                              rp_error *error);
 
 /// The rooms of all the hosts.
-rp_directory *rp_worker_directory(rp_worker *worker);
+rp_directory *rp_workers_directory(rp_workers *workers);
 
 /// Before starting: takes up a match that was live when the server last stopped. `file` is its
 /// stored bytes and `tick` how far it had got. It waits 60 s for a player, and then goes on by
 /// further RP_REQUEST_APPENDs, or is closed as interrupted by one. On failure it is the caller's to
 /// close.
-bool rp_worker_resume(rp_worker *worker, rp_bytes file, uint32_t tick, rp_listing listing,
-                      rp_error *error);
+bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_listing listing,
+                       rp_error *error);
 
-void rp_worker_start(rp_worker *worker);
+void rp_workers_start(rp_workers *workers);
 
-/// Hands the archive what is unsent of each match, leaving them live, and ends the thread.
-void rp_worker_stop(rp_worker *worker);
+/// Hands the archive what is unsent of each match, leaving them live, and ends the threads.
+void rp_workers_stop(rp_workers *workers);
 
 /// Call it once the archive will send no more replies.
-void rp_worker_destroy(rp_worker *worker);
+void rp_workers_destroy(rp_workers *workers);
 
 // Safe from any thread:
 
 /// Refuses new matches, giving `reason`, until it is called with NULL. Running ones go on.
-void rp_worker_refuse_matches(rp_worker *worker, const char *reason);
+void rp_workers_refuse_matches(rp_workers *workers, const char *reason);
 
 /// Disconnects whoever plays under `name`.
-void rp_worker_expel(rp_worker *worker, const char *name);
+void rp_workers_expel(rp_workers *workers, const char *name);
 
-rp_host_metrics rp_worker_metrics(rp_worker *worker);
+rp_host_metrics rp_workers_metrics(rp_workers *workers);

@@ -1,8 +1,8 @@
-#include "host/worker.h"
+#include "host/workers.h"
 
 #include "net/enet_network.h"
+#include "sys/thread.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -19,7 +19,7 @@ typedef struct order {
 } order;
 
 typedef struct thread {
-    rp_worker *all;
+    rp_workers *all;
     pthread_t id;
     rp_host *host;
     rp_network *network;
@@ -27,7 +27,7 @@ typedef struct thread {
     rp_host_metrics metrics;
 } thread;
 
-struct rp_worker {
+struct rp_workers {
     rp_directory *directory;
     bool started;
     atomic_bool stopping;
@@ -37,39 +37,39 @@ struct rp_worker {
     thread threads[];
 };
 
-rp_worker *rp_worker_create(const rp_host_config *config, const char *address, int port,
-                            rp_error *error) {
+rp_workers *rp_workers_create(const rp_host_config *config, const char *address, int port,
+                              rp_error *error) {
     const int count = (int)rp_max(config->worker_count, 1), limit = config->max_per_address;
     if (port + count - 1 > UINT16_MAX) {
         rp_error_set(error, "%d workers need more ports than there are from %d up", count, port);
         return NULL;
     }
-    rp_worker *worker = rp_allocate(1, sizeof *worker + (size_t)count * sizeof(thread));
-    worker->directory = rp_directory_create(port, count);
-    pthread_mutex_init(&worker->metrics_lock, NULL);
-    for (; worker->count < count; worker->count++, port++) {
+    rp_workers *workers = rp_allocate(1, sizeof *workers + (size_t)count * sizeof(thread));
+    workers->directory = rp_directory_create(port, count);
+    pthread_mutex_init(&workers->metrics_lock, NULL);
+    for (; workers->count < count; workers->count++, port++) {
         rp_network *network =
             rp_enet_listen(address, &port, limit ? limit + SPARE_LINKS_PER_ADDRESS : 0, error);
         if (!network) {
-            rp_worker_destroy(worker);
+            rp_workers_destroy(workers);
             return NULL;
         }
-        worker->threads[worker->count] =
-            (thread){.all = worker,
-                     .host = rp_host_create(config, worker->directory, port, network, true),
+        workers->threads[workers->count] =
+            (thread){.all = workers,
+                     .host = rp_host_create(config, workers->directory, port, network, true),
                      .network = network,
                      .orders = rp_queue_create()};
     }
-    return worker;
+    return workers;
 }
 
-rp_directory *rp_worker_directory(rp_worker *worker) {
-    return worker->directory;
+rp_directory *rp_workers_directory(rp_workers *workers) {
+    return workers->directory;
 }
 
-bool rp_worker_resume(rp_worker *worker, rp_bytes file, uint32_t tick, rp_listing listing,
-                      rp_error *error) {
-    rp_host *host = worker->threads[worker->resumed_count++ % worker->count].host;
+bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_listing listing,
+                       rp_error *error) {
+    rp_host *host = workers->threads[workers->resumed_count++ % workers->count].host;
     return rp_host_resume(host, file, tick, listing, error);
 }
 
@@ -105,54 +105,54 @@ static void *run(void *argument) {
     return NULL;
 }
 
-void rp_worker_start(rp_worker *worker) {
-    for (thread *each = worker->threads; each < worker->threads + worker->count; each++) {
-        if (pthread_create(&each->id, NULL, run, each) != 0) abort();
+void rp_workers_start(rp_workers *workers) {
+    for (thread *each = workers->threads; each < workers->threads + workers->count; each++) {
+        each->id = rp_thread_start(run, each);
     }
-    worker->started = true;
+    workers->started = true;
 }
 
-void rp_worker_stop(rp_worker *worker) {
-    atomic_store(&worker->stopping, true);
-    for (int i = 0; worker->started && i < worker->count; i++) {
-        pthread_join(worker->threads[i].id, NULL);
+void rp_workers_stop(rp_workers *workers) {
+    atomic_store(&workers->stopping, true);
+    for (int i = 0; workers->started && i < workers->count; i++) {
+        pthread_join(workers->threads[i].id, NULL);
     }
-    worker->started = false;
+    workers->started = false;
 }
 
-void rp_worker_destroy(rp_worker *worker) {
-    if (!worker) return;
-    for (int i = 0; i < worker->count; i++) {
-        rp_host_destroy(worker->threads[i].host);
-        rp_queue_destroy(worker->threads[i].orders, free);
+void rp_workers_destroy(rp_workers *workers) {
+    if (!workers) return;
+    for (int i = 0; i < workers->count; i++) {
+        rp_host_destroy(workers->threads[i].host);
+        rp_queue_destroy(workers->threads[i].orders, free);
     }
-    rp_directory_destroy(worker->directory);
-    pthread_mutex_destroy(&worker->metrics_lock);
-    free(worker);
+    rp_directory_destroy(workers->directory);
+    pthread_mutex_destroy(&workers->metrics_lock);
+    free(workers);
 }
 
-static void give_order(rp_worker *worker, void (*carry_out)(rp_host *, const char *),
+static void give_order(rp_workers *workers, void (*carry_out)(rp_host *, const char *),
                        const char *text) {
     order given = {carry_out};
     rp_copy_text(given.text, sizeof given.text, text);
-    for (int i = 0; i < worker->count; i++) {
-        rp_queue_push(worker->threads[i].orders, rp_duplicate(&given, sizeof given));
+    for (int i = 0; i < workers->count; i++) {
+        rp_queue_push(workers->threads[i].orders, rp_duplicate(&given, sizeof given));
     }
 }
 
-void rp_worker_refuse_matches(rp_worker *worker, const char *reason) {
-    give_order(worker, rp_host_refuse_matches, reason ? reason : "");
+void rp_workers_refuse_matches(rp_workers *workers, const char *reason) {
+    give_order(workers, rp_host_refuse_matches, reason ? reason : "");
 }
 
-void rp_worker_expel(rp_worker *worker, const char *name) {
-    give_order(worker, rp_host_expel, name);
+void rp_workers_expel(rp_workers *workers, const char *name) {
+    give_order(workers, rp_host_expel, name);
 }
 
-rp_host_metrics rp_worker_metrics(rp_worker *worker) {
+rp_host_metrics rp_workers_metrics(rp_workers *workers) {
     rp_host_metrics sum = {0};
-    pthread_mutex_lock(&worker->metrics_lock);
-    for (int i = 0; i < worker->count; i++) {
-        const rp_host_metrics *each = &worker->threads[i].metrics;
+    pthread_mutex_lock(&workers->metrics_lock);
+    for (int i = 0; i < workers->count; i++) {
+        const rp_host_metrics *each = &workers->threads[i].metrics;
         sum.rooms += each->rooms;
         sum.matches += each->matches;
         sum.players += each->players;
@@ -166,6 +166,6 @@ rp_host_metrics rp_worker_metrics(rp_worker *worker) {
             sum.tick_lateness[bucket] += each->tick_lateness[bucket];
         }
     }
-    pthread_mutex_unlock(&worker->metrics_lock);
+    pthread_mutex_unlock(&workers->metrics_lock);
     return sum;
 }

@@ -1,39 +1,28 @@
 // An archive of a million matches: starting, idling, every filter with every sort, and Datasette.
-// The first run spends some minutes making the archive, and keeps it in build/bench-data/.
 import { execFileSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sqlite, tally } from "../server/fixtures.js";
 import { freePort, untilListening } from "../server/nginx.js";
-import { build, launch, source, start, startServer } from "../support/programs.js";
+import { launch, scratch, start, startServer } from "../support/programs.js";
+import { millionMatches } from "./archive.js";
 import { cpuSeconds, fromCondaForge, residentKiB } from "./measure.js";
 import { hammer, printRates } from "./requests.js";
 
 const median = (numbers) => [...numbers].sort((a, b) => a - b)[numbers.length >> 1];
 
-async function makeArchives() {
-  const recipe = createHash("sha1").update(readFileSync(join(source, "tests/server/population.c")));
-  for (const name of readdirSync(join(source, "migrations"))) {
-    recipe.update(readFileSync(join(source, "migrations", name)));
-  }
-  const [data, name] = [join(build, "bench-data"), recipe.digest("hex")];
-  if (existsSync(join(data, name))) return join(data, name);
-  const draft = join(data, "draft");
-  rmSync(data, { recursive: true, force: true });
-  mkdirSync(draft, { recursive: true });
-  execFileSync(join(build, "tests/server/populate"), [draft, "1000000"]);
+/** The same matches in an ordinary table, for Datasette. */
+async function plainCopyOf(database) {
+  const path = join(scratch(), "plain.db");
   const columns = ["game", "mode", "status", "started_at", "ticks", "score", "players"];
   await sqlite(
-    join(draft, "plain.db"),
-    `ATTACH '${draft}/server.db' AS ours;
+    path,
+    `ATTACH '${database}' AS ours;
      CREATE TABLE matches AS SELECT id, ${columns.map((c) => `object ->> '${c}' AS ${c}`)} FROM ours.matches;
      CREATE INDEX by_score ON matches (score)`,
   );
-  renameSync(draft, join(data, name));
-  return join(data, name);
+  return path;
 }
 
 async function timeStart(args) {
@@ -101,8 +90,8 @@ async function timePages(server) {
   return timings.sort((a, b) => b.ms - a.ms);
 }
 
-const folder = await makeArchives();
-const args = ["--db", join(folder, "server.db"), "--max-per-address", 0, ...tally()];
+const database = millionMatches();
+const args = ["--db", database, "--max-per-address", 0, ...tally()];
 const starts = [];
 while (starts.length < 5) starts.push(await timeStart(args));
 console.log(`Start to ready with 1,000,000 matches: ${median(starts).toFixed(0)} ms`);
@@ -134,7 +123,7 @@ const program = fromCondaForge("datasette=0.65", "datasette");
 const port = await freePort();
 const datasette = launch(
   program,
-  ["serve", join(folder, "plain.db"), "-h", "127.0.0.1", "-p", port],
+  ["serve", await plainCopyOf(database), "-h", "127.0.0.1", "-p", port],
   {
     stdio: ["ignore", "ignore", "pipe"],
   },

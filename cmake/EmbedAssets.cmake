@@ -48,6 +48,8 @@ foreach(file IN LISTS level_images FILES)
     set(kind SOUND)
   elseif(lower_name MATCHES "\\.(ttf|otf)$")
     set(kind FONT)
+  elseif(lower_name MATCHES "\\.(jpe?g|gif|bmp|webp|mp3|flac|opus|m4a)$")
+    message(WARNING "${name} is embedded only as data: convert it to .png, .wav or .ogg to use it")
   endif()
 
   # A string compiles many times faster than a list of numbers, and ends in a NUL for text's sake.

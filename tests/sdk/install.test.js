@@ -99,12 +99,13 @@ test("a missing asset, or padding in the state, stops the build by name", async 
   assert.match((await terminal.start("cmake -B build").exited).stderr, /art\/hero.png,\s+which/);
 });
 
-test("a game whose descriptor leaves out its assets is refused, and told what to add", async () => {
+test("a sound that cannot be played, or assets that the descriptor leaves out, are named", async () => {
   const terminal = new Terminal(prefix);
   await terminal.run("reprise new forgetful");
   terminal.cd("forgetful");
-  await terminal.run("sed -i 's/VERSION 1/ASSETS forgetful.c/' CMakeLists.txt");
-  await terminal.run("cmake -B build && cmake --build build");
+  await terminal.run("touch theme.mp3 && sed -i 's/VERSION 1/ASSETS theme.mp3/' CMakeLists.txt");
+  const log = await terminal.run("cmake -B build && cmake --build build 2>&1");
+  assert.match(log, /theme.mp3 is embedded only as data/);
   const { stderr } = await terminal.start("reprise check forgetful --games build/games").exited;
   assert.match(stderr, /forgetful-1.so: .*\.assets = rp_embedded_assets/);
 });

@@ -30,7 +30,6 @@ const char *rp_watch_last_match(rp_desk *desk, const char *from) {
 const char *rp_rerun_on_new_build(rp_desk *desk, const char *from) {
     (void)from;
     rp_plan *plan = &desk->plan;
-
     rp_painter_forget(desk->display.painter);
     rp_posters_free(&desk->posters);
     rp_error words = {"reloaded, and played the match so far again"};

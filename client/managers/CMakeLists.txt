@@ -1,1 +1,2 @@
-reprise_folder(managers USES reprise_ui reprise_format reprise_online PACKAGES SDL2_mixer libcurl libsodium)
+reprise_folder(managers USES reprise_ui reprise_render reprise_format reprise_online
+  PACKAGES libcurl libsodium)

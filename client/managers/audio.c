@@ -3,9 +3,7 @@
 #include "core/audible.h"
 #include "core/descriptor.h"
 #include "managers/frame.h"
-
-#include <SDL_mixer.h>
-#include <math.h>
+#include "render/sound_bank.h"
 
 enum { SAMPLE_RATE = 44100, CHANNELS = 2, BUFFER_FRAMES = 1024 };
 enum { FRAME_SIZE = CHANNELS * sizeof(int16_t) };
@@ -19,8 +17,7 @@ typedef struct voice {
 typedef struct audio {
     rp_crew *crew;
     float volume;
-    const rp_game *game;
-    Mix_Chunk **decoded; ///< By asset.
+    rp_sound_bank sounds;
     rp_audible audible;
     voice voices[RP_MAX_SOUNDS];
 } audio;
@@ -39,27 +36,22 @@ void rp_audio_close(void) {
 }
 
 static void decode(audio *self, const rp_game *game) {
-    self->game = game;
-    self->decoded = rp_allocate(rp_game_asset_count(game), sizeof *self->decoded);
-    for (int i = 0; i < rp_game_asset_count(game); i++) {
-        const rp_asset *asset = game->assets[i];
-        if (asset->kind != RP_ASSET_SOUND) continue;
-        self->decoded[i] = Mix_LoadWAV_RW(SDL_RWFromConstMem(asset->bytes, (int)asset->size), true);
-        if (!self->decoded[i]) {
-            rp_emit_fault(self->crew, "cannot load the sound %s: %s", asset->name, SDL_GetError());
-        }
+    rp_error error;
+    if (!rp_sound_bank_load(&self->sounds, game, &error)) {
+        rp_emit_fault(self->crew, "%s", error.message);
     }
 }
 
 static void adjust(const audio *self, const rp_sound_order *order) {
     const rp_sound *sound = &order->sound;
     Mix_Volume(order->channel, (int)(MIX_MAX_VOLUME * self->volume * sound->volume));
-    Mix_SetPanning(order->channel, (Uint8)(UINT8_MAX * fminf(1 - sound->pan, 1)),
-                   (Uint8)(UINT8_MAX * fminf(1 + sound->pan, 1)));
+    rp_balance balance = rp_balance_of(sound);
+    Mix_SetPanning(order->channel, (Uint8)(UINT8_MAX * balance.left),
+                   (Uint8)(UINT8_MAX * balance.right));
 }
 
 static void start(audio *self, const rp_sound_order *order) {
-    const Mix_Chunk *whole = self->decoded[order->sound.asset->index];
+    const Mix_Chunk *whole = self->sounds.chunks[order->sound.asset->index];
     voice *channel = &self->voices[order->channel];
     if (!whole || !whole->alen) return;
     size_t offset = (size_t)(order->offset_seconds * SAMPLE_RATE) * FRAME_SIZE;
@@ -83,7 +75,7 @@ static void handle(void *component, const rp_event *event) {
     const rp_frame *frame = event->data;
     const rp_game *game = frame->pose.match.game;
     const rp_view *view = &frame->pose.view;
-    if (!self->game) decode(self, game);
+    if (!self->sounds.chunks) decode(self, game);
 
     rp_sounds wanted = {0};
     if (game->sound && !frame->silent) game->sound(view->state, view, &wanted);
@@ -103,11 +95,8 @@ static void handle(void *component, const rp_event *event) {
 static void finish(void *component) {
     audio *self = component;
     Mix_HaltChannel(-1);
-    for (int i = 0; self->game && i < rp_game_asset_count(self->game); i++) {
-        Mix_FreeChunk(self->decoded[i]);
-    }
+    rp_sound_bank_free(&self->sounds);
     for (int i = 0; i < RP_MAX_SOUNDS; i++) rp_buffer_free(&self->voices[i].turned);
-    free(self->decoded);
     free(self);
 }
 

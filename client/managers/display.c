@@ -2,7 +2,7 @@
 
 #include "managers/frame.h"
 
-enum { WINDOW_WIDTH = 1152, WINDOW_HEIGHT = 720, USUAL_REFRESH_RATE = 60 };
+enum { WINDOW_WIDTH = 1152, WINDOW_HEIGHT = 720, TITLE_BAR_HEIGHT = 40, USUAL_REFRESH_RATE = 60 };
 
 static bool start_video(rp_error *error) {
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return rp_fail(error, "no display: %s", SDL_GetError());
@@ -18,9 +18,11 @@ static SDL_Window *create_window(void) {
     SDL_GetDisplayUsableBounds(0, &room);
     int height = SDL_max(WINDOW_HEIGHT, room.h * 2 / 3);
     int width = height * WINDOW_WIDTH / WINDOW_HEIGHT;
+    bool fits = width <= room.w && height + TITLE_BAR_HEIGHT <= room.h;
     return SDL_CreateWindow("Reprise", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                             SDL_min(room.w, width), SDL_min(room.h, height),
-                            SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
+                            SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN |
+                                (fits ? 0 : SDL_WINDOW_MAXIMIZED));
 }
 
 /// The repeat sign of the main menu.
@@ -50,7 +52,7 @@ bool rp_display_open(rp_display *display, bool full_screen, rp_error *error) {
         SDL_RenderSetVSync(display->renderer, false); // It would only sleep, and delay input.
         rp_display_notify(display, &(rp_error){"no GPU, so the processor draws"}, true);
     }
-    SDL_SetWindowMinimumSize(display->window, RP_CANVAS_WIDTH / 2, RP_CANVAS_HEIGHT / 2);
+    SDL_SetWindowMinimumSize(display->window, RP_CANVAS_WIDTH / 3, RP_CANVAS_HEIGHT / 3);
     rp_display_set_full_screen(display, full_screen);
     set_icon(display->window);
     SDL_ShowWindow(display->window);

@@ -86,7 +86,6 @@ static rp_time watch(void *component, rp_time now) {
 }
 
 void rp_add_build_watcher(rp_crew *crew, const rp_reloader *reloader) {
-
     watcher *self = RP_NEW(watcher);
     self->reloader = *reloader;
     rp_manager_add(rp_crew_add(crew, RP_OWN_THREAD),

@@ -2,8 +2,8 @@
 
 #include "core/audible.h"
 #include "core/descriptor.h"
+#include "render/sound_bank.h"
 
-#include <SDL_mixer.h>
 #include <errno.h>
 
 typedef struct frame {
@@ -16,7 +16,7 @@ typedef struct voice {
 } voice;
 
 typedef struct mixing_desk {
-    Mix_Chunk **decoded; ///< By asset.
+    rp_sound_bank sounds;
     rp_audible audible;
     voice voices[RP_MAX_SOUNDS];
 } mixing_desk;
@@ -28,15 +28,7 @@ static bool decode(mixing_desk *desk, const rp_game *game, rp_error *error) {
     if (Mix_OpenAudioDevice(RP_SOUNDTRACK_RATE, AUDIO_S16SYS, 2, 512, NULL, 0) != 0) {
         return rp_fail(error, "cannot decode sound: %s", SDL_GetError());
     }
-    for (int i = 0; i < rp_game_asset_count(game); i++) {
-        const rp_asset *asset = game->assets[i];
-        if (asset->kind != RP_ASSET_SOUND) continue;
-        desk->decoded[i] = Mix_LoadWAV_RW(SDL_RWFromConstMem(asset->bytes, (int)asset->size), true);
-        if (!desk->decoded[i]) {
-            return rp_fail(error, "cannot load the sound %s: %s", asset->name, SDL_GetError());
-        }
-    }
-    return true;
+    return rp_sound_bank_load(&desk->sounds, game, error);
 }
 
 static void follow_orders(mixing_desk *desk, const rp_game *game, const rp_view *view) {
@@ -61,8 +53,9 @@ static int16_t add_sample(int16_t sum, int16_t sample, float gain) {
 static void mix_voice(voice *channel, const Mix_Chunk *chunk, frame *mixed, size_t count) {
     const frame *frames = (const void *)chunk->abuf;
     size_t length = chunk->alen / sizeof *frames;
-    float left = channel->sound.volume * fminf(1 - channel->sound.pan, 1);
-    float right = channel->sound.volume * fminf(1 + channel->sound.pan, 1);
+    rp_balance balance = rp_balance_of(&channel->sound);
+    float left = channel->sound.volume * balance.left,
+          right = channel->sound.volume * balance.right;
     for (size_t i = 0; length && i < count; i++) {
         if (channel->position >= length && !channel->sound.loop) return;
         if (channel->position >= length) channel->position %= length;
@@ -76,7 +69,7 @@ bool rp_soundtrack_write(rp_studio *studio, uint32_t first, uint32_t last, FILE 
                          rp_error *error) {
     const rp_game *game = rp_timeline_match(studio->timeline)->game;
     uint64_t tick_rate = rp_game_tick_rate(game);
-    mixing_desk desk = {rp_allocate(rp_game_asset_count(game), sizeof *desk.decoded)};
+    mixing_desk desk = {0};
     frame *mixed = rp_allocate(RP_SOUNDTRACK_RATE, sizeof *mixed);
     bool written = decode(&desk, game, error);
     for (uint64_t tick = first; written && tick <= last; tick++) {
@@ -87,17 +80,16 @@ bool rp_soundtrack_write(rp_studio *studio, uint32_t first, uint32_t last, FILE 
         memset(mixed, 0, count * sizeof *mixed);
         for (voice *channel = desk.voices; channel < desk.voices + RP_MAX_SOUNDS; channel++) {
             const rp_asset *asset = channel->sound.asset;
-            if (asset) mix_voice(channel, desk.decoded[asset->index], mixed, count);
+            if (asset) mix_voice(channel, desk.sounds.chunks[asset->index], mixed, count);
         }
         written = (fwrite(mixed, sizeof *mixed, count, samples) == count &&
                    (tick < last || fflush(samples) == 0)) ||
                   rp_fail(error, "cannot write the sound to a temporary file: %s", strerror(errno));
     }
-    for (int i = 0; i < rp_game_asset_count(game); i++) Mix_FreeChunk(desk.decoded[i]);
+    rp_sound_bank_free(&desk.sounds);
     Mix_CloseAudio();
     Mix_Quit();
     SDL_Quit();
-    free(desk.decoded);
     free(mixed);
     return written;
 }

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { OFFLINE_ROWS = 2, ROW_HEIGHT = 19, MARGIN = 12 };
+enum { OFFLINE_ROWS = 2, SPECTATOR_ROWS = 3, ROW_HEIGHT = 19, MARGIN = 12 };
 
 static rp_text cell_text(const void *source, rp_cell cell) {
     return ((const rp_text *)source)[cell.y * 2 + cell.x];
@@ -28,7 +28,9 @@ void rp_draw_network_overlay(rp_canvas *canvas, const rp_frame *frame, const rp_
         {"Late presses"}, rp_text_of("%" PRId64, stats->presses_late),
         {"Desyncs"},      rp_text_of("%" PRId64, stats->desyncs),
     };
-    const rp_table table = {cell_text, texts, online ? RP_COUNT(texts) / 2 : OFFLINE_ROWS, 2};
+    int online_rows =
+        frame->pose.view.role == RP_ROLE_PLAYER ? RP_COUNT(texts) / 2 : SPECTATOR_ROWS;
+    const rp_table table = {cell_text, texts, online ? online_rows : OFFLINE_ROWS, 2};
     rp_rect plate = {MARGIN, MARGIN, 190, (float)table.rows * ROW_HEIGHT + 12};
     rp_draw_box(canvas, plate, rp_fade(RP_COLOR_PANEL, 0.9F));
     rp_draw_table(canvas, &table, look, rp_inset(plate, 6, 6));

@@ -27,7 +27,6 @@ typedef struct problem {
 
 static void create(void *state, const rp_desk *desk) {
     problem *self = state;
-
     self->server = rp_text_of("%s", desk->settings.server);
     self->trouble = desk->plan.trouble;
     self->words =

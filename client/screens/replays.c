@@ -49,7 +49,6 @@ static rp_text cell_text(const void *source, rp_cell cell) {
     const rp_entry *entry = entry_in(self, cell.y);
     const rp_module *module =
         rp_library_find(self->library, entry->game, entry->version, &(rp_error){""});
-
     if (cell.x == RP_SORT_PLAYERS)
         return rp_text_of("%s", entry->game[0] ? entry->players : entry->name);
     if (entry->state == RP_ENTRY_UNREAD) return (rp_text){""};

@@ -63,7 +63,6 @@ static bool shows_a_beginning(const rp_event *event) {
 
 static void handle(void *component, const rp_event *event) {
     rp_running_screen *self = component;
-
     if (self->leaving) return;
     if (shows_a_beginning(event)) self->desk->must_begin = false;
     if (event->kind == RP_EVENT_RAW) {

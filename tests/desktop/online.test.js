@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
 import { startBots } from "../support/bots.js";
 import { reprise, scratch, startServer, until } from "../support/programs.js";
 import {
@@ -10,18 +9,15 @@ import {
   openWindow,
   output,
   replaysIn,
-  startDisplay,
   verified,
+  windowTest,
 } from "./window.js";
 
 /** A test with a display and a server of its own. */
 function onlineTest(name, body) {
-  test(name, async () => {
-    const [display, server] = await Promise.all([
-      startDisplay(),
-      startServer({ args: ["--public-url", "https://games.test"] }),
-    ]);
-    await body(display, server).finally(() => Promise.all([display.stop(), server.stop()]));
+  windowTest(name, async (display) => {
+    const server = await startServer({ args: ["--public-url", "https://games.test"] });
+    await body(display, server).finally(() => server.stop());
   });
 }
 

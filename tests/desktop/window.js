@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "node:test";
 import { launch, reprise, scratch, start, testGames, until } from "../support/programs.js";
 
 export const WIDTH = 960;
@@ -29,6 +30,14 @@ export async function startDisplay(size = `${WIDTH}x${HEIGHT}`) {
     ).stdout.trim();
   await display.xdotool("mousemove", WIDTH - 1, 0);
   return display;
+}
+
+/** A test with a display of its own. */
+export function windowTest(name, body, size) {
+  test(name, async () => {
+    const display = await startDisplay(size);
+    await body(display).finally(() => display.stop());
+  });
 }
 
 /** Starts `reprise` on a display, and waits for its window. */

@@ -2,25 +2,16 @@
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
 import { reprise, scratch, testGames, until } from "../support/programs.js";
 import {
   assertCannotBegin,
   openWindow,
   output,
   replaysIn,
-  startDisplay,
   verified,
   WIDTH,
+  windowTest,
 } from "./window.js";
-
-/** A test with a display of its own. */
-function windowTest(name, body) {
-  test(name, async () => {
-    const display = await startDisplay();
-    await body(display).finally(() => display.stop());
-  });
-}
 
 async function simulated(...args) {
   const path = join(scratch(), "match.rpl");
@@ -210,6 +201,20 @@ windowTest("a replay that is cut short says so, and plays as far as it goes", as
   await app.shows(`Heights replay (tick ${tick})`);
   await app.quit();
 });
+
+windowTest(
+  "on a 4K screen the window is large, and a click lands on what it shows",
+  async (display) => {
+    const app = await openWindow(display, []);
+    assert.match(await display.xdotool("getwindowgeometry", app.id), /2304x1440/);
+    await app.press("End Up Return");
+    await app.shows("Settings");
+    await app.click(2.4 * 200, 2.4 * 290);
+    await app.shows("Controls");
+    await app.quit();
+  },
+  "3840x2160",
+);
 
 windowTest("what cannot begin fails with one line", async ({ env }) => {
   const path = await simulated("lines", "--ticks", 60);

@@ -48,6 +48,19 @@ static void the_first_screen_names_the_controls(void **state) {
     leave(&self);
 }
 
+static void the_gem_count_drops_its_target_once_that_is_met(void **state) {
+    (void)state;
+    const char *names[RP_MAX_SEATS];
+    cave self = enter("hollow", 1, 0);
+    rp_view view = view_of(&self, names, 0);
+    self.world->gems = 17;
+    assert_true(draw(&view, "17/18").has_words);
+    put_at(&self, 0, fixture(&self, GEM, 0));
+    play(&self, 0, 1);
+    assert_false(draw(&view, "/18").has_words);
+    leave(&self);
+}
+
 static void following_everyone_shows_players_who_are_far_apart(void **state) {
     (void)state;
     const char *names[RP_MAX_SEATS];
@@ -116,6 +129,7 @@ static void whole_matches_are_drawn_in_any_viewport_and_every_sound_is_heard(voi
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_screen_names_the_controls),
+        cmocka_unit_test(the_gem_count_drops_its_target_once_that_is_met),
         cmocka_unit_test(following_everyone_shows_players_who_are_far_apart),
         cmocka_unit_test(a_ghost_is_one_sprite_under_the_live_camera_and_moves_between_ticks),
         cmocka_unit_test(whole_matches_are_drawn_in_any_viewport_and_every_sound_is_heard),

@@ -2,6 +2,9 @@
 #include "support/testing.h"
 
 #include <reprise/random.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MAX_SIDE = 14, MAX_CELLS = MAX_SIDE * MAX_SIDE };
 
@@ -59,10 +62,25 @@ static void a_path_in_the_open_heads_straight_for_its_target(void **state) {
     assert_memory_equal(path, diagonal, sizeof diagonal);
 }
 
+static void a_grid_past_the_limit_aborts_before_it_overruns(void **state) {
+    (void)state;
+    static uint8_t open[65 * 64];
+    static uint16_t path[65 * 64];
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGABRT, SIG_DFL);
+        _exit(rp_path_find((rp_path_grid){open, 65, 64}, 0, 1, path));
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_path_is_free_unbroken_and_as_short_as_a_plain_search_finds),
         cmocka_unit_test(a_path_in_the_open_heads_straight_for_its_target),
+        cmocka_unit_test(a_grid_past_the_limit_aborts_before_it_overruns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,6 +137,17 @@ static void a_duel_deals_alike_and_the_higher_score_wins_after_three_minutes(voi
     rp_recording_free(&duel);
 }
 
+static void only_a_duel_can_be_given_a_length(void **state) {
+    (void)state;
+    const rp_game *game = test_game("lines");
+    rp_rules duel = rp_rules_preset(game, DUEL), solo = rp_rules_preset(game, CLASSIC);
+    rp_error error;
+    duel.options[SECONDS] = solo.options[SECONDS] = 60;
+    assert_true(rp_rules_validate(&duel, game, &error));
+    assert_false(rp_rules_validate(&solo, game, &error));
+    assert_contains(error.message, "classic has no option seconds");
+}
+
 static void of_equal_scores_the_one_made_in_fewer_moves_wins(void **state) {
     (void)state;
     rp_recording duel = start("duel", 2);
@@ -180,6 +191,7 @@ int main(void) {
         cmocka_unit_test(a_clearing_move_is_there_after_quitting_on_the_very_next_tick),
         cmocka_unit_test(a_board_waits_unchanged_for_a_player_who_is_idle_or_away),
         cmocka_unit_test(a_duel_deals_alike_and_the_higher_score_wins_after_three_minutes),
+        cmocka_unit_test(only_a_duel_can_be_given_a_length),
         cmocka_unit_test(of_equal_scores_the_one_made_in_fewer_moves_wins),
         cmocka_unit_test(the_bot_scores_well_in_five_colours_and_in_seven_until_the_board_fills),
     };

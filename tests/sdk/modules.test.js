@@ -27,6 +27,7 @@ test("each unusable module is refused by name, and the other games still load", 
       [".preset = 20", '$&, .modes = {(const char *[]){"duel"}, 1}'],
       /for duel, which is no mode/,
     ],
+    ["twice.so", [".controls =", ".seat_options = RP_LIST(options), $&"], /both named seconds/],
     ["rules.so", [".update = update,", ""], /needs init, update and report/],
     ["huge.so", ["sizeof(world)", "1 << 21"], /state_size is 2097152/],
     [

@@ -8,10 +8,10 @@
 /// run of white space as one space. Fails unless 1 to 24 printable characters are left.
 bool rp_name_clean(const char *text, char name[RP_NAME_SIZE], rp_error *error);
 
-/// Whether `name` is as rp_name_clean() would leave it.
+/// Whether `name` is as rp_name_clean() would leave it, here or where Unicode is newer.
 bool rp_name_is_clean(const char *name);
 
-/// What two names share if they count as the same: no letter case or compatibility forms.
+/// What two names share if they count as the same: no letter case, joiners or compatibility forms.
 /// For free(); NULL if `text` is not UTF-8.
 char *rp_name_fold(const char *text);
 

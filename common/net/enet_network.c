@@ -42,7 +42,7 @@ static void settle_link(enet_network *self, ENetPeer *peer) {
     link->hung_up = false;
     link->sweeps_unsettled = 0;
     link->route = rp_enet_route_to(peer);
-    // A throttle that never slows down: it would take a rise in delay for a reason to drop inputs.
+    // A throttle that never slows down, on either side: it takes any rise in delay for congestion.
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                  ENET_PEER_PACKET_THROTTLE_SCALE, 0);
     enet_peer_ping_interval(peer, PING_INTERVAL_MS);

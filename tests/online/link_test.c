@@ -1,4 +1,4 @@
-// Real ENet over a relay on loopback that loses nothing, but whose delay jumps about.
+// Real ENet on loopback, directly or over a relay that loses nothing, but whose delay jumps about.
 #include "net/enet_network.h"
 #include "support/testing.h"
 
@@ -97,9 +97,62 @@ static void a_delay_that_jumps_between_1_and_80_ms_drops_nothing(void **state) {
     assert_int_equal(client.received, DATAGRAMS);
 }
 
+/// Waits for the next event, while `other` keeps its end of the link going.
+static rp_event next_event(rp_network *network, rp_network *other) {
+    rp_event event;
+    for (int turn = 0; !network->poll(network, &event); turn++) {
+        assert_true(turn < 5000);
+        other->flush(other);
+        network->wait(network, RP_MILLISECOND);
+    }
+    return event;
+}
+
+static void open_link(rp_network *client, rp_network *server) {
+    client->dial(client);
+    bool open[2] = {false, false};
+    for (int turn = 0; !open[0] || !open[1]; turn++) {
+        assert_true(turn < 5000);
+        rp_network *network = turn % 2 ? client : server;
+        for (rp_event event; network->poll(network, &event);) {
+            open[turn % 2] |= event.kind == RP_LINK_OPENED && event.link == 0;
+        }
+        rp_sleep(RP_MILLISECOND);
+    }
+}
+
+static void assert_arrive(rp_network *sender, rp_network *receiver, uint32_t count) {
+    for (uint32_t number = 0; number < count; number++) {
+        sender->send(sender, 0, RP_UNRELIABLE, (rp_bytes){(uint8_t *)&number, sizeof number});
+        sender->flush(sender);
+        rp_event event = next_event(receiver, sender);
+        assert_int_equal(event.channel, RP_UNRELIABLE);
+        assert_int_equal(event.packet.size, sizeof number);
+        assert_memory_equal(event.packet.data, &number, sizeof number);
+    }
+}
+
+static void enet_takes_our_datagrams_past_its_counter_and_on_a_slot_used_again(void **state) {
+    (void)state;
+    rp_error error;
+    int port = 0;
+    rp_network *server = rp_enet_listen("127.0.0.1", &port, 0, &error);
+    for (int use = 0; use < 4; use++) {
+        rp_network *client = rp_enet_client();
+        client->aim(client, "127.0.0.1", port, &error);
+        open_link(client, server);
+        assert_arrive(server, client, use ? 10 : UINT16_MAX + 2000);
+        assert_arrive(client, server, 10);
+        client->destroy(client);
+        assert_int_equal(next_event(server, server).kind, RP_LINK_CLOSED);
+    }
+    server->destroy(server);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_delay_that_jumps_between_1_and_80_ms_drops_nothing),
+        cmocka_unit_test(enet_takes_our_datagrams_past_its_counter_and_on_a_slot_used_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,7 +138,10 @@ static bool read_flags(const rp_arguments *arguments, int usual_seats, rp_chosen
 int rp_read_setup(rp_invocation *call, int usual_seats, rp_chosen_setup *setup) {
     const rp_module *module =
         rp_library_find(&call->library, call->arguments.operands[0], 0, &call->error);
-    if (!module) return RP_EXIT_FAILURE;
+    if (!module) {
+        rp_error_set(&call->error, "%s; --games DIR adds a folder of games", call->error.message);
+        return RP_EXIT_FAILURE;
+    }
     *setup = (rp_chosen_setup){.game = module->game};
     return read_flags(&call->arguments, usual_seats, setup, &call->error) ? RP_EXIT_SUCCESS
                                                                           : RP_EXIT_USAGE;

@@ -185,8 +185,9 @@ static bool validate_state(const rp_game *game, rp_error *error) {
     for (int i = 0; i < game->fields.count; i++) {
         const rp_field *field = &game->fields.items[i];
         uint64_t before_last = field->count ? (uint64_t)(field->count - 1) * field->stride : 0;
-        if (!field->name || before_last + field->offset + field->size > game->state_size) {
-            return rp_fail(error, "field %d has no name or lies outside the state", i);
+        if (!field->name) return rp_fail(error, "field %d has no name", i);
+        if (before_last + field->offset + field->size > game->state_size) {
+            return rp_fail(error, "field %s lies outside its state_size", field->name);
         }
     }
     return true;

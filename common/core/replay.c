@@ -8,6 +8,7 @@ bool rp_replay_outline(rp_bytes file, rp_outline *outline, rp_error *error) {
     }
     outline->end = (rp_log_cursor){.offset = outline->log_offset};
     outline->status = RP_STATUS_LIVE;
+    outline->joins_end = 0;
     return rp_replay_outline_more(file, outline, error);
 }
 
@@ -24,6 +25,7 @@ bool rp_replay_outline_more(rp_bytes file, rp_outline *outline, rp_error *error)
         if (record.tick > tick_limit) {
             return rp_fail(error, "damaged, or longer than %d hours", RP_MAX_MATCH_HOURS);
         }
+        if (record.type == RP_RECORD_JOIN) outline->joins_end = next.offset;
         if (record.type == RP_RECORD_END) {
             if (record.checksum != rp_hash(file.data, next.offset - sizeof record.checksum)) {
                 return rp_fail(error, "damaged: its checksum does not match");

@@ -149,7 +149,7 @@ static void take_name(rp_db *db, const rp_item *item) {
         return;
     }
     const char *hex = rp_member_text(item->about, "owner");
-    uint8_t owner[RP_PLAYER_KEY_SIZE];
+    uint8_t owner[RP_KEY_SIZE];
     size_t size = 0;
     sodium_hex2bin(owner, sizeof owner, hex, strlen(hex), NULL, &size, NULL);
     rp_db_run(db, "DELETE FROM names WHERE name = ?", name);

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "format/results.h"
+#include "net/secure.h"
 #include "sys/queue.h"
 
 #include <string.h>
-
-enum { RP_PLAYER_KEY_SIZE = 32 };
 
 /// How the server offers a match. The replay's header does not say.
 typedef struct rp_listing {
@@ -41,7 +40,7 @@ typedef struct rp_request {
     rp_status status;
     rp_results *results; ///< Or NULL.
     rp_listing listing;
-    uint8_t key[RP_PLAYER_KEY_SIZE];
+    uint8_t key[RP_KEY_SIZE];
 } rp_request;
 
 typedef struct rp_reply {

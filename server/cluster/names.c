@@ -62,7 +62,7 @@ bool rp_name_publish(rp_link *link, rp_item *item, rp_error *error) {
 static bool register_name(rp_archive *archive, rp_link *link, const char *name,
                           const rp_request *claim, rp_error *error) {
     rp_item item = {"name"};
-    char *folded = rp_name_fold(name), owner[2 * RP_PLAYER_KEY_SIZE + 1];
+    char *folded = rp_name_fold(name), owner[2 * RP_KEY_SIZE + 1];
     rp_copy_text(item.name, sizeof item.name, folded);
     free(folded);
     sodium_bin2hex(owner, sizeof owner, claim->key, sizeof claim->key);

@@ -8,16 +8,16 @@
 #include "net/network.h"
 #include "sys/library.h"
 
-enum { RP_SERVER_SEED_SIZE = 32, RP_LATENESS_BUCKETS = 12, RP_MAX_WORKERS = 64 };
+enum { RP_LATENESS_BUCKETS = 12, RP_MAX_WORKERS = 64 };
 
 typedef struct rp_host_config {
     const rp_library *library; ///< New rooms play the newest version of a game.
     rp_queue *archive;         ///< Takes rp_request.
     rp_feed *feed;
-    uint8_t seed[RP_SERVER_SEED_SIZE]; ///< The secret that the server's key is made from.
-    const char *public_url;            ///< Or NULL.
-    int max_per_address; ///< Connections from one address to one host; 0 for no limits.
-    int worker_count;    ///< Hosts, each with a thread and the next port; 0 selects 1.
+    uint8_t seed[RP_KEY_SIZE]; ///< The secret that the server's key is made from.
+    const char *public_url;    ///< Or NULL.
+    int max_per_address;       ///< Connections from one address to one host; 0 for no limits.
+    int worker_count;          ///< Hosts, each with a thread and the next port; 0 selects 1.
 } rp_host_config;
 
 typedef struct rp_host_metrics {

@@ -6,7 +6,7 @@
 
 typedef struct owner {
     char *folded_name;
-    uint8_t key[RP_PLAYER_KEY_SIZE];
+    uint8_t key[RP_KEY_SIZE];
 } owner;
 
 sim_archive sim_archive_open(void) {

@@ -17,11 +17,8 @@ static int print_inputs(rp_invocation *call, const rp_replay_file *replay) {
     }
     rp_error cut;
     if (!rp_replay_require_end(&replay->outline, &cut)) rp_say(RP_WARNING, "%s", cut.message);
-    rp_buffer text = {0};
-    rp_script_print(&text, replay->game, rp_buffer_bytes(&replay->bytes), &replay->outline,
+    rp_script_print(stdout, replay->game, rp_buffer_bytes(&replay->bytes), &replay->outline,
                     (int)seat - 1);
-    fwrite(text.data, 1, text.size, stdout);
-    rp_buffer_free(&text);
     return RP_EXIT_SUCCESS;
 }
 

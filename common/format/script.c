@@ -6,6 +6,8 @@
 #include <string.h>
 #include <utf8proc.h>
 
+enum { STRETCH_SIZE = 1 << 16 };
+
 static const char blanks[] = " \t";
 
 static void note_ignored(rp_script *script, const char *name) {
@@ -101,25 +103,34 @@ static bool parse_line(rp_script *script, const rp_game *game, char *line, rp_in
     return true;
 }
 
+/// Some whole lines from the start. Normalising takes several times their size in memory.
+static rp_bytes first_lines(rp_bytes text) {
+    rp_bytes beyond = rp_bytes_from(text, STRETCH_SIZE);
+    const uint8_t *end = memchr(beyond.data, '\n', beyond.size);
+    return end ? (rp_bytes){text.data, (size_t)(end + 1 - text.data)} : text;
+}
+
 bool rp_script_parse(rp_script *script, const rp_game *game, rp_bytes text, rp_error *error) {
     *script = (rp_script){0};
-    if (!text.size) return true;
-    // One call evens out line ends, letter case, no-break spaces and a byte order mark.
-    utf8proc_uint8_t *plain = NULL;
-    if (memchr(text.data, '\0', text.size) ||
-        utf8proc_map(text.data, (utf8proc_ssize_t)text.size, &plain,
-                     UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE |
-                         UTF8PROC_NLF2LF) < 0) {
-        return rp_fail(error, "not UTF-8 text; save it as UTF-8");
-    }
     rp_input held = {0};
     bool valid = true;
-    char *rest = (char *)plain;
-    for (int number = 1; valid && rest; number++) {
-        valid = parse_line(script, game, strsep(&rest, "\n"), &held, error) ||
-                rp_fail(error, "line %d: %s", number, error->message);
+    for (int number = 1; valid && text.size;) {
+        rp_bytes lines = first_lines(text);
+        text = rp_bytes_from(text, lines.size);
+        // One call evens out line ends, letter case, no-break spaces and a byte order mark.
+        utf8proc_uint8_t *plain = NULL;
+        if (memchr(lines.data, '\0', lines.size) ||
+            utf8proc_map(lines.data, (utf8proc_ssize_t)lines.size, &plain,
+                         UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE |
+                             UTF8PROC_NLF2LF) < 0) {
+            return rp_fail(error, "not UTF-8 text; save it as UTF-8");
+        }
+        for (char *rest = (char *)plain; valid && rest; number += rest != NULL) {
+            valid = parse_line(script, game, strsep(&rest, "\n"), &held, error) ||
+                    rp_fail(error, "line %d: %s", number, error->message);
+        }
+        free(plain);
     }
-    free(plain);
     return valid;
 }
 
@@ -139,21 +150,21 @@ rp_input rp_script_play(rp_script_player *player, const rp_game *game, uint32_t 
     return player->input;
 }
 
-static void print_line(rp_buffer *text, const rp_game *game, uint32_t tick, const rp_input *input) {
-    rp_buffer_print(text, "%u", tick);
+static void print_line(FILE *stream, const rp_game *game, uint32_t tick, const rp_input *input) {
+    fprintf(stream, "%u", tick);
     for (int i = 0; i < game->controls.count; i++) {
         const rp_control *control = &game->controls.items[i];
         int32_t value = rp_control_get(game, input, i);
         if (!value) continue;
         rp_cell cell = rp_pointer_cell(value);
-        rp_buffer_print(text, " %s", control->name);
-        if (control->kind == RP_AXIS) rp_buffer_print(text, "=%d", value);
-        if (control->kind == RP_POINTER) rp_buffer_print(text, "=%d,%d", cell.x, cell.y);
+        fprintf(stream, " %s", control->name);
+        if (control->kind == RP_AXIS) fprintf(stream, "=%d", value);
+        if (control->kind == RP_POINTER) fprintf(stream, "=%d,%d", cell.x, cell.y);
     }
-    rp_buffer_print(text, "\n");
+    putc('\n', stream);
 }
 
-void rp_script_print(rp_buffer *text, const rp_game *game, rp_bytes file, const rp_outline *outline,
+void rp_script_print(FILE *stream, const rp_game *game, rp_bytes file, const rp_outline *outline,
                      int seat) {
     rp_input input = {0};
     uint32_t tick = 0;
@@ -162,7 +173,7 @@ void rp_script_print(rp_buffer *text, const rp_game *game, rp_bytes file, const 
     while (rp_log_read(file, &outline->header.layout, &cursor, &record) == RP_WIRE_OK) {
         bool changes_input = record.type == RP_RECORD_CHANGE || record.type == RP_RECORD_ABSENCE;
         if (!changes_input || record.seat != seat) continue;
-        if (record.tick > tick) print_line(text, game, tick, &input);
+        if (record.tick > tick) print_line(stream, game, tick, &input);
         tick = record.tick;
         if (record.type == RP_RECORD_ABSENCE) {
             input = (rp_input){0};
@@ -173,5 +184,5 @@ void rp_script_print(rp_buffer *text, const rp_game *game, rp_bytes file, const 
                 (int32_t)((int64_t)input.values[record.control] + record.delta);
         }
     }
-    print_line(text, game, tick, &input);
+    print_line(stream, game, tick, &input);
 }

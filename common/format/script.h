@@ -4,6 +4,8 @@
 
 #include "core/replay.h"
 
+#include <stdio.h>
+
 enum { RP_MAX_SCRIPT_SIZE = 1 << 28 };
 
 /// Zeroed, it is empty.
@@ -28,6 +30,6 @@ typedef struct rp_script_player {
 /// it comes late.
 rp_input rp_script_play(rp_script_player *player, const rp_game *game, uint32_t tick);
 
-/// Appends a seat's inputs in an outlined replay as a script.
-void rp_script_print(rp_buffer *text, const rp_game *game, rp_bytes file, const rp_outline *outline,
+/// Writes a seat's inputs in an outlined replay as a script.
+void rp_script_print(FILE *stream, const rp_game *game, rp_bytes file, const rp_outline *outline,
                      int seat);

@@ -76,6 +76,7 @@ test("a bad script is refused with its line, and nothing is written", async () =
   const scripts = {
     "10\n5 fire\n": /bad.txt: line 2: .*must not go back/,
     "\n1.5 fire\n": /line 2: .*not "1.5"/,
+    [`${"1 fire\r\n".repeat(30000)}0\r\n`]: /line 30001: .*must not go back/,
     "3 move_x=99\n": /line 1: move_x needs a whole number from -16 to 16/,
   };
   for (const [script, cause] of Object.entries(scripts)) {

@@ -32,12 +32,13 @@ bool fuzz_try(rp_bytes input) {
     if (!module || !rp_header_validate(&outline.header, module->game, &error)) return false;
 
     rp_match match = {0};
-    rp_buffer script = {0};
     const bool true_to_the_game = rp_replay_run(input, &outline, module->game, &match, &error);
     const uint64_t watched = watch(module->game, input, &outline);
     FUZZ_REQUIRE(!true_to_the_game || watched == rp_match_hash(&match));
-    rp_script_print(&script, module->game, input, &outline, 0);
-    rp_buffer_free(&script);
+    FILE *nowhere = fopen("/dev/null", "w");
+    FUZZ_REQUIRE(nowhere);
+    rp_script_print(nowhere, module->game, input, &outline, 0);
+    fclose(nowhere);
     rp_match_free(&match);
     return true_to_the_game;
 }

@@ -23,7 +23,9 @@ rp_time rp_time_of_stamp(uint16_t stamp, rp_time now) {
 }
 
 void rp_connection_note_round_trip(rp_connection *connection, rp_time sample) {
-    connection->round_trip += (rp_max(sample, 0) - connection->round_trip) / 4;
+    connection->round_trip +=
+        (rp_max(sample, 0) - connection->round_trip) / (connection->has_sample ? 4 : 1);
+    connection->has_sample = true;
     connection->best_round_trip = rp_clamp(sample, 0, connection->best_round_trip);
 }
 
@@ -167,6 +169,7 @@ static rp_news take_message(rp_connection *connection, rp_time now, rp_bytes pac
     if (connection->stage == RP_CONNECTION_UP) return RP_GOT_MESSAGE;
     connection->stage = RP_CONNECTION_UP;
     connection->best_round_trip = connection->round_trip = (now - connection->greeted_at) / 2;
+    connection->has_sample = false;
     rp_connection_note_loss(connection, now); // Until the link has shown otherwise.
     return RP_CAME_UP;
 }

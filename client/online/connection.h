@@ -30,6 +30,7 @@ typedef struct rp_connection {
     rp_time heard_at, sent_at, greeted_at;
 
     rp_time round_trip, best_round_trip;
+    bool has_sample; ///< Until then the round trip is the handshake's, which has other delays too.
     float loss;
     rp_time lossy_until;
 } rp_connection;

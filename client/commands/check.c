@@ -1,6 +1,6 @@
 #include "check/diagnosis.h"
 #include "check/inspection.h"
-#include "commands/command.h"
+#include "commands/setup.h"
 #include "core/descriptor.h"
 
 #include <inttypes.h>
@@ -83,7 +83,7 @@ static int run(rp_invocation *call) {
         !rp_flag_integer(arguments, "seed", 0, INT64_MAX, &exam.seed, error)) {
         return RP_EXIT_USAGE;
     }
-    const rp_module *module = rp_library_find(&call->library, arguments->operands[0], 0, error);
+    const rp_module *module = rp_read_game(call);
     if (!module || !rp_lab_open(&exam.lab, module, error)) return RP_EXIT_FAILURE;
     bool passed = rp_check_bindings(module->game, error) && check_matches(&exam, error) &&
                   rp_check_wasm(module, error);

@@ -135,13 +135,17 @@ static bool read_flags(const rp_arguments *arguments, int usual_seats, rp_chosen
            rp_rules_validate(&setup->rules, game, error);
 }
 
-int rp_read_setup(rp_invocation *call, int usual_seats, rp_chosen_setup *setup) {
+const rp_module *rp_read_game(rp_invocation *call) {
+    rp_error *error = &call->error;
     const rp_module *module =
-        rp_library_find(&call->library, call->arguments.operands[0], 0, &call->error);
-    if (!module) {
-        rp_error_set(&call->error, "%s; --games DIR adds a folder of games", call->error.message);
-        return RP_EXIT_FAILURE;
-    }
+        rp_library_find(&call->library, call->arguments.operands[0], 0, error);
+    if (!module) rp_error_set(error, "%s; --games DIR adds a folder of games", error->message);
+    return module;
+}
+
+int rp_read_setup(rp_invocation *call, int usual_seats, rp_chosen_setup *setup) {
+    const rp_module *module = rp_read_game(call);
+    if (!module) return RP_EXIT_FAILURE;
     *setup = (rp_chosen_setup){.game = module->game};
     return read_flags(&call->arguments, usual_seats, setup, &call->error) ? RP_EXIT_SUCCESS
                                                                           : RP_EXIT_USAGE;

@@ -16,7 +16,10 @@ typedef struct rp_chosen_setup {
     int32_t seat_options[RP_MAX_SEATS][RP_MAX_SEAT_OPTIONS];
 } rp_chosen_setup;
 
-/// Reads the game from the first operand, and the setup flags. Without `--players` there are
+/// The game that the first operand names, or NULL.
+const rp_module *rp_read_game(rp_invocation *call);
+
+/// Reads the game and the setup flags. Without `--players` there are
 /// `usual_seats`, as far as the mode allows. Returns an exit status.
 int rp_read_setup(rp_invocation *call, int usual_seats, rp_chosen_setup *setup);
 

@@ -1,8 +1,9 @@
 // What the benchmarks share: reading a process's cost, pinning it, and installing peers.
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "../support/programs.js";
+import { build, launch } from "../support/programs.js";
 
 export const SERVER_CORE = 0;
 export const LOAD_CORE = 1;
@@ -37,6 +38,17 @@ export async function readMetrics(server) {
   const text = await (await fetch(`${server.url}/metrics`)).text();
   const samples = text.matchAll(/^reprise_(\S+) (\S+)$/gm);
   return Object.fromEntries([...samples].map(([, name, value]) => [name, Number(value)]));
+}
+
+/** Runs a command to its end, and prints its time and its peak memory. */
+export async function timeCommand(label, command, args, options) {
+  const timed = ["-f", "%e %U %S %M", command, ...args];
+  const { status, stdout, stderr } = await launch("/usr/bin/time", timed, options).exited;
+  assert.equal(status, 0, stderr);
+  const [wall, user, system, peak] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
+  const figures = `${wall.toFixed(2)} s, ${(user + system).toFixed(2)} s of CPU`;
+  console.log(`${label.padEnd(44)} ${figures}, ${Math.round(peak / 1024)} MiB at most`);
+  return stdout;
 }
 
 export function median(numbers) {

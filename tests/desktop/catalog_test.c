@@ -72,7 +72,7 @@ static void a_long_match_is_listed_before_it_has_been_played_through(void **stat
     WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING]);
     assert_int_equal(LATEST(f, LISTING, rp_listing)->entries[0].state, RP_ENTRY_UNREAD);
 
-    WAIT_UNTIL(f, !LATEST(f, LISTING, rp_listing)->provisional);
+    WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_listing)->provisional);
     const rp_entry *entry = LATEST(f, LISTING, rp_listing)->entries;
     rp_results *results = rp_results_of(&match.match);
     assert_int_equal(entry->state, RP_ENTRY_KNOWN);

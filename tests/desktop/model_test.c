@@ -180,6 +180,16 @@ static void cue(fixture *f, rp_cue_kind kind, int direction, int times) {
     while (times--) RP_EMIT(f->crew, CUE, (&(rp_cue){kind, direction, 0.5F}));
 }
 
+/// The tick of the first mark on the scrub bar after `tick`, or 0.
+static uint32_t mark_after(const fixture *f, uint32_t tick) {
+    const rp_event *told = f->latest[RP_EVENT_MARKS];
+    for (size_t i = 0; told && i < told->size / sizeof(rp_mark); i++) {
+        const rp_mark *mark = (const rp_mark *)told->data + i;
+        if (mark->tick > tick) return mark->tick;
+    }
+    return 0;
+}
+
 static void playback_seeks_steps_and_speeds_up_to_the_recorded_end(void **state) {
     fixture *f = *state;
     rp_header header = arena(16, 30);
@@ -188,7 +198,7 @@ static void playback_seeks_steps_and_speeds_up_to_the_recorded_end(void **state)
         rp_crew_add(f->crew, RP_OWN_THREAD),
         (rp_playback_config){test_game("arena"), rp_buffer_bytes(&match.file), .first_tick = 77});
     fixture_start(f);
-    WAIT_UNTIL(f, tick_of(f) == 77 && f->latest[RP_EVENT_MARKS]);
+    WAIT_UNTIL(f, tick_of(f) == 77 && mark_after(f, 898 + 60));
     cue(f, RP_CUE_SEEK, 0, 1);
     WAIT_UNTIL(f, tick_of(f) == 900);
     cue(f, RP_CUE_STEP, -1, 3);
@@ -199,9 +209,7 @@ static void playback_seeks_steps_and_speeds_up_to_the_recorded_end(void **state)
 
     cue(f, RP_CUE_MARK, 1, 1);
     WAIT_UNTIL(f, tick_of(f) > 898);
-    const rp_mark *mark = LATEST(f, MARKS, rp_mark);
-    while (mark->tick <= 898 + 60) mark++;
-    assert_int_equal(tick_of(f), mark->tick - 60);
+    assert_int_equal(tick_of(f), mark_after(f, 898 + 60) - 60);
 
     cue(f, RP_CUE_SPEED, -1, 9);
     WAIT_UNTIL(f, frame_of(f)->playhead.speed == 0.25F);
@@ -250,10 +258,9 @@ static void a_long_seek_can_be_called_off_and_its_marks_stay_few(void **state) {
     assert_int_equal(tick_of(f), 2000);
 
     cue(f, RP_CUE_LIVE, 0, 1);
-    WAIT_UNTIL(f, tick_of(f) == match.match.tick);
+    WAIT_UNTIL(f, tick_of(f) == match.match.tick && mark_after(f, match.match.tick / 100 * 99));
     size_t told = f->latest[RP_EVENT_MARKS]->size / sizeof(rp_mark);
     assert_in_range(told, 1000, 1024);
-    assert_true(LATEST(f, MARKS, rp_mark)[told - 1].tick > match.match.tick * 0.99);
     fixture_dismiss(f);
     rp_recording_free(&match);
 }

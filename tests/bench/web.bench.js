@@ -1,34 +1,14 @@
 // The match page in headless Chromium: from link to first frame, seeks, and the lag of a live match.
 import { gzipSync } from "node:zlib";
 import { Build } from "../../web/js/build.js";
-import { launchBrowser, openPage, untilShown } from "../support/browser.js";
+import { launchBrowser, untilShown } from "../support/browser.js";
 import { playOnline, serve, simulate } from "../web/fixtures.js";
+import { anywhere, arrive, report, say, timeSeeks } from "./visits.js";
 
 const HOUR = 3600 * 60;
 const RUNS = 5;
 
-const say = (label, figures) => console.log(`${label.padEnd(48)} ${figures}`);
-
-function report(label, values) {
-  const sorted = [...values].sort((a, b) => a - b);
-  const [median, worst] = [sorted[sorted.length >> 1], sorted.at(-1)].map((value) =>
-    value.toFixed(1),
-  );
-  say(label, `median ${median} ms, worst ${worst} ms`);
-}
-
-/** Opens a link with an empty cache. Gives the page, and when it showed its first frame. */
-async function open(url) {
-  const page = await openPage(browser);
-  await page.addInitScript(() => {
-    window.firstFrame = new Promise((resolve) => {
-      const observer = new MutationObserver(() => resolve(performance.now()));
-      observer.observe(document, { subtree: true, attributeFilter: ["data-tick"] });
-    });
-  });
-  await page.goto(url, { waitUntil: "commit" });
-  return [page, await page.evaluate("firstFrame")];
-}
+const open = (url) => arrive(browser, url);
 
 /** What a build's music adds to its transfer. */
 async function musicSize(hash) {
@@ -60,26 +40,6 @@ async function firstFrame({ game: label, id }) {
   say(`${label}: transferred, with the build`, `${all} kB, or ${rest} kB with music aside`);
 }
 
-/** Drags the scrub bar to each tick. Gives the time that the frames which got there took. */
-function timeSeeks(page, ticks) {
-  return page.evaluate(async (wanted) => {
-    const [slider, stage] = ["position", "stage"].map((id) => document.getElementById(id));
-    const frame = () =>
-      new Promise((resolve) => requestAnimationFrame(() => resolve(performance.now())));
-    const times = [];
-    for (const tick of wanted) {
-      // Frame callbacks run in order, so these two enclose the player's.
-      const began = frame();
-      slider.value = tick;
-      slider.dispatchEvent(new Event("input"));
-      let ended = await frame();
-      while (stage.dataset.tick !== String(tick)) ended = await frame();
-      times.push(ended - (await began));
-    }
-    return times;
-  }, ticks);
-}
-
 async function seeks(label, { id, ticks }) {
   const cold = [];
   let page;
@@ -89,8 +49,7 @@ async function seeks(label, { id, ticks }) {
     cold.push(...(await timeSeeks(page, [ticks - 1])));
   }
   report(`${label}: to its end, at once`, cold);
-  const anywhere = Array.from({ length: 100 }, (_, i) => ((i + 1) * 104_729) % ticks);
-  report(`${label}: anywhere, with keyframes`, await timeSeeks(page, anywhere));
+  report(`${label}: anywhere, with keyframes`, await timeSeeks(page, anywhere(ticks, 100)));
   await page.close();
 }
 

@@ -184,12 +184,18 @@ await test("a tab that is hidden for a while comes back live", async (t) => {
   const bots = await endless(t);
   const tab = await openTab(t, `${server.url}/matches/${bots.id}`);
   const stage = () => tab.evaluate(`({ ...document.getElementById("stage")?.dataset })`);
-  const ticks = async () => (await server.json(`/api/matches/${bots.id}`)).ticks;
   await until("a frame", async () => (await stage())?.tick > 0);
   await openTab(t, "about:blank");
   await until("the tab to be hidden", () => tab.evaluate("document.hidden"));
-  const hiddenAt = await ticks();
-  await until("the match to go on", async () => (await ticks()) > hiddenAt + 180);
+  const { ticks: hiddenAt } = await server.json(`/api/matches/${bots.id}`);
+  // Waiting in the tab itself allows for the low priority that it now has.
+  await tab.evaluate(`new Promise((resolve) => {
+    const socket = new WebSocket("ws://${server.address}/api/matches/${bots.id}/live");
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }) => {
+      if (new DataView(data).getUint32(0, true) > ${hiddenAt + 180}) resolve();
+    };
+  })`);
   assert((await stage()).tick < hiddenAt + 90, "it still gets frames");
 
   await tab.evaluate(`window.back = new Promise((resolve) => {

@@ -66,6 +66,13 @@ await test("a reload resumes the game, which then downloads as a true replay", a
   );
 });
 
+await test("a game that does not draw is not offered", async (t) => {
+  const page = await browser.visit(t, `${server.url}/play/vast`);
+  await page.getByRole("link", { name: "See the games" }).click();
+  await page.getByRole("link", { name: /Runner/ }).waitFor();
+  assert.equal(await page.getByRole("link", { name: /Vast/ }).count(), 0);
+});
+
 await test("a game may have a control on a modifier key", async (t) => {
   const page = await browser.visit(t, `${server.url}/play/runner`);
   await startRunner(page, 3600);

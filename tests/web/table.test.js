@@ -72,6 +72,7 @@ await test("search takes what people type", async (t) => {
   await page.getByRole("link", { name: "Clear filters" }).click();
   await eventually(sortedRows(page), ids([duel, ...runs]).sort());
   assert.equal(await search.inputValue(), "");
+  await page.locator("#rows tr:focus-within").waitFor();
 });
 
 await test("a day in the filter is the viewer's own", async (t) => {
@@ -133,6 +134,15 @@ await test("a name leads to that player's matches", async (t) => {
     await eventually(sortedRows(page), ids(matches).sort());
     await page.goBack();
   }
+});
+
+await test("a live match that vanishes does not stop new ones from joining the table", async (t) => {
+  const page = await browser.visit(t);
+  const { matches } = await server.json("/api/matches?game=arena");
+  const json = { matches: [{ ...matches[0], id: "aaaaaaaaaaaaa", status: "live" }], next: null };
+  await page.route("**/api/matches?*", (route) => route.fulfill({ json }), { times: 1 });
+  await page.goto(`${server.url}/?game=arena`);
+  await eventually(rows(page), [duel.id]);
 });
 
 await test("a wrong parameter and a server that is away are each explained", async (t) => {

@@ -62,7 +62,8 @@ export function newestVersions(games) {
 }
 
 export async function getPlayableGames() {
-  return newestVersions((await getGames()).games).filter((game) => game.installed && game.build);
+  const { games } = await getGames();
+  return newestVersions(games).filter(({ installed, build, draws }) => installed && build && draws);
 }
 
 /**

@@ -48,8 +48,6 @@ export class Controls {
   #active = false;
   #build;
   #pushes;
-  /** The modifiers that the game has a control on. The others make a key the browser's. */
-  modifiers;
   /** @type {Set<string | Push>} Keys by their code, and on-screen buttons by their push. */
   #down = new Set();
 
@@ -60,14 +58,11 @@ export class Controls {
   constructor(build, canvas) {
     this.#build = build;
     this.#pushes = build.game.controls.flatMap(pushesOf);
-    this.modifiers = ["Control", "Alt", "Meta"].filter(
-      (key) => this.uses(`${key}Left`) || this.uses(`${key}Right`),
-    );
     this.#showKeys();
     this.#showTouchButtons();
 
     addEventListener("keydown", (event) => {
-      if (!this.#active || !this.uses(event.code) || isTyping(event, this.modifiers)) return;
+      if (!this.#active || !this.uses(event.code) || isTyping(event, this)) return;
       event.preventDefault();
       this.#set(event.code, true);
     });

@@ -150,15 +150,15 @@ export function toast(text) {
 /**
  * Whether a key belongs to the browser or to a form's field, and not to the page's shortcuts.
  * @param {KeyboardEvent} event
- * @param {string[]} ours Those of Control, Alt and Meta that the page has a use for.
+ * @param {{ uses: (code: string) => boolean }} [game] It keeps the modifiers that it has a control on.
  */
-export function isTyping(event, ours = []) {
+export function isTyping(event, game) {
   const field = "input:not([type=range], [type=file]), select, dialog *";
   if (event.target instanceof Element && event.target.matches(field)) return true;
   // Many keyboards need AltGr for "[", and on Windows it counts as Control and Alt.
   if (event.getModifierState("AltGraph")) return false;
   return ["Control", "Alt", "Meta"].some(
-    (key) => event.getModifierState(key) && !ours.includes(key),
+    (key) => event.getModifierState(key) && !game?.uses(`${key}Left`) && !game?.uses(`${key}Right`),
   );
 }
 

@@ -173,7 +173,10 @@ async function refresh() {
   const asked = [loads, location.search].join();
   const page = await getMatches(apiQuery());
   const updated = await Promise.all(
-    live.map(({ id }) => page.matches.find((match) => match.id === id) ?? getMatch(id)),
+    // One that has vanished must not hold up the others.
+    live.map(
+      (old) => page.matches.find(({ id }) => id === old.id) ?? getMatch(old.id).catch(() => old),
+    ),
   );
   if (asked !== [loads, location.search].join()) return;
   const inUse = shown.length > 0 && (scrollY > 0 || byId("table").matches(":hover, :focus-within"));
@@ -226,7 +229,8 @@ addEventListener("click", (event) => {
   }
   event.preventDefault();
   if (link.rel) turnPage(link);
-  else go(link.href);
+  // A link that goes with the old view must not take the keyboard's place with it.
+  else go(link.href).then(() => document.activeElement === document.body && table?.select());
 });
 
 addEventListener("keydown", (event) => {

@@ -226,7 +226,7 @@ export class Play {
         const { code, target, repeat } = event;
         const onControl = target instanceof Element && target.matches("a, button, input");
         if (onControl && (code === "Space" || code === "Enter")) return;
-        if (isTyping(event, this.#controls.modifiers)) return;
+        if (isTyping(event, this.#controls)) return;
         const gameKey = this.#controls.uses(code);
         // A key that is still down when the game ends must not scroll the page.
         if (gameKey) event.preventDefault();

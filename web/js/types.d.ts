@@ -116,6 +116,7 @@ export interface Game extends Named {
   summary: string | null;
   version: number;
   installed: boolean;
+  draws: boolean;
   build: string | null;
   tick_rate: number;
   modes: (Named & { ranked_by: string | null; lowest_wins: boolean })[];

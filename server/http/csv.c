@@ -1,7 +1,7 @@
 // GET /api/matches.csv: a query's matches, read a page at a time as they are sent.
+#include "http/compact.h"
 #include "http/routes.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static const char *const plain_columns[] = {"id",     "game",      "version", "mode",
@@ -13,6 +13,7 @@ typedef struct listing {
     rp_query query;
     json_t *stats; ///< Its keys are the games' result columns.
     bool begun, done;
+    rp_buffer members, players, inner; ///< Room for the items of a row's object.
 } listing;
 
 static void print_text(rp_buffer *row, const char *text) {
@@ -20,20 +21,19 @@ static void print_text(rp_buffer *row, const char *text) {
 }
 
 /// Within quotes. A spreadsheet runs what looks like a formula, unless an apostrophe comes first.
-static void print_name(rp_buffer *row, const char *name) {
-    if (strspn(name, "=+-@")) print_text(row, "'");
-    for (; *name; name++) {
-        if (*name == '"') print_text(row, "\"");
-        rp_buffer_append(row, name, 1);
+static void print_name(rp_buffer *row, rp_bytes escaped) {
+    if (escaped.size && strchr("=+-@", escaped.data[0])) print_text(row, "'");
+    for (size_t i = 0; i < escaped.size; i++) {
+        // A name is printable, so only quotes and backslashes are escaped.
+        if (escaped.data[i] == '\\' && escaped.data[++i] == '"') print_text(row, "\"");
+        rp_buffer_append(row, &escaped.data[i], 1);
     }
 }
 
 /// Anything but a name needs no quotes.
-static void print_value(rp_buffer *row, const json_t *value) {
-    if (json_is_string(value)) print_text(row, json_string_value(value));
-    if (json_is_boolean(value)) print_text(row, json_is_true(value) ? "true" : "false");
-    if (json_is_integer(value))
-        rp_buffer_print(row, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+static void print_member(rp_buffer *row, const rp_buffer *members, const char *name) {
+    rp_bytes value = rp_compact_member(members, name);
+    rp_buffer_append(row, value.data, value.size);
 }
 
 static void print_heading(rp_buffer *text, json_t *stats) {
@@ -46,23 +46,26 @@ static void print_heading(rp_buffer *text, json_t *stats) {
     print_text(text, "\r\n");
 }
 
-static void print_row(rp_buffer *text, const json_t *match, json_t *stats) {
+static void print_row(listing *self, rp_buffer *text, rp_bytes object) {
+    rp_compact_split(object, &self->members);
     for (int i = 0; i < RP_COUNT(plain_columns); i++) {
-        print_value(text, json_object_get(match, plain_columns[i]));
+        print_member(text, &self->members, plain_columns[i]);
         print_text(text, ",");
     }
     print_text(text, "\"");
-    const json_t *players = json_object_get(match, "players");
-    for (size_t i = 0; i < json_array_size(players); i++) {
+    rp_compact_split(rp_compact_member(&self->members, "players"), &self->players);
+    for (int i = 0; i < RP_LENGTH(rp_bytes, &self->players); i++) {
         if (i) print_text(text, ", ");
-        print_name(text, rp_member_text(json_array_get(players, i), "name"));
+        rp_compact_split(RP_ITEMS(rp_bytes, &self->players)[i], &self->inner);
+        print_name(text, rp_compact_member(&self->inner, "name"));
     }
     print_text(text, "\"");
+    rp_compact_split(rp_compact_member(&self->members, "stats"), &self->inner);
     const char *name;
     json_t *unused;
-    json_object_foreach(stats, name, unused) {
+    json_object_foreach(self->stats, name, unused) {
         print_text(text, ",");
-        print_value(text, json_object_get(json_object_get(match, "stats"), name));
+        print_member(text, &self->inner, name);
     }
     print_text(text, "\r\n");
 }
@@ -75,10 +78,7 @@ static bool produce(void *context, rp_buffer *piece) {
     rp_page page = {0};
     bool listed = rp_archive_list(self->archive, &self->query, &page, &(rp_error){""});
     for (int i = 0; listed && i < page.count; i++) {
-        rp_bytes object = rp_page_object(&page, i);
-        json_t *match = json_loadb((const char *)object.data, object.size, 0, NULL);
-        print_row(piece, match, self->stats);
-        json_decref(match);
+        print_row(self, piece, rp_page_object(&page, i));
         self->query.after = page.entries[i].place;
     }
     self->done = !page.has_more;
@@ -87,8 +87,12 @@ static bool produce(void *context, rp_buffer *piece) {
 }
 
 static void release(void *context) {
-    json_decref(((listing *)context)->stats);
-    free(context);
+    listing *self = context;
+    json_decref(self->stats);
+    rp_buffer_free(&self->members);
+    rp_buffer_free(&self->players);
+    rp_buffer_free(&self->inner);
+    free(self);
 }
 
 static json_t *stats_of(const rp_catalog *catalog, const char *game) {

@@ -43,7 +43,7 @@ test("the API", async (t) => {
   const names = async (query) =>
     (await server.json(`/api/matches?${query}`)).matches.map((match) => match.players[0].name);
 
-  const awkward = ["Zoë Ångström", "=1+1", '50% "off"', "<b>x</b>"];
+  const awkward = ["Zoë Ångström", "=1+1", '50% "off"', "<b>}\\</b>"];
   const files = [];
   for (const name of awkward) {
     files.push(
@@ -160,7 +160,7 @@ test("the API", async (t) => {
     assert.match(heading, /^id,game,.*,score,players,stats\.time$/);
     assert.deepEqual(
       rows.map((row) => row.match(/".*/)[0]),
-      ['"<b>x</b>",210', '"50% ""off""",180', `"'=1+1",150`, '"Zoë Ångström",120'],
+      ['"<b>}\\</b>",210', '"50% ""off""",180', `"'=1+1",150`, '"Zoë Ångström",120'],
     );
   });
 

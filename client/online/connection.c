@@ -216,7 +216,7 @@ rp_news rp_connection_poll(rp_connection *connection, rp_time now, rp_time silen
     rp_network *network = connection->post.network;
     if (connection->stage == RP_CONNECTION_DOWN) return RP_NO_NEWS;
     if (!connection->redials_at) return check_timers(connection, now, silence, error);
-    for (rp_event event; network->poll(network, &event);) {
+    for (rp_link_event event; network->poll(network, &event);) {
         rp_news news = RP_NO_NEWS;
         if (event.kind == RP_LINK_OPENED) {
             say_hello(connection, now);

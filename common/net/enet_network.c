@@ -89,7 +89,7 @@ static void read_socket(enet_network *self) {
     sweep(self);
 }
 
-static bool poll_event(rp_network *network, rp_event *event) {
+static bool poll_event(rp_network *network, rp_link_event *event) {
     enet_network *self = (enet_network *)network;
     if (!self->host) return false;
     if (!self->draining) read_socket(self);
@@ -100,7 +100,8 @@ static bool poll_event(rp_network *network, rp_event *event) {
         self->lent = next.packet;
         if (!self->draining) return false;
 
-        *event = (rp_event){.link = next.peer->incomingPeerID, .address = next.peer->address.host};
+        *event =
+            (rp_link_event){.link = next.peer->incomingPeerID, .address = next.peer->address.host};
         if (next.type == ENET_EVENT_TYPE_CONNECT) {
             settle_link(self, next.peer);
             event->kind = RP_LINK_OPENED;

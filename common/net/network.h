@@ -17,20 +17,24 @@ enum {
     RP_MAX_PACKET_SIZE = 32 << 10, ///< On the unreliable channel, keep within one datagram.
 };
 
-typedef enum rp_event_kind { RP_LINK_OPENED, RP_LINK_RECEIVED, RP_LINK_CLOSED } rp_event_kind;
+typedef enum rp_link_event_kind {
+    RP_LINK_OPENED,
+    RP_LINK_RECEIVED,
+    RP_LINK_CLOSED
+} rp_link_event_kind;
 
-typedef struct rp_event {
-    rp_event_kind kind;
+typedef struct rp_link_event {
+    rp_link_event_kind kind;
     int link; ///< Below RP_MAX_LINKS. It is used again after it closes. A client's is 0.
     uint32_t address;
     rp_channel channel;
     rp_bytes packet; ///< Valid until the next poll.
-} rp_event;
+} rp_link_event;
 
 typedef struct rp_network rp_network;
 struct rp_network {
     /// Gives the next event, or returns false if there is none for now.
-    bool (*poll)(rp_network *network, rp_event *event);
+    bool (*poll)(rp_network *network, rp_link_event *event);
     /// Queues a packet, which leaves on the next flush.
     void (*send)(rp_network *network, int link, rp_channel channel, rp_bytes packet);
     void (*flush)(rp_network *network);

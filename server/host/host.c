@@ -86,7 +86,7 @@ static void take_reply(rp_host *host, rp_reply *reply) {
 
 static void take_events(rp_host *host) {
     rp_network *network = host->post.network;
-    for (rp_event event; network->poll(network, &event);) {
+    for (rp_link_event event; network->poll(network, &event);) {
         rp_peer *peer = host->peers[event.link];
         if (peer && event.kind == RP_LINK_RECEIVED) {
             rp_peer_receive(host, peer, event.channel, event.packet);

@@ -167,15 +167,15 @@ static void a_held_seat_is_not_given_to_another_key_with_its_name(void **state) 
 }
 
 /// Opens a bare link, sends `hello` if there is one, and returns the kind of the last event.
-static rp_event_kind try_bare_link(sim_world *world, rp_bytes hello, rp_time wait,
-                                   rp_buffer *heard) {
+static rp_link_event_kind try_bare_link(sim_world *world, rp_bytes hello, rp_time wait,
+                                        rp_buffer *heard) {
     static sim_route route;
     rp_network *network = sim_network_client(world->network, &route);
     network->dial(network);
     if (hello.size) network->send(network, 0, RP_RELIABLE, hello);
     sim_run(world, wait);
-    rp_event_kind last = RP_LINK_OPENED;
-    for (rp_event event; network->poll(network, &event); last = event.kind) {
+    rp_link_event_kind last = RP_LINK_OPENED;
+    for (rp_link_event event; network->poll(network, &event); last = event.kind) {
         rp_buffer_append(heard, event.packet.data, event.packet.size);
     }
     network->destroy(network);
@@ -207,7 +207,7 @@ static void a_client_says_which_protocol_it_has_and_needs(void **state) {
     rp_network *server = sim_network_server(world->network);
     sim_player *player = sim_connect(world, (sim_route){0});
     sim_run(world, 100 * RP_MILLISECOND);
-    rp_event opened;
+    rp_link_event opened;
     assert_true(server->poll(server, &opened));
     server->send(server, opened.link, RP_RELIABLE, (rp_bytes){(uint8_t[]){RP_WELCOME, 9}, 2});
     sim_run_until(world, player, RP_CLIENT_FAILED, RP_SECOND);

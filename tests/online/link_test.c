@@ -59,7 +59,7 @@ typedef struct side {
 
 static void take_turn(side *self, const side *other) {
     rp_network *network = self->network;
-    for (rp_event event; network->poll(network, &event);) {
+    for (rp_link_event event; network->poll(network, &event);) {
         self->open |= event.kind == RP_LINK_OPENED;
         self->received += event.kind == RP_LINK_RECEIVED && event.channel == RP_UNRELIABLE;
     }
@@ -98,8 +98,8 @@ static void a_delay_that_jumps_between_1_and_80_ms_drops_nothing(void **state) {
 }
 
 /// Waits for the next event, while `other` keeps its end of the link going.
-static rp_event next_event(rp_network *network, rp_network *other) {
-    rp_event event;
+static rp_link_event next_event(rp_network *network, rp_network *other) {
+    rp_link_event event;
     for (int turn = 0; !network->poll(network, &event); turn++) {
         assert_true(turn < 5000);
         other->flush(other);
@@ -114,7 +114,7 @@ static void open_link(rp_network *client, rp_network *server) {
     for (int turn = 0; !open[0] || !open[1]; turn++) {
         assert_true(turn < 5000);
         rp_network *network = turn % 2 ? client : server;
-        for (rp_event event; network->poll(network, &event);) {
+        for (rp_link_event event; network->poll(network, &event);) {
             open[turn % 2] |= event.kind == RP_LINK_OPENED && event.link == 0;
         }
         rp_sleep(RP_MILLISECOND);
@@ -125,7 +125,7 @@ static void assert_arrive(rp_network *sender, rp_network *receiver, uint32_t cou
     for (uint32_t number = 0; number < count; number++) {
         sender->send(sender, 0, RP_UNRELIABLE, (rp_bytes){(uint8_t *)&number, sizeof number});
         sender->flush(sender);
-        rp_event event = next_event(receiver, sender);
+        rp_link_event event = next_event(receiver, sender);
         assert_int_equal(event.channel, RP_UNRELIABLE);
         assert_int_equal(event.packet.size, sizeof number);
         assert_memory_equal(event.packet.data, &number, sizeof number);

@@ -6,7 +6,7 @@ enum { HEADERS = 38, UP = 0, DOWN = 1 };
 
 typedef struct packet {
     rp_time due;
-    rp_event_kind kind;
+    rp_link_event_kind kind;
     rp_channel channel;
     rp_buffer bytes;
 } packet;
@@ -58,7 +58,7 @@ static rp_time arrival(sim_network *network, const sim_route *route) {
            rp_random_below(&network->random, (int32_t)route->jitter + 1);
 }
 
-static void transmit(sim_network *network, cable *on, int direction, rp_event_kind kind,
+static void transmit(sim_network *network, cable *on, int direction, rp_link_event_kind kind,
                      rp_channel channel, rp_bytes bytes) {
     sim_route *route = on->route;
     lane *way = &on->lanes[direction];
@@ -87,7 +87,7 @@ static void transmit(sim_network *network, cable *on, int direction, rp_event_ki
     }
 }
 
-static bool deliver(end *self, cable *on, int direction, rp_event *event) {
+static bool deliver(end *self, cable *on, int direction, rp_link_event *event) {
     lane *way = &on->lanes[direction];
     if (way->deaf || on->route->cut) return false;
     const packet *packets = RP_ITEMS(packet, &way->packets);
@@ -103,8 +103,8 @@ static bool deliver(end *self, cable *on, int direction, rp_event *event) {
     way->deaf = arrived.kind == RP_LINK_CLOSED;
     rp_buffer_free(&self->lent);
     self->lent = arrived.bytes;
-    *event = (rp_event){arrived.kind, 0, on->route->address, arrived.channel,
-                        rp_buffer_bytes(&self->lent)};
+    *event = (rp_link_event){arrived.kind, 0, on->route->address, arrived.channel,
+                             rp_buffer_bytes(&self->lent)};
     return true;
 }
 
@@ -114,7 +114,7 @@ static void free_slot(sim_network *network, cable *on) {
     on->lanes[UP].deaf = true;
 }
 
-static bool poll_event(rp_network *base, rp_event *event) {
+static bool poll_event(rp_network *base, rp_link_event *event) {
     end *self = (end *)base;
     sim_network *network = self->network;
     if (self->route) return self->dialled && deliver(self, self->dialled, DOWN, event);

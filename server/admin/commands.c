@@ -6,6 +6,7 @@
 #include "format/name.h"
 #include "sys/logger.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -96,6 +97,10 @@ static int import(rp_invocation *call) {
 }
 
 static int delete_matches(rp_invocation *call) {
+    for (int i = 0; i < call->arguments.operand_count; i++) {
+        for (char *next = call->arguments.operands[i]; *next; next++)
+            *next = (char)tolower((uint8_t)*next);
+    }
     return order(call, RP_DELETE, call->arguments.operands, call->arguments.operand_count);
 }
 

@@ -95,16 +95,15 @@ static void prune(rp_office *office, const char *days_text, rp_buffer *report) {
     add_line(report, pruning.done, "pruned", outcome.message);
 }
 
-static void act(rp_office *office, rp_verb verb, const char *subject, rp_buffer *report) {
-    static const char *const outcomes[] = {
-        [RP_DELETE] = "deleted", [RP_BAN] = "banned", [RP_RELEASE] = "released"};
-    bool (*apply)(rp_archive *, const char *, rp_error *) = verb == RP_DELETE ? rp_archive_delete
-                                                            : verb == RP_BAN  ? rp_archive_ban
-                                                                              : rp_archive_release;
-    rp_error error = {"the server is stopping"};
-    bool done = !office->closing && apply(office->archive, subject, &error);
-    if (done && verb == RP_BAN && office->expel) office->expel(office->context, subject);
-    add_line(report, done, subject, done ? outcomes[verb] : error.message);
+/// What was done, or NULL with an error.
+static const char *act(rp_office *office, rp_verb verb, const char *subject, rp_error *error) {
+    rp_archive *archive = office->archive;
+    if (verb == RP_DELETE) return rp_archive_delete(archive, subject, error) ? "deleted" : NULL;
+    if (verb == RP_RELEASE) return rp_archive_release(archive, subject, error) ? "released" : NULL;
+    bool owned;
+    if (!rp_archive_ban(archive, subject, &owned, error)) return NULL;
+    if (office->expel) office->expel(office->context, subject);
+    return owned ? "banned" : "banned, though no player has this name";
 }
 
 void rp_order_carry_out(rp_office *office, rp_bytes order, rp_buffer *report) {
@@ -123,13 +122,13 @@ void rp_order_carry_out(rp_office *office, rp_bytes order, rp_buffer *report) {
         add_line(report, false, "the order", "it is cut short, or from another version of Reprise");
     } else if (verb == RP_IMPORT) {
         import(office, items, count, report);
+    } else if (verb == RP_PRUNE && count) {
+        prune(office, items->subject, report);
     } else {
-        for (int i = 0; i < count; i++) {
-            if (verb == RP_PRUNE) {
-                prune(office, items[i].subject, report);
-            } else {
-                act(office, verb, items[i].subject, report);
-            }
+        for (const item *each = items; each < items + count; each++) {
+            rp_error error = {"the server is stopping"};
+            const char *done = office->closing ? NULL : act(office, verb, each->subject, &error);
+            add_line(report, done, each->subject, done ? done : error.message);
         }
     }
     rp_archive_sweep(office->archive, &office->closing);

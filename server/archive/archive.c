@@ -30,7 +30,7 @@ static bool lock(rp_archive *archive, rp_error *error) {
 }
 
 static bool inspect(const char *path, rp_error *error) {
-    rp_db *db = rp_schema_inspect(path, rp_migrations, error);
+    rp_db *db = rp_schema_inspect(path, true, error);
     bool sound = db;
     rp_db_close(db);
     return sound;
@@ -168,7 +168,7 @@ static bool sync_file(const char *path) {
 
 bool rp_archive_back_up(const char *path, const char *copy, rp_error *error) {
     if (access(copy, F_OK) == 0) return rp_fail(error, "%s exists; give a new name", copy);
-    rp_db *db = rp_schema_inspect(path, rp_migrations, error);
+    rp_db *db = rp_schema_inspect(path, false, error);
     if (!db) return rp_fail_in(error, path);
     rp_path draft = rp_path_of("%s.%d.part", copy, getpid());
     rp_db_run(db, "VACUUM INTO ?", rp_text(draft.text));

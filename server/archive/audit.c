@@ -95,7 +95,7 @@ static bool audit_next(rp_db *db, int64_t *key, rp_rerunner *rerunner, FILE *rep
 
 bool rp_audit_all(const char *path, const rp_library *library, FILE *report,
                   rp_audit_totals *totals, rp_error *error) {
-    rp_db *db = rp_schema_inspect(path, rp_migrations, error);
+    rp_db *db = rp_schema_inspect(path, false, error);
     if (!db) return false;
     rp_schema_check(db, "PRAGMA integrity_check(1)");
     rp_rerunner rerunner = {library};

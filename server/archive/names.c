@@ -41,9 +41,11 @@ void rp_names_grant(rp_db *db, const rp_request *claim) {
     }
 }
 
-void rp_names_ban(rp_db *db, const char *name) {
-    run_on_name(db, "INSERT INTO names VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET banned = 1", name,
-                rp_text(NULL));
+bool rp_names_ban(rp_db *db, const char *name) {
+    return run_on_name(db,
+                       "INSERT INTO names VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET banned = 1"
+                       " RETURNING length(owner)",
+                       name, rp_text(NULL));
 }
 
 bool rp_names_release(rp_db *db, const char *name) {

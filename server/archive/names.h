@@ -16,8 +16,8 @@ rp_claim_outcome rp_names_check(rp_db *db, const rp_request *claim, rp_error *re
 /// Gives the key those of the names that are free.
 void rp_names_grant(rp_db *db, const rp_request *claim);
 
-/// Bans a name, and with it the key that owns it.
-void rp_names_ban(rp_db *db, const char *name);
+/// Bans a name, and with it the key that owns it. Returns whether there is such a key.
+bool rp_names_ban(rp_db *db, const char *name);
 
 /// Makes a name free, and lifts its ban. Returns false if it was free.
 bool rp_names_release(rp_db *db, const char *name);

@@ -22,16 +22,17 @@ void rp_schema_check(rp_db *db, const char *pragma) {
     }
 }
 
-rp_db *rp_schema_inspect(const char *path, const rp_asset *const *migrations, rp_error *error) {
+rp_db *rp_schema_inspect(const char *path, bool may_be_empty, rp_error *error) {
     rp_db *db = rp_db_open(path, RP_DB_READ, error);
     if (!db) return NULL;
     int64_t version = rp_db_number(db, "PRAGMA user_version");
     int64_t application = rp_db_number(db, "PRAGMA application_id");
     bool empty = !version && !application && !rp_db_number(db, "SELECT 1 FROM sqlite_schema");
+    if (empty && !may_be_empty) rp_db_fail(db, "it is empty");
     if (!empty && (application != APPLICATION_ID || version < 1)) {
         rp_db_fail(db, "it is not a Reprise database");
     }
-    if (version > count_of(migrations)) {
+    if (version > count_of(rp_migrations)) {
         rp_db_fail(db, "it is from a newer Reprise; upgrade this one");
     }
     int64_t size =

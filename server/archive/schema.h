@@ -9,8 +9,8 @@
 extern const rp_asset *const rp_migrations[];
 
 /// Opens a database for reading only. Refuses one that is newer, not ours, or damaged as far as a
-/// quick look shows. An empty file passes, with version 0.
-rp_db *rp_schema_inspect(const char *path, const rp_asset *const *migrations, rp_error *error);
+/// quick look shows.
+rp_db *rp_schema_inspect(const char *path, bool may_be_empty, rp_error *error);
 
 /// Runs one of SQLite's checks, and fails the transaction if it finds damage.
 void rp_schema_check(rp_db *db, const char *pragma);

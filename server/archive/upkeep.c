@@ -61,9 +61,9 @@ void rp_archive_sweep(rp_archive *archive, const atomic_bool *cancelled) {
     }
 }
 
-bool rp_archive_ban(rp_archive *archive, const char *name, rp_error *error) {
+bool rp_archive_ban(rp_archive *archive, const char *name, bool *owned, rp_error *error) {
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
-    rp_names_ban(db, name);
+    *owned = rp_names_ban(db, name);
     return rp_archive_finish(archive, db, error);
 }
 

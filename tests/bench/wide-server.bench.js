@@ -5,12 +5,13 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { matchWhen, play, simulate, tally, watch } from "../server/fixtures.js";
+import { matchWhen, simulate, watch } from "../server/fixtures.js";
+import { startBots } from "../support/bots.js";
 import { scratch, start, startServer, testGames } from "../support/programs.js";
 import { millionMatches, populate } from "./archive.js";
 import { cpuSeconds } from "./measure.js";
 
-const games = [...tally(), "--games", testGames];
+const games = ["--games", testGames];
 const serve = (database) =>
   startServer({ args: ["--db", database, "--max-per-address", 0, ...games] });
 const inMs = (seconds) => `${(seconds * 1000).toFixed(seconds < 0.1 ? 1 : 0)} ms`;
@@ -103,12 +104,17 @@ async function timeArchive(original) {
   await time("prune nothing", () => prune("2020-01-01"));
   await time("prune the oldest 2%", () => prune("2024-01-23"));
   figures["The server's peak memory"] = peakOf(server);
+  const pruneMore = () => prune("2024-01-27");
+  figures["A spectator's longest wait in a prune"] = await longestWait(server, pruneMore);
   await server.stop();
   return figures;
 }
 
 /** The longest that a spectator goes without news during `work`, by the clock. 100 ms is usual. */
-async function longestSilence({ socket }, work) {
+async function longestWait(server, work) {
+  const bots = startBots(server.address, "arena --players 1 --option seconds=3600");
+  const { id } = await matchWhen(server, await bots.match(), (match) => match.ticks);
+  const { socket } = await watch(server, id);
   const heard = async () => (await once(socket, "data")) && performance.now();
   let [longest, done, last] = [0, false, await heard()];
   const working = work().finally(() => {
@@ -119,6 +125,7 @@ async function longestSilence({ socket }, work) {
     [longest, last] = [Math.max(longest, now - last), now];
   } while (!done);
   await working;
+  await bots.stop();
   return inMs(longest / 1000);
 }
 
@@ -149,13 +156,10 @@ async function timeReplay(...setup) {
   await time("delete", () => command(database, "delete", id));
   figures["The server's peak memory"] = peakOf(server);
 
-  const bots = play({ after() {} }, server, "tally --option ticks=600000");
-  const live = await matchWhen(server, await bots.match(), (match) => match.ticks);
-  const watcher = await watch(server, live.id);
   const remove = () => command(database, "delete", id);
-  figures["A spectator's longest wait in an import"] = await longestSilence(watcher, add);
-  figures["The same in a delete"] = await longestSilence(watcher, remove);
-  await Promise.all([bots.stop("SIGKILL"), server.stop()]);
+  figures["A spectator's longest wait in an import"] = await longestWait(server, add);
+  figures["The same in a delete"] = await longestWait(server, remove);
+  await server.stop();
   return figures;
 }
 

@@ -46,7 +46,7 @@ test("import and delete work with the server stopped or running", async (t) => {
   }
 
   await server.stop("SIGKILL");
-  assert.equal((await admin(home, "delete", added)).status, 0);
+  assert.equal((await admin(home, "delete", added.toUpperCase())).status, 0);
   assertFails(await admin(home, "delete", added), 1, /there is no such match/);
   const left =
     "SELECT count(*) FROM matches UNION SELECT count(*) FROM parts UNION SELECT count(*) FROM suffixes";
@@ -100,7 +100,8 @@ test("a ban expels a player under any name, and a release frees the name", async
 
   const playing = play(t, server, "tally --names Mallory --option ticks=600000", { home });
   await playing.match();
-  assert.equal((await admin(server.home, "ban", " MALLORY ")).status, 0);
+  assert.match((await admin(server.home, "ban", "Malory")).stdout, /no player has this name/);
+  assert.equal((await admin(server.home, "ban", " MALLORY ")).stdout, "MALLORY: banned\n");
   assert.match((await playing.exited).stderr, /banned/);
   assertFails(await play(t, server, "tally --names alias", { home }).exited, 1, /banned/);
   assert.equal(await board(), 0);
@@ -156,6 +157,7 @@ test("wrong usage, a database in use and a port in use each get one line", async
   const missing = join(scratch(), "typo.db");
   assertFails(await admin(server.home, "--db", missing, "ban", "x"), 1, /typo.db: No such file/);
   assert.ok(!existsSync(missing));
+  assertFails(await admin(server.home, "--db", saved(""), "backup", missing), 1, /it is empty/);
   for (const [words, cause] of [
     ["--port 70000", /--port needs/],
     ["--public-url example.org", /--public-url needs/],

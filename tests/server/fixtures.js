@@ -11,6 +11,7 @@ import { startBots } from "../support/bots.js";
 import {
   build,
   launch,
+  listening,
   reprise,
   scratch,
   start,
@@ -33,17 +34,13 @@ export async function serve(t, { args = [], games = tally(), ...options } = {}) 
 }
 
 /** Starts a server through a command that sets the scene, and then runs its arguments. */
-export async function serveUnder(t, [command, ...words], folder, ...args) {
+export function serveUnder(t, [command, ...words], folder, ...args) {
   const server = launch(command, [
     ...[...words, join(build, "bin/reprise-server"), "--db", join(folder, "server.db")],
     ...["--port", 0, "--games", testGames, ...tally(), ...args],
   ]);
   t.after(() => server.stop());
-  const [url, address, port] = await until("its address", () =>
-    server.stdout.match(/http:..(\S+:(\d+))(?= )/),
-  );
-  const json = async (path) => (await fetch(url + path)).json();
-  return Object.assign(server, { url, address, port: Number(port), json });
+  return listening(server);
 }
 
 /** Runs one of the server's commands on the database in `home`. */

@@ -26,7 +26,7 @@ static void migrations_apply_all_together_or_not_at_all(void **state) {
 
     assert_false(migrate(&place, "INSERT INTO nowhere VALUES (1)", &error));
     assert_contains(error.message, "nowhere");
-    rp_db *db = rp_schema_inspect(place.database.text, rp_migrations, &error);
+    rp_db *db = rp_schema_inspect(place.database.text, false, &error);
     assert_non_null(db);
     assert_int_equal(rp_db_number(db, "SELECT count(*) FROM sqlite_schema WHERE name = 'later'"),
                      0);
@@ -34,7 +34,7 @@ static void migrations_apply_all_together_or_not_at_all(void **state) {
 
     assert_true(migrate(&place, "INSERT INTO later VALUES (1)", &error));
     assert_true(migrate(&place, "this is never run", &error));
-    assert_null(rp_schema_inspect(place.database.text, rp_migrations, &error));
+    assert_null(rp_schema_inspect(place.database.text, false, &error));
     assert_contains(error.message, "newer");
     site_remove(&place);
 }

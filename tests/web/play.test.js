@@ -97,7 +97,9 @@ await test("a move is stored at once, and another tab takes the game over", asyn
 
 await test("a finished game is shared by upload, under the name as it is cleaned", async (t) => {
   const page = await browser.visit(t, `${server.url}/play/RUNNER`);
-  await page.getByLabel("Your name").fill("  Zoe\u0308\u200b   of\u00a0Oz ");
+  const pirate = "\u{1f3f4}\u200d\u2620\ufe0f";
+  const typed = `\u200d  Zoe\u0308\u200b   o\u200df\u00a0Oz ${pirate}\ufe0f `;
+  await page.getByLabel("Your name").fill(typed);
   await startRunner(page, 1);
   const { hash } = await untilEnd(page);
   await page.reload();
@@ -106,7 +108,7 @@ await test("a finished game is shared by upload, under the name as it is cleaned
   await page.locator("#shared a").click();
   await page.waitForURL("**/matches/*");
   assert.equal((await untilEnd(page)).hash, hash);
-  assert.equal(await page.locator("#standings .name").textContent(), "Zoë of Oz");
+  assert.equal(await page.locator("#standings .name").textContent(), `Zoë of Oz ${pirate}`);
 });
 
 await test("the mouse and a finger each point at a cell and select it", async (t) => {

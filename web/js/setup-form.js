@@ -6,6 +6,10 @@ import { recall, remember } from "./storage.js";
 /** @import { Descriptor, GameOption, Setup } from "./types.js" */
 
 const LONGEST_NAME = 24;
+const INVISIBLE = /(?!\p{Join_Control}|\ufe0f)[\p{C}\p{Default_Ignorable_Code_Point}]/gu;
+/** Joiners stay where they shape the character before them, as in Persian, Hindi and emoji. */
+const SHAPING_NOTHING =
+  /(?<=[\p{ASCII}\p{Join_Control}])(?:\p{Join_Control}|\ufe0f)+|(?<=\ufe0f)\ufe0f+/gu;
 
 /**
  * Typed text as a name that a server accepts in an upload.
@@ -14,9 +18,10 @@ const LONGEST_NAME = 24;
 function cleanName(text) {
   const name = text
     .replace(/[\s\u2800]/gu, " ")
-    .replace(/[\p{C}\p{Default_Ignorable_Code_Point}]/gu, "")
+    .replace(INVISIBLE, "")
+    .replace(SHAPING_NOTHING, "")
     .normalize()
-    .replace(/^[ \p{M}]+/u, "")
+    .replace(/^[ \p{M}\p{Join_Control}]+/u, "")
     .replace(/ +/g, " ");
   return [...name].slice(0, LONGEST_NAME).join("").trim() || "Player";
 }

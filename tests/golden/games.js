@@ -12,7 +12,8 @@ export const games = [
   { name: "orbit", version: 1, folder: "tests/games/orbit", modules: testGames },
 ];
 
-export const replayFolder = join(source, "tests/golden/replays");
+export const replayFolderOf = ({ name, version }) =>
+  join(source, `tests/golden/replays/${name}-${version}`);
 
 /** The paths in a folder whose names match. */
 export function filesIn(folder, pattern) {

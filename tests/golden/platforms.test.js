@@ -6,14 +6,14 @@ import { join } from "node:path";
 import { before, describe, it } from "node:test";
 import { Build } from "../../web/js/build.js";
 import { build, launch, scratch, source } from "../support/programs.js";
-import { filesIn, games, replayFolder } from "./games.js";
+import { filesIn, games, replayFolderOf } from "./games.js";
 
 const STRIDES = [1, 30];
 const arithmetic = readFileSync(join(build, "tests/golden/arithmetic-flags.txt"), "utf8").split(
   ";",
 );
 const sourcesIn = (folder) => filesIn(join(source, folder), /\.c$/);
-const replaysOf = ({ name }) => filesIn(replayFolder, new RegExp(`^${name}-`));
+const replaysOf = (game) => filesIn(replayFolderOf(game), /\.rpl$/);
 
 async function run([command, ...args], cwd) {
   const { status, stdout, stderr } = await launch(command, args, { cwd }).exited;

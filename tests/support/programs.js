@@ -1,4 +1,5 @@
 // Runs the built programs, each test in a data folder of its own.
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -58,6 +59,18 @@ export function start(program, args, { home = scratch(), env = {}, cwd = home } 
 /** Runs `reprise` to its end. */
 export function reprise(args, options) {
   return start("reprise", args, options).exited;
+}
+
+/** Waits for the end of a program that must succeed, and gives what it printed. */
+export async function succeed(exited) {
+  const { status, stdout, stderr } = await exited;
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+/** What `reprise` prints, with the test games too. It must succeed. */
+export function output(...args) {
+  return succeed(reprise([...args, "--games", testGames]));
 }
 
 /** Polls until `check` gives something truthy, and returns that. */

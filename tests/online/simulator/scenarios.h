@@ -21,3 +21,7 @@ sim_traffic sim_measure(sim_world *world, int players, int seconds, sim_style st
 /// Plays a match in which the seed picks the players, their routes and their mishaps,
 /// and checks all that must hold on any network.
 void sim_random_match(uint64_t seed);
+
+/// Has a few clients join, leave, kick, watch and crash at random. Checks that neither side ever
+/// finds the other at fault, that every match verifies, and that the host is left with nothing.
+void sim_random_bustle(uint64_t seed);

@@ -210,19 +210,24 @@ sim_stored_match *sim_match_of(sim_world *world, const sim_player *player) {
     return sim_archive_find(&world->archive, rp_client_header(player->client)->id);
 }
 
-rp_results *sim_finish_match(sim_world *world, int count, rp_time patience) {
-    for (int i = 0; i < count; i++) {
-        sim_run_until(world, world->players[i], RP_CLIENT_FINISHED, patience);
-    }
-    const rp_bytes file = rp_buffer_bytes(&sim_match_of(world, world->players[0])->file);
+rp_match sim_verify(rp_bytes file) {
     rp_outline outline;
     rp_match last = {0};
     rp_error error;
     if (!rp_replay_outline(file, &outline, &error) || !rp_replay_require_end(&outline, &error) ||
         !rp_replay_run(file, &outline, test_game(outline.header.rules.game), &last, &error)) {
         fail_msg("the server's replay: %s", error.message);
-        return NULL;
+        abort();
     }
+    return last;
+}
+
+rp_results *sim_finish_match(sim_world *world, int count, rp_time patience) {
+    for (int i = 0; i < count; i++) {
+        sim_run_until(world, world->players[i], RP_CLIENT_FINISHED, patience);
+    }
+    const rp_bytes file = rp_buffer_bytes(&sim_match_of(world, world->players[0])->file);
+    rp_match last = sim_verify(file);
     for (int i = 0; i < count; i++) {
         const rp_client *client = world->players[i]->client;
         int edition;

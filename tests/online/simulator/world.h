@@ -76,6 +76,9 @@ rp_time sim_run_until(sim_world *world, const sim_player *player, rp_client_phas
 
 sim_stored_match *sim_match_of(sim_world *world, const sim_player *player);
 
+/// Fails the test unless the replay is whole and true. Returns its end, for rp_match_free().
+rp_match sim_verify(rp_bytes file);
+
 /// Runs the match out. Checks that it verifies, and that each of the first `count` players ends
 /// with the server's bytes and state. Returns the server's results, for free().
 rp_results *sim_finish_match(sim_world *world, int count, rp_time patience);

@@ -169,7 +169,7 @@ printColumns({
 });
 printColumns({
   "A minute": await timeReplay("arena", "--players", 2, "--option", "seconds=60"),
-  "Ten hours": await timeReplay("arena", "--players", 2, "--option", "seconds=36000"),
+  "Ten hours": await timeReplay("arena", "--players", 4, "--option", "seconds=36000"),
   "128 seats": await timeReplay("arena", "--players", 128, "--option", "seconds=60"),
   "1 MiB, 10 h": await timeReplay("vast", "--option", "seconds=36000"),
 });

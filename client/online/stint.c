@@ -170,7 +170,7 @@ bool rp_stint_take_update(rp_stint *stint, const rp_datagram *update, rp_connect
 
 static void report_desync(rp_stint *stint, rp_connection *connection) {
     const uint32_t last = stint->rollback.confirmed.match.tick;
-    rp_message report = {RP_DESYNC};
+    rp_message report = {RP_DESYNC, .desync.seating = stint->outbox.seating};
     report.desync.count = (int)rp_min(last - stint->agreed_tick + 1, RP_MAX_REPORTED_HASHES);
     report.desync.first_tick = last + 1 - (uint32_t)report.desync.count;
     for (int i = 0; i < report.desync.count; i++) {

@@ -62,6 +62,7 @@ static void wire_greeting(rp_wire *wire, rp_message *message) {
 }
 
 static void wire_desync(rp_wire *wire, rp_message *message) {
+    rp_wire_raw(wire, &message->desync.seating, 1);
     rp_wire_u32(wire, &message->desync.first_tick);
     rp_wire_int(wire, &message->desync.count, RP_MAX_REPORTED_HASHES);
     for (int i = 0; i < message->desync.count; i++) rp_wire_u32(wire, &message->desync.hashes[i]);

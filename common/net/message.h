@@ -81,6 +81,7 @@ typedef struct rp_message {
             int32_t options[RP_MAX_SEAT_OPTIONS];
         } seat; ///< Choose, kick.
         struct {
+            uint8_t seating; ///< A report can be slow, and arrive in the room's next match.
             uint32_t first_tick;
             int count;
             uint32_t hashes[RP_MAX_REPORTED_HASHES];

@@ -105,6 +105,7 @@ void rp_uplink_desync(rp_host *host, rp_peer *peer, const rp_message *message) {
     if (!seating->active || seating->snapshot.size) return;
     const rp_room *room = peer->room;
     if (message->type == RP_DESYNC) {
+        if (message->desync.seating != seating->number) return;
         host->metrics.desyncs++;
         seating->desynced_at = first_differing_tick(room->bout, message);
         seating->repairing = true;

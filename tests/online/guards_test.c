@@ -71,6 +71,14 @@ static void many_changes_of_one_control_in_a_tick_disconnect(void **state) {
     assert_dropped_for(*state, "faster than the game takes them");
 }
 
+static void a_desync_report_from_the_match_before_is_passed_over(void **state) {
+    rp_client *slow = start_with_offender(*state);
+    const uint8_t earlier = slow->stint->outbox.seating - 1;
+    rp_connection_send(&slow->connection, &(rp_message){RP_DESYNC, .desync.seating = earlier});
+    free(sim_finish_match(*state, 2, 20 * RP_SECOND));
+    assert_int_equal(rp_host_metrics_of(((sim_world *)*state)->host).desyncs, 0);
+}
+
 static void a_flood_of_datagrams_disconnects(void **state) {
     rp_client *offender = start_with_offender(*state);
     for (int burst = 0; burst < 120; burst++) {
@@ -261,6 +269,7 @@ int main(void) {
         SIM_TEST(input_far_in_the_past_disconnects),
         SIM_TEST(an_axis_outside_its_range_disconnects),
         SIM_TEST(many_changes_of_one_control_in_a_tick_disconnect),
+        SIM_TEST(a_desync_report_from_the_match_before_is_passed_over),
         SIM_TEST(a_flood_of_datagrams_disconnects),
         SIM_TEST(a_flood_of_requests_disconnects),
         SIM_TEST(a_sealed_packet_opens_once_and_only_unchanged),

@@ -104,6 +104,11 @@ void rp_print_metric(rp_buffer *text, const char *name, const char *help, double
 }
 
 void rp_get_metrics(rp_visit *visit) {
+    // They count private matches too.
+    if (!rp_visit_is_from_inside(visit)) {
+        rp_answer_error(visit, MHD_HTTP_FORBIDDEN, "metrics are only for private networks");
+        return;
+    }
     rp_http *http = visit->http;
     rp_gallery_figures gallery = rp_gallery_figures_now(http->gallery);
     rp_buffer text = {0};

@@ -67,13 +67,36 @@ static enum MHD_Result find_forwarded(void *found, enum MHD_ValueKind kind, cons
     return MHD_YES;
 }
 
+/// The address that the request says it was forwarded for, or else its peer's.
+static const char *claimed_address(const rp_visit *visit) {
+    const char *address = visit->peer;
+    MHD_get_connection_values(visit->connection, MHD_HEADER_KIND, find_forwarded, &address);
+    return address;
+}
+
+static bool is_private_address(const char *text) {
+    static const struct {
+        uint8_t first, second, prefix_bits;
+    } networks[] = {{127, 0, 8}, {10, 0, 8}, {172, 16, 12}, {192, 168, 16}, {100, 64, 10}};
+    uint8_t bytes[sizeof(struct in_addr)];
+    if (inet_pton(AF_INET, text, bytes) != 1) return false;
+    for (int i = 0; i < RP_COUNT(networks); i++) {
+        int difference = (bytes[0] ^ networks[i].first) << 8 | (bytes[1] ^ networks[i].second);
+        if (difference >> (16 - networks[i].prefix_bits) == 0) return true;
+    }
+    return false;
+}
+
+bool rp_visit_is_from_inside(const rp_visit *visit) {
+    return is_private_address(visit->peer) && is_private_address(claimed_address(visit));
+}
+
 static void enter_as_forwarded(rp_visit *visit, rp_time now) {
     rp_limiter *limiter = visit->http->limiter;
-    const char *address = "";
-    MHD_get_connection_values(visit->connection, MHD_HEADER_KIND, find_forwarded, &address);
-    visit->account = rp_limiter_enter(limiter, address, now, &visit->excess);
-    if (!visit->account)
+    visit->account = rp_limiter_enter(limiter, claimed_address(visit), now, &visit->excess);
+    if (!visit->account) {
         visit->account = rp_limiter_enter(limiter, visit->peer, now, &visit->excess);
+    }
 }
 
 bool rp_visit_admit(rp_visit *visit, int cost) {

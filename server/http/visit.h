@@ -54,6 +54,9 @@ void rp_visit_notice(void *http, struct MHD_Connection *connection, void **conte
 /// Counts a request against the limits. If it is past one, answers it and returns false.
 bool rp_visit_admit(rp_visit *visit, int cost);
 
+/// Whether the request began on this machine or a private network, even if a proxy passed it on.
+bool rp_visit_is_from_inside(const rp_visit *visit);
+
 /// Waits for the next request.
 void rp_visit_rest(rp_visit *visit);
 

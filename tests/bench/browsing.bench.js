@@ -7,10 +7,8 @@ import { sqlite, tally } from "../server/fixtures.js";
 import { freePort, untilListening } from "../server/nginx.js";
 import { launch, scratch, start, startServer } from "../support/programs.js";
 import { millionMatches } from "./archive.js";
-import { cpuSeconds, fromCondaForge, residentKiB } from "./measure.js";
-import { hammer, printRates } from "./requests.js";
-
-const median = (numbers) => [...numbers].sort((a, b) => a - b)[numbers.length >> 1];
+import { cpuSeconds, fromCondaForge, median, residentKiB } from "./measure.js";
+import { compareRequests } from "./requests.js";
 
 /** The same matches in an ordinary table, for Datasette. */
 async function plainCopyOf(database) {
@@ -131,11 +129,9 @@ const datasette = launch(
 await untilListening(datasette, port);
 const sameQuery = "_sort_desc=score&_size=50&_shape=objects&_nocount=1&_nofacet=1&_nosuggest=1";
 console.log("The top 50 by score, as JSON");
-printRates({
-  Reprise: await hammer(server, `${server.url}/api/matches?sort=score`),
-  [`Datasette ${`${execFileSync(program, ["--version"])}`.match(/[\d.]+/)[0]}`]: await hammer(
-    datasette,
-    `http://127.0.0.1:${port}/plain/matches.json?${sameQuery}`,
-  ),
-});
+await compareRequests(
+  { server, url: `${server.url}/api/matches?sort=score` },
+  `Datasette ${`${execFileSync(program, ["--version"])}`.match(/[\d.]+/)[0]}`,
+  { server: datasette, url: `http://127.0.0.1:${port}/plain/matches.json?${sameQuery}` },
+);
 await Promise.all([server.stop(), datasette.stop()]);

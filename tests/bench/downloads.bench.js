@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { admin, simulate } from "../server/fixtures.js";
 import { startNginx } from "../server/nginx.js";
 import { startServer, testGames } from "../support/programs.js";
-import { hammer, printRates } from "./requests.js";
+import { compareRequests } from "./requests.js";
 
 const { path, bytes } = await simulate("arena", "--players", 2, "--option", "seconds=4");
 const server = await startServer({ args: ["--max-per-address", 0] });
@@ -16,8 +16,9 @@ const nginx = await startNginx(
 const version = `${spawnSync("/usr/sbin/nginx", ["-v"]).stderr}`.match(/[\d.]+/)[0];
 
 console.log(`A replay of ${bytes.length} bytes`);
-printRates({
-  Reprise: await hammer(server, `${server.url}/matches/${stdout.trim().slice(-13)}.rpl`),
-  [`nginx ${version}`]: await hammer(nginx, `${nginx.url}/match.rpl`),
-});
+await compareRequests(
+  { server, url: `${server.url}/matches/${stdout.trim().slice(-13)}.rpl` },
+  `nginx ${version}`,
+  { server: nginx, url: `${nginx.url}/match.rpl` },
+);
 await Promise.all([server.stop(), nginx.stop()]);

@@ -1,12 +1,12 @@
 // What the browser benchmarks share: timing a page's arrival and the player's seeks.
 import { openPage } from "../support/browser.js";
+import { median } from "./measure.js";
 
 export const say = (label, figures) => console.log(`${label.padEnd(52)} ${figures}`);
 
 export function report(label, milliseconds) {
-  const sorted = [...milliseconds].sort((a, b) => a - b);
-  const [median, worst] = [sorted[sorted.length >> 1], sorted.at(-1)];
-  say(label, `median ${median.toFixed(1)} ms, worst ${worst.toFixed(1)} ms`);
+  const worst = Math.max(...milliseconds);
+  say(label, `median ${median(milliseconds).toFixed(1)} ms, worst ${worst.toFixed(1)} ms`);
 }
 
 /**

@@ -1,24 +1,16 @@
 // A game author's commands, on usual inputs and on the largest.
-import assert from "node:assert/strict";
 import { copyFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Terminal } from "../sdk/projects.js";
 import { build, source, testGames } from "../support/programs.js";
+import { timeCommand } from "./measure.js";
 
 const author = new Terminal(build);
 
 async function measure(label, line, output) {
-  const timed = `/usr/bin/time -f '%e %U %S %M' bash -c '${line}'`;
-  const { status, stderr } = await author.start(timed).exited;
-  assert.equal(status, 0, stderr);
-  const [wall, user, system, peak] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
-  const size = output
-    ? `, writes ${Math.ceil(statSync(join(author.cwd, output)).size / 1024)} KiB`
-    : "";
-  console.log(
-    `${label.padEnd(40)} ${wall.toFixed(2)} s, ${(user + system).toFixed(2)} s of CPU, ` +
-      `${Math.round(peak / 1024)} MiB at most${size}`,
-  );
+  await timeCommand(label, "bash", ["-c", line], { cwd: author.cwd, env: author.env });
+  if (output)
+    console.log(`  it writes ${Math.ceil(statSync(join(author.cwd, output)).size / 1024)} KiB`);
 }
 
 /** Writes a square map whose every cell is a random tile, which is the hardest kind to compress. */

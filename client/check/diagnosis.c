@@ -39,34 +39,34 @@ static void wait_until_after(time_t second) {
     while (time(NULL) <= second) rp_sleep(10 * RP_MILLISECOND);
 }
 
-static rp_outcome run(rp_lab *lab, rp_experiment *experiment, const void *plan,
-                      rp_diagnosis *diagnosis) {
-    rp_outcome outcome = rp_lab_run(lab, experiment, plan, &diagnosis->finding);
-    if (outcome == RP_OUTCOME_CRASHED) diagnosis->cause = cause_of_crash(lab->notebook->activity);
+static rp_lab_outcome run(rp_lab *lab, rp_experiment *experiment, const void *plan,
+                          rp_diagnosis *diagnosis) {
+    rp_lab_outcome outcome = rp_lab_run(lab, experiment, plan, &diagnosis->finding);
+    if (outcome == RP_LAB_CRASHED) diagnosis->cause = cause_of_crash(lab->notebook->activity);
     return outcome;
 }
 
-static rp_outcome try(rp_lab *lab, rp_disturbance disturbance, rp_diagnosis *diagnosis) {
-    rp_outcome outcome = run(lab, rp_trial_run, &disturbance, diagnosis);
-    if (outcome == RP_OUTCOME_FAILED) diagnosis->cause = causes[disturbance];
+static rp_lab_outcome try(rp_lab *lab, rp_disturbance disturbance, rp_diagnosis *diagnosis) {
+    rp_lab_outcome outcome = run(lab, rp_trial_run, &disturbance, diagnosis);
+    if (outcome == RP_LAB_FAILED) diagnosis->cause = causes[disturbance];
     return outcome;
 }
 
 bool rp_diagnose(rp_lab *lab, const rp_specimen *specimen, bool wait_for_clock,
                  rp_diagnosis *diagnosis) {
     *diagnosis = (rp_diagnosis){0};
-    if (run(lab, rp_specimen_record, specimen, diagnosis) != RP_OUTCOME_PASSED ||
-        try(lab, RP_DISTURB_NOTHING, diagnosis) != RP_OUTCOME_PASSED) {
+    if (run(lab, rp_specimen_record, specimen, diagnosis) != RP_LAB_PASSED ||
+        try(lab, RP_DISTURB_NOTHING, diagnosis) != RP_LAB_PASSED) {
         return false;
     }
     diagnosis->ticks = lab->notebook->tick;
     time_t first_played = time(NULL);
 
-    rp_outcome outcome = RP_OUTCOME_PASSED;
+    rp_lab_outcome outcome = RP_LAB_PASSED;
     for (int i = RP_DISTURB_TIME + 1; i < RP_DISTURBANCE_COUNT && !outcome; i++) {
         outcome = try(lab, i, diagnosis);
     }
     // Time passes in every trial, so another is to blame only if time alone changes nothing.
-    if (wait_for_clock || outcome == RP_OUTCOME_FAILED) wait_until_after(first_played);
-    return try(lab, RP_DISTURB_TIME, diagnosis) == RP_OUTCOME_PASSED && !outcome;
+    if (wait_for_clock || outcome == RP_LAB_FAILED) wait_until_after(first_played);
+    return try(lab, RP_DISTURB_TIME, diagnosis) == RP_LAB_PASSED && !outcome;
 }

@@ -27,7 +27,8 @@ void rp_lab_note(rp_lab *lab, const char *activity, uint32_t tick) {
     rp_copy_text(lab->notebook->activity, sizeof lab->notebook->activity, activity);
 }
 
-rp_outcome rp_lab_run(rp_lab *lab, rp_experiment *experiment, const void *plan, rp_error *finding) {
+rp_lab_outcome rp_lab_run(rp_lab *lab, rp_experiment *experiment, const void *plan,
+                          rp_error *finding) {
     rp_notebook *notebook = lab->notebook;
     fflush(NULL);
     pid_t child = fork();
@@ -45,12 +46,12 @@ rp_outcome rp_lab_run(rp_lab *lab, rp_experiment *experiment, const void *plan, 
     } else if (status != 0) {
         rp_error_set(finding, "at tick %u, %s crashed (%s)", notebook->tick, notebook->activity,
                      WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the process exited");
-        return RP_OUTCOME_CRASHED;
+        return RP_LAB_CRASHED;
     } else if (notebook->failed) {
         rp_error_set(finding, "at tick %u, %s", notebook->tick, notebook->finding.message);
-        return RP_OUTCOME_FAILED;
+        return RP_LAB_FAILED;
     } else {
-        return RP_OUTCOME_PASSED;
+        return RP_LAB_PASSED;
     }
-    return RP_OUTCOME_BROKE;
+    return RP_LAB_BROKE;
 }

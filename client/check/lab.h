@@ -29,17 +29,18 @@ typedef struct rp_lab {
 bool rp_lab_open(rp_lab *lab, const rp_module *module, rp_error *error);
 void rp_lab_close(rp_lab *lab);
 
-typedef enum rp_outcome {
-    RP_OUTCOME_PASSED,
-    RP_OUTCOME_FAILED, ///< The experiment returned false.
-    RP_OUTCOME_CRASHED,
-    RP_OUTCOME_BROKE, ///< It hung, or could not be started.
-} rp_outcome;
+typedef enum rp_lab_outcome {
+    RP_LAB_PASSED,
+    RP_LAB_FAILED, ///< The experiment returned false.
+    RP_LAB_CRASHED,
+    RP_LAB_BROKE, ///< It hung, or could not be started.
+} rp_lab_outcome;
 
 typedef bool rp_experiment(rp_lab *lab, const void *plan, rp_error *finding);
 
 /// Runs an experiment in a child. Unless it passes, `finding` says what happened and at which tick.
-rp_outcome rp_lab_run(rp_lab *lab, rp_experiment *experiment, const void *plan, rp_error *finding);
+rp_lab_outcome rp_lab_run(rp_lab *lab, rp_experiment *experiment, const void *plan,
+                          rp_error *finding);
 
 /// For an experiment: notes which of the game's functions it is about to call.
 void rp_lab_note(rp_lab *lab, const char *activity, uint32_t tick);

@@ -71,16 +71,16 @@ void rp_cast_free(rp_cast *cast) {
     for (int i = 0; i < cast->script_count; i++) rp_script_free(&cast->scripts[i]);
 }
 
-rp_actor rp_cast_actor(const rp_cast *cast, int seat) {
-    if (!cast->script_count) return (rp_actor){0};
-    return (rp_actor){.script.script = &cast->scripts[seat % cast->script_count]};
+rp_performer rp_cast_performer(const rp_cast *cast, int seat) {
+    if (!cast->script_count) return (rp_performer){0};
+    return (rp_performer){.script.script = &cast->scripts[seat % cast->script_count]};
 }
 
-rp_input rp_actor_play(rp_actor *actor, const rp_match *match, int seat) {
-    return actor->script.script ? rp_script_play(&actor->script, match->game, match->tick)
-                                : rp_bot_play(&actor->bot, match, seat);
+rp_input rp_performer_play(rp_performer *performer, const rp_match *match, int seat) {
+    return performer->script.script ? rp_script_play(&performer->script, match->game, match->tick)
+                                    : rp_bot_play(&performer->bot, match, seat);
 }
 
-void rp_actor_free(rp_actor *actor) {
-    rp_bot_free(&actor->bot);
+void rp_performer_free(rp_performer *performer) {
+    rp_bot_free(&performer->bot);
 }

@@ -21,12 +21,12 @@ int rp_cast_read(rp_invocation *call, rp_cast *cast);
 void rp_cast_free(rp_cast *cast);
 
 /// Plays one seat of one match: by a script if there are any, or else by the game's bot.
-typedef struct rp_actor {
+typedef struct rp_performer {
     rp_bot bot;
     rp_script_player script;
-} rp_actor;
+} rp_performer;
 
 /// Scripts are dealt to the seats in turn.
-rp_actor rp_cast_actor(const rp_cast *cast, int seat);
-rp_input rp_actor_play(rp_actor *actor, const rp_match *match, int seat);
-void rp_actor_free(rp_actor *actor);
+rp_performer rp_cast_performer(const rp_cast *cast, int seat);
+rp_input rp_performer_play(rp_performer *performer, const rp_match *match, int seat);
+void rp_performer_free(rp_performer *performer);

@@ -21,18 +21,18 @@ static void seat_players(rp_header *header, const rp_cast *cast) {
 static void play(rp_recording *recording, const rp_cast *cast, int64_t ticks) {
     const rp_match *match = &recording->match;
     const int seat_count = match->layout.seat_count;
-    rp_actor *actors = rp_allocate(seat_count, sizeof *actors);
-    for (int seat = 0; seat < seat_count; seat++) actors[seat] = rp_cast_actor(cast, seat);
+    rp_performer *performers = rp_allocate(seat_count, sizeof *performers);
+    for (int seat = 0; seat < seat_count; seat++) performers[seat] = rp_cast_performer(cast, seat);
     while (match->tick < ticks && recording->status == RP_STATUS_LIVE) {
         for (int seat = 0; seat < seat_count; seat++) {
-            rp_input input = rp_actor_play(&actors[seat], match, seat);
+            rp_input input = rp_performer_play(&performers[seat], match, seat);
             rp_recording_set_input(recording, seat, &input);
         }
         rp_recording_step(recording);
     }
     rp_recording_abandon(recording);
-    for (int seat = 0; seat < seat_count; seat++) rp_actor_free(&actors[seat]);
-    free(actors);
+    for (int seat = 0; seat < seat_count; seat++) rp_performer_free(&performers[seat]);
+    free(performers);
 }
 
 static int simulate(rp_invocation *call, const rp_cast *cast) {

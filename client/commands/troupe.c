@@ -8,7 +8,7 @@ static const rp_time longest_rest = 18 * RP_MILLISECOND;
 
 typedef struct member {
     rp_client *client; ///< NULL for a player whose seat someone else took.
-    rp_actor actor;
+    rp_performer performer;
     bool has_asked;
     rp_time served_at;
 } member;
@@ -47,8 +47,9 @@ static void ask_for_seat(rp_troupe *troupe, int index, const char *code) {
 
 static void deal_parts(rp_troupe *troupe) {
     for (int i = 0; i < troupe->show->player_count; i++) {
-        rp_actor_free(&troupe->members[i].actor);
-        troupe->members[i].actor = rp_cast_actor(troupe->show->cast, troupe->first_player + i);
+        rp_performer_free(&troupe->members[i].performer);
+        troupe->members[i].performer =
+            rp_cast_performer(troupe->show->cast, troupe->first_player + i);
     }
 }
 
@@ -69,7 +70,7 @@ rp_troupe *rp_troupe_open(rp_show *show, int number, rp_error *error) {
 }
 
 static void dismiss(rp_show *show, member *self) {
-    rp_actor_free(&self->actor);
+    rp_performer_free(&self->performer);
     if (!self->client) return;
     rp_client_stats stats = rp_client_stats_of(self->client);
     show->totals.presses_sent += stats.presses_sent;
@@ -103,7 +104,7 @@ static bool serve(member *self, rp_time now) {
     while (rp_client_tick_due(client, now)) {
         int count;
         int seat = rp_client_seats(client, &count)[0];
-        rp_input input = rp_actor_play(&self->actor, rp_client_match(client), seat);
+        rp_input input = rp_performer_play(&self->performer, rp_client_match(client), seat);
         rp_client_advance(client, &input);
     }
     rp_client_send(client, now);

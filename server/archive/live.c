@@ -170,7 +170,8 @@ void rp_live_search(rp_live *live, const rp_query *query, rp_page *page) {
         const rp_facts *facts = &match->facts;
         if (match->key > 0 && rp_query_takes_figures(query, facts->figures) &&
             rp_query_takes_kind(query, facts->kind) && rp_query_takes_names(query, facts)) {
-            rp_page_offer(page, query, (rp_place){facts->figures[query->sort], match->key}, match);
+            rp_page_offer(page, query, (rp_sort_key){facts->figures[query->sort], match->key},
+                          match);
         }
     }
     for (int i = 0; i < page->count; i++) {

@@ -10,8 +10,8 @@ rp_query rp_query_all(void) {
     return query;
 }
 
-bool rp_query_precedes(const rp_query *query, rp_place first, rp_place second) {
-    rp_place low = query->ascending ? first : second, high = query->ascending ? second : first;
+bool rp_query_precedes(const rp_query *query, rp_sort_key first, rp_sort_key second) {
+    rp_sort_key low = query->ascending ? first : second, high = query->ascending ? second : first;
     return low.figure < high.figure || (low.figure == high.figure && low.key < high.key);
 }
 
@@ -43,12 +43,12 @@ bool rp_query_takes_names(const rp_query *query, const rp_facts *facts) {
     return strstr((char *)facts->loose_names.data, query->name_part);
 }
 
-bool rp_page_is_past(const rp_page *page, const rp_query *query, rp_place place) {
+bool rp_page_is_past(const rp_page *page, const rp_query *query, rp_sort_key place) {
     return page->count > query->limit &&
            !rp_query_precedes(query, place, page->entries[query->limit].place);
 }
 
-void rp_page_offer(rp_page *page, const rp_query *query, rp_place place, void *live) {
+void rp_page_offer(rp_page *page, const rp_query *query, rp_sort_key place, void *live) {
     if (rp_page_is_past(page, query, place) ||
         (query->after.key && !rp_query_precedes(query, query->after, place))) {
         return;

@@ -180,8 +180,8 @@ static void read_shelf(const search *self, int64_t shelf) {
     const rp_query *query = self->query;
     bool in_order = self->order == query->sort;
     rp_bounds bounds = query->bounds[self->order];
-    rp_place start =
-        query->ascending ? (rp_place){bounds.min, 0} : (rp_place){bounds.max, INT64_MAX};
+    rp_sort_key start =
+        query->ascending ? (rp_sort_key){bounds.min, 0} : (rp_sort_key){bounds.max, INT64_MAX};
     if (in_order && query->after.key && rp_query_precedes(query, start, query->after)) {
         start = query->after;
     }
@@ -190,7 +190,7 @@ static void read_shelf(const search *self, int64_t shelf) {
     while (rp_rows_next(rows)) {
         int64_t figures[RP_FIGURE_COUNT];
         for (int i = 0; i < RP_FIGURE_COUNT; i++) figures[i] = rp_rows_int(rows, i);
-        rp_place place = {figures[query->sort], rp_rows_int(rows, KEY)};
+        rp_sort_key place = {figures[query->sort], rp_rows_int(rows, KEY)};
         bool past = rp_page_is_past(self->page, query, place);
         if ((past && in_order) || figures[self->order] < bounds.min ||
             figures[self->order] > bounds.max) {

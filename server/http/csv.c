@@ -113,7 +113,7 @@ static void answer(rp_visit *visit, uint64_t size) {
     listing self = {visit->http->config.archive, rp_parameters_query(&parameters)};
     if (!rp_visit_accepts(visit, &parameters)) return;
     self.query.limit = RP_MAX_PAGE_SIZE;
-    self.query.after = (rp_place){0};
+    self.query.after = (rp_sort_key){0};
     self.stats = stats_of(rp_archive_catalog(self.archive), self.query.game);
     rp_response *response =
         rp_response_streamed(visit, size, produce, release, rp_duplicate(&self, sizeof self));

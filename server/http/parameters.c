@@ -116,7 +116,7 @@ static char cursor_letter(const rp_query *query) {
     return (char)('a' + query->sort * 2 + query->ascending);
 }
 
-void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, rp_place place) {
+void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, rp_sort_key place) {
     snprintf(cursor, RP_CURSOR_SIZE, "%c%" PRId64 "_%" PRId64, cursor_letter(query), place.figure,
              place.key);
 }

@@ -36,4 +36,4 @@ rp_query rp_parameters_query(rp_parameters *parameters);
 bool rp_parameters_finish(rp_parameters *parameters);
 
 /// The `cursor` that continues a query after `place`.
-void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, rp_place place);
+void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, rp_sort_key place);

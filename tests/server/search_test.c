@@ -125,7 +125,7 @@ static int check_two_pages(rp_query query, rp_random *random) {
     for (int i = 0; i < RP_COUNT(starts); i++) {
         int start = starts[i];
         const known *last = start ? expected[start - 1] : NULL;
-        if (last) query.after = (rp_place){last->figures[query.sort], last->key};
+        if (last) query.after = (rp_sort_key){last->figures[query.sort], last->key};
         rp_page page = {0};
         assert_true(rp_archive_list(place.archive, &query, &page, &(rp_error){""}));
         assert_int_equal(page.count, rp_min(query.limit, count - start));
@@ -249,7 +249,7 @@ static void no_page_scans_the_table_or_reads_a_replay(void **state) {
     for (int i = 0; i < 300; i++) {
         rp_query query = random_query(&random, 1);
         const known *deep = &matches[rp_random_below(&random, COUNT)];
-        if (i % 2) query.after = (rp_place){deep->figures[query.sort], deep->key};
+        if (i % 2) query.after = (rp_sort_key){deep->figures[query.sort], deep->key};
         query.limit = 10;
         rp_page page = {0};
         steps = 0;

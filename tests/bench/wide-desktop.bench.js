@@ -1,5 +1,5 @@
 // The window and `render`, on replays and folders far beyond the usual size. The window's times
-// include about 50 ms of xdotool.
+// include those of xdotool.
 import { copyFileSync, linkSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { openWindow, output, startDisplay } from "../desktop/window.js";

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { matchWhen, simulate, watch } from "../server/fixtures.js";
 import { startBots } from "../support/bots.js";
-import { scratch, start, startServer, testGames } from "../support/programs.js";
+import { scratch, start, startServer, succeed, testGames } from "../support/programs.js";
 import { millionMatches, populate } from "./archive.js";
 import { cpuSeconds } from "./measure.js";
 
@@ -38,9 +38,7 @@ async function request(server, path, options) {
 }
 
 async function command(database, ...words) {
-  const run = await start("reprise-server", [...words, "--db", database]).exited;
-  assert.equal(run.status, 0, run.stderr);
-  return run.stdout.trim();
+  return (await succeed(start("reprise-server", [...words, "--db", database]).exited)).trim();
 }
 
 function peakOf(server) {

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { tally } from "../server/fixtures.js";
 import { launchBrowser } from "../support/browser.js";
-import { reprise, scratch, startServer, testGames } from "../support/programs.js";
-import { serve, simulate, succeed } from "../web/fixtures.js";
+import { output, scratch, startServer } from "../support/programs.js";
+import { serve, simulate } from "../web/fixtures.js";
 import { millionMatches, populate } from "./archive.js";
 import { anywhere, arrive, report, say, timeSeeks } from "./visits.js";
 
@@ -72,7 +72,7 @@ async function timePlayer(label, words) {
   await server.stop();
 
   const path = join(scratch(), "match.html");
-  await succeed(reprise(["render", replay.path, "-o", path, "--games", testGames]));
+  await output("render", replay.path, "-o", path);
   const [local, opening] = await arrive(browser, `${pathToFileURL(path)}?t=0`);
   say("  first frame of its page that needs no server", `${opening.toFixed(0)} ms`);
   await local.close();

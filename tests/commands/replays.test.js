@@ -3,17 +3,12 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { reprise, scratch, testGames } from "../support/programs.js";
+import { reprise, scratch, succeed, testGames } from "../support/programs.js";
 
 const home = scratch();
 const run = (line) => reprise([...line.split(" "), "--games", testGames], { home });
+const printed = (line) => succeed(run(line));
 const write = (name, contents) => writeFileSync(join(home, name), contents);
-
-async function succeed(line) {
-  const { status, stdout, stderr } = await run(line);
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
 
 async function assertRefused(line, status, cause) {
   const result = await run(line);
@@ -22,10 +17,10 @@ async function assertRefused(line, status, cause) {
   assert.equal(result.stderr.trimEnd().split("\n").length, 1, result.stderr);
 }
 
-const info = async (file) => JSON.parse(await succeed(`info ${file} --json`));
+const info = async (file) => JSON.parse(await printed(`info ${file} --json`));
 
 test("info gives the setup and results that simulate played", async () => {
-  await succeed("simulate Arena --names Zoë,b --option seconds=3 --option team=BLUE,red -o a.rpl");
+  await printed("simulate Arena --names Zoë,b --option seconds=3 --option team=BLUE,red -o a.rpl");
   const match = await info("a.rpl");
   assert.deepEqual([match.status, match.ticks, match.options], ["finished", 180, { seconds: 3 }]);
   assert.deepEqual(
@@ -35,14 +30,14 @@ test("info gives the setup and results that simulate played", async () => {
       ["b", 1, true],
     ],
   );
-  assert.match(await succeed("verify a.rpl"), new RegExp(`ok, 180 ticks.*${match.state_hash}`));
+  assert.match(await printed("verify a.rpl"), new RegExp(`ok, 180 ticks.*${match.state_hash}`));
 });
 
 for (const game of ["arena", "heights", "lines"]) {
   test(`a seat's inputs in ${game}, played as a script, give the same match`, async () => {
-    await succeed(`simulate ${game} --seed 4 --ticks 900 -o bot.rpl`);
-    write("seat.txt", await succeed("inputs bot.rpl --seat 1"));
-    await succeed(`simulate ${game} --seed 4 --ticks 900 --inputs seat.txt -o script.rpl`);
+    await printed(`simulate ${game} --seed 4 --ticks 900 -o bot.rpl`);
+    write("seat.txt", await printed("inputs bot.rpl --seat 1"));
+    await printed(`simulate ${game} --seed 4 --ticks 900 --inputs seat.txt -o script.rpl`);
     assert.equal((await info("script.rpl")).state_hash, (await info("bot.rpl")).state_hash);
   });
 }
@@ -57,8 +52,8 @@ test("a script reads the same however it was typed or saved", async () => {
   ];
   for (const spelling of spellings) {
     write("typed.txt", spelling);
-    await succeed("simulate arena --inputs typed.txt -o typed.rpl");
-    assert.equal(await succeed("inputs typed.rpl --seat 1"), clean);
+    await printed("simulate arena --inputs typed.txt -o typed.rpl");
+    assert.equal(await printed("inputs typed.rpl --seat 1"), clean);
   }
 });
 
@@ -69,7 +64,7 @@ test("controls that the game lacks are ignored with one warning", async () => {
   );
   assert.equal(status, 0);
   assert.match(stderr, /^[^\n]*lacks: up, action\n$/);
-  assert.equal(await succeed("inputs o.rpl --seat 2"), "0\n5 jump\n9\n");
+  assert.equal(await printed("inputs o.rpl --seat 2"), "0\n5 jump\n9\n");
 });
 
 test("a bad script is refused with its line, and nothing is written", async () => {
@@ -87,18 +82,18 @@ test("a bad script is refused with its line, and nothing is written", async () =
 });
 
 test("a truncated replay fails verify, and info and inputs go as far as it does", async () => {
-  await succeed("simulate arena -o whole.rpl");
+  await printed("simulate arena -o whole.rpl");
   const whole = readFileSync(join(home, "whole.rpl"));
   write("cut.rpl", whole.subarray(0, whole.length / 2));
   const { ticks } = await info("cut.rpl");
   assert.ok(ticks > 250 && ticks < 350);
   await assertRefused("verify cut.rpl", 1, new RegExp(`cut.rpl: truncated at tick ${ticks}`));
-  assert.match(await succeed("inputs cut.rpl --seat 1"), /^200 /m);
+  assert.match(await printed("inputs cut.rpl --seat 1"), /^200 /m);
 });
 
 test("each failure is one line that names its cause", async () => {
   write("notes.txt", "not a replay");
-  await succeed("simulate arena -o arena.rpl");
+  await printed("simulate arena -o arena.rpl");
   await assertRefused("verify arena.rpl notes.txt", 1, /notes.txt: not a Reprise replay/);
   await assertRefused("info missing.rpl", 1, /missing.rpl: No such file/);
   await assertRefused("simulate chess -o x.rpl", 1, /unknown game chess; installed:.* heights/);

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, it } from "node:test";
 import { Build } from "../../web/js/build.js";
-import { build, launch, scratch, source } from "../support/programs.js";
+import { build, launch, scratch, source, succeed } from "../support/programs.js";
 import { filesIn, games, replayFolderOf } from "./games.js";
 
 const STRIDES = [1, 30];
@@ -15,11 +15,7 @@ const arithmetic = readFileSync(join(build, "tests/golden/arithmetic-flags.txt")
 const sourcesIn = (folder) => filesIn(join(source, folder), /\.c$/);
 const replaysOf = (game) => filesIn(replayFolderOf(game), /\.rpl$/);
 
-async function run([command, ...args], cwd) {
-  const { status, stdout, stderr } = await launch(command, args, { cwd }).exited;
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
+const run = ([command, ...args], cwd) => succeed(launch(command, args, { cwd }).exited);
 
 async function playAsWasm(game, stride) {
   const wasm = join(game.modules, `${game.name}-${game.version}.wasm`);

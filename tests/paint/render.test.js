@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launchBrowser, openPage, untilEnd } from "../support/browser.js";
-import { reprise, scratch, start, testGames, until } from "../support/programs.js";
+import { reprise, scratch, start, succeed, testGames, until } from "../support/programs.js";
 
 const home = scratch();
 const read = (name) => readFileSync(join(home, name));
@@ -13,8 +13,7 @@ const render = (line, env) =>
   reprise(["render", "--games", testGames, ...line.split(" ")], { home, env });
 
 async function rendered(line, name) {
-  const { status, stderr } = await render(`${line} -o ${name}`);
-  assert.equal(status, 0, stderr);
+  await succeed(render(`${line} -o ${name}`));
   return read(name);
 }
 

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { download, matchWhen, upload } from "../server/fixtures.js";
+import { download, matchWhen, simulate, upload } from "../server/fixtures.js";
 import { startBots } from "../support/bots.js";
 import { output, scratch, source, start, startServer, succeed } from "../support/programs.js";
 import { todaysBeacon } from "./releases.js";
@@ -28,14 +28,8 @@ async function play(words) {
   return id;
 }
 
-async function simulate(...args) {
-  const path = join(scratch(), "match.rpl");
-  await output("simulate", ...args, "-o", path);
-  return path;
-}
-
 const climb = await simulate("heights", "--mode", "fixed", "--ticks", 1500);
-writeFileSync(join(home, "climb.txt"), await output("inputs", climb));
+writeFileSync(join(home, "climb.txt"), await output("inputs", climb.path));
 writeFileSync(join(home, "flash.txt"), "5 flash sweep=2 aim=3,1\n9\n40 flash\n44\n");
 const online = {
   heights: await play("heights --mode fixed --names ada --inputs climb.txt"),
@@ -47,9 +41,9 @@ for (const [game, id] of Object.entries(online)) keep(`${game}.rpl`, await downl
 
 const unlisted = [
   await play("beacon --private --names ada --option seconds=600 --seconds 3"),
-  (await upload(server, readFileSync(await simulate("lines", "--ticks", 900)))).body.id,
+  (await upload(server, (await simulate("lines", "--ticks", 900)).bytes)).body.id,
 ];
-await admin("import", await simulate("caverns", "--players", 4));
+await admin("import", (await simulate("caverns", "--players", 4)).path);
 await admin("ban", "mallory");
 
 const stranded = bots("beacon --names ada --option seconds=600");

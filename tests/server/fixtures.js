@@ -12,10 +12,11 @@ import {
   build,
   launch,
   listening,
-  reprise,
+  output,
   scratch,
   start,
   startServer,
+  succeed,
   testGames,
   until,
 } from "../support/programs.js";
@@ -50,26 +51,13 @@ export function admin(home, ...args) {
 }
 
 export async function sqlite(path, sql) {
-  const { stdout, stderr, status } = await launch("sqlite3", ["-cmd", ".timeout 9000", path, sql])
-    .exited;
-  assert.equal(status, 0, stderr);
-  return stdout.trim();
+  return (await succeed(launch("sqlite3", ["-cmd", ".timeout 9000", path, sql]).exited)).trim();
 }
 
 /** Simulates a match, and gives its file's path and bytes. */
 export async function simulate(game, ...args) {
   const path = join(scratch(), "match.rpl");
-  const run = await reprise([
-    "simulate",
-    game,
-    ...args,
-    ...tally(),
-    "--games",
-    testGames,
-    "-o",
-    path,
-  ]);
-  assert.equal(run.status, 0, run.stderr);
+  await output("simulate", game, ...args, ...tally(), "-o", path);
   return { path, bytes: readFileSync(path) };
 }
 
@@ -104,8 +92,7 @@ export async function download(server, id) {
 }
 
 export async function assertVerifies(bytes) {
-  const run = await reprise(["verify", saved(bytes), ...tally(), "--games", testGames]);
-  assert.equal(run.status, 0, run.stderr);
+  await output("verify", saved(bytes), ...tally());
 }
 
 export const metric = async (server, name) => (await readMetrics(server))[name];

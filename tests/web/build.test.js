@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Build } from "../../web/js/build.js";
-import { build as built, reprise, scratch } from "../support/programs.js";
-import { inspect, runner, runnerBuild, simulate, succeed } from "./fixtures.js";
+import { build as built, reprise, scratch, succeed } from "../support/programs.js";
+import { inspect, runner, runnerBuild, simulate } from "./fixtures.js";
 
 const module = await WebAssembly.compile(runnerBuild(1));
 const replay = await simulate(["runner", "--names", 'A "b" \\,Zoë', "--option", "seconds=35"]);

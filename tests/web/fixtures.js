@@ -6,10 +6,11 @@ import { startBots } from "../support/bots.js";
 import { launchBrowser, openPage } from "../support/browser.js";
 import {
   build,
-  reprise,
+  output,
   scratch,
   start,
   startServer,
+  succeed,
   testGames,
   until,
 } from "../support/programs.js";
@@ -22,22 +23,15 @@ export const runner = (version) => ["--games", join(build, `tests/web/runner${ve
 export const runnerBuild = (version) =>
   readFileSync(join(runner(version)[1], `runner${version}-${version}.wasm`));
 
-export async function succeed(running) {
-  const { status, stdout, stderr } = await running;
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
-
 /** What the native program says of a replay file. */
 export async function inspect(path, games = runner(1)) {
-  const args = ["info", path, "--json", "--games", testGames, ...games];
-  return JSON.parse(await succeed(reprise(args)));
+  return JSON.parse(await output("info", path, "--json", ...games));
 }
 
 /** Records a match of bots, and returns its `path` and `bytes` with what `inspect` says. */
 export async function simulate(args, games = runner(1)) {
   const path = join(scratch(), "match.rpl");
-  await succeed(reprise(["simulate", ...args, "--games", testGames, ...games, "-o", path]));
+  await output("simulate", ...args, ...games, "-o", path);
   return { ...(await inspect(path, games)), path, bytes: readFileSync(path) };
 }
 

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { sqlite } from "../server/fixtures.js";
 import { shown, untilEnd, untilShown } from "../support/browser.js";
-import { reprise, until } from "../support/programs.js";
+import { reprise, succeed, until } from "../support/programs.js";
 import {
   corner,
   eventually,
@@ -16,7 +16,6 @@ import {
   serve,
   simulate,
   startBrowser,
-  succeed,
 } from "./fixtures.js";
 
 const MINUTE = 3600;

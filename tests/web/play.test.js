@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { shown, untilEnd, untilShown } from "../support/browser.js";
-import { reprise, until } from "../support/programs.js";
-import { eventually, inspect, PHONE, runner, serve, startBrowser, succeed } from "./fixtures.js";
+import { reprise, succeed, until } from "../support/programs.js";
+import { eventually, inspect, PHONE, runner, serve, startBrowser } from "./fixtures.js";
 
 const server = await serve([]);
 const browser = await startBrowser();

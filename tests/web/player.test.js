@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { shown, untilEnd, untilShown } from "../support/browser.js";
-import { reprise, scratch, until } from "../support/programs.js";
-import { corner, eventually, runner, serve, simulate, startBrowser, succeed } from "./fixtures.js";
+import { reprise, scratch, succeed, until } from "../support/programs.js";
+import { corner, eventually, runner, serve, simulate, startBrowser } from "./fixtures.js";
 
 const race = (seconds, ...more) => [
   "runner",

@@ -11,13 +11,13 @@ void rp_entry_add_player(rp_entry *entry, const char *name) {
     SDL_utf8strlcpy(entry->players, all.text, sizeof entry->players);
 }
 
-rp_listing *rp_listing_create(const rp_query *query, int count) {
-    rp_listing *listing = rp_allocate(1, sizeof *listing + (size_t)count * sizeof(rp_entry));
+rp_replay_list *rp_listing_create(const rp_replay_query *query, int count) {
+    rp_replay_list *listing = rp_allocate(1, sizeof *listing + (size_t)count * sizeof(rp_entry));
     listing->query_number = query->number;
     listing->count = count;
     return listing;
 }
 
-void rp_emit_listing(rp_crew *crew, rp_listing *listing) {
+void rp_emit_listing(rp_crew *crew, rp_replay_list *listing) {
     rp_emit_event(crew, rp_event_create(RP_EVENT_LISTING, listing, sizeof *listing, free));
 }

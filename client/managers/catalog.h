@@ -16,13 +16,13 @@ typedef enum rp_sort_key {
     RP_SORT_KEY_COUNT,
 } rp_sort_key;
 
-typedef struct rp_query {
+typedef struct rp_replay_query {
     int number; ///< A listing answers the query of its number. Asking again fetches more rows.
     bool on_server;
     char game[RP_IDENTIFIER_SIZE]; ///< Empty for all.
     rp_sort_key key;
     bool ascending;
-} rp_query;
+} rp_replay_query;
 
 typedef enum rp_entry_state {
     RP_ENTRY_UNREAD, ///< Only its name is known so far.
@@ -44,14 +44,14 @@ typedef struct rp_entry {
     uint64_t file_size, file_time; ///< A file that has changed is read again.
 } rp_entry;
 
-typedef struct rp_listing {
+typedef struct rp_replay_list {
     int query_number;
     bool provisional; ///< Another will follow by itself.
     bool has_more;
     rp_error problem; ///< Empty if there is none.
     int count;
     rp_entry entries[];
-} rp_listing;
+} rp_replay_list;
 
 /// `server` is HOST or HOST:PORT.
 void rp_add_catalog(rp_crew *crew, const rp_library *library, const char *server);
@@ -67,6 +67,6 @@ void rp_add_shelf(rp_manager *catalog, const rp_library *library);
 void rp_add_archive(rp_manager *catalog, const char *server);
 void rp_entry_add_player(rp_entry *entry, const char *name);
 /// Its entries are not yet set.
-rp_listing *rp_listing_create(const rp_query *query, int count);
+rp_replay_list *rp_listing_create(const rp_replay_query *query, int count);
 /// Takes over the listing.
-void rp_emit_listing(rp_crew *crew, rp_listing *listing);
+void rp_emit_listing(rp_crew *crew, rp_replay_list *listing);

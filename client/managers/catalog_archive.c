@@ -15,7 +15,7 @@ static const char *const sort_names[RP_SORT_KEY_COUNT] = {
 typedef struct archive {
     rp_crew *crew;
     rp_text server;
-    rp_query query;
+    rp_replay_query query;
     rp_download *download;
     rp_buffer entries;
     rp_text cursor; ///< Where the next page begins, escaped; empty if there is none.
@@ -31,7 +31,7 @@ rp_path rp_server_url(const char *server, const char *path) {
 }
 
 static void request_page(archive *self) {
-    const rp_query *query = &self->query;
+    const rp_replay_query *query = &self->query;
     rp_buffer path = {0};
     rp_buffer_print(&path, "/api/matches?limit=%d&sort=%s&order=%s", PAGE_SIZE,
                     sort_names[query->key], query->ascending ? "asc" : "desc");
@@ -44,7 +44,7 @@ static void request_page(archive *self) {
 
 static void handle(void *component, const rp_event *event) {
     archive *self = component;
-    const rp_query *query = event->data;
+    const rp_replay_query *query = event->data;
     bool wants_more = self->query.on_server && query->number == self->query.number;
     if (!wants_more) {
         rp_download_free(self->download);
@@ -128,7 +128,7 @@ static rp_time work(void *component, rp_time now) {
     rp_download_free(self->download);
     self->download = NULL;
 
-    rp_listing *listing = rp_listing_create(&self->query, RP_LENGTH(rp_entry, &self->entries));
+    rp_replay_list *listing = rp_listing_create(&self->query, RP_LENGTH(rp_entry, &self->entries));
     if (listing->count) memcpy(listing->entries, self->entries.data, self->entries.size);
     listing->has_more = self->cursor.text[0];
     if (!taken) listing->problem = error;

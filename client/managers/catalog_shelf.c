@@ -15,7 +15,7 @@ static const rp_time checking_slice = 5 * RP_MILLISECOND, telling_time = 400 * R
 typedef struct shelf {
     rp_crew *crew;
     const rp_library *library;
-    rp_query query;
+    rp_replay_query query;
     bool asked, scanned;
     rp_path folder;
     rp_error problem;
@@ -185,7 +185,7 @@ static void check_next(shelf *self) {
 }
 
 static void tell(const shelf *self) {
-    const rp_query *query = &self->query;
+    const rp_replay_query *query = &self->query;
     rp_buffer order = {0};
     for (int i = 0; i < RP_LENGTH(rp_entry, &self->entries); i++) {
         ranked item = {&RP_ITEMS(rp_entry, &self->entries)[i], query->key};
@@ -194,7 +194,7 @@ static void tell(const shelf *self) {
     }
     int count = RP_LENGTH(ranked, &order);
     if (count) qsort(order.data, count, sizeof(ranked), compare_ranked);
-    rp_listing *listing = rp_listing_create(query, count);
+    rp_replay_list *listing = rp_listing_create(query, count);
     listing->problem = self->problem;
     listing->provisional = self->unchecked.size;
     for (int i = 0; i < count; i++) {
@@ -206,7 +206,7 @@ static void tell(const shelf *self) {
 
 static void handle(void *component, const rp_event *event) {
     shelf *self = component;
-    self->query = *(const rp_query *)event->data;
+    self->query = *(const rp_replay_query *)event->data;
     self->asked = !self->query.on_server;
     self->tell_at = 0;
 }

@@ -25,8 +25,8 @@ typedef enum rp_event_kind {
     RP_EVENT_SERVERS,    ///< An array of rp_server_name: the other hosts of a cluster.
     RP_EVENT_PINGS,      ///< An array of rp_host_ping.
     RP_EVENT_ROOM_ORDER, ///< rp_room_order
-    RP_EVENT_QUERY,      ///< rp_query, for replays.
-    RP_EVENT_LISTING,    ///< rp_listing
+    RP_EVENT_QUERY,      ///< rp_replay_query, for replays.
+    RP_EVENT_LISTING,    ///< rp_replay_list
     RP_EVENT_LOADED,     ///< The bytes of a replay that can be played.
     RP_EVENT_KIND_COUNT,
 } rp_event_kind;

@@ -1,6 +1,7 @@
 #include "managers/manager.h"
 
 #include "sys/queue.h"
+#include "sys/thread.h"
 #include "ui/notices.h"
 
 #include <pthread.h>
@@ -147,8 +148,7 @@ void rp_crew_start(rp_crew *crew) {
     for (int i = 0; i < crew->manager_count; i++) {
         rp_manager *manager = &crew->managers[i];
         if (manager->runs_on == RP_MAIN_THREAD) continue;
-        // Like memory, a thread is not something that a program can do without.
-        if (pthread_create(&manager->thread, NULL, run, manager) != 0) abort();
+        manager->thread = rp_thread_start(run, manager);
     }
 }
 

@@ -26,9 +26,10 @@ static void list_items(games *self) {
         bool has_choice = self->picks_mode && game->modes.count > 1;
         rp_menu_add(
             &self->menu,
-            (rp_item){has_choice ? RP_ITEM_CHOICE : RP_ITEM_ACTION, GAME, i,
-                      rp_text_of("%s", game->title),
-                      rp_text_of("%s", has_choice ? game->modes.items[self->modes[i]].title : "")});
+            (rp_menu_item){
+                has_choice ? RP_ITEM_CHOICE : RP_ITEM_ACTION, GAME, i,
+                rp_text_of("%s", game->title),
+                rp_text_of("%s", has_choice ? game->modes.items[self->modes[i]].title : "")});
     }
     rp_menu_end(&self->menu);
 }
@@ -91,7 +92,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
                            : self->online    ? "Online"
                                              : "";
     rp_rect body = rp_draw_page(canvas, "Games", subtitle, hints);
-    const rp_item *item = rp_menu_selected(&self->menu);
+    const rp_menu_item *item = rp_menu_selected(&self->menu);
     if (!item) {
         rp_draw_placeholder(canvas, body,
                             "No games are installed. Start Reprise with --games FOLDER.");

@@ -27,8 +27,8 @@ static void create(void *state, const rp_desk *desk) {
     for (int i = 0, found = 0; i < desk->posters.count && found < MAX_UNFINISHED; i++) {
         const rp_game *game = desk->posters.items[i].game;
         if (!rp_find_unfinished(game->name, &self->unfinished[found])) continue;
-        rp_menu_add(menu, (rp_item){RP_ITEM_ACTION, CONTINUE, found++,
-                                    rp_text_of("Continue %s", game->title)});
+        rp_menu_add(menu, (rp_menu_item){RP_ITEM_ACTION, CONTINUE, found++,
+                                         rp_text_of("Continue %s", game->title)});
     }
     rp_menu_add_action(menu, PLAY, "Play");
     rp_menu_add_action(menu, ONLINE, "Play online");
@@ -56,7 +56,7 @@ static rp_outcome update(void *state, const rp_event *event, const rp_timer *tim
 static void output(const void *state, int effect, rp_desk *desk) {
     (void)effect;
     const main_menu *self = state;
-    const rp_item *item = rp_menu_selected(&self->menu);
+    const rp_menu_item *item = rp_menu_selected(&self->menu);
     desk->main_menu_choice = item->id;
     if (item->id != CONTINUE) return;
     desk->plan.purpose = RP_TO_CONTINUE;

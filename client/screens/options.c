@@ -39,9 +39,9 @@ typedef struct options {
 static void add_option(rp_menu *menu, int id, int index, const char *owner, const rp_option *option,
                        int32_t value) {
     bool is_long = (int64_t)option->max - option->min > MOST_STEPS && !option->choices.count;
-    rp_menu_add(menu,
-                (rp_item){is_long ? RP_ITEM_NUMBER : RP_ITEM_CHOICE, id, index,
-                          rp_text_of("%s%s", owner, option->title), rp_option_text(option, value)});
+    rp_menu_add(menu, (rp_menu_item){is_long ? RP_ITEM_NUMBER : RP_ITEM_CHOICE, id, index,
+                                     rp_text_of("%s%s", owner, option->title),
+                                     rp_option_text(option, value)});
 }
 
 static int access_of(const rp_room_settings *settings) {
@@ -77,8 +77,8 @@ static void list_people(options *self) {
         if (self->join.player_count == 1) owner.text[0] = '\0';
         if (person || self->online) {
             rp_menu_add(&self->menu,
-                        (rp_item){RP_ITEM_TEXT, NAME, person, rp_text_of("%sName", owner.text),
-                                  rp_settings_name(self->settings, person)});
+                        (rp_menu_item){RP_ITEM_TEXT, NAME, person, rp_text_of("%sName", owner.text),
+                                       rp_settings_name(self->settings, person)});
         }
         for (int i = 0; i < self->game->seat_options.count; i++) {
             const rp_option *option = &self->game->seat_options.items[i];

@@ -13,7 +13,7 @@ typedef enum rp_purpose { RP_TO_WATCH, RP_TO_RACE, RP_TO_CONTINUE } rp_purpose;
 
 /// Where the player was in the replay menu.
 typedef struct rp_browsing {
-    rp_query query;
+    rp_replay_query query;
     int row;
     bool picks_ghost; ///< For the match that is being set up.
 } rp_browsing;

@@ -20,9 +20,9 @@ typedef struct replays {
     const rp_library *library;
     const rp_posters *games;
     bool picks_ghost;
-    rp_query query;
-    const rp_listing *listing; ///< NULL until the query is answered.
-    rp_table places, table;    ///< The selected column is the one that it is sorted by.
+    rp_replay_query query;
+    const rp_replay_list *listing; ///< NULL until the query is answered.
+    rp_table places, table;        ///< The selected column is the one that it is sorted by.
     rp_purpose purpose;
 } replays;
 
@@ -38,7 +38,7 @@ static rp_text status_text(const replays *self, const rp_entry *entry, const rp_
     return rp_title_text(rp_status_name(entry->status));
 }
 
-static rp_text heading_text(const rp_query *query, rp_sort_key key) {
+static rp_text heading_text(const rp_replay_query *query, rp_sort_key key) {
     static const char *const titles[] = {"Date", "Game", "Players", "Score", "Length", "Status"};
     return rp_text_of("%s%s", titles[key], key != query->key ? "" : query->ascending ? " ▴" : " ▾");
 }
@@ -211,7 +211,7 @@ static void output(const void *state, int effect, rp_desk *desk) {
 
 static rp_text summary_text(const replays *self) {
     const rp_module *only = rp_library_find(self->library, self->query.game, 0, &(rp_error){""});
-    const rp_listing *listing = self->listing;
+    const rp_replay_list *listing = self->listing;
     const char *games = only ? only->game->title : "All games";
     if (!listing) return rp_text_of("%s", games);
     return rp_text_of("%s  ·  %d%s %s", games, listing->count, listing->has_more ? "+" : "",

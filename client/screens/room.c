@@ -96,8 +96,8 @@ static void list_seat_options(room *self) {
             rp_text label = person ? rp_text_of("%s %d", option->title, person + 1)
                                    : rp_text_of("%s", option->title);
             rp_menu_add(&self->menu,
-                        (rp_item){RP_ITEM_CHOICE, SEAT_OPTION, seat * RP_MAX_SEAT_OPTIONS + i,
-                                  label, rp_option_text(option, own->player.options[i])});
+                        (rp_menu_item){RP_ITEM_CHOICE, SEAT_OPTION, seat * RP_MAX_SEAT_OPTIONS + i,
+                                       label, rp_option_text(option, own->player.options[i])});
         }
         person += own->yours;
     }

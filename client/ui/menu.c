@@ -5,7 +5,7 @@
 enum { LABEL, VALUE, COLUMNS };
 enum { ARROW_ROOM = 30, MAX_TYPED_BYTES = 200 };
 
-static const rp_item *item_at(const rp_table *table, rp_cell cell) {
+static const rp_menu_item *item_at(const rp_table *table, rp_cell cell) {
     return &((const rp_menu *)table->source)->items[cell.y];
 }
 
@@ -14,7 +14,7 @@ static bool is_usable(const rp_table *table, rp_cell cell) {
 }
 
 static bool is_blank_value(const rp_table *table, rp_cell cell) {
-    const rp_item *item = item_at(table, cell);
+    const rp_menu_item *item = item_at(table, cell);
     return cell.x == VALUE && item->kind != RP_ITEM_TEXT && !item->value.text[0];
 }
 
@@ -34,7 +34,7 @@ static rp_text cell_text(const void *source, rp_cell cell) {
 }
 
 void rp_menu_begin(rp_menu *menu, int page_rows) {
-    const rp_item *selected = rp_menu_selected(menu);
+    const rp_menu_item *selected = rp_menu_selected(menu);
     menu->selected_id = selected ? selected->id : 0;
     menu->selected_index = selected ? selected->index : 0;
     menu->table = (rp_table){.text = cell_text,
@@ -46,7 +46,7 @@ void rp_menu_begin(rp_menu *menu, int page_rows) {
                              .unfocused = menu->table.unfocused};
 }
 
-void rp_menu_add(rp_menu *menu, rp_item item) {
+void rp_menu_add(rp_menu *menu, rp_menu_item item) {
     if (menu->table.rows == RP_MAX_ITEMS) return;
     if (item.id == menu->selected_id && item.index == menu->selected_index) {
         menu->table.selected.y = menu->table.rows;
@@ -59,14 +59,14 @@ void rp_menu_add_action(rp_menu *menu, int id, const char *label) {
 }
 
 void rp_menu_add_value(rp_menu *menu, rp_item_kind kind, int id, const char *label, rp_text value) {
-    rp_menu_add(menu, (rp_item){kind, id, .label = rp_text_of("%s", label), .value = value});
+    rp_menu_add(menu, (rp_menu_item){kind, id, .label = rp_text_of("%s", label), .value = value});
 }
 
 void rp_menu_end(rp_menu *menu) {
     rp_table_resize(&menu->table, menu->table.rows);
 }
 
-const rp_item *rp_menu_selected(const rp_menu *menu) {
+const rp_menu_item *rp_menu_selected(const rp_menu *menu) {
     return rp_table_has_selection(&menu->table) ? &menu->items[menu->table.selected.y] : NULL;
 }
 
@@ -85,11 +85,11 @@ static rp_pick edit_draft(rp_menu *menu, const rp_intent *intent) {
     }
     menu->typing = intent->kind != RP_INTENT_ACCEPT && intent->kind != RP_INTENT_BACK;
     if (intent->kind != RP_INTENT_ACCEPT) return (rp_pick){0};
-    const rp_item *item = &menu->items[menu->table.selected.y];
+    const rp_menu_item *item = &menu->items[menu->table.selected.y];
     return (rp_pick){item->id, item->index, .accepted = true, .text = menu->draft};
 }
 
-static bool has_arrows(const rp_item *item) {
+static bool has_arrows(const rp_menu_item *item) {
     return item->kind == RP_ITEM_CHOICE || item->kind == RP_ITEM_NUMBER;
 }
 
@@ -99,7 +99,7 @@ rp_pick rp_menu_update(rp_menu *menu, const rp_intent *intent) {
     if (intent->kind == RP_INTENT_BACK) return (rp_pick){RP_PICK_BACK};
     if (!rp_table_update(&menu->table, intent)) return (rp_pick){0};
 
-    const rp_item *item = &menu->items[menu->table.selected.y];
+    const rp_menu_item *item = &menu->items[menu->table.selected.y];
     bool accepted = intent->kind == RP_INTENT_ACCEPT;
     bool sideways = intent->kind == RP_INTENT_LEFT || intent->kind == RP_INTENT_RIGHT;
     if (accepted && (item->kind == RP_ITEM_TEXT || item->kind == RP_ITEM_NUMBER)) {
@@ -161,7 +161,7 @@ const rp_shortcut *rp_menu_hints(const rp_menu *menu) {
                             RP_BACK_SHORTCUT},
         [RP_ITEM_FIXED] = {RP_BACK_SHORTCUT},
     };
-    const rp_item *item = rp_menu_selected(menu);
+    const rp_menu_item *item = rp_menu_selected(menu);
     return menu->typing ? typing : by_kind[item ? item->kind : RP_ITEM_FIXED];
 }
 

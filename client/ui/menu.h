@@ -12,19 +12,19 @@ typedef enum rp_item_kind {
     RP_ITEM_FIXED,  ///< Only shown.
 } rp_item_kind;
 
-typedef struct rp_item {
+typedef struct rp_menu_item {
     rp_item_kind kind;
     int id;    ///< Not 0.
     int index; ///< Tells apart the items of one id.
     rp_text label, value;
-} rp_item;
+} rp_menu_item;
 
 enum { RP_MAX_ITEMS = 96 };
 
 /// Zeroed, it is empty. It must not move once it has items.
 typedef struct rp_menu {
     rp_table table;
-    rp_item items[RP_MAX_ITEMS];
+    rp_menu_item items[RP_MAX_ITEMS];
     int selected_id, selected_index; ///< While the items are being listed.
     bool typing;
     bool replacing; ///< The next key replaces all of `draft`.
@@ -33,14 +33,14 @@ typedef struct rp_menu {
 
 /// Begins the list of items. `page_rows` 0 shows all.
 void rp_menu_begin(rp_menu *menu, int page_rows);
-void rp_menu_add(rp_menu *menu, rp_item item);
+void rp_menu_add(rp_menu *menu, rp_menu_item item);
 void rp_menu_add_action(rp_menu *menu, int id, const char *label);
 /// An item with a value.
 void rp_menu_add_value(rp_menu *menu, rp_item_kind kind, int id, const char *label, rp_text value);
 void rp_menu_end(rp_menu *menu);
 
 /// NULL if there is none.
-const rp_item *rp_menu_selected(const rp_menu *menu);
+const rp_menu_item *rp_menu_selected(const rp_menu *menu);
 
 enum { RP_PICK_NOTHING = 0, RP_PICK_BACK = -1 }; ///< Besides the items' ids.
 

@@ -2,8 +2,8 @@
 // include those of xdotool.
 import { copyFileSync, linkSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { openWindow, output, startDisplay } from "../desktop/window.js";
-import { scratch } from "../support/programs.js";
+import { openWindow, startDisplay } from "../desktop/window.js";
+import { output, scratch } from "../support/programs.js";
 
 const MATCHES = [
   ["One minute", "arena --players 2 --option seconds=60"],

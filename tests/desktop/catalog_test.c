@@ -13,17 +13,17 @@ static rp_path write_match(const char *name, uint32_t ticks, uint64_t started_at
 }
 
 /// As one visit to the replay menu.
-static const rp_listing *list(fixture *f, rp_query query) {
+static const rp_replay_list *list(fixture *f, rp_replay_query query) {
     rp_add_catalog(f->crew, test_library(), "");
     fixture_start(f);
     RP_EMIT(f->crew, QUERY, &query);
-    WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_listing)->provisional);
+    WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_replay_list)->provisional);
     fixture_dismiss(f);
-    return LATEST(f, LISTING, rp_listing);
+    return LATEST(f, LISTING, rp_replay_list);
 }
 
-static void assert_order(fixture *f, rp_query query, const char *expected) {
-    const rp_listing *listing = list(f, query);
+static void assert_order(fixture *f, rp_replay_query query, const char *expected) {
+    const rp_replay_list *listing = list(f, query);
     char initials[16] = "";
     for (int i = 0; i < listing->count; i++) initials[i] = listing->entries[i].name[0];
     assert_string_equal(initials, expected);
@@ -31,16 +31,17 @@ static void assert_order(fixture *f, rp_query query, const char *expected) {
 
 static void replays_are_sorted_and_filtered(void **state) {
     fixture *f = *state;
-    assert_order(f, (rp_query){0}, "");
+    assert_order(f, (rp_replay_query){0}, "");
     write_match("a.rpl", 600, 3);
     write_match("b.RPL", 1200, 1);
     write_match("c.rpl", 200, 2);
     write_match("d.txt", 200, 2);
-    assert_order(f, (rp_query){0}, "acb");
-    assert_order(f, (rp_query){.key = RP_SORT_SCORE}, "bac");
-    assert_order(f, (rp_query){.key = RP_SORT_LENGTH, .ascending = true, .game = "heights"}, "cab");
-    assert_order(f, (rp_query){.game = "lines"}, "");
-    const rp_entry *newest = list(f, (rp_query){0})->entries;
+    assert_order(f, (rp_replay_query){0}, "acb");
+    assert_order(f, (rp_replay_query){.key = RP_SORT_SCORE}, "bac");
+    assert_order(f, (rp_replay_query){.key = RP_SORT_LENGTH, .ascending = true, .game = "heights"},
+                 "cab");
+    assert_order(f, (rp_replay_query){.game = "lines"}, "");
+    const rp_entry *newest = list(f, (rp_replay_query){0})->entries;
     assert_string_equal(newest->players, "p1, p2");
     assert_true(newest->ticks == 600 && newest->score > 0 && newest->can_continue);
 }
@@ -53,7 +54,7 @@ static void a_bad_file_is_listed_as_what_it_is(void **state) {
     rp_header_write(&file, &header);
     fixture_write_replay("later.rpl", rp_buffer_bytes(&file));
     fixture_write_replay("junk.rpl", (rp_bytes){(const uint8_t *)"junk", 4});
-    const rp_listing *listing = list(f, (rp_query){0});
+    const rp_replay_list *listing = list(f, (rp_replay_query){0});
     assert_int_equal(listing->count, 2);
     assert_int_equal(listing->entries[0].state, RP_ENTRY_DAMAGED);
     assert_int_equal(listing->entries[1].state, RP_ENTRY_NO_GAME);
@@ -68,12 +69,12 @@ static void a_long_match_is_listed_before_it_has_been_played_through(void **stat
     fixture_write_replay("long.rpl", rp_buffer_bytes(&match.file));
     rp_add_shelf(rp_crew_add(f->crew, RP_MAIN_THREAD), test_library());
     fixture_start(f);
-    RP_EMIT(f->crew, QUERY, &(rp_query){0});
+    RP_EMIT(f->crew, QUERY, &(rp_replay_query){0});
     WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING]);
-    assert_int_equal(LATEST(f, LISTING, rp_listing)->entries[0].state, RP_ENTRY_UNREAD);
+    assert_int_equal(LATEST(f, LISTING, rp_replay_list)->entries[0].state, RP_ENTRY_UNREAD);
 
-    WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_listing)->provisional);
-    const rp_entry *entry = LATEST(f, LISTING, rp_listing)->entries;
+    WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_replay_list)->provisional);
+    const rp_entry *entry = LATEST(f, LISTING, rp_replay_list)->entries;
     rp_results *results = rp_results_of(&match.match);
     assert_int_equal(entry->state, RP_ENTRY_KNOWN);
     assert_int_equal(entry->score, results->score);
@@ -84,9 +85,9 @@ static void a_long_match_is_listed_before_it_has_been_played_through(void **stat
 static void the_index_spares_a_file_only_until_either_changes(void **state) {
     fixture *f = *state;
     write_match("a.rpl", 300, 1);
-    assert_int_equal(list(f, (rp_query){0})->entries[0].ticks, 300);
+    assert_int_equal(list(f, (rp_replay_query){0})->entries[0].ticks, 300);
     rp_path path = write_match("a.rpl", 900, 1), index;
-    assert_int_equal(list(f, (rp_query){0})->entries[0].ticks, 900);
+    assert_int_equal(list(f, (rp_replay_query){0})->entries[0].ticks, 900);
 
     // Spoiled without a trace in its size or time, it shows whether the file is read.
     struct stat status;
@@ -94,13 +95,13 @@ static void the_index_spares_a_file_only_until_either_changes(void **state) {
     uint8_t *zeros = rp_allocate(1, status.st_size);
     fixture_write_replay("a.rpl", (rp_bytes){zeros, status.st_size});
     utimensat(AT_FDCWD, path.text, (struct timespec[]){{status.st_mtime}, {status.st_mtime}}, 0);
-    assert_int_equal(list(f, (rp_query){0})->entries[0].state, RP_ENTRY_KNOWN);
+    assert_int_equal(list(f, (rp_replay_query){0})->entries[0].state, RP_ENTRY_KNOWN);
 
     rp_error error;
     assert_true(rp_data_path("replays.index", &index, &error));
     assert_true(rp_file_write(index.text, (rp_bytes){(const uint8_t *)"\1\77junk", 6},
                               RP_FILE_ORDINARY, &error));
-    assert_int_equal(list(f, (rp_query){0})->entries[0].state, RP_ENTRY_DAMAGED);
+    assert_int_equal(list(f, (rp_replay_query){0})->entries[0].state, RP_ENTRY_DAMAGED);
     free(zeros);
 }
 

@@ -3,15 +3,8 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startBots } from "../support/bots.js";
-import { reprise, scratch, startServer, until } from "../support/programs.js";
-import {
-  assertCannotBegin,
-  openWindow,
-  output,
-  replaysIn,
-  verified,
-  windowTest,
-} from "./window.js";
+import { output, reprise, scratch, startServer, until } from "../support/programs.js";
+import { assertCannotBegin, openWindow, replaysIn, verified, windowTest } from "./window.js";
 
 /** A test with a display and a server of its own. */
 function onlineTest(name, body) {

@@ -1,4 +1,4 @@
-// The data folder as version 1 wrote it, in tests/released/data. Never write that folder again:
+// The data folder as version 1 wrote it, in tests/released/1.0/data. Never write that folder again:
 // players have ones like it.
 #include "core/descriptor.h"
 #include "fixture.h"
@@ -14,7 +14,7 @@ static rp_error error;
 
 static void restore(const char *name) {
     rp_buffer bytes = {0};
-    rp_path from = rp_path_of("%s/tests/released/data/%s", REPRISE_SOURCE, name), to;
+    rp_path from = rp_path_of("%s/tests/released/1.0/data/%s", REPRISE_SOURCE, name), to;
     if (!rp_file_read(from.text, SIZE_MAX, &bytes, &error) || !rp_data_path(name, &to, &error) ||
         !rp_make_folders(dirname(rp_path_of("%s", to.text).text), &error) ||
         !rp_file_write(to.text, rp_buffer_bytes(&bytes), RP_FILE_PRIVATE, &error)) {
@@ -77,14 +77,14 @@ static void the_saved_game_of_lines_is_listed_and_goes_on(void **state) {
         (rp_offline_config){lines->game, RP_BEGIN_CONTINUED, .paused = true, .replay = &replay});
     rp_add_catalog(f->crew, test_library(), "");
     fixture_start(f);
-    RP_EMIT(f->crew, QUERY, &(rp_query){0});
+    RP_EMIT(f->crew, QUERY, &(rp_replay_query){0});
     WAIT_UNTIL(f, f->latest[RP_EVENT_FRAME] || f->latest[RP_EVENT_FAILED]);
     const rp_error *failure = LATEST(f, FAILED, rp_error);
     assert_string_equal(failure ? failure->message : "", "");
     const rp_frame *frame = LATEST(f, FRAME, rp_frame);
     assert_int_equal(frame ? frame->pose.match.tick : 0, SAVED_TICK);
-    WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_listing)->provisional);
-    const rp_entry *entry = LATEST(f, LISTING, rp_listing)->entries;
+    WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_replay_list)->provisional);
+    const rp_entry *entry = LATEST(f, LISTING, rp_replay_list)->entries;
     assert_true(entry->state == RP_ENTRY_KNOWN && entry->can_continue);
     assert_int_equal(entry->score, SAVED_SCORE);
     fixture_dismiss(f);

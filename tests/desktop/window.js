@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { launch, reprise, scratch, start, testGames, until } from "../support/programs.js";
+import { launch, output, reprise, scratch, start, testGames, until } from "../support/programs.js";
 
 export const WIDTH = 960;
 export const HEIGHT = 600;
@@ -95,13 +95,6 @@ export function replaysIn(home) {
   const folder = join(home, "reprise/replays");
   const names = existsSync(folder) ? readdirSync(folder).sort() : [];
   return names.filter((name) => name.endsWith(".rpl")).map((name) => join(folder, name));
-}
-
-/** The output of a `reprise` command that must succeed. */
-export async function output(...args) {
-  const { status, stdout, stderr } = await reprise([...args, "--games", testGames]);
-  assert.equal(status, 0, stderr);
-  return stdout;
 }
 
 /** The match object of a replay, which must be whole and true. */

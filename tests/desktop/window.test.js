@@ -2,16 +2,8 @@
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { reprise, scratch, testGames, until } from "../support/programs.js";
-import {
-  assertCannotBegin,
-  openWindow,
-  output,
-  replaysIn,
-  verified,
-  WIDTH,
-  windowTest,
-} from "./window.js";
+import { output, reprise, scratch, testGames, until } from "../support/programs.js";
+import { assertCannotBegin, openWindow, replaysIn, verified, WIDTH, windowTest } from "./window.js";
 
 async function simulated(...args) {
   const path = join(scratch(), "match.rpl");

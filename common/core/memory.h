@@ -18,6 +18,7 @@ static inline void rp_prefetch(const void *start, size_t size) {
     enum { CACHE_LINE = 64 };
     for (size_t at = 0; at < size; at += CACHE_LINE) __builtin_prefetch((const char *)start + at);
     __builtin_prefetch((const char *)start + size - 1); // It seldom begins where a line does.
+    __asm__ volatile(""); // Or gcc finds that the caller has no effect, and drops the call.
 }
 
 /// Copies as much of `text` as fits, with a NUL.

@@ -9,7 +9,7 @@ enum {
     ROUNDS_PER_TENDING = 6,   ///< Each round tends one in so many of the peers.
     GREETINGS_PER_ROUND = 48, ///< A few milliseconds' work, however many connect at once.
     SPECTATOR_BYTES_PER_ROUND = 512 << 10,
-    MAX_PREFETCHED_STATE = 4 << 10,
+    MAX_ARRIVED_SIZE = 16 << 10,
 };
 
 rp_host *rp_host_create(const rp_host_config *config, rp_directory *directory, int port,
@@ -35,6 +35,8 @@ void rp_host_destroy(rp_host *host) {
     rp_queue_destroy(host->replies, rp_reply_free);
     rp_buffer_free(&host->rooms);
     rp_buffer_free(&host->greeters);
+    rp_buffer_free(&host->arrivals);
+    rp_buffer_free(&host->arrived);
     sodium_memzero(host, sizeof *host);
     free(host);
 }
@@ -84,11 +86,33 @@ static void take_reply(rp_host *host, rp_reply *reply) {
     }
 }
 
+static void put_aside(rp_host *host, int link, rp_bytes datagram) {
+    rp_prefetch(host->peers[link], sizeof(rp_peer));
+    rp_arrival arrival = {link, host->arrived.size, datagram.size};
+    rp_buffer_append(&host->arrivals, &arrival, sizeof arrival);
+    rp_buffer_append(&host->arrived, datagram.data, datagram.size);
+}
+
+static void take_arrivals(rp_host *host) {
+    rp_prefetch_senders(host);
+    for (int i = 0; i < RP_LENGTH(rp_arrival, &host->arrivals); i++) {
+        const rp_arrival *arrival = &RP_ITEMS(rp_arrival, &host->arrivals)[i];
+        rp_peer *peer = host->peers[arrival->link];
+        rp_bytes from = rp_bytes_from(rp_buffer_bytes(&host->arrived), arrival->offset);
+        if (peer) rp_peer_receive(host, peer, RP_UNRELIABLE, rp_bytes_up_to(from, arrival->size));
+    }
+    host->arrivals.size = host->arrived.size = 0;
+}
+
 static void take_events(rp_host *host) {
     rp_network *network = host->post.network;
     for (rp_link_event event; network->poll(network, &event);) {
+        const bool is_datagram = event.kind == RP_LINK_RECEIVED && event.channel == RP_UNRELIABLE;
+        if (!is_datagram || host->arrived.size > MAX_ARRIVED_SIZE) take_arrivals(host);
         rp_peer *peer = host->peers[event.link];
-        if (peer && event.kind == RP_LINK_RECEIVED) {
+        if (peer && is_datagram) {
+            put_aside(host, event.link, event.packet);
+        } else if (peer && event.kind == RP_LINK_RECEIVED) {
             rp_peer_receive(host, peer, event.channel, event.packet);
         } else if (peer) {
             peer->link_closed = true;
@@ -96,26 +120,7 @@ static void take_events(rp_host *host) {
         }
         if (event.kind == RP_LINK_OPENED) rp_peer_open(host, event.link, event.address);
     }
-}
-
-/// A room's tick is short, and its memory has left the cache since the last one. So the rooms ahead
-/// are fetched meanwhile, one step along their pointers at a time.
-static void prefetch_rooms_after(const rp_host *host, int index) {
-    if (index + 3 >= rp_room_count(host)) return;
-    rp_prefetch(rp_room_at(host, index + 3), sizeof(rp_room));
-
-    const rp_room *later = rp_room_at(host, index + 2), *next = rp_room_at(host, index + 1);
-    if (!later->bout || !next->bout) return;
-    rp_prefetch(later->bout, offsetof(rp_bout, hashes));
-    rp_prefetch(later->seats, (size_t)later->settings.rules.seat_count * sizeof(rp_seat));
-    __builtin_prefetch(later->members.data);
-
-    const rp_match *match = &next->bout->recording.match;
-    rp_prefetch(match->state, (size_t)rp_min((int64_t)rp_match_size(match), MAX_PREFETCHED_STATE));
-    __builtin_prefetch(&next->bout->hashes[(match->tick + 1) % RP_HASH_HISTORY]);
-    for (int i = 0; i < rp_member_count(next); i++) {
-        rp_prefetch(rp_member_at(next, i), sizeof(rp_peer));
-    }
+    take_arrivals(host);
 }
 
 /// Returns the earliest next tick of any match.
@@ -124,7 +129,7 @@ static rp_time update_rooms(rp_host *host) {
     int kept = 0;
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        prefetch_rooms_after(host, i);
+        rp_prefetch_rooms_after(host, i);
         if (!rp_room_update(host, room)) {
             rp_room_destroy(host, room);
             continue;

@@ -8,6 +8,7 @@
 //   uplink.c     what a player sends during a match
 //   downlink.c   what a player is sent
 //   spectator.c  watching
+//   prefetch.c   keeping the cache ahead of the loop
 #pragma once
 
 #include "core/recording.h"
@@ -89,6 +90,12 @@ typedef struct rp_peer {
     rp_watch watch;
 } rp_peer;
 
+/// A datagram that is put aside, to be taken together with those that follow it.
+typedef struct rp_arrival {
+    int link;
+    size_t offset, size; ///< In the host's `arrived`.
+} rp_arrival;
+
 typedef struct rp_seat {
     rp_player player;
     rp_peer *peer;
@@ -152,6 +159,8 @@ struct rp_host {
     int link_limit;     ///< One past the highest link in use.
     rp_buffer greeters; ///< Of int: links with a greeting put aside, oldest first.
     rp_buffer rooms;    ///< Of rp_room *.
+    rp_buffer arrivals; ///< Of rp_arrival.
+    rp_buffer arrived;  ///< Their bytes.
     uint64_t last_ticket;
     unsigned round;
     size_t spectator_budget;
@@ -264,3 +273,9 @@ void rp_spectator_ask(rp_host *host, rp_peer *peer, const rp_message *watch);
 void rp_spectator_fetched(rp_host *host, rp_peer *peer, rp_reply *reply);
 void rp_spectator_update(rp_host *host, rp_peer *peer);
 void rp_spectator_leave(rp_host *host, rp_peer *peer);
+
+// prefetch.c
+/// For the rooms that follow the one at `index`.
+void rp_prefetch_rooms_after(const rp_host *host, int index);
+/// For the rooms of those who sent the arrivals.
+void rp_prefetch_senders(const rp_host *host);

@@ -22,7 +22,7 @@ import {
 } from "./measure.js";
 
 const seconds = Number(process.env.BENCH_SECONDS ?? 15);
-const roundCount = Number(process.env.BENCH_ROUNDS ?? 3);
+const roundCount = Number(process.env.BENCH_ROUNDS ?? 5);
 const players = Number(process.env.BENCH_PLAYERS ?? 1000);
 const workers = Number(process.env.BENCH_WORKERS ?? Math.ceil(players / 3000));
 const WARM_UP_SECONDS = 20;

@@ -14,6 +14,13 @@ rp_identity rp_identity_from_seed(const uint8_t seed[RP_KEY_SIZE]) {
     return identity;
 }
 
+void rp_random_code(char *text, size_t length) {
+    static const char alphabet[32] = "0123456789abcdefghjkmnpqrstvwxyz";
+    randombytes_buf(text, length);
+    for (size_t i = 0; i < length; i++) text[i] = alphabet[(uint8_t)text[i] % sizeof alphabet];
+    text[length] = '\0';
+}
+
 void rp_secure_begin(rp_secure *secure, rp_side side) {
     *secure = (rp_secure){.side = side};
     rp_handshake *handshake = &secure->handshake;

@@ -13,6 +13,9 @@ typedef struct rp_identity {
 
 rp_identity rp_identity_from_seed(const uint8_t seed[RP_KEY_SIZE]);
 
+/// Fills `text` with `length` random letters and digits that are hard to mistake for each other.
+void rp_random_code(char *text, size_t length);
+
 /// What both sides sign.
 typedef struct rp_handshake {
     uint8_t client_exchange[RP_KEY_SIZE];

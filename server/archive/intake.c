@@ -4,7 +4,6 @@
 #include "archive/store.h"
 #include "format/replay_file.h"
 
-#include <sodium.h>
 #include <string.h>
 
 static bool has_same_bytes(rp_db *db, int64_t key, rp_bytes file) {
@@ -73,13 +72,6 @@ static bool id_is_free(rp_db *db, const char *id) {
            !rp_db_number(db, "SELECT 1 FROM live WHERE id = ?", rp_text(id));
 }
 
-static void make_id(char id[RP_MATCH_ID_SIZE]) {
-    static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
-    for (int i = 0; i < RP_MATCH_ID_LENGTH; i++)
-        id[i] = digits[randombytes_uniform(sizeof digits - 1)];
-    id[RP_MATCH_ID_LENGTH] = '\0';
-}
-
 static void store_slice(rp_db *db, rp_intake *intake) {
     size_t start = intake->stored_size;
     rp_bytes slice = rp_bytes_up_to(rp_bytes_from(intake->file, start), RP_SLICE_SIZE);
@@ -102,7 +94,9 @@ static bool store_ahead(rp_intake *intake, rp_archive *archive, const atomic_boo
 
 static rp_intake_outcome store(rp_db *db, rp_intake *intake) {
     if (find_known(db, intake)) return RP_INTAKE_KNOWN;
-    if (!intake->imported || !id_is_free(db, intake->id)) make_id(intake->id);
+    if (!intake->imported || !id_is_free(db, intake->id)) {
+        rp_random_code(intake->id, RP_MATCH_ID_LENGTH);
+    }
     json_object_set_new(intake->object, "id", json_string(intake->id));
     store_slice(db, intake);
     rp_store_add(db, &(rp_ended_match){intake->key, intake->edition, intake->object,

@@ -41,13 +41,6 @@ void rp_host_destroy(rp_host *host) {
     free(host);
 }
 
-void rp_random_code(char *text, size_t length) {
-    static const char alphabet[32] = "0123456789abcdefghjkmnpqrstvwxyz";
-    randombytes_buf(text, length);
-    for (size_t i = 0; i < length; i++) text[i] = alphabet[(uint8_t)text[i] % sizeof alphabet];
-    text[length] = '\0';
-}
-
 rp_request *rp_host_request(rp_host *host, rp_request_kind kind, const char *match_id) {
     rp_request *request = RP_NEW(rp_request);
     request->kind = kind;

@@ -202,8 +202,6 @@ static inline int rp_seat_count(const rp_room *room) {
 rp_request *rp_host_request(rp_host *host, rp_request_kind kind, const char *match_id);
 /// Returns its ticket.
 uint64_t rp_host_ask(rp_host *host, rp_request *request);
-/// Fills `text` with `length` random letters and digits that are hard to mistake for each other.
-void rp_random_code(char *text, size_t length);
 
 // peer.c
 void rp_peer_open(rp_host *host, int link, uint32_t address);

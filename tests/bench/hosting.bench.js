@@ -2,7 +2,8 @@
 // input six times a second at random. The server has one core and the load the other.
 //
 // They take turns for BENCH_ROUNDS rounds, and each is measured for BENCH_SECONDS. BENCH_PLAYERS
-// and BENCH_WORKERS run ours alone at another size.
+// and BENCH_WORKERS run ours alone at another size. BENCH_TOGETHER runs both at once, which halves
+// a long wait, but makes ticks late as the two share a core.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -140,8 +141,10 @@ function report(cost) {
 
 const rounds = [];
 while (rounds.length < roundCount) {
-  const ours = report(await measureReprise());
-  rounds.push({ ours, colyseus: !process.env.BENCH_PLAYERS && report(await measureColyseus()) });
+  const ours = measureReprise().then(report);
+  if (!process.env.BENCH_TOGETHER) await ours;
+  const colyseus = !process.env.BENCH_PLAYERS && (await measureColyseus().then(report));
+  rounds.push({ ours: await ours, colyseus });
 }
 if (!process.env.BENCH_PLAYERS) {
   const times = (figure) => describeRatio(rounds, "colyseus", figure);

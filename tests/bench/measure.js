@@ -8,11 +8,15 @@ import { build, launch } from "../support/programs.js";
 export const SERVER_CORE = 0;
 export const LOAD_CORE = 1;
 
-/** The CPU seconds that all of a process's threads have used. */
+/** The CPU seconds that each of a process's threads has used. */
+export function cpuSecondsByThread(pid) {
+  return readdirSync(`/proc/${pid}/task`).map(
+    (task) => readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8").split(" ")[0] / 1e9,
+  );
+}
+
 export function cpuSeconds(pid) {
-  const nanoseconds = (task) =>
-    Number(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8").split(" ")[0]);
-  return readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task), 0) / 1e9;
+  return cpuSecondsByThread(pid).reduce((sum, seconds) => sum + seconds);
 }
 
 export function residentKiB(pid) {

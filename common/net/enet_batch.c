@@ -15,13 +15,13 @@ rp_enet_route rp_enet_route_to(const ENetPeer *peer) {
 
 void rp_enet_batch_add(rp_buffer *batch, rp_enet_route *route, uint8_t channel, rp_bytes packet) {
     route->group++;
-    entry next = {route->address,
-                  htons(route->recipient),
-                  {.header = {ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED |
-                                  ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED,
-                              channel},
-                   .unsequencedGroup = htons(route->group),
-                   .dataLength = htons((uint16_t)packet.size)}};
+    entry next = {
+        route->address,
+        htons(route->recipient),
+        {.header = {ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED,
+                    channel},
+         .unsequencedGroup = htons(route->group),
+         .dataLength = htons((uint16_t)packet.size)}};
     rp_buffer_append(batch, &next, sizeof next);
     rp_buffer_append(batch, packet.data, packet.size);
 }

@@ -37,7 +37,14 @@ export async function killRepeatedly(t, kills) {
       tickZeroAt = Math.min(tickZeroAt, performance.now() - (watcher.ticks.at(-1) * 1000) / 60);
     });
     batches.push(play(t, server, "tally --players 2 --matches 8 --option ticks=45"));
-    await until("more matches", () => batches.at(-1).stdout.split("\n").length > 8);
+    // Until its first commit, all of a match is within the half second that a crash may cost.
+    const stored = "SELECT (SELECT count(*) FROM live) + (SELECT count(*) FROM matches)";
+    const wanted = 1 + 8 * batches.length;
+    await until(
+      "more matches",
+      async () => Number(await sqlite(databaseOf(home), stored)) >= wanted,
+    );
+    await until("their players", () => batches.at(-1).stdout.split("\n").length > 8);
     await until("news", () => watcher.ticks.length > 3);
     await sleep((kill * 7919) % 1000);
     for (const match of (await server.json("/api/matches?status=finished&limit=200")).matches) {

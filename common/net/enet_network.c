@@ -1,52 +1,76 @@
 #include "net/enet_network.h"
 
 #include "net/enet_batch.h"
+#include "net/enet_endpoint.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
 
 enum {
-    SERVER_SOCKET_BUFFER = 4 << 20,
-    SERVER_WAITING_DATA = 2 * RP_MAX_PACKET_SIZE,
-    CLIENT_WAITING_DATA = 64 * RP_MAX_PACKET_SIZE,
-    DATAGRAMS_PER_PASS = 256, ///< ENet's own limit.
-    MAX_PASSES = 32,          ///< So that a flood cannot keep the caller from its tick.
-    SWEEPS_TO_SETTLE = 4,     ///< A second each.
+    MAX_ENDPOINTS = RP_CLIENT_LINKS,
+    LINGER_MS = 4000, ///< How long a link may stay half open or half closed.
     // The protocol has its own heartbeats and timeouts, so ENet's need only never come first.
     PING_INTERVAL_MS = 15000,
     TIMEOUT_MS = 30000,
 };
 
 typedef struct link_state {
-    size_t backlog;
+    rp_enet_endpoint *endpoint; ///< NULL while the link's number is free.
     rp_enet_route route;
-    bool hung_up;
-    uint8_t sweeps_unsettled; ///< For how long it has been half open or half closed.
+    ENetPeer *peer; ///< Its `data` points back here.
+    size_t backlog;
+    rp_time hung_up_at;
 } link_state;
 
 typedef struct enet_network {
     rp_network base;
-    ENetHost *host;
-    ENetAddress server; ///< For a client.
+    rp_enet_endpoint endpoints[MAX_ENDPOINTS]; ///< A client has one for each link.
+    int endpoint_count;
     link_state *links;
-    size_t link_count;
-    ENetPacket *lent;
-    rp_buffer batch;
-    bool draining, unflushed;
+    int link_count;
+    ENetPacket *lent; ///< What the last event's packet points into.
+    bool draining;    ///< The sockets have been read, and their events are being given out.
     rp_time swept_at;
+    ENetAddress server; ///< For a client.
 } enet_network;
 
-static void settle_link(enet_network *self, ENetPeer *peer) {
-    link_state *link = &self->links[peer->incomingPeerID];
-    link->hung_up = false;
-    link->sweeps_unsettled = 0;
+static link_state *link_at(rp_network *network, int link) {
+    enet_network *self = (enet_network *)network;
+    assert(link >= 0 && link < self->link_count);
+    return &self->links[link];
+}
+
+static void attach(link_state *link, rp_enet_endpoint *endpoint, ENetPeer *peer) {
+    assert(!link->endpoint && !link->backlog);
+    *link = (link_state){endpoint, .peer = peer};
+    peer->data = link;
+}
+
+static void detach(link_state *link) {
+    assert(!link->backlog); // ENet has let go of the peer's packets.
+    link->peer->data = NULL;
+    *link = (link_state){0};
+}
+
+/// Gives a peer that has connected its link. NULL if all are in use.
+static link_state *open_link(enet_network *self, rp_enet_endpoint *endpoint, ENetPeer *peer) {
+    for (int i = 0; !peer->data && i < self->link_count; i++) {
+        if (!self->links[i].endpoint) attach(&self->links[i], endpoint, peer);
+    }
+    link_state *link = peer->data;
+    if (!link) {
+        enet_peer_disconnect_now(peer, 0);
+        return NULL;
+    }
     link->route = rp_enet_route_to(peer);
     // A throttle that never slows down, on either side: it takes any rise in delay for congestion.
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                  ENET_PEER_PACKET_THROTTLE_SCALE, 0);
     enet_peer_ping_interval(peer, PING_INTERVAL_MS);
     enet_peer_timeout(peer, 0, TIMEOUT_MS, TIMEOUT_MS);
+    return link;
 }
 
 /// Frees the slots of connects that were never finished and of hang-ups that were never answered.
@@ -54,127 +78,92 @@ static void sweep(enet_network *self) {
     rp_time now = rp_now();
     if (now - self->swept_at < RP_SECOND) return;
     self->swept_at = now;
-    for (size_t i = 0; i < self->host->peerCount; i++) {
-        ENetPeer *peer = &self->host->peers[i];
-        link_state *link = &self->links[i];
-        bool unsettled = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT ||
-                         (link->hung_up && peer->state != ENET_PEER_STATE_DISCONNECTED &&
-                          peer->state != ENET_PEER_STATE_CONNECTED);
-        link->sweeps_unsettled = unsettled ? link->sweeps_unsettled + 1 : 0;
-        if (link->sweeps_unsettled <= SWEEPS_TO_SETTLE) continue;
-        enet_peer_reset(peer);
-        link->sweeps_unsettled = 0;
+    for (int i = 0; i < self->endpoint_count; i++) {
+        const ENetHost *host = self->endpoints[i].host;
+        for (size_t slot = 0; host && slot < host->peerCount; slot++) {
+            ENetPeer *peer = &host->peers[slot];
+            link_state *link = peer->data;
+            if (link && link->hung_up_at && now - link->hung_up_at > LINGER_MS * RP_MILLISECOND) {
+                enet_peer_reset(peer);
+                detach(link);
+            } else if (peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT &&
+                       host->serviceTime - peer->lastSendTime > LINGER_MS) {
+                enet_peer_reset(peer);
+            }
+        }
     }
 }
 
-/// ENet walks all of a host's slots on every service and flush, and takes the lowest free one. So
-/// it is shown only those up to the highest in use, and enough more for one pass of connects.
-static void show_enough_slots(enet_network *self) {
-    ENetHost *host = self->host;
-    size_t used = host->peerCount;
-    while (used && host->peers[used - 1].state == ENET_PEER_STATE_DISCONNECTED) used--;
-    size_t wanted = used + DATAGRAMS_PER_PASS;
-    host->peerCount = wanted < self->link_count ? wanted : self->link_count;
-}
+static bool take_event(enet_network *self, rp_enet_endpoint *endpoint, rp_link_event *event) {
+    for (ENetEvent next; endpoint->host && enet_host_check_events(endpoint->host, &next) > 0;) {
+        enet_packet_destroy(self->lent);
+        self->lent = next.packet;
+        const bool opened = next.type == ENET_EVENT_TYPE_CONNECT;
+        link_state *link = opened ? open_link(self, endpoint, next.peer) : next.peer->data;
+        if (!link) continue;
 
-/// With no event to fill, ENet reads on past each connect instead of returning at it. The price is
-/// that it ignores a link's packets until its opening has been polled, so a hello is sent twice.
-static void read_socket(enet_network *self) {
-    for (int pass = 0; pass < MAX_PASSES; pass++) {
-        show_enough_slots(self);
-        enet_uint32 before = self->host->totalReceivedPackets;
-        bool stumbled = enet_host_service(self->host, NULL, 0) < 0;
-        if (!stumbled && self->host->totalReceivedPackets - before < DATAGRAMS_PER_PASS) break;
+        const bool wanted = !link->hung_up_at;
+        *event = (rp_link_event){opened ? RP_LINK_OPENED : RP_LINK_CLOSED,
+                                 (int)(link - self->links), next.peer->address.host};
+        if (next.type == ENET_EVENT_TYPE_RECEIVE) {
+            event->kind = RP_LINK_RECEIVED;
+            event->channel = next.channelID;
+            event->packet = (rp_bytes){next.packet->data, next.packet->dataLength};
+        }
+        if (next.type == ENET_EVENT_TYPE_DISCONNECT) detach(link);
+        if (wanted) return true;
     }
-    sweep(self);
+    return false;
 }
 
 static bool poll_event(rp_network *network, rp_link_event *event) {
     enet_network *self = (enet_network *)network;
-    if (!self->host) return false;
-    if (!self->draining) read_socket(self);
-    for (;;) {
-        ENetEvent next;
-        enet_packet_destroy(self->lent);
-        self->draining = enet_host_check_events(self->host, &next) > 0;
-        self->lent = next.packet;
-        if (!self->draining) return false;
-
-        *event =
-            (rp_link_event){.link = next.peer->incomingPeerID, .address = next.peer->address.host};
-        if (next.type == ENET_EVENT_TYPE_CONNECT) {
-            settle_link(self, next.peer);
-            event->kind = RP_LINK_OPENED;
-        } else if (next.type == ENET_EVENT_TYPE_RECEIVE) {
-            event->kind = RP_LINK_RECEIVED;
-            event->channel = next.channelID;
-            event->packet = (rp_bytes){next.packet->data, next.packet->dataLength};
-        } else {
-            event->kind = RP_LINK_CLOSED;
-        }
-        if (!self->links[event->link].hung_up) return true;
+    if (!self->draining) {
+        for (int i = 0; i < self->endpoint_count; i++) rp_enet_endpoint_read(&self->endpoints[i]);
+        sweep(self);
     }
+    self->draining = false;
+    for (int i = 0; !self->draining && i < self->endpoint_count; i++) {
+        self->draining = take_event(self, &self->endpoints[i], event);
+    }
+    return self->draining;
 }
 
 static void ENET_CALLBACK count_delivered(ENetPacket *packet) {
     ((link_state *)packet->userData)->backlog -= packet->dataLength;
 }
 
-static void send_packet(rp_network *network, int link, rp_channel channel, rp_bytes bytes) {
-    enet_network *self = (enet_network *)network;
-    if (!self->host) return;
+static void send_packet(rp_network *network, int number, rp_channel channel, rp_bytes bytes) {
+    link_state *link = link_at(network, number);
+    if (!link->endpoint) return;
     if (channel == RP_UNRELIABLE) {
-        rp_enet_batch_add(&self->batch, &self->links[link].route, channel, bytes);
+        rp_enet_batch_add(&link->endpoint->batch, &link->route, channel, bytes);
         return;
     }
     ENetPacket *packet = enet_packet_create(bytes.data, bytes.size, ENET_PACKET_FLAG_RELIABLE);
     if (!packet) abort();
-    packet->userData = &self->links[link];
+    packet->userData = link;
     packet->freeCallback = count_delivered;
-    self->links[link].backlog += bytes.size;
-    if (enet_peer_send(&self->host->peers[link], channel, packet) < 0) enet_packet_destroy(packet);
-    self->unflushed = true;
+    link->backlog += bytes.size;
+    if (enet_peer_send(link->peer, channel, packet) < 0) enet_packet_destroy(packet);
+    link->endpoint->unflushed = true;
 }
 
 static void flush(rp_network *network) {
     enet_network *self = (enet_network *)network;
-    if (!self->host) return;
-    if (self->unflushed) enet_host_flush(self->host);
-    self->unflushed = false;
-    rp_enet_batch_send(&self->batch, self->host->socket);
+    for (int i = 0; i < self->endpoint_count; i++) rp_enet_endpoint_flush(&self->endpoints[i]);
 }
 
 static size_t backlog(rp_network *network, int link) {
-    return ((enet_network *)network)->links[link].backlog;
+    return link_at(network, link)->backlog;
 }
 
-static void hang_up(rp_network *network, int link) {
-    enet_network *self = (enet_network *)network;
-    if (!self->host) return;
-    self->links[link].hung_up = true;
-    self->unflushed = true;
-    enet_peer_disconnect_later(&self->host->peers[link], 0);
-}
-
-static void close_host(enet_network *self) {
-    enet_packet_destroy(self->lent);
-    self->lent = NULL;
-    self->draining = false;
-    if (!self->host) return;
-    flush(&self->base);
-    for (size_t i = 0; i < self->host->peerCount; i++) {
-        enet_peer_disconnect_now(&self->host->peers[i], 0);
-    }
-    enet_host_destroy(self->host);
-    self->host = NULL;
-}
-
-static bool open_host(enet_network *self, const ENetAddress *address, size_t waiting_data) {
-    self->host = enet_host_create(address, self->link_count, RP_CHANNEL_COUNT, 0, 0);
-    if (!self->host) return false;
-    self->host->maximumPacketSize = RP_MAX_PACKET_SIZE;
-    self->host->maximumWaitingData = waiting_data;
-    return true;
+static void hang_up(rp_network *network, int number) {
+    link_state *link = link_at(network, number);
+    if (!link->endpoint || link->hung_up_at) return;
+    link->hung_up_at = rp_now();
+    link->endpoint->unflushed = true;
+    enet_peer_disconnect_later(link->peer, 0);
 }
 
 static bool look_up(const char *host, int port, ENetAddress *address, rp_error *error) {
@@ -187,30 +176,40 @@ static bool aim(rp_network *network, const char *host, int port, rp_error *error
     return look_up(host, port, &((enet_network *)network)->server, error);
 }
 
-static void dial(rp_network *network) {
+static void dial_link(rp_network *network, int number) {
     enet_network *self = (enet_network *)network;
-    close_host(self);
-    self->links[0] = (link_state){0};
-    if (!open_host(self, NULL, CLIENT_WAITING_DATA)) return;
-    enet_host_connect(self->host, &self->server, RP_CHANNEL_COUNT, 0);
-    self->unflushed = true;
+    link_state *link = link_at(network, number);
+    rp_enet_endpoint *endpoint = &self->endpoints[number];
+    rp_enet_endpoint_close(endpoint);
+    *link = (link_state){0};
+    ENetPeer *peer = rp_enet_endpoint_dial(endpoint, &self->server);
+    if (peer) attach(link, endpoint, peer);
+}
+
+static void dial(rp_network *network) {
+    dial_link(network, 0);
 }
 
 static void wait_for_datagram(rp_network *network, rp_time patience) {
-    const ENetHost *host = ((enet_network *)network)->host;
-    struct pollfd socket = {.fd = host ? host->socket : -1, .events = POLLIN};
-    poll(&socket, 1, (int)((patience + RP_MILLISECOND - 1) / RP_MILLISECOND));
+    const enet_network *self = (enet_network *)network;
+    struct pollfd sockets[MAX_ENDPOINTS];
+    nfds_t count = 0;
+    for (int i = 0; i < self->endpoint_count; i++) {
+        const ENetHost *host = self->endpoints[i].host;
+        if (host) sockets[count++] = (struct pollfd){host->socket, POLLIN};
+    }
+    poll(sockets, count, (int)((patience + RP_MILLISECOND - 1) / RP_MILLISECOND));
 }
 
 static void destroy(rp_network *network) {
     enet_network *self = (enet_network *)network;
-    close_host(self);
-    rp_buffer_free(&self->batch);
+    enet_packet_destroy(self->lent);
+    for (int i = 0; i < self->endpoint_count; i++) rp_enet_endpoint_close(&self->endpoints[i]);
     free(self->links);
     free(self);
 }
 
-static enet_network *create(size_t link_count) {
+static enet_network *create(int link_count, int endpoint_count) {
     enet_initialize();
     enet_network *self = RP_NEW(enet_network);
     self->base = (rp_network){.poll = poll_event,
@@ -220,30 +219,31 @@ static enet_network *create(size_t link_count) {
                               .hang_up = hang_up,
                               .aim = aim,
                               .dial = dial,
+                              .dial_link = dial_link,
                               .wait = wait_for_datagram,
                               .destroy = destroy};
+    self->endpoint_count = endpoint_count;
     self->link_count = link_count;
-    self->links = rp_allocate(link_count, sizeof *self->links);
+    self->links = rp_allocate((size_t)link_count, sizeof *self->links);
     return self;
 }
 
 rp_network *rp_enet_listen(const char *address, int *port, int max_per_address, rp_error *error) {
     ENetAddress local;
     if (!look_up(address, *port, &local, error)) return NULL;
-    enet_network *self = create(RP_MAX_LINKS);
-    if (!open_host(self, &local, SERVER_WAITING_DATA)) {
+    enet_network *self = create(RP_MAX_LINKS, 1);
+    if (!rp_enet_endpoint_open(self->endpoints, max_per_address) ||
+        enet_socket_bind(self->endpoints->host->socket, &local) < 0) {
         rp_error_set(error, "cannot listen on UDP port %d of %s: %s", *port, address,
                      strerror(errno));
         destroy(&self->base);
         return NULL;
     }
-    enet_socket_set_option(self->host->socket, ENET_SOCKOPT_RCVBUF, SERVER_SOCKET_BUFFER);
-    enet_socket_set_option(self->host->socket, ENET_SOCKOPT_SNDBUF, SERVER_SOCKET_BUFFER);
-    if (max_per_address) self->host->duplicatePeers = (size_t)max_per_address;
-    *port = self->host->address.port;
+    enet_socket_get_address(self->endpoints->host->socket, &local);
+    *port = local.port;
     return &self->base;
 }
 
 rp_network *rp_enet_client(void) {
-    return &create(1)->base;
+    return &create(RP_CLIENT_LINKS, RP_CLIENT_LINKS)->base;
 }

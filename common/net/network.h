@@ -14,6 +14,7 @@ typedef enum rp_channel {
 
 enum {
     RP_MAX_LINKS = 4095,
+    RP_CLIENT_LINKS = 2, ///< So that a client can try a new link while it listens to the old.
     RP_MAX_PACKET_SIZE = 32 << 10, ///< On the unreliable channel, keep within one datagram.
 };
 
@@ -25,7 +26,7 @@ typedef enum rp_link_event_kind {
 
 typedef struct rp_link_event {
     rp_link_event_kind kind;
-    int link; ///< Below RP_MAX_LINKS. It is used again after it closes. A client's is 0.
+    int link; ///< Below RP_MAX_LINKS. It is used again after it closes.
     uint32_t address;
     rp_channel channel;
     rp_bytes packet; ///< Valid until the next poll.
@@ -44,7 +45,10 @@ struct rp_network {
     void (*hang_up)(rp_network *network, int link);
     /// For a client: says where to dial. Looking up `host` may block; NULL keeps the last one.
     bool (*aim)(rp_network *network, const char *host, int port, rp_error *error);
-    /// For a client: drops any link, and opens a new one from a new port.
+    /// For a client: drops `link`, which is below RP_CLIENT_LINKS, and opens it anew from a new
+    /// port. The other link is left as it is.
+    void (*dial_link)(rp_network *network, int link);
+    /// Dials link 0.
     void (*dial)(rp_network *network);
     /// Sleeps until a datagram arrives, but no longer than `patience`.
     void (*wait)(rp_network *network, rp_time patience);

@@ -1,4 +1,4 @@
-// Real ENet on loopback, directly or over a relay that loses nothing, but whose delay jumps about.
+// Real ENet on loopback, directly or over a relay that delays and drops.
 #include "net/enet_network.h"
 #include "support/testing.h"
 
@@ -20,6 +20,7 @@ typedef struct relay {
     struct sockaddr_in own, server, client;
     rp_time delay;
     rp_buffer held;
+    int to_lose[2]; ///< How many of the next datagrams to drop, from the client and the server.
 } relay;
 
 static relay open_relay(int server_port) {
@@ -39,6 +40,7 @@ static void pass_on(relay *self) {
                           (struct sockaddr *)&from, &(socklen_t){sizeof from})) > 0;) {
         bool from_server = from.sin_port == self->server.sin_port;
         if (!from_server) self->client = from;
+        if (self->to_lose[from_server]-- > 0) continue;
         next.to = from_server ? self->client : self->server;
         next.size = (size_t)size;
         rp_buffer_append(&self->held, &next, sizeof next);
@@ -149,10 +151,70 @@ static void enet_takes_our_datagrams_past_its_counter_and_on_a_slot_used_again(v
     server->destroy(server);
 }
 
+static void a_client_holds_two_links_and_dials_one_without_harm_to_the_other(void **state) {
+    (void)state;
+    rp_error error;
+    int port = 0;
+    rp_network *server = rp_enet_listen("127.0.0.1", &port, 0, &error), *client = rp_enet_client();
+    client->aim(client, "127.0.0.1", port, &error);
+    open_link(client, server);
+    for (int use = 0; use < 2; use++) {
+        client->dial_link(client, 1);
+        client->flush(client);
+        int heard = -1;
+        for (int turn = 0; heard < 0; turn++, rp_sleep(RP_MILLISECOND)) {
+            assert_true(turn < 5000);
+            for (rp_link_event event; server->poll(server, &event);) {
+                assert_int_not_equal(event.link, 0);
+                if (event.kind != RP_LINK_OPENED) continue;
+                server->send(server, event.link, RP_RELIABLE, (rp_bytes){(const uint8_t *)"x", 1});
+            }
+            for (rp_link_event event; client->poll(client, &event);) {
+                if (event.kind == RP_LINK_RECEIVED) heard = event.link;
+            }
+        }
+        assert_int_equal(heard, 1);
+        assert_arrive(server, client, 3);
+        assert_arrive(client, server, 3);
+    }
+    client->destroy(client);
+    server->destroy(server);
+}
+
+/// With ENet's own waits, which double from 500 ms, these losses would take over two minutes.
+static void a_connect_and_a_first_packet_are_sent_again_at_a_steady_pace(void **state) {
+    (void)state;
+    rp_error error;
+    int port = 0;
+    rp_network *server = rp_enet_listen("127.0.0.1", &port, 0, &error), *client = rp_enet_client();
+    relay between = open_relay(port);
+    between.to_lose[0] = between.to_lose[1] = 8;
+    client->aim(client, "127.0.0.1", ntohs(between.own.sin_port), &error);
+    client->dial(client);
+    bool heard = false;
+    for (int turn = 0; !heard; turn++, rp_sleep(2 * RP_MILLISECOND)) {
+        assert_true(turn < 3000);
+        for (rp_link_event event; client->poll(client, &event);) {
+            client->send(client, 0, RP_RELIABLE, (rp_bytes){(const uint8_t *)"x", 1});
+            between.to_lose[0] = 9; // The first is the last step of the connect.
+        }
+        pass_on(&between);
+        for (rp_link_event event; server->poll(server, &event);) {
+            heard |= event.kind == RP_LINK_RECEIVED;
+        }
+    }
+    client->destroy(client);
+    server->destroy(server);
+    close(between.socket);
+    rp_buffer_free(&between.held);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_delay_that_jumps_between_1_and_80_ms_drops_nothing),
         cmocka_unit_test(enet_takes_our_datagrams_past_its_counter_and_on_a_slot_used_again),
+        cmocka_unit_test(a_client_holds_two_links_and_dials_one_without_harm_to_the_other),
+        cmocka_unit_test(a_connect_and_a_first_packet_are_sent_again_at_a_steady_pace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,6 +22,8 @@ typedef struct lane {
 
 typedef struct cable {
     sim_route *route;
+    uint32_t address; ///< With `port`, where it was dialled from.
+    int port;
     lane lanes[2];
     int slot; ///< The server's number for it, or -1.
 } cable;
@@ -30,7 +32,7 @@ typedef struct end {
     rp_network base;
     sim_network *network;
     sim_route *route; ///< NULL for the server.
-    cable *dialled;
+    cable *dialled[RP_CLIENT_LINKS];
     rp_buffer lent;
     int next_link;
 } end;
@@ -42,6 +44,10 @@ struct sim_network {
     cable *slots[RP_MAX_LINKS];
     bool listening;
 };
+
+static bool is_cut(const cable *on) {
+    return on->route->cut || on->route->address != on->address || on->route->port != on->port;
+}
 
 static bool is_lost(sim_network *network, const sim_route *route, lane *way) {
     int burst = (int)rp_max(route->burst_length, 1);
@@ -72,7 +78,7 @@ static void transmit(sim_network *network, cable *on, int direction, rp_link_eve
             due += wait;
         }
         due = way->reliable_until = rp_max(due, way->reliable_until);
-    } else if (route->cut || is_lost(network, route, way)) {
+    } else if (is_cut(on) || is_lost(network, route, way)) {
         copies = 0;
     } else {
         copies += rp_random_below(&network->random, 100) < route->duplicate_percent;
@@ -89,7 +95,7 @@ static void transmit(sim_network *network, cable *on, int direction, rp_link_eve
 
 static bool deliver(end *self, cable *on, int direction, rp_link_event *event) {
     lane *way = &on->lanes[direction];
-    if (way->deaf || on->route->cut) return false;
+    if (way->deaf || is_cut(on)) return false;
     const packet *packets = RP_ITEMS(packet, &way->packets);
     int first = -1;
     for (int i = 0; i < RP_LENGTH(packet, &way->packets); i++) {
@@ -117,7 +123,12 @@ static void free_slot(sim_network *network, cable *on) {
 static bool poll_event(rp_network *base, rp_link_event *event) {
     end *self = (end *)base;
     sim_network *network = self->network;
-    if (self->route) return self->dialled && deliver(self, self->dialled, DOWN, event);
+    for (int link = 0; link < RP_CLIENT_LINKS; link++) {
+        if (!self->dialled[link] || !deliver(self, self->dialled[link], DOWN, event)) continue;
+        event->link = link;
+        return true;
+    }
+    if (self->route) return false;
     for (; self->next_link < RP_LENGTH(cable *, &network->links); self->next_link++) {
         cable *on = RP_ITEMS(cable *, &network->links)[self->next_link];
         if (!deliver(self, on, UP, event)) continue;
@@ -134,7 +145,7 @@ static bool poll_event(rp_network *base, rp_link_event *event) {
 }
 
 static cable *link_of(const end *self, int slot) {
-    return self->route ? self->dialled : self->network->slots[slot];
+    return self->route ? self->dialled[slot] : self->network->slots[slot];
 }
 
 static void send_packet(rp_network *base, int slot, rp_channel channel, rp_bytes bytes) {
@@ -159,23 +170,27 @@ static void hang_up(rp_network *base, int slot) {
 }
 
 /// What a client has not got through by the time it drops a link is never sent again.
-static void drop_link(end *self) {
-    if (!self->dialled) return;
-    self->dialled->lanes[DOWN].deaf = true;
-    self->dialled->lanes[UP].deaf |= self->route->cut;
+static void drop_link(cable *on) {
+    if (!on) return;
+    on->lanes[DOWN].deaf = true;
+    on->lanes[UP].deaf |= is_cut(on);
 }
 
-static void dial(rp_network *base) {
+static void dial_link(rp_network *base, int link) {
     end *self = (end *)base;
     sim_network *network = self->network;
-    drop_link(self);
-    cable *on = self->dialled = RP_NEW(cable);
-    *on = (cable){.route = self->route, .slot = -1};
+    drop_link(self->dialled[link]);
+    cable *on = self->dialled[link] = RP_NEW(cable);
+    *on = (cable){self->route, self->route->address, self->route->port, .slot = -1};
     rp_buffer_append(&network->links, &on, sizeof on);
     on->lanes[UP].deaf = on->lanes[DOWN].deaf = !network->listening;
     transmit(network, on, UP, RP_LINK_OPENED, RP_RELIABLE, (rp_bytes){0});
     on->lanes[DOWN].reliable_until = on->lanes[UP].reliable_until + self->route->round_trip / 2;
     transmit(network, on, DOWN, RP_LINK_OPENED, RP_RELIABLE, (rp_bytes){0});
+}
+
+static void dial(rp_network *base) {
+    dial_link(base, 0);
 }
 
 static bool aim(rp_network *base, const char *host, int port, rp_error *error) {
@@ -190,7 +205,7 @@ static void flush(rp_network *base) {
 static void destroy(rp_network *base) {
     end *self = (end *)base;
     sim_network *network = self->network;
-    drop_link(self);
+    for (int link = 0; link < RP_CLIENT_LINKS; link++) drop_link(self->dialled[link]);
     for (int i = 0; !self->route && i < RP_LENGTH(cable *, &network->links); i++) {
         cable *on = RP_ITEMS(cable *, &network->links)[i];
         free_slot(network, on);
@@ -210,6 +225,7 @@ rp_network *sim_network_client(sim_network *network, sim_route *route) {
                    .hang_up = hang_up,
                    .aim = aim,
                    .dial = dial,
+                   .dial_link = dial_link,
                    .destroy = destroy},
                   network,
                   route};

@@ -12,7 +12,10 @@ typedef struct sim_route {
     int loss_percent, duplicate_percent;
     int burst_length; ///< How many datagrams in a row each loss takes, if more than one.
     bool cut;
+    /// The client's, as the server sees them. A link carries nothing while either differs from
+    /// what it was dialled from.
     uint32_t address;
+    int port;
     /// Sees each packet to the server, and may change it.
     void (*tamper)(rp_channel channel, rp_buffer *packet);
 

@@ -79,6 +79,7 @@ rp_archive *rp_archive_open(const char *path, rp_library *library, rp_feed *feed
     archive->lock_file = -1;
     archive->idle_readers = rp_queue_create();
     archive->requests = rp_queue_create();
+    archive->fetches = rp_queue_create();
     rp_live_init(&archive->live, feed);
     pthread_mutex_init(&archive->write_lock, NULL);
     pthread_mutex_init(&archive->turnstile, NULL);
@@ -100,6 +101,7 @@ void rp_archive_close(rp_archive *archive) {
     rp_db_close(archive->writer); // Last, so that it empties the write-ahead log into the file.
     if (archive->lock_file >= 0) close(archive->lock_file);
     rp_queue_destroy(archive->requests, rp_request_free);
+    rp_queue_destroy(archive->fetches, rp_request_free);
     rp_live_free(&archive->live);
     rp_catalog_free(&archive->catalog);
     pthread_mutex_destroy(&archive->write_lock);
@@ -117,6 +119,10 @@ const rp_catalog *rp_archive_catalog(const rp_archive *archive) {
 
 rp_queue *rp_archive_requests(const rp_archive *archive) {
     return archive->requests;
+}
+
+rp_queue *rp_archive_fetches(const rp_archive *archive) {
+    return archive->fetches;
 }
 
 rp_bytes rp_archive_secret(const rp_archive *archive) {

@@ -20,8 +20,11 @@ void rp_archive_close(rp_archive *archive);
 
 const rp_catalog *rp_archive_catalog(const rp_archive *archive);
 
-/// Takes rp_request.
+/// Takes rp_request, for the writer thread.
 rp_queue *rp_archive_requests(const rp_archive *archive);
+
+/// Takes RP_REQUEST_FETCH, for a thread of its own, so that no spectator delays a commit.
+rp_queue *rp_archive_fetches(const rp_archive *archive);
 
 /// Random bytes that were made with the database.
 rp_bytes rp_archive_secret(const rp_archive *archive);
@@ -31,11 +34,11 @@ typedef bool rp_resume_function(void *context, rp_bytes file, uint32_t tick, rp_
                                 rp_error *error);
 
 /// Takes up the matches that were live, closes as interrupted those that cannot be resumed, and
-/// starts the writer thread.
+/// starts the threads.
 bool rp_archive_start(rp_archive *archive, rp_resume_function *resume, void *context,
                       rp_error *error);
 
-/// Stores what is queued and ends the thread. Fails if something is left unsaved.
+/// Stores what is queued and ends the threads. Fails if something is left unsaved.
 bool rp_archive_stop(rp_archive *archive, rp_error *error);
 
 typedef struct rp_archive_health {

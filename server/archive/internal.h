@@ -27,9 +27,9 @@ struct rp_archive {
 
     rp_queue *idle_readers; ///< Of rp_db.
 
-    rp_queue *requests;
+    rp_queue *requests, *fetches;
     rp_queue *registrar; ///< Takes the claims on free names; or NULL.
-    pthread_t thread;
+    pthread_t writer_thread, fetch_thread;
 
     pthread_mutex_t health_lock;
     rp_archive_health health;

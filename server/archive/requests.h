@@ -1,5 +1,5 @@
 // What a host asks of the archive, and what it hears back. Both travel by queue, so that the tick
-// thread never waits for the disk. The archive takes requests in order.
+// thread never waits for the disk. The archive takes each queue's requests in order.
 #pragma once
 
 #include "format/results.h"
@@ -26,7 +26,8 @@ typedef enum rp_request_kind {
     /// `key` wants to play under the names in `bytes`, which are clean and each end with a NUL.
     /// Gives it those that are free. Refused if one is another's or banned, or the key is banned.
     RP_REQUEST_CLAIM,
-    /// Asks for all of the ended match `id`.
+    /// Asks for up to `max_size` bytes of the ended match `id`, from `offset`. It goes to the queue
+    /// of fetches. Refused if the match is live, or has been deleted.
     RP_REQUEST_FETCH,
 } rp_request_kind;
 
@@ -41,6 +42,7 @@ typedef struct rp_request {
     rp_results *results; ///< Or NULL.
     rp_listing listing;
     uint8_t key[RP_KEY_SIZE];
+    size_t offset, max_size; ///< Of a fetch. A `max_size` of 0 asks for all.
 } rp_request;
 
 typedef struct rp_reply {
@@ -48,7 +50,8 @@ typedef struct rp_reply {
     uint64_t ticket;
     bool granted;
     rp_error refusal;
-    rp_buffer bytes; ///< Of a fetch.
+    rp_buffer bytes;   ///< Of a fetch: the piece, which is empty past the end.
+    size_t total_size; ///< Of a fetch: the whole replay's.
 } rp_reply;
 
 // Each takes `void *` so as to fit rp_queue_destroy().

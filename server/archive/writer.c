@@ -1,8 +1,8 @@
 // The thread that takes hosts' requests, and commits all matches together.
+#include "archive/fetch.h"
 #include "archive/internal.h"
 #include "archive/journal.h"
 #include "archive/names.h"
-#include "archive/read.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
 
@@ -101,24 +101,12 @@ static void claim(writer *self, rp_request *request) {
     }
 }
 
-static void fetch(writer *self, rp_request *request) {
-    rp_reply reply = {0};
-    rp_source source;
-    if (rp_source_open(&source, self->archive, request->id, false, &reply.refusal) == RP_FOUND) {
-        reply.granted = source.live ? rp_fail(&reply.refusal, "match %s is still live", request->id)
-                                    : rp_source_read(&source, 0, source.progress.size, &reply.bytes,
-                                                     &reply.refusal);
-        rp_source_close(&source);
-    }
-    rp_request_answer(request, reply);
-}
-
 static void take(writer *self, rp_request *request, rp_time now) {
     switch (request->kind) {
     case RP_REQUEST_BEGIN: begin(self, request, now); break;
     case RP_REQUEST_APPEND: append(self, request, now); break;
     case RP_REQUEST_CLAIM: claim(self, request); break;
-    case RP_REQUEST_FETCH: fetch(self, request); break;
+    case RP_REQUEST_FETCH: rp_queue_push(self->archive->fetches, request); break;
     }
 }
 
@@ -249,13 +237,15 @@ bool rp_archive_start(rp_archive *archive, rp_resume_function *resume, void *con
     writer *self = RP_NEW(writer);
     self->archive = archive;
     commit(self, rp_now()); // So that the first visitor finds the live matches as they were.
-    archive->thread = rp_thread_start(run, self);
+    archive->writer_thread = rp_thread_start(run, self);
+    archive->fetch_thread = rp_fetcher_start(archive);
     return true;
 }
 
 bool rp_archive_stop(rp_archive *archive, rp_error *error) {
     rp_queue_push(archive->requests, &stop_request);
-    pthread_join(archive->thread, NULL);
+    pthread_join(archive->writer_thread, NULL);
+    rp_fetcher_stop(archive, archive->fetch_thread);
     rp_archive_health health = rp_archive_health_now(archive);
     return !archive->unsaved_since ||
            rp_fail(error, "the last %.1f seconds of the live matches are lost: %s",

@@ -1,4 +1,5 @@
 // The archive's writer, with this test as its host.
+#include "archive/change.h"
 #include "archive/read.h"
 #include "population.h"
 #include "support/testing.h"
@@ -66,7 +67,10 @@ static int tear_down(void **state) {
 static void post(fixture *f, rp_request request) {
     request.replies = f->replies;
     rp_copy_text(request.id, sizeof request.id, id);
-    rp_queue_push(rp_archive_requests(f->place.archive), rp_duplicate(&request, sizeof request));
+    rp_archive *archive = f->place.archive;
+    rp_queue_push(request.kind == RP_REQUEST_FETCH ? rp_archive_fetches(archive)
+                                                   : rp_archive_requests(archive),
+                  rp_duplicate(&request, sizeof request));
 }
 
 static void post_progress(fixture *f, rp_request request) {
@@ -87,6 +91,9 @@ static void begin_mode(fixture *f, const char *mode, rp_listing listing, int len
     rp_copy_text(header.id, sizeof header.id, id);
     assert_true(rp_recording_start(&f->recording, game, &header, &(rp_error){""}));
     post_progress(f, (rp_request){RP_REQUEST_BEGIN, .listing = listing});
+    rp_buffer object = {0};
+    while (!rp_live_object(&f->place.archive->live, id, &object)) rp_sleep(RP_MILLISECOND);
+    rp_buffer_free(&object);
 }
 
 static void begin(fixture *f, rp_listing listing, int length) {
@@ -142,7 +149,7 @@ static sighting look(fixture *f) {
     rp_error error;
     rp_buffer bytes = {0};
     rp_source source;
-    sighting seen = {.fetched = ask(f, (rp_request){RP_REQUEST_FETCH}).granted};
+    sighting seen = {.fetched = ask(f, (rp_request){RP_REQUEST_FETCH, .max_size = 1}).granted};
     assert_int_equal(rp_archive_object(archive, id, &bytes, &error), RP_FOUND);
     json_t *object = json_loadb((char *)bytes.data, bytes.size, JSON_REJECT_DUPLICATES, NULL);
     assert_non_null(object);
@@ -192,6 +199,42 @@ static void a_match_is_shown_as_it_grows_and_then_ranks(void **state) {
     assert_true(seen.ended && seen.score == 45 && seen.listed == 1 && seen.ranked == 1 &&
                 seen.fetched);
     assert_true(seen.replay.size == f->sent && seen.replay.ended);
+}
+
+static void assert_piece(fixture *f, size_t offset, size_t max_size) {
+    post(f, (rp_request){RP_REQUEST_FETCH, .offset = offset, .max_size = max_size});
+    rp_reply *reply = rp_queue_pop(f->replies, 60 * RP_SECOND);
+    rp_bytes file = rp_buffer_bytes(&f->recording.file);
+    rp_bytes expected = rp_bytes_up_to(rp_bytes_from(file, offset), max_size);
+    assert_true(reply && reply->granted);
+    assert_int_equal(reply->total_size, file.size);
+    assert_int_equal(reply->bytes.size, expected.size);
+    assert_memory_equal(reply->bytes.data, expected.data, expected.size);
+    rp_reply_free(reply);
+}
+
+static void an_ended_match_is_fetched_in_pieces_until_it_is_deleted(void **state) {
+    fixture *f = *state;
+    rp_error error;
+    begin(f, (rp_listing){0}, 100000);
+    play(f, 100000);
+    assert_true(await_reply(f).granted);
+    assert_true(f->sent > 1 << 16); // So that it is stored in several parts.
+
+    // Meanwhile the writer waits for its turn, to store a name.
+    rp_db *db = rp_archive_begin(f->place.archive, RP_DB_WRITE);
+    rp_request request = {RP_REQUEST_CLAIM};
+    rp_buffer_append(&request.bytes, "ada", sizeof "ada");
+    post(f, request);
+    for (size_t offset = 0; offset < f->sent + 9999; offset += 9999) assert_piece(f, offset, 9999);
+    assert_piece(f, SIZE_MAX, 1);
+    assert_true(rp_archive_finish(f->place.archive, db, &error));
+    assert_true(await_reply(f).granted);
+
+    assert_true(rp_archive_delete(f->place.archive, id, &error));
+    rp_reply reply = ask(f, (rp_request){RP_REQUEST_FETCH, .offset = 9999, .max_size = 9999});
+    assert_false(reply.granted);
+    assert_contains(reply.refusal.message, "no such match");
 }
 
 static void an_abandoned_score_ranks(void **state) {
@@ -357,6 +400,7 @@ static void while_the_database_is_locked_nothing_new_shows_and_nothing_is_lost(v
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_match_is_shown_as_it_grows_and_then_ranks),
+        TEST(an_ended_match_is_fetched_in_pieces_until_it_is_deleted),
         TEST(an_abandoned_score_ranks),
         TEST(an_abandoned_race_loses_its_rank),
         TEST(an_interrupted_race_loses_its_rank),

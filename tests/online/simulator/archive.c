@@ -61,6 +61,17 @@ static void store(sim_archive *archive, const rp_request *request) {
                     match->status != RP_STATUS_LIVE);
 }
 
+static void fetch(const sim_stored_match *match, const rp_request *request, rp_reply *reply) {
+    if (match->status == RP_STATUS_LIVE) {
+        reply->granted = rp_fail(&reply->refusal, "the match is still live");
+        return;
+    }
+    rp_bytes piece = rp_bytes_from(rp_buffer_bytes(&match->file), request->offset);
+    if (request->max_size) piece = rp_bytes_up_to(piece, request->max_size);
+    rp_buffer_append(&reply->bytes, piece.data, piece.size);
+    reply->total_size = match->file.size;
+}
+
 static void carry_out(sim_archive *archive, const rp_request *request) {
     rp_reply reply = {request->kind, request->ticket, .granted = true};
     if (request->kind == RP_REQUEST_CLAIM) {
@@ -73,7 +84,7 @@ static void carry_out(sim_archive *archive, const rp_request *request) {
     } else if (request->kind == RP_REQUEST_FETCH) {
         const sim_stored_match *match = sim_archive_find(archive, request->id);
         reply.granted = match || rp_fail(&reply.refusal, "no such match");
-        if (match) rp_buffer_append(&reply.bytes, match->file.data, match->file.size);
+        if (match) fetch(match, request, &reply);
     } else {
         store(archive, request);
         if (request->status == RP_STATUS_LIVE) return;

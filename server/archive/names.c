@@ -20,25 +20,31 @@ rp_claim_outcome rp_names_check(rp_db *db, const rp_request *claim, rp_error *re
         rp_error_set(refusal, "you are banned from this server");
         return RP_CLAIM_REFUSED;
     }
-    rp_claim_outcome outcome = RP_CLAIM_OWNED;
+    int free_count = 0;
     for (const char *name = NULL; (name = rp_claim_next_name(claim, name));) {
         int64_t standing = run_on_name(db,
                                        "SELECT CASE WHEN banned THEN 3 WHEN owner = ?2 THEN 1 ELSE "
                                        "2 END FROM names WHERE name = ?1",
                                        name, key_of(claim));
-        if (standing == NOBODYS) outcome = RP_CLAIM_FREE;
+        free_count += standing == NOBODYS;
         if (standing == NOBODYS || standing == OWN) continue;
         rp_error_set(refusal, "the name %s %s on this server", name,
                      standing == BANNED ? "is banned" : "is taken by another player");
         return RP_CLAIM_REFUSED;
     }
-    return outcome;
+    if (!free_count) return RP_CLAIM_OWNED;
+    if (!claim->has_name_limit || free_count <= claim->max_new_names) return RP_CLAIM_FREE;
+    rp_error_set(refusal, "too many new names from your address; try again later");
+    return RP_CLAIM_REFUSED;
 }
 
-void rp_names_grant(rp_db *db, const rp_request *claim) {
+int rp_names_grant(rp_db *db, const rp_request *claim) {
+    int64_t count = 0;
     for (const char *name = NULL; (name = rp_claim_next_name(claim, name));) {
-        run_on_name(db, "INSERT OR IGNORE INTO names VALUES (?, ?, 0)", name, key_of(claim));
+        count += run_on_name(db, "INSERT OR IGNORE INTO names VALUES (?, ?, 0) RETURNING 1", name,
+                             key_of(claim));
     }
+    return (int)count;
 }
 
 bool rp_names_ban(rp_db *db, const char *name) {

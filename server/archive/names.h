@@ -13,8 +13,8 @@ typedef enum rp_claim_outcome {
 /// Only reads, so that known players get in while nothing can be written.
 rp_claim_outcome rp_names_check(rp_db *db, const rp_request *claim, rp_error *refusal);
 
-/// Gives the key those of the names that are free.
-void rp_names_grant(rp_db *db, const rp_request *claim);
+/// Gives the key those of the names that are free, and returns how many.
+int rp_names_grant(rp_db *db, const rp_request *claim);
 
 /// Bans a name, and with it the key that owns it. Returns whether there is such a key.
 bool rp_names_ban(rp_db *db, const char *name);

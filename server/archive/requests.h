@@ -24,7 +24,8 @@ typedef enum rp_request_kind {
     /// record, and the reply comes when all is on disk.
     RP_REQUEST_APPEND,
     /// `key` wants to play under the names in `bytes`, which are clean and each end with a NUL.
-    /// Gives it those that are free. Refused if one is another's or banned, or the key is banned.
+    /// Gives it those that are free. Refused if one is another's or banned, or the key is banned,
+    /// or if it `has_name_limit` and more than `max_new_names` are free.
     RP_REQUEST_CLAIM,
     /// Asks for up to `max_size` bytes of the ended match `id`, from `offset`. It goes to the queue
     /// of fetches. Refused if the match is live, or has been deleted.
@@ -42,6 +43,8 @@ typedef struct rp_request {
     rp_results *results; ///< Or NULL.
     rp_listing listing;
     uint8_t key[RP_KEY_SIZE];
+    bool has_name_limit;
+    int max_new_names;
     size_t offset, max_size; ///< Of a fetch. A `max_size` of 0 asks for all.
 } rp_request;
 
@@ -50,6 +53,7 @@ typedef struct rp_reply {
     uint64_t ticket;
     bool granted;
     rp_error refusal;
+    int new_names; ///< That a claim took. In a cluster, even one that is refused may have won some.
     rp_buffer bytes;   ///< Of a fetch: the piece, which is empty past the end.
     size_t total_size; ///< Of a fetch: the whole replay's.
 } rp_reply;

@@ -132,7 +132,7 @@ static rp_reply *grant_claims(writer *self, rp_db *db) {
         // Two may want the same name in one commit.
         replies[i].granted =
             !is_claim || rp_names_check(db, request, &replies[i].refusal) != RP_CLAIM_REFUSED;
-        if (is_claim && replies[i].granted) rp_names_grant(db, request);
+        if (is_claim && replies[i].granted) replies[i].new_names = rp_names_grant(db, request);
     }
     return replies;
 }
@@ -147,6 +147,7 @@ static void answer_waiting(writer *self, rp_reply *replies, const rp_error *fail
             continue;
         }
         if (failure) {
+            replies[i].new_names = 0;
             replies[i].granted = rp_fail(
                 &replies[i].refusal, "the server cannot save a new name now: %s", failure->message);
         }

@@ -58,9 +58,9 @@ bool rp_name_publish(rp_link *link, rp_item *item, rp_error *error) {
 
 // The registrar answers the claims on names that are nobody's in this node's copy.
 
-/// Whoever gets the name, the archive then knows.
-static bool register_name(rp_archive *archive, rp_link *link, const char *name,
-                          const rp_request *claim, rp_error *error) {
+/// Whoever gets the name, the archive then knows. Counts it in `reply` if it is the claimant.
+static bool register_name(rp_archive *archive, rp_link *link, const char *name, rp_request *claim,
+                          rp_reply *reply, rp_error *error) {
     rp_item item = {"name"};
     char *folded = rp_name_fold(name), owner[2 * RP_KEY_SIZE + 1];
     rp_copy_text(item.name, sizeof item.name, folded);
@@ -72,15 +72,19 @@ static bool register_name(rp_archive *archive, rp_link *link, const char *name,
         json_decref(item.about);
         item.about = json_pack("{ss ss si sI}", "name", item.name, "owner", owner, "banned", 0,
                                "stamp", stamp);
-        done =
-            rp_name_publish(link, &item, error) && rp_exchange_take(archive, &item, 1, NULL, error);
+        done = rp_name_publish(link, &item, error);
+        bool won = done && strcmp(rp_member_text(item.about, "owner"), owner) == 0;
+        reply->new_names += won;
+        claim->max_new_names -= won;
+        done = done && rp_exchange_take(archive, &item, 1, NULL, error);
     }
     rp_item_free(&item);
     return done;
 }
 
-static void tell_to_wait(rp_request *claim) {
-    rp_request_answer(claim, (rp_reply){.refusal = {"the server cannot register a new name now; "
+static void tell_to_wait(rp_request *claim, int new_names) {
+    rp_request_answer(claim, (rp_reply){.new_names = new_names,
+                                        .refusal = {"the server cannot register a new name now; "
                                                     "wait a moment and try again"}});
 }
 
@@ -95,10 +99,10 @@ static bool answer_claim(rp_archive *archive, rp_link *link, rp_request *claim, 
             return true;
         }
         for (const char *name = NULL; working && (name = rp_claim_next_name(claim, name));) {
-            working = register_name(archive, link, name, claim, error);
+            working = register_name(archive, link, name, claim, &reply, error);
         }
     }
-    tell_to_wait(claim);
+    tell_to_wait(claim, reply.new_names);
     return working;
 }
 
@@ -113,7 +117,8 @@ static bool answer_claims(rp_duty *duty, rp_link *link, rp_error *error) {
 }
 
 static void put_off_claims(rp_duty *duty) {
-    for (rp_request *claim; (claim = rp_queue_pop(duty->cluster->claims, 0));) tell_to_wait(claim);
+    for (rp_request *claim; (claim = rp_queue_pop(duty->cluster->claims, 0));)
+        tell_to_wait(claim, 0);
 }
 
 const rp_duty_kind rp_registrar = {answer_claims, put_off_claims};

@@ -395,6 +395,25 @@ static void while_the_database_is_locked_nothing_new_shows_and_nothing_is_lost(v
     assert_string_equal(rp_archive_health_now(f->place.archive).trouble.message, "");
 }
 
+static rp_reply claim_three(fixture *f, int max_new_names) {
+    rp_request request = {RP_REQUEST_CLAIM, .key = {1}, .has_name_limit = true,
+                          .max_new_names = max_new_names};
+    rp_buffer_append(&request.bytes, "one\0two\0three", sizeof "one\0two\0three");
+    return ask(f, request);
+}
+
+static void a_claim_past_its_limit_on_new_names_takes_none(void **state) {
+    fixture *f = *state;
+    assert_int_equal(claim(f, 1, "one").new_names, 1);
+    rp_reply reply = claim_three(f, 1);
+    assert_false(reply.granted || reply.new_names);
+    assert_contains(reply.refusal.message, "too many new names");
+    reply = claim_three(f, 2);
+    assert_true(reply.granted && reply.new_names == 2);
+    reply = claim_three(f, 0);
+    assert_true(reply.granted && !reply.new_names);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -413,6 +432,7 @@ int main(void) {
         TEST(a_match_that_never_advances_is_given_up),
         TEST(a_name_belongs_to_the_first_key_in_any_spelling),
         TEST(while_the_database_is_locked_nothing_new_shows_and_nothing_is_lost),
+        TEST(a_claim_past_its_limit_on_new_names_takes_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

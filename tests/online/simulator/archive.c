@@ -34,16 +34,36 @@ sim_stored_match *sim_archive_find(sim_archive *archive, const char *id) {
     return NULL;
 }
 
-static bool claim(sim_archive *archive, const char *name, const uint8_t *key) {
-    owner claimant = {rp_name_fold(name)};
-    memcpy(claimant.key, key, sizeof claimant.key);
-    for (int i = 0; i < RP_LENGTH(owner, &archive->owners); i++) {
+static const owner *owner_of(const sim_archive *archive, const char *name) {
+    char *folded = rp_name_fold(name);
+    const owner *found = NULL;
+    for (int i = 0; i < RP_LENGTH(owner, &archive->owners) && !found; i++) {
         const owner *known = &RP_ITEMS(owner, &archive->owners)[i];
-        if (strcmp(known->folded_name, claimant.folded_name) != 0) continue;
-        free(claimant.folded_name);
-        return memcmp(known->key, key, sizeof known->key) == 0;
+        if (strcmp(known->folded_name, folded) == 0) found = known;
     }
-    rp_buffer_append(&archive->owners, &claimant, sizeof claimant);
+    free(folded);
+    return found;
+}
+
+static bool claim(sim_archive *archive, const rp_request *request, rp_reply *reply) {
+    int free_count = 0;
+    for (const char *name = NULL; (name = rp_claim_next_name(request, name));) {
+        const owner *known = owner_of(archive, name);
+        free_count += !known;
+        if (known && memcmp(known->key, request->key, sizeof known->key) != 0) {
+            return rp_fail(&reply->refusal, "the name %s is someone else's", name);
+        }
+    }
+    if (free_count && request->has_name_limit && free_count > request->max_new_names) {
+        return rp_fail(&reply->refusal, "too many new names from your address; try again later");
+    }
+    for (const char *name = NULL; (name = rp_claim_next_name(request, name));) {
+        if (owner_of(archive, name)) continue;
+        owner claimant = {rp_name_fold(name)};
+        memcpy(claimant.key, request->key, sizeof claimant.key);
+        rp_buffer_append(&archive->owners, &claimant, sizeof claimant);
+        reply->new_names++;
+    }
     return true;
 }
 
@@ -75,12 +95,7 @@ static void fetch(const sim_stored_match *match, const rp_request *request, rp_r
 static void carry_out(sim_archive *archive, const rp_request *request) {
     rp_reply reply = {request->kind, request->ticket, .granted = true};
     if (request->kind == RP_REQUEST_CLAIM) {
-        for (size_t at = 0; at < request->bytes.size && reply.granted;) {
-            const char *name = (const char *)request->bytes.data + at;
-            reply.granted = claim(archive, name, request->key) ||
-                            rp_fail(&reply.refusal, "the name %s is someone else's", name);
-            at += strlen(name) + 1;
-        }
+        reply.granted = claim(archive, request, &reply);
     } else if (request->kind == RP_REQUEST_FETCH) {
         const sim_stored_match *match = sim_archive_find(archive, request->id);
         reply.granted = match || rp_fail(&reply.refusal, "no such match");

@@ -4,7 +4,6 @@
 #include "archive/store.h"
 
 #include <string.h>
-#include <time.h>
 
 typedef struct entry {
     char id[RP_MATCH_ID_SIZE];
@@ -20,15 +19,11 @@ static void wire_entry(rp_wire *wire, entry *fields) {
     rp_wire_bytes(wire, &fields->bytes);
 }
 
-/// What to add to rp_now() for the time of day.
-static rp_time clock_offset(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * RP_SECOND + now.tv_nsec / 1000 - rp_now();
-}
-
-rp_time rp_journal_time(int64_t stored) {
-    return rp_min(stored - clock_offset(), rp_now());
+void rp_journal_resume_clock(rp_db *db, rp_live *live) {
+    live->clock_offset =
+        rp_db_number(db, "SELECT max(time) FROM (SELECT reached_at AS time FROM live"
+                         " UNION ALL SELECT written_at FROM journal)") -
+        rp_now();
 }
 
 /// A match's first and last commits go to its own rows.
@@ -47,7 +42,8 @@ static void write_row(rp_db *db, rp_live *live, const rp_live_match *match) {
         " ON CONFLICT DO UPDATE SET tick = ?6, reached_at = ?7, object = ?8, ending = ?9",
         rp_int(match->key), rp_text(match->id), rp_int(match->edition->key),
         rp_int(match->listing.rankable), rp_int(match->listing.delay_seconds), rp_int(match->tick),
-        rp_int(match->reached_at + clock_offset()), rp_text((char *)object.data), rp_text(ending));
+        rp_int(match->reached_at + live->clock_offset), rp_text((char *)object.data),
+        rp_text(ending));
     free(ending);
     rp_buffer_free(&object);
 }
@@ -75,8 +71,8 @@ void rp_journal_write(rp_db *db, rp_live *live, bool fold, rp_time now) {
         }
     }
     if (fold) rp_db_run(db, "DELETE FROM journal");
-    if (entries.size) {
-        rp_db_run(db, "INSERT INTO journal VALUES (?, ?)", rp_int(now + clock_offset()),
+    if (entries.size || rp_live_has_delays(live)) {
+        rp_db_run(db, "INSERT INTO journal VALUES (?, ?)", rp_int(now + live->clock_offset),
                   rp_blob(rp_buffer_bytes(&entries)));
     }
     rp_buffer_free(&entries);
@@ -95,7 +91,7 @@ void rp_journal_written(rp_live *live, bool fold) {
     }
 }
 
-static void take_entry(rp_live_match *match, const entry *fields, int64_t written_at) {
+static void take_entry(rp_live_match *match, const entry *fields, rp_time written_at) {
     // Entries from before the match's own last fold are in its parts already.
     if (!match || match->ending || fields->offset != match->folded + match->unfolded.size ||
         fields->tick < match->tick) {
@@ -104,10 +100,10 @@ static void take_entry(rp_live_match *match, const entry *fields, int64_t writte
     rp_buffer_append(&match->unfolded, fields->bytes.data, fields->bytes.size);
     match->journaled = match->unfolded.size;
     match->tick = fields->tick;
-    match->reached_at = rp_journal_time(written_at);
+    match->reached_at = written_at;
 }
 
-void rp_journal_read(rp_db *db, const rp_table *matches) {
+void rp_journal_read(rp_db *db, const rp_live *live, const rp_table *matches) {
     rp_rows rows = rp_db_query(db, "SELECT written_at, entries FROM journal ORDER BY rowid");
     while (rp_rows_next(rows)) {
         rp_wire wire = rp_wire_reader(rp_rows_bytes(rows, 1));
@@ -115,7 +111,8 @@ void rp_journal_read(rp_db *db, const rp_table *matches) {
             entry fields = {0};
             wire_entry(&wire, &fields);
             if (wire.status != RP_WIRE_OK) rp_db_fail(db, "its journal is damaged");
-            take_entry(rp_table_find(matches, fields.id), &fields, rp_rows_int(rows, 0));
+            take_entry(rp_table_find(matches, fields.id), &fields,
+                       rp_rows_int(rows, 0) - live->clock_offset);
         }
     }
 }

@@ -12,7 +12,9 @@ void rp_journal_write(rp_db *db, rp_live *live, bool fold, rp_time now);
 void rp_journal_written(rp_live *live, bool fold);
 
 /// Adds what the journal holds to matches that have been read from their rows and parts.
-void rp_journal_read(rp_db *db, const rp_table *matches);
+void rp_journal_read(rp_db *db, const rp_live *live, const rp_table *matches);
 
-/// Converts the time of day in the database, in microseconds since 1970, to rp_now()'s.
-rp_time rp_journal_time(int64_t stored);
+/// Sets the clock that stored times are on to the latest of them. It runs only while the server
+/// does, so no change to the time of day can shorten a delay. While a match has one, each commit
+/// stores the time, so that a restart takes back nothing that was shown.
+void rp_journal_resume_clock(rp_db *db, rp_live *live);

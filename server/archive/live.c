@@ -123,6 +123,14 @@ bool rp_live_is_over(const rp_live_match *match, rp_time now) {
     return match->ending && match->last_step->due <= now;
 }
 
+bool rp_live_has_delays(const rp_live *live) {
+    for (int i = 0; i < live->matches.count; i++) {
+        const rp_live_match *match = rp_table_at(&live->matches, i);
+        if (match->listing.delay_seconds) return true;
+    }
+    return false;
+}
+
 static void show_first_step(rp_live *live, rp_live_match *match) {
     rp_step *step = match->first_step;
     rp_feed_publish(live->feed, match->id, rp_buffer_bytes(&step->bytes), step->tick,

@@ -51,6 +51,7 @@ typedef struct rp_live {
     pthread_mutex_t lock;
     rp_table matches;
     rp_feed *feed;
+    rp_time clock_offset; ///< Added to rp_now() for a time that is stored.
 } rp_live;
 
 void rp_live_init(rp_live *live, rp_feed *feed);
@@ -75,6 +76,8 @@ json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
 
 /// Whether the match has ended, and all of it may be shown.
 bool rp_live_is_over(const rp_live_match *match, rp_time now);
+
+bool rp_live_has_delays(const rp_live *live);
 
 /// Shows the steps that are due, and frees the matches that are over. All must be stored by now.
 void rp_live_show(rp_live *live, rp_time now);

@@ -39,7 +39,7 @@ static survivor *read_survivor(rp_archive *archive, rp_rows row) {
                                   .rankable = rp_rows_int(row, 3),
                                   .delay_seconds = (int)rp_rows_int(row, 4)};
     match->tick = (uint32_t)rp_rows_int(row, 5);
-    match->reached_at = rp_journal_time(rp_rows_int(row, 6));
+    match->reached_at = rp_rows_int(row, 6) - archive->live.clock_offset;
     found->object = rp_rows_json(row, 7);
     match->ending = rp_rows_text(row, 8) ? rp_rows_json(row, 8) : NULL;
     found->resumed_tick = rp_rows_int(row, 9);
@@ -55,6 +55,7 @@ static survivor *read_survivor(rp_archive *archive, rp_rows row) {
 static bool read_survivors(rp_archive *archive, rp_table *survivors, rp_error *error) {
     rp_table matches = {0};
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    rp_journal_resume_clock(db, &archive->live);
     rp_rows rows = rp_db_query(
         db,
         "SELECT key, id, edition, rankable, delay, tick, reached_at, object, ending, resumed_tick,"
@@ -64,7 +65,7 @@ static bool read_survivors(rp_archive *archive, rp_table *survivors, rp_error *e
         rp_table_add(survivors, found);
         rp_table_add(&matches, found->match);
     }
-    rp_journal_read(db, &matches);
+    rp_journal_read(db, &archive->live, &matches);
     rp_table_free(&matches);
     return rp_archive_finish(archive, db, error);
 }

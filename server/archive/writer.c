@@ -186,7 +186,7 @@ static bool any_is_over(const rp_live *live, rp_time now) {
 static void commit(writer *self, rp_time now) {
     rp_archive *archive = self->archive;
     if (archive->unsaved_since || self->waiting.size || self->troubled ||
-        any_is_over(&archive->live, now)) {
+        rp_live_has_delays(&archive->live) || any_is_over(&archive->live, now)) {
         save(self, now >= self->next_fold, now);
     } else {
         rp_live_show(&archive->live, now);

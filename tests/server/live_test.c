@@ -304,6 +304,47 @@ static void a_delay_hides_a_saved_ending_across_restarts(void **state) {
     assert_only_the_header_shows(look(f), header_size);
 }
 
+/// To the archive, stored times that all move back are a clock that has moved on.
+static void restart_with_clock_moved(fixture *f, rp_time change) {
+    rp_error error;
+    stop(f);
+    rp_db *db = rp_db_open(f->place.database.text, RP_DB_WRITE, &error);
+    rp_db_run(db, "UPDATE live SET reached_at = reached_at - ?", rp_int(change));
+    rp_db_run(db, "UPDATE journal SET written_at = written_at - ?", rp_int(change));
+    assert_true(rp_db_finish(db, &error));
+    rp_db_close(db);
+    site_reopen(&f->place);
+    start(f);
+    f->recording.match.game = f->place.library.modules[0].game;
+}
+
+static void a_delay_holds_whichever_way_the_clock_is_set(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){.rankable = true, .delay_seconds = 1800}, 90);
+    size_t header_size = f->sent;
+    play(f, 30);
+    restart_with_clock_moved(f, 3600 * RP_SECOND);
+    assert_only_the_header_shows(look(f), header_size);
+    play(f, 60);
+    assert_true(await_reply(f).granted);
+    restart_with_clock_moved(f, -7200 * RP_SECOND);
+    assert_only_the_header_shows(look(f), header_size);
+    restart_with_clock_moved(f, 7200 * RP_SECOND);
+    assert_only_the_header_shows(look(f), header_size);
+}
+
+static void a_restart_takes_back_nothing_that_a_delay_has_let_out(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){.delay_seconds = 600}, 72000);
+    play(f, 72000);
+    assert_true(await_reply(f).granted);
+    restart(f);
+    sighting before = look_until(f, look(f).ticks + 40, false);
+    restart_with_clock_moved(f, -3600 * RP_SECOND);
+    // The steps are cut anew, a tenth of a second each.
+    assert_true(look(f).ticks >= before.ticks - 6);
+}
+
 static void a_delayed_ending_comes_out_when_its_time_is_up(void **state) {
     fixture *f = *state;
     begin(f, (rp_listing){.rankable = true, .delay_seconds = 1}, 90);
@@ -425,6 +466,8 @@ int main(void) {
         TEST(an_interrupted_race_loses_its_rank),
         TEST(a_private_match_is_reached_only_by_its_id),
         TEST(a_delay_hides_a_saved_ending_across_restarts),
+        TEST(a_delay_holds_whichever_way_the_clock_is_set),
+        TEST(a_restart_takes_back_nothing_that_a_delay_has_let_out),
         TEST(a_delayed_ending_comes_out_when_its_time_is_up),
         TEST(after_a_restart_what_was_past_its_delay_shows_at_once),
         TEST(a_host_is_offered_every_byte_and_the_last_tick),

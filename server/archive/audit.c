@@ -40,7 +40,8 @@ static rp_rerun_outcome compare(rp_bytes file, const json_t *stored, rp_rerunner
 }
 
 /// `row` begins with a match's key and object. RP_RERUN_FAILED fails the transaction too.
-static rp_rerun_outcome audit(rp_rows row, rp_rerunner *rerunner, rp_error *error) {
+/// The error names the match: in full, unless it is `for_log` and the match is unlisted.
+static rp_rerun_outcome audit(rp_rows row, rp_rerunner *rerunner, bool for_log, rp_error *error) {
     rp_buffer file = {0};
     json_t *stored = rp_rows_json(row, 1);
     rp_parts_read(row.db, rp_rows_int(row, 0), 0, RP_MAX_REPLAY_SIZE, &file);
@@ -48,7 +49,9 @@ static rp_rerun_outcome audit(rp_rows row, rp_rerunner *rerunner, rp_error *erro
     rp_rerun_outcome outcome =
         row.db->failed ? RP_RERUN_FAILED : compare(rp_buffer_bytes(&file), stored, rerunner, error);
     if (outcome == RP_RERUN_FAILED) rp_db_fail(row.db, error->message);
-    if (outcome) rp_error_set(error, "%s: %s", rp_member_text(stored, "id"), error->message);
+    bool is_secret = for_log && rp_rows_int(row, 0) < 0;
+    rp_match_label label = rp_match_label_of(rp_member_text(stored, "id"), is_secret);
+    if (outcome) rp_error_set(error, "%s: %s", label.text, error->message);
     json_decref(stored);
     rp_buffer_free(&file);
     return outcome;
@@ -63,7 +66,8 @@ bool rp_audit_recent(rp_db *db, int64_t edition, rp_module module, rp_error *err
                     " AND object ->> 'status' != 'interrupted' ORDER BY dated DESC LIMIT ?",
                     rp_int(edition), rp_int(RECENT_MATCHES));
     rp_rerun_outcome outcome = RP_RERUN_TRUE;
-    while (outcome == RP_RERUN_TRUE && rp_rows_next(rows)) outcome = audit(rows, &rerunner, error);
+    while (outcome == RP_RERUN_TRUE && rp_rows_next(rows))
+        outcome = audit(rows, &rerunner, true, error);
     rp_rerunner_close(&rerunner);
     return outcome != RP_RERUN_UNTRUE;
 }
@@ -84,7 +88,7 @@ static bool audit_next(rp_db *db, int64_t *key, rp_rerunner *rerunner, FILE *rep
                                               (uint32_t)rp_rows_int(row, 3), &error);
     if (!module) {
         totals->without_game++;
-    } else if (audit(row, rerunner, &error) == RP_RERUN_TRUE) {
+    } else if (audit(row, rerunner, false, &error) == RP_RERUN_TRUE) {
         totals->same++;
     } else if (!db->failed) {
         totals->different++;

@@ -120,7 +120,9 @@ static void take_match(rp_archive *archive, rp_db *db, const rp_item *item) {
         db, "SELECT description, key FROM editions WHERE name = ? AND version = ?",
         rp_text(rp_member_text(object, "game")), rp_int(rp_member_int(object, "version")));
     if (!rp_rows_next(row) || strcmp(rp_member_text(object, "id"), item->name) != 0) {
-        if (!db->failed) rp_say(RP_ERROR, "match %s came without its game's edition", item->name);
+        if (!db->failed)
+            rp_say(RP_ERROR, "match %s came without its game's edition",
+                   rp_match_label_of(item->name, true).text);
         return;
     }
     rp_edition edition = {.key = rp_rows_int(row, 1), .description = rp_rows_json(row, 0)};

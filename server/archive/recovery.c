@@ -23,6 +23,10 @@ typedef struct survivor {
     int64_t resumed_tick, stalls, crashes;
 } survivor;
 
+static rp_match_label label_of(const rp_live_match *match) {
+    return rp_match_label_of(match->id, match->listing.is_private);
+}
+
 static const rp_edition *edition_by_key(const rp_catalog *catalog, int64_t key) {
     const rp_edition *edition = catalog->editions;
     while (edition->key != key) edition++;
@@ -159,9 +163,10 @@ static void resume_or_interrupt(survivor *found, rp_outline *outline, rp_resume_
     }
     if (game &&
         resume(context, rp_buffer_bytes(&found->file), match->tick, match->listing, &cause)) {
-        rp_say(RP_INFO, "match %s waits for its players at tick %u", match->id, match->tick);
+        rp_say(RP_INFO, "match %s waits for its players at tick %u", label_of(match).text,
+               match->tick);
     } else {
-        rp_say(RP_WARNING, "match %s is interrupted: %s", match->id, cause.message);
+        rp_say(RP_WARNING, "match %s is interrupted: %s", label_of(match).text, cause.message);
         interrupt(found, outline, game);
     }
     rp_blame(NULL);
@@ -174,7 +179,7 @@ static bool take_up(rp_archive *archive, survivor *found, rp_resume_function *re
     rp_buffer_append(&found->file, match->unfolded.data, match->unfolded.size);
     if (!rp_replay_outline(rp_buffer_bytes(&found->file), &outline, error) ||
         (outline.end.offset < found->file.size && !rp_fail(error, "its last record is cut"))) {
-        return rp_fail_in(error, match->id);
+        return rp_fail_in(error, label_of(match).text);
     }
     rp_buffer_append(&match->header, found->file.data, outline.log_offset);
     if (!match->ending) resume_or_interrupt(found, &outline, resume, context);

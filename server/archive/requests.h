@@ -6,6 +6,7 @@
 #include "net/secure.h"
 #include "sys/queue.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /// How the server offers a match. The replay's header does not say.
@@ -14,6 +15,19 @@ typedef struct rp_listing {
     bool rankable; ///< Public, with preset options and no chosen seed. A bot seat still unranks it.
     int delay_seconds; ///< How far behind the players everyone else is kept.
 } rp_listing;
+
+typedef struct rp_match_label {
+    char text[RP_MATCH_ID_SIZE];
+} rp_match_label;
+
+/// What the log calls a match. A private one's id is the secret that opens it, so only its start is
+/// given. A match that might be private counts as such.
+static inline rp_match_label rp_match_label_of(const char *id, bool is_private) {
+    rp_match_label label;
+    snprintf(label.text, sizeof label.text, "%.*s%s", is_private ? 4 : RP_MATCH_ID_LENGTH, id,
+             is_private ? "..." : "");
+    return label;
+}
 
 typedef enum rp_request_kind {
     /// A match starts: `id`, `listing`, `results`, and its header as `bytes`. The header's game and

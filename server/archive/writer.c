@@ -59,7 +59,8 @@ static void begin(writer *self, rp_request *request, rp_time now) {
 static void append(writer *self, rp_request *request, rp_time now) {
     rp_live_match *match = rp_table_find(&self->archive->live.matches, request->id);
     if (!match || match->ending) {
-        rp_say(RP_ERROR, "a host added to match %s, which is not being played", request->id);
+        rp_say(RP_ERROR, "a host added to match %s, which is not being played",
+               rp_match_label_of(request->id, true).text);
         rp_request_free(request);
         return;
     }

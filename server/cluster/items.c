@@ -114,7 +114,8 @@ bool rp_item_unpack(rp_link *link, natsMsg *message, rp_item *item, rp_error *er
     if (!item->about || item->bytes.size != fields.size ||
         rp_hash(item->bytes.data, item->bytes.size) != fields.hash) {
         rp_say(RP_WARNING, "leaving out %s %s, which is damaged or being deleted", item->kind,
-               item->name);
+               strcmp(item->kind, "match") == 0 ? rp_match_label_of(item->name, true).text
+                                                : item->name);
         item->kind[0] = '\0';
     }
     return true;

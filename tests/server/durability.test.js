@@ -82,3 +82,19 @@ test("a match that keeps crashing the server is closed, and the others go on", a
   const { ticks } = await server.json(`/api/matches/${innocent}`);
   await matchWhen(server, innocent, (match) => match.status === "live" && match.ticks > ticks);
 });
+
+test("the archive never logs a private match's id", async (t) => {
+  const server = await serve(t);
+  const id = await play(t, server, "tally --private --option ticks=600000").match();
+  await matchWhen(server, id, (match) => match.ticks > 0);
+  await server.stop();
+  for (const [build, event] of [
+    ["first", "waits for its players"],
+    ["second_version", "is interrupted"],
+  ]) {
+    const restarted = await serve(t, { home: server.home, games: tally(build) });
+    const { stderr } = await restarted.stop();
+    assert.ok(stderr.includes(`match ${id.slice(0, 4)}... ${event}`), stderr);
+    assert.ok(!stderr.includes(id), stderr);
+  }
+});

@@ -164,25 +164,3 @@ bool rp_archive_finish(rp_archive *archive, rp_db *db, rp_error *error) {
     }
     return done;
 }
-
-static bool sync_file(const char *path) {
-    int descriptor = open(path, O_RDONLY);
-    bool synced = descriptor >= 0 && fsync(descriptor) == 0;
-    if (descriptor >= 0) close(descriptor);
-    return synced;
-}
-
-bool rp_archive_back_up(const char *path, const char *copy, rp_error *error) {
-    if (access(copy, F_OK) == 0) return rp_fail(error, "%s exists; give a new name", copy);
-    rp_db *db = rp_schema_inspect(path, false, error);
-    if (!db) return rp_fail_in(error, path);
-    rp_path draft = rp_path_of("%s.%d.part", copy, getpid());
-    rp_db_run(db, "VACUUM INTO ?", rp_text(draft.text));
-    make_private(draft.text);
-    bool copied =
-        rp_db_finish(db, error) && ((sync_file(draft.text) && rename(draft.text, copy) == 0) ||
-                                    rp_fail(error, "%s", strerror(errno)));
-    rp_db_close(db);
-    if (!copied) unlink(draft.text);
-    return copied || rp_fail(error, "cannot write %s: %s", copy, error->message);
-}

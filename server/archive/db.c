@@ -29,7 +29,8 @@ static bool check(rp_db *db, int code) {
 rp_db *rp_db_open(const char *path, rp_db_access access, rp_error *error) {
     rp_db *db = RP_NEW(rp_db);
     int mode = access == RP_DB_WRITE ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
-    if (!check(db, sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL))) {
+    if (!check(db, sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI,
+                                   NULL))) {
         *error = db->failure;
         rp_db_close(db);
         return NULL;

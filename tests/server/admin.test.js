@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { scratch, start, until } from "../support/programs.js";
@@ -128,6 +128,21 @@ test("a backup of a running server restores its matches, names and key", async (
   assert.deepEqual(await download(restored, id), bytes);
   await play(t, restored, "tally --names ada --option ticks=5", { home }).summary();
   assertFails(await play(t, restored, "tally --names ada").exited, 1, /taken/);
+});
+
+test("a backup that is interrupted leaves no file", async () => {
+  const home = scratch();
+  await admin(home, "import", (await simulate("tally")).path);
+  await sqlite(databaseOf(home), "INSERT INTO builds VALUES ('large', zeroblob(100000000))");
+  const written = ({ pid }) => readFileSync(`/proc/${pid}/io`, "utf8").match(/wchar: (\d+)/)[1];
+  for (const signal of ["SIGINT", "SIGTERM", "SIGKILL"]) {
+    const folder = scratch();
+    const backup = start("reprise-server", ["backup", join(folder, "copy.db")], { home });
+    const deadline = Date.now() + 60_000;
+    while (written(backup.child) < 1e6) assert.ok(Date.now() < deadline);
+    assert.equal((await backup.stop(signal)).status, signal);
+    assert.deepEqual(readdirSync(folder), []);
+  }
 });
 
 test("a database that is newer, damaged or not ours is refused and left as it is", async () => {

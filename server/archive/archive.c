@@ -1,4 +1,5 @@
 #include "archive/catalog.h"
+#include "archive/change.h"
 #include "archive/internal.h"
 #include "archive/schema.h"
 
@@ -63,20 +64,30 @@ static bool read_settings(rp_archive *archive, rp_error *error) {
 static bool open_database(rp_archive *archive, const char *path, rp_library *library,
                           rp_error *error) {
     if (sodium_init() < 0) return rp_fail(error, "libsodium cannot start");
-    if (!find_file(path, &archive->path, error) || !inspect(archive->path.text, error) ||
-        !lock(archive, error)) {
-        return false;
+    if (!find_file(path, &archive->path, error)) return false;
+    archive->disk.database = archive->path;
+    // Even to read, SQLite needs room for the index of its log, unless that is there already.
+    if (access(rp_path_of("%s-shm", archive->path.text).text, F_OK) != 0) {
+        rp_disk_release_reserve(&archive->disk);
     }
+    if (!inspect(archive->path.text, error) || !lock(archive, error)) return false;
+    rp_disk_release_reserve(&archive->disk);
     make_private(archive->path.text);
     archive->writer = rp_schema_open(archive->path.text, rp_migrations, error);
-    return archive->writer && read_settings(archive, error) &&
-           rp_catalog_load(&archive->catalog, archive->writer, library, error);
+    if (!archive->writer || !read_settings(archive, error) ||
+        !rp_catalog_load(&archive->catalog, archive->writer, library, error)) {
+        return false;
+    }
+    rp_disk_measure(&archive->disk, archive->writer);
+    rp_disk_keep_reserve(&archive->disk);
+    return true;
 }
 
 rp_archive *rp_archive_open(const char *path, rp_library *library, rp_feed *feed, rp_error *error) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); // Counting takes a lock at each allocation.
     rp_archive *archive = RP_NEW(rp_archive);
     archive->lock_file = -1;
+    archive->max_upload_bytes = RP_MAX_UPLOADS_SIZE;
     archive->idle_readers = rp_queue_create();
     archive->requests = rp_queue_create();
     archive->fetches = rp_queue_create();
@@ -98,7 +109,11 @@ static void close_reader(void *db) {
 void rp_archive_close(rp_archive *archive) {
     if (!archive) return;
     rp_queue_destroy(archive->idle_readers, close_reader);
-    rp_db_close(archive->writer); // Last, so that it empties the write-ahead log into the file.
+    if (archive->writer) {
+        rp_disk_release_reserve(&archive->disk);
+        rp_db_close(archive->writer); // Last, so that it empties the write-ahead log into the file.
+        rp_disk_keep_reserve(&archive->disk);
+    }
     if (archive->lock_file >= 0) close(archive->lock_file);
     rp_queue_destroy(archive->requests, rp_request_free);
     rp_queue_destroy(archive->fetches, rp_request_free);
@@ -125,6 +140,10 @@ rp_queue *rp_archive_fetches(const rp_archive *archive) {
     return archive->fetches;
 }
 
+void rp_archive_limit_uploads(rp_archive *archive, int64_t bytes) {
+    archive->max_upload_bytes = bytes;
+}
+
 rp_bytes rp_archive_secret(const rp_archive *archive) {
     return (rp_bytes){archive->secret, sizeof archive->secret};
 }
@@ -133,14 +152,29 @@ int64_t rp_archive_new_key(rp_archive *archive, bool listed) {
     return listed ? ++archive->last_listed_key : --archive->last_unlisted_key;
 }
 
+static void lock_writer(rp_archive *archive) {
+    pthread_mutex_lock(&archive->turnstile);
+    pthread_mutex_lock(&archive->write_lock);
+    pthread_mutex_unlock(&archive->turnstile);
+}
+
+/// Empties the write-ahead log into the file, so that the next transaction reuses its room.
+static void checkpoint(rp_db *db) {
+    sqlite3_wal_checkpoint_v2(db->handle, NULL, SQLITE_CHECKPOINT_RESTART, NULL, NULL);
+}
+
+rp_db *rp_archive_begin_with_reserve(rp_archive *archive) {
+    lock_writer(archive);
+    archive->uses_reserve = rp_disk_release_reserve(&archive->disk);
+    if (archive->uses_reserve) checkpoint(archive->writer);
+    rp_db_begin(archive->writer, RP_DB_WRITE);
+    return archive->writer;
+}
+
 rp_db *rp_archive_begin(rp_archive *archive, rp_db_access access) {
     rp_db *db = access == RP_DB_WRITE ? archive->writer : rp_queue_pop(archive->idle_readers, 0);
     rp_error error;
-    if (access == RP_DB_WRITE) {
-        pthread_mutex_lock(&archive->turnstile);
-        pthread_mutex_lock(&archive->write_lock);
-        pthread_mutex_unlock(&archive->turnstile);
-    }
+    if (access == RP_DB_WRITE) lock_writer(archive);
     if (!db) db = rp_db_open(archive->path.text, RP_DB_READ, &error);
     if (!db) {
         db = RP_NEW(rp_db);
@@ -158,6 +192,10 @@ bool rp_archive_finish(rp_archive *archive, rp_db *db, rp_error *error) {
     }
     bool done = rp_db_finish(db, error);
     if (db == archive->writer) {
+        if (archive->uses_reserve) checkpoint(db);
+        archive->uses_reserve = false;
+        rp_disk_measure(&archive->disk, db);
+        rp_disk_keep_reserve(&archive->disk);
         pthread_mutex_unlock(&archive->write_lock);
     } else {
         rp_queue_push(archive->idle_readers, db);

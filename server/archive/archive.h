@@ -26,6 +26,10 @@ rp_queue *rp_archive_requests(const rp_archive *archive);
 /// Takes RP_REQUEST_FETCH, for a thread of its own, so that no spectator delays a commit.
 rp_queue *rp_archive_fetches(const rp_archive *archive);
 
+/// Sets the most that all stored uploads may take up. The default is RP_MAX_UPLOADS_SIZE. Either
+/// way they stop before the disk is full.
+void rp_archive_limit_uploads(rp_archive *archive, int64_t bytes);
+
 /// Random bytes that were made with the database.
 rp_bytes rp_archive_secret(const rp_archive *archive);
 
@@ -42,7 +46,7 @@ bool rp_archive_start(rp_archive *archive, rp_resume_function *resume, void *con
 bool rp_archive_stop(rp_archive *archive, rp_error *error);
 
 typedef struct rp_archive_health {
-    rp_error trouble; ///< Why nothing can be stored, or "".
+    rp_error trouble; ///< Why nothing new can be stored, or "".
     rp_time lag;      ///< The age of the oldest change that is not on disk.
     int64_t commits, failed_commits;
 } rp_archive_health;

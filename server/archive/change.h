@@ -6,7 +6,7 @@
 #include "archive/catalog.h"
 #include "archive/rerun.h"
 
-/// All uploads together, so that they cannot fill the disk that matches need.
+/// Of all stored uploads together, until rp_archive_limit_uploads().
 #define RP_MAX_UPLOADS_SIZE (INT64_C(4) << 30)
 
 typedef enum rp_intake_outcome {

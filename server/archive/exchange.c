@@ -163,7 +163,10 @@ bool rp_exchange_take(rp_archive *archive, const rp_item *items, int count,
                       const rp_position *position, rp_error *error) {
     int removals = 0;
     rp_catalog *catalog = NULL;
-    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    bool only_removes = count > 0;
+    for (int i = 0; i < count; i++) only_removes &= !items[i].about;
+    rp_db *db = only_removes ? rp_archive_begin_with_reserve(archive)
+                             : rp_archive_begin(archive, RP_DB_WRITE);
     rp_db_run(db, "UPDATE cluster SET noting = 0");
     for (const rp_item *item = items; item < items + count; item++) {
         if (!item->about) {

@@ -4,6 +4,7 @@
 #include "archive/store.h"
 #include "format/replay_file.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static bool has_same_bytes(rp_db *db, int64_t key, rp_bytes file) {
@@ -31,11 +32,28 @@ static bool find_known(rp_db *db, rp_intake *intake) {
     return false;
 }
 
-static bool has_room(rp_db *db, rp_intake *intake) {
-    int64_t uploaded = rp_db_number(db, "SELECT upload_bytes FROM server");
-    return intake->imported || uploaded + (int64_t)intake->file.size <= RP_MAX_UPLOADS_SIZE ||
-           rp_fail(&intake->error, "the server holds its limit of %d GiB of uploads",
-                   (int)(RP_MAX_UPLOADS_SIZE >> 30));
+static bool has_room(rp_archive *archive, rp_db *db, rp_intake *intake) {
+    size_t size = intake->file.size;
+    if (intake->imported)
+        return rp_disk_has_room(&archive->disk, RP_DISK_FOR_MATCHES, size, &intake->error);
+    int64_t limit = archive->max_upload_bytes;
+    if (rp_db_number(db, "SELECT upload_bytes FROM server") + (int64_t)size <= limit) {
+        return rp_disk_has_room(&archive->disk, RP_DISK_FOR_UPLOADS, size, &intake->error);
+    }
+    bool is_round = limit && limit % (1 << 30) == 0;
+    return rp_fail(&intake->error, "the server holds its limit of %" PRId64 " %s of uploads",
+                   is_round ? limit >> 30 : limit, is_round ? "GiB" : "bytes");
+}
+
+/// Other files may have taken the room while this one was re-run.
+static void check_room_again(rp_archive *archive, rp_intake *intake) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    bool fits = has_room(archive, db, intake);
+    bool read = rp_archive_finish(archive, db, &intake->error);
+    if (fits && read) return;
+    intake->outcome = read ? RP_INTAKE_NO_ROOM : RP_INTAKE_FAILED;
+    json_decref(intake->object);
+    intake->object = NULL;
 }
 
 static rp_intake_outcome check(rp_intake *intake, rp_archive *archive, rp_rerunner *rerunner) {
@@ -48,7 +66,7 @@ static rp_intake_outcome check(rp_intake *intake, rp_archive *archive, rp_rerunn
     // A file that is known needs no game.
     intake->digest = rp_digest_of(intake->file);
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-    bool known = find_known(db, intake), fits = has_room(db, intake);
+    bool known = find_known(db, intake), fits = has_room(archive, db, intake);
     if (!rp_archive_finish(archive, db, error)) return RP_INTAKE_FAILED;
     if (known) return RP_INTAKE_KNOWN;
     if (!fits) return RP_INTAKE_NO_ROOM;
@@ -108,6 +126,7 @@ static bool store_checked(rp_intake *intakes, int count, rp_archive *archive,
                           const atomic_bool *cancelled, rp_error *error) {
     bool any = false;
     for (rp_intake *intake = intakes; intake < intakes + count; intake++) {
+        if (intake->object) check_room_again(archive, intake);
         if (!intake->object) continue;
         intake->key = rp_archive_new_key(archive, intake->imported);
         if (!store_ahead(intake, archive, cancelled, error)) return false;

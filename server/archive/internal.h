@@ -2,6 +2,7 @@
 #pragma once
 
 #include "archive/archive.h"
+#include "archive/disk.h"
 #include "archive/live.h"
 
 #include <stdatomic.h>
@@ -22,6 +23,9 @@ struct rp_archive {
     pthread_mutex_t write_lock;
     pthread_mutex_t turnstile; ///< Held while waiting for that, so that nobody has two turns first.
     rp_db *writer;
+    rp_disk disk;
+    bool uses_reserve; ///< In the present transaction.
+    _Atomic int64_t max_upload_bytes;
 
     pthread_mutex_t strays_lock; ///< Held to add a replay by slices, so that no sweep takes them.
 
@@ -39,6 +43,10 @@ struct rp_archive {
 /// Begins a transaction on a connection that is the caller's until rp_archive_finish().
 /// Never NULL, but it may have failed already.
 rp_db *rp_archive_begin(rp_archive *archive, rp_db_access access);
+
+/// Begins to write what must succeed even on a full disk: a removal, or the last commit.
+rp_db *rp_archive_begin_with_reserve(rp_archive *archive);
+
 bool rp_archive_finish(rp_archive *archive, rp_db *db, rp_error *error);
 
 /// For a new match.

@@ -5,9 +5,11 @@
 #include "archive/store.h"
 
 static const rp_time pruning_slice = 30 * RP_MILLISECOND;
+/// About what removing a match writes to the log beside its replay, in bytes.
+enum { REMOVAL_OVERHEAD = 16 << 10 };
 
 bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error) {
-    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    rp_db *db = rp_archive_begin_with_reserve(archive);
     int64_t key = rp_db_number(db, "SELECT key FROM matches WHERE id = ?", rp_text(id));
     if (key) {
         rp_store_remove(db, key);
@@ -25,11 +27,13 @@ bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error) {
 
 bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, rp_error *error) {
     rp_pruning next = *pruning;
-    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
-    for (rp_time deadline = rp_now() + pruning_slice; !next.done && rp_now() < deadline;) {
+    rp_db *db = rp_archive_begin_with_reserve(archive);
+    int64_t written = 0; // Bounded, so that it fits in the disk's reserve.
+    for (rp_time deadline = rp_now() + pruning_slice;
+         written < RP_SLICE_SIZE && rp_now() < deadline;) {
         rp_rows row =
             rp_db_query(db,
-                        "SELECT key, dated <= ? AND key NOT IN (SELECT match FROM bests)"
+                        "SELECT key, dated <= ? AND key NOT IN (SELECT match FROM bests), size"
                         " FROM matches WHERE key > ? ORDER BY key LIMIT 1",
                         rp_int(before), rp_int(next.last_key ? next.last_key : INT64_MIN));
         next.done = !rp_rows_next(row);
@@ -38,6 +42,7 @@ bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, 
         if (!rp_rows_int(row, 1)) continue;
         rp_store_remove(db, next.last_key);
         next.removed++;
+        written += rp_rows_int(row, 2) + REMOVAL_OVERHEAD;
     }
     if (!rp_archive_finish(archive, db, error)) return false;
     archive->removals += next.removed - pruning->removed;
@@ -53,7 +58,7 @@ void rp_archive_sweep(rp_archive *archive, const atomic_bool *cancelled) {
         int64_t key = rp_db_number(db, "SELECT match FROM strays");
         more = rp_archive_finish(archive, db, &ignored) && key;
         if (more) {
-            db = rp_archive_begin(archive, RP_DB_WRITE);
+            db = rp_archive_begin_with_reserve(archive);
             rp_parts_discard(db, key);
             more = rp_archive_finish(archive, db, &ignored);
         }

@@ -14,6 +14,8 @@ static const rp_time fold_interval = 30 * RP_SECOND;
 static const rp_time nap = 20 * RP_MILLISECOND;
 static const rp_time stop_patience = RP_SECOND;
 
+static const char cannot_save_name[] = "the server cannot save a new name now";
+
 /// Queued last.
 static rp_request stop_request;
 
@@ -22,6 +24,7 @@ typedef struct writer {
     rp_buffer waiting; ///< Of rp_request *: claims and ends, which are answered after a commit.
     bool urgent;       ///< Someone waits for the next commit.
     bool troubled;     ///< The last one failed.
+    bool stopping;
     rp_time next_commit, next_fold;
 } writer;
 
@@ -92,6 +95,11 @@ static void claim(writer *self, rp_request *request) {
     rp_db *db = rp_archive_begin(self->archive, RP_DB_READ);
     rp_claim_outcome outcome = rp_names_check(db, request, &reply.refusal);
     if (!rp_archive_finish(self->archive, db, &reply.refusal)) outcome = RP_CLAIM_REFUSED;
+    if (outcome == RP_CLAIM_FREE &&
+        !rp_disk_has_room(&self->archive->disk, RP_DISK_FOR_MATCHES, 0, &reply.refusal)) {
+        rp_error_set(&reply.refusal, "%s: %s", cannot_save_name, reply.refusal.message);
+        outcome = RP_CLAIM_REFUSED;
+    }
     reply.granted = outcome == RP_CLAIM_OWNED;
     if (outcome == RP_CLAIM_FREE && self->archive->registrar) {
         rp_queue_push(self->archive->registrar, request);
@@ -149,8 +157,8 @@ static void answer_waiting(writer *self, rp_reply *replies, const rp_error *fail
         }
         if (failure) {
             replies[i].new_names = 0;
-            replies[i].granted = rp_fail(
-                &replies[i].refusal, "the server cannot save a new name now: %s", failure->message);
+            replies[i].granted =
+                rp_fail(&replies[i].refusal, "%s: %s", cannot_save_name, failure->message);
         }
         rp_request_answer(requests[i], replies[i]);
     }
@@ -160,7 +168,8 @@ static void answer_waiting(writer *self, rp_reply *replies, const rp_error *fail
 static void save(writer *self, bool fold, rp_time now) {
     rp_archive *archive = self->archive;
     rp_error error;
-    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    rp_db *db = self->stopping ? rp_archive_begin_with_reserve(archive)
+                               : rp_archive_begin(archive, RP_DB_WRITE);
     rp_reply *replies = grant_claims(self, db);
     if (!db->failed) rp_journal_write(db, &archive->live, fold, now);
     // Only a real write shows that the trouble is over.
@@ -220,6 +229,7 @@ static void *run(void *context) {
         if (now >= self.next_commit || (self.urgent && !self.troubled)) commit(&self, now);
         rp_sleep(rp_min(now + nap, self.next_commit) - rp_now());
     }
+    self.stopping = true;
     rp_time deadline = rp_now() + stop_patience;
     commit(&self, rp_now());
     while (self.archive->unsaved_since && rp_now() < deadline) {
@@ -258,6 +268,8 @@ rp_archive_health rp_archive_health_now(rp_archive *archive) {
     pthread_mutex_lock(&archive->health_lock);
     rp_archive_health health = archive->health;
     pthread_mutex_unlock(&archive->health_lock);
+    if (!health.trouble.message[0])
+        rp_disk_has_room(&archive->disk, RP_DISK_FOR_MATCHES, 0, &health.trouble);
     rp_time since = archive->unsaved_since;
     health.lag = since ? rp_now() - since : 0;
     return health;

@@ -455,6 +455,18 @@ static void a_claim_past_its_limit_on_new_names_takes_none(void **state) {
     assert_true(reply.granted && !reply.new_names);
 }
 
+static void uploads_stop_at_the_limit_that_is_set(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){0}, 90);
+    play(f, 10);
+    rp_recording_abandon(&f->recording);
+    rp_archive_limit_uploads(f->place.archive, 10);
+    rp_intake upload = {rp_buffer_bytes(&f->recording.file), .max_hours = 1};
+    rp_archive_take_in(f->place.archive, &upload, 1, &(rp_rerunner){&f->place.library});
+    assert_int_equal(upload.outcome, RP_INTAKE_NO_ROOM);
+    assert_contains(upload.error.message, "limit of 10 bytes");
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -476,6 +488,7 @@ int main(void) {
         TEST(a_name_belongs_to_the_first_key_in_any_spelling),
         TEST(while_the_database_is_locked_nothing_new_shows_and_nothing_is_lost),
         TEST(a_claim_past_its_limit_on_new_names_takes_none),
+        TEST(uploads_stop_at_the_limit_that_is_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

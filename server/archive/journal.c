@@ -35,15 +35,20 @@ static void write_row(rp_db *db, rp_live *live, const rp_live_match *match) {
     rp_buffer object = {0};
     rp_live_object(live, match->id, &object);
     char *ending = match->ending ? rp_json_text(match->ending) : NULL;
+    json_t *latest =
+        match->latest && !ending ? rp_live_object_with(match, RP_STATUS_LIVE, match->latest) : NULL;
+    char *latest_text = latest ? rp_json_text(latest) : NULL;
     rp_db_run(
         db,
-        "INSERT INTO live (key, id, edition, rankable, delay, tick, reached_at, object, ending)"
-        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"
-        " ON CONFLICT DO UPDATE SET tick = ?6, reached_at = ?7, object = ?8, ending = ?9",
+        "INSERT INTO live (key, id, edition, rankable, delay, tick, reached_at, object, ending,"
+        " latest) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE"
+        " SET tick = ?6, reached_at = ?7, object = ?8, ending = ?9, latest = coalesce(?10, latest)",
         rp_int(match->key), rp_text(match->id), rp_int(match->edition->key),
         rp_int(match->listing.rankable), rp_int(match->listing.delay_seconds), rp_int(match->tick),
         rp_int(match->reached_at + live->clock_offset), rp_text((char *)object.data),
-        rp_text(ending));
+        rp_text(ending), rp_text(latest_text));
+    free(latest_text);
+    json_decref(latest);
     free(ending);
     rp_buffer_free(&object);
 }

@@ -30,6 +30,7 @@ void rp_live_match_free(rp_live_match *match) {
     rp_buffer_free(&match->unfolded);
     json_decref(match->ending);
     rp_facts_free(&match->facts);
+    free(match->latest);
     free(match->results);
     free(match->object);
     free(match);
@@ -103,6 +104,13 @@ static void merge_overdue_steps(rp_live_match *match, rp_time now) {
     first->next = second->next;
     if (!first->next) match->last_step = first;
     free_step(second);
+}
+
+void rp_live_note_results(rp_live_match *match, const rp_results *results) {
+    if (!results) return;
+    free(match->latest);
+    match->latest =
+        rp_duplicate(results, sizeof *results + results->player_count * sizeof *results->players);
 }
 
 void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now) {

@@ -35,6 +35,7 @@ typedef struct rp_live_match {
     size_t journaled;   ///< How many of those are in the journal.
     bool has_row;       ///< In the table `live`.
     bool unsaved;       ///< It has changed since the last commit.
+    rp_results *latest; ///< The newest that its host has sent, or NULL.
     json_t *ending;     ///< Its final object, once it has ended.
     rp_step *first_step, *last_step;
     rp_time results_due; ///< Of the last results that were kept.
@@ -66,6 +67,9 @@ void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object);
 /// Keeps an object as text, without the members that change all the time. It needs the lock once
 /// the match has been added.
 void rp_live_set_object(rp_live_match *match, const json_t *object);
+
+/// Keeps a copy of results, unless they are NULL, as the match's latest.
+void rp_live_note_results(rp_live_match *match, const rp_results *results);
 
 /// Adds a step, and takes over its `bytes` and `results`.
 void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now);

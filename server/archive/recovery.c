@@ -19,6 +19,7 @@ typedef struct survivor {
     char id[RP_MATCH_ID_SIZE];
     rp_live_match *match;
     json_t *object; ///< As it was last shown.
+    json_t *latest; ///< With the newest results that were stored.
     rp_buffer file;
     int64_t resumed_tick, stalls, crashes;
 } survivor;
@@ -49,6 +50,7 @@ static survivor *read_survivor(rp_archive *archive, rp_rows row) {
     found->resumed_tick = rp_rows_int(row, 9);
     found->stalls = rp_rows_int(row, 10);
     found->crashes = rp_rows_int(row, 11);
+    found->latest = rp_rows_json(row, 12);
     memcpy(found->id, match->id, sizeof found->id);
     rp_parts_read(row.db, match->key, 0, RP_MAX_REPLAY_SIZE, &found->file);
     match->folded = found->file.size;
@@ -63,7 +65,8 @@ static bool read_survivors(rp_archive *archive, rp_table *survivors, rp_error *e
     rp_rows rows = rp_db_query(
         db,
         "SELECT key, id, edition, rankable, delay, tick, reached_at, object, ending, resumed_tick,"
-        " stalls, crashes FROM live WHERE edition IN (SELECT key FROM editions) ORDER BY id");
+        " stalls, crashes, coalesce(latest, object) FROM live"
+        " WHERE edition IN (SELECT key FROM editions) ORDER BY id");
     while (rp_rows_next(rows)) {
         survivor *found = read_survivor(archive, rows);
         rp_table_add(survivors, found);
@@ -94,7 +97,8 @@ static void count_attempt(rp_archive *archive, const rp_table *survivors) {
     rp_blame_into(archive->lock_file);
 }
 
-/// Gives a match its end record. Without `game`, its results stay as they were last stored.
+/// Gives a match its end record. Without `game`, it has the results that were last stored.
+/// If those are from before its end, it says so and does not rank.
 static void interrupt(survivor *found, rp_outline *outline, const rp_game *game) {
     rp_live_match *match = found->match;
     rp_error error;
@@ -111,7 +115,12 @@ static void interrupt(survivor *found, rp_outline *outline, const rp_game *game)
     rp_results *results = ran ? rp_results_of(&last) : NULL;
     rp_match_free(&last);
     match->ending = results ? rp_live_object_with(match, RP_STATUS_INTERRUPTED, results)
-                            : json_deep_copy(found->object);
+                            : json_deep_copy(found->latest);
+    json_int_t results_tick = rp_member_int(match->ending, "ticks");
+    if (results_tick < match->tick) {
+        json_object_update_new(match->ending,
+                               json_pack("{sI sb}", "results_tick", results_tick, "ranked", false));
+    }
     rp_object_set_status(match->ending, match->edition, RP_STATUS_INTERRUPTED);
     json_object_update_new(match->ending,
                            json_pack("{sI si}", "ticks", (json_int_t)match->tick, "spectators", 0));
@@ -200,6 +209,7 @@ bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *c
         sound = sound && take_up(archive, found, resume, context, error);
         if (found->match) rp_live_match_free(found->match);
         json_decref(found->object);
+        json_decref(found->latest);
         rp_buffer_free(&found->file);
         free(found);
     }

@@ -50,6 +50,7 @@ static void begin(writer *self, rp_request *request, rp_time now) {
     match->reached_at = now;
     rp_buffer_append(&match->header, request->bytes.data, request->bytes.size);
     rp_buffer_append(&match->unfolded, request->bytes.data, request->bytes.size);
+    rp_live_note_results(match, request->results);
     note_unsaved(self, match, now);
     self->urgent = true;
 
@@ -74,6 +75,7 @@ static void append(writer *self, rp_request *request, rp_time now) {
         match->reached_at = now;
         note_unsaved(self, match, now);
     }
+    rp_live_note_results(match, request->results);
     if (ends) match->ending = rp_live_object_with(match, request->status, request->results);
     rp_live_add_step(match,
                      (rp_step){.due = now + match->listing.delay_seconds * RP_SECOND,
@@ -231,6 +233,8 @@ static void *run(void *context) {
     }
     self.stopping = true;
     rp_time deadline = rp_now() + stop_patience;
+    // A fold stores the latest results, which a match needs if its game is gone at the next start.
+    if (self.archive->live.matches.count) save(&self, true, rp_now());
     commit(&self, rp_now());
     while (self.archive->unsaved_since && rp_now() < deadline) {
         rp_sleep(commit_interval);

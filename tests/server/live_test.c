@@ -131,7 +131,7 @@ static rp_reply claim(fixture *f, uint8_t key, const char *name) {
 /// All that the public can learn of the match.
 typedef struct sighting {
     bool ended, fetched, called_ranked;
-    int64_t ticks, score, listed, listed_with_score, ranked;
+    int64_t ticks, results_tick, score, listed, listed_with_score, ranked;
     rp_feed_progress replay;
 } sighting;
 
@@ -156,6 +156,7 @@ static sighting look(fixture *f) {
     seen.ended = strcmp(rp_member_text(object, "status"), "live") != 0;
     seen.called_ranked = json_is_true(json_object_get(object, "ranked"));
     seen.ticks = rp_member_int(object, "ticks");
+    seen.results_tick = rp_member_int(object, "results_tick");
     seen.score = rp_member_int(object, "score");
     seen.listed = count_listed(f, 0);
     seen.listed_with_score = count_listed(f, 1);
@@ -402,6 +403,26 @@ static void a_match_that_never_advances_is_given_up(void **state) {
     assert_int_equal(restarts, 11);
 }
 
+static void a_match_that_is_closed_without_its_game_has_its_last_results(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){.rankable = true}, 1000);
+    play(f, 40);
+    while (!look(f).ended) restart(f);
+    sighting seen = look(f);
+    assert_true(seen.score == 20 && seen.ranked == 1 && !seen.results_tick);
+}
+
+static void results_from_before_the_end_say_so_and_do_not_rank(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){.rankable = true}, 1000);
+    play(f, 40);
+    post(f, (rp_request){RP_REQUEST_APPEND, .tick = 50, .status = RP_STATUS_LIVE});
+    while (!look(f).ended) restart(f);
+    sighting seen = look(f);
+    assert_true(seen.ticks == 50 && seen.results_tick == 40 && seen.score == 20);
+    assert_false(seen.called_ranked || seen.ranked);
+}
+
 static void a_name_belongs_to_the_first_key_in_any_spelling(void **state) {
     fixture *f = *state;
     assert_true(claim(f, 1, "Straße").granted);
@@ -485,6 +506,8 @@ int main(void) {
         TEST(a_host_is_offered_every_byte_and_the_last_tick),
         TEST(a_match_that_no_host_takes_is_closed_with_its_results),
         TEST(a_match_that_never_advances_is_given_up),
+        TEST(a_match_that_is_closed_without_its_game_has_its_last_results),
+        TEST(results_from_before_the_end_say_so_and_do_not_rank),
         TEST(a_name_belongs_to_the_first_key_in_any_spelling),
         TEST(while_the_database_is_locked_nothing_new_shows_and_nothing_is_lost),
         TEST(a_claim_past_its_limit_on_new_names_takes_none),

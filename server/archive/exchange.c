@@ -120,7 +120,9 @@ static void take_match(rp_archive *archive, rp_db *db, const rp_item *item) {
         db, "SELECT description, key FROM editions WHERE name = ? AND version = ?",
         rp_text(rp_member_text(object, "game")), rp_int(rp_member_int(object, "version")));
     if (!rp_rows_next(row) || strcmp(rp_member_text(object, "id"), item->name) != 0) {
-        if (!db->failed) rp_say(RP_ERROR, "match %s came without its game's edition", item->name);
+        if (!db->failed)
+            rp_say(RP_ERROR, "match %s came without its game's edition",
+                   rp_match_label_of(item->name, true).text);
         return;
     }
     rp_edition edition = {.key = rp_rows_int(row, 1), .description = rp_rows_json(row, 0)};
@@ -161,7 +163,10 @@ bool rp_exchange_take(rp_archive *archive, const rp_item *items, int count,
                       const rp_position *position, rp_error *error) {
     int removals = 0;
     rp_catalog *catalog = NULL;
-    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    bool only_removes = count > 0;
+    for (int i = 0; i < count; i++) only_removes &= !items[i].about;
+    rp_db *db = only_removes ? rp_archive_begin_with_reserve(archive)
+                             : rp_archive_begin(archive, RP_DB_WRITE);
     rp_db_run(db, "UPDATE cluster SET noting = 0");
     for (const rp_item *item = items; item < items + count; item++) {
         if (!item->about) {

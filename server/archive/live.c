@@ -30,6 +30,7 @@ void rp_live_match_free(rp_live_match *match) {
     rp_buffer_free(&match->unfolded);
     json_decref(match->ending);
     rp_facts_free(&match->facts);
+    free(match->latest);
     free(match->results);
     free(match->object);
     free(match);
@@ -105,6 +106,13 @@ static void merge_overdue_steps(rp_live_match *match, rp_time now) {
     free_step(second);
 }
 
+void rp_live_note_results(rp_live_match *match, const rp_results *results) {
+    if (!results) return;
+    free(match->latest);
+    match->latest =
+        rp_duplicate(results, sizeof *results + results->player_count * sizeof *results->players);
+}
+
 void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now) {
     rp_time spacing = match->listing.delay_seconds * RP_SECOND / MAX_WAITING_RESULTS;
     if (step.results && spacing > RP_SECOND && step.due < match->results_due + spacing) {
@@ -121,6 +129,14 @@ void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now) {
 
 bool rp_live_is_over(const rp_live_match *match, rp_time now) {
     return match->ending && match->last_step->due <= now;
+}
+
+bool rp_live_has_delays(const rp_live *live) {
+    for (int i = 0; i < live->matches.count; i++) {
+        const rp_live_match *match = rp_table_at(&live->matches, i);
+        if (match->listing.delay_seconds) return true;
+    }
+    return false;
 }
 
 static void show_first_step(rp_live *live, rp_live_match *match) {

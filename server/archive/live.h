@@ -35,6 +35,7 @@ typedef struct rp_live_match {
     size_t journaled;   ///< How many of those are in the journal.
     bool has_row;       ///< In the table `live`.
     bool unsaved;       ///< It has changed since the last commit.
+    rp_results *latest; ///< The newest that its host has sent, or NULL.
     json_t *ending;     ///< Its final object, once it has ended.
     rp_step *first_step, *last_step;
     rp_time results_due; ///< Of the last results that were kept.
@@ -51,6 +52,7 @@ typedef struct rp_live {
     pthread_mutex_t lock;
     rp_table matches;
     rp_feed *feed;
+    rp_time clock_offset; ///< Added to rp_now() for a time that is stored.
 } rp_live;
 
 void rp_live_init(rp_live *live, rp_feed *feed);
@@ -66,6 +68,9 @@ void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object);
 /// the match has been added.
 void rp_live_set_object(rp_live_match *match, const json_t *object);
 
+/// Keeps a copy of results, unless they are NULL, as the match's latest.
+void rp_live_note_results(rp_live_match *match, const rp_results *results);
+
 /// Adds a step, and takes over its `bytes` and `results`.
 void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now);
 
@@ -75,6 +80,8 @@ json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
 
 /// Whether the match has ended, and all of it may be shown.
 bool rp_live_is_over(const rp_live_match *match, rp_time now);
+
+bool rp_live_has_delays(const rp_live *live);
 
 /// Shows the steps that are due, and frees the matches that are over. All must be stored by now.
 void rp_live_show(rp_live *live, rp_time now);

@@ -19,9 +19,14 @@ typedef struct survivor {
     char id[RP_MATCH_ID_SIZE];
     rp_live_match *match;
     json_t *object; ///< As it was last shown.
+    json_t *latest; ///< With the newest results that were stored.
     rp_buffer file;
     int64_t resumed_tick, stalls, crashes;
 } survivor;
+
+static rp_match_label label_of(const rp_live_match *match) {
+    return rp_match_label_of(match->id, match->listing.is_private);
+}
 
 static const rp_edition *edition_by_key(const rp_catalog *catalog, int64_t key) {
     const rp_edition *edition = catalog->editions;
@@ -39,12 +44,13 @@ static survivor *read_survivor(rp_archive *archive, rp_rows row) {
                                   .rankable = rp_rows_int(row, 3),
                                   .delay_seconds = (int)rp_rows_int(row, 4)};
     match->tick = (uint32_t)rp_rows_int(row, 5);
-    match->reached_at = rp_journal_time(rp_rows_int(row, 6));
+    match->reached_at = rp_rows_int(row, 6) - archive->live.clock_offset;
     found->object = rp_rows_json(row, 7);
     match->ending = rp_rows_text(row, 8) ? rp_rows_json(row, 8) : NULL;
     found->resumed_tick = rp_rows_int(row, 9);
     found->stalls = rp_rows_int(row, 10);
     found->crashes = rp_rows_int(row, 11);
+    found->latest = rp_rows_json(row, 12);
     memcpy(found->id, match->id, sizeof found->id);
     rp_parts_read(row.db, match->key, 0, RP_MAX_REPLAY_SIZE, &found->file);
     match->folded = found->file.size;
@@ -55,16 +61,18 @@ static survivor *read_survivor(rp_archive *archive, rp_rows row) {
 static bool read_survivors(rp_archive *archive, rp_table *survivors, rp_error *error) {
     rp_table matches = {0};
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    rp_journal_resume_clock(db, &archive->live);
     rp_rows rows = rp_db_query(
         db,
         "SELECT key, id, edition, rankable, delay, tick, reached_at, object, ending, resumed_tick,"
-        " stalls, crashes FROM live WHERE edition IN (SELECT key FROM editions) ORDER BY id");
+        " stalls, crashes, coalesce(latest, object) FROM live"
+        " WHERE edition IN (SELECT key FROM editions) ORDER BY id");
     while (rp_rows_next(rows)) {
         survivor *found = read_survivor(archive, rows);
         rp_table_add(survivors, found);
         rp_table_add(&matches, found->match);
     }
-    rp_journal_read(db, &matches);
+    rp_journal_read(db, &archive->live, &matches);
     rp_table_free(&matches);
     return rp_archive_finish(archive, db, error);
 }
@@ -89,7 +97,8 @@ static void count_attempt(rp_archive *archive, const rp_table *survivors) {
     rp_blame_into(archive->lock_file);
 }
 
-/// Gives a match its end record. Without `game`, its results stay as they were last stored.
+/// Gives a match its end record. Without `game`, it has the results that were last stored.
+/// If those are from before its end, it says so and does not rank.
 static void interrupt(survivor *found, rp_outline *outline, const rp_game *game) {
     rp_live_match *match = found->match;
     rp_error error;
@@ -106,7 +115,12 @@ static void interrupt(survivor *found, rp_outline *outline, const rp_game *game)
     rp_results *results = ran ? rp_results_of(&last) : NULL;
     rp_match_free(&last);
     match->ending = results ? rp_live_object_with(match, RP_STATUS_INTERRUPTED, results)
-                            : json_deep_copy(found->object);
+                            : json_deep_copy(found->latest);
+    json_int_t results_tick = rp_member_int(match->ending, "ticks");
+    if (results_tick < match->tick) {
+        json_object_update_new(match->ending,
+                               json_pack("{sI sb}", "results_tick", results_tick, "ranked", false));
+    }
     rp_object_set_status(match->ending, match->edition, RP_STATUS_INTERRUPTED);
     json_object_update_new(match->ending,
                            json_pack("{sI si}", "ticks", (json_int_t)match->tick, "spectators", 0));
@@ -158,9 +172,10 @@ static void resume_or_interrupt(survivor *found, rp_outline *outline, rp_resume_
     }
     if (game &&
         resume(context, rp_buffer_bytes(&found->file), match->tick, match->listing, &cause)) {
-        rp_say(RP_INFO, "match %s waits for its players at tick %u", match->id, match->tick);
+        rp_say(RP_INFO, "match %s waits for its players at tick %u", label_of(match).text,
+               match->tick);
     } else {
-        rp_say(RP_WARNING, "match %s is interrupted: %s", match->id, cause.message);
+        rp_say(RP_WARNING, "match %s is interrupted: %s", label_of(match).text, cause.message);
         interrupt(found, outline, game);
     }
     rp_blame(NULL);
@@ -173,7 +188,7 @@ static bool take_up(rp_archive *archive, survivor *found, rp_resume_function *re
     rp_buffer_append(&found->file, match->unfolded.data, match->unfolded.size);
     if (!rp_replay_outline(rp_buffer_bytes(&found->file), &outline, error) ||
         (outline.end.offset < found->file.size && !rp_fail(error, "its last record is cut"))) {
-        return rp_fail_in(error, match->id);
+        return rp_fail_in(error, label_of(match).text);
     }
     rp_buffer_append(&match->header, found->file.data, outline.log_offset);
     if (!match->ending) resume_or_interrupt(found, &outline, resume, context);
@@ -194,6 +209,7 @@ bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *c
         sound = sound && take_up(archive, found, resume, context, error);
         if (found->match) rp_live_match_free(found->match);
         json_decref(found->object);
+        json_decref(found->latest);
         rp_buffer_free(&found->file);
         free(found);
     }

@@ -1,11 +1,12 @@
 // What a host asks of the archive, and what it hears back. Both travel by queue, so that the tick
-// thread never waits for the disk. The archive takes requests in order.
+// thread never waits for the disk. The archive takes each queue's requests in order.
 #pragma once
 
 #include "format/results.h"
 #include "net/secure.h"
 #include "sys/queue.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /// How the server offers a match. The replay's header does not say.
@@ -14,6 +15,19 @@ typedef struct rp_listing {
     bool rankable; ///< Public, with preset options and no chosen seed. A bot seat still unranks it.
     int delay_seconds; ///< How far behind the players everyone else is kept.
 } rp_listing;
+
+typedef struct rp_match_label {
+    char text[RP_MATCH_ID_SIZE];
+} rp_match_label;
+
+/// What the log calls a match. A private one's id is the secret that opens it, so only its start is
+/// given. A match that might be private counts as such.
+static inline rp_match_label rp_match_label_of(const char *id, bool is_private) {
+    rp_match_label label;
+    snprintf(label.text, sizeof label.text, "%.*s%s", is_private ? 4 : RP_MATCH_ID_LENGTH, id,
+             is_private ? "..." : "");
+    return label;
+}
 
 typedef enum rp_request_kind {
     /// A match starts: `id`, `listing`, `results`, and its header as `bytes`. The header's game and
@@ -24,9 +38,11 @@ typedef enum rp_request_kind {
     /// record, and the reply comes when all is on disk.
     RP_REQUEST_APPEND,
     /// `key` wants to play under the names in `bytes`, which are clean and each end with a NUL.
-    /// Gives it those that are free. Refused if one is another's or banned, or the key is banned.
+    /// Gives it those that are free. Refused if one is another's or banned, or the key is banned,
+    /// or if it `has_name_limit` and more than `max_new_names` are free.
     RP_REQUEST_CLAIM,
-    /// Asks for all of the ended match `id`.
+    /// Asks for up to `max_size` bytes of the ended match `id`, from `offset`. It goes to the queue
+    /// of fetches. Refused if the match is live, or has been deleted.
     RP_REQUEST_FETCH,
 } rp_request_kind;
 
@@ -41,6 +57,9 @@ typedef struct rp_request {
     rp_results *results; ///< Or NULL.
     rp_listing listing;
     uint8_t key[RP_KEY_SIZE];
+    bool has_name_limit;
+    int max_new_names;
+    size_t offset, max_size; ///< Of a fetch. A `max_size` of 0 asks for all.
 } rp_request;
 
 typedef struct rp_reply {
@@ -48,7 +67,9 @@ typedef struct rp_reply {
     uint64_t ticket;
     bool granted;
     rp_error refusal;
-    rp_buffer bytes; ///< Of a fetch.
+    int new_names; ///< That a claim took. In a cluster, even one that is refused may have won some.
+    rp_buffer bytes;   ///< Of a fetch: the piece, which is empty past the end.
+    size_t total_size; ///< Of a fetch: the whole replay's.
 } rp_reply;
 
 // Each takes `void *` so as to fit rp_queue_destroy().

@@ -1,8 +1,8 @@
 // The thread that takes hosts' requests, and commits all matches together.
+#include "archive/fetch.h"
 #include "archive/internal.h"
 #include "archive/journal.h"
 #include "archive/names.h"
-#include "archive/read.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
 
@@ -14,6 +14,8 @@ static const rp_time fold_interval = 30 * RP_SECOND;
 static const rp_time nap = 20 * RP_MILLISECOND;
 static const rp_time stop_patience = RP_SECOND;
 
+static const char cannot_save_name[] = "the server cannot save a new name now";
+
 /// Queued last.
 static rp_request stop_request;
 
@@ -22,6 +24,7 @@ typedef struct writer {
     rp_buffer waiting; ///< Of rp_request *: claims and ends, which are answered after a commit.
     bool urgent;       ///< Someone waits for the next commit.
     bool troubled;     ///< The last one failed.
+    bool stopping;
     rp_time next_commit, next_fold;
 } writer;
 
@@ -47,6 +50,7 @@ static void begin(writer *self, rp_request *request, rp_time now) {
     match->reached_at = now;
     rp_buffer_append(&match->header, request->bytes.data, request->bytes.size);
     rp_buffer_append(&match->unfolded, request->bytes.data, request->bytes.size);
+    rp_live_note_results(match, request->results);
     note_unsaved(self, match, now);
     self->urgent = true;
 
@@ -59,7 +63,8 @@ static void begin(writer *self, rp_request *request, rp_time now) {
 static void append(writer *self, rp_request *request, rp_time now) {
     rp_live_match *match = rp_table_find(&self->archive->live.matches, request->id);
     if (!match || match->ending) {
-        rp_say(RP_ERROR, "a host added to match %s, which is not being played", request->id);
+        rp_say(RP_ERROR, "a host added to match %s, which is not being played",
+               rp_match_label_of(request->id, true).text);
         rp_request_free(request);
         return;
     }
@@ -70,6 +75,7 @@ static void append(writer *self, rp_request *request, rp_time now) {
         match->reached_at = now;
         note_unsaved(self, match, now);
     }
+    rp_live_note_results(match, request->results);
     if (ends) match->ending = rp_live_object_with(match, request->status, request->results);
     rp_live_add_step(match,
                      (rp_step){.due = now + match->listing.delay_seconds * RP_SECOND,
@@ -91,6 +97,11 @@ static void claim(writer *self, rp_request *request) {
     rp_db *db = rp_archive_begin(self->archive, RP_DB_READ);
     rp_claim_outcome outcome = rp_names_check(db, request, &reply.refusal);
     if (!rp_archive_finish(self->archive, db, &reply.refusal)) outcome = RP_CLAIM_REFUSED;
+    if (outcome == RP_CLAIM_FREE &&
+        !rp_disk_has_room(&self->archive->disk, RP_DISK_FOR_MATCHES, 0, &reply.refusal)) {
+        rp_error_set(&reply.refusal, "%s: %s", cannot_save_name, reply.refusal.message);
+        outcome = RP_CLAIM_REFUSED;
+    }
     reply.granted = outcome == RP_CLAIM_OWNED;
     if (outcome == RP_CLAIM_FREE && self->archive->registrar) {
         rp_queue_push(self->archive->registrar, request);
@@ -101,24 +112,12 @@ static void claim(writer *self, rp_request *request) {
     }
 }
 
-static void fetch(writer *self, rp_request *request) {
-    rp_reply reply = {0};
-    rp_source source;
-    if (rp_source_open(&source, self->archive, request->id, false, &reply.refusal) == RP_FOUND) {
-        reply.granted = source.live ? rp_fail(&reply.refusal, "match %s is still live", request->id)
-                                    : rp_source_read(&source, 0, source.progress.size, &reply.bytes,
-                                                     &reply.refusal);
-        rp_source_close(&source);
-    }
-    rp_request_answer(request, reply);
-}
-
 static void take(writer *self, rp_request *request, rp_time now) {
     switch (request->kind) {
     case RP_REQUEST_BEGIN: begin(self, request, now); break;
     case RP_REQUEST_APPEND: append(self, request, now); break;
     case RP_REQUEST_CLAIM: claim(self, request); break;
-    case RP_REQUEST_FETCH: fetch(self, request); break;
+    case RP_REQUEST_FETCH: rp_queue_push(self->archive->fetches, request); break;
     }
 }
 
@@ -144,7 +143,7 @@ static rp_reply *grant_claims(writer *self, rp_db *db) {
         // Two may want the same name in one commit.
         replies[i].granted =
             !is_claim || rp_names_check(db, request, &replies[i].refusal) != RP_CLAIM_REFUSED;
-        if (is_claim && replies[i].granted) rp_names_grant(db, request);
+        if (is_claim && replies[i].granted) replies[i].new_names = rp_names_grant(db, request);
     }
     return replies;
 }
@@ -159,8 +158,9 @@ static void answer_waiting(writer *self, rp_reply *replies, const rp_error *fail
             continue;
         }
         if (failure) {
-            replies[i].granted = rp_fail(
-                &replies[i].refusal, "the server cannot save a new name now: %s", failure->message);
+            replies[i].new_names = 0;
+            replies[i].granted =
+                rp_fail(&replies[i].refusal, "%s: %s", cannot_save_name, failure->message);
         }
         rp_request_answer(requests[i], replies[i]);
     }
@@ -170,7 +170,8 @@ static void answer_waiting(writer *self, rp_reply *replies, const rp_error *fail
 static void save(writer *self, bool fold, rp_time now) {
     rp_archive *archive = self->archive;
     rp_error error;
-    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    rp_db *db = self->stopping ? rp_archive_begin_with_reserve(archive)
+                               : rp_archive_begin(archive, RP_DB_WRITE);
     rp_reply *replies = grant_claims(self, db);
     if (!db->failed) rp_journal_write(db, &archive->live, fold, now);
     // Only a real write shows that the trouble is over.
@@ -197,7 +198,7 @@ static bool any_is_over(const rp_live *live, rp_time now) {
 static void commit(writer *self, rp_time now) {
     rp_archive *archive = self->archive;
     if (archive->unsaved_since || self->waiting.size || self->troubled ||
-        any_is_over(&archive->live, now)) {
+        rp_live_has_delays(&archive->live) || any_is_over(&archive->live, now)) {
         save(self, now >= self->next_fold, now);
     } else {
         rp_live_show(&archive->live, now);
@@ -230,7 +231,10 @@ static void *run(void *context) {
         if (now >= self.next_commit || (self.urgent && !self.troubled)) commit(&self, now);
         rp_sleep(rp_min(now + nap, self.next_commit) - rp_now());
     }
+    self.stopping = true;
     rp_time deadline = rp_now() + stop_patience;
+    // A fold stores the latest results, which a match needs if its game is gone at the next start.
+    if (self.archive->live.matches.count) save(&self, true, rp_now());
     commit(&self, rp_now());
     while (self.archive->unsaved_since && rp_now() < deadline) {
         rp_sleep(commit_interval);
@@ -249,13 +253,15 @@ bool rp_archive_start(rp_archive *archive, rp_resume_function *resume, void *con
     writer *self = RP_NEW(writer);
     self->archive = archive;
     commit(self, rp_now()); // So that the first visitor finds the live matches as they were.
-    archive->thread = rp_thread_start(run, self);
+    archive->writer_thread = rp_thread_start(run, self);
+    archive->fetch_thread = rp_fetcher_start(archive);
     return true;
 }
 
 bool rp_archive_stop(rp_archive *archive, rp_error *error) {
     rp_queue_push(archive->requests, &stop_request);
-    pthread_join(archive->thread, NULL);
+    pthread_join(archive->writer_thread, NULL);
+    rp_fetcher_stop(archive, archive->fetch_thread);
     rp_archive_health health = rp_archive_health_now(archive);
     return !archive->unsaved_since ||
            rp_fail(error, "the last %.1f seconds of the live matches are lost: %s",
@@ -266,6 +272,8 @@ rp_archive_health rp_archive_health_now(rp_archive *archive) {
     pthread_mutex_lock(&archive->health_lock);
     rp_archive_health health = archive->health;
     pthread_mutex_unlock(&archive->health_lock);
+    if (!health.trouble.message[0])
+        rp_disk_has_room(&archive->disk, RP_DISK_FOR_MATCHES, 0, &health.trouble);
     rp_time since = archive->unsaved_since;
     health.lag = since ? rp_now() - since : 0;
     return health;

@@ -1,4 +1,5 @@
 // The archive's writer, with this test as its host.
+#include "archive/change.h"
 #include "archive/read.h"
 #include "population.h"
 #include "support/testing.h"
@@ -66,7 +67,10 @@ static int tear_down(void **state) {
 static void post(fixture *f, rp_request request) {
     request.replies = f->replies;
     rp_copy_text(request.id, sizeof request.id, id);
-    rp_queue_push(rp_archive_requests(f->place.archive), rp_duplicate(&request, sizeof request));
+    rp_archive *archive = f->place.archive;
+    rp_queue_push(request.kind == RP_REQUEST_FETCH ? rp_archive_fetches(archive)
+                                                   : rp_archive_requests(archive),
+                  rp_duplicate(&request, sizeof request));
 }
 
 static void post_progress(fixture *f, rp_request request) {
@@ -87,6 +91,9 @@ static void begin_mode(fixture *f, const char *mode, rp_listing listing, int len
     rp_copy_text(header.id, sizeof header.id, id);
     assert_true(rp_recording_start(&f->recording, game, &header, &(rp_error){""}));
     post_progress(f, (rp_request){RP_REQUEST_BEGIN, .listing = listing});
+    rp_buffer object = {0};
+    while (!rp_live_object(&f->place.archive->live, id, &object)) rp_sleep(RP_MILLISECOND);
+    rp_buffer_free(&object);
 }
 
 static void begin(fixture *f, rp_listing listing, int length) {
@@ -124,7 +131,7 @@ static rp_reply claim(fixture *f, uint8_t key, const char *name) {
 /// All that the public can learn of the match.
 typedef struct sighting {
     bool ended, fetched, called_ranked;
-    int64_t ticks, score, listed, listed_with_score, ranked;
+    int64_t ticks, results_tick, score, listed, listed_with_score, ranked;
     rp_feed_progress replay;
 } sighting;
 
@@ -142,13 +149,14 @@ static sighting look(fixture *f) {
     rp_error error;
     rp_buffer bytes = {0};
     rp_source source;
-    sighting seen = {.fetched = ask(f, (rp_request){RP_REQUEST_FETCH}).granted};
+    sighting seen = {.fetched = ask(f, (rp_request){RP_REQUEST_FETCH, .max_size = 1}).granted};
     assert_int_equal(rp_archive_object(archive, id, &bytes, &error), RP_FOUND);
     json_t *object = json_loadb((char *)bytes.data, bytes.size, JSON_REJECT_DUPLICATES, NULL);
     assert_non_null(object);
     seen.ended = strcmp(rp_member_text(object, "status"), "live") != 0;
     seen.called_ranked = json_is_true(json_object_get(object, "ranked"));
     seen.ticks = rp_member_int(object, "ticks");
+    seen.results_tick = rp_member_int(object, "results_tick");
     seen.score = rp_member_int(object, "score");
     seen.listed = count_listed(f, 0);
     seen.listed_with_score = count_listed(f, 1);
@@ -192,6 +200,42 @@ static void a_match_is_shown_as_it_grows_and_then_ranks(void **state) {
     assert_true(seen.ended && seen.score == 45 && seen.listed == 1 && seen.ranked == 1 &&
                 seen.fetched);
     assert_true(seen.replay.size == f->sent && seen.replay.ended);
+}
+
+static void assert_piece(fixture *f, size_t offset, size_t max_size) {
+    post(f, (rp_request){RP_REQUEST_FETCH, .offset = offset, .max_size = max_size});
+    rp_reply *reply = rp_queue_pop(f->replies, 60 * RP_SECOND);
+    rp_bytes file = rp_buffer_bytes(&f->recording.file);
+    rp_bytes expected = rp_bytes_up_to(rp_bytes_from(file, offset), max_size);
+    assert_true(reply && reply->granted);
+    assert_int_equal(reply->total_size, file.size);
+    assert_int_equal(reply->bytes.size, expected.size);
+    assert_memory_equal(reply->bytes.data, expected.data, expected.size);
+    rp_reply_free(reply);
+}
+
+static void an_ended_match_is_fetched_in_pieces_until_it_is_deleted(void **state) {
+    fixture *f = *state;
+    rp_error error;
+    begin(f, (rp_listing){0}, 100000);
+    play(f, 100000);
+    assert_true(await_reply(f).granted);
+    assert_true(f->sent > 1 << 16); // So that it is stored in several parts.
+
+    // Meanwhile the writer waits for its turn, to store a name.
+    rp_db *db = rp_archive_begin(f->place.archive, RP_DB_WRITE);
+    rp_request request = {RP_REQUEST_CLAIM};
+    rp_buffer_append(&request.bytes, "ada", sizeof "ada");
+    post(f, request);
+    for (size_t offset = 0; offset < f->sent + 9999; offset += 9999) assert_piece(f, offset, 9999);
+    assert_piece(f, SIZE_MAX, 1);
+    assert_true(rp_archive_finish(f->place.archive, db, &error));
+    assert_true(await_reply(f).granted);
+
+    assert_true(rp_archive_delete(f->place.archive, id, &error));
+    rp_reply reply = ask(f, (rp_request){RP_REQUEST_FETCH, .offset = 9999, .max_size = 9999});
+    assert_false(reply.granted);
+    assert_contains(reply.refusal.message, "no such match");
 }
 
 static void an_abandoned_score_ranks(void **state) {
@@ -261,6 +305,47 @@ static void a_delay_hides_a_saved_ending_across_restarts(void **state) {
     assert_only_the_header_shows(look(f), header_size);
 }
 
+/// To the archive, stored times that all move back are a clock that has moved on.
+static void restart_with_clock_moved(fixture *f, rp_time change) {
+    rp_error error;
+    stop(f);
+    rp_db *db = rp_db_open(f->place.database.text, RP_DB_WRITE, &error);
+    rp_db_run(db, "UPDATE live SET reached_at = reached_at - ?", rp_int(change));
+    rp_db_run(db, "UPDATE journal SET written_at = written_at - ?", rp_int(change));
+    assert_true(rp_db_finish(db, &error));
+    rp_db_close(db);
+    site_reopen(&f->place);
+    start(f);
+    f->recording.match.game = f->place.library.modules[0].game;
+}
+
+static void a_delay_holds_whichever_way_the_clock_is_set(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){.rankable = true, .delay_seconds = 1800}, 90);
+    size_t header_size = f->sent;
+    play(f, 30);
+    restart_with_clock_moved(f, 3600 * RP_SECOND);
+    assert_only_the_header_shows(look(f), header_size);
+    play(f, 60);
+    assert_true(await_reply(f).granted);
+    restart_with_clock_moved(f, -7200 * RP_SECOND);
+    assert_only_the_header_shows(look(f), header_size);
+    restart_with_clock_moved(f, 7200 * RP_SECOND);
+    assert_only_the_header_shows(look(f), header_size);
+}
+
+static void a_restart_takes_back_nothing_that_a_delay_has_let_out(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){.delay_seconds = 600}, 72000);
+    play(f, 72000);
+    assert_true(await_reply(f).granted);
+    restart(f);
+    sighting before = look_until(f, look(f).ticks + 40, false);
+    restart_with_clock_moved(f, -3600 * RP_SECOND);
+    // The steps are cut anew, a tenth of a second each.
+    assert_true(look(f).ticks >= before.ticks - 6);
+}
+
 static void a_delayed_ending_comes_out_when_its_time_is_up(void **state) {
     fixture *f = *state;
     begin(f, (rp_listing){.rankable = true, .delay_seconds = 1}, 90);
@@ -318,6 +403,26 @@ static void a_match_that_never_advances_is_given_up(void **state) {
     assert_int_equal(restarts, 11);
 }
 
+static void a_match_that_is_closed_without_its_game_has_its_last_results(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){.rankable = true}, 1000);
+    play(f, 40);
+    while (!look(f).ended) restart(f);
+    sighting seen = look(f);
+    assert_true(seen.score == 20 && seen.ranked == 1 && !seen.results_tick);
+}
+
+static void results_from_before_the_end_say_so_and_do_not_rank(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){.rankable = true}, 1000);
+    play(f, 40);
+    post(f, (rp_request){RP_REQUEST_APPEND, .tick = 50, .status = RP_STATUS_LIVE});
+    while (!look(f).ended) restart(f);
+    sighting seen = look(f);
+    assert_true(seen.ticks == 50 && seen.results_tick == 40 && seen.score == 20);
+    assert_false(seen.called_ranked || seen.ranked);
+}
+
 static void a_name_belongs_to_the_first_key_in_any_spelling(void **state) {
     fixture *f = *state;
     assert_true(claim(f, 1, "Straße").granted);
@@ -352,23 +457,61 @@ static void while_the_database_is_locked_nothing_new_shows_and_nothing_is_lost(v
     assert_string_equal(rp_archive_health_now(f->place.archive).trouble.message, "");
 }
 
+static rp_reply claim_three(fixture *f, int max_new_names) {
+    rp_request request = {RP_REQUEST_CLAIM, .key = {1}, .has_name_limit = true,
+                          .max_new_names = max_new_names};
+    rp_buffer_append(&request.bytes, "one\0two\0three", sizeof "one\0two\0three");
+    return ask(f, request);
+}
+
+static void a_claim_past_its_limit_on_new_names_takes_none(void **state) {
+    fixture *f = *state;
+    assert_int_equal(claim(f, 1, "one").new_names, 1);
+    rp_reply reply = claim_three(f, 1);
+    assert_false(reply.granted || reply.new_names);
+    assert_contains(reply.refusal.message, "too many new names");
+    reply = claim_three(f, 2);
+    assert_true(reply.granted && reply.new_names == 2);
+    reply = claim_three(f, 0);
+    assert_true(reply.granted && !reply.new_names);
+}
+
+static void uploads_stop_at_the_limit_that_is_set(void **state) {
+    fixture *f = *state;
+    begin(f, (rp_listing){0}, 90);
+    play(f, 10);
+    rp_recording_abandon(&f->recording);
+    rp_archive_limit_uploads(f->place.archive, 10);
+    rp_intake upload = {rp_buffer_bytes(&f->recording.file), .max_hours = 1};
+    rp_archive_take_in(f->place.archive, &upload, 1, &(rp_rerunner){&f->place.library});
+    assert_int_equal(upload.outcome, RP_INTAKE_NO_ROOM);
+    assert_contains(upload.error.message, "limit of 10 bytes");
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_match_is_shown_as_it_grows_and_then_ranks),
+        TEST(an_ended_match_is_fetched_in_pieces_until_it_is_deleted),
         TEST(an_abandoned_score_ranks),
         TEST(an_abandoned_race_loses_its_rank),
         TEST(an_interrupted_race_loses_its_rank),
         TEST(a_private_match_is_reached_only_by_its_id),
         TEST(a_delay_hides_a_saved_ending_across_restarts),
+        TEST(a_delay_holds_whichever_way_the_clock_is_set),
+        TEST(a_restart_takes_back_nothing_that_a_delay_has_let_out),
         TEST(a_delayed_ending_comes_out_when_its_time_is_up),
         TEST(after_a_restart_what_was_past_its_delay_shows_at_once),
         TEST(a_host_is_offered_every_byte_and_the_last_tick),
         TEST(a_match_that_no_host_takes_is_closed_with_its_results),
         TEST(a_match_that_never_advances_is_given_up),
+        TEST(a_match_that_is_closed_without_its_game_has_its_last_results),
+        TEST(results_from_before_the_end_say_so_and_do_not_rank),
         TEST(a_name_belongs_to_the_first_key_in_any_spelling),
         TEST(while_the_database_is_locked_nothing_new_shows_and_nothing_is_lost),
+        TEST(a_claim_past_its_limit_on_new_names_takes_none),
+        TEST(uploads_stop_at_the_limit_that_is_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,10 +7,6 @@
 #include <sodium.h>
 #include <string.h>
 
-// How long the server may be silent. In a match that is less than the server allows the client, so
-// a player can be back before anyone sees them go.
-static const rp_time playing_silence = 3 * RP_SECOND, idle_silence = 8 * RP_SECOND;
-
 static const rp_time farewell_patience = 700 * RP_MILLISECOND;
 
 rp_client *rp_client_create(const rp_client_config *config, rp_network *network,
@@ -88,6 +84,11 @@ static bool take_news(rp_client *client, rp_news news, const rp_message *message
     }
 }
 
+/// Play goes on while a lost link is replaced, as far as the prediction may.
+static bool has_match(const rp_client *client) {
+    return client->seated || (client->errand == RP_ERRAND_JOIN && client->stint);
+}
+
 void rp_client_receive(rp_client *client, rp_time now) {
     rp_message message;
     rp_datagram update;
@@ -96,12 +97,11 @@ void rp_client_receive(rp_client *client, rp_time now) {
     while (!client->failed) {
         bool playing = client->seated && client->stint->stage != RP_STINT_FINISHED;
         rp_news news =
-            rp_connection_poll(&client->connection, now, playing ? playing_silence : idle_silence,
-                               &message, &update, &error);
+            rp_connection_poll(&client->connection, now, playing, &message, &update, &error);
         if (news == RP_NO_NEWS) break;
         if (!take_news(client, news, &message, &update, &error)) fail(client, &error);
     }
-    if (client->seated && !rp_stint_settle(client->stint, &client->connection, now, &error)) {
+    if (has_match(client) && !rp_stint_settle(client->stint, &client->connection, now, &error)) {
         fail(client, &error);
     }
     if (client->stale_stint && client->stint->stage != RP_STINT_LOADING) {
@@ -111,11 +111,11 @@ void rp_client_receive(rp_client *client, rp_time now) {
 }
 
 bool rp_client_tick_due(rp_client *client, rp_time now) {
-    return client->seated && rp_stint_tick_due(client->stint, now);
+    return has_match(client) && rp_stint_tick_due(client->stint, now);
 }
 
 void rp_client_advance(rp_client *client, const rp_input *inputs) {
-    if (client->seated) rp_stint_advance(client->stint, inputs);
+    if (has_match(client)) rp_stint_advance(client->stint, inputs);
 }
 
 void rp_client_send(rp_client *client, rp_time now) {
@@ -126,7 +126,7 @@ void rp_client_send(rp_client *client, rp_time now) {
 
 void rp_client_wait(rp_client *client, rp_time patience) {
     const rp_stint *stint = client->stint;
-    if (client->seated && rp_stint_is_running(stint) && rp_rollback_can_advance(&stint->rollback)) {
+    if (has_match(client) && rp_stint_is_ticking(stint)) {
         patience = rp_min(patience, rp_pace_time_of(&stint->pace, stint->rollback.tick) - rp_now());
     }
     rp_network *network = client->connection.post.network;

@@ -9,6 +9,10 @@ static const rp_time dial_patience = 2 * RP_SECOND;
 static const rp_time handshake_patience = 8 * RP_SECOND;
 /// A server that has been heard from is there, and worth more tries than one that never answered.
 static const rp_time patience_once_heard = 30 * RP_SECOND;
+/// For how long the server may be silent.
+static const rp_time playing_silence = 3 * RP_SECOND, idle_silence = 8 * RP_SECOND;
+/// When a spare link is dialled, and how long the old one has to answer once the spare is open.
+static const rp_time worrying_silence = 400 * RP_MILLISECOND, last_chance = 80 * RP_MILLISECOND;
 static const rp_time redial_pause = 250 * RP_MILLISECOND;
 static const rp_time ping_spacing = 1100 * RP_MILLISECOND; ///< Longer than a player ever pauses.
 static const rp_time loss_memory = 15 * RP_SECOND;
@@ -31,6 +35,25 @@ void rp_connection_note_round_trip(rp_connection *connection, rp_time sample) {
 
 void rp_connection_note_loss(rp_connection *connection, rp_time now) {
     connection->lossy_until = now + loss_memory;
+}
+
+rp_time rp_connection_patience(const rp_connection *connection) {
+    return (connection->round_trip + (rp_time)(connection->loss * RP_SECOND)) * 3 / 2;
+}
+
+bool rp_connection_is_probing(const rp_connection *connection) {
+    return connection->spare_dialled_at;
+}
+
+static void drop_spare(rp_connection *connection) {
+    if (!connection->spare_dialled_at) return;
+    connection->post.network->hang_up(connection->post.network, !connection->link);
+    connection->spare_dialled_at = connection->spare_opened_at = 0;
+}
+
+static void hear(rp_connection *connection, rp_time now) {
+    connection->heard_at = now;
+    drop_spare(connection);
 }
 
 /// Takes HOST, HOST:PORT or the server's web address, as it may be typed or pasted.
@@ -78,12 +101,12 @@ void rp_connection_open(rp_connection *connection, rp_time patience) {
 
 void rp_connection_send(rp_connection *connection, rp_message *message) {
     if (connection->stage != RP_CONNECTION_UP) return;
-    rp_post_message(&connection->post, 0, &connection->secure, message);
+    rp_post_message(&connection->post, connection->link, &connection->secure, message);
 }
 
 void rp_connection_send_datagram(rp_connection *connection, rp_datagram *datagram, rp_time now) {
     if (connection->stage != RP_CONNECTION_UP) return;
-    rp_post_datagram(&connection->post, 0, &connection->secure, datagram);
+    rp_post_datagram(&connection->post, connection->link, &connection->secure, datagram);
     connection->sent_at = now;
 }
 
@@ -96,7 +119,8 @@ void rp_connection_flush(rp_connection *connection, rp_time now) {
 }
 
 static rp_news close_with(rp_connection *connection, rp_news news) {
-    connection->post.network->hang_up(connection->post.network, 0);
+    connection->post.network->hang_up(connection->post.network, connection->link);
+    if (news != RP_WENT_DOWN || !connection->spare_opened_at) drop_spare(connection);
     connection->stage = RP_CONNECTION_DOWN;
     return news;
 }
@@ -105,7 +129,7 @@ static void say_hello(rp_connection *connection, rp_time now) {
     rp_message hello = {RP_HELLO, .greeting.version = RP_PROTOCOL_VERSION};
     rp_secure_begin(&connection->secure, RP_SIDE_CLIENT);
     memcpy(hello.greeting.exchange, connection->secure.handshake.client_exchange, RP_KEY_SIZE);
-    rp_post_message(&connection->post, 0, NULL, &hello);
+    rp_post_message(&connection->post, connection->link, NULL, &hello);
     connection->stage = RP_CONNECTION_GREETING;
     if (!connection->greeted_at) {
         connection->gives_up_at = rp_max(connection->gives_up_at, now + patience_once_heard);
@@ -135,7 +159,7 @@ static bool log_in(rp_connection *connection, const rp_message *welcome, rp_erro
     rp_message login = {RP_LOGIN, .greeting.instance = connection->instance};
     memcpy(login.greeting.key, connection->identity.key, RP_KEY_SIZE);
     rp_secure_sign(secure, &connection->identity, login.greeting.signature);
-    rp_post_message(&connection->post, 0, secure, &login);
+    rp_post_message(&connection->post, connection->link, secure, &login);
     connection->stage = RP_CONNECTION_LOGGING_IN;
     return true;
 }
@@ -157,7 +181,7 @@ static rp_news take_message(rp_connection *connection, rp_time now, rp_bytes pac
         return close_with(connection, RP_GAVE_UP);
     }
     if (!valid) return lose_link(connection, now);
-    connection->heard_at = now;
+    hear(connection, now);
     if (first) {
         return log_in(connection, message, error) ? RP_NO_NEWS : close_with(connection, RP_GAVE_UP);
     }
@@ -180,9 +204,11 @@ static rp_news take_datagram(rp_connection *connection, rp_time now, rp_bytes pa
     if (!rp_post_read_datagram(&connection->post, &connection->secure, packet, datagram)) {
         return RP_NO_NEWS;
     }
-    connection->heard_at = now;
+    const bool after_outage = rp_connection_is_probing(connection);
+    hear(connection, now);
     uint64_t missed =
         rp_max(0, (int64_t)(connection->secure.received[RP_UNRELIABLE] - expected) - 1);
+    if (after_outage) missed = rp_min((int64_t)missed, 1); // It says little of the link's loss.
     if (missed) rp_connection_note_loss(connection, now);
     for (uint64_t i = 0; i < missed && i < 100; i++) {
         connection->loss += (1 - connection->loss) * loss_smoothing;
@@ -194,31 +220,52 @@ static rp_news take_datagram(rp_connection *connection, rp_time now, rp_bytes pa
     return datagram->type == RP_DATAGRAM_UPDATE ? RP_GOT_UPDATE : RP_NO_NEWS;
 }
 
-static rp_news check_timers(rp_connection *connection, rp_time now, rp_time silence,
-                            rp_error *error) {
-    if (connection->stage == RP_CONNECTION_UP) {
-        return now - connection->heard_at > silence ? lose_link(connection, now) : RP_NO_NEWS;
+static rp_news check_silence(rp_connection *connection, rp_time now, bool playing) {
+    const rp_time silence = now - connection->heard_at;
+    const bool spare_won =
+        connection->spare_opened_at && now - connection->spare_opened_at > last_chance;
+    if (spare_won || silence > (playing ? playing_silence : idle_silence)) {
+        return lose_link(connection, now);
     }
+    if (playing && !connection->spare_dialled_at &&
+        silence > worrying_silence + rp_connection_patience(connection)) {
+        connection->post.network->dial_link(connection->post.network, !connection->link);
+        connection->spare_dialled_at = now;
+    }
+    return RP_NO_NEWS;
+}
+
+static rp_news check_timers(rp_connection *connection, rp_time now, bool playing, rp_error *error) {
+    if (connection->stage == RP_CONNECTION_UP) return check_silence(connection, now, playing);
     if (!connection->gives_up_at) connection->gives_up_at = now + connection->patience;
     if (now < connection->redials_at) return RP_NO_NEWS;
     if (now >= connection->gives_up_at) {
         rp_error_set(error, "cannot reach %s: no answer on that UDP port", connection->server);
         return close_with(connection, RP_GAVE_UP);
     }
-    connection->post.network->dial(connection->post.network);
+    if (connection->spare_opened_at) {
+        connection->link = !connection->link;
+        connection->spare_dialled_at = connection->spare_opened_at = 0;
+        say_hello(connection, now);
+        return RP_NO_NEWS;
+    }
+    connection->post.network->dial_link(connection->post.network, connection->link);
     connection->stage = RP_CONNECTION_DIALLING;
     connection->redials_at = now + dial_patience;
     return RP_NO_NEWS;
 }
 
-rp_news rp_connection_poll(rp_connection *connection, rp_time now, rp_time silence,
+rp_news rp_connection_poll(rp_connection *connection, rp_time now, bool playing,
                            rp_message *message, rp_datagram *update, rp_error *error) {
     rp_network *network = connection->post.network;
     if (connection->stage == RP_CONNECTION_DOWN) return RP_NO_NEWS;
-    if (!connection->redials_at) return check_timers(connection, now, silence, error);
+    if (!connection->redials_at) return check_timers(connection, now, playing, error);
     for (rp_link_event event; network->poll(network, &event);) {
         rp_news news = RP_NO_NEWS;
-        if (event.kind == RP_LINK_OPENED) {
+        if (event.link != connection->link) {
+            if (event.kind == RP_LINK_OPENED) connection->spare_opened_at = now;
+            if (event.kind == RP_LINK_CLOSED) drop_spare(connection);
+        } else if (event.kind == RP_LINK_OPENED) {
             say_hello(connection, now);
         } else if (event.kind == RP_LINK_CLOSED) {
             news = lose_link(connection, now);
@@ -229,5 +276,5 @@ rp_news rp_connection_poll(rp_connection *connection, rp_time now, rp_time silen
         }
         if (news != RP_NO_NEWS) return news;
     }
-    return check_timers(connection, now, silence, error);
+    return check_timers(connection, now, playing, error);
 }

@@ -23,6 +23,9 @@ typedef struct rp_connection {
 
     int first_port; ///< The one in `server`. Its further hosts are on others.
     rp_connection_stage stage;
+    int link; ///< 0 or 1. When it falls silent, the other is dialled as a spare. Whichever the
+              ///< server answers on first is kept.
+    rp_time spare_dialled_at, spare_opened_at; ///< Or 0.
     rp_secure secure;
     bool key_changed;
     rp_time patience, gives_up_at; ///< For getting through. The second is 0 until the first poll.
@@ -53,8 +56,8 @@ bool rp_connection_move(rp_connection *connection, const rp_place *place, rp_err
 /// Dials, and again whenever an attempt fails, until `patience` has passed.
 void rp_connection_open(rp_connection *connection, rp_time patience);
 
-/// Call it until there is no news. `silence` is how long the server may say nothing.
-rp_news rp_connection_poll(rp_connection *connection, rp_time now, rp_time silence,
+/// Call it until there is no news. While `playing`, the server is expected to speak all the time.
+rp_news rp_connection_poll(rp_connection *connection, rp_time now, bool playing,
                            rp_message *message, rp_datagram *update, rp_error *error);
 
 // Both do nothing unless it is up.
@@ -67,6 +70,11 @@ void rp_connection_flush(rp_connection *connection, rp_time now);
 /// A time as datagrams carry it, and back again.
 uint16_t rp_stamp_of(rp_time time);
 rp_time rp_time_of_stamp(uint16_t stamp, rp_time now);
+
+/// How much longer than on a perfect link either side may be silent, with no outage.
+rp_time rp_connection_patience(const rp_connection *connection);
+/// Whether the server has been silent for so long that it should be asked to answer.
+bool rp_connection_is_probing(const rp_connection *connection);
 
 void rp_connection_note_round_trip(rp_connection *connection, rp_time sample);
 void rp_connection_note_loss(rp_connection *connection, rp_time now);

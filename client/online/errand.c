@@ -20,6 +20,7 @@ static void ask(rp_client *client) {
         request.join.wish = client->join;
         if (is_mid_match(client)) {
             memcpy(request.join.return_to, client->stint->header.id, RP_MATCH_ID_SIZE);
+            if (rp_stint_can_resume(client->stint)) request.type = RP_RESUME;
         }
     } else if (client->errand != RP_ERRAND_NONE) {
         request.type = RP_WATCH;
@@ -102,6 +103,9 @@ static void take_answer(rp_client *client, const rp_message *answer) {
         client->in_room = false;
         memcpy(client->watched_id, client->stint->header.id, RP_MATCH_ID_SIZE);
         ask(client);
+    } else if (answer->notice.verdict == RP_RESUMED && is_mid_match(client)) {
+        client->seated = client->stint->outbox.owes_answer = true;
+        rp_flow_rewind(&client->stint->outbox.flow);
     } else if (answer->notice.verdict != RP_GRANTED) {
         rp_error_set(&client->problem, "%s", answer->notice.text);
         rp_errand_fail(client);
@@ -139,6 +143,7 @@ static bool take_seats(rp_client *client, const rp_message *seated, rp_error *er
     rp_stint *stint = rp_stint_begin(seated, &client->config, &client->stats, &client->connection,
                                      client->now, error);
     if (!stint) return false;
+    client->stats.reconnects += client->seated && is_mid_match(client); // It was marked away.
     if (rp_stint_is_running(client->stint)) {
         rp_stint_free(client->stale_stint);
         client->stale_stint = client->stint;
@@ -189,6 +194,7 @@ static bool take_watched(rp_client *client, const rp_message *watched, rp_error 
 }
 
 bool rp_errand_take(rp_client *client, const rp_message *message, rp_error *error) {
+    if (message->type == RP_UNKNOWN_MESSAGE) return true;
     if (message->type == RP_SERVERS) return take_servers(client, message->servers, error);
     if (message->type == RP_ROOMS) return take_rooms(client, message->rooms, error);
     if (message->type == RP_ANSWER && message->request == client->request) {
@@ -210,6 +216,6 @@ bool rp_errand_take(rp_client *client, const rp_message *message, rp_error *erro
         rp_errand_fail(client);
         return true;
     case RP_SEATED: return take_seats(client, message, error);
-    default: return !client->seated || rp_stint_take_message(client->stint, message, error);
+    default: return !client->seated || rp_stint_take_message(client->stint, message, client->now, error);
     }
 }

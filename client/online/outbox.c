@@ -1,6 +1,6 @@
 #include "online/outbox.h"
 
-static const rp_time heartbeat = RP_SECOND;
+static const rp_time patience_spacing = 2 * RP_SECOND, patience_step = 50 * RP_MILLISECOND;
 static const rp_time slowest_acknowledgement = 150 * RP_MILLISECOND; ///< Beyond the round trip.
 // At first, frequent datagrams set the clock.
 static const rp_time settling = 600 * RP_MILLISECOND, settling_spacing = 60 * RP_MILLISECOND;
@@ -26,13 +26,20 @@ bool rp_outbox_take(rp_outbox *outbox, const rp_datagram *update, rp_time now, r
     if (!rp_flow_take(flow, &update->segment, stream_size(outbox), now, log)) return false;
     rp_buffer_remove(&outbox->unacknowledged, 0, flow->acknowledged - before.acknowledged);
     outbox->owes_answer |= update->wants_answer || flow->missed || flow->sent < before.sent;
+    outbox->owes_answer |= update->lockstep && !outbox->lockstep;
+    outbox->lockstep = update->lockstep;
     return true;
 }
 
-static bool is_due(const rp_outbox *outbox, rp_connection *connection, rp_time now) {
+static bool is_due(const rp_outbox *outbox, rp_connection *connection, bool halted, rp_time now) {
     const rp_time quiet = now - outbox->sent_at;
     const bool has_unsent = outbox->flow.sent < stream_size(outbox);
-    if (outbox->owes_answer || outbox->has_button || quiet >= heartbeat) return true;
+    if (outbox->owes_answer || outbox->has_button) return true;
+    if (rp_connection_is_probing(connection) && quiet >= settling_spacing / 2) return true;
+    // One that can no longer hear the server falls silent, and so is marked away.
+    if (halted) return connection->heard_at > outbox->sent_at && quiet >= settling_spacing;
+    if (quiet >= (outbox->lockstep ? RP_HEARTBEAT : RP_KEEPALIVE)) return true;
+    if (outbox->lockstep && outbox->ticks_since_sent >= RP_HEARTBEAT_TICKS) return true;
     if (has_unsent && outbox->ticks_since_sent >= TICKS_BETWEEN_AXIS_DATAGRAMS) return true;
     if (now - outbox->opened_at < settling && quiet >= settling_spacing) return true;
     if (!outbox->unacknowledged.size) return false;
@@ -42,17 +49,23 @@ static bool is_due(const rp_outbox *outbox, rp_connection *connection, rp_time n
     return true;
 }
 
-void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_time made_at, rp_time now) {
-    if (!is_due(outbox, connection, now)) return;
+void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_datagram input, rp_time now) {
+    if (!is_due(outbox, connection, input.halted, now)) return;
+    input.type = RP_DATAGRAM_INPUT;
+    input.seating = outbox->seating;
+    input.has_stamp = true;
+    input.wants_answer = rp_connection_is_probing(connection);
+    const rp_time patience = rp_connection_patience(connection);
+    if (now - outbox->patience_sent_at >= patience_spacing || now - outbox->opened_at < settling ||
+        patience > outbox->patience + patience_step) {
+        input.patience_ms = (uint32_t)(patience / RP_MILLISECOND + 1);
+        outbox->patience = patience;
+        outbox->patience_sent_at = now;
+    }
     int sent = 0;
     do {
-        rp_datagram input = {
-            .type = RP_DATAGRAM_INPUT,
-            .seating = outbox->seating,
-            .segment = rp_flow_next(&outbox->flow, rp_buffer_bytes(&outbox->unacknowledged)),
-            .has_stamp = true,
-            .stamp = rp_stamp_of(made_at),
-        };
+        input.segment = rp_flow_next(&outbox->flow, rp_buffer_bytes(&outbox->unacknowledged));
+        input.confirms = outbox->lockstep && outbox->flow.sent == stream_size(outbox);
         rp_connection_send_datagram(connection, &input, now);
     } while (outbox->flow.sent < stream_size(outbox) && ++sent < MAX_DATAGRAMS_AT_ONCE);
     outbox->owes_repeat = outbox->has_button && now < connection->lossy_until;

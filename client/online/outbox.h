@@ -13,7 +13,9 @@ typedef struct rp_outbox {
     bool has_button;  ///< Among the unsent changes.
     bool owes_repeat; ///< The last datagram had a new button change, on a link that loses some.
     bool owes_answer;
+    bool lockstep; ///< The server plays only the ticks that we confirm.
     rp_time opened_at, sent_at;
+    rp_time patience, patience_sent_at; ///< What the server was last told.
 } rp_outbox;
 
 /// Adds the changes of one more tick, which may be none.
@@ -22,5 +24,5 @@ void rp_outbox_add(rp_outbox *outbox, const rp_layout *layout, const rp_change *
 /// Takes an update's part in the streams, and appends the log's new bytes to `log`.
 bool rp_outbox_take(rp_outbox *outbox, const rp_datagram *update, rp_time now, rp_buffer *log);
 
-/// Sends if there is reason to. `made_at` is when the oldest of the ticks just played was due.
-void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_time made_at, rp_time now);
+/// Sends if there is reason to. The caller sets the input's `stamp`, `tick` and `halted`.
+void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_datagram input, rp_time now);

@@ -10,6 +10,10 @@ static const rp_time repair_spacing = 500 * RP_MILLISECOND;
 /// A slow loop's delay counts as part of the trip, but a one-off pause does not.
 static const rp_time longest_loop = 50 * RP_MILLISECOND;
 
+/// After a longer pause of the program, the ticks that it missed are not played in a rush.
+static const rp_time longest_pause = 400 * RP_MILLISECOND;
+static const rp_time snapshot_patience = 15 * RP_SECOND;
+
 static void start_predicting(rp_stint *stint, rp_playback start) {
     rp_rollback_start(&stint->rollback, start, stint->seats, stint->seat_count, stint->smooth);
     stint->agreed_tick = stint->outbox.last_change_tick = start.match.tick;
@@ -47,6 +51,7 @@ rp_stint *rp_stint_begin(const rp_message *seated, const rp_client_config *confi
     }
     stint->smooth = config->smooth;
     stint->stats = stats;
+    stint->settled_at = stint->snapshot_heard_at = now;
     memcpy(rp_buffer_extend(&stint->file, stint->history_size), seated->seated.header.data,
            stint->history_received);
     stint->snapshot_size = seated->seated.snapshot_size;
@@ -78,6 +83,10 @@ void rp_stint_free(rp_stint *stint) {
 
 bool rp_stint_is_running(const rp_stint *stint) {
     return stint && (stint->stage == RP_STINT_RUNNING || stint->stage == RP_STINT_REPAIRING);
+}
+
+bool rp_stint_can_resume(const rp_stint *stint) {
+    return stint->stage == RP_STINT_RUNNING && stint->history_received == stint->history_size;
 }
 
 static bool confirm(rp_stint *stint, uint32_t tick, rp_error *error) {
@@ -126,8 +135,10 @@ bool rp_stint_finish_from(rp_stint *stint, rp_bytes file, rp_error *error) {
     return finish(stint, false, error);
 }
 
-bool rp_stint_take_message(rp_stint *stint, const rp_message *message, rp_error *error) {
+bool rp_stint_take_message(rp_stint *stint, const rp_message *message, rp_time now,
+                           rp_error *error) {
     const rp_bytes *chunk = &message->chunk.bytes;
+    stint->snapshot_heard_at = now;
     if (message->type == RP_REPAIR && stint->stage == RP_STINT_REPAIRING && !stint->snapshot_size) {
         stint->snapshot_size = message->seated.snapshot_size;
         stint->snapshot_cursor = message->seated.cursor;
@@ -154,13 +165,22 @@ bool rp_stint_take_update(rp_stint *stint, const rp_datagram *update, rp_connect
         update->tick > rp_tick_limit(stint->header.tick_rate)) {
         return rp_fail(error, "the server sent an impossible update");
     }
-    bool has_all = stint->file.size >= update->segment.offset + update->segment.bytes.size;
+    if (stint->stage == RP_STINT_LOADING && now - stint->snapshot_heard_at > snapshot_patience) {
+        return rp_fail(error, "cannot get into the match: %s answers, but the game's state does not "
+                       "arrive; the network may be dropping large datagrams", connection->server);
+    }
+    bool has_all = rp_flow_has_all(&stint->outbox.flow, &update->segment);
     if (update->confirms && has_all && update->tick > stint->server_tick) {
         stint->server_tick = update->tick;
         stint->server_hash = update->hash;
     }
-    if (update->has_stamp) {
+    // An echo that waited out an outage says nothing of the clock or the link as they are now.
+    if (update->has_stamp && update->stamp_held < RP_SECOND / RP_MILLISECOND) {
         rp_time sent_at = rp_time_of_stamp(update->stamp, now);
+        if (stint->halted_at && sent_at >= stint->halted_at) {
+            stint->halted_at = 0;
+            stint->pace.sample_count = 0;
+        }
         rp_pace_sample(&stint->pace, sent_at, update->stamp_tick);
         rp_connection_note_round_trip(connection,
                                       now - sent_at - update->stamp_held * RP_MILLISECOND);
@@ -236,6 +256,8 @@ static void roll_back(rp_stint *stint, rp_time now) {
 bool rp_stint_settle(rp_stint *stint, rp_connection *connection, rp_time now, rp_error *error) {
     if (stint->stage == RP_STINT_FINISHED) return true;
     rp_pace_ease(&stint->pace, now);
+    const bool paused = now - stint->settled_at > longest_pause;
+    stint->settled_at = now;
     bool snapshot_ready = stint->snapshot_size && stint->snapshot.size == stint->snapshot_size &&
                           stint->file.size >= stint->snapshot_cursor.offset;
     if (snapshot_ready && !use_snapshot(stint, connection, now, error)) return false;
@@ -251,12 +273,22 @@ bool rp_stint_settle(rp_stint *stint, rp_connection *connection, rp_time now, rp
         }
     }
     roll_back(stint, now);
+    bool stalled = stint->stage == RP_STINT_LOADING ||
+                   !(confirmed->over || rp_rollback_can_advance(&stint->rollback));
+    if (paused || (stalled && !stint->halted_at)) {
+        stint->halted_at = rp_time_of_stamp(rp_stamp_of(now), now);
+        stint->oldest_unsent_at = 0;
+    }
     return true;
 }
 
+bool rp_stint_is_ticking(const rp_stint *stint) {
+    return rp_stint_is_running(stint) && !stint->halted_at &&
+           rp_rollback_can_advance(&stint->rollback);
+}
+
 bool rp_stint_tick_due(const rp_stint *stint, rp_time now) {
-    return rp_stint_is_running(stint) && rp_rollback_can_advance(&stint->rollback) &&
-           rp_pace_read(&stint->pace, now) >= stint->rollback.tick;
+    return rp_stint_is_ticking(stint) && rp_pace_read(&stint->pace, now) >= stint->rollback.tick;
 }
 
 void rp_stint_advance(rp_stint *stint, const rp_input *inputs) {
@@ -278,5 +310,7 @@ void rp_stint_send(rp_stint *stint, rp_connection *connection, rp_time now) {
     rp_time made_at =
         stint->oldest_unsent_at ? rp_clamp(stint->oldest_unsent_at, now - longest_loop, now) : now;
     stint->oldest_unsent_at = 0;
-    rp_outbox_send(&stint->outbox, connection, made_at, now);
+    rp_datagram input = {
+        .stamp = rp_stamp_of(made_at), .tick = stint->rollback.tick, .halted = stint->halted_at};
+    rp_outbox_send(&stint->outbox, connection, input, now);
 }

@@ -34,10 +34,13 @@ typedef struct rp_stint {
     rp_log_cursor snapshot_cursor;
     uint32_t agreed_tick; ///< The latest whose hash was the server's.
     rp_time may_repair_at;
+    rp_time snapshot_heard_at; ///< When the snapshot was announced, or last grew.
 
     rp_rollback rollback;
     rp_corrections corrections;
     rp_pace pace;
+    rp_time settled_at;
+    rp_time halted_at; ///< When its clock stopped, or 0. The echo of a later stamp sets it again.
     rp_outbox outbox;
     rp_buffer changes;
     rp_time oldest_unsent_at; ///< When the first tick since the last send was due, or 0.
@@ -52,7 +55,8 @@ void rp_stint_free(rp_stint *stint);
 // Each of these fails if the server has sent something impossible.
 
 /// Repair, snapshot, history or saved.
-bool rp_stint_take_message(rp_stint *stint, const rp_message *message, rp_error *error);
+bool rp_stint_take_message(rp_stint *stint, const rp_message *message, rp_time now,
+                           rp_error *error);
 bool rp_stint_take_update(rp_stint *stint, const rp_datagram *update, rp_connection *connection,
                           rp_time now, rp_error *error);
 /// Once all that has arrived is taken: confirms, compares hashes, repairs and rolls back.
@@ -62,6 +66,10 @@ bool rp_stint_finish_from(rp_stint *stint, rp_bytes file, rp_error *error);
 
 /// Whether it has a state to predict from, and is not finished.
 bool rp_stint_is_running(const rp_stint *stint);
+/// Whether it can go on over a new link, with no snapshot.
+bool rp_stint_can_resume(const rp_stint *stint);
+/// Whether it has ticks to play as its clock reaches them.
+bool rp_stint_is_ticking(const rp_stint *stint);
 bool rp_stint_tick_due(const rp_stint *stint, rp_time now);
 void rp_stint_advance(rp_stint *stint, const rp_input *inputs);
 void rp_stint_send(rp_stint *stint, rp_connection *connection, rp_time now);

@@ -5,6 +5,42 @@
 
 #include <string.h>
 
+static const rp_match_guard *guard;
+
+void rp_match_set_guard(const rp_match_guard *new_guard) {
+    guard = new_guard;
+}
+
+/// The arguments of a call to a game.
+typedef struct game_call {
+    const rp_match *match;
+    const rp_setup *setup;
+    rp_report *report;
+    bool goes_on;
+} game_call;
+
+static void call_init(void *context) {
+    game_call *call = context;
+    call->match->game->init(call->match->state, call->setup);
+}
+
+static void call_update(void *context) {
+    game_call *call = context;
+    const rp_match *match = call->match;
+    call->goes_on = match->game->update(match->state, match->inputs, match->tick);
+}
+
+static void call_report(void *context) {
+    game_call *call = context;
+    call->match->game->report(call->match->state, call->report);
+}
+
+static bool run(const char *name, void (*function)(void *context), game_call *call) {
+    if (guard) return guard->call(name, function, call);
+    function(call);
+    return true;
+}
+
 static size_t state_room(const rp_game *game) {
     return ((size_t)game->state_size + 7) / 8 * 8;
 }
@@ -17,7 +53,8 @@ size_t rp_match_size(const rp_match *match) {
 
 static void allocate(rp_match *match, const rp_game *game, rp_layout layout) {
     *match = (rp_match){.game = game, .layout = layout};
-    match->state = rp_allocate(1, rp_match_size(match));
+    const size_t size = rp_match_size(match);
+    match->state = guard ? guard->allocate(size) : rp_allocate(1, size);
     match->inputs = (rp_input *)((char *)match->state + state_room(game));
     match->players = (rp_player *)(match->inputs + layout.seat_count);
 }
@@ -41,7 +78,7 @@ bool rp_match_start(rp_match *match, const rp_game *game, const rp_header *heade
                       .seat_count = match->layout.seat_count,
                       .seats = match->inputs};
     memcpy(setup.options, header->rules.options, sizeof setup.options);
-    game->init(match->state, &setup);
+    match->over = match->faulted = !run("init", call_init, &(game_call){match, &setup});
     return true;
 }
 
@@ -49,11 +86,13 @@ void rp_match_copy(rp_match *copy, const rp_match *match) {
     if (!copy->state) allocate(copy, match->game, match->layout);
     copy->tick = match->tick;
     copy->over = match->over;
+    copy->faulted = match->faulted;
     memcpy(copy->state, match->state, rp_match_size(match));
 }
 
 void rp_match_free(rp_match *match) {
-    free(match->state);
+    if (guard && match->state) guard->free(match->state, rp_match_size(match));
+    if (!guard) free(match->state);
     *match = (rp_match){0};
 }
 
@@ -95,7 +134,10 @@ bool rp_match_apply(rp_match *match, const rp_record *record) {
 
 void rp_match_step(rp_match *match) {
     if (match->over) return;
-    match->over = !match->game->update(match->state, match->inputs, match->tick++);
+    game_call call = {match};
+    match->faulted = !run("update", call_update, &call);
+    match->over = !call.goes_on;
+    match->tick += !match->faulted;
     for (int seat = 0; seat < match->layout.seat_count; seat++) match->inputs[seat].pressed = 0;
 }
 
@@ -105,7 +147,9 @@ uint64_t rp_match_hash(const rp_match *match) {
 
 void rp_match_report(const rp_match *match, rp_report *report) {
     memset(report, 0, sizeof *report);
-    match->game->report(match->state, report);
+    if (match->faulted || !run("report", call_report, &(game_call){match, .report = report})) {
+        memset(report, 0, sizeof *report);
+    }
     for (int seat = 0; seat < match->layout.seat_count; seat++) {
         rp_standing *standing = &report->seats[seat];
         if (!match->players[seat].name[0]) {

@@ -10,10 +10,22 @@ typedef struct rp_match {
     rp_layout layout;
     uint32_t tick; ///< How many updates it has had, and so the next to play.
     bool over;     ///< The game has ended it.
+    bool faulted;  ///< The guard stopped `init` or `update`. It is over, and its state is unsound.
     void *state;
     rp_input *inputs;   ///< By seat.
     rp_player *players; ///< By seat.
 } rp_match;
+
+/// Lets a program survive its games' faults.
+typedef struct rp_match_guard {
+    /// Calls `function`, which runs the game's function of that name. False if it had to be stopped.
+    bool (*call)(const char *name, void (*function)(void *context), void *context);
+    void *(*allocate)(size_t size); ///< Zeroed.
+    void (*free)(void *state, size_t size);
+} rp_match_guard;
+
+/// For the whole program, before it has any match. Without a guard, games are called directly.
+void rp_match_set_guard(const rp_match_guard *guard);
 
 /// Starts a match at tick 0, or fails if the header does not suit the game.
 bool rp_match_start(rp_match *match, const rp_game *game, const rp_header *header, rp_error *error);

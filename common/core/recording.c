@@ -12,9 +12,8 @@ static void write_record(rp_recording *recording, rp_record record) {
 
 static void end(rp_recording *recording, rp_status status) {
     recording->status = status;
-    write_record(recording, (rp_record){.type = RP_RECORD_END,
-                                        .status = status,
-                                        .hash = rp_match_hash(&recording->match)});
+    uint64_t hash = status == RP_STATUS_INTERRUPTED ? 0 : rp_match_hash(&recording->match);
+    write_record(recording, (rp_record){.type = RP_RECORD_END, .status = status, .hash = hash});
 }
 
 static bool apply(rp_recording *recording, const rp_record *record) {
@@ -107,7 +106,7 @@ bool rp_recording_step(rp_recording *recording) {
     rp_match_step(match);
     uint32_t tick_rate = rp_game_tick_rate(match->game);
     if (match->over) {
-        end(recording, RP_STATUS_FINISHED);
+        end(recording, match->faulted ? RP_STATUS_INTERRUPTED : RP_STATUS_FINISHED);
     } else if (match->tick == rp_tick_limit(tick_rate)) {
         end(recording, RP_STATUS_ABANDONED);
     } else if (match->tick % (SECONDS_BETWEEN_HASHES * tick_rate) == 0) {
@@ -118,4 +117,8 @@ bool rp_recording_step(rp_recording *recording) {
 
 void rp_recording_abandon(rp_recording *recording) {
     if (recording->status == RP_STATUS_LIVE) end(recording, RP_STATUS_ABANDONED);
+}
+
+void rp_recording_interrupt(rp_recording *recording) {
+    if (recording->status == RP_STATUS_LIVE) end(recording, RP_STATUS_INTERRUPTED);
 }

@@ -39,3 +39,5 @@ bool rp_recording_step(rp_recording *recording);
 
 /// Ends a match that the game has not ended.
 void rp_recording_abandon(rp_recording *recording);
+/// The same for one that cannot go on. Its end record has no hash.
+void rp_recording_interrupt(rp_recording *recording);

@@ -40,6 +40,7 @@ bool rp_replay_outline_more(rp_bytes file, rp_outline *outline, rp_error *error)
 static bool check_outcome(const rp_playback *playback, const rp_outline *outline, rp_error *error) {
     const rp_match *match = &playback->match;
     const char *name = match->game->name;
+    if (match->faulted) return rp_fail(error, "%s was stopped at tick %u", name, match->tick);
     if (playback->diverged) {
         return rp_fail(error, "differs from tick %u: %s does not reach the recorded state",
                        playback->diverged_at, name);

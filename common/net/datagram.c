@@ -1,16 +1,28 @@
 #include "net/datagram.h"
 
-enum { TYPE_MASK = 3, MISSED = 4, HAS_STAMP = 8, CONFIRMS = 16, WANTS_ANSWER = 32, ALL_FLAGS = 63 };
+enum {
+    TYPE_MASK = 3,
+    MISSED = 4,
+    HAS_STAMP = 8,
+    CONFIRMS = 16,
+    WANTS_ANSWER = 32,
+    LOCKSTEP = 64,
+    HALTED = 128,
+    HAS_PATIENCE = 256,
+    ALL_FLAGS = 511,
+};
 
 static uint32_t wire_low_bytes(rp_wire *wire, uint64_t value, size_t size) {
     rp_wire_fixed(wire, &value, size);
     return (uint32_t)value;
 }
 
-static void wire_flags(rp_wire *wire, rp_datagram *datagram) {
+/// Returns whether a patience follows.
+static bool wire_flags(rp_wire *wire, rp_datagram *datagram) {
     int flags = (int)datagram->type | datagram->segment.missed * MISSED |
                 datagram->has_stamp * HAS_STAMP | datagram->confirms * CONFIRMS |
-                datagram->wants_answer * WANTS_ANSWER;
+                datagram->wants_answer * WANTS_ANSWER | datagram->lockstep * LOCKSTEP |
+                datagram->halted * HALTED | (datagram->patience_ms > 0) * HAS_PATIENCE;
     rp_wire_int(wire, &flags, ALL_FLAGS);
     rp_wire_require(wire, (flags & TYPE_MASK) <= RP_DATAGRAM_UPDATE);
     datagram->type = flags & TYPE_MASK;
@@ -18,18 +30,21 @@ static void wire_flags(rp_wire *wire, rp_datagram *datagram) {
     datagram->has_stamp = flags & HAS_STAMP;
     datagram->confirms = flags & CONFIRMS;
     datagram->wants_answer = flags & WANTS_ANSWER;
+    datagram->lockstep = flags & LOCKSTEP;
+    datagram->halted = flags & HALTED;
+    return flags & HAS_PATIENCE;
 }
 
 void rp_wire_datagram(rp_wire *wire, rp_datagram *datagram) {
-    wire_flags(wire, datagram);
+    if (wire_flags(wire, datagram)) rp_wire_u32(wire, &datagram->patience_ms);
     if (datagram->has_stamp) datagram->stamp = (uint16_t)wire_low_bytes(wire, datagram->stamp, 2);
     if (datagram->type == RP_DATAGRAM_PING) return;
     if (datagram->type == RP_DATAGRAM_UPDATE && datagram->has_stamp) {
         rp_wire_i32(wire, &datagram->stamp_tick);
         rp_wire_u32(wire, &datagram->stamp_held);
     }
-    if (datagram->confirms) {
-        rp_wire_u32(wire, &datagram->tick);
+    if (datagram->confirms) rp_wire_u32(wire, &datagram->tick);
+    if (datagram->confirms && datagram->type == RP_DATAGRAM_UPDATE) {
         datagram->hash = wire_low_bytes(wire, datagram->hash, 4);
     }
     rp_wire_raw(wire, &datagram->seating, 1);

@@ -3,6 +3,12 @@
 
 #include "net/flow.h"
 
+/// The longest that a player goes without sending, so that silence soon shows an outage.
+#define RP_KEEPALIVE (330 * RP_MILLISECOND)
+/// The same for the server, and for a player in lockstep. At high tick rates they send sooner.
+#define RP_HEARTBEAT (175 * RP_MILLISECOND)
+enum { RP_HEARTBEAT_TICKS = 24 };
+
 typedef enum rp_datagram_type {
     RP_DATAGRAM_PING,   ///< From a client that is not playing; the server sends it back.
     RP_DATAGRAM_INPUT,  ///< From a player.
@@ -18,13 +24,20 @@ typedef struct rp_datagram {
     bool has_stamp;
     uint16_t stamp;
 
+    /// The sender's stream, up to the segment's end, holds all that it will have before `tick`.
+    bool confirms;
+    uint32_t tick;
+    bool wants_answer; ///< The sender has not heard from the other side lately.
+
+    // Only in an input:
+    bool halted;          ///< The client's clock has stopped, until an echo sets it again.
+    uint32_t patience_ms; ///< If not 0: how much longer than on a perfect link it may be silent.
+
     // Only in an update:
     int32_t stamp_tick;  ///< The first tick that a change sent with `stamp` could land on.
     uint32_t stamp_held; ///< Milliseconds between that datagram's arrival and this one.
-    bool confirms;       ///< The log up to the segment's end is all there is before `tick`.
-    uint32_t tick;
-    uint32_t hash;     ///< The low bits of the state's, at `tick`.
-    bool wants_answer; ///< The server has not heard from the client lately.
+    uint32_t hash;       ///< The low bits of the state's, at `tick`.
+    bool lockstep;       ///< The match plays only the ticks that this client confirms.
 } rp_datagram;
 
 void rp_wire_datagram(rp_wire *wire, rp_datagram *datagram);

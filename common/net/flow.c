@@ -24,6 +24,10 @@ rp_flow rp_flow_start(uint32_t sending_from, uint32_t receiving_from) {
                      .received = receiving_from};
 }
 
+void rp_flow_rewind(rp_flow *flow) {
+    flow->sent = flow->sent_before = flow->rewound_to = flow->acknowledged;
+}
+
 rp_segment rp_flow_next(rp_flow *flow, rp_bytes unacknowledged) {
     int64_t end =
         rp_min(flow->acknowledged + (int64_t)unacknowledged.size, flow->sent + RP_MAX_SEGMENT_SIZE);
@@ -81,7 +85,7 @@ bool rp_flow_take(rp_flow *flow, const rp_segment *segment, size_t length, rp_ti
     // Reports of one miss keep coming for a round trip, and need one answer.
     if (segment->missed && segment->received == flow->acknowledged &&
         (flow->acknowledged != flow->rewound_to || now - flow->rewound_at > rewind_patience)) {
-        flow->sent = flow->sent_before = flow->rewound_to = flow->acknowledged;
+        rp_flow_rewind(flow);
         flow->rewound_at = now;
     }
     receive(flow, segment, now, theirs);

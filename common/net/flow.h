@@ -31,8 +31,16 @@ typedef struct rp_flow {
 rp_flow rp_flow_start(uint32_t sending_from, uint32_t receiving_from);
 void rp_flow_free(rp_flow *flow);
 
+/// Sends again all that is not acknowledged.
+void rp_flow_rewind(rp_flow *flow);
+
 /// What the next datagram carries. `unacknowledged` is our stream from `flow->acknowledged` on.
 rp_segment rp_flow_next(rp_flow *flow, rp_bytes unacknowledged);
+
+/// Whether all of the other stream has come, up to the end of a segment that was just taken.
+static inline bool rp_flow_has_all(const rp_flow *flow, const rp_segment *segment) {
+    return flow->received >= segment->offset + segment->bytes.size;
+}
 
 /// Takes a datagram's segment, and appends to `theirs` the bytes that now extend their stream.
 /// Fails if it acknowledges more than the `length` of ours.

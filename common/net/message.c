@@ -90,7 +90,7 @@ static void wire_seated(rp_wire *wire, rp_message *message) {
 
 static void wire_answer(rp_wire *wire, rp_message *message) {
     rp_wire_u32(wire, &message->request);
-    RP_WIRE_ENUM(wire, &message->notice.verdict, RP_ELSEWHERE);
+    RP_WIRE_ENUM(wire, &message->notice.verdict, RP_RESUMED);
     if (message->notice.verdict == RP_ELSEWHERE) {
         rp_wire_text(wire, message->notice.place.server, sizeof message->notice.place.server);
         rp_wire_int(wire, &message->notice.place.port, UINT16_MAX);
@@ -100,7 +100,9 @@ static void wire_answer(rp_wire *wire, rp_message *message) {
 }
 
 void rp_wire_message(rp_wire *wire, rp_message *message) {
-    RP_WIRE_ENUM(wire, &message->type, RP_SERVERS);
+    uint8_t type = (uint8_t)message->type;
+    rp_wire_raw(wire, &type, 1);
+    message->type = type < RP_UNKNOWN_MESSAGE ? type : RP_UNKNOWN_MESSAGE;
     switch (message->type) {
     case RP_HELLO:
     case RP_WELCOME:
@@ -110,6 +112,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_ADMITTED:
     case RP_SAVED: break;
     case RP_JOIN:
+    case RP_RESUME:
         rp_wire_u32(wire, &message->request);
         rp_wire_bool(wire, &message->sent_on);
         rp_wire_text(wire, message->join.return_to, sizeof message->join.return_to);
@@ -138,6 +141,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_ROOM: wire_room(wire, &message->room); break;
     case RP_SEATED: wire_seated(wire, message); break;
     case RP_REPAIR: wire_snapshot_notice(wire, message); break;
+    case RP_UNKNOWN_MESSAGE:
     case RP_SNAPSHOT:
     case RP_HISTORY: rp_wire_rest(wire, &message->chunk.bytes); break;
     case RP_WATCHED:

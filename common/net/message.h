@@ -5,7 +5,7 @@
 #include "net/secure.h"
 
 enum {
-    RP_PROTOCOL_VERSION = 1,
+    RP_PROTOCOL_VERSION = 2,
     RP_CHUNK_SIZE = 8 << 10, ///< Of a snapshot or a log, in one message.
     RP_MAX_SNAPSHOT_SIZE = 2 * RP_MAX_STATE_SIZE,
     RP_MAX_REPORTED_HASHES = 128,
@@ -43,6 +43,11 @@ typedef enum rp_message_type {
     RP_SAVED,
     RP_WATCHED,
     RP_SERVERS,
+
+    RP_RESUME, ///< From a client: a join that asks to go on where its lost link left off.
+
+    /// Any type from here up is of a later release, and is read as this one and ignored.
+    RP_UNKNOWN_MESSAGE,
 } rp_message_type;
 
 typedef enum rp_verdict {
@@ -50,6 +55,7 @@ typedef enum rp_verdict {
     RP_REFUSED,
     RP_MATCH_GONE, ///< The match to return to is no longer being played.
     RP_ELSEWHERE,  ///< Ask again at another place.
+    RP_RESUMED,    ///< Both streams go on as they were, so no RP_SEATED follows.
 } rp_verdict;
 
 /// Read into a zeroed one. Its rp_bytes then point into the packet.

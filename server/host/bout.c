@@ -1,5 +1,5 @@
-#include "archive/blame.h"
 #include "core/descriptor.h"
+#include "guard/guard.h"
 #include "host/state.h"
 #include "sys/logger.h"
 
@@ -7,19 +7,19 @@
 #include <string.h>
 #include <time.h>
 
-/// After a restart, how long the first player back waits for the others.
-static const rp_time regrouping = 5 * RP_SECOND;
 /// How long a player has to take in the end of a match.
 static const rp_time farewell_patience = 30 * RP_SECOND;
 
-enum { APPENDS_PER_SECOND = 10, MAX_LOG_SIZE = RP_MAX_REPLAY_SIZE - (1 << 20) };
+enum { APPENDS_PER_SECOND = 10 };
 
 bool rp_bout_is_live(const rp_bout *bout) {
     return bout && bout->recording.status == RP_STATUS_LIVE;
 }
 
 void rp_bout_free(rp_bout *bout) {
-    if (bout) rp_recording_free(&bout->recording);
+    if (!bout) return;
+    rp_recording_free(&bout->recording);
+    rp_buffer_free(&bout->checkpoint);
     free(bout);
 }
 
@@ -31,8 +31,19 @@ int32_t rp_bout_clock(const rp_host *host, const rp_bout *bout) {
     return (int32_t)rp_max(bout->next_tick, tick_by_the_clock(host, bout));
 }
 
-rp_time rp_bout_next_beat(const rp_bout *bout) {
-    return rp_time_of_beat(bout->beat_of_tick_zero + bout->next_tick, bout->tick_rate);
+void rp_bout_set_clock(const rp_host *host, rp_bout *bout, uint32_t tick) {
+    const int64_t beat_of_tick_zero = rp_beat_at(host->now + RP_RUN_UP, bout->tick_rate) - tick;
+    if (bout->beat_of_tick_zero) bout->beats_skipped += beat_of_tick_zero - bout->beat_of_tick_zero;
+    bout->beat_of_tick_zero = beat_of_tick_zero;
+    bout->next_tick = rp_min(tick_by_the_clock(host, bout) + 1, bout->recording.match.tick);
+}
+
+/// A match that has waited goes on from where it was, and does not rush to make up the time.
+static void forget_wait(const rp_host *host, rp_bout *bout) {
+    int64_t ticks_behind = tick_by_the_clock(host, bout) - bout->next_tick;
+    if (ticks_behind * RP_SECOND > RP_AWAY_AFTER * bout->tick_rate) {
+        rp_bout_set_clock(host, bout, bout->recording.match.tick);
+    }
 }
 
 static void remember_hash(rp_bout *bout) {
@@ -43,9 +54,7 @@ static void remember_hash(rp_bout *bout) {
 static void run_up(rp_host *host, rp_room *room) {
     rp_bout *bout = room->bout;
     bout->paused = false;
-    bout->beat_of_tick_zero =
-        rp_beat_at(host->now + RP_RUN_UP, bout->tick_rate) - bout->recording.match.tick;
-    bout->next_tick = tick_by_the_clock(host, bout) + 1;
+    rp_bout_set_clock(host, bout, bout->recording.match.tick);
     remember_hash(bout);
     for (int i = 0; i < rp_member_count(room); i++) rp_downlink_open(host, rp_member_at(room, i));
 }
@@ -55,7 +64,7 @@ static bool has_preset_options(const rp_room *room) {
     return memcmp(preset.options, room->settings.rules.options, sizeof preset.options) == 0;
 }
 
-void rp_bout_begin(rp_host *host, rp_room *room) {
+bool rp_bout_begin(rp_host *host, rp_room *room) {
     const rp_room_settings *settings = &room->settings;
     rp_rules rules = settings->rules;
     if (!room->game->drop_in) rules.seat_count = rp_room_player_count(room);
@@ -78,16 +87,28 @@ void rp_bout_begin(rp_host *host, rp_room *room) {
     bout->tick_rate = header.tick_rate;
     bout->header_size = bout->archived_size = bout->recording.file.size;
 
+    bout->label = rp_match_label_of(bout->id, settings->is_private);
+    rp_results *results = rp_results_of(&bout->recording.match);
+    rp_fault_check(host, room);
+    if (!rp_bout_is_live(bout)) {
+        free(results);
+        rp_bout_free(bout);
+        room->bout = NULL;
+        return false;
+    }
+    rp_fault_checkpoint(bout);
+
     rp_request *begin = rp_host_request(host, RP_REQUEST_BEGIN, bout->id);
     rp_buffer_append(&begin->bytes, bout->recording.file.data, bout->header_size);
-    begin->results = rp_results_of(&bout->recording.match);
+    begin->results = results;
     begin->listing = (rp_listing){.is_private = settings->is_private,
                                   .rankable = !settings->is_private && !settings->seed_chosen &&
                                               has_preset_options(room),
                                   .delay_seconds = settings->delay_seconds};
     rp_host_ask(host, begin);
-    rp_say(RP_DEBUG, "match %s of %s began", bout->id, rules.game);
+    rp_say(RP_DEBUG, "match %s of %s began", bout->label.text, rules.game);
     run_up(host, room);
+    return true;
 }
 
 bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_listing listing,
@@ -98,8 +119,16 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_listing list
     const rp_module *module =
         rp_library_find(host->config.library, rules->game, rules->version, error);
     rp_bout *bout = RP_NEW(rp_bout);
-    if (!module ||
-        !rp_recording_resume(&bout->recording, module->game, file, &outline, tick, error)) {
+    bool resumed =
+        module && rp_recording_resume(&bout->recording, module->game, file, &outline, tick, error);
+    if (resumed) rp_match_report(&bout->recording.match, &(rp_report){0});
+    rp_guard_take_overtime();
+    rp_error fault;
+    if (rp_guard_take_fault(&fault)) {
+        resumed = rp_fail(error, "at tick %u, %s's %s", bout->recording.match.tick, rules->game,
+                          fault.message);
+    }
+    if (!resumed) {
         rp_bout_free(bout);
         return false;
     }
@@ -109,6 +138,7 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_listing list
     bout->archived_size = outline.end.offset;
     bout->archived_tick = tick;
     bout->paused = true;
+    bout->label = rp_match_label_of(bout->id, listing.is_private);
 
     // Whether it was open to all is not stored, so it is not now.
     rp_room *room = rp_room_create(host, module->game,
@@ -124,23 +154,26 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_listing list
     }
     rp_lobby_publish(host, room);
     bout->roster_changed = true; // So that the archive gets the results, which it does not store.
-    if (rp_bout_is_live(bout)) rp_bout_archive(host, bout);
+    if (rp_bout_is_live(bout)) rp_bout_archive(host, room);
     return true;
 }
 
-void rp_bout_archive(rp_host *host, rp_bout *bout) {
+void rp_bout_archive(rp_host *host, rp_room *room) {
+    rp_bout *bout = room->bout;
     const rp_recording *recording = &bout->recording;
     const uint32_t tick = recording->match.tick;
     rp_request *append = rp_host_request(host, RP_REQUEST_APPEND, bout->id);
-    rp_buffer_append(&append->bytes, recording->file.data + bout->archived_size,
-                     recording->file.size - bout->archived_size);
-    append->tick = tick;
-    append->status = recording->status;
     if (!rp_bout_is_live(bout) || bout->roster_changed ||
         tick - bout->reported_tick >= bout->tick_rate) {
         append->results = rp_results_of(&recording->match);
         bout->reported_tick = tick;
+        rp_fault_check(host, room);
+        rp_fault_checkpoint(bout);
     }
+    rp_buffer_append(&append->bytes, recording->file.data + bout->archived_size,
+                     recording->file.size - bout->archived_size);
+    append->tick = tick;
+    append->status = recording->status;
     bout->archived_size = recording->file.size;
     bout->archived_tick = tick;
     bout->roster_changed = false;
@@ -168,21 +201,15 @@ static void record_arrival(rp_room *room, int seat) {
 
 void rp_bout_enter(rp_host *host, rp_room *room, rp_peer *peer) {
     if (room->bout->paused) {
-        room->bout->wakes_at = rp_min(room->bout->wakes_at, host->now + regrouping);
+        room->bout->wakes_at = rp_min(room->bout->wakes_at, host->now + RP_REGROUPING);
         return;
     }
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
         if (room->seats[seat].peer == peer) record_arrival(room, seat);
     }
     tell_everyone(room);
+    forget_wait(host, room->bout);
     rp_downlink_open(host, peer);
-}
-
-static void interrupt(rp_recording *recording) {
-    rp_outline outline = {.header.layout = recording->match.layout,
-                          .end = {recording->file.size, recording->last_record_tick}};
-    rp_replay_interrupt(&recording->file, &outline, recording->match.tick);
-    recording->status = RP_STATUS_INTERRUPTED;
 }
 
 static void wait_for_players(rp_host *host, rp_room *room) {
@@ -200,7 +227,7 @@ static void wait_for_players(rp_host *host, rp_room *room) {
     }
     if (!all_are_back && host->now < bout->wakes_at) return;
     if (!rp_member_count(room)) {
-        interrupt(&bout->recording);
+        rp_recording_interrupt(&bout->recording);
         return;
     }
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
@@ -210,8 +237,9 @@ static void wait_for_players(rp_host *host, rp_room *room) {
     run_up(host, room);
 }
 
-static void note_lateness(rp_host *host, const rp_bout *bout) {
-    rp_time lateness = (host->real_time ? rp_now() : host->now) - rp_bout_next_beat(bout);
+static void note_lateness(rp_host *host, const rp_bout *bout, int64_t tick) {
+    rp_time lateness = (host->real_time ? rp_now() - host->time_lost : host->now) -
+                       rp_time_of_beat(bout->beat_of_tick_zero + tick, bout->tick_rate);
     int bucket = 0;
     while (bucket < RP_LATENESS_BUCKETS - 1 && lateness > 125 << bucket) bucket++;
     host->metrics.tick_lateness[bucket]++;
@@ -219,7 +247,6 @@ static void note_lateness(rp_host *host, const rp_bout *bout) {
 }
 
 static void play_tick(rp_host *host, rp_room *room) {
-    note_lateness(host, room->bout);
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
         rp_error error;
         if (!room->seats[seat].waiting.size || rp_uplink_apply(host, room, seat, &error)) continue;
@@ -240,34 +267,41 @@ static bool is_deserted(const rp_host *host, const rp_room *room) {
 static void play(rp_host *host, rp_room *room) {
     rp_bout *bout = room->bout;
     rp_recording *recording = &bout->recording;
-    if (is_deserted(host, room) || recording->file.size > MAX_LOG_SIZE) {
-        rp_recording_abandon(recording);
-    }
+    const int64_t limit = rp_presence_update(host, room);
+    const bool keeps_time = limit == INT64_MAX;
+    if (keeps_time) forget_wait(host, bout);
+    if (is_deserted(host, room)) rp_recording_abandon(recording);
     int64_t due = tick_by_the_clock(host, bout);
     for (; bout->next_tick <= due && rp_bout_is_live(bout); bout->next_tick++) {
-        if (bout->next_tick >= recording->match.tick) play_tick(host, room);
+        if (bout->next_tick < recording->match.tick) continue;
+        if (bout->next_tick >= limit) break;
+        note_lateness(host, bout, keeps_time ? bout->next_tick : due);
+        play_tick(host, room);
+        if (!rp_fault_check(host, room)) due = bout->next_tick;
     }
     uint32_t unarchived = recording->match.tick - bout->archived_tick;
-    if (rp_bout_is_live(bout) && unarchived * APPENDS_PER_SECOND >= bout->tick_rate) {
-        rp_bout_archive(host, bout);
+    bool due_to_archive = unarchived * APPENDS_PER_SECOND >= bout->tick_rate ||
+                          (unarchived && bout->next_tick >= limit);
+    if (rp_bout_is_live(bout) && due_to_archive) {
+        rp_bout_archive(host, room);
     }
 }
 
 bool rp_bout_update(rp_host *host, rp_room *room) {
     rp_bout *bout = room->bout;
-    rp_blame(bout->id);
     if (rp_bout_is_live(bout)) (bout->paused ? wait_for_players : play)(host, room);
     if (!rp_bout_is_live(bout) && !bout->ticket) {
-        rp_bout_archive(host, bout);
-        rp_say(RP_DEBUG, "match %s is %s", bout->id, rp_status_name(bout->recording.status));
+        rp_bout_archive(host, room);
+        rp_say(RP_DEBUG, "match %s is %s", bout->label.text, rp_status_name(bout->recording.status));
     }
-    rp_blame(NULL);
     bool anyone_seated = false;
     for (int i = rp_member_count(room) - 1; i >= 0; i--) {
         rp_peer *peer = rp_member_at(room, i);
         if (!peer->seating.active) continue;
         anyone_seated = true;
-        if (bout->saved_at && host->now - bout->saved_at > farewell_patience) {
+        if (peer->link == RP_NO_LINK) {
+            if (!rp_bout_is_live(bout)) rp_room_remove(host, peer, false);
+        } else if (bout->saved_at && host->now - bout->saved_at > farewell_patience) {
             rp_peer_drop(host, peer, NULL);
         } else {
             rp_downlink_update(host, peer);

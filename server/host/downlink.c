@@ -2,9 +2,10 @@
 
 // Each is a little under a whole number of ticks, so that a round that begins late does not add
 // one.
-static const rp_time heartbeat = 92 * RP_MILLISECOND;
+static const rp_time quiet_spacing = 92 * RP_MILLISECOND;
 static const rp_time busy_spacing = 42 * RP_MILLISECOND;
-static const rp_time worrying_silence = 1300 * RP_MILLISECOND;
+/// From here until they are away, a silent player is asked to answer on every tick.
+static const rp_time worrying_silence = RP_KEEPALIVE + 50 * RP_MILLISECOND;
 
 // News leaves at once while a player's budget lasts, and after that only every `busy_spacing`.
 enum { BUDGET_BYTES_PER_SECOND = 4000, DATAGRAM_OVERHEAD = 75, MAX_DATAGRAMS_PER_ROUND = 16 };
@@ -31,6 +32,7 @@ void rp_downlink_open(rp_host *host, rp_peer *peer) {
     const rp_bout *bout = room->bout;
     const rp_recording *recording = &bout->recording;
     rp_seating *seating = &peer->seating;
+    rp_downlink_close(peer);
     *seating = (rp_seating){.active = true,
                             .number = seating->number + 1,
                             .flow = rp_flow_start((uint32_t)recording->file.size, 0),
@@ -102,21 +104,30 @@ static void send_update(rp_host *host, rp_peer *peer, rp_bytes log) {
         .hash = bout->hashes[tick % RP_HASH_HISTORY],
         .wants_answer = peer->probed_until || host->now - peer->heard_at > worrying_silence ||
                         !rp_bout_is_live(bout),
+        .lockstep = seating->lockstep,
     };
     rp_post_datagram(&host->post, peer->link, &peer->secure, &update);
     seating->owes_echo = seating->has_news = false;
     seating->sent_at = host->now;
+    seating->sent_tick = tick;
     rp_time cost =
         (rp_time)(segment.bytes.size + DATAGRAM_OVERHEAD) * RP_SECOND / BUDGET_BYTES_PER_SECOND;
     seating->budget_spent_until =
         rp_min(rp_max(seating->budget_spent_until, host->now) + cost, host->now + 2 * budget_depth);
 }
 
-static bool update_is_due(const rp_host *host, const rp_seating *seating, rp_bytes log) {
-    rp_time quiet = host->now - seating->sent_at;
-    bool has_budget = seating->budget_spent_until - host->now < budget_depth;
-    return quiet >= heartbeat || log.size - seating->flow.sent >= RP_MAX_SEGMENT_SIZE / 2 ||
-           (seating->has_news && (has_budget || quiet >= busy_spacing));
+static bool update_is_due(const rp_host *host, const rp_peer *peer, rp_bytes log) {
+    const rp_seating *seating = &peer->seating;
+    const rp_flow *flow = &seating->flow;
+    const rp_time quiet = host->now - seating->sent_at, silence = host->now - peer->heard_at;
+    const bool has_budget = seating->budget_spent_until - host->now < budget_depth;
+    // New bytes are sent twice, so that one loss does not hold them up for a whole heartbeat.
+    const bool has_fresh_bytes = flow->sent_before < log.size;
+    return quiet >= (has_fresh_bytes ? quiet_spacing : RP_HEARTBEAT) ||
+           (seating->has_news && (has_budget || quiet >= busy_spacing)) ||
+           log.size - flow->sent >= RP_MAX_SEGMENT_SIZE / 2 ||
+           peer->room->bout->recording.match.tick - seating->sent_tick >= RP_HEARTBEAT_TICKS ||
+           (silence > worrying_silence && silence < RP_AWAY_AFTER + seating->patience / 2);
 }
 
 void rp_downlink_update(rp_host *host, rp_peer *peer) {
@@ -126,7 +137,7 @@ void rp_downlink_update(rp_host *host, rp_peer *peer) {
     if (catch_up(host, peer, log) && bout->saved_at && seating->flow.acknowledged == log.size) {
         rp_peer_send(host, peer, &(rp_message){RP_SAVED});
         rp_downlink_close(peer);
-    } else if (update_is_due(host, seating, log)) {
+    } else if (update_is_due(host, peer, log)) {
         int sent = 0;
         do {
             send_update(host, peer, log);

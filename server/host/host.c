@@ -4,12 +4,16 @@
 #include <sodium.h>
 #include <string.h>
 
+/// A round that is later than this is not made up: the process was stopped, or the machine paused.
+static const rp_time longest_catch_up = 400 * RP_MILLISECOND;
+
 enum {
     ROUNDS_PER_SECOND = 60,   ///< At least, while anyone is connected.
     ROUNDS_PER_TENDING = 6,   ///< Each round tends one in so many of the peers.
     GREETINGS_PER_ROUND = 48, ///< A few milliseconds' work, however many connect at once.
     SPECTATOR_BYTES_PER_ROUND = 512 << 10,
     MAX_ARRIVED_SIZE = 16 << 10,
+    MAX_LOGS_SIZE = RP_MAX_REPLAY_SIZE - (16 << 20), ///< Less what one can add in a second.
 };
 
 rp_host *rp_host_create(const rp_host_config *config, rp_directory *directory, int port,
@@ -33,6 +37,8 @@ void rp_host_destroy(rp_host *host) {
     }
     rp_post_close(&host->post);
     rp_queue_destroy(host->replies, rp_reply_free);
+    rp_quota_forget(host, INT64_MAX);
+    rp_table_free(&host->quotas);
     rp_buffer_free(&host->rooms);
     rp_buffer_free(&host->greeters);
     rp_buffer_free(&host->arrivals);
@@ -52,7 +58,8 @@ rp_request *rp_host_request(rp_host *host, rp_request_kind kind, const char *mat
 
 uint64_t rp_host_ask(rp_host *host, rp_request *request) {
     uint64_t ticket = request->ticket;
-    rp_queue_push(host->config.archive, request);
+    rp_queue_push(request->kind == RP_REQUEST_FETCH ? host->config.fetches : host->config.archive,
+                  request);
     return ticket;
 }
 
@@ -70,7 +77,10 @@ static void take_reply(rp_host *host, rp_reply *reply) {
         peer->ticket = 0;
         if (reply->kind == RP_REQUEST_FETCH) {
             rp_spectator_fetched(host, peer, reply);
-        } else if (reply->granted) {
+            return;
+        }
+        rp_quota_count_names(host, peer->address, reply->new_names - peer->names_reserved);
+        if (reply->granted) {
             rp_lobby_place(host, peer);
         } else {
             rp_peer_answer(host, peer, RP_REFUSED, reply->refusal.message);
@@ -116,6 +126,10 @@ static void take_events(rp_host *host) {
     take_arrivals(host);
 }
 
+static rp_time next_beat(const rp_host *host, uint32_t rate) {
+    return rp_time_of_beat(rp_beat_at(host->now, rate) + 1, rate);
+}
+
 /// Returns the earliest next tick of any match.
 static rp_time update_rooms(rp_host *host) {
     rp_time next = INT64_MAX;
@@ -129,7 +143,7 @@ static rp_time update_rooms(rp_host *host) {
         }
         RP_ITEMS(rp_room *, &host->rooms)[kept++] = room;
         if (rp_bout_is_live(room->bout) && !room->bout->paused) {
-            next = rp_min(next, rp_bout_next_beat(room->bout));
+            next = rp_min(next, next_beat(host, room->bout->tick_rate));
         }
     }
     host->rooms.size = (size_t)kept * sizeof(rp_room *);
@@ -145,6 +159,19 @@ static void greet_newcomers(rp_host *host) {
     rp_buffer_remove(&host->greeters, 0, (size_t)count * sizeof(int));
 }
 
+/// Ends the match with the largest log while all of them together are too large.
+static void limit_logs(rp_host *host) {
+    size_t total = 0;
+    rp_recording *largest = NULL;
+    for (int i = 0; i < rp_room_count(host); i++) {
+        rp_bout *bout = rp_room_at(host, i)->bout;
+        if (!rp_bout_is_live(bout)) continue;
+        total += bout->recording.file.size;
+        if (!largest || bout->recording.file.size > largest->file.size) largest = &bout->recording;
+    }
+    if (total > MAX_LOGS_SIZE) rp_recording_abandon(largest);
+}
+
 static void tend_peers(rp_host *host) {
     host->spectator_budget = SPECTATOR_BYTES_PER_ROUND;
     int first = (int)(host->round++ % ROUNDS_PER_TENDING);
@@ -154,13 +181,23 @@ static void tend_peers(rp_host *host) {
     if (host->round % ROUNDS_PER_SECOND == 0) {
         rp_host_metrics load = rp_host_metrics_of(host);
         rp_directory_set_load(host->directory, host->port, (int)(load.players + load.spectators));
+        rp_quota_forget(host, host->now);
+        limit_logs(host);
     }
     while (host->link_limit && !host->peers[host->link_limit - 1]) host->link_limit--;
 }
 
+static void read_clock(rp_host *host, rp_time now) {
+    host->now = now - host->time_lost;
+    if (!host->round_due_at || host->now - host->round_due_at <= longest_catch_up) return;
+    host->time_lost += host->now - host->round_due_at;
+    host->now = host->round_due_at;
+    host->regroups_until = host->now + RP_REGROUPING;
+}
+
 rp_time rp_host_update(rp_host *host, rp_time now) {
     rp_network *network = host->post.network;
-    host->now = now;
+    read_clock(host, now);
     take_events(host);
     for (rp_reply *reply; (reply = rp_queue_pop(host->replies, 0)); rp_reply_free(reply)) {
         take_reply(host, reply);
@@ -175,16 +212,16 @@ rp_time rp_host_update(rp_host *host, rp_time now) {
 
     if (!host->link_limit && !rp_room_count(host)) {
         rp_directory_set_load(host->directory, host->port, 0);
-        return 0;
+        return host->round_due_at = 0;
     }
-    return rp_min(next_tick,
-                  rp_time_of_beat(rp_beat_at(now, ROUNDS_PER_SECOND) + 1, ROUNDS_PER_SECOND));
+    host->round_due_at = rp_min(next_tick, next_beat(host, ROUNDS_PER_SECOND));
+    return host->round_due_at + host->time_lost;
 }
 
 void rp_host_save(rp_host *host) {
     for (int i = 0; i < rp_room_count(host); i++) {
-        rp_bout *bout = rp_room_at(host, i)->bout;
-        if (rp_bout_is_live(bout)) rp_bout_archive(host, bout);
+        rp_room *room = rp_room_at(host, i);
+        if (rp_bout_is_live(room->bout)) rp_bout_archive(host, room);
     }
 }
 
@@ -214,7 +251,8 @@ rp_host_metrics rp_host_metrics_of(const rp_host *host) {
         const rp_room *room = rp_room_at(host, i);
         metrics.matches += rp_bout_is_live(room->bout);
         for (int seat = 0; seat < rp_seat_count(room); seat++) {
-            metrics.players += room->seats[seat].peer != NULL;
+            const rp_peer *peer = room->seats[seat].peer;
+            metrics.players += peer && peer->link != RP_NO_LINK;
         }
     }
     return metrics;

@@ -13,6 +13,7 @@ enum { RP_LATENESS_BUCKETS = 12, RP_MAX_WORKERS = 64 };
 typedef struct rp_host_config {
     const rp_library *library; ///< New rooms play the newest version of a game.
     rp_queue *archive;         ///< Takes rp_request.
+    rp_queue *fetches;         ///< Takes those that are fetches.
     rp_feed *feed;
     uint8_t seed[RP_KEY_SIZE]; ///< The secret that the server's key is made from.
     const char *public_url;    ///< Or NULL.

@@ -102,6 +102,10 @@ void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
     for (int i = 0; i < wish->player_count; i++) {
         rp_buffer_append(&claim->bytes, wish->players[i].name, strlen(wish->players[i].name) + 1);
     }
+    claim->has_name_limit = true;
+    claim->max_new_names = peer->names_reserved =
+        (int)rp_min(wish->player_count, rp_quota_names_left(host, peer->address));
+    rp_quota_count_names(host, peer->address, peer->names_reserved);
     peer->ticket = rp_host_ask(host, claim);
 }
 
@@ -133,11 +137,44 @@ static rp_seat *held_seat(const rp_host *host, rp_room *room, const rp_peer *pee
     return found;
 }
 
-static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const rp_join *wish) {
+static bool plays_as(const rp_peer *peer, const char *name) {
+    const rp_room *room = peer->room;
+    for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->peer == peer && same_name(seat->player.name, name)) return true;
+    }
+    return false;
+}
+
+/// The member that plays under `name` and has lost its link, or NULL. Each program prefers its own.
+static rp_peer *lost_member(const rp_room *room, const rp_peer *peer, const char *name) {
+    rp_peer *found = NULL;
+    for (int i = 0; i < rp_member_count(room); i++) {
+        rp_peer *member = rp_member_at(room, i);
+        if (member->link != RP_NO_LINK || !plays_as(member, name)) continue;
+        if (!found || member->instance == peer->instance) found = member;
+    }
+    return found;
+}
+
+/// Only one that has spoken is sure to have had its RP_SEATED.
+static bool can_resume(const rp_peer *lost, const rp_peer *peer) {
+    const rp_seating *seating = &lost->seating;
+    return lost->instance == peer->instance && seating->has_spoken && !seating->snapshot.size;
+}
+
+static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const rp_message *join) {
+    const rp_join *wish = &join->join.wish;
     const rp_rules *rules = &wish->settings.rules;
     if (!rp_bout_is_live(room->bout) || !check_version(room->game, rules, &(rp_error){""})) {
         return false;
     }
+    rp_peer *lost = lost_member(room, peer, wish->players[0].name);
+    if (lost && join->type == RP_RESUME && can_resume(lost, peer)) {
+        rp_room_resume(host, peer, lost);
+        return true;
+    }
+    const rp_seat *held = held_seat(host, room, peer, wish->players[0].name);
+    if (lost && (!held || held->instance != peer->instance)) rp_room_remove(host, lost, true);
     int taken = 0;
     for (rp_seat *seat; taken < wish->player_count &&
                         (seat = held_seat(host, room, peer, wish->players[taken].name));
@@ -158,14 +195,6 @@ static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const r
 static bool may_return_to(const rp_room *room, const rp_join *wish) {
     if (wish->kind == RP_JOIN_CODE) return room->resumed || strcmp(room->code, wish->code) == 0;
     return room->settings.is_private || !wish->settings.is_private;
-}
-
-static bool plays_as(const rp_peer *peer, const char *name) {
-    const rp_room *room = peer->room;
-    for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-        if (seat->peer == peer && strcmp(seat->player.name, name) == 0) return true;
-    }
-    return false;
 }
 
 /// A program that was restarted comes back before its old link has timed out. That link is asked
@@ -245,7 +274,14 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join 
             return room;
         }
     }
-    return check_new_room(host, wish, error) ? rp_room_create(host, game, settings) : NULL;
+    if (!check_new_room(host, wish, error) ||
+        !rp_quota_take_room(host, peer->address, settings, error)) {
+        return NULL;
+    }
+    rp_room *room = rp_room_create(host, game, settings);
+    room->creator_address = peer->address;
+    room->has_quota = true;
+    return room;
 }
 
 static void take_new_seats(rp_host *host, rp_peer *peer, const rp_join *wish) {
@@ -268,7 +304,7 @@ static void return_to_match(rp_host *host, rp_peer *peer, const rp_message *join
     rp_room *room = room_by_match(host, join->join.return_to);
     if (!room || !rp_bout_is_live(room->bout)) {
         rp_peer_answer(host, peer, RP_MATCH_GONE, "the match has ended");
-    } else if (!return_to_seats(host, room, peer, &join->join.wish)) {
+    } else if (!return_to_seats(host, room, peer, join)) {
         rp_peer_answer(host, peer, RP_REFUSED, "your seat is no longer held");
     }
 }
@@ -288,7 +324,7 @@ void rp_lobby_place(rp_host *host, rp_peer *peer) {
     }
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        if (may_return_to(room, wish) && return_to_seats(host, room, peer, wish)) return;
+        if (may_return_to(room, wish) && return_to_seats(host, room, peer, &join)) return;
     }
     take_new_seats(host, peer, wish);
 }

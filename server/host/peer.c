@@ -26,7 +26,7 @@ void rp_peer_open(rp_host *host, int link, uint32_t address) {
 }
 
 void rp_peer_send(rp_host *host, rp_peer *peer, rp_message *message) {
-    rp_post_message(&host->post, peer->link, &peer->secure, message);
+    if (peer->link != RP_NO_LINK) rp_post_message(&host->post, peer->link, &peer->secure, message);
 }
 
 static void forget_request(rp_peer *peer) {
@@ -59,12 +59,6 @@ bool rp_peer_has_room_for_bulk(const rp_host *host, const rp_peer *peer) {
     return backlog(host, peer) + RP_CHUNK_SIZE <= RP_BULK_WINDOW;
 }
 
-static void withdraw(rp_host *host, rp_peer *peer, bool hold_seats) {
-    forget_request(peer);
-    rp_room_remove(host, peer, hold_seats);
-    rp_spectator_leave(host, peer);
-}
-
 void rp_peer_drop(rp_host *host, rp_peer *peer, const char *reason) {
     if (reason && peer->stage != RP_AWAITING_HELLO) {
         rp_message goodbye = {RP_GOODBYE};
@@ -72,11 +66,20 @@ void rp_peer_drop(rp_host *host, rp_peer *peer, const char *reason) {
         rp_peer_send(host, peer, &goodbye);
     }
     if (reason) rp_say(RP_DEBUG, "dropped link %d: %s", peer->link, reason);
-    withdraw(host, peer, !reason);
-    if (!peer->link_closed) host->post.network->hang_up(host->post.network, peer->link);
-    host->peers[peer->link] = NULL;
+    if (peer->link != RP_NO_LINK) {
+        if (!peer->link_closed) host->post.network->hang_up(host->post.network, peer->link);
+        host->peers[peer->link] = NULL;
+        peer->link = RP_NO_LINK;
+        peer->lost_at = host->now;
+    }
+    forget_request(peer);
+    rp_spectator_leave(host, peer);
     rp_buffer_free(&peer->greeting);
-    free(peer);
+    if (!peer->room) {
+        free(peer);
+    } else if (reason || !peer->seating.active || peer->seating.away) {
+        rp_room_remove(host, peer, !reason);
+    }
 }
 
 static void reject(rp_host *host, rp_peer *peer, const char *reason) {
@@ -166,10 +169,12 @@ static void take_datagram(rp_host *host, rp_peer *peer, rp_bytes packet) {
 }
 
 static void take_request(rp_host *host, rp_peer *peer, rp_message *message) {
-    withdraw(host, peer, false);
+    forget_request(peer);
+    rp_room_remove(host, peer, false);
+    rp_spectator_leave(host, peer);
     peer->request = message->request;
     peer->was_sent_on = message->sent_on;
-    if (message->type == RP_JOIN) rp_lobby_ask(host, peer, message);
+    if (message->type == RP_JOIN || message->type == RP_RESUME) rp_lobby_ask(host, peer, message);
     if (message->type == RP_WATCH) rp_spectator_ask(host, peer, message);
     if (message->type == RP_LEAVE) rp_peer_answer(host, peer, RP_GRANTED, "");
 }
@@ -183,7 +188,7 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
     hear(host, peer);
     peer->busy_at = host->now;
     rp_message_type type = message.type;
-    bool heavy = type == RP_LIST || type == RP_JOIN || type == RP_WATCH || type == RP_DESYNC;
+    bool heavy = type == RP_LIST || type == RP_JOIN || type == RP_RESUME || type == RP_WATCH || type == RP_DESYNC;
     if (!spend(host, peer, RP_RELIABLE, heavy ? heavy_message_cost : message_cost)) {
         reject(host, peer, "more than 4 requests or 30 messages a second");
         return;
@@ -191,6 +196,7 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
     switch (type) {
     case RP_LIST: rp_lobby_list(host, peer); break;
     case RP_JOIN:
+    case RP_RESUME:
     case RP_WATCH:
     case RP_LEAVE: take_request(host, peer, &message); break;
     case RP_READY:
@@ -199,6 +205,7 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
     case RP_KICK: rp_room_command(host, peer, &message); break;
     case RP_DESYNC:
     case RP_DIFFERENCE: rp_uplink_desync(host, peer, &message); break;
+    case RP_UNKNOWN_MESSAGE: break;
     default: reject(host, peer, "a message was out of place"); break;
     }
 }

@@ -6,6 +6,8 @@
 static const rp_time countdown = 3 * RP_SECOND;
 static const rp_time announcement_spacing = 50 * RP_MILLISECOND;
 
+enum { MAX_KICKED = 256 }; ///< Past that, a room forgets the earliest.
+
 rp_room *rp_room_create(rp_host *host, const rp_game *game, const rp_room_settings *settings) {
     rp_room *room = RP_NEW(rp_room);
     room->game = game;
@@ -24,11 +26,16 @@ static void clear_seat(rp_seat *seat) {
     *seat = (rp_seat){0};
 }
 
+static void release(rp_peer *member) {
+    rp_downlink_close(member);
+    member->room = NULL;
+    if (member->link == RP_NO_LINK) free(member);
+}
+
 void rp_room_destroy(rp_host *host, rp_room *room) {
     rp_directory_remove(host->directory, room->code);
     for (int i = 0; i < rp_member_count(room); i++) {
-        rp_downlink_close(rp_member_at(room, i));
-        rp_member_at(room, i)->room = NULL;
+        release(rp_member_at(room, i));
     }
     for (int seat = 0; seat < rp_seat_count(room); seat++) clear_seat(&room->seats[seat]);
     rp_bout_free(room->bout);
@@ -90,6 +97,27 @@ void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer) {
     if (room->bout) rp_bout_enter(host, room, peer);
 }
 
+static int index_of(const rp_room *room, const rp_peer *member) {
+    int index = 0;
+    while (rp_member_at(room, index) != member) index++;
+    return index;
+}
+
+void rp_room_resume(rp_host *host, rp_peer *peer, rp_peer *lost) {
+    rp_room *room = peer->room = lost->room;
+    RP_ITEMS(rp_peer *, &room->members)[index_of(room, lost)] = peer;
+    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->peer == lost) seat->peer = peer;
+    }
+    peer->seating = lost->seating;
+    free(lost);
+    rp_flow_rewind(&peer->seating.flow);
+    peer->seating.has_news = true;
+    peer->seating.repairing = peer->seating.owes_echo = false;
+    rp_peer_answer(host, peer, RP_RESUMED, "");
+    announce_to(host, room, peer);
+}
+
 void rp_room_remove(rp_host *host, rp_peer *peer, bool hold_seats) {
     rp_room *room = peer->room;
     if (!room) return;
@@ -104,11 +132,8 @@ void rp_room_remove(rp_host *host, rp_peer *peer, bool hold_seats) {
             clear_seat(seat);
         }
     }
-    int place = 0;
-    while (rp_member_at(room, place) != peer) place++;
-    rp_buffer_remove(&room->members, place * sizeof peer, sizeof peer);
-    rp_downlink_close(peer);
-    peer->room = NULL;
+    rp_buffer_remove(&room->members, index_of(room, peer) * sizeof peer, sizeof peer);
+    release(peer);
     room->changed = true;
     if (room->phase == RP_ROOM_COUNTDOWN) room->phase = RP_ROOM_GATHERING;
 }
@@ -142,11 +167,17 @@ static void choose(const rp_room *room, rp_seat *seat, const int32_t *options) {
     if (rp_player_validate(&chosen, room->game, &(rp_error){""})) seat->player = chosen;
 }
 
-static void kick(rp_host *host, rp_room *room, rp_peer *peer) {
-    rp_buffer_append(&room->kicked, peer->key, RP_KEY_SIZE);
+static void dismiss(rp_host *host, rp_peer *peer, const char *reason) {
+    rp_message dismissed = {RP_DISMISSED};
+    rp_copy_text(dismissed.notice.text, sizeof dismissed.notice.text, reason);
+    rp_peer_send(host, peer, &dismissed);
     rp_room_remove(host, peer, false);
-    rp_peer_send(host, peer,
-                 &(rp_message){RP_DISMISSED, .notice.text = "the room's leader removed you"});
+}
+
+static void kick(rp_host *host, rp_room *room, rp_peer *peer) {
+    if (room->kicked.size == MAX_KICKED * RP_KEY_SIZE) rp_buffer_remove(&room->kicked, 0, RP_KEY_SIZE);
+    rp_buffer_append(&room->kicked, peer->key, RP_KEY_SIZE);
+    dismiss(host, peer, "the room's leader removed you");
 }
 
 void rp_room_command(rp_host *host, rp_peer *peer, const rp_message *message) {
@@ -177,7 +208,10 @@ static bool all_are_ready(const rp_room *room) {
     return rp_room_player_count(room) >= room->quorum;
 }
 
-static void start_match(rp_host *host, rp_room *room) {
+static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
+    const uint32_t address = rp_member_at(room, 0)->address;
+    if (!room->has_quota && !rp_quota_take_match(host, address, &room->settings, error)) return false;
+    room->has_quota = false;
     int taken = 0;
     for (int i = 0; i < rp_seat_count(room); i++) {
         rp_seat seat = room->seats[i];
@@ -185,10 +219,13 @@ static void start_match(rp_host *host, rp_room *room) {
         seat.ready = false;
         if (seat.peer) room->seats[taken++] = seat;
     }
+    if (!rp_bout_begin(host, room)) {
+        return rp_fail(error, "%s failed on the server as the match began", room->game->name);
+    }
     room->phase = RP_ROOM_PLAYING;
     room->changed = true;
-    rp_bout_begin(host, room);
     rp_lobby_publish(host, room); // Before the id is known to anyone.
+    return true;
 }
 
 static void reopen(rp_room *room) {
@@ -212,7 +249,10 @@ bool rp_room_update(rp_host *host, rp_room *room) {
     }
     if (room->phase == RP_ROOM_COUNTDOWN && host->now + RP_RUN_UP >= room->starts_at &&
         !host->refusal.message[0]) {
-        start_match(host, room);
+        rp_error error;
+        if (!start_match(host, room, &error)) {
+            while (rp_member_count(room)) dismiss(host, rp_member_at(room, 0), error.message);
+        }
     }
     if (room->changed && host->now - room->announced_at >= announcement_spacing) {
         for (int i = 0; i < rp_member_count(room); i++) {

@@ -28,11 +28,18 @@ static bool open_live(rp_host *host, rp_peer *peer) {
     return peer->watch.reader;
 }
 
+static void fetch_next_piece(rp_host *host, rp_peer *peer) {
+    rp_request *fetch = rp_host_request(host, RP_REQUEST_FETCH, peer->watch.id);
+    fetch->offset = peer->watch.offset;
+    fetch->max_size = RP_BULK_WINDOW;
+    peer->ticket = rp_host_ask(host, fetch);
+}
+
 static void find_match(rp_host *host, rp_peer *peer) {
     if (peer->ticket || open_live(host, peer)) return;
     // A match that has only just begun reaches the feed with its first commit.
     if (rp_directory_find_match(host->directory, peer->watch.id).port) return;
-    peer->ticket = rp_host_ask(host, rp_host_request(host, RP_REQUEST_FETCH, peer->watch.id));
+    fetch_next_piece(host, peer);
 }
 
 /// Any of this server's hosts can show any of its matches.
@@ -62,21 +69,25 @@ void rp_spectator_ask(rp_host *host, rp_peer *peer, const rp_message *watch) {
 }
 
 void rp_spectator_fetched(rp_host *host, rp_peer *peer, rp_reply *reply) {
+    rp_watch *watch = &peer->watch;
     if (reply->granted) {
-        peer->watch.fetched = reply->bytes;
+        rp_buffer_free(&watch->fetched);
+        watch->fetched = reply->bytes;
+        watch->total_size = reply->total_size;
         reply->bytes = (rp_buffer){0};
-        grant(host, peer);
-    } else if (!open_live(host, peer)) {
+        if (!watch->answered) grant(host, peer);
+    } else if (watch->answered || !open_live(host, peer)) {
         rp_peer_answer(host, peer, RP_REFUSED, reply->refusal.message);
         rp_spectator_leave(host, peer);
     }
 }
 
-static rp_feed_progress read_on(const rp_watch *watch, size_t max_size, rp_buffer *bytes) {
+static rp_feed_progress read_on(rp_watch *watch, size_t max_size, rp_buffer *bytes) {
     if (watch->reader) return rp_feed_read(watch->reader, watch->offset, max_size, bytes);
-    rp_bytes rest = rp_bytes_from(rp_buffer_bytes(&watch->fetched), watch->offset);
-    rp_buffer_append(bytes, rest.data, rp_bytes_up_to(rest, max_size).size);
-    return (rp_feed_progress){.size = watch->fetched.size, .ended = true};
+    rp_bytes next = rp_bytes_up_to(rp_buffer_bytes(&watch->fetched), max_size);
+    rp_buffer_append(bytes, next.data, next.size);
+    rp_buffer_remove(&watch->fetched, 0, next.size);
+    return (rp_feed_progress){.size = watch->total_size, .ended = true};
 }
 
 void rp_spectator_update(rp_host *host, rp_peer *peer) {
@@ -98,7 +109,8 @@ void rp_spectator_update(rp_host *host, rp_peer *peer) {
         watch->tick = tick;
         if (affordable) host->spectator_budget -= bytes.size;
         if (caught_up && progress.ended) rp_spectator_leave(host, peer);
-        if (caught_up || !affordable) break;
+        if (caught_up || !affordable || !bytes.size) break;
     }
+    if (watch->total_size && !watch->fetched.size && !peer->ticket) fetch_next_piece(host, peer);
     rp_buffer_free(&bytes);
 }

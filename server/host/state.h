@@ -5,6 +5,9 @@
 //   lobby.c      finding or making a room, and taking a seat
 //   room.c       a room between matches
 //   bout.c       a room's match: the tick, and its recording
+//   presence.c   who is away, and when a match waits for its players
+//   fault.c      a game that crashes, hangs or is too slow
+//   quota.c      what one address may make the server hold
 //   uplink.c     what a player sends during a match
 //   downlink.c   what a player is sent
 //   spectator.c  watching
@@ -13,14 +16,20 @@
 
 #include "core/recording.h"
 #include "core/rollback.h"
+#include "feed/table.h"
 #include "host/host.h"
 #include "net/post.h"
 
 #define RP_SEAT_HOLD (60 * RP_SECOND)
 /// Players get a match this long before its first tick, to get into step.
 #define RP_RUN_UP (500 * RP_MILLISECOND)
+/// A player who is silent for this long, and for the patience that their link needs, is away.
+#define RP_AWAY_AFTER (500 * RP_MILLISECOND)
+/// After the server was down or stood still, how long a match waits for those who are not back.
+#define RP_REGROUPING (5 * RP_SECOND)
 
 enum {
+    RP_NO_LINK = -1,
     RP_MAX_ROOMS = 4096,
     RP_MAX_SPECTATORS = 2000,  ///< The rest of a host's links are kept for players.
     RP_BULK_WINDOW = 64 << 10, ///< Reliable bytes on their way to one peer.
@@ -28,11 +37,18 @@ enum {
 
 typedef struct rp_room rp_room;
 
+
 /// A connection's part in the match that its room is playing.
 typedef struct rp_seating {
     bool active;
     uint8_t number;
     rp_flow flow;
+
+    bool has_spoken;         ///< In this seating.
+    bool away;               ///< Its absence is in the log. It is seated afresh when it speaks.
+    bool lockstep;           ///< The match has no other player, and follows this one.
+    uint32_t confirmed_tick; ///< In lockstep: all its changes before this tick have come.
+    rp_time patience;        ///< Added to RP_AWAY_AFTER.
 
     rp_buffer undecoded;
     uint32_t last_change_tick;
@@ -45,6 +61,7 @@ typedef struct rp_seating {
 
     bool has_news;
     rp_time sent_at;
+    uint32_t sent_tick;
     rp_time budget_spent_until;
 
     rp_buffer snapshot;
@@ -57,7 +74,8 @@ typedef struct rp_seating {
 typedef struct rp_watch {
     char id[RP_MATCH_ID_SIZE]; ///< Empty when not watching.
     rp_feed_reader *reader;    ///< Of a live match.
-    rp_buffer fetched;         ///< An ended one.
+    rp_buffer fetched;         ///< Of an ended one: the piece that is to be sent next.
+    size_t total_size;         ///< Of an ended one.
     bool answered;
     size_t offset;
     uint32_t tick;
@@ -66,7 +84,7 @@ typedef struct rp_watch {
 typedef enum rp_peer_stage { RP_AWAITING_HELLO, RP_AWAITING_LOGIN, RP_LOGGED_IN } rp_peer_stage;
 
 typedef struct rp_peer {
-    int link;
+    int link; ///< RP_NO_LINK for a player who lost it, and whose seating is kept for them to resume.
     bool link_closed;
     uint32_t address;
     rp_peer_stage stage;
@@ -76,6 +94,7 @@ typedef struct rp_peer {
     uint64_t instance;
 
     rp_time opened_at, heard_at;
+    rp_time lost_at;      ///< When its link was lost.
     rp_time busy_at;      ///< When it last sent a message, played or watched.
     rp_time probed_until; ///< Another connection wants this one's seat, unless it speaks by then.
     rp_time rate_spent_until[RP_CHANNEL_COUNT];
@@ -83,6 +102,7 @@ typedef struct rp_peer {
     uint32_t request;
     bool was_sent_on;
     uint64_t ticket;     ///< Of what the archive was asked for this request, or 0.
+    int names_reserved;  ///< From its address's quota, until the archive says how many were new.
     rp_buffer join;      ///< The encoded join that is not yet answered.
     rp_time join_due_at; ///< When to try it again, or 0.
     rp_room *room;
@@ -114,7 +134,8 @@ typedef struct rp_bout {
 
     /// Matches of one tick rate keep one beat, so that one flush serves them all.
     int64_t beat_of_tick_zero;
-    int64_t next_tick; ///< By the clock. Below the match's own while players get into step.
+    int64_t next_tick;     ///< By the clock. Below the match's own while players get into step.
+    int64_t beats_skipped; ///< How far the clock has been set back in all.
     bool paused;       ///< Taken up after a restart, and waiting for its players.
     rp_time wakes_at;
 
@@ -124,6 +145,11 @@ typedef struct rp_bout {
     uint64_t ticket;  ///< Of the last append, once it has ended.
     rp_time saved_at; ///< When that was answered, or 0.
 
+    rp_match_label label;
+    rp_time overtime;     ///< For how long it has lately kept the other matches waiting.
+    rp_buffer checkpoint; ///< A snapshot from the last second, to recover from after a fault.
+    rp_log_cursor checkpoint_cursor;
+
     uint32_t hashes[RP_HASH_HISTORY];
 } rp_bout;
 
@@ -131,6 +157,8 @@ struct rp_room {
     const rp_game *game;
     rp_room_settings settings;
     char code[RP_ROOM_CODE_SIZE];
+    uint32_t creator_address;
+    bool has_quota; ///< For its next match.
     bool resumed; ///< After a restart, and so under a new code.
     rp_room_phase phase;
     rp_time starts_at;
@@ -150,7 +178,10 @@ struct rp_host {
     rp_identity identity;
     rp_post post;
     rp_queue *replies;
-    rp_time now;      ///< As this round began.
+    rp_time now;      ///< As this round began, less `time_lost`.
+    rp_time time_lost;     ///< For how long the host has stood still, which no timer counts.
+    rp_time round_due_at;  ///< Or 0 if it was idle.
+    rp_time regroups_until;
     bool real_time;   ///< So the lateness of each tick can be read from the clock.
     rp_error refusal; ///< Why no match may start, or empty.
     rp_host_metrics metrics;
@@ -161,6 +192,7 @@ struct rp_host {
     rp_buffer rooms;    ///< Of rp_room *.
     rp_buffer arrivals; ///< Of rp_arrival.
     rp_buffer arrived;  ///< Their bytes.
+    rp_table quotas;
     uint64_t last_ticket;
     unsigned round;
     size_t spectator_budget;
@@ -214,7 +246,8 @@ void rp_peer_answer(rp_host *host, rp_peer *peer, rp_verdict verdict, const char
 /// Answers by sending the peer on, and returns true, unless `place` is nowhere or this host.
 bool rp_peer_send_on(rp_host *host, rp_peer *peer, rp_place place);
 bool rp_peer_has_room_for_bulk(const rp_host *host, const rp_peer *peer);
-/// Frees the peer. With a reason it is told why and gives up its seats; without, they are held.
+/// Ends the link. With a reason the peer is told why and gives up its seats; without, they are
+/// held. Do not use the peer afterwards.
 void rp_peer_drop(rp_host *host, rp_peer *peer, const char *reason);
 
 // lobby.c
@@ -236,12 +269,16 @@ int rp_room_free_seats(const rp_room *room);
 bool rp_room_has_kicked(const rp_room *room, const rp_peer *peer);
 /// Makes a peer that has been given seats a member.
 void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer);
+/// Puts a peer in the place of a member that has lost its link, and frees that one.
+void rp_room_resume(rp_host *host, rp_peer *peer, rp_peer *lost);
+/// Frees a member that has no link.
 void rp_room_remove(rp_host *host, rp_peer *peer, bool hold_seats);
 /// Ready, choose, start or kick. What the peer may not do now is ignored.
 void rp_room_command(rp_host *host, rp_peer *peer, const rp_message *message);
 
 // bout.c
-void rp_bout_begin(rp_host *host, rp_room *room);
+/// Fails, leaving the room without a match, if the game does.
+bool rp_bout_begin(rp_host *host, rp_room *room);
 /// Returns false once the match is saved and every player has been told.
 bool rp_bout_update(rp_host *host, rp_room *room);
 void rp_bout_free(rp_bout *bout);
@@ -252,8 +289,33 @@ void rp_bout_enter(rp_host *host, rp_room *room, rp_peer *peer);
 void rp_bout_vacate(rp_room *room, int seat);
 /// The first tick that a change could land on if it arrived now.
 int32_t rp_bout_clock(const rp_host *host, const rp_bout *bout);
-rp_time rp_bout_next_beat(const rp_bout *bout);
-void rp_bout_archive(rp_host *host, rp_bout *bout);
+/// Sets the clock to reach `tick` after a run-up.
+void rp_bout_set_clock(const rp_host *host, rp_bout *bout, uint32_t tick);
+void rp_bout_archive(rp_host *host, rp_room *room);
+
+// presence.c
+/// Marks silent players away and seats again those who are back. Returns the tick before which the
+/// match must stop for now: INT64_MAX unless it waits for someone.
+int64_t rp_presence_update(rp_host *host, rp_room *room);
+
+// fault.c
+/// Call it after running the match's game. Ends the match if the game was stopped or is too slow.
+/// Returns whether there is time for another of its ticks in this round.
+bool rp_fault_check(rp_host *host, rp_room *room);
+void rp_fault_checkpoint(rp_bout *bout);
+
+// quota.c
+int rp_quota_names_left(rp_host *host, uint32_t address);
+/// A negative count gives them back.
+void rp_quota_count_names(rp_host *host, uint32_t address, int count);
+bool rp_quota_take_match(rp_host *host, uint32_t address, const rp_room_settings *settings,
+                         rp_error *error);
+/// With its first match.
+bool rp_quota_take_room(rp_host *host, uint32_t address, const rp_room_settings *settings,
+                        rp_error *error);
+void rp_quota_count_stall(rp_host *host, const rp_game *game);
+/// Frees the quotas that were whole again before that time.
+void rp_quota_forget(rp_host *host, rp_time before);
 
 // uplink.c; each fails with the reason to drop the peer.
 bool rp_uplink_take(rp_host *host, rp_peer *peer, const rp_datagram *input, rp_error *error);

@@ -5,6 +5,7 @@
 enum {
     MAX_WAITING_CHANGES = 4096, ///< For one seat.
     MAX_LATE_SECONDS = 30,
+    MAX_PATIENCE_MS = 1500,
 };
 
 static bool queue_change(rp_peer *peer, const rp_record *record, rp_error *error) {
@@ -48,19 +49,31 @@ bool rp_uplink_take(rp_host *host, rp_peer *peer, const rp_datagram *input, rp_e
     rp_seating *seating = &peer->seating;
     if (input->type != RP_DATAGRAM_INPUT) return rp_fail(error, "a datagram was out of place");
     if (!seating->active || input->seating != seating->number) return true;
-    const rp_bout *bout = peer->room->bout;
+    rp_bout *bout = peer->room->bout;
     if (!rp_flow_take(&seating->flow, &input->segment, bout->recording.file.size, host->now,
                       &seating->undecoded)) {
         return rp_fail(error, "a datagram acknowledged what was never sent");
     }
-    seating->has_news |= input->segment.missed || seating->flow.missed;
+    seating->has_spoken = true;
+    seating->has_news |=
+        input->segment.missed || seating->flow.missed || input->wants_answer || input->halted;
+    if (input->patience_ms) {
+        seating->patience = rp_min(input->patience_ms, MAX_PATIENCE_MS) * RP_MILLISECOND;
+    }
+    if (input->confirms && rp_flow_has_all(&seating->flow, &input->segment)) {
+        int64_t furthest = bout->recording.match.tick + RP_MAX_PREDICTION;
+        seating->confirmed_tick = (uint32_t)rp_clamp(input->tick, seating->confirmed_tick, furthest);
+    }
+    if (input->halted && seating->lockstep) {
+        rp_bout_set_clock(host, bout, rp_max(seating->confirmed_tick, bout->recording.match.tick));
+    }
     if (input->has_stamp) {
         seating->owes_echo = true;
         seating->stamp = input->stamp;
         seating->stamp_tick = rp_bout_clock(host, bout);
         seating->stamped_at = host->now;
     }
-    if (!rp_bout_is_live(bout)) seating->undecoded.size = 0;
+    if (!rp_bout_is_live(bout) || seating->away) seating->undecoded.size = 0;
     return decode_changes(peer, error);
 }
 
@@ -115,6 +128,6 @@ void rp_uplink_desync(rp_host *host, rp_peer *peer, const rp_message *message) {
         while (seat->peer != peer) seat++;
         seating->repairing = false;
         rp_say(RP_WARNING, "desync in match %s: %s differed from tick %u, and was repaired; %s",
-               room->bout->id, seat->player.name, seating->desynced_at, message->notice.text);
+               room->bout->label.text, seat->player.name, seating->desynced_at, message->notice.text);
     }
 }

@@ -1,5 +1,6 @@
 #include "host/workers.h"
 
+#include "guard/guard.h"
 #include "net/enet_network.h"
 #include "sys/thread.h"
 
@@ -7,6 +8,9 @@
 #include <string.h>
 
 static const rp_time idle_patience = 200 * RP_MILLISECOND;
+/// A round that takes longer holds up the next tick.
+static const rp_time round_allowance = 16 * RP_MILLISECOND;
+static const rp_time longest_round = 750 * RP_MILLISECOND; ///< For a healthy host.
 static const rp_time metrics_spacing = 100 * RP_MILLISECOND;
 
 /// Links that one address may have beyond its limit, so that the next can be told of the limit.
@@ -25,6 +29,7 @@ typedef struct thread {
     rp_network *network;
     rp_queue *orders;
     rp_host_metrics metrics;
+    _Atomic rp_time finished_round_at; ///< When the latest round that it got through began.
 } thread;
 
 struct rp_workers {
@@ -83,12 +88,16 @@ static void publish_metrics(thread *self) {
 static void *run(void *argument) {
     thread *self = argument;
     rp_time published_at = 0;
+    rp_guard_enter_thread();
     while (!atomic_load(&self->all->stopping)) {
         for (order *next; (next = rp_queue_pop(self->orders, 0)); free(next)) {
             next->carry_out(self->host, next->text);
         }
         rp_time now = rp_now();
+        rp_guard_start_timer(round_allowance);
         rp_time next_round = rp_host_update(self->host, now);
+        rp_guard_stop_timer();
+        atomic_store(&self->finished_round_at, now);
         if (!next_round || now - published_at >= metrics_spacing) {
             publish_metrics(self);
             published_at = now;
@@ -101,12 +110,15 @@ static void *run(void *argument) {
             self->network->wait(self->network, idle_patience);
         }
     }
+    rp_guard_start_timer(round_allowance);
     rp_host_save(self->host);
+    rp_guard_leave_thread();
     return NULL;
 }
 
 void rp_workers_start(rp_workers *workers) {
     for (thread *each = workers->threads; each < workers->threads + workers->count; each++) {
+        each->finished_round_at = rp_now();
         each->id = rp_thread_start(run, each);
     }
     workers->started = true;
@@ -146,6 +158,16 @@ void rp_workers_refuse_matches(rp_workers *workers, const char *reason) {
 
 void rp_workers_expel(rp_workers *workers, const char *name) {
     give_order(workers, rp_host_expel, name);
+}
+
+bool rp_workers_check_health(rp_workers *workers, rp_error *error) {
+    for (int i = 0; i < workers->count; i++) {
+        const rp_time stood = rp_now() - atomic_load(&workers->threads[i].finished_round_at);
+        if (stood > longest_round) {
+            return rp_fail(error, "ticks have stopped for %d ms", (int)(stood / RP_MILLISECOND));
+        }
+    }
+    return true;
 }
 
 rp_host_metrics rp_workers_metrics(rp_workers *workers) {

@@ -35,4 +35,7 @@ void rp_workers_refuse_matches(rp_workers *workers, const char *reason);
 /// Disconnects whoever plays under `name`.
 void rp_workers_expel(rp_workers *workers, const char *name);
 
+/// Fails if a host's ticks have stopped.
+bool rp_workers_check_health(rp_workers *workers, rp_error *error);
+
 rp_host_metrics rp_workers_metrics(rp_workers *workers);

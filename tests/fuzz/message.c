@@ -51,10 +51,10 @@ void fuzz_make_seeds(void) {
     rp_wire rooms_wire = rp_wire_writer(&rooms);
     rp_header_write(&header_bytes, &header);
     rp_wire_room_summary(&rooms_wire, &(rp_room_summary){settings, .creator = "p1"});
-    for (rp_message_type type = RP_HELLO; type <= RP_SERVERS; type++) {
+    for (rp_message_type type = RP_HELLO; type <= RP_UNKNOWN_MESSAGE; type++) {
         rp_message message = {type};
         if (type <= RP_LOGIN) message.greeting.version = RP_PROTOCOL_VERSION;
-        if (type == RP_JOIN) {
+        if (type == RP_JOIN || type == RP_RESUME) {
             message.join.wish =
                 (rp_join){.settings = settings, .player_count = 1, .players = {header.players[0]}};
         }

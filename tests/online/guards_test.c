@@ -79,6 +79,13 @@ static void a_desync_report_from_the_match_before_is_passed_over(void **state) {
     assert_int_equal(rp_host_metrics_of(((sim_world *)*state)->host).desyncs, 0);
 }
 
+static void a_message_from_a_later_release_is_ignored(void **state) {
+    rp_client *later = start_with_offender(*state);
+    rp_connection_send(&later->connection, &(rp_message){99, .chunk.bytes = {(uint8_t[]){1, 2}, 2}});
+    free(sim_finish_match(*state, 2, 20 * RP_SECOND));
+    assert_int_equal(rp_client_stats_of(later).reconnects, 0);
+}
+
 static void a_flood_of_datagrams_disconnects(void **state) {
     rp_client *offender = start_with_offender(*state);
     for (int burst = 0; burst < 120; burst++) {
@@ -220,7 +227,7 @@ static void a_client_says_which_protocol_it_has_and_needs(void **state) {
     server->send(server, opened.link, RP_RELIABLE, (rp_bytes){(uint8_t[]){RP_WELCOME, 9}, 2});
     sim_run_until(world, player, RP_CLIENT_FAILED, RP_SECOND);
     assert_contains(rp_client_problem(player->client),
-                    "have protocol 1, and simulated:1 needs protocol 9");
+                    "have protocol 2, and simulated:1 needs protocol 9");
     server->destroy(server);
 }
 
@@ -270,6 +277,7 @@ int main(void) {
         SIM_TEST(an_axis_outside_its_range_disconnects),
         SIM_TEST(many_changes_of_one_control_in_a_tick_disconnect),
         SIM_TEST(a_desync_report_from_the_match_before_is_passed_over),
+        SIM_TEST(a_message_from_a_later_release_is_ignored),
         SIM_TEST(a_flood_of_datagrams_disconnects),
         SIM_TEST(a_flood_of_requests_disconnects),
         SIM_TEST(a_sealed_packet_opens_once_and_only_unchanged),

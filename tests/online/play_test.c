@@ -136,7 +136,7 @@ static void a_late_start_and_a_fast_clock_settle_and_cost_the_others_nothing(voi
 
 static void a_route_change_is_followed_without_a_jump(void **state) {
     sim_world *world = *state;
-    sim_start_match(world, "arena", 1, 60, (sim_route){20 * RP_MILLISECOND});
+    sim_start_match(world, "arena", 2, 60, (sim_route){20 * RP_MILLISECOND});
     sim_player *player = world->players[0];
     sim_run(world, 2 * RP_SECOND);
     const rp_time round_trips[] = {220 * RP_MILLISECOND, 20 * RP_MILLISECOND};

@@ -38,6 +38,8 @@ static void every_released_packet_reads_and_writes_the_same(void **state) {
         rp_buffer again = {0};
         int type = rewrite((rp_bytes){bytes, size}, is_message, &again);
         *(is_message ? &messages : &datagrams) |= 1U << type;
+        // Of another version's hello and welcome, only the type and the version are read.
+        if (is_message && type <= RP_WELCOME) size = 2;
         assert_int_equal(again.size, size);
         assert_memory_equal(again.data, bytes, size);
         rp_buffer_free(&again);

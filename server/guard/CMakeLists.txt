@@ -1,0 +1,2 @@
+reprise_folder(guard USES reprise_sys)
+target_compile_definitions(reprise_guard PRIVATE _GNU_SOURCE)

@@ -2,6 +2,8 @@
 
 static const rp_time patience_spacing = 2 * RP_SECOND, patience_step = 50 * RP_MILLISECOND;
 static const rp_time slowest_acknowledgement = 150 * RP_MILLISECOND; ///< Beyond the round trip.
+/// A stamp and its echo take 8 bytes, and a few a second are enough to keep the clock.
+static const rp_time stamp_spacing = 130 * RP_MILLISECOND;
 // At first, frequent datagrams set the clock.
 static const rp_time settling = 600 * RP_MILLISECOND, settling_spacing = 60 * RP_MILLISECOND;
 
@@ -53,10 +55,12 @@ void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_datagram in
     if (!is_due(outbox, connection, input.halted, now)) return;
     input.type = RP_DATAGRAM_INPUT;
     input.seating = outbox->seating;
-    input.has_stamp = true;
+    const bool is_settling = now - outbox->opened_at < settling;
+    input.has_stamp = input.halted || is_settling || now - outbox->stamped_at >= stamp_spacing;
+    if (input.has_stamp) outbox->stamped_at = now;
     input.wants_answer = rp_connection_is_probing(connection);
     const rp_time patience = rp_connection_patience(connection);
-    if (now - outbox->patience_sent_at >= patience_spacing || now - outbox->opened_at < settling ||
+    if (now - outbox->patience_sent_at >= patience_spacing || is_settling ||
         patience > outbox->patience + patience_step) {
         input.patience_ms = (uint32_t)(patience / RP_MILLISECOND + 1);
         outbox->patience = patience;

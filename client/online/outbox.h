@@ -14,7 +14,7 @@ typedef struct rp_outbox {
     bool owes_repeat; ///< The last datagram had a new button change, on a link that loses some.
     bool owes_answer;
     bool lockstep; ///< The server plays only the ticks that we confirm.
-    rp_time opened_at, sent_at;
+    rp_time opened_at, sent_at, stamped_at;
     rp_time patience, patience_sent_at; ///< What the server was last told.
 } rp_outbox;
 

@@ -4,7 +4,7 @@
 #include "net/flow.h"
 
 /// The longest that a player goes without sending, so that silence soon shows an outage.
-#define RP_KEEPALIVE (330 * RP_MILLISECOND)
+#define RP_KEEPALIVE (380 * RP_MILLISECOND)
 /// The same for the server, and for a player in lockstep. At high tick rates they send sooner.
 #define RP_HEARTBEAT (175 * RP_MILLISECOND)
 enum { RP_HEARTBEAT_TICKS = 24 };

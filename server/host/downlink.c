@@ -4,8 +4,8 @@
 // one.
 static const rp_time quiet_spacing = 92 * RP_MILLISECOND;
 static const rp_time busy_spacing = 42 * RP_MILLISECOND;
-/// From here until they are away, a silent player is asked to answer on every tick.
-static const rp_time worrying_silence = RP_KEEPALIVE + 50 * RP_MILLISECOND;
+/// From here until they are away, a silent player is asked again and again to answer.
+static const rp_time worrying_silence = RP_KEEPALIVE + 40 * RP_MILLISECOND;
 
 // News leaves at once while a player's budget lasts, and after that only every `busy_spacing`.
 enum { BUDGET_BYTES_PER_SECOND = 4000, DATAGRAM_OVERHEAD = 75, MAX_DATAGRAMS_PER_ROUND = 16 };
@@ -127,7 +127,8 @@ static bool update_is_due(const rp_host *host, const rp_peer *peer, rp_bytes log
            (seating->has_news && (has_budget || quiet >= busy_spacing)) ||
            log.size - flow->sent >= RP_MAX_SEGMENT_SIZE / 2 ||
            peer->room->bout->recording.match.tick - seating->sent_tick >= RP_HEARTBEAT_TICKS ||
-           (silence > worrying_silence && silence < RP_AWAY_AFTER + seating->patience / 2);
+           (silence > worrying_silence && silence < RP_AWAY_AFTER + seating->patience / 2 &&
+            quiet >= seating->patience / 16);
 }
 
 void rp_downlink_update(rp_host *host, rp_peer *peer) {

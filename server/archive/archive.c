@@ -1,5 +1,4 @@
 #include "archive/catalog.h"
-#include "archive/change.h"
 #include "archive/internal.h"
 #include "archive/schema.h"
 
@@ -30,21 +29,6 @@ static bool lock(rp_archive *archive, rp_error *error) {
            rp_fail(error, "another reprise-server is using it");
 }
 
-static bool inspect(const char *path, rp_error *error) {
-    rp_db *db = rp_schema_inspect(path, true, error);
-    bool sound = db;
-    rp_db_close(db);
-    return sound;
-}
-
-/// It holds the server's secret, and private matches.
-static void make_private(const char *path) {
-    const char *const suffixes[] = {"", "-wal", "-shm"};
-    for (int i = 0; i < RP_COUNT(suffixes); i++) {
-        chmod(rp_path_of("%s%s", path, suffixes[i]).text, 0600);
-    }
-}
-
 static bool read_settings(rp_archive *archive, rp_error *error) {
     rp_db *db = archive->writer;
     rp_rows row = rp_db_query(db, "SELECT seed FROM server WHERE length(seed) = ?",
@@ -70,9 +54,16 @@ static bool open_database(rp_archive *archive, const char *path, rp_library *lib
     if (access(rp_path_of("%s-shm", archive->path.text).text, F_OK) != 0) {
         rp_disk_release_reserve(&archive->disk);
     }
-    if (!inspect(archive->path.text, error) || !lock(archive, error)) return false;
+    rp_db *inspected = rp_schema_inspect(archive->path.text, true, error);
+    if (!inspected) return false;
+    rp_db_close(inspected);
+    if (!lock(archive, error)) return false;
     rp_disk_release_reserve(&archive->disk);
-    make_private(archive->path.text);
+    // They hold the server's secret, and private matches.
+    const char *const suffixes[] = {"", "-wal", "-shm"};
+    for (int i = 0; i < RP_COUNT(suffixes); i++) {
+        chmod(rp_path_of("%s%s", archive->path.text, suffixes[i]).text, 0600);
+    }
     archive->writer = rp_schema_open(archive->path.text, rp_migrations, error);
     if (!archive->writer || !read_settings(archive, error) ||
         !rp_catalog_load(&archive->catalog, archive->writer, library, error)) {
@@ -87,7 +78,7 @@ rp_archive *rp_archive_open(const char *path, rp_library *library, rp_feed *feed
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); // Counting takes a lock at each allocation.
     rp_archive *archive = RP_NEW(rp_archive);
     archive->lock_file = -1;
-    archive->max_upload_bytes = RP_MAX_UPLOADS_SIZE;
+    archive->max_upload_bytes = INT64_C(4) << 30;
     archive->idle_readers = rp_queue_create();
     archive->requests = rp_queue_create();
     archive->fetches = rp_queue_create();

@@ -26,7 +26,7 @@ rp_queue *rp_archive_requests(const rp_archive *archive);
 /// Takes RP_REQUEST_FETCH, for a thread of its own, so that no spectator delays a commit.
 rp_queue *rp_archive_fetches(const rp_archive *archive);
 
-/// Sets the most that all stored uploads may take up. The default is RP_MAX_UPLOADS_SIZE. Either
+/// Sets the most that all stored uploads may take up. The default is 4 GiB. Either
 /// way they stop before the disk is full.
 void rp_archive_limit_uploads(rp_archive *archive, int64_t bytes);
 

@@ -1,7 +1,8 @@
 #include "archive/audit.h"
 
-#include "archive/object.h"
+#include "archive/json.h"
 #include "archive/parts.h"
+#include "archive/requests.h"
 #include "archive/rerun.h"
 #include "archive/schema.h"
 

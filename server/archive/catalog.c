@@ -1,7 +1,7 @@
 #include "archive/catalog.h"
 
 #include "archive/audit.h"
-#include "archive/object.h"
+#include "archive/json.h"
 #include "sys/logger.h"
 
 #include <sodium.h>

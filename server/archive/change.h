@@ -6,9 +6,6 @@
 #include "archive/catalog.h"
 #include "archive/rerun.h"
 
-/// Of all stored uploads together, until rp_archive_limit_uploads().
-#define RP_MAX_UPLOADS_SIZE (INT64_C(4) << 30)
-
 typedef enum rp_intake_outcome {
     RP_INTAKE_CHECKED, ///< It is true to its game, and is yet to be stored.
     RP_INTAKE_ADDED,

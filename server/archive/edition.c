@@ -1,6 +1,6 @@
 #include "archive/edition.h"
 
-#include "archive/object.h"
+#include "archive/json.h"
 #include "core/descriptor.h"
 
 #include <string.h>

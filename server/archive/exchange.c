@@ -202,7 +202,9 @@ bool rp_exchange_take(rp_archive *archive, const rp_item *items, int count,
     archive->removals += removals;
     if (removals) rp_archive_sweep(archive, NULL);
     for (const rp_item *item = items; item < items + count; item++) {
-        if (is(item, "match")) rp_mirror_end(archive, item->name, item->about ? item : NULL);
+        if (!is(item, "match")) continue;
+        int64_t ticks = rp_member_int(json_object_get(item->about, "object"), "ticks");
+        rp_mirror_end(archive, item->name, rp_buffer_bytes(&item->bytes), (uint32_t)ticks);
     }
     return true;
 }

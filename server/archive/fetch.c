@@ -1,12 +1,8 @@
-#include "archive/fetch.h"
-
+// The thread that reads pieces of ended matches for the hosts' spectators.
+#include "archive/internal.h"
 #include "archive/read.h"
-#include "sys/thread.h"
 
 #include <assert.h>
-
-/// Queued last.
-static rp_request stop_request;
 
 static void fetch(rp_archive *archive, rp_request *request) {
     assert(request->kind == RP_REQUEST_FETCH);
@@ -24,19 +20,10 @@ static void fetch(rp_archive *archive, rp_request *request) {
     rp_request_answer(request, reply);
 }
 
-static void *run(void *archive) {
+void *rp_archive_serve_fetches(void *archive) {
     for (;;) {
-        rp_request *request = rp_queue_pop(rp_archive_fetches(archive), 3600 * RP_SECOND);
-        if (request == &stop_request) return NULL;
+        void *request = rp_queue_pop(rp_archive_fetches(archive), 3600 * RP_SECOND);
+        if (request == archive) return NULL;
         if (request) fetch(archive, request);
     }
-}
-
-pthread_t rp_fetcher_start(rp_archive *archive) {
-    return rp_thread_start(run, archive);
-}
-
-void rp_fetcher_stop(rp_archive *archive, pthread_t thread) {
-    rp_queue_push(rp_archive_fetches(archive), &stop_request);
-    pthread_join(thread, NULL);
 }

@@ -55,3 +55,6 @@ int64_t rp_archive_new_key(rp_archive *archive, bool listed);
 /// Rebuilds the live matches from the database.
 bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *context,
                         rp_error *error);
+
+/// A thread's function. It returns when the archive itself is pushed on the queue of fetches.
+void *rp_archive_serve_fetches(void *archive);

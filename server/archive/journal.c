@@ -3,6 +3,7 @@
 #include "archive/parts.h"
 #include "archive/store.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct entry {
@@ -59,6 +60,7 @@ void rp_journal_write(rp_db *db, rp_live *live, bool fold, rp_time now) {
     for (int i = 0; i < live->matches.count; i++) {
         const rp_live_match *match = rp_table_at(&live->matches, i);
         rp_bytes unfolded = rp_buffer_bytes(&match->unfolded);
+        assert(match->journaled <= unfolded.size);
         if (rp_live_is_over(match, now)) {
             rp_parts_append(db, match->key, match->folded, unfolded);
             rp_db_run(db, "DELETE FROM live WHERE key = ?", rp_int(match->key));
@@ -76,7 +78,7 @@ void rp_journal_write(rp_db *db, rp_live *live, bool fold, rp_time now) {
         }
     }
     if (fold) rp_db_run(db, "DELETE FROM journal");
-    if (entries.size || rp_live_has_delays(live)) {
+    if (entries.size || rp_live_needs_commits(live)) {
         rp_db_run(db, "INSERT INTO journal VALUES (?, ?)", rp_int(now + live->clock_offset),
                   rp_blob(rp_buffer_bytes(&entries)));
     }

@@ -1,5 +1,6 @@
 #include "archive/live.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -131,10 +132,10 @@ bool rp_live_is_over(const rp_live_match *match, rp_time now) {
     return match->ending && match->last_step->due <= now;
 }
 
-bool rp_live_has_delays(const rp_live *live) {
+bool rp_live_needs_commits(const rp_live *live) {
     for (int i = 0; i < live->matches.count; i++) {
         const rp_live_match *match = rp_table_at(&live->matches, i);
-        if (match->listing.delay_seconds) return true;
+        if (match->listing.delay_seconds || match->ending) return true;
     }
     return false;
 }
@@ -158,6 +159,7 @@ void rp_live_show(rp_live *live, rp_time now) {
         rp_live_match *match = rp_table_at(&live->matches, i);
         while (match->first_step && match->first_step->due <= now) show_first_step(live, match);
         if (!match->ending || match->first_step) continue;
+        assert(!match->unsaved);
         rp_table_remove(&live->matches, match->id);
         rp_live_match_free(match);
     }

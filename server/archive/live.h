@@ -81,7 +81,8 @@ json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
 /// Whether the match has ended, and all of it may be shown.
 bool rp_live_is_over(const rp_live_match *match, rp_time now);
 
-bool rp_live_has_delays(const rp_live *live);
+/// Whether time alone changes what must be stored: a match has a delay, or has ended.
+bool rp_live_needs_commits(const rp_live *live);
 
 /// Shows the steps that are due, and frees the matches that are over. All must be stored by now.
 void rp_live_show(rp_live *live, rp_time now);

@@ -55,15 +55,13 @@ bool rp_mirror_show(rp_archive *archive, const char *id, const json_t *object, b
     return match;
 }
 
-void rp_mirror_end(rp_archive *archive, const char *id, const rp_item *whole) {
+void rp_mirror_end(rp_archive *archive, const char *id, rp_bytes replay, uint32_t tick) {
     rp_live *live = &archive->live;
     pthread_mutex_lock(&live->lock);
     rp_live_match *match = rp_table_find(&live->matches, id);
     if (match && !match->header.size) { // Which only this server's own matches have.
-        if (whole) {
-            int64_t ticks = rp_member_int(json_object_get(whole->about, "object"), "ticks");
-            rp_bytes rest = rp_bytes_from(rp_buffer_bytes(&whole->bytes), match->folded);
-            rp_feed_publish(live->feed, id, rest, (uint32_t)ticks, true);
+        if (replay.size) {
+            rp_feed_publish(live->feed, id, rp_bytes_from(replay, match->folded), tick, true);
         } else {
             rp_feed_withdraw(live->feed, id);
         }

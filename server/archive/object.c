@@ -26,19 +26,6 @@ void rp_object_set_status(json_t *object, const rp_edition *edition, rp_status s
     }
 }
 
-char *rp_json_text(const json_t *value) {
-    return json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
-}
-
-const char *rp_member_text(const json_t *object, const char *name) {
-    const char *text = json_string_value(json_object_get(object, name));
-    return text ? text : "";
-}
-
-int64_t rp_member_int(const json_t *object, const char *name) {
-    return json_integer_value(json_object_get(object, name));
-}
-
 static void list_names(rp_buffer *list, const json_t *players, char *(*fold)(const char *)) {
     rp_buffer_print(list, "\n");
     for (size_t i = 0; i < json_array_size(players); i++) {

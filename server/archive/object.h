@@ -3,6 +3,7 @@
 #pragma once
 
 #include "archive/edition.h"
+#include "archive/json.h"
 #include "archive/requests.h"
 
 /// Adds what the server knows to an rp_match_json(). `source` is "online", "upload" or "import".
@@ -11,13 +12,6 @@ void rp_object_complete(json_t *match, const rp_edition *edition, const char *so
 
 /// Where the lowest wins, leaving early would, so there a match that is cut short loses its rank.
 void rp_object_set_status(json_t *object, const rp_edition *edition, rp_status status);
-
-/// Compact JSON, for free().
-char *rp_json_text(const json_t *value);
-
-/// A member of any JSON object: "" or 0 if it has none of that type.
-const char *rp_member_text(const json_t *object, const char *name);
-int64_t rp_member_int(const json_t *object, const char *name);
 
 /// The figures that lists are sorted by and limited to ranges of.
 typedef enum rp_figure { RP_STARTED_AT, RP_SCORE, RP_TICKS, RP_FIGURE_COUNT } rp_figure;

@@ -16,7 +16,6 @@ enum {
 };
 
 typedef struct survivor {
-    char id[RP_MATCH_ID_SIZE];
     rp_live_match *match;
     json_t *object; ///< As it was last shown.
     json_t *latest; ///< With the newest results that were stored.
@@ -34,9 +33,9 @@ static const rp_edition *edition_by_key(const rp_catalog *catalog, int64_t key) 
     return edition;
 }
 
-static survivor *read_survivor(rp_archive *archive, rp_rows row) {
-    survivor *found = RP_NEW(survivor);
-    rp_live_match *match = found->match = RP_NEW(rp_live_match);
+static survivor read_survivor(rp_archive *archive, rp_rows row) {
+    rp_live_match *match = RP_NEW(rp_live_match);
+    survivor stored = {match};
     match->key = rp_rows_int(row, 0);
     rp_copy_text(match->id, sizeof match->id, rp_rows_text(row, 1));
     match->edition = edition_by_key(&archive->catalog, rp_rows_int(row, 2));
@@ -45,20 +44,19 @@ static survivor *read_survivor(rp_archive *archive, rp_rows row) {
                                   .delay_seconds = (int)rp_rows_int(row, 4)};
     match->tick = (uint32_t)rp_rows_int(row, 5);
     match->reached_at = rp_rows_int(row, 6) - archive->live.clock_offset;
-    found->object = rp_rows_json(row, 7);
+    stored.object = rp_rows_json(row, 7);
     match->ending = rp_rows_text(row, 8) ? rp_rows_json(row, 8) : NULL;
-    found->resumed_tick = rp_rows_int(row, 9);
-    found->stalls = rp_rows_int(row, 10);
-    found->crashes = rp_rows_int(row, 11);
-    found->latest = rp_rows_json(row, 12);
-    memcpy(found->id, match->id, sizeof found->id);
-    rp_parts_read(row.db, match->key, 0, RP_MAX_REPLAY_SIZE, &found->file);
-    match->folded = found->file.size;
+    stored.resumed_tick = rp_rows_int(row, 9);
+    stored.stalls = rp_rows_int(row, 10);
+    stored.crashes = rp_rows_int(row, 11);
+    stored.latest = rp_rows_json(row, 12);
+    rp_parts_read(row.db, match->key, 0, RP_MAX_REPLAY_SIZE, &stored.file);
+    match->folded = stored.file.size;
     match->has_row = true;
-    return found;
+    return stored;
 }
 
-static bool read_survivors(rp_archive *archive, rp_table *survivors, rp_error *error) {
+static bool read_survivors(rp_archive *archive, rp_buffer *survivors, rp_error *error) {
     rp_table matches = {0};
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
     rp_journal_resume_clock(db, &archive->live);
@@ -68,9 +66,9 @@ static bool read_survivors(rp_archive *archive, rp_table *survivors, rp_error *e
         " stalls, crashes, coalesce(latest, object) FROM live"
         " WHERE edition IN (SELECT key FROM editions) ORDER BY id");
     while (rp_rows_next(rows)) {
-        survivor *found = read_survivor(archive, rows);
-        rp_table_add(survivors, found);
-        rp_table_add(&matches, found->match);
+        survivor stored = read_survivor(archive, rows);
+        rp_buffer_append(survivors, &stored, sizeof stored);
+        rp_table_add(&matches, stored.match);
     }
     rp_journal_read(db, &archive->live, &matches);
     rp_table_free(&matches);
@@ -78,14 +76,14 @@ static bool read_survivors(rp_archive *archive, rp_table *survivors, rp_error *e
 }
 
 /// Writes down this attempt before any game code runs, since that may be the end of the process.
-static void count_attempt(rp_archive *archive, const rp_table *survivors) {
+static void count_attempt(rp_archive *archive, const rp_buffer *survivors) {
     char blamed[RP_MATCH_ID_SIZE] = "";
     if (pread(archive->lock_file, blamed, RP_MATCH_ID_LENGTH, 0) < 0) blamed[0] = '\0';
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
-    for (int i = 0; i < survivors->count; i++) {
-        survivor *found = rp_table_at(survivors, i);
+    for (int i = 0; i < RP_LENGTH(survivor, survivors); i++) {
+        survivor *found = &RP_ITEMS(survivor, survivors)[i];
         found->stalls = found->match->tick > found->resumed_tick ? 0 : found->stalls + 1;
-        found->crashes += strcmp(found->id, blamed) == 0;
+        found->crashes += strcmp(found->match->id, blamed) == 0;
         rp_db_run(db, "UPDATE live SET resumed_tick = ?, stalls = ?, crashes = ? WHERE key = ?",
                   rp_int(found->match->tick), rp_int(found->stalls), rp_int(found->crashes),
                   rp_int(found->match->key));
@@ -201,19 +199,18 @@ static bool take_up(rp_archive *archive, survivor *found, rp_resume_function *re
 
 bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *context,
                         rp_error *error) {
-    rp_table survivors = {0};
+    rp_buffer survivors = {0};
     bool sound = read_survivors(archive, &survivors, error);
     if (sound) count_attempt(archive, &survivors);
-    for (int i = 0; i < survivors.count; i++) {
-        survivor *found = rp_table_at(&survivors, i);
+    for (int i = 0; i < RP_LENGTH(survivor, &survivors); i++) {
+        survivor *found = &RP_ITEMS(survivor, &survivors)[i];
         sound = sound && take_up(archive, found, resume, context, error);
         if (found->match) rp_live_match_free(found->match);
         json_decref(found->object);
         json_decref(found->latest);
         rp_buffer_free(&found->file);
-        free(found);
     }
-    rp_table_free(&survivors);
+    rp_buffer_free(&survivors);
     return sound || rp_fail(error, "cannot read the live matches of %s: %s", archive->path.text,
                             error->message);
 }

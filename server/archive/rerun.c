@@ -3,7 +3,8 @@
 // as JSON, or with why there is none.
 #include "archive/rerun.h"
 
-#include "archive/object.h"
+#include "archive/json.h"
+#include "format/results.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,11 +1,11 @@
 // The thread that takes hosts' requests, and commits all matches together.
-#include "archive/fetch.h"
 #include "archive/internal.h"
 #include "archive/journal.h"
 #include "archive/names.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const rp_time commit_interval = 100 * RP_MILLISECOND;
@@ -46,6 +46,7 @@ static void begin(writer *self, rp_request *request, rp_time now) {
     memcpy(match->id, request->id, sizeof match->id);
     match->key = rp_archive_new_key(archive, !request->listing.is_private);
     match->edition = rp_catalog_find(&archive->catalog, header.rules.game, header.rules.version);
+    assert(match->edition && match->edition->game);
     match->listing = request->listing;
     match->reached_at = now;
     rp_buffer_append(&match->header, request->bytes.data, request->bytes.size);
@@ -188,17 +189,10 @@ static void save(writer *self, bool fold, rp_time now) {
     free(replies);
 }
 
-static bool any_is_over(const rp_live *live, rp_time now) {
-    for (int i = 0; i < live->matches.count; i++) {
-        if (rp_live_is_over(rp_table_at(&live->matches, i), now)) return true;
-    }
-    return false;
-}
-
 static void commit(writer *self, rp_time now) {
     rp_archive *archive = self->archive;
     if (archive->unsaved_since || self->waiting.size || self->troubled ||
-        rp_live_has_delays(&archive->live) || any_is_over(&archive->live, now)) {
+        rp_live_needs_commits(&archive->live)) {
         save(self, now >= self->next_fold, now);
     } else {
         rp_live_show(&archive->live, now);
@@ -254,14 +248,15 @@ bool rp_archive_start(rp_archive *archive, rp_resume_function *resume, void *con
     self->archive = archive;
     commit(self, rp_now()); // So that the first visitor finds the live matches as they were.
     archive->writer_thread = rp_thread_start(run, self);
-    archive->fetch_thread = rp_fetcher_start(archive);
+    archive->fetch_thread = rp_thread_start(rp_archive_serve_fetches, archive);
     return true;
 }
 
 bool rp_archive_stop(rp_archive *archive, rp_error *error) {
     rp_queue_push(archive->requests, &stop_request);
     pthread_join(archive->writer_thread, NULL);
-    rp_fetcher_stop(archive, archive->fetch_thread);
+    rp_queue_push(archive->fetches, archive);
+    pthread_join(archive->fetch_thread, NULL);
     rp_archive_health health = rp_archive_health_now(archive);
     return !archive->unsaved_since ||
            rp_fail(error, "the last %.1f seconds of the live matches are lost: %s",

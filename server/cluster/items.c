@@ -1,6 +1,6 @@
 #include "cluster/items.h"
 
-#include "archive/object.h"
+#include "archive/json.h"
 #include "core/hash.h"
 #include "core/wire.h"
 #include "sys/file.h"

@@ -1,7 +1,7 @@
 #include "cluster/names.h"
 
 #include "archive/catalog.h"
-#include "archive/object.h"
+#include "archive/json.h"
 #include "cluster/duty.h"
 #include "format/name.h"
 

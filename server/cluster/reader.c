@@ -1,5 +1,5 @@
 // Reads a stream into the archive, from the position that was stored with the last batch.
-#include "archive/object.h"
+#include "archive/json.h"
 #include "cluster/duty.h"
 #include "cluster/items.h"
 #include "cluster/names.h"

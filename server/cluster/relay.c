@@ -77,7 +77,7 @@ static void forget_matches(rp_duty *duty, rp_time heard_before) {
     for (int i = duty->kept.count - 1; i >= 0; i--) {
         relayed *match = rp_table_at(&duty->kept, i);
         if (match->heard_at >= heard_before) continue;
-        rp_mirror_end(duty->cluster->config.archive, match->id, NULL);
+        rp_mirror_end(duty->cluster->config.archive, match->id, (rp_bytes){0}, 0);
         rp_table_remove(&duty->kept, match->id);
         rp_buffer_free(&match->waiting);
         free(match);

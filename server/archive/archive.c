@@ -84,8 +84,8 @@ rp_archive *rp_archive_open(const char *path, rp_library *library, rp_feed *feed
     archive->fetches = rp_queue_create();
     rp_live_init(&archive->live, feed);
     pthread_mutex_init(&archive->write_lock, NULL);
-    pthread_mutex_init(&archive->turnstile, NULL);
-    pthread_mutex_init(&archive->strays_lock, NULL);
+    pthread_mutex_init(&archive->next_writer_lock, NULL);
+    pthread_mutex_init(&archive->orphans_lock, NULL);
     pthread_mutex_init(&archive->health_lock, NULL);
     if (open_database(archive, path, library, error)) return archive;
     rp_error_set(error, "cannot use the database %s: %s", path, error->message);
@@ -111,8 +111,8 @@ void rp_archive_close(rp_archive *archive) {
     rp_live_free(&archive->live);
     rp_catalog_free(&archive->catalog);
     pthread_mutex_destroy(&archive->write_lock);
-    pthread_mutex_destroy(&archive->turnstile);
-    pthread_mutex_destroy(&archive->strays_lock);
+    pthread_mutex_destroy(&archive->next_writer_lock);
+    pthread_mutex_destroy(&archive->orphans_lock);
     pthread_mutex_destroy(&archive->health_lock);
     free(archive);
 }
@@ -144,9 +144,9 @@ int64_t rp_archive_new_key(rp_archive *archive, bool listed) {
 }
 
 static void lock_writer(rp_archive *archive) {
-    pthread_mutex_lock(&archive->turnstile);
+    pthread_mutex_lock(&archive->next_writer_lock);
     pthread_mutex_lock(&archive->write_lock);
-    pthread_mutex_unlock(&archive->turnstile);
+    pthread_mutex_unlock(&archive->next_writer_lock);
 }
 
 /// Empties the write-ahead log into the file, so that the next transaction reuses its room.

@@ -7,7 +7,7 @@
 #include "archive/rerun.h"
 
 typedef enum rp_intake_outcome {
-    RP_INTAKE_CHECKED, ///< It is true to its game, and is yet to be stored.
+    RP_INTAKE_CHECKED, ///< Its re-run agrees with it, and it is yet to be stored.
     RP_INTAKE_ADDED,
     RP_INTAKE_KNOWN, ///< Those bytes were there already.
     RP_INTAKE_INVALID,
@@ -34,8 +34,8 @@ typedef struct rp_intake {
     size_t stored_size;
 } rp_intake;
 
-/// Re-runs the files that are not known, and stores those that are true to their game. Takes no
-/// claim of a file's on trust. It closes the rerunner.
+/// Re-runs the files that are not known, and stores those that their game reproduces. Results
+/// come from the re-run, never from the file. It closes the rerunner.
 void rp_archive_take_in(rp_archive *archive, rp_intake *intakes, int count, rp_rerunner *rerunner);
 
 /// Removes an ended match.

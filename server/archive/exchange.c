@@ -38,7 +38,7 @@ bool rp_exchange_join(rp_archive *archive, rp_error *error) {
     return rp_archive_finish(archive, db, error);
 }
 
-// Telling.
+// Reading changes, to send them.
 
 static void read_match(rp_db *db, rp_item *item) {
     rp_rows row = rp_db_query(db, "SELECT object, digest, key, size FROM matches WHERE id = ?",
@@ -93,7 +93,7 @@ void rp_exchange_live_object(rp_archive *archive, const char *id, rp_buffer *tex
     rp_live_object(&archive->live, id, text);
 }
 
-// Taking.
+// Storing other nodes' changes.
 
 bool rp_exchange_position(rp_archive *archive, rp_position *position, rp_error *error) {
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
@@ -209,8 +209,8 @@ bool rp_exchange_take(rp_archive *archive, const rp_item *items, int count,
     return true;
 }
 
-void rp_exchange_refer_claims(rp_archive *archive, rp_queue *registrar) {
-    archive->registrar = registrar;
+void rp_exchange_refer_claims(rp_archive *archive, rp_queue *cluster_claims) {
+    archive->cluster_claims = cluster_claims;
 }
 
 bool rp_exchange_owns(rp_archive *archive, const rp_request *claim, rp_error *refusal) {

@@ -1,4 +1,4 @@
-// What one archive tells others, and takes from them. Nothing here knows how it travels.
+// Replication: reading this archive's changes, and storing those of others, by any transport.
 // Safe from any thread.
 #pragma once
 
@@ -6,7 +6,7 @@
 
 enum { RP_ITEM_NAME_SIZE = 1024 }; ///< Folding can make a player's name eleven times as long.
 
-/// One thing, whole:
+/// The unit of replication:
 ///
 ///     kind     name          about                       bytes
 ///     build    its hash      {}                          its WebAssembly
@@ -57,9 +57,9 @@ bool rp_exchange_position(rp_archive *archive, rp_position *position, rp_error *
 bool rp_exchange_take(rp_archive *archive, const rp_item *items, int count,
                       const rp_position *position, rp_error *error);
 
-/// Before the archive starts: claims on names that are nobody's here go to `registrar`, which must
-/// answer each.
-void rp_exchange_refer_claims(rp_archive *archive, rp_queue *registrar);
+/// Before the archive starts: claims on names that are nobody's here go to `cluster_claims`, which
+/// must answer each.
+void rp_exchange_refer_claims(rp_archive *archive, rp_queue *cluster_claims);
 
 /// Whether a claim's names are all its key's. If not, `refusal` says why, or is "" if some are
 /// free.

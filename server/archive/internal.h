@@ -21,18 +21,18 @@ struct rp_archive {
     // SQLite before 3.51.3 can corrupt a file that two connections write and checkpoint, so threads
     // take turns on one.
     pthread_mutex_t write_lock;
-    pthread_mutex_t turnstile; ///< Held while waiting for that, so that nobody has two turns first.
+    pthread_mutex_t next_writer_lock; ///< Held while waiting for `write_lock`, to make it fair.
     rp_db *writer;
     rp_disk disk;
     bool uses_reserve; ///< In the present transaction.
     _Atomic int64_t max_upload_bytes;
 
-    pthread_mutex_t strays_lock; ///< Held to add a replay by slices, so that no sweep takes them.
+    pthread_mutex_t orphans_lock; ///< Keeps sweeps off a replay that is only partly added.
 
     rp_queue *idle_readers; ///< Of rp_db.
 
     rp_queue *requests, *fetches;
-    rp_queue *registrar; ///< Takes the claims on free names; or NULL.
+    rp_queue *cluster_claims; ///< Takes the claims on free names; or NULL.
     pthread_t writer_thread, fetch_thread;
 
     pthread_mutex_t health_lock;

@@ -59,7 +59,7 @@ void rp_mirror_end(rp_archive *archive, const char *id, rp_bytes replay, uint32_
     rp_live *live = &archive->live;
     pthread_mutex_lock(&live->lock);
     rp_live_match *match = rp_table_find(&live->matches, id);
-    if (match && !match->header.size) { // Which only this server's own matches have.
+    if (match && !match->header.size) { // Only this server's own matches have a header.
         if (replay.size) {
             rp_feed_publish(live->feed, id, rp_bytes_from(replay, match->folded), tick, true);
         } else {

@@ -29,13 +29,13 @@ void rp_parts_discard(rp_db *db, int64_t key) {
               "DELETE FROM parts WHERE match = ?1"
               " AND start < (SELECT min(start) FROM parts WHERE match = ?1) + ?2",
               rp_int(key), rp_int(RP_SLICE_SIZE));
-    rp_parts_set_stray(db, key,
-                       rp_db_number(db, "SELECT 1 FROM parts WHERE match = ?", rp_int(key)));
+    rp_parts_set_orphan(db, key,
+                        rp_db_number(db, "SELECT 1 FROM parts WHERE match = ?", rp_int(key)));
 }
 
-void rp_parts_set_stray(rp_db *db, int64_t key, bool stray) {
+void rp_parts_set_orphan(rp_db *db, int64_t key, bool orphan) {
     rp_db_run(db,
-              stray ? "INSERT OR IGNORE INTO strays VALUES (?)"
-                    : "DELETE FROM strays WHERE match = ?",
+              orphan ? "INSERT OR IGNORE INTO orphans VALUES (?)"
+                     : "DELETE FROM orphans WHERE match = ?",
               rp_int(key));
 }

@@ -12,7 +12,7 @@ void rp_parts_append(rp_db *db, int64_t key, size_t start, rp_bytes bytes);
 /// Appends to `bytes` up to `max_size` of a match's replay, from `offset`.
 void rp_parts_read(rp_db *db, int64_t key, size_t offset, size_t max_size, rp_buffer *bytes);
 
-/// Removes a slice of a replay, and leaves its key among the strays for as long as there is more.
+/// Removes a slice of a replay, and leaves its key among the orphans for as long as there is more.
 void rp_parts_discard(rp_db *db, int64_t key);
 
-void rp_parts_set_stray(rp_db *db, int64_t key, bool stray);
+void rp_parts_set_orphan(rp_db *db, int64_t key, bool orphan);

@@ -1,5 +1,5 @@
 // A match that ends enters the database before it leaves the feed and the live table. So a lookup
-// tries the database, which has the last word; then the live ones; and then the database again, in
+// tries the database, which is authoritative; then the live ones; and then the database again, in
 // case it moved meanwhile.
 #include "archive/read.h"
 

@@ -1,4 +1,4 @@
-// Taking up the matches that were live when the server last stopped.
+// Restoring the matches that were live when the server last stopped.
 #include "archive/blame.h"
 #include "archive/internal.h"
 #include "archive/journal.h"
@@ -15,13 +15,13 @@ enum {
     STEPS_A_SECOND = 10,
 };
 
-typedef struct survivor {
+typedef struct stored_match {
     rp_live_match *match;
     json_t *object; ///< As it was last shown.
     json_t *latest; ///< With the newest results that were stored.
     rp_buffer file;
     int64_t resumed_tick, stalls, crashes;
-} survivor;
+} stored_match;
 
 static rp_match_label label_of(const rp_live_match *match) {
     return rp_match_label_of(match->id, match->listing.is_private);
@@ -33,9 +33,9 @@ static const rp_edition *edition_by_key(const rp_catalog *catalog, int64_t key) 
     return edition;
 }
 
-static survivor read_survivor(rp_archive *archive, rp_rows row) {
+static stored_match read_stored_match(rp_archive *archive, rp_rows row) {
     rp_live_match *match = RP_NEW(rp_live_match);
-    survivor stored = {match};
+    stored_match stored = {match};
     match->key = rp_rows_int(row, 0);
     rp_copy_text(match->id, sizeof match->id, rp_rows_text(row, 1));
     match->edition = edition_by_key(&archive->catalog, rp_rows_int(row, 2));
@@ -56,7 +56,7 @@ static survivor read_survivor(rp_archive *archive, rp_rows row) {
     return stored;
 }
 
-static bool read_survivors(rp_archive *archive, rp_buffer *survivors, rp_error *error) {
+static bool read_stored_matches(rp_archive *archive, rp_buffer *stored_matches, rp_error *error) {
     rp_table matches = {0};
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
     rp_journal_resume_clock(db, &archive->live);
@@ -66,8 +66,8 @@ static bool read_survivors(rp_archive *archive, rp_buffer *survivors, rp_error *
         " stalls, crashes, coalesce(latest, object) FROM live"
         " WHERE edition IN (SELECT key FROM editions) ORDER BY id");
     while (rp_rows_next(rows)) {
-        survivor stored = read_survivor(archive, rows);
-        rp_buffer_append(survivors, &stored, sizeof stored);
+        stored_match stored = read_stored_match(archive, rows);
+        rp_buffer_append(stored_matches, &stored, sizeof stored);
         rp_table_add(&matches, stored.match);
     }
     rp_journal_read(db, &archive->live, &matches);
@@ -76,17 +76,17 @@ static bool read_survivors(rp_archive *archive, rp_buffer *survivors, rp_error *
 }
 
 /// Writes down this attempt before any game code runs, since that may be the end of the process.
-static void count_attempt(rp_archive *archive, const rp_buffer *survivors) {
+static void count_attempt(rp_archive *archive, const rp_buffer *stored_matches) {
     char blamed[RP_MATCH_ID_SIZE] = "";
     if (pread(archive->lock_file, blamed, RP_MATCH_ID_LENGTH, 0) < 0) blamed[0] = '\0';
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
-    for (int i = 0; i < RP_LENGTH(survivor, survivors); i++) {
-        survivor *found = &RP_ITEMS(survivor, survivors)[i];
-        found->stalls = found->match->tick > found->resumed_tick ? 0 : found->stalls + 1;
-        found->crashes += strcmp(found->match->id, blamed) == 0;
+    for (int i = 0; i < RP_LENGTH(stored_match, stored_matches); i++) {
+        stored_match *stored = &RP_ITEMS(stored_match, stored_matches)[i];
+        stored->stalls = stored->match->tick > stored->resumed_tick ? 0 : stored->stalls + 1;
+        stored->crashes += strcmp(stored->match->id, blamed) == 0;
         rp_db_run(db, "UPDATE live SET resumed_tick = ?, stalls = ?, crashes = ? WHERE key = ?",
-                  rp_int(found->match->tick), rp_int(found->stalls), rp_int(found->crashes),
-                  rp_int(found->match->key));
+                  rp_int(stored->match->tick), rp_int(stored->stalls), rp_int(stored->crashes),
+                  rp_int(stored->match->key));
     }
     rp_error error;
     if (!rp_archive_finish(archive, db, &error) || ftruncate(archive->lock_file, 0) != 0) {
@@ -97,12 +97,12 @@ static void count_attempt(rp_archive *archive, const rp_buffer *survivors) {
 
 /// Gives a match its end record. Without `game`, it has the results that were last stored.
 /// If those are from before its end, it says so and does not rank.
-static void interrupt(survivor *found, rp_outline *outline, const rp_game *game) {
-    rp_live_match *match = found->match;
+static void interrupt(stored_match *stored, rp_outline *outline, const rp_game *game) {
+    rp_live_match *match = stored->match;
     rp_error error;
-    size_t size = found->file.size;
-    rp_replay_interrupt(&found->file, outline, match->tick);
-    rp_bytes file = rp_buffer_bytes(&found->file), end = rp_bytes_from(file, size);
+    size_t size = stored->file.size;
+    rp_replay_interrupt(&stored->file, outline, match->tick);
+    rp_bytes file = rp_buffer_bytes(&stored->file), end = rp_bytes_from(file, size);
     rp_replay_outline_more(file, outline, &error);
     rp_buffer_append(&match->unfolded, end.data, end.size);
     match->tick = outline->end.tick;
@@ -113,7 +113,7 @@ static void interrupt(survivor *found, rp_outline *outline, const rp_game *game)
     rp_results *results = ran ? rp_results_of(&last) : NULL;
     rp_match_free(&last);
     match->ending = results ? rp_live_object_with(match, RP_STATUS_INTERRUPTED, results)
-                            : json_deep_copy(found->latest);
+                            : json_deep_copy(stored->latest);
     json_int_t results_tick = rp_member_int(match->ending, "ticks");
     if (results_tick < match->tick) {
         json_object_update_new(match->ending,
@@ -127,10 +127,10 @@ static void interrupt(survivor *found, rp_outline *outline, const rp_game *game)
 
 /// Cuts the log into steps again. A match never runs faster than its tick rate, so each tick is
 /// taken to have been played at the latest moment that it can have been.
-static void rebuild_steps(const survivor *found, const rp_outline *outline, rp_time now) {
-    rp_live_match *match = found->match;
+static void rebuild_steps(const stored_match *stored, const rp_outline *outline, rp_time now) {
+    rp_live_match *match = stored->match;
     const rp_header *header = &outline->header;
-    rp_bytes file = rp_buffer_bytes(&found->file);
+    rp_bytes file = rp_buffer_bytes(&stored->file);
     rp_time end_due = match->reached_at + match->listing.delay_seconds * RP_SECOND;
     int64_t hidden_ticks =
         (rp_max(0, end_due - now) * header->tick_rate + RP_SECOND - 1) / RP_SECOND;
@@ -153,14 +153,14 @@ static void rebuild_steps(const survivor *found, const rp_outline *outline, rp_t
     }
 }
 
-static void resume_or_interrupt(survivor *found, rp_outline *outline, rp_resume_function *resume,
-                                void *context) {
-    rp_live_match *match = found->match;
+static void resume_or_interrupt(stored_match *stored, rp_outline *outline,
+                                rp_resume_function *resume, void *context) {
+    rp_live_match *match = stored->match;
     const rp_game *game = match->edition->game;
     rp_error cause;
     rp_blame(match->id);
-    if (found->crashes >= MAX_CRASHES || found->stalls >= MAX_STALLS) {
-        rp_error_set(&cause, found->crashes >= MAX_CRASHES
+    if (stored->crashes >= MAX_CRASHES || stored->stalls >= MAX_STALLS) {
+        rp_error_set(&cause, stored->crashes >= MAX_CRASHES
                                  ? "it keeps crashing the server"
                                  : "it has not advanced in many restarts");
         game = NULL;
@@ -169,48 +169,48 @@ static void resume_or_interrupt(survivor *found, rp_outline *outline, rp_resume_
                      match->edition->version);
     }
     if (game &&
-        resume(context, rp_buffer_bytes(&found->file), match->tick, match->listing, &cause)) {
+        resume(context, rp_buffer_bytes(&stored->file), match->tick, match->listing, &cause)) {
         rp_say(RP_INFO, "match %s waits for its players at tick %u", label_of(match).text,
                match->tick);
     } else {
         rp_say(RP_WARNING, "match %s is interrupted: %s", label_of(match).text, cause.message);
-        interrupt(found, outline, game);
+        interrupt(stored, outline, game);
     }
     rp_blame(NULL);
 }
 
-static bool take_up(rp_archive *archive, survivor *found, rp_resume_function *resume, void *context,
-                    rp_error *error) {
-    rp_live_match *match = found->match;
+static bool restore(rp_archive *archive, stored_match *stored, rp_resume_function *resume,
+                    void *context, rp_error *error) {
+    rp_live_match *match = stored->match;
     rp_outline outline;
-    rp_buffer_append(&found->file, match->unfolded.data, match->unfolded.size);
-    if (!rp_replay_outline(rp_buffer_bytes(&found->file), &outline, error) ||
-        (outline.end.offset < found->file.size && !rp_fail(error, "its last record is cut"))) {
+    rp_buffer_append(&stored->file, match->unfolded.data, match->unfolded.size);
+    if (!rp_replay_outline(rp_buffer_bytes(&stored->file), &outline, error) ||
+        (outline.end.offset < stored->file.size && !rp_fail(error, "its last record is cut"))) {
         return rp_fail_in(error, label_of(match).text);
     }
-    rp_buffer_append(&match->header, found->file.data, outline.log_offset);
-    if (!match->ending) resume_or_interrupt(found, &outline, resume, context);
+    rp_buffer_append(&match->header, stored->file.data, outline.log_offset);
+    if (!match->ending) resume_or_interrupt(stored, &outline, resume, context);
     if (match->unsaved) archive->unsaved_since = rp_now();
-    rebuild_steps(found, &outline, rp_now());
-    rp_live_add(&archive->live, match, found->object);
-    found->match = NULL;
+    rebuild_steps(stored, &outline, rp_now());
+    rp_live_add(&archive->live, match, stored->object);
+    stored->match = NULL;
     return true;
 }
 
 bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *context,
                         rp_error *error) {
-    rp_buffer survivors = {0};
-    bool sound = read_survivors(archive, &survivors, error);
-    if (sound) count_attempt(archive, &survivors);
-    for (int i = 0; i < RP_LENGTH(survivor, &survivors); i++) {
-        survivor *found = &RP_ITEMS(survivor, &survivors)[i];
-        sound = sound && take_up(archive, found, resume, context, error);
-        if (found->match) rp_live_match_free(found->match);
-        json_decref(found->object);
-        json_decref(found->latest);
-        rp_buffer_free(&found->file);
+    rp_buffer stored_matches = {0};
+    bool sound = read_stored_matches(archive, &stored_matches, error);
+    if (sound) count_attempt(archive, &stored_matches);
+    for (int i = 0; i < RP_LENGTH(stored_match, &stored_matches); i++) {
+        stored_match *stored = &RP_ITEMS(stored_match, &stored_matches)[i];
+        sound = sound && restore(archive, stored, resume, context, error);
+        if (stored->match) rp_live_match_free(stored->match);
+        json_decref(stored->object);
+        json_decref(stored->latest);
+        rp_buffer_free(&stored->file);
     }
-    rp_buffer_free(&survivors);
+    rp_buffer_free(&stored_matches);
     return sound || rp_fail(error, "cannot read the live matches of %s: %s", archive->path.text,
                             error->message);
 }

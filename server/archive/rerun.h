@@ -25,7 +25,7 @@ typedef struct rp_rerunner {
 
 typedef enum rp_rerun_outcome {
     RP_RERUN_TRUE,
-    RP_RERUN_UNTRUE,   ///< The game does not bear the replay out, or crashes.
+    RP_RERUN_UNTRUE,   ///< The game does not reproduce the replay, or crashes.
     RP_RERUN_TOO_LONG, ///< It met the deadline, or ran well behind the speed of play.
     RP_RERUN_FAILED,   ///< The fault is not the file's.
 } rp_rerun_outcome;

@@ -1,9 +1,9 @@
-// Each filter names some shelves that hold all of its matches and few others. A search takes the
-// smallest such set, and reads each of its shelves in the wanted order until the rest cannot make
+// Each filter gives some terms that cover all of its matches and few others. A search takes the
+// smallest such set, and reads each term's listings in the wanted order until the rest cannot make
 // the page. So the work depends on neither the archive's size nor how deep the page is.
 #include "archive/search.h"
 
-#include "archive/shelves.h"
+#include "archive/terms.h"
 
 #include <string.h>
 
@@ -13,9 +13,9 @@ enum {
 };
 
 typedef struct selection {
-    rp_buffer shelves; ///< Of their keys.
-    int64_t size;      ///< How many matches they hold.
-    bool has_names;    ///< Their rows hold the players' names.
+    rp_buffer terms; ///< Of their keys.
+    int64_t size;    ///< How many matches they hold.
+    bool has_names;  ///< Their rows hold the players' names.
 } selection;
 
 typedef struct search {
@@ -23,25 +23,24 @@ typedef struct search {
     const rp_query *query;
     rp_page *page;
     selection chosen;
-    rp_figure order; ///< In which the chosen shelves are read.
+    rp_figure order; ///< In which the chosen terms are read.
     bool checks_kind, checks_names;
-    rp_buffer kinds;      ///< The keys of those wanted.
-    int64_t full_shelf;   ///< The one with every match.
-    int64_t player_shelf; ///< Which each match must be on too, or 0.
+    rp_buffer kinds;     ///< The keys of those wanted.
+    int64_t all_term;    ///< The term that every match has.
+    int64_t player_term; ///< Which each match must have too, or 0.
 } search;
 
-/// `row` begins with a shelf's key and size.
+/// `row` begins with a term's key and size.
 static void select_row(selection *selected, rp_rows row) {
     int64_t key = rp_rows_int(row, 0);
-    rp_buffer_append(&selected->shelves, &key, sizeof key);
+    rp_buffer_append(&selected->terms, &key, sizeof key);
     selected->size += rp_rows_int(row, 1);
 }
 
 static selection select_labels(rp_db *db, rp_facet facet, rp_value first, rp_value last) {
     selection selected = {0};
     rp_rows rows = rp_db_query(
-        db,
-        "SELECT key, size FROM shelves WHERE facet = ? AND label BETWEEN ? AND ? ORDER BY label",
+        db, "SELECT key, size FROM terms WHERE facet = ? AND label BETWEEN ? AND ? ORDER BY label",
         rp_int(facet), first, last);
     while (rp_rows_next(rows)) select_row(&selected, rows);
     return selected;
@@ -49,29 +48,29 @@ static selection select_labels(rp_db *db, rp_facet facet, rp_value first, rp_val
 
 static bool choose_if_smaller(search *self, selection candidate) {
     bool smaller = candidate.size < self->chosen.size;
-    rp_buffer_free(smaller ? &self->chosen.shelves : &candidate.shelves);
+    rp_buffer_free(smaller ? &self->chosen.terms : &candidate.terms);
     if (smaller) self->chosen = candidate;
     return smaller;
 }
 
 static selection select_kinds(search *self) {
     selection selected = {.has_names = true};
-    rp_rows rows = rp_db_query(self->db, "SELECT key, size, label FROM shelves WHERE facet = ?",
+    rp_rows rows = rp_db_query(self->db, "SELECT key, size, label FROM terms WHERE facet = ?",
                                rp_int(RP_FACET_KIND));
     while (rp_rows_next(rows)) {
         if (rp_query_takes_kind(self->query, rp_rows_text(rows, 2))) select_row(&selected, rows);
     }
-    rp_buffer_append(&self->kinds, selected.shelves.data, selected.shelves.size);
+    rp_buffer_append(&self->kinds, selected.terms.data, selected.terms.size);
     return selected;
 }
 
 /// The players whose name has the wanted part. Gives up once they are so many that looking at the
-/// names of one match after another would fill the page sooner than opening all their shelves.
+/// names of one match after another would fill the page sooner than opening all their terms.
 static selection select_names(const search *self, int64_t total) {
     selection selected = {0};
     int64_t limit = self->query->limit, row_cost = self->chosen.has_names ? 1 : JUMP_COST;
     rp_rows rows = rp_db_query(self->db,
-                               "SELECT key, size FROM suffixes JOIN shelves ON key = shelf"
+                               "SELECT key, size FROM suffixes JOIN terms ON key = term"
                                " WHERE suffix >= ?1 AND suffix < ?1 || char(0x10ffff)",
                                rp_text(self->query->name_part));
     for (int64_t count = 1; rp_rows_next(rows); count++) {
@@ -100,33 +99,33 @@ static bool limits_across(const rp_query *query, rp_figure figure) {
 static bool period_is_short(const search *self) {
     rp_bounds period = self->query->bounds[RP_STARTED_AT];
     return !rp_db_number(self->db,
-                         "SELECT 1 FROM listings WHERE shelf = ? AND started_at BETWEEN ? AND ?"
+                         "SELECT 1 FROM listings WHERE term = ? AND started_at BETWEEN ? AND ?"
                          " LIMIT 1 OFFSET ?",
-                         rp_int(self->full_shelf), rp_int(period.min), rp_int(period.max),
+                         rp_int(self->all_term), rp_int(period.min), rp_int(period.max),
                          rp_int(SHORT_PERIOD_SIZE));
 }
 
-static int64_t first_shelf(selection selected) {
-    return selected.shelves.size ? *RP_ITEMS(int64_t, &selected.shelves) : 0;
+static int64_t first_term(selection selected) {
+    return selected.terms.size ? *RP_ITEMS(int64_t, &selected.terms) : 0;
 }
 
 static void plan(search *self) {
     const rp_query *query = self->query;
     self->chosen = select_labels(self->db, RP_FACET_ALL, rp_int(0), rp_int(0));
     self->chosen.has_names = true;
-    self->full_shelf = first_shelf(self->chosen);
+    self->all_term = first_term(self->chosen);
     self->order = query->sort;
     self->checks_kind = query->game[0] || query->mode[0] || query->status[0] || query->source[0];
     self->checks_names = query->name_part[0];
-    int64_t total = self->chosen.size, player_shelf = 0;
+    int64_t total = self->chosen.size, player_term = 0;
 
     if (self->checks_kind) choose_if_smaller(self, select_kinds(self));
     if (limits_across(query, RP_STARTED_AT) && period_is_short(self)) self->order = RP_STARTED_AT;
     if (query->player[0]) {
-        self->chosen.size = INT64_MAX; // Their own shelf, unless a part of a name is rarer still.
+        self->chosen.size = INT64_MAX; // Take their term, unless a name part is rarer.
         rp_value name = rp_text(query->player);
         choose_if_smaller(self, select_labels(self->db, RP_FACET_PLAYER, name, name));
-        player_shelf = first_shelf(self->chosen);
+        player_term = first_term(self->chosen);
     }
     if (self->order != query->sort) return;
     if (!query->player[0] && limits_across(query, RP_STARTED_AT)) {
@@ -137,7 +136,7 @@ static void plan(search *self) {
     }
     if (self->checks_names && choose_if_smaller(self, select_names(self, total))) {
         self->checks_names = false;
-        self->player_shelf = player_shelf;
+        self->player_term = player_term;
     }
 }
 
@@ -151,30 +150,30 @@ static bool takes_kind(const search *self, int64_t kind) {
 /// The columns of a walk, after the figures.
 enum { KEY = RP_FIGURE_COUNT, KIND, NAMES };
 
-/// Whether the walk's match is on `shelf` with `part` among its names there.
-static bool is_on_shelf(rp_rows walk, int64_t shelf, const char *part) {
+/// Whether the walk's match has `term`, with `part` among its names there.
+static bool has_term(rp_rows walk, int64_t term, const char *part) {
     return rp_db_number(walk.db,
                         "SELECT instr(coalesce(names, ''), ?) FROM listings"
-                        " WHERE shelf = ? AND started_at = ? AND match = ?",
-                        rp_text(part), rp_int(shelf), rp_int(rp_rows_int(walk, RP_STARTED_AT)),
+                        " WHERE term = ? AND started_at = ? AND match = ?",
+                        rp_text(part), rp_int(term), rp_int(rp_rows_int(walk, RP_STARTED_AT)),
                         rp_int(rp_rows_int(walk, KEY)));
 }
 
 static bool takes_names(const search *self, rp_rows walk) {
     const char *part = self->query->name_part;
-    if (self->player_shelf) return is_on_shelf(walk, self->player_shelf, "");
+    if (self->player_term) return has_term(walk, self->player_term, "");
     if (!self->checks_names) return true;
     const char *names = rp_rows_text(walk, NAMES);
-    return names ? strstr(names, part) != NULL : is_on_shelf(walk, self->full_shelf, part);
+    return names ? strstr(names, part) != NULL : has_term(walk, self->all_term, part);
 }
 
-#define WALK(figure, beyond, direction)                                                      \
-    "SELECT started_at, score, ticks, match, kind, names FROM listings WHERE shelf = ? AND " \
+#define WALK(figure, beyond, direction)                                                     \
+    "SELECT started_at, score, ticks, match, kind, names FROM listings WHERE term = ? AND " \
     "(" figure ", match) " beyond " (?, ?) ORDER BY " figure " " direction ", match " direction
 #define WALKS(figure) \
     { WALK(figure, "<", "DESC"), WALK(figure, ">", "ASC") }
 
-static void read_shelf(const search *self, int64_t shelf) {
+static void read_term(const search *self, int64_t term) {
     static const char *const walks[RP_FIGURE_COUNT][2] = {WALKS("started_at"), WALKS("score"),
                                                           WALKS("ticks")};
     const rp_query *query = self->query;
@@ -185,7 +184,7 @@ static void read_shelf(const search *self, int64_t shelf) {
     if (in_order && query->after.key && rp_query_precedes(query, start, query->after)) {
         start = query->after;
     }
-    rp_rows rows = rp_db_query(self->db, walks[self->order][query->ascending], rp_int(shelf),
+    rp_rows rows = rp_db_query(self->db, walks[self->order][query->ascending], rp_int(term),
                                rp_int(start.figure), rp_int(start.key));
     while (rp_rows_next(rows)) {
         int64_t figures[RP_FIGURE_COUNT];
@@ -217,12 +216,12 @@ void rp_search(rp_db *db, const rp_query *query, rp_page *page) {
     search self = {db, query, page};
     plan(&self);
     // Figures tend to rise together. Starting at the likelier end leaves less to read at the other.
-    int count = RP_LENGTH(int64_t, &self.chosen.shelves);
+    int count = RP_LENGTH(int64_t, &self.chosen.terms);
     for (int i = 0; i < count; i++) {
         int index = query->ascending ? i : count - 1 - i;
-        read_shelf(&self, RP_ITEMS(int64_t, &self.chosen.shelves)[index]);
+        read_term(&self, RP_ITEMS(int64_t, &self.chosen.terms)[index]);
     }
-    rp_buffer_free(&self.chosen.shelves);
+    rp_buffer_free(&self.chosen.terms);
     rp_buffer_free(&self.kinds);
 
     page->has_more = page->count > query->limit;

@@ -1,7 +1,7 @@
 #include "archive/store.h"
 
 #include "archive/parts.h"
-#include "archive/shelves.h"
+#include "archive/terms.h"
 #include "format/name.h"
 
 #include <time.h>
@@ -33,7 +33,7 @@ void rp_store_add(rp_db *db, const rp_ended_match *match) {
               rp_text(rp_member_text(match->object, "id")), rp_int(match->edition->key),
               rp_int(uploaded ? time(NULL) : facts.figures[RP_STARTED_AT]), rp_int(match->size),
               rp_int(facts.figures[RP_TICKS]), rp_text(match->digest), rp_text(text));
-    if (match->key > 0) rp_shelves_add(db, match->key, &facts);
+    if (match->key > 0) rp_terms_add(db, match->key, &facts);
     if (json_is_true(json_object_get(match->object, "ranked"))) add_ranks(db, match);
     free(text);
     rp_facts_free(&facts);
@@ -46,7 +46,7 @@ void rp_store_remove(rp_db *db, int64_t key) {
     if (!rp_rows_next(row) || key < 0) return;
     json_t *object = rp_rows_json(row, 0);
     rp_facts facts = rp_facts_of(object);
-    rp_shelves_remove(db, key, &facts);
+    rp_terms_remove(db, key, &facts);
     rp_facts_free(&facts);
     json_decref(object);
 }

@@ -11,7 +11,7 @@
 static const rp_time commit_interval = 100 * RP_MILLISECOND;
 static const rp_time fold_interval = 30 * RP_SECOND;
 /// Requests gather for this long, so that the thread does not wake for each.
-static const rp_time nap = 20 * RP_MILLISECOND;
+static const rp_time poll_interval = 20 * RP_MILLISECOND;
 static const rp_time stop_patience = RP_SECOND;
 
 static const char cannot_save_name[] = "the server cannot save a new name now";
@@ -104,8 +104,8 @@ static void claim(writer *self, rp_request *request) {
         outcome = RP_CLAIM_REFUSED;
     }
     reply.granted = outcome == RP_CLAIM_OWNED;
-    if (outcome == RP_CLAIM_FREE && self->archive->registrar) {
-        rp_queue_push(self->archive->registrar, request);
+    if (outcome == RP_CLAIM_FREE && self->archive->cluster_claims) {
+        rp_queue_push(self->archive->cluster_claims, request);
     } else if (outcome == RP_CLAIM_FREE) {
         answer_after_commit(self, request);
     } else {
@@ -198,7 +198,7 @@ static void commit(writer *self, rp_time now) {
         rp_live_show(&archive->live, now);
     }
     self->urgent = false;
-    // Keeping to the beat gives each commit one post of every match.
+    // A steady interval gives each commit one append from every match.
     if (now >= self->next_commit) self->next_commit += commit_interval;
     if (now >= self->next_commit) self->next_commit = now + commit_interval;
 }
@@ -223,7 +223,7 @@ static void *run(void *context) {
     while (take_requests(&self)) {
         rp_time now = rp_now();
         if (now >= self.next_commit || (self.urgent && !self.troubled)) commit(&self, now);
-        rp_sleep(rp_min(now + nap, self.next_commit) - rp_now());
+        rp_sleep(rp_min(now + poll_interval, self.next_commit) - rp_now());
     }
     self.stopping = true;
     rp_time deadline = rp_now() + stop_patience;

@@ -7,11 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
-static const rp_time retry_pause = 300 * RP_MILLISECOND, nap = 20 * RP_MILLISECOND;
+static const rp_time retry_pause = 300 * RP_MILLISECOND, poll_interval = 20 * RP_MILLISECOND;
 
 static const rp_duty_kind *const duties_of[][RP_MAX_DUTIES] = {
     [RP_HOST_NODE] = {&rp_item_sender, &rp_name_sender, &rp_deletion_reader, &rp_name_reader,
-                      &rp_registrar, &rp_room_sharer, &rp_broadcaster},
+                      &rp_claim_handler, &rp_room_sharer, &rp_broadcaster},
     [RP_WEB_NODE] = {&rp_item_sender, &rp_name_sender, &rp_item_reader, &rp_name_reader, &rp_relay},
 };
 
@@ -59,8 +59,8 @@ static void *run(void *context) {
         duty->working = duty->catching_up = false;
         if (!cluster->stopping) report(cluster, error.message);
         for (rp_time end = rp_now() + retry_pause; !cluster->stopping && rp_now() < end;) {
-            if (duty->kind->stand_in) duty->kind->stand_in(duty);
-            rp_sleep(nap);
+            if (duty->kind->while_offline) duty->kind->while_offline(duty);
+            rp_sleep(poll_interval);
         }
     }
     if (duty->kind->finish) duty->kind->finish(duty);

@@ -18,7 +18,7 @@ typedef struct rp_duty_kind {
     /// Goes on while rp_duty_goes_on(). Returns false, with the cause, if it cannot.
     bool (*work)(rp_duty *duty, rp_link *link, rp_error *error);
     /// Optional: called often while there is no connection.
-    void (*stand_in)(rp_duty *duty);
+    void (*while_offline)(rp_duty *duty);
     /// Optional: frees what `kept` holds.
     void (*finish)(rp_duty *duty);
     bool catches_up; ///< It clears `catching_up` itself.
@@ -49,4 +49,4 @@ bool rp_duty_goes_on(rp_duty *duty, const rp_link *link);
 
 extern const rp_duty_kind rp_item_sender, rp_name_sender;
 extern const rp_duty_kind rp_item_reader, rp_deletion_reader, rp_name_reader;
-extern const rp_duty_kind rp_registrar, rp_room_sharer, rp_broadcaster, rp_relay;
+extern const rp_duty_kind rp_claim_handler, rp_room_sharer, rp_broadcaster, rp_relay;

@@ -56,7 +56,7 @@ bool rp_name_publish(rp_link *link, rp_item *item, rp_error *error) {
     return rp_nats_check(status, "store a name in NATS", error);
 }
 
-// The registrar answers the claims on names that are nobody's in this node's copy.
+// Claims on names that are free in this node's copy are decided by the bucket.
 
 /// Whoever gets the name, the archive then knows. Counts it in `reply` if it is the claimant.
 static bool register_name(rp_archive *archive, rp_link *link, const char *name, rp_request *claim,
@@ -82,7 +82,7 @@ static bool register_name(rp_archive *archive, rp_link *link, const char *name, 
     return done;
 }
 
-static void tell_to_wait(rp_request *claim, int new_names) {
+static void refuse_for_now(rp_request *claim, int new_names) {
     rp_request_answer(claim, (rp_reply){.new_names = new_names,
                                         .refusal = {"the server cannot register a new name now; "
                                                     "wait a moment and try again"}});
@@ -102,7 +102,7 @@ static bool answer_claim(rp_archive *archive, rp_link *link, rp_request *claim, 
             working = register_name(archive, link, name, claim, &reply, error);
         }
     }
-    tell_to_wait(claim, reply.new_names);
+    refuse_for_now(claim, reply.new_names);
     return working;
 }
 
@@ -116,9 +116,9 @@ static bool answer_claims(rp_duty *duty, rp_link *link, rp_error *error) {
     return working;
 }
 
-static void put_off_claims(rp_duty *duty) {
+static void refuse_queued_claims(rp_duty *duty) {
     for (rp_request *claim; (claim = rp_queue_pop(duty->cluster->claims, 0));)
-        tell_to_wait(claim, 0);
+        refuse_for_now(claim, 0);
 }
 
-const rp_duty_kind rp_registrar = {answer_claims, put_off_claims};
+const rp_duty_kind rp_claim_handler = {answer_claims, refuse_queued_claims};

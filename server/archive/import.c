@@ -95,7 +95,7 @@ static void store_slice(rp_db *db, rp_intake *intake) {
     rp_bytes slice = rp_bytes_up_to(rp_bytes_from(intake->file, start), RP_SLICE_SIZE);
     rp_parts_append(db, intake->key, start, slice);
     intake->stored_size += slice.size;
-    rp_parts_set_stray(db, intake->key, intake->stored_size < intake->file.size);
+    rp_parts_set_orphan(db, intake->key, intake->stored_size < intake->file.size);
 }
 
 /// Writes all but the last slice, in a transaction each.
@@ -144,9 +144,9 @@ void rp_archive_take_in(rp_archive *archive, rp_intake *intakes, int count, rp_r
     for (int i = 0; i < count; i++) intakes[i].outcome = check(&intakes[i], archive, rerunner);
     rp_rerunner_close(rerunner);
     rp_error error;
-    pthread_mutex_lock(&archive->strays_lock);
+    pthread_mutex_lock(&archive->orphans_lock);
     bool saved = store_checked(intakes, count, archive, rerunner->cancelled, &error);
-    pthread_mutex_unlock(&archive->strays_lock);
+    pthread_mutex_unlock(&archive->orphans_lock);
     for (rp_intake *intake = intakes; intake < intakes + count; intake++) {
         if (!saved && intake->object) {
             intake->outcome = RP_INTAKE_FAILED;

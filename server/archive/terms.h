@@ -1,10 +1,11 @@
-// The index that lists are read from. migrations/ has its tables.
+// The inverted index that lists are read from. A term is one value of a facet, such as a player's
+// name, and its listings are the matches that have it, kept in each order that a list can have.
 #pragma once
 
 #include "archive/db.h"
 #include "archive/object.h"
 
-/// What the matches on a shelf share, and so what its label is. The database holds these numbers.
+/// What a term is about, and so what its label is. The database holds these numbers.
 typedef enum rp_facet {
     RP_FACET_ALL = 0,    ///< 0
     RP_FACET_KIND = 1,   ///< As in rp_facts.
@@ -19,5 +20,5 @@ int64_t rp_era_of(int64_t started_at);
 /// A score with all but its top five bits cleared.
 int64_t rp_band_of(int64_t score);
 
-void rp_shelves_add(rp_db *db, int64_t key, const rp_facts *facts);
-void rp_shelves_remove(rp_db *db, int64_t key, const rp_facts *facts);
+void rp_terms_add(rp_db *db, int64_t key, const rp_facts *facts);
+void rp_terms_remove(rp_db *db, int64_t key, const rp_facts *facts);

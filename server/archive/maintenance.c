@@ -53,16 +53,16 @@ bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, 
 void rp_archive_sweep(rp_archive *archive, const atomic_bool *cancelled) {
     rp_error ignored;
     for (bool more = true; more && !(cancelled && *cancelled);) {
-        pthread_mutex_lock(&archive->strays_lock);
+        pthread_mutex_lock(&archive->orphans_lock);
         rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-        int64_t key = rp_db_number(db, "SELECT match FROM strays");
+        int64_t key = rp_db_number(db, "SELECT match FROM orphans");
         more = rp_archive_finish(archive, db, &ignored) && key;
         if (more) {
             db = rp_archive_begin_with_reserve(archive);
             rp_parts_discard(db, key);
             more = rp_archive_finish(archive, db, &ignored);
         }
-        pthread_mutex_unlock(&archive->strays_lock);
+        pthread_mutex_unlock(&archive->orphans_lock);
     }
 }
 

@@ -35,7 +35,7 @@ void site_close(site *self) {
 }
 
 void site_remove(site *self) {
-    const char *const suffixes[] = {"", "-lock", "-wal", "-shm"};
+    const char *const suffixes[] = {"", "-lock", "-wal", "-shm", "-reserve"};
     for (int i = 0; i < RP_COUNT(suffixes); i++) {
         unlink(rp_path_of("%s%s", self->database.text, suffixes[i]).text);
     }

@@ -1,0 +1,42 @@
+// claim URL KEY MAX_NEW_NAMES NAME...: asks a new host of the cluster for names, and prints its
+// reply.
+#include "cluster/cluster.h"
+#include "format/number.h"
+#include "server/population.h"
+
+static void expel(void *context, const char *name) {
+    (void)context, (void)name;
+}
+
+int main(int argc, char **argv) {
+    int64_t limit;
+    if (argc < 5 || !rp_parse_integer(argv[3], 0, 100, &limit)) return 2;
+    site place;
+    site_open(&place, NULL);
+    rp_error error;
+    rp_directory *directory = rp_directory_create(1, 1);
+    rp_cluster *cluster = rp_cluster_open(
+        &(rp_cluster_config){argv[1], RP_HOST_NODE, place.database.text, place.archive, place.feed,
+                             directory, "127.0.0.1:1", expel},
+        &error);
+    if (!cluster || !rp_archive_start(place.archive, NULL, NULL, &error)) abort();
+    rp_cluster_start(cluster);
+    while (!rp_cluster_health_now(cluster).connected) rp_sleep(10 * RP_MILLISECOND);
+
+    rp_queue *replies = rp_queue_create();
+    rp_request claim = {RP_REQUEST_CLAIM, replies, .key = {(uint8_t)argv[2][0]},
+                        .has_name_limit = true, .max_new_names = (int)limit};
+    for (int i = 4; i < argc; i++) rp_buffer_append(&claim.bytes, argv[i], strlen(argv[i]) + 1);
+    rp_queue_push(rp_archive_requests(place.archive), rp_duplicate(&claim, sizeof claim));
+    rp_reply *reply = rp_queue_pop(replies, 60 * RP_SECOND);
+    printf("%d new: %s\n", reply->new_names, reply->granted ? "granted" : reply->refusal.message);
+
+    rp_reply_free(reply);
+    bool stopped = rp_archive_stop(place.archive, &error);
+    rp_cluster_close(cluster);
+    rp_queue_destroy(replies, rp_reply_free);
+    rp_directory_destroy(directory);
+    site_close(&place);
+    site_remove(&place);
+    return !stopped;
+}

@@ -1,5 +1,4 @@
 #include "archive/catalog.h"
-#include "archive/change.h"
 #include "archive/internal.h"
 #include "archive/schema.h"
 
@@ -30,21 +29,6 @@ static bool lock(rp_archive *archive, rp_error *error) {
            rp_fail(error, "another reprise-server is using it");
 }
 
-static bool inspect(const char *path, rp_error *error) {
-    rp_db *db = rp_schema_inspect(path, true, error);
-    bool sound = db;
-    rp_db_close(db);
-    return sound;
-}
-
-/// It holds the server's secret, and private matches.
-static void make_private(const char *path) {
-    const char *const suffixes[] = {"", "-wal", "-shm"};
-    for (int i = 0; i < RP_COUNT(suffixes); i++) {
-        chmod(rp_path_of("%s%s", path, suffixes[i]).text, 0600);
-    }
-}
-
 static bool read_settings(rp_archive *archive, rp_error *error) {
     rp_db *db = archive->writer;
     rp_rows row = rp_db_query(db, "SELECT seed FROM server WHERE length(seed) = ?",
@@ -70,9 +54,16 @@ static bool open_database(rp_archive *archive, const char *path, rp_library *lib
     if (access(rp_path_of("%s-shm", archive->path.text).text, F_OK) != 0) {
         rp_disk_release_reserve(&archive->disk);
     }
-    if (!inspect(archive->path.text, error) || !lock(archive, error)) return false;
+    rp_db *inspected = rp_schema_inspect(archive->path.text, true, error);
+    if (!inspected) return false;
+    rp_db_close(inspected);
+    if (!lock(archive, error)) return false;
     rp_disk_release_reserve(&archive->disk);
-    make_private(archive->path.text);
+    // They hold the server's secret, and private matches.
+    const char *const suffixes[] = {"", "-wal", "-shm"};
+    for (int i = 0; i < RP_COUNT(suffixes); i++) {
+        chmod(rp_path_of("%s%s", archive->path.text, suffixes[i]).text, 0600);
+    }
     archive->writer = rp_schema_open(archive->path.text, rp_migrations, error);
     if (!archive->writer || !read_settings(archive, error) ||
         !rp_catalog_load(&archive->catalog, archive->writer, library, error)) {
@@ -87,14 +78,14 @@ rp_archive *rp_archive_open(const char *path, rp_library *library, rp_feed *feed
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); // Counting takes a lock at each allocation.
     rp_archive *archive = RP_NEW(rp_archive);
     archive->lock_file = -1;
-    archive->max_upload_bytes = RP_MAX_UPLOADS_SIZE;
+    archive->max_upload_bytes = INT64_C(4) << 30;
     archive->idle_readers = rp_queue_create();
     archive->requests = rp_queue_create();
     archive->fetches = rp_queue_create();
     rp_live_init(&archive->live, feed);
     pthread_mutex_init(&archive->write_lock, NULL);
-    pthread_mutex_init(&archive->turnstile, NULL);
-    pthread_mutex_init(&archive->strays_lock, NULL);
+    pthread_mutex_init(&archive->next_writer_lock, NULL);
+    pthread_mutex_init(&archive->orphans_lock, NULL);
     pthread_mutex_init(&archive->health_lock, NULL);
     if (open_database(archive, path, library, error)) return archive;
     rp_error_set(error, "cannot use the database %s: %s", path, error->message);
@@ -120,8 +111,8 @@ void rp_archive_close(rp_archive *archive) {
     rp_live_free(&archive->live);
     rp_catalog_free(&archive->catalog);
     pthread_mutex_destroy(&archive->write_lock);
-    pthread_mutex_destroy(&archive->turnstile);
-    pthread_mutex_destroy(&archive->strays_lock);
+    pthread_mutex_destroy(&archive->next_writer_lock);
+    pthread_mutex_destroy(&archive->orphans_lock);
     pthread_mutex_destroy(&archive->health_lock);
     free(archive);
 }
@@ -153,9 +144,9 @@ int64_t rp_archive_new_key(rp_archive *archive, bool listed) {
 }
 
 static void lock_writer(rp_archive *archive) {
-    pthread_mutex_lock(&archive->turnstile);
+    pthread_mutex_lock(&archive->next_writer_lock);
     pthread_mutex_lock(&archive->write_lock);
-    pthread_mutex_unlock(&archive->turnstile);
+    pthread_mutex_unlock(&archive->next_writer_lock);
 }
 
 /// Empties the write-ahead log into the file, so that the next transaction reuses its room.

@@ -1,17 +1,17 @@
 // The thread that takes hosts' requests, and commits all matches together.
-#include "archive/fetch.h"
 #include "archive/internal.h"
 #include "archive/journal.h"
 #include "archive/names.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const rp_time commit_interval = 100 * RP_MILLISECOND;
 static const rp_time fold_interval = 30 * RP_SECOND;
 /// Requests gather for this long, so that the thread does not wake for each.
-static const rp_time nap = 20 * RP_MILLISECOND;
+static const rp_time poll_interval = 20 * RP_MILLISECOND;
 static const rp_time stop_patience = RP_SECOND;
 
 static const char cannot_save_name[] = "the server cannot save a new name now";
@@ -46,6 +46,7 @@ static void begin(writer *self, rp_request *request, rp_time now) {
     memcpy(match->id, request->id, sizeof match->id);
     match->key = rp_archive_new_key(archive, !request->listing.is_private);
     match->edition = rp_catalog_find(&archive->catalog, header.rules.game, header.rules.version);
+    assert(match->edition && match->edition->game);
     match->listing = request->listing;
     match->reached_at = now;
     rp_buffer_append(&match->header, request->bytes.data, request->bytes.size);
@@ -103,8 +104,8 @@ static void claim(writer *self, rp_request *request) {
         outcome = RP_CLAIM_REFUSED;
     }
     reply.granted = outcome == RP_CLAIM_OWNED;
-    if (outcome == RP_CLAIM_FREE && self->archive->registrar) {
-        rp_queue_push(self->archive->registrar, request);
+    if (outcome == RP_CLAIM_FREE && self->archive->cluster_claims) {
+        rp_queue_push(self->archive->cluster_claims, request);
     } else if (outcome == RP_CLAIM_FREE) {
         answer_after_commit(self, request);
     } else {
@@ -188,23 +189,16 @@ static void save(writer *self, bool fold, rp_time now) {
     free(replies);
 }
 
-static bool any_is_over(const rp_live *live, rp_time now) {
-    for (int i = 0; i < live->matches.count; i++) {
-        if (rp_live_is_over(rp_table_at(&live->matches, i), now)) return true;
-    }
-    return false;
-}
-
 static void commit(writer *self, rp_time now) {
     rp_archive *archive = self->archive;
     if (archive->unsaved_since || self->waiting.size || self->troubled ||
-        rp_live_has_delays(&archive->live) || any_is_over(&archive->live, now)) {
+        rp_live_needs_commits(&archive->live)) {
         save(self, now >= self->next_fold, now);
     } else {
         rp_live_show(&archive->live, now);
     }
     self->urgent = false;
-    // Keeping to the beat gives each commit one post of every match.
+    // A steady interval gives each commit one append from every match.
     if (now >= self->next_commit) self->next_commit += commit_interval;
     if (now >= self->next_commit) self->next_commit = now + commit_interval;
 }
@@ -229,7 +223,7 @@ static void *run(void *context) {
     while (take_requests(&self)) {
         rp_time now = rp_now();
         if (now >= self.next_commit || (self.urgent && !self.troubled)) commit(&self, now);
-        rp_sleep(rp_min(now + nap, self.next_commit) - rp_now());
+        rp_sleep(rp_min(now + poll_interval, self.next_commit) - rp_now());
     }
     self.stopping = true;
     rp_time deadline = rp_now() + stop_patience;
@@ -254,14 +248,15 @@ bool rp_archive_start(rp_archive *archive, rp_resume_function *resume, void *con
     self->archive = archive;
     commit(self, rp_now()); // So that the first visitor finds the live matches as they were.
     archive->writer_thread = rp_thread_start(run, self);
-    archive->fetch_thread = rp_fetcher_start(archive);
+    archive->fetch_thread = rp_thread_start(rp_archive_serve_fetches, archive);
     return true;
 }
 
 bool rp_archive_stop(rp_archive *archive, rp_error *error) {
     rp_queue_push(archive->requests, &stop_request);
     pthread_join(archive->writer_thread, NULL);
-    rp_fetcher_stop(archive, archive->fetch_thread);
+    rp_queue_push(archive->fetches, archive);
+    pthread_join(archive->fetch_thread, NULL);
     rp_archive_health health = rp_archive_health_now(archive);
     return !archive->unsaved_since ||
            rp_fail(error, "the last %.1f seconds of the live matches are lost: %s",

@@ -1,6 +1,7 @@
 #include "admin/desk.h"
 
 #include "archive/change.h"
+#include "core/replay.h"
 #include "sys/thread.h"
 
 #include <errno.h>
@@ -13,7 +14,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 1 << 16 };
+/// The largest order is a batch of imports that ends with the largest replay.
+enum { READ_SIZE = 1 << 16, MAX_ORDER_SIZE = RP_MAX_REPLAY_SIZE + (16 << 20) };
 
 struct rp_desk {
     rp_office *office;
@@ -54,12 +56,17 @@ static bool send_all(int connection, rp_bytes bytes) {
     return shutdown(connection, SHUT_WR) == 0;
 }
 
-static bool receive_all(int connection, rp_buffer *bytes) {
-    for (;;) {
+/// With `limited`, fails on a peer that sends too much, or under a byte a microsecond after its
+/// first two seconds.
+static bool receive_all(int connection, rp_buffer *bytes, bool limited) {
+    rp_time start = rp_now();
+    while (!limited || (bytes->size <= MAX_ORDER_SIZE &&
+                        rp_now() < start + 2 * RP_SECOND + (rp_time)bytes->size)) {
         ssize_t got = recv(connection, rp_buffer_extend(bytes, READ_SIZE), READ_SIZE, 0);
         bytes->size -= READ_SIZE - (size_t)rp_max(got, 0);
         if (got <= 0) return got == 0;
     }
+    return false;
 }
 
 static void attend(rp_desk *desk, int connection) {
@@ -67,7 +74,7 @@ static void attend(rp_desk *desk, int connection) {
     setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     rp_buffer order = {0}, report = {0};
-    if (receive_all(connection, &order)) {
+    if (receive_all(connection, &order, true)) {
         rp_order_carry_out(desk->office, rp_buffer_bytes(&order), &report);
         send_all(connection, rp_buffer_bytes(&report));
     }
@@ -119,7 +126,8 @@ int rp_desk_connect(const char *database) {
 }
 
 bool rp_desk_ask(int connection, rp_bytes order, rp_buffer *report, rp_error *error) {
-    bool answered = send_all(connection, order) && receive_all(connection, report) && report->size;
+    bool answered =
+        send_all(connection, order) && receive_all(connection, report, false) && report->size;
     close(connection);
     return answered || rp_fail(error, "the server stopped before it answered");
 }

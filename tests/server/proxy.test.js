@@ -3,32 +3,35 @@ import { readFileSync } from "node:fs";
 import { request } from "node:https";
 import { join } from "node:path";
 import test from "node:test";
-import { launch, scratch, source } from "../support/programs.js";
-import { download, matchWhen, play, serve, simulate, watch } from "./fixtures.js";
-import { startNginx } from "./nginx.js";
+import { createSecureContext } from "node:tls";
+import { launch, scratch, source, until } from "../support/programs.js";
+import { download, matchWhen, metric, play, serve, simulate, watch } from "./fixtures.js";
+import { startDebianNginx, startNginx } from "./nginx.js";
+
+const manual = readFileSync(join(source, "docs/nginx.conf"), "utf8");
+
+/** The manual's configuration for a port, with a new certificate. */
+async function siteFor(server) {
+  const keys = scratch();
+  await launch("openssl", [
+    ..."req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test".split(" "),
+    ...["-addext", "subjectAltName=IP:127.0.0.1"],
+    ...["-keyout", `${keys}/privkey.pem`, "-out", `${keys}/fullchain.pem`],
+  ]).exited;
+  const configure = (port) =>
+    manual
+      .replace("listen 443", `listen 127.0.0.1:${port}`)
+      .replace("127.0.0.1:7470", server.address)
+      .replaceAll("/etc/ssl/reprise", keys);
+  return { configure, ca: readFileSync(`${keys}/fullchain.pem`) };
+}
 
 test("the manual's nginx configuration carries pages, uploads and WebSockets over TLS", async (t) => {
   const server = await serve(t, { args: ["--trust-proxy", "127.0.0.1"] });
-  const keys = scratch();
-  await launch("openssl", [
-    ..."req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext".split(" "),
-    ...[
-      "subjectAltName=IP:127.0.0.1",
-      "-keyout",
-      `${keys}/privkey.pem`,
-      "-out",
-      `${keys}/fullchain.pem`,
-    ],
-  ]).exited;
-  const nginx = await startNginx((port) =>
-    readFileSync(join(source, "docs/nginx.conf"), "utf8")
-      .replace("listen 443", `listen 127.0.0.1:${port}`)
-      .replace("127.0.0.1:7470", server.address)
-      .replaceAll("/etc/ssl/reprise", keys),
-  );
+  const { configure, ca } = await siteFor(server);
+  const nginx = await startNginx(configure);
   t.after(() => nginx.stop());
   const url = `https://127.0.0.1:${nginx.port}`;
-  const ca = readFileSync(`${keys}/fullchain.pem`);
   const statusOf = (path, body) =>
     new Promise((resolve, reject) => {
       request(url + path, { ca, agent: false, method: body ? "POST" : "GET" })
@@ -49,4 +52,19 @@ test("the manual's nginx configuration carries pages, uploads and WebSockets ove
   await watcher.ended;
   assert.equal(watcher.code, 1000);
   assert.deepEqual(watcher.bytes(), await download(server, id));
+});
+
+test("followed as written, it lets Debian's nginx hold thousands of WebSockets", async (t) => {
+  const server = await serve(t, { args: ["--trust-proxy", "127.0.0.1", "--max-per-address", 0] });
+  const { configure, ca } = await siteFor(server);
+  const nginx = await startDebianNginx(configure, manual.match(/^# +sudo (sed .*)/m)?.[1] ?? "");
+  const crowd = [];
+  t.after(() => nginx.stop());
+  const id = await play(t, server, "tally --option ticks=600000 --delay 3600").match();
+  await matchWhen(server, id, () => true);
+  const options = { send: request, secureContext: createSecureContext({ ca }) };
+  const open = () => watch({ url: `https://127.0.0.1:${nginx.port}` }, id, "", options);
+  while (crowd.length < 2000) crowd.push(...(await Promise.all(Array.from({ length: 50 }, open))));
+  assert.equal(await metric(server, "web_spectators"), 2000);
+  await until("each to get the match", () => crowd.every((watcher) => watcher.ticks.length));
 });

@@ -25,6 +25,7 @@ static const rp_flag flags[] = {
     {"workers", "N", "threads for matches, on as many UDP ports from --port up (default 1)"},
     {"public-url", "URL", "where others reach the web side, for links in replays"},
     {"trust-proxy", "ADDR", "believe the X-Forwarded-For of the proxy at this address"},
+    {"metrics-from", "ADDR[/BITS]", "also let this address or network read /metrics (repeatable)"},
     {"nats", "URL", "be a node of the cluster that meets at this NATS server"},
     {"role", "ROLE", "in a cluster: host, to run matches, or web, to serve those of all hosts"},
     {"advertise", "HOST[:PORT]", "where players reach this host (default: --bind and --port)"},
@@ -60,6 +61,17 @@ static bool read_address(const rp_arguments *arguments, const char *flag, struct
     }
     *address = ((struct sockaddr_in *)(void *)found->ai_addr)->sin_addr;
     freeaddrinfo(found);
+    return true;
+}
+
+static bool read_metrics_from(const rp_arguments *arguments, rp_buffer *networks, rp_error *error) {
+    const char *text;
+    for (int i = 0; (text = rp_flag_nth(arguments, "metrics-from", i)); i++) {
+        if (!rp_ip_network_parse(text, rp_buffer_extend(networks, sizeof(rp_ip_network)))) {
+            return rp_fail(error, "--metrics-from needs a numeric ADDR or ADDR/BITS, not \"%s\"",
+                           text);
+        }
+    }
     return true;
 }
 
@@ -124,6 +136,7 @@ static bool configure(server *self, const rp_arguments *arguments, rp_error *err
     bool valid =
         read_address(arguments, "bind", &self->address.sin_addr, error) &&
         read_address(arguments, "trust-proxy", &self->web.trusted_proxy, error) &&
+        read_metrics_from(arguments, &self->web.metrics_from, error) &&
         rp_flag_integer(arguments, "port", 0, UINT16_MAX, &port, error) &&
         rp_flag_integer(arguments, "max-per-address", 0, 1000000, &max_per_address, error) &&
         rp_flag_integer(arguments, "workers", 1, RP_MAX_WORKERS, &workers, error) &&
@@ -159,6 +172,12 @@ static bool resume(void *context, rp_bytes file, uint32_t tick, rp_listing listi
 
 static void expel(void *context, const char *name) {
     rp_workers_expel(((server *)context)->workers, name);
+}
+
+static bool check_health(void *context, rp_error *cause) {
+    rp_archive_health archive = rp_archive_health_now(((server *)context)->archive);
+    return !archive.trouble.message[0] ||
+           rp_fail(cause, "cannot save: %s", archive.trouble.message);
 }
 
 static void print_metrics(void *context, rp_buffer *text) {
@@ -204,6 +223,7 @@ static bool assemble(server *self, rp_invocation *call) {
     self->host.library = self->web.library = self->office.library = &call->library;
     self->web.archive = self->office.archive = self->archive;
     self->web.context = self->office.context = self;
+    self->web.check_health = check_health;
     self->web.print_metrics = print_metrics;
     self->office.expel = self->node.role == RP_WEB_NODE ? NULL : expel;
     self->host.archive = rp_archive_requests(self->archive);
@@ -225,8 +245,8 @@ static bool catch_up(server *self, const sigset_t *signals) {
 
 static void tend_until(server *self, const sigset_t *signals) {
     rp_error refusal = {""};
-    for (int turn = 0; sigtimedwait(signals, NULL, &interval) < 0; turn++) {
-        if (turn % 10 == 0) rp_http_tend(self->http);
+    while (sigtimedwait(signals, NULL, &interval) < 0) {
+        rp_http_tend(self->http);
         rp_archive_health health = rp_archive_health_now(self->archive);
         rp_error *trouble = &health.trouble;
         if (trouble->message[0])
@@ -257,10 +277,8 @@ static bool serve(server *self, rp_invocation *call, const sigset_t *signals) {
     return (!self->workers || rp_archive_stop(self->archive, &call->error)) && served;
 }
 
-static int run(rp_invocation *call) {
-    server self = {0};
-    if (!configure(&self, &call->arguments, &call->error)) return RP_EXIT_USAGE;
-    if (!rp_find_database(call, true, &self.database)) return RP_EXIT_FAILURE;
+static bool run_configured(server *self, rp_invocation *call) {
+    if (!rp_find_database(call, true, &self->database)) return false;
     // Blocked before there are other threads, these reach only the loop that waits for them.
     sigset_t signals;
     sigemptyset(&signals);
@@ -269,13 +287,22 @@ static int run(rp_invocation *call) {
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
 
-    self.host.feed = self.web.feed = rp_feed_create();
-    bool served = assemble(&self, call) && serve(&self, call, &signals);
-    rp_cluster_close(self.cluster);
-    rp_workers_destroy(self.workers);
-    rp_archive_close(self.archive);
-    rp_feed_destroy(self.host.feed);
-    return served ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
+    self->host.feed = self->web.feed = rp_feed_create();
+    bool served = assemble(self, call) && serve(self, call, &signals);
+    rp_cluster_close(self->cluster);
+    rp_workers_destroy(self->workers);
+    rp_archive_close(self->archive);
+    rp_feed_destroy(self->host.feed);
+    return served;
+}
+
+static int run(rp_invocation *call) {
+    server self = {0};
+    int status = !configure(&self, &call->arguments, &call->error) ? RP_EXIT_USAGE
+                 : run_configured(&self, call)                     ? RP_EXIT_SUCCESS
+                                                                   : RP_EXIT_FAILURE;
+    rp_buffer_free(&self.web.metrics_from);
+    return status;
 }
 
 const rp_command rp_serve_command = {

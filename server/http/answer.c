@@ -15,13 +15,54 @@ rp_response *rp_response_of(rp_buffer *body) {
     return response;
 }
 
+static size_t counted_size(size_t size) {
+    return size > RP_SMALL_BODY_SIZE ? size : 0;
+}
+
+/// Counts a body against the limit on large ones, unless that is already reached.
+static bool reserve(rp_http *http, size_t size) {
+    if (!counted_size(size)) return true;
+    if (http->large_bodies_size >= RP_MAX_LARGE_BODIES_SIZE) return false;
+    http->large_bodies_size += size;
+    return true;
+}
+
+typedef struct held_body {
+    rp_http *http;
+    rp_buffer bytes;
+} held_body;
+
+static void free_body(void *context) {
+    held_body *body = context;
+    body->http->large_bodies_size -= counted_size(body->bytes.size);
+    rp_buffer_free(&body->bytes);
+    free(body);
+}
+
+rp_response *rp_response_within_limit(rp_visit *visit, rp_buffer *body) {
+    if (!reserve(visit->http, body->size)) {
+        rp_buffer_free(body);
+        rp_answer_error(visit, MHD_HTTP_SERVICE_UNAVAILABLE,
+                        "the server is sending too many large answers; try again soon");
+        return NULL;
+    }
+    held_body held = {visit->http, *body};
+    rp_response *response = MHD_create_response_from_buffer_with_free_callback_cls(
+        body->size, body->data, free_body, rp_duplicate(&held, sizeof held));
+    if (!response) abort();
+    *body = (rp_buffer){0};
+    return response;
+}
+
 typedef struct stream {
+    rp_http *http;
     rp_visit *visit;
     rp_producer *produce;
     void (*release)(void *context);
     void *context;
     rp_buffer piece;
-    size_t sent; ///< Of the piece.
+    size_t sent;     ///< Of the piece.
+    size_t reserved; ///< The size of the largest piece so far.
 } stream;
 
 static ssize_t read_stream(void *context, uint64_t position, char *block, size_t capacity) {
@@ -31,6 +72,11 @@ static ssize_t read_stream(void *context, uint64_t position, char *block, size_t
         self->sent = self->piece.size = 0;
         if (!self->produce(self->context, &self->piece)) return MHD_CONTENT_READER_END_WITH_ERROR;
         if (!self->piece.size) return MHD_CONTENT_READER_END_OF_STREAM;
+        if (self->piece.size > self->reserved) {
+            if (!reserve(self->http, self->piece.size)) return MHD_CONTENT_READER_END_WITH_ERROR;
+            self->http->large_bodies_size -= counted_size(self->reserved);
+            self->reserved = self->piece.size;
+        }
         rp_visit_allow(self->visit, self->piece.size);
     }
     rp_bytes next =
@@ -43,13 +89,14 @@ static ssize_t read_stream(void *context, uint64_t position, char *block, size_t
 static void free_stream(void *context) {
     stream *self = context;
     self->release(self->context);
+    self->http->large_bodies_size -= counted_size(self->reserved);
     rp_buffer_free(&self->piece);
     free(self);
 }
 
 rp_response *rp_response_streamed(rp_visit *visit, uint64_t size, rp_producer *produce,
                                   void (*release)(void *context), void *context) {
-    stream self = {visit, produce, release, context};
+    stream self = {visit->http, visit, produce, release, context};
     rp_response *response = MHD_create_response_from_callback(
         size, BLOCK_SIZE, read_stream, rp_duplicate(&self, sizeof self), free_stream);
     if (!response) abort();
@@ -90,7 +137,7 @@ void rp_send(rp_visit *visit, unsigned status, rp_response *response) {
     const char *held = status == MHD_HTTP_OK ? rp_visit_header(visit, "If-None-Match") : NULL;
     const char *tag = held ? MHD_get_response_header(response, "ETag") : NULL;
     if (tag && (strstr(held, tag) || strcmp(held, "*") == 0)) status = MHD_HTTP_NOT_MODIFIED;
-    MHD_queue_response(visit->connection, status, response);
+    visit->failed = MHD_queue_response(visit->connection, status, response) != MHD_YES;
 }
 
 void rp_answer(rp_visit *visit, unsigned status, rp_response *response) {
@@ -99,8 +146,11 @@ void rp_answer(rp_visit *visit, unsigned status, rp_response *response) {
 }
 
 void rp_answer_text(rp_visit *visit, const char *type, rp_buffer *body) {
-    rp_visit_allow(visit, body->size);
-    rp_answer(visit, MHD_HTTP_OK, rp_describe(rp_response_of(body), type, RP_NEVER_CACHE));
+    size_t size = body->size;
+    rp_response *response = rp_response_within_limit(visit, body);
+    if (!response) return;
+    rp_visit_allow(visit, size);
+    rp_answer(visit, MHD_HTTP_OK, rp_describe(response, type, RP_NEVER_CACHE));
 }
 
 void rp_print_json(rp_buffer *text, json_t *value) {

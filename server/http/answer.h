@@ -11,6 +11,10 @@ typedef struct MHD_Response rp_response;
 /// Takes over `body`, and leaves it empty. The response has no headers yet.
 rp_response *rp_response_of(rp_buffer *body);
 
+/// The same for a body that may be large. If too many such are in memory, answers 503 and returns
+/// NULL.
+rp_response *rp_response_within_limit(rp_visit *visit, rp_buffer *body);
+
 /// Reads the next bytes of a body into `piece`. Adding none ends the body; false breaks it off.
 typedef bool rp_producer(void *context, rp_buffer *piece);
 

@@ -89,10 +89,10 @@ void rp_get_games(rp_visit *visit) {
 }
 
 void rp_get_health(rp_visit *visit) {
-    rp_archive_health health = rp_archive_health_now(visit->http->config.archive);
-    if (health.trouble.message[0]) {
-        rp_answer_error(visit, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot save: %s",
-                        health.trouble.message);
+    const rp_http_config *config = &visit->http->config;
+    rp_error cause;
+    if (!config->check_health(config->context, &cause)) {
+        rp_answer_error(visit, MHD_HTTP_SERVICE_UNAVAILABLE, "%s", cause.message);
     } else {
         rp_answer_json(visit, json_pack("{ss}", "status", "ok"));
     }
@@ -105,8 +105,11 @@ void rp_print_metric(rp_buffer *text, const char *name, const char *help, double
 
 void rp_get_metrics(rp_visit *visit) {
     // They count private matches too.
-    if (!rp_visit_is_from_inside(visit)) {
-        rp_answer_error(visit, MHD_HTTP_FORBIDDEN, "metrics are only for private networks");
+    if (!rp_visit_may_read_metrics(visit)) {
+        rp_answer_error(
+            visit, MHD_HTTP_FORBIDDEN,
+            "metrics are only for a direct request from the server's machine, and for the "
+            "addresses in --metrics-from");
         return;
     }
     rp_http *http = visit->http;

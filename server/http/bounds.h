@@ -12,6 +12,9 @@ enum {
     RP_MAX_UPLOAD_RERUN_SECONDS = 10,
     RP_MAX_WAITING_UPLOADS_SIZE = 256 << 20,
     RP_MAX_WAITING_UPLOADS = 256,
+    RP_MAX_TRACKED_ADDRESSES = 65536,
+    RP_SMALL_BODY_SIZE = 64 << 10,        ///< Any connection may hold a response of this size.
+    RP_MAX_LARGE_BODIES_SIZE = 128 << 20, ///< The larger ones together, cached or being sent.
     RP_COSTLY_REQUEST = 10, ///< What an upload or an export counts as, against an address's rate.
     RP_BURST_SECONDS = 20,  ///< How many seconds of its rate an address may use at once.
 

@@ -1,6 +1,7 @@
 // GET /matches/ID.rpl
 #include "http/cache.h"
 #include "http/routes.h"
+#include "http/source.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -13,11 +14,13 @@ enum { PIECE_SIZE = 1 << 16, TAG_SIZE = 48 };
 typedef struct download {
     rp_source source;
     size_t offset, end;
+    char id[RP_MATCH_ID_SIZE];
 } download;
 
 static bool produce(void *context, rp_buffer *piece) {
     download *self = context;
     size_t size = (size_t)rp_min(self->end - self->offset, PIECE_SIZE);
+    rp_source_leave_feed(&self->source, self->id);
     bool read = rp_source_read(&self->source, self->offset, size, piece, &(rp_error){""});
     self->offset += piece->size;
     return read;
@@ -79,6 +82,7 @@ static void send_replay(rp_visit *visit, rp_source source, rp_buffer *start, int
     char tag[TAG_SIZE];
     snprintf(tag, sizeof tag, "\"%.*s-%zx\"", RP_MATCH_ID_LENGTH, visit->name, size);
     download wanted = {source, 0, size};
+    rp_copy_text(wanted.id, sizeof wanted.id, visit->name);
     unsigned status = choose_range(visit, tag, &wanted);
     rp_response *response;
     if (status == MHD_HTTP_OK && !source.live && start->size == size) {

@@ -73,7 +73,9 @@ static void send_new(rp_visit *visit, unsigned status, const variant *chosen, rp
     }
     size_t size = body.size;
     uint64_t hash = rp_hash(body.data, body.size);
-    rp_response *response = rp_describe(rp_response_of(&body), type_of(chosen->key), caching);
+    rp_response *response = rp_response_within_limit(visit, &body);
+    if (!response) return;
+    rp_describe(response, type_of(chosen->key), caching);
     rp_add_header(response, "ETag", "\"%016" PRIx64 "\"", hash);
     MHD_add_response_header(response, "Vary", "Accept-Encoding");
     if (chosen->gzipped) MHD_add_response_header(response, "Content-Encoding", "gzip");

@@ -4,6 +4,7 @@
 #include "http/gallery.h"
 
 #include "http/bounds.h"
+#include "http/source.h"
 #include "http/websocket.h"
 #include "sys/thread.h"
 
@@ -29,6 +30,7 @@ typedef struct spectator {
     size_t offset;         ///< Of the next byte to send.
     rp_feed_progress goal; ///< What the current or last message brings it to.
     rp_time last_frame_at;
+    char id[RP_MATCH_ID_SIZE];
 } spectator;
 
 struct rp_gallery {
@@ -62,6 +64,7 @@ static bool send_frame(rp_gallery *gallery, spectator *self, rp_time now) {
         return false;
     }
     size_t start = payload->size = continues ? 0 : TICK_SIZE;
+    if (continues) rp_source_leave_feed(&self->source, self->id);
     rp_error error;
     if (!rp_source_read(&self->source, self->offset, wanted, payload, &error)) {
         rp_websocket_close(&self->socket, gallery->framer, WSLAY_CODE_INTERNAL_SERVER_ERROR);
@@ -201,9 +204,10 @@ void rp_gallery_stop(rp_gallery *gallery) {
     free(gallery);
 }
 
-void rp_gallery_admit(rp_gallery *gallery, int socket, rp_source source, size_t offset,
-                      rp_account *account) {
+void rp_gallery_admit(rp_gallery *gallery, int socket, const char *id, rp_source source,
+                      size_t offset, rp_account *account) {
     spectator arrival = {rp_websocket_of(socket), source, account, offset, .goal.tick = UINT32_MAX};
+    rp_copy_text(arrival.id, sizeof arrival.id, id);
     gallery->count++;
     rp_queue_push(gallery->arrivals, rp_duplicate(&arrival, sizeof arrival));
 }

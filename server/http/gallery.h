@@ -13,8 +13,8 @@ void rp_gallery_stop(rp_gallery *gallery);
 
 /// Takes over a socket whose handshake is done, the source to send from `offset` on, and a place in
 /// the limiter.
-void rp_gallery_admit(rp_gallery *gallery, int socket, rp_source source, size_t offset,
-                      rp_account *account);
+void rp_gallery_admit(rp_gallery *gallery, int socket, const char *id, rp_source source,
+                      size_t offset, rp_account *account);
 
 typedef struct rp_gallery_figures {
     int spectators, capacity;

@@ -34,8 +34,8 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *re
     int copy = fcntl(socket, F_DUPFD_CLOEXEC, 0);
     if (copy >= 0) {
         visit->deadline = INT64_MAX;
-        rp_gallery_admit(visit->http->gallery, copy, visit->stream, visit->stream_offset,
-                         visit->account);
+        rp_gallery_admit(visit->http->gallery, copy, visit->name, visit->stream,
+                         visit->stream_offset, visit->account);
         visit->stream = (rp_source){0};
         visit->account = NULL;
     }
@@ -73,6 +73,9 @@ void rp_get_live_stream(rp_visit *visit) {
         MHD_add_response_header(response, "Upgrade", "websocket");
         MHD_add_response_header(response, "Sec-WebSocket-Version", "13");
         rp_answer(visit, MHD_HTTP_UPGRADE_REQUIRED, response);
+    } else if (visit->is_http_1_0) {
+        rp_answer_error(visit, MHD_HTTP_BAD_REQUEST,
+                        "a WebSocket needs HTTP/1.1; in nginx, set proxy_http_version 1.1");
     } else if (gallery.spectators >= gallery.capacity) {
         rp_answer_error(visit, MHD_HTTP_SERVICE_UNAVAILABLE,
                         "the server has its limit of %d spectators", gallery.capacity);

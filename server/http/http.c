@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <netinet/tcp.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -41,19 +42,21 @@ static void begin_request(rp_visit *visit, const char *method, const char *path)
 static enum MHD_Result take_request(void *http, struct MHD_Connection *connection, const char *path,
                                     const char *method, const char *version, const char *body,
                                     size_t *body_size, void **request) {
-    (void)http, (void)version;
+    (void)http;
     rp_visit *visit = *request;
     if (!visit) {
-        *request =
+        *request = visit =
             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-        begin_request(*request, method, path);
+        visit->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
+        begin_request(visit, method, path);
     } else if (*body_size) {
         if (visit->upload) rp_upload_take(visit, (rp_bytes){(const uint8_t *)body, *body_size});
         *body_size = 0;
     } else if (visit->upload || visit->route->answer != rp_post_replay) {
         visit->route->answer(visit);
     }
-    return MHD_YES;
+    // Left open with no response, the request would come back here for ever.
+    return visit->failed ? MHD_NO : MHD_YES;
 }
 
 static void end_request(void *http, struct MHD_Connection *connection, void **request,
@@ -85,6 +88,7 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     // At its own limit libmicrohttpd falls silent, so that is above the one that gets an answer.
     unsigned connections = (unsigned)http->max_visits * 5 / 4;
     pthread_mutex_init(&http->visits_lock, NULL);
+    http->hangups = epoll_create1(EPOLL_CLOEXEC);
     http->limiter = rp_limiter_create(config->max_per_address);
     http->cache = rp_cache_create();
     http->uploader = rp_uploader_start(config);
@@ -126,6 +130,7 @@ void rp_http_stop(rp_http *http) {
     rp_cache_destroy(http->cache);
     rp_limiter_destroy(http->limiter);
     rp_buffer_free(&http->visits);
+    close(http->hangups);
     pthread_mutex_destroy(&http->visits_lock);
     free(http);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "archive/archive.h"
+#include "http/network.h"
 
 #include <netinet/in.h>
 
@@ -11,6 +12,9 @@ typedef struct rp_http_config {
     const rp_library *library;    ///< Re-runs uploads.
     int max_per_address;          ///< Connections, and requests a second; 0 for no limits.
     struct in_addr trusted_proxy; ///< Whose X-Forwarded-For is believed; 0 for nobody's.
+    rp_buffer metrics_from;       ///< Of rp_ip_network: who else may read /metrics. The caller's.
+    /// Returns false, with the cause, to make /healthz answer 503. Called on any thread.
+    bool (*check_health)(void *context, rp_error *cause);
     /// Appends the rest of the server's figures to /metrics. Called on any thread.
     void (*print_metrics)(void *context, rp_buffer *text);
     void *context;
@@ -24,7 +28,7 @@ int rp_http_listen(struct sockaddr_in *address, rp_error *error);
 /// Serves on its own threads, and takes over the socket.
 rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *error);
 
-/// Call it about once a second: it sheds the connections that are too slow.
+/// Call it about ten times a second: it closes the connections that are too slow or have hung up.
 void rp_http_tend(rp_http *http);
 
 /// Safe on NULL.

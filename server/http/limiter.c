@@ -2,6 +2,7 @@
 
 #include "feed/table.h"
 #include "http/bounds.h"
+#include "http/network.h"
 
 #include <arpa/inet.h>
 #include <pthread.h>
@@ -37,16 +38,16 @@ void rp_limiter_destroy(rp_limiter *limiter) {
 }
 
 static bool normalize(const char *address, char name[INET6_ADDRSTRLEN]) {
-    enum { NETWORK_SIZE = 8, MAPPED_PREFIX_SIZE = 12 };
+    enum { NETWORK_SIZE = 8 };
     struct in6_addr parsed;
-    if (inet_pton(AF_INET, address, &parsed))
-        return inet_ntop(AF_INET, &parsed, name, INET6_ADDRSTRLEN);
-    if (!inet_pton(AF_INET6, address, &parsed)) return false;
-    if (IN6_IS_ADDR_V4MAPPED(&parsed)) {
-        return inet_ntop(AF_INET, parsed.s6_addr + MAPPED_PREFIX_SIZE, name, INET6_ADDRSTRLEN);
-    }
-    memset(parsed.s6_addr + NETWORK_SIZE, 0, sizeof parsed - NETWORK_SIZE);
+    if (!rp_ip_parse(address, &parsed)) return false;
+    if (!IN6_IS_ADDR_V4MAPPED(&parsed)) memset(parsed.s6_addr + NETWORK_SIZE, 0, NETWORK_SIZE);
     return inet_ntop(AF_INET6, &parsed, name, INET6_ADDRSTRLEN);
+}
+
+static void forget(rp_limiter *limiter, rp_account *account) {
+    rp_table_remove(&limiter->accounts, account->address);
+    free(account);
 }
 
 rp_account *rp_limiter_enter(rp_limiter *limiter, const char *address, rp_time now, int *excess) {
@@ -67,7 +68,9 @@ rp_account *rp_limiter_enter(rp_limiter *limiter, const char *address, rp_time n
 void rp_limiter_leave(rp_limiter *limiter, rp_account *account) {
     if (!account) return;
     pthread_mutex_lock(&limiter->lock);
-    account->connections--;
+    if (--account->connections == 0 && limiter->accounts.count > RP_MAX_TRACKED_ADDRESSES) {
+        forget(limiter, account);
+    }
     pthread_mutex_unlock(&limiter->lock);
 }
 
@@ -86,9 +89,7 @@ void rp_limiter_tidy(rp_limiter *limiter, rp_time now) {
     pthread_mutex_lock(&limiter->lock);
     for (int i = limiter->accounts.count - 1; i >= 0; i--) {
         rp_account *account = rp_table_at(&limiter->accounts, i);
-        if (account->connections || account->paid_off_at > now) continue;
-        rp_table_remove(&limiter->accounts, account->address);
-        free(account);
+        if (!account->connections && account->paid_off_at <= now) forget(limiter, account);
     }
     pthread_mutex_unlock(&limiter->lock);
 }

@@ -1,13 +1,25 @@
+#define _GNU_SOURCE // For FNM_CASEFOLD.
 #include "http/visit.h"
 
+#include "format/number.h"
 #include "http/answer.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/epoll.h>
 
 /// So many connections past a limit are kept until they can be told why; any more are just cut.
 enum { COURTESY = 64 };
 static const rp_time courtesy_time = 2 * RP_SECOND;
+
+/// libmicrohttpd's epoll is edge-triggered, and misses an end of input that arrives together with
+/// data. Shutting down the read side raises a new edge, and loses no data. Call it under the lock.
+static void signal_hangups(rp_http *http) {
+    struct epoll_event events[256];
+    int count = epoll_wait(http->hangups, events, RP_COUNT(events), 0);
+    for (int i = 0; i < count; i++) shutdown(events[i].data.fd, SHUT_RD);
+}
 
 static rp_visit *arrive(rp_http *http, struct MHD_Connection *connection) {
     rp_visit *visit = RP_NEW(rp_visit);
@@ -30,6 +42,9 @@ static rp_visit *arrive(rp_http *http, struct MHD_Connection *connection) {
     visit->over_capacity = visit->index >= http->max_visits;
     visit->deadline = now + (visit->excess || visit->over_capacity ? courtesy_time : RP_PATIENCE);
     rp_buffer_append(&http->visits, &visit, sizeof visit);
+    signal_hangups(http); // Here too, so that they cannot come faster than they are closed.
+    epoll_ctl(http->hangups, EPOLL_CTL_ADD, visit->socket,
+              &(struct epoll_event){EPOLLRDHUP, {.fd = visit->socket}});
     pthread_mutex_unlock(&http->visits_lock);
     if (visit->excess > COURTESY) shutdown(visit->socket, SHUT_RDWR);
     return visit;
@@ -38,6 +53,7 @@ static rp_visit *arrive(rp_http *http, struct MHD_Connection *connection) {
 static void depart(rp_visit *visit) {
     rp_http *http = visit->http;
     pthread_mutex_lock(&http->visits_lock);
+    epoll_ctl(http->hangups, EPOLL_CTL_DEL, visit->socket, NULL);
     rp_visit **visits = RP_ITEMS(rp_visit *, &http->visits);
     http->visits.size -= sizeof visit;
     visits[visit->index] = visits[RP_LENGTH(rp_visit *, &http->visits)];
@@ -74,21 +90,51 @@ static const char *claimed_address(const rp_visit *visit) {
     return address;
 }
 
-static bool is_private_address(const char *text) {
-    static const struct {
-        uint8_t first, second, prefix_bits;
-    } networks[] = {{127, 0, 8}, {10, 0, 8}, {172, 16, 12}, {192, 168, 16}, {100, 64, 10}};
-    uint8_t bytes[sizeof(struct in_addr)];
-    if (inet_pton(AF_INET, text, bytes) != 1) return false;
-    for (int i = 0; i < RP_COUNT(networks); i++) {
-        int difference = (bytes[0] ^ networks[i].first) << 8 | (bytes[1] ^ networks[i].second);
-        if (difference >> (16 - networks[i].prefix_bits) == 0) return true;
+static enum MHD_Result find_proxy_header(void *found, enum MHD_ValueKind kind, const char *name,
+                                         const char *value) {
+    (void)kind, (void)value;
+    static const char *const patterns[] = {"*forward*", "via",      "*-ip",         "*clientip",
+                                           "*proxy*",   "cdn-loop", "x-original-*", "x-envoy-*"};
+    for (int i = 0; i < RP_COUNT(patterns); i++) {
+        *(bool *)found |= fnmatch(patterns[i], name, FNM_CASEFOLD) == 0;
     }
-    return false;
+    return MHD_YES;
 }
 
-bool rp_visit_is_from_inside(const rp_visit *visit) {
-    return is_private_address(visit->peer) && is_private_address(claimed_address(visit));
+static bool is_loopback(struct in_addr address) {
+    return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+}
+
+/// A proxy on this machine that adds no header still shows: by HTTP/1.0, or by another Host.
+static bool is_addressed_to_loopback(const rp_visit *visit) {
+    struct sockaddr_in local = {0};
+    getsockname(visit->socket, (struct sockaddr *)&local, &(socklen_t){sizeof local});
+    const char *host = rp_visit_header(visit, "Host");
+    if (!host || visit->is_http_1_0 || !is_loopback(local.sin_addr) ||
+        !is_loopback((struct in_addr){inet_addr(visit->peer)})) {
+        return false;
+    }
+    char address[INET_ADDRSTRLEN], name[INET_ADDRSTRLEN + 1];
+    inet_ntop(AF_INET, &local.sin_addr, address, sizeof address);
+    int length = (int)strcspn(host, ":"), port = ntohs(local.sin_port);
+    snprintf(name, sizeof name, "%.*s", length, host);
+    return (strcmp(name, address) == 0 || strcasecmp(name, "localhost") == 0) &&
+           rp_parse_integer(host[length] ? host + length + 1 : "80", port, port, &(int64_t){0});
+}
+
+bool rp_visit_may_read_metrics(const rp_visit *visit) {
+    bool forwarded = false;
+    MHD_get_connection_values(visit->connection, MHD_HEADER_KIND, find_proxy_header, &forwarded);
+    if (!forwarded && is_addressed_to_loopback(visit)) return true;
+    // The address is known only if the trusted proxy gives it, or there is no proxy.
+    if (visit->proxied ? !rp_visit_header(visit, "X-Forwarded-For") : forwarded) return false;
+    const rp_buffer *networks = &visit->http->config.metrics_from;
+    for (int i = 0; i < RP_LENGTH(rp_ip_network, networks); i++) {
+        if (rp_ip_network_has(&RP_ITEMS(rp_ip_network, networks)[i], claimed_address(visit))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void enter_as_forwarded(rp_visit *visit, rp_time now) {
@@ -134,6 +180,7 @@ void rp_visit_allow(rp_visit *visit, size_t size) {
 
 void rp_visits_shed(rp_http *http, rp_time now) {
     pthread_mutex_lock(&http->visits_lock);
+    signal_hangups(http);
     for (int i = 0; i < RP_LENGTH(rp_visit *, &http->visits); i++) {
         rp_visit *visit = RP_ITEMS(rp_visit *, &http->visits)[i];
         if (visit->deadline < now) shutdown(visit->socket, SHUT_RDWR);

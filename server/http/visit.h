@@ -23,7 +23,9 @@ struct rp_http {
 
     pthread_mutex_t visits_lock;
     rp_buffer visits; ///< Of rp_visit *.
+    int hangups;      ///< An epoll set that reports those whose peer has finished sending.
     int max_visits;
+    _Atomic size_t large_bodies_size;
     _Atomic int64_t requests;
 };
 
@@ -40,6 +42,8 @@ struct rp_visit {
     _Atomic rp_time deadline;
 
     // Of the request:
+    bool is_http_1_0;
+    bool failed; ///< Its response could not be queued, so the connection must close.
     const struct rp_route *route;
     char name[128]; ///< What stands for the `*` in the route's path.
     struct rp_upload *upload;
@@ -54,8 +58,8 @@ void rp_visit_notice(void *http, struct MHD_Connection *connection, void **conte
 /// Counts a request against the limits. If it is past one, answers it and returns false.
 bool rp_visit_admit(rp_visit *visit, int cost);
 
-/// Whether the request began on this machine or a private network, even if a proxy passed it on.
-bool rp_visit_is_from_inside(const rp_visit *visit);
+/// Whether the request came straight from this machine, or from a network in `metrics_from`.
+bool rp_visit_may_read_metrics(const rp_visit *visit);
 
 /// Waits for the next request.
 void rp_visit_rest(rp_visit *visit);
@@ -63,7 +67,7 @@ void rp_visit_rest(rp_visit *visit);
 /// Gives the peer time to send or take this many more bytes.
 void rp_visit_allow(rp_visit *visit, size_t size);
 
-/// Cuts the connections that are past their deadline.
+/// Cuts the connections that are past their deadline, and has those that have hung up closed.
 void rp_visits_shed(rp_http *http, rp_time now);
 
 /// A request header, or NULL.

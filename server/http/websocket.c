@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 enum { SOCKET_BUFFER_SIZE = 128 << 10, MAX_INCOMING_MESSAGE_SIZE = 1024, READ_SIZE = 4096 };
+enum { MAX_BACKLOG_SIZE = 80 << 10 }; ///< The largest frame, and some pongs.
 
 struct rp_framer {
     wslay_frame_context_ptr context;
@@ -143,7 +144,7 @@ void rp_websocket_listen(rp_websocket *socket) {
     if (socket->state != RP_WEBSOCKET_OPEN) return;
     if (wslay_event_get_close_sent(listener->context)) {
         socket->state = RP_WEBSOCKET_CLOSING;
-    } else if (!understood) {
+    } else if (!understood || socket->backlog.size > MAX_BACKLOG_SIZE) {
         socket->state = RP_WEBSOCKET_GONE;
     }
 }

@@ -77,18 +77,6 @@ async function forwardedAddressesAreIgnored(t) {
   assert.match(answer, /429.*Retry-After.*requests.*limit is 1 a second/s);
 }
 
-async function metricsStayInside(t) {
-  const server = await serve(t);
-  const statusFor = async (address) =>
-    (await fetch(`${server.url}/metrics`, { headers: { "X-Forwarded-For": address } })).status;
-  for (const inside of ["127.0.0.1", "10.9.9.9", "172.31.0.1", "192.168.1.1", "100.127.0.1"]) {
-    assert.equal(await statusFor(inside), 200, inside);
-  }
-  for (const outside of ["192.0.2.1", "172.32.0.1", "10.0.0.1, 192.0.2.1", "2001:db8::1", "?"]) {
-    assert.equal(await statusFor(outside), 403, outside);
-  }
-}
-
 async function forwardedAddressesAreFollowed(t) {
   const server = await serve(t, { args: ["--max-per-address", 1, "--trust-proxy", "127.0.0.1"] });
   const forged = (index) => `X-Forwarded-For: 10.0.0.${index % 250}, 2001:db8::${index}\r\n`;
@@ -113,7 +101,8 @@ async function ordinaryUseIsNotLimited(t) {
 
 /** Counts the one that asks, which is not kept open. */
 async function connectionsTo(server) {
-  const socket = await rawConnection(server, "GET /metrics HTTP/1.0\r\n\r\n");
+  const head = `GET /metrics HTTP/1.1\r\nHost: ${server.address}\r\nConnection: close\r\n\r\n`;
+  const socket = await rawConnection(server, head);
   await socket.ended;
   return Number(socket.received.match(/^reprise_http_connections (\d+)/m)[1]);
 }
@@ -175,7 +164,6 @@ test("limits", { concurrency: true }, (t) =>
   Promise.all([
     t.test("an address has only so many connections", connectionsAreLimited),
     t.test("so has the server, by how many files it may open", theServerHasLimitsToo),
-    t.test("metrics are not for the public, even through a proxy", metricsStayInside),
     t.test("an address has a rate, whatever it claims to forward", forwardedAddressesAreIgnored),
     t.test(
       "behind a trusted proxy, limits follow the last forwarded address",

@@ -2,7 +2,7 @@
 // and in a cluster its link to the other nodes.
 #include "serve.h"
 
-#include "admin/desk.h"
+#include "admin/socket.h"
 #include "cluster/cluster.h"
 #include "format/number.h"
 #include "http/http.h"
@@ -47,8 +47,8 @@ typedef struct server {
     rp_workers *workers; ///< NULL on a web node.
     rp_cluster *cluster;
     rp_http *http;
-    rp_office office;
-    rp_desk *desk;
+    rp_admin admin;
+    rp_admin_socket *admin_socket;
 } server;
 
 static bool read_address(const rp_arguments *arguments, const char *flag, struct in_addr *address,
@@ -216,16 +216,16 @@ static bool join_cluster(server *self, rp_invocation *call) {
     return self->cluster;
 }
 
-static bool assemble(server *self, rp_invocation *call) {
+static bool open_parts(server *self, rp_invocation *call) {
     rp_error *error = &call->error;
     self->archive = rp_archive_open(self->database.text, &call->library, self->host.feed, error);
     if (!self->archive) return false;
-    self->host.library = self->web.library = self->office.library = &call->library;
-    self->web.archive = self->office.archive = self->archive;
-    self->web.context = self->office.context = self;
+    self->host.library = self->web.library = self->admin.library = &call->library;
+    self->web.archive = self->admin.archive = self->archive;
+    self->web.context = self->admin.context = self;
     self->web.check_health = check_health;
     self->web.print_metrics = print_metrics;
-    self->office.expel = self->node.role == RP_WEB_NODE ? NULL : expel;
+    self->admin.on_ban = self->node.role == RP_WEB_NODE ? NULL : expel;
     self->host.archive = rp_archive_requests(self->archive);
     memcpy(self->host.seed, rp_archive_secret(self->archive).data, sizeof self->host.seed);
     return bind_ports(self, error) && join_cluster(self, call) &&
@@ -243,7 +243,7 @@ static bool catch_up(server *self, const sigset_t *signals) {
     return true;
 }
 
-static void tend_until(server *self, const sigset_t *signals) {
+static void supervise_until(server *self, const sigset_t *signals) {
     rp_error refusal = {""};
     while (sigtimedwait(signals, NULL, &interval) < 0) {
         rp_http_tend(self->http);
@@ -261,18 +261,18 @@ static bool serve(server *self, rp_invocation *call, const sigset_t *signals) {
     if (self->cluster) rp_cluster_start(self->cluster);
     if (self->workers) rp_workers_start(self->workers);
     if (!self->workers && !catch_up(self, signals)) return true;
-    self->desk = rp_desk_open(&self->office, self->database.text, &call->error);
-    if (self->desk) self->http = rp_http_start(&self->web, self->listener, &call->error);
+    self->admin_socket = rp_admin_socket_open(&self->admin, self->database.text, &call->error);
+    if (self->admin_socket) self->http = rp_http_start(&self->web, self->listener, &call->error);
     bool served = self->http;
     if (served) {
         printf("Serving at http://%s:%d (%s)\n", inet_ntoa(self->address.sin_addr),
                ntohs(self->address.sin_port),
                self->workers ? "players join on the same port, by UDP" : "a web node");
         fflush(stdout);
-        tend_until(self, signals);
+        supervise_until(self, signals);
     }
     if (self->workers) rp_workers_stop(self->workers);
-    rp_desk_close(self->desk);
+    rp_admin_socket_close(self->admin_socket);
     rp_http_stop(self->http);
     return (!self->workers || rp_archive_stop(self->archive, &call->error)) && served;
 }
@@ -288,7 +288,7 @@ static bool run_configured(server *self, rp_invocation *call) {
     signal(SIGPIPE, SIG_IGN);
 
     self->host.feed = self->web.feed = rp_feed_create();
-    bool served = assemble(self, call) && serve(self, call, &signals);
+    bool served = open_parts(self, call) && serve(self, call, &signals);
     rp_cluster_close(self->cluster);
     rp_workers_destroy(self->workers);
     rp_archive_close(self->archive);

@@ -1,6 +1,6 @@
 #include "admin/commands.h"
 
-#include "admin/desk.h"
+#include "admin/socket.h"
 #include "archive/audit.h"
 #include "core/replay.h"
 #include "format/name.h"
@@ -27,71 +27,74 @@ bool rp_find_database(rp_invocation *call, bool may_be_new, rp_path *path) {
            rp_fail(&call->error, "cannot use the database %s: %s", path->text, strerror(errno));
 }
 
-/// Gets orders carried out: by the server if it is running, and else here.
-typedef struct errand {
+/// Sends requests to the server if it is running, and otherwise executes them in this process.
+typedef struct admin_client {
     rp_invocation *call;
     rp_path database;
-    rp_office office; ///< Its archive is open once that has been needed.
-    rp_buffer order;
+    rp_admin admin; ///< Its archive is open once that has been needed.
+    rp_buffer request;
     bool all_done;
-} errand;
+} admin_client;
 
-/// Returns false if the order reached nobody.
-static bool deliver(errand *self) {
+/// Returns false if the request reached nobody.
+static bool send_request(admin_client *self) {
     rp_invocation *call = self->call;
-    rp_office *office = &self->office;
-    rp_buffer report = {0};
-    int connection = office->archive ? -1 : rp_desk_connect(self->database.text);
-    bool delivered;
+    rp_admin *admin = &self->admin;
+    rp_buffer response = {0};
+    int connection = admin->archive ? -1 : rp_admin_socket_connect(self->database.text);
+    bool sent;
     if (connection >= 0) {
-        delivered = rp_desk_ask(connection, rp_buffer_bytes(&self->order), &report, &call->error);
+        sent = rp_admin_socket_call(connection, rp_buffer_bytes(&self->request), &response,
+                                    &call->error);
     } else {
         rp_error error;
-        if (!office->archive) {
-            office->archive = rp_archive_open(self->database.text, &call->library, NULL, &error);
+        if (!admin->archive) {
+            admin->archive = rp_archive_open(self->database.text, &call->library, NULL, &error);
         }
-        office->library = &call->library;
-        delivered = office->archive || rp_fail(&call->error, "%s", error.message);
-        if (delivered) rp_order_carry_out(office, rp_buffer_bytes(&self->order), &report);
+        admin->library = &call->library;
+        sent = admin->archive || rp_fail(&call->error, "%s", error.message);
+        if (sent) rp_admin_execute(admin, rp_buffer_bytes(&self->request), &response);
     }
-    self->all_done &= rp_report_print(rp_buffer_bytes(&report)) && delivered;
-    self->order.size = 0;
-    rp_buffer_free(&report);
-    return delivered;
+    self->all_done &= rp_admin_response_print(rp_buffer_bytes(&response)) && sent;
+    self->request.size = 0;
+    rp_buffer_free(&response);
+    return sent;
 }
 
-static int finish(errand *self) {
-    if (self->order.size) deliver(self);
-    rp_buffer_free(&self->order);
-    rp_archive_close(self->office.archive);
+static int finish(admin_client *self) {
+    if (self->request.size) send_request(self);
+    rp_buffer_free(&self->request);
+    rp_archive_close(self->admin.archive);
     return self->all_done ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }
 
-static int order(rp_invocation *call, rp_verb verb, char *const *subjects, int count) {
-    errand self = {call, .all_done = true};
+static int run_action(rp_invocation *call, rp_admin_action action, char *const *subjects,
+                      int count) {
+    admin_client self = {call, .all_done = true};
     if (!rp_find_database(call, false, &self.database)) return RP_EXIT_FAILURE;
-    rp_order_begin(&self.order, verb);
-    for (int i = 0; i < count; i++) rp_order_add(&self.order, subjects[i], (rp_bytes){0});
+    rp_admin_request_begin(&self.request, action);
+    for (int i = 0; i < count; i++) rp_admin_request_add(&self.request, subjects[i], (rp_bytes){0});
     return finish(&self);
 }
 
 static int import(rp_invocation *call) {
-    errand self = {call, .all_done = true};
+    admin_client self = {call, .all_done = true};
     if (!rp_find_database(call, true, &self.database)) return RP_EXIT_FAILURE;
     bool reachable = true;
     for (int i = 0; i < call->arguments.operand_count && reachable; i++) {
         rp_buffer file = {0};
         rp_error error;
         if (rp_file_read(call->arguments.operands[i], RP_MAX_REPLAY_SIZE, &file, &error)) {
-            if (!self.order.size) rp_order_begin(&self.order, RP_IMPORT);
-            rp_order_add(&self.order, call->arguments.operands[i], rp_buffer_bytes(&file));
+            if (!self.request.size) rp_admin_request_begin(&self.request, RP_IMPORT);
+            rp_admin_request_add(&self.request, call->arguments.operands[i],
+                                 rp_buffer_bytes(&file));
         } else {
             rp_say(RP_ERROR, "%s", error.message);
             self.all_done = false;
         }
         rp_buffer_free(&file);
-        bool full = (i + 1) % BATCH_FILES == 0 || self.order.size >= BATCH_SIZE;
-        if (full && self.order.size) reachable = deliver(&self);
+        bool full = (i + 1) % BATCH_FILES == 0 || self.request.size >= BATCH_SIZE;
+        if (full && self.request.size) reachable = send_request(&self);
     }
     return finish(&self);
 }
@@ -101,7 +104,7 @@ static int delete_matches(rp_invocation *call) {
         for (char *next = call->arguments.operands[i]; *next; next++)
             *next = (char)tolower((uint8_t)*next);
     }
-    return order(call, RP_DELETE, call->arguments.operands, call->arguments.operand_count);
+    return run_action(call, RP_DELETE, call->arguments.operands, call->arguments.operand_count);
 }
 
 static int prune(rp_invocation *call) {
@@ -110,22 +113,22 @@ static int prune(rp_invocation *call) {
         (days < 0 && !rp_fail(&call->error, "prune needs --older-than DAYS"))) {
         return RP_EXIT_USAGE;
     }
-    return order(call, RP_PRUNE, &(char *){(char *)rp_flag_text(&call->arguments, "older-than")},
-                 1);
+    return run_action(call, RP_PRUNE,
+                      &(char *){(char *)rp_flag_text(&call->arguments, "older-than")}, 1);
 }
 
-static int order_on_name(rp_invocation *call, rp_verb verb) {
+static int run_on_name(rp_invocation *call, rp_admin_action action) {
     char name[RP_NAME_SIZE];
     if (!rp_name_clean(call->arguments.operands[0], name, &call->error)) return RP_EXIT_USAGE;
-    return order(call, verb, &(char *){name}, 1);
+    return run_action(call, action, &(char *){name}, 1);
 }
 
 static int ban(rp_invocation *call) {
-    return order_on_name(call, RP_BAN);
+    return run_on_name(call, RP_BAN);
 }
 
 static int release(rp_invocation *call) {
-    return order_on_name(call, RP_RELEASE);
+    return run_on_name(call, RP_RELEASE);
 }
 
 static int back_up(rp_invocation *call) {

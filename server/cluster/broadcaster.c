@@ -8,22 +8,22 @@
 enum { MAX_ROUND_SIZE = 4 << 20 }; ///< Of what is sent again, so that NATS's readers keep up.
 
 static const rp_time round_time = 10 * RP_MILLISECOND;
-/// A match's object also tells that it is still there.
+/// A match's object is sent again this often, as a heartbeat.
 static const rp_time object_interval = 2 * RP_SECOND, quiet_interval = 500 * RP_MILLISECOND;
 
-typedef struct airing {
+typedef struct live_match {
     char id[RP_MATCH_ID_SIZE];
     rp_feed_reader *reader;
     size_t sent;
     uint32_t tick;
     rp_time object_due;
-} airing;
+} live_match;
 
 typedef struct broadcaster {
     const rp_cluster_config *config;
     rp_link *link;
     rp_path inbox;
-    rp_table airings;
+    rp_table matches;
     rp_buffer message, bytes, object;
     size_t round_size;
     bool unfinished; ///< Another round is needed even if the feed has no news.
@@ -34,24 +34,24 @@ static void add_new_matches(broadcaster *self) {
     rp_feed_list(self->config->feed, &ids);
     for (size_t offset = 0; offset < ids.size; offset += RP_MATCH_ID_SIZE) {
         const char *id = (char *)ids.data + offset;
-        if (rp_table_find(&self->airings, id)) continue;
-        airing fresh = {.reader = rp_feed_open_uncounted(self->config->feed, id)};
+        if (rp_table_find(&self->matches, id)) continue;
+        live_match fresh = {.reader = rp_feed_open_uncounted(self->config->feed, id)};
         memcpy(fresh.id, id, sizeof fresh.id);
-        if (fresh.reader) rp_table_add(&self->airings, rp_duplicate(&fresh, sizeof fresh));
+        if (fresh.reader) rp_table_add(&self->matches, rp_duplicate(&fresh, sizeof fresh));
     }
     rp_buffer_free(&ids);
 }
 
-static void drop(broadcaster *self, airing *match) {
-    rp_table_remove(&self->airings, match->id);
+static void drop(broadcaster *self, live_match *match) {
+    rp_table_remove(&self->matches, match->id);
     rp_feed_close(match->reader);
     free(match);
 }
 
-static void add_piece(broadcaster *self, airing *match, rp_time now) {
+static void add_piece(broadcaster *self, live_match *match, rp_time now) {
     self->bytes.size = self->object.size = 0;
-    size_t most = self->round_size < MAX_ROUND_SIZE ? RP_NATS_CHUNK_SIZE : 0;
-    rp_feed_progress progress = rp_feed_read(match->reader, match->sent, most, &self->bytes);
+    size_t max_size = self->round_size < MAX_ROUND_SIZE ? RP_NATS_CHUNK_SIZE : 0;
+    rp_feed_progress progress = rp_feed_read(match->reader, match->sent, max_size, &self->bytes);
     if (progress.ended) { // The end comes with the whole match, through the stream.
         drop(self, match);
         return;
@@ -73,13 +73,13 @@ static void add_piece(broadcaster *self, airing *match, rp_time now) {
     self->round_size += self->bytes.size;
 }
 
-static bool go_round(broadcaster *self, rp_time now, rp_error *error) {
+static bool send_round(broadcaster *self, rp_time now, rp_error *error) {
     add_new_matches(self);
     self->round_size = 0;
     self->unfinished = false;
     natsStatus status = NATS_OK;
-    for (int i = self->airings.count - 1; i >= 0 && status == NATS_OK; i--) {
-        add_piece(self, rp_table_at(&self->airings, i), now);
+    for (int i = self->matches.count - 1; i >= 0 && status == NATS_OK; i--) {
+        add_piece(self, rp_table_at(&self->matches, i), now);
         if (self->message.size < (i ? RP_NATS_CHUNK_SIZE : 1)) continue;
         status =
             natsConnection_PublishRequest(self->link->connection, RP_LIVE_SUBJECT, self->inbox.text,
@@ -89,11 +89,11 @@ static bool go_round(broadcaster *self, rp_time now, rp_error *error) {
     return rp_nats_check(status, "publish live matches to NATS", error);
 }
 
-static void go_back(broadcaster *self, rp_bytes request) {
+static void rewind_matches(broadcaster *self, rp_bytes request) {
     for (rp_wire wire = rp_wire_reader(request); wire.input.size && wire.status == RP_WIRE_OK;) {
         rp_piece wanted = {0};
         rp_wire_piece(&wire, &wanted);
-        airing *match = rp_table_find(&self->airings, wanted.id);
+        live_match *match = rp_table_find(&self->matches, wanted.id);
         if (!match || wanted.offset >= match->sent) continue;
         match->sent = wanted.offset;
         match->object_due = 0;
@@ -105,7 +105,7 @@ static void go_back(broadcaster *self, rp_bytes request) {
 static bool await_request(broadcaster *self, natsSubscription *requests, rp_error *error) {
     natsMsg *request = NULL;
     natsStatus status = natsSubscription_NextMsg(&request, requests, round_time / RP_MILLISECOND);
-    if (request) go_back(self, rp_message_bytes(request));
+    if (request) rewind_matches(self, rp_message_bytes(request));
     natsMsg_Destroy(request);
     return status == NATS_TIMEOUT || status == NATS_NO_RESPONDERS ||
            rp_nats_check(status, "receive from NATS", error);
@@ -127,12 +127,12 @@ static bool broadcast(rp_duty *duty, rp_link *link, rp_error *error) {
         if (is_due && now >= last_round_at + round_time) {
             seen = publications;
             last_round_at = now;
-            working = go_round(&self, now, error);
+            working = send_round(&self, now, error);
         }
         working = working && await_request(&self, requests, error);
     }
-    while (self.airings.count) drop(&self, rp_table_at(&self.airings, self.airings.count - 1));
-    rp_table_free(&self.airings);
+    while (self.matches.count) drop(&self, rp_table_at(&self.matches, self.matches.count - 1));
+    rp_table_free(&self.matches);
     rp_buffer_free(&self.message);
     rp_buffer_free(&self.bytes);
     rp_buffer_free(&self.object);

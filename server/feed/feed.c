@@ -4,23 +4,23 @@
 
 #include <pthread.h>
 
-typedef struct stream {
+typedef struct live_log {
     char id[RP_MATCH_ID_SIZE];
     rp_buffer bytes;
     uint32_t tick;
     bool ended, withdrawn; ///< It has left the table then, and its last reader frees it.
     int readers, spectators;
-} stream;
+} live_log;
 
 struct rp_feed {
     pthread_mutex_t lock;
-    rp_table streams;
+    rp_table logs;
     int64_t publications;
 };
 
 struct rp_feed_reader {
     rp_feed *feed;
-    stream *stream;
+    live_log *live_log;
     bool counted;
 };
 
@@ -30,50 +30,50 @@ rp_feed *rp_feed_create(void) {
     return feed;
 }
 
-static void free_stream(stream *match) {
+static void free_stream(live_log *match) {
     rp_buffer_free(&match->bytes);
     free(match);
 }
 
 void rp_feed_destroy(rp_feed *feed) {
     if (!feed) return;
-    for (int i = 0; i < feed->streams.count; i++) free_stream(rp_table_at(&feed->streams, i));
-    rp_table_free(&feed->streams);
+    for (int i = 0; i < feed->logs.count; i++) free_stream(rp_table_at(&feed->logs, i));
+    rp_table_free(&feed->logs);
     pthread_mutex_destroy(&feed->lock);
     free(feed);
 }
 
 void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended) {
     pthread_mutex_lock(&feed->lock);
-    stream *match = rp_table_find(&feed->streams, id);
+    live_log *match = rp_table_find(&feed->logs, id);
     if (!match) {
-        match = RP_NEW(stream);
+        match = RP_NEW(live_log);
         rp_copy_text(match->id, sizeof match->id, id);
-        rp_table_add(&feed->streams, match);
+        rp_table_add(&feed->logs, match);
     }
     rp_buffer_append(&match->bytes, more.data, more.size);
     match->tick = tick;
     match->ended = ended;
     feed->publications++;
-    if (ended) rp_table_remove(&feed->streams, id);
+    if (ended) rp_table_remove(&feed->logs, id);
     if (ended && !match->readers) free_stream(match);
     pthread_mutex_unlock(&feed->lock);
 }
 
 void rp_feed_withdraw(rp_feed *feed, const char *id) {
     pthread_mutex_lock(&feed->lock);
-    stream *match = rp_table_find(&feed->streams, id);
+    live_log *match = rp_table_find(&feed->logs, id);
     match->withdrawn = true;
     feed->publications++;
-    rp_table_remove(&feed->streams, id);
+    rp_table_remove(&feed->logs, id);
     if (!match->readers) free_stream(match);
     pthread_mutex_unlock(&feed->lock);
 }
 
 void rp_feed_list(rp_feed *feed, rp_buffer *ids) {
     pthread_mutex_lock(&feed->lock);
-    for (int i = 0; i < feed->streams.count; i++) {
-        rp_buffer_append(ids, rp_table_at(&feed->streams, i), RP_MATCH_ID_SIZE);
+    for (int i = 0; i < feed->logs.count; i++) {
+        rp_buffer_append(ids, rp_table_at(&feed->logs, i), RP_MATCH_ID_SIZE);
     }
     pthread_mutex_unlock(&feed->lock);
 }
@@ -87,7 +87,7 @@ int64_t rp_feed_publications(rp_feed *feed) {
 
 static rp_feed_reader *open_reader(rp_feed *feed, const char *id, bool counted) {
     pthread_mutex_lock(&feed->lock);
-    stream *match = rp_table_find(&feed->streams, id);
+    live_log *match = rp_table_find(&feed->logs, id);
     if (match) {
         match->readers++;
         match->spectators += counted;
@@ -107,7 +107,7 @@ rp_feed_reader *rp_feed_open_uncounted(rp_feed *feed, const char *id) {
 
 void rp_feed_close(rp_feed_reader *reader) {
     if (!reader) return;
-    stream *match = reader->stream;
+    live_log *match = reader->live_log;
     pthread_mutex_lock(&reader->feed->lock);
     match->spectators -= reader->counted;
     if (--match->readers == 0 && (match->ended || match->withdrawn)) free_stream(match);
@@ -117,7 +117,7 @@ void rp_feed_close(rp_feed_reader *reader) {
 
 int rp_feed_spectators(rp_feed *feed, const char *id) {
     pthread_mutex_lock(&feed->lock);
-    const stream *match = rp_table_find(&feed->streams, id);
+    const live_log *match = rp_table_find(&feed->logs, id);
     int count = match ? match->spectators : 0;
     pthread_mutex_unlock(&feed->lock);
     return count;
@@ -125,7 +125,7 @@ int rp_feed_spectators(rp_feed *feed, const char *id) {
 
 rp_feed_progress rp_feed_read(rp_feed_reader *reader, size_t offset, size_t max_size,
                               rp_buffer *bytes) {
-    const stream *match = reader->stream;
+    const live_log *match = reader->live_log;
     pthread_mutex_lock(&reader->feed->lock);
     rp_bytes part = rp_bytes_up_to(rp_bytes_from(rp_buffer_bytes(&match->bytes), offset), max_size);
     rp_buffer_append(bytes, part.data, part.size);

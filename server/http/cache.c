@@ -40,27 +40,27 @@ void rp_cache_destroy(rp_cache *cache) {
     free(cache);
 }
 
-bool rp_cache_send(rp_visit *visit, unsigned status, const char *key, int64_t stamp) {
-    rp_cache *cache = visit->http->cache;
+bool rp_cache_send(rp_http_request *request, unsigned status, const char *key, int64_t stamp) {
+    rp_cache *cache = request->http->cache;
     pthread_mutex_lock(&cache->lock);
     const entry *kept = rp_table_find(&cache->entries, key);
     bool fresh = kept && kept->stamp == stamp;
     if (fresh) {
-        rp_visit_allow(visit, kept->size);
-        rp_send(visit, status, kept->response);
+        rp_http_extend_deadline(request, kept->size);
+        rp_respond_shared(request, status, kept->response);
     }
     pthread_mutex_unlock(&cache->lock);
     return fresh;
 }
 
-void rp_cache_send_and_keep(rp_visit *visit, unsigned status, const char *key, int64_t stamp,
-                            rp_response *response, size_t size) {
-    rp_visit_allow(visit, size);
-    rp_send(visit, status, response);
+void rp_cache_send_and_keep(rp_http_request *request, unsigned status, const char *key,
+                            int64_t stamp, rp_response *response, size_t size) {
+    rp_http_extend_deadline(request, size);
+    rp_respond_shared(request, status, response);
     entry fresh = {.stamp = stamp, .response = response, .size = size};
     rp_copy_text(fresh.key, sizeof fresh.key, key);
 
-    rp_cache *cache = visit->http->cache;
+    rp_cache *cache = request->http->cache;
     pthread_mutex_lock(&cache->lock);
     entry *earlier = rp_table_find(&cache->entries, fresh.key);
     if (earlier) evict(cache, earlier);

@@ -8,13 +8,13 @@ static const char *const plain_columns[] = {"id",     "game",      "version", "m
                                             "status", "source",    "ranked",  "started_at",
                                             "ticks",  "tick_rate", "score"};
 
-typedef struct listing {
+typedef struct csv_export {
     rp_archive *archive;
     rp_query query;
     json_t *stats; ///< Its keys are the games' result columns.
     bool begun, done;
     rp_buffer members, players, inner; ///< Room for the items of a row's object.
-} listing;
+} csv_export;
 
 static void print_text(rp_buffer *row, const char *text) {
     rp_buffer_append(row, text, strlen(text));
@@ -46,7 +46,7 @@ static void print_heading(rp_buffer *text, json_t *stats) {
     print_text(text, "\r\n");
 }
 
-static void print_row(listing *self, rp_buffer *text, rp_bytes object) {
+static void print_row(csv_export *self, rp_buffer *text, rp_bytes object) {
     rp_compact_split(object, &self->members);
     for (int i = 0; i < RP_COUNT(plain_columns); i++) {
         print_member(text, &self->members, plain_columns[i]);
@@ -71,7 +71,7 @@ static void print_row(listing *self, rp_buffer *text, rp_bytes object) {
 }
 
 static bool produce(void *context, rp_buffer *piece) {
-    listing *self = context;
+    csv_export *self = context;
     if (self->done) return true;
     if (!self->begun) print_heading(piece, self->stats);
     self->begun = true;
@@ -87,7 +87,7 @@ static bool produce(void *context, rp_buffer *piece) {
 }
 
 static void release(void *context) {
-    listing *self = context;
+    csv_export *self = context;
     json_decref(self->stats);
     rp_buffer_free(&self->members);
     rp_buffer_free(&self->players);
@@ -108,25 +108,26 @@ static json_t *stats_of(const rp_catalog *catalog, const char *game) {
     return stats;
 }
 
-static void answer(rp_visit *visit, uint64_t size) {
-    rp_parameters parameters = rp_visit_parameters(visit);
-    listing self = {visit->http->config.archive, rp_parameters_query(&parameters)};
-    if (!rp_visit_accepts(visit, &parameters)) return;
+static void send_csv(rp_http_request *request, uint64_t size) {
+    rp_parameters parameters = rp_http_parameters(request);
+    csv_export self = {request->http->config.archive, rp_parameters_query(&parameters)};
+    if (!rp_http_check_parameters(request, &parameters)) return;
     self.query.limit = RP_MAX_PAGE_SIZE;
     self.query.after = (rp_sort_key){0};
     self.stats = stats_of(rp_archive_catalog(self.archive), self.query.game);
     rp_response *response =
-        rp_response_streamed(visit, size, produce, release, rp_duplicate(&self, sizeof self));
+        rp_response_streamed(request, size, produce, release, rp_duplicate(&self, sizeof self));
     MHD_add_response_header(response, "Content-Disposition",
                             "attachment; filename=\"matches.csv\"");
-    rp_answer(visit, MHD_HTTP_OK, rp_describe(response, "text/csv; charset=utf-8", RP_NEVER_CACHE));
+    rp_respond(request, MHD_HTTP_OK,
+               rp_add_content_headers(response, "text/csv; charset=utf-8", RP_NEVER_CACHE));
 }
 
-void rp_get_csv(rp_visit *visit) {
-    answer(visit, MHD_SIZE_UNKNOWN);
+void rp_get_csv(rp_http_request *request) {
+    send_csv(request, MHD_SIZE_UNKNOWN);
 }
 
 /// libmicrohttpd would follow the head of a response of unknown size with a stray chunk.
-void rp_head_csv(rp_visit *visit) {
-    answer(visit, 0);
+void rp_head_csv(rp_http_request *request) {
+    send_csv(request, 0);
 }

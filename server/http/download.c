@@ -40,9 +40,9 @@ static bool take_number(const char **text, size_t *number) {
 
 /// Narrows a whole download to its Range, and gives the status. Several ranges, or one that is
 /// malformed, get the whole file, as the standard allows.
-static unsigned choose_range(const rp_visit *visit, const char *tag, download *self) {
-    const char *range = rp_visit_header(visit, "Range");
-    const char *condition = rp_visit_header(visit, "If-Range");
+static unsigned choose_range(const rp_http_request *request, const char *tag, download *self) {
+    const char *range = rp_http_header(request, "Range");
+    const char *condition = rp_http_header(request, "If-Range");
     if (!range || strncasecmp(range, "bytes=", strlen("bytes=")) != 0 ||
         (condition && strcmp(condition, tag) != 0)) {
         return MHD_HTTP_OK;
@@ -58,36 +58,37 @@ static unsigned choose_range(const rp_visit *visit, const char *tag, download *s
     return self->offset < size ? MHD_HTTP_PARTIAL_CONTENT : MHD_HTTP_RANGE_NOT_SATISFIABLE;
 }
 
-static rp_response *describe(rp_response *response, const rp_visit *visit, const rp_source *source,
-                             const rp_header *header, const char *tag) {
+static rp_response *describe(rp_response *response, const rp_http_request *request,
+                             const rp_source *source, const rp_header *header, const char *tag) {
     // Deleting a match must soon take it out of shared caches too.
     bool lasting = !source->live && source->key > 0;
-    rp_describe(response, "application/octet-stream",
-                lasting ? "public, max-age=3600" : RP_NEVER_CACHE);
+    rp_add_content_headers(response, "application/octet-stream",
+                           lasting ? "public, max-age=3600" : RP_NEVER_CACHE);
     char day[16];
     time_t start = (time_t)header->started_at;
     strftime(day, sizeof day, "%F", gmtime_r(&start, &(struct tm){0}));
     rp_add_header(response, "Content-Disposition", "attachment; filename=\"%s-%s-%s-%s.rpl\"",
-                  header->rules.game, header->rules.mode, day, visit->name);
+                  header->rules.game, header->rules.mode, day, request->name);
     MHD_add_response_header(response, "ETag", tag);
     MHD_add_response_header(response, "Accept-Ranges", "bytes");
     return response;
 }
 
 /// Takes over the source, and may take over `start`: the replay's first piece.
-static void send_replay(rp_visit *visit, rp_source source, rp_buffer *start, int64_t stamp) {
+static void send_replay(rp_http_request *request, rp_source source, rp_buffer *start,
+                        int64_t stamp) {
     rp_header header = {0};
     rp_header_read(rp_buffer_bytes(start), &header, &(size_t){0}, &(rp_error){""});
     size_t size = source.progress.size;
     char tag[TAG_SIZE];
-    snprintf(tag, sizeof tag, "\"%.*s-%zx\"", RP_MATCH_ID_LENGTH, visit->name, size);
+    snprintf(tag, sizeof tag, "\"%.*s-%zx\"", RP_MATCH_ID_LENGTH, request->name, size);
     download wanted = {source, 0, size};
-    rp_copy_text(wanted.id, sizeof wanted.id, visit->name);
-    unsigned status = choose_range(visit, tag, &wanted);
+    rp_copy_text(wanted.id, sizeof wanted.id, request->name);
+    unsigned status = choose_range(request, tag, &wanted);
     rp_response *response;
     if (status == MHD_HTTP_OK && !source.live && start->size == size) {
-        response = describe(rp_response_of(start), visit, &source, &header, tag);
-        rp_cache_send_and_keep(visit, status, visit->name, stamp, response, size);
+        response = describe(rp_response_of(start), request, &source, &header, tag);
+        rp_cache_send_and_keep(request, status, request->name, stamp, response, size);
         return;
     }
     if (status == MHD_HTTP_RANGE_NOT_SATISFIABLE) {
@@ -95,32 +96,32 @@ static void send_replay(rp_visit *visit, rp_source source, rp_buffer *start, int
         rp_add_header(response, "Content-Range", "bytes */%zu", size);
         rp_source_close(&source);
     } else {
-        response = rp_response_streamed(visit, wanted.end - wanted.offset, produce, release,
+        response = rp_response_streamed(request, wanted.end - wanted.offset, produce, release,
                                         rp_duplicate(&wanted, sizeof wanted));
-        describe(response, visit, &source, &header, tag);
+        describe(response, request, &source, &header, tag);
     }
     if (status == MHD_HTTP_PARTIAL_CONTENT) {
         rp_add_header(response, "Content-Range", "bytes %zu-%zu/%zu", wanted.offset, wanted.end - 1,
                       size);
     }
-    rp_answer(visit, status, response);
+    rp_respond(request, status, response);
 }
 
-void rp_get_replay(rp_visit *visit) {
-    rp_archive *archive = visit->http->config.archive;
+void rp_get_replay(rp_http_request *request) {
+    rp_archive *archive = request->http->config.archive;
     int64_t stamp = rp_archive_removals(archive);
-    if (rp_is_match_id(visit->name) && !rp_visit_header(visit, "Range") &&
-        rp_cache_send(visit, MHD_HTTP_OK, visit->name, stamp)) {
+    if (rp_is_match_id(request->name) && !rp_http_header(request, "Range") &&
+        rp_cache_send(request, MHD_HTTP_OK, request->name, stamp)) {
         return;
     }
     rp_source source;
     rp_buffer start = {0};
     rp_error error;
-    rp_lookup lookup = rp_source_open(&source, archive, visit->name, false, &error);
+    rp_lookup lookup = rp_source_open(&source, archive, request->name, false, &error);
     if (lookup == RP_FOUND && !rp_source_read(&source, 0, PIECE_SIZE, &start, &error)) {
         rp_source_close(&source);
         lookup = RP_LOOKUP_FAILED;
     }
-    if (rp_found(visit, lookup, &error)) send_replay(visit, source, &start, stamp);
+    if (rp_http_found(request, lookup, &error)) send_replay(request, source, &start, stamp);
     rp_buffer_free(&start);
 }

@@ -52,8 +52,9 @@ typedef struct variant {
     char key[160]; ///< In the cache: "gzip/" or "plain/", and the file's name.
 } variant;
 
-static variant choose_variant(const rp_visit *visit, const char *name, const char *suffix) {
-    const char *accepted = rp_visit_header(visit, "Accept-Encoding");
+static variant choose_variant(const rp_http_request *request, const char *name,
+                              const char *suffix) {
+    const char *accepted = rp_http_header(request, "Accept-Encoding");
     const char *mention = accepted ? strstr(accepted, "gzip") : NULL;
     double weight = 1;
     if (mention) sscanf(mention, "gzip ; q = %lf", &weight);
@@ -63,8 +64,8 @@ static variant choose_variant(const rp_visit *visit, const char *name, const cha
     return chosen;
 }
 
-static void send_new(rp_visit *visit, unsigned status, const variant *chosen, rp_bytes contents,
-                     const char *caching) {
+static void send_new(rp_http_request *request, unsigned status, const variant *chosen,
+                     rp_bytes contents, const char *caching) {
     rp_buffer body = {0};
     if (chosen->gzipped) {
         gzip(contents, &body);
@@ -73,82 +74,84 @@ static void send_new(rp_visit *visit, unsigned status, const variant *chosen, rp
     }
     size_t size = body.size;
     uint64_t hash = rp_hash(body.data, body.size);
-    rp_response *response = rp_response_within_limit(visit, &body);
+    rp_response *response = rp_response_within_limit(request, &body);
     if (!response) return;
-    rp_describe(response, type_of(chosen->key), caching);
+    rp_add_content_headers(response, type_of(chosen->key), caching);
     rp_add_header(response, "ETag", "\"%016" PRIx64 "\"", hash);
     MHD_add_response_header(response, "Vary", "Accept-Encoding");
     if (chosen->gzipped) MHD_add_response_header(response, "Content-Encoding", "gzip");
     MHD_add_response_header(response, "Content-Security-Policy", policy);
     MHD_add_response_header(response, "Referrer-Policy", "same-origin"); // A path can be private.
-    rp_cache_send_and_keep(visit, status, chosen->key, 0, response, size);
+    rp_cache_send_and_keep(request, status, chosen->key, 0, response, size);
 }
 
-static void send_asset(rp_visit *visit, unsigned status, const rp_asset *const *assets,
+static void send_asset(rp_http_request *request, unsigned status, const rp_asset *const *assets,
                        const char *name) {
-    variant chosen = choose_variant(visit, name, "");
+    variant chosen = choose_variant(request, name, "");
     while (*assets && strcmp((*assets)->name, name) != 0) assets++;
     if (!*assets) {
-        rp_answer_error(visit, MHD_HTTP_NOT_FOUND, "there is no such file");
-    } else if (!rp_cache_send(visit, status, chosen.key, 0)) {
-        send_new(visit, status, &chosen, (rp_bytes){(*assets)->bytes, (*assets)->size}, "no-cache");
+        rp_respond_error(request, MHD_HTTP_NOT_FOUND, "there is no such file");
+    } else if (!rp_cache_send(request, status, chosen.key, 0)) {
+        send_new(request, status, &chosen, (rp_bytes){(*assets)->bytes, (*assets)->size},
+                 "no-cache");
     }
 }
 
-/// A page explains by itself that what it is about is missing.
-static void send_page(rp_visit *visit, const char *name, bool found) {
-    send_asset(visit, found ? MHD_HTTP_OK : MHD_HTTP_NOT_FOUND, rp_pages, name);
+/// The same page goes with a 404, and its script shows the error.
+static void send_page(rp_http_request *request, const char *name, bool found) {
+    send_asset(request, found ? MHD_HTTP_OK : MHD_HTTP_NOT_FOUND, rp_pages, name);
 }
 
-void rp_get_matches_page(rp_visit *visit) {
-    send_page(visit, "matches.html", true);
+void rp_get_matches_page(rp_http_request *request) {
+    send_page(request, "matches.html", true);
 }
 
-void rp_get_live_page(rp_visit *visit) {
-    send_page(visit, "live.html", true);
+void rp_get_live_page(rp_http_request *request) {
+    send_page(request, "live.html", true);
 }
 
-void rp_get_leaderboards_page(rp_visit *visit) {
-    send_page(visit, "leaderboards.html", true);
+void rp_get_leaderboards_page(rp_http_request *request) {
+    send_page(request, "leaderboards.html", true);
 }
 
-void rp_get_match_page(rp_visit *visit) {
+void rp_get_match_page(rp_http_request *request) {
     rp_source source;
-    rp_lookup lookup =
-        rp_source_open(&source, visit->http->config.archive, visit->name, false, &(rp_error){""});
+    rp_lookup lookup = rp_source_open(&source, request->http->config.archive, request->name, false,
+                                      &(rp_error){""});
     rp_source_close(&source);
-    send_page(visit, "match.html", lookup != RP_NOT_FOUND);
+    send_page(request, "match.html", lookup != RP_NOT_FOUND);
 }
 
-void rp_get_play_page(rp_visit *visit) {
-    const rp_catalog *catalog = rp_archive_catalog(visit->http->config.archive);
-    char *game = rp_name_fold(visit->name);
+void rp_get_play_page(rp_http_request *request) {
+    const rp_catalog *catalog = rp_archive_catalog(request->http->config.archive);
+    char *game = rp_name_fold(request->name);
     bool listing = game && !game[0];
-    send_page(visit, listing ? "games.html" : "play.html",
+    send_page(request, listing ? "games.html" : "play.html",
               listing || (game && rp_catalog_find(catalog, game, 0)));
     free(game);
 }
 
-void rp_get_missing_page(rp_visit *visit) {
-    send_page(visit, "missing.html", false);
+void rp_get_missing_page(rp_http_request *request) {
+    send_page(request, "missing.html", false);
 }
 
-void rp_get_static_file(rp_visit *visit) {
-    send_asset(visit, MHD_HTTP_OK, rp_pages, visit->name);
+void rp_get_static_file(rp_http_request *request) {
+    send_asset(request, MHD_HTTP_OK, rp_pages, request->name);
 }
 
-void rp_get_api_description(rp_visit *visit) {
-    send_asset(visit, MHD_HTTP_OK, rp_api_description, "openapi.json");
+void rp_get_api_description(rp_http_request *request) {
+    send_asset(request, MHD_HTTP_OK, rp_api_description, "openapi.json");
 }
 
-void rp_get_build(rp_visit *visit) {
-    variant chosen = choose_variant(visit, visit->name, ".wasm");
-    if (rp_cache_send(visit, MHD_HTTP_OK, chosen.key, 0)) return;
+void rp_get_build(rp_http_request *request) {
+    variant chosen = choose_variant(request, request->name, ".wasm");
+    if (rp_cache_send(request, MHD_HTTP_OK, chosen.key, 0)) return;
     rp_buffer wasm = {0};
     rp_error error;
-    rp_lookup lookup = rp_archive_build(visit->http->config.archive, visit->name, &wasm, &error);
-    if (rp_found(visit, lookup, &error)) {
-        send_new(visit, MHD_HTTP_OK, &chosen, rp_buffer_bytes(&wasm),
+    rp_lookup lookup =
+        rp_archive_build(request->http->config.archive, request->name, &wasm, &error);
+    if (rp_http_found(request, lookup, &error)) {
+        send_new(request, MHD_HTTP_OK, &chosen, rp_buffer_bytes(&wasm),
                  "public, max-age=31536000, immutable");
     }
     rp_buffer_free(&wasm);

@@ -1,7 +1,7 @@
 #include "http/cache.h"
-#include "http/gallery.h"
 #include "http/routes.h"
 #include "http/upload.h"
+#include "http/web_spectators.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
@@ -29,11 +29,12 @@ int rp_http_listen(struct sockaddr_in *address, rp_error *error) {
     return -1;
 }
 
-/// An answer at this point closes the connection, which suits a refusal.
-static void begin_request(rp_visit *visit, const char *method, const char *path) {
-    visit->route = rp_route_find(visit, method, path);
-    if (rp_visit_admit(visit, visit->route->cost) && visit->route->answer == rp_post_replay) {
-        rp_upload_begin(visit);
+/// A response that is queued before the body is read closes the connection, as a refusal should.
+static void begin_request(rp_http_request *request, const char *method, const char *path) {
+    request->route = rp_route_find(request, method, path);
+    if (rp_http_check_limits(request, request->route->cost) &&
+        request->route->handler == rp_post_replay) {
+        rp_upload_begin(request);
     }
 }
 
@@ -41,32 +42,32 @@ static void begin_request(rp_visit *visit, const char *method, const char *path)
 /// answer.
 static enum MHD_Result take_request(void *http, struct MHD_Connection *connection, const char *path,
                                     const char *method, const char *version, const char *body,
-                                    size_t *body_size, void **request) {
+                                    size_t *body_size, void **slot) {
     (void)http;
-    rp_visit *visit = *request;
-    if (!visit) {
-        *request = visit =
+    rp_http_request *request = *slot;
+    if (!request) {
+        *slot = request =
             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-        visit->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
-        begin_request(visit, method, path);
+        request->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
+        begin_request(request, method, path);
     } else if (*body_size) {
-        if (visit->upload) rp_upload_take(visit, (rp_bytes){(const uint8_t *)body, *body_size});
+        if (request->upload) rp_upload_take(request, (rp_bytes){(const uint8_t *)body, *body_size});
         *body_size = 0;
-    } else if (visit->upload || visit->route->answer != rp_post_replay) {
-        visit->route->answer(visit);
+    } else if (request->upload || request->route->handler != rp_post_replay) {
+        request->route->handler(request);
     }
     // Left open with no response, the request would come back here for ever.
-    return visit->failed ? MHD_NO : MHD_YES;
+    return request->failed ? MHD_NO : MHD_YES;
 }
 
-static void end_request(void *http, struct MHD_Connection *connection, void **request,
+static void end_request(void *http, struct MHD_Connection *connection, void **slot,
                         enum MHD_RequestTerminationCode code) {
     (void)http, (void)connection, (void)code;
-    rp_visit *visit = *request;
-    if (!visit) return;
-    rp_upload_free(visit);
-    rp_source_close(&visit->stream);
-    rp_visit_rest(visit);
+    rp_http_request *request = *slot;
+    if (!request) return;
+    rp_upload_free(request);
+    rp_source_close(&request->stream);
+    rp_http_await_request(request);
 }
 
 /// How many sockets the process may have, once it has asked for all that it can get.
@@ -84,16 +85,16 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     int64_t descriptors = count_descriptors();
     rp_http *http = RP_NEW(rp_http);
     http->config = *config;
-    http->max_visits = (int)rp_min(RP_MAX_HTTP_CONNECTIONS, descriptors / 8);
-    // At its own limit libmicrohttpd falls silent, so that is above the one that gets an answer.
-    unsigned connections = (unsigned)http->max_visits * 5 / 4;
-    pthread_mutex_init(&http->visits_lock, NULL);
+    http->max_connections = (int)rp_min(RP_MAX_HTTP_CONNECTIONS, descriptors / 8);
+    // At its own limit libmicrohttpd stops accepting, so that is above ours, which gets a 503.
+    unsigned connections = (unsigned)http->max_connections * 5 / 4;
+    pthread_mutex_init(&http->connections_lock, NULL);
     http->hangups = epoll_create1(EPOLL_CLOEXEC);
     http->limiter = rp_limiter_create(config->max_per_address);
     http->cache = rp_cache_create();
     http->uploader = rp_uploader_start(config);
-    http->gallery = rp_gallery_start(config->feed, http->limiter,
-                                     (int)rp_min(RP_MAX_WEB_SPECTATORS, descriptors - connections));
+    http->spectators = rp_web_spectators_start(
+        config->feed, http->limiter, (int)rp_min(RP_MAX_WEB_SPECTATORS, descriptors - connections));
 
     unsigned threads = (unsigned)rp_clamp(sysconf(_SC_NPROCESSORS_ONLN), 2, MAX_THREADS);
     // clang-format off
@@ -103,9 +104,9 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
         MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_THREAD_POOL_SIZE, threads,
         MHD_OPTION_CONNECTION_LIMIT, connections,
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)RP_PATIENCE_SECONDS,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)RP_HTTP_TIMEOUT_SECONDS,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)RP_MAX_REQUEST_HEAD_SIZE,
-        MHD_OPTION_NOTIFY_CONNECTION, rp_visit_notice, http,
+        MHD_OPTION_NOTIFY_CONNECTION, rp_http_on_connection, http,
         MHD_OPTION_NOTIFY_COMPLETED, end_request, http,
         MHD_OPTION_END);
     // clang-format on
@@ -117,8 +118,8 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
 
 void rp_http_tend(rp_http *http) {
     rp_time now = rp_now();
-    rp_visits_shed(http, now);
-    rp_limiter_tidy(http->limiter, now);
+    rp_http_close_stale(http, now);
+    rp_limiter_forget_idle(http->limiter, now);
 }
 
 void rp_http_stop(rp_http *http) {
@@ -126,11 +127,11 @@ void rp_http_stop(rp_http *http) {
     rp_uploader_stop(http->uploader);
     MHD_stop_daemon(http->daemon);
     rp_uploader_destroy(http->uploader);
-    rp_gallery_stop(http->gallery);
+    rp_web_spectators_stop(http->spectators);
     rp_cache_destroy(http->cache);
     rp_limiter_destroy(http->limiter);
-    rp_buffer_free(&http->visits);
+    rp_buffer_free(&http->connections);
     close(http->hangups);
-    pthread_mutex_destroy(&http->visits_lock);
+    pthread_mutex_destroy(&http->connections_lock);
     free(http);
 }

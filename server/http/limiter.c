@@ -1,7 +1,7 @@
 #include "http/limiter.h"
 
 #include "feed/table.h"
-#include "http/bounds.h"
+#include "http/limits.h"
 #include "http/network.h"
 
 #include <arpa/inet.h>
@@ -9,15 +9,15 @@
 #include <reprise/fixed.h>
 #include <string.h>
 
-struct rp_account {
+struct rp_address_usage {
     char address[INET6_ADDRSTRLEN];
     int connections;
-    rp_time paid_off_at; ///< When its requests so far will have been earned at the allowed rate.
+    rp_time empty_at; ///< When its leaky bucket of requests will be empty.
 };
 
 struct rp_limiter {
     pthread_mutex_t lock;
-    rp_table accounts;
+    rp_table addresses;
     int max;
 };
 
@@ -31,8 +31,8 @@ rp_limiter *rp_limiter_create(int max) {
 
 void rp_limiter_destroy(rp_limiter *limiter) {
     if (!limiter) return;
-    for (int i = 0; i < limiter->accounts.count; i++) free(rp_table_at(&limiter->accounts, i));
-    rp_table_free(&limiter->accounts);
+    for (int i = 0; i < limiter->addresses.count; i++) free(rp_table_at(&limiter->addresses, i));
+    rp_table_free(&limiter->addresses);
     pthread_mutex_destroy(&limiter->lock);
     free(limiter);
 }
@@ -45,51 +45,52 @@ static bool normalize(const char *address, char name[INET6_ADDRSTRLEN]) {
     return inet_ntop(AF_INET6, &parsed, name, INET6_ADDRSTRLEN);
 }
 
-static void forget(rp_limiter *limiter, rp_account *account) {
-    rp_table_remove(&limiter->accounts, account->address);
-    free(account);
+static void forget(rp_limiter *limiter, rp_address_usage *usage) {
+    rp_table_remove(&limiter->addresses, usage->address);
+    free(usage);
 }
 
-rp_account *rp_limiter_enter(rp_limiter *limiter, const char *address, rp_time now, int *excess) {
-    rp_account fresh = {.paid_off_at = now};
+rp_address_usage *rp_limiter_enter(rp_limiter *limiter, const char *address, rp_time now,
+                                   int *excess) {
+    rp_address_usage fresh = {.empty_at = now};
     *excess = 0;
     if (!limiter || !normalize(address, fresh.address)) return NULL;
     pthread_mutex_lock(&limiter->lock);
-    rp_account *account = rp_table_find(&limiter->accounts, fresh.address);
-    if (!account) {
-        account = rp_duplicate(&fresh, sizeof fresh);
-        rp_table_add(&limiter->accounts, account);
+    rp_address_usage *usage = rp_table_find(&limiter->addresses, fresh.address);
+    if (!usage) {
+        usage = rp_duplicate(&fresh, sizeof fresh);
+        rp_table_add(&limiter->addresses, usage);
     }
-    *excess = (int)rp_max(0, ++account->connections - limiter->max);
+    *excess = (int)rp_max(0, ++usage->connections - limiter->max);
     pthread_mutex_unlock(&limiter->lock);
-    return account;
+    return usage;
 }
 
-void rp_limiter_leave(rp_limiter *limiter, rp_account *account) {
-    if (!account) return;
+void rp_limiter_leave(rp_limiter *limiter, rp_address_usage *usage) {
+    if (!usage) return;
     pthread_mutex_lock(&limiter->lock);
-    if (--account->connections == 0 && limiter->accounts.count > RP_MAX_TRACKED_ADDRESSES) {
-        forget(limiter, account);
+    if (--usage->connections == 0 && limiter->addresses.count > RP_MAX_TRACKED_ADDRESSES) {
+        forget(limiter, usage);
     }
     pthread_mutex_unlock(&limiter->lock);
 }
 
-bool rp_limiter_allows(rp_limiter *limiter, rp_account *account, int cost, rp_time now) {
-    if (!account) return true;
+bool rp_limiter_allows(rp_limiter *limiter, rp_address_usage *usage, int cost, rp_time now) {
+    if (!usage) return true;
     pthread_mutex_lock(&limiter->lock);
-    rp_time paid_off_at = rp_max(account->paid_off_at, now) + cost * RP_SECOND / limiter->max;
-    bool allowed = paid_off_at <= now + RP_BURST_SECONDS * RP_SECOND;
-    if (allowed) account->paid_off_at = paid_off_at;
+    rp_time empty_at = rp_max(usage->empty_at, now) + cost * RP_SECOND / limiter->max;
+    bool allowed = empty_at <= now + RP_BURST_SECONDS * RP_SECOND;
+    if (allowed) usage->empty_at = empty_at;
     pthread_mutex_unlock(&limiter->lock);
     return allowed;
 }
 
-void rp_limiter_tidy(rp_limiter *limiter, rp_time now) {
+void rp_limiter_forget_idle(rp_limiter *limiter, rp_time now) {
     if (!limiter) return;
     pthread_mutex_lock(&limiter->lock);
-    for (int i = limiter->accounts.count - 1; i >= 0; i--) {
-        rp_account *account = rp_table_at(&limiter->accounts, i);
-        if (!account->connections && account->paid_off_at <= now) forget(limiter, account);
+    for (int i = limiter->addresses.count - 1; i >= 0; i--) {
+        rp_address_usage *usage = rp_table_at(&limiter->addresses, i);
+        if (!usage->connections && usage->empty_at <= now) forget(limiter, usage);
     }
     pthread_mutex_unlock(&limiter->lock);
 }

@@ -2,22 +2,22 @@
 
 #include <string.h>
 
-static void no_such_call(rp_visit *visit) {
-    rp_answer_error(visit, MHD_HTTP_NOT_FOUND, "there is no such call; see /api/openapi.json");
+static void no_such_call(rp_http_request *request) {
+    rp_respond_error(request, MHD_HTTP_NOT_FOUND, "there is no such call; see /api/openapi.json");
 }
 
-static void refuse_method(rp_visit *visit, const char *allowed) {
+static void refuse_method(rp_http_request *request, const char *allowed) {
     rp_response *response = rp_error_response("this method is not allowed here");
     MHD_add_response_header(response, "Allow", allowed);
-    rp_answer(visit, MHD_HTTP_METHOD_NOT_ALLOWED, response);
+    rp_respond(request, MHD_HTTP_METHOD_NOT_ALLOWED, response);
 }
 
-static void allow_reading(rp_visit *visit) {
-    refuse_method(visit, "GET, HEAD");
+static void allow_reading(rp_http_request *request) {
+    refuse_method(request, "GET, HEAD");
 }
 
-static void allow_posting(rp_visit *visit) {
-    refuse_method(visit, "GET, HEAD, POST");
+static void allow_posting(rp_http_request *request) {
+    refuse_method(request, "GET, HEAD, POST");
 }
 
 /// The first that fits is taken. GET stands for HEAD too, and NULL for any method.
@@ -54,7 +54,7 @@ static bool fits_method(const rp_route *route, const char *method) {
            (strcmp(route->method, "GET") == 0 && strcmp(method, "HEAD") == 0);
 }
 
-static bool fits_path(const rp_route *route, const char *path, rp_visit *visit) {
+static bool fits_path(const rp_route *route, const char *path, rp_http_request *request) {
     const char *star = strchr(route->path, '*');
     if (!star) return strcmp(route->path, path) == 0;
     size_t before = (size_t)(star - route->path), after = strlen(star + 1), length = strlen(path);
@@ -62,16 +62,16 @@ static bool fits_path(const rp_route *route, const char *path, rp_visit *visit) 
         strcmp(path + length - after, star + 1) != 0) {
         return false;
     }
-    size_t size = (size_t)rp_min(length - before - after, sizeof visit->name - 1);
-    memcpy(visit->name, path + before, size);
-    visit->name[size] = '\0';
+    size_t size = (size_t)rp_min(length - before - after, sizeof request->name - 1);
+    memcpy(request->name, path + before, size);
+    request->name[size] = '\0';
     return true;
 }
 
-const rp_route *rp_route_find(rp_visit *visit, const char *method, const char *path) {
+const rp_route *rp_route_find(rp_http_request *request, const char *method, const char *path) {
     const rp_route *route = routes;
-    visit->name[0] = '\0';
-    while (!fits_method(route, method) || !fits_path(route, path, visit)) route++;
+    request->name[0] = '\0';
+    while (!fits_method(route, method) || !fits_path(route, path, request)) route++;
     return route;
 }
 
@@ -82,15 +82,15 @@ static enum MHD_Result add_parameter(void *parameters, enum MHD_ValueKind kind, 
     return MHD_YES;
 }
 
-rp_parameters rp_visit_parameters(const rp_visit *visit) {
+rp_parameters rp_http_parameters(const rp_http_request *request) {
     rp_parameters parameters = {0};
-    MHD_get_connection_values_n(visit->connection, MHD_GET_ARGUMENT_KIND, add_parameter,
+    MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, add_parameter,
                                 &parameters);
     return parameters;
 }
 
-bool rp_visit_accepts(rp_visit *visit, rp_parameters *parameters) {
+bool rp_http_check_parameters(rp_http_request *request, rp_parameters *parameters) {
     if (rp_parameters_finish(parameters)) return true;
-    rp_answer_error(visit, MHD_HTTP_BAD_REQUEST, "%s", parameters->error.message);
+    rp_respond_error(request, MHD_HTTP_BAD_REQUEST, "%s", parameters->error.message);
     return false;
 }

@@ -5,10 +5,10 @@
 #include "sys/thread.h"
 
 typedef struct rp_upload {
-    rp_visit *visit;
+    rp_http_request *request;
     rp_buffer body;
     unsigned refusal; ///< A status, once the rest of the body is being thrown away.
-    bool examined;
+    bool submitted;
     rp_intake intake;
 } rp_upload;
 
@@ -41,8 +41,8 @@ static void *run(void *context) {
             rp_archive_take_in(self->config.archive, &upload->intake, 1, &rerunner);
         }
         self->waiting--;
-        upload->visit->deadline = rp_now() + RP_PATIENCE;
-        MHD_resume_connection(upload->visit->connection);
+        upload->request->deadline = rp_now() + RP_HTTP_TIMEOUT;
+        MHD_resume_connection(upload->request->connection);
     }
 }
 
@@ -69,37 +69,38 @@ void rp_uploader_destroy(rp_uploader *uploader) {
     free(uploader);
 }
 
-static void refuse(rp_visit *visit, unsigned status) {
+static void refuse(rp_http_request *request, unsigned status) {
     if (status == MHD_HTTP_CONTENT_TOO_LARGE) {
-        rp_answer_error(visit, status, "the upload is larger than the limit of %d MiB",
-                        RP_MAX_UPLOAD_SIZE >> 20);
+        rp_respond_error(request, status, "the upload is larger than the limit of %d MiB",
+                         RP_MAX_UPLOAD_SIZE >> 20);
     } else {
-        rp_answer_error(visit, status, "the server cannot take another upload now; try again soon");
+        rp_respond_error(request, status,
+                         "the server cannot take another upload now; try again soon");
     }
 }
 
-void rp_upload_begin(rp_visit *visit) {
-    const char *declared = rp_visit_header(visit, "Content-Length");
+void rp_upload_begin(rp_http_request *request) {
+    const char *declared = rp_http_header(request, "Content-Length");
     if (declared && strtoull(declared, NULL, 10) > RP_MAX_UPLOAD_SIZE) {
-        refuse(visit, MHD_HTTP_CONTENT_TOO_LARGE);
+        refuse(request, MHD_HTTP_CONTENT_TOO_LARGE);
         return;
     }
-    visit->upload = RP_NEW(rp_upload);
-    visit->upload->visit = visit;
+    request->upload = RP_NEW(rp_upload);
+    request->upload->request = request;
 }
 
 static void drop_body(rp_upload *upload) {
-    upload->visit->http->uploader->held_size -= (int64_t)upload->body.size;
+    upload->request->http->uploader->held_size -= (int64_t)upload->body.size;
     rp_buffer_free(&upload->body);
 }
 
-void rp_upload_take(rp_visit *visit, rp_bytes more) {
-    rp_upload *upload = visit->upload;
+void rp_upload_take(rp_http_request *request, rp_bytes more) {
+    rp_upload *upload = request->upload;
     // libmicrohttpd cannot answer in the middle of a body. One that never ends meets its deadline.
     if (upload->refusal) return;
-    rp_visit_allow(visit, more.size);
+    rp_http_extend_deadline(request, more.size);
     rp_buffer_append(&upload->body, more.data, more.size);
-    rp_uploader *uploader = visit->http->uploader;
+    rp_uploader *uploader = request->http->uploader;
     uploader->held_size += (int64_t)more.size;
     if (uploader->held_size > RP_MAX_WAITING_UPLOADS_SIZE) {
         upload->refusal = MHD_HTTP_SERVICE_UNAVAILABLE;
@@ -107,32 +108,32 @@ void rp_upload_take(rp_visit *visit, rp_bytes more) {
     if (upload->body.size > RP_MAX_UPLOAD_SIZE) upload->refusal = MHD_HTTP_CONTENT_TOO_LARGE;
     if (!upload->refusal) return;
     drop_body(upload);
-    visit->deadline = rp_now() + RP_PATIENCE;
+    request->deadline = rp_now() + RP_HTTP_TIMEOUT;
 }
 
-void rp_upload_free(rp_visit *visit) {
-    if (!visit->upload) return;
-    drop_body(visit->upload);
-    free(visit->upload);
-    visit->upload = NULL;
+void rp_upload_free(rp_http_request *request) {
+    if (!request->upload) return;
+    drop_body(request->upload);
+    free(request->upload);
+    request->upload = NULL;
 }
 
-static void submit(rp_visit *visit) {
-    rp_uploader *uploader = visit->http->uploader;
+static void submit(rp_http_request *request) {
+    rp_uploader *uploader = request->http->uploader;
     pthread_mutex_lock(&uploader->lock);
     if (uploader->stopping || uploader->waiting >= RP_MAX_WAITING_UPLOADS) {
-        refuse(visit, MHD_HTTP_SERVICE_UNAVAILABLE);
+        refuse(request, MHD_HTTP_SERVICE_UNAVAILABLE);
     } else {
         uploader->waiting++;
-        visit->upload->examined = true;
-        visit->deadline = INT64_MAX; // It is the peer that waits now.
-        MHD_suspend_connection(visit->connection);
-        rp_queue_push(uploader->queue, visit->upload);
+        request->upload->submitted = true;
+        request->deadline = INT64_MAX; // Time in our queue does not count against the peer.
+        MHD_suspend_connection(request->connection);
+        rp_queue_push(uploader->queue, request->upload);
     }
     pthread_mutex_unlock(&uploader->lock);
 }
 
-static void report(rp_visit *visit, rp_intake *intake) {
+static void report(rp_http_request *request, rp_intake *intake) {
     static const unsigned statuses[] = {
         [RP_INTAKE_ADDED] = MHD_HTTP_CREATED,
         [RP_INTAKE_KNOWN] = MHD_HTTP_OK,
@@ -143,28 +144,29 @@ static void report(rp_visit *visit, rp_intake *intake) {
     };
     unsigned status = statuses[intake->outcome];
     if (status >= MHD_HTTP_BAD_REQUEST) {
-        rp_answer_error(visit, status, "cannot take the file: %s", intake->error.message);
+        rp_respond_error(request, status, "cannot take the file: %s", intake->error.message);
         return;
     }
     rp_buffer body = {0};
     rp_lookup lookup =
-        rp_archive_object(visit->http->config.archive, intake->id, &body, &intake->error);
-    if (rp_found(visit, lookup, &intake->error)) {
-        rp_response *response = rp_describe(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
+        rp_archive_object(request->http->config.archive, intake->id, &body, &intake->error);
+    if (rp_http_found(request, lookup, &intake->error)) {
+        rp_response *response =
+            rp_add_content_headers(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
         rp_add_header(response, "Location", "/matches/%s", intake->id);
-        rp_answer(visit, status, response);
+        rp_respond(request, status, response);
     }
     rp_buffer_free(&body);
 }
 
 /// Called when the body is in, and again when the connection is resumed.
-void rp_post_replay(rp_visit *visit) {
-    rp_upload *upload = visit->upload;
+void rp_post_replay(rp_http_request *request) {
+    rp_upload *upload = request->upload;
     if (upload->refusal) {
-        refuse(visit, upload->refusal);
-    } else if (upload->examined) {
-        report(visit, &upload->intake);
+        refuse(request, upload->refusal);
+    } else if (upload->submitted) {
+        report(request, &upload->intake);
     } else {
-        submit(visit);
+        submit(request);
     }
 }

@@ -1,6 +1,6 @@
 #include "http/websocket.h"
 
-#include "http/bounds.h"
+#include "http/limits.h"
 
 #include <errno.h>
 #include <netinet/in.h>
@@ -43,21 +43,21 @@ rp_websocket rp_websocket_of(int descriptor) {
     set_option(descriptor, IPPROTO_TCP, TCP_NODELAY, 1);
     // Left alone, the kernel would hold megabytes for a peer that has vanished, for minutes.
     set_option(descriptor, SOL_SOCKET, SO_SNDBUF, SOCKET_BUFFER_SIZE);
-    set_option(descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, 2 * RP_PATIENCE_SECONDS * 1000);
+    set_option(descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, 2 * RP_HTTP_TIMEOUT_SECONDS * 1000);
     return (rp_websocket){descriptor};
 }
 
-typedef struct rp_listener {
+typedef struct rp_websocket_reader {
     wslay_event_context_ptr context;
     rp_websocket *socket;
     bool has_read;
-} rp_listener;
+} rp_websocket_reader;
 
 void rp_websocket_free(rp_websocket *socket) {
     close(socket->descriptor);
     rp_buffer_free(&socket->backlog);
-    if (socket->listener) wslay_event_context_free(socket->listener->context);
-    free(socket->listener);
+    if (socket->reader) wslay_event_context_free(socket->reader->context);
+    free(socket->reader);
 }
 
 /// How many of the bytes the socket takes.
@@ -103,46 +103,46 @@ static ssize_t read_some(rp_websocket *socket, uint8_t *bytes, size_t capacity) 
     return size;
 }
 
-/// Once a turn, so that a flood holds up nobody else.
+/// Reads once for each rp_websocket_receive(), so that a flood holds up nobody else.
 static ssize_t read_once(wslay_event_context_ptr context, uint8_t *bytes, size_t capacity,
                          int flags, void *data) {
     (void)flags;
-    rp_listener *listener = data;
-    ssize_t size = listener->has_read ? -1 : read_some(listener->socket, bytes, capacity);
-    listener->has_read = true;
+    rp_websocket_reader *reader = data;
+    ssize_t size = reader->has_read ? -1 : read_some(reader->socket, bytes, capacity);
+    reader->has_read = true;
     if (size <= 0) wslay_event_set_error(context, WSLAY_ERR_WOULDBLOCK);
     return size > 0 ? size : -1;
 }
 
 static ssize_t add_to_backlog(wslay_event_context_ptr context, const uint8_t *bytes, size_t size,
-                              int flags, void *listener) {
+                              int flags, void *reader) {
     (void)context, (void)flags;
-    rp_buffer_append(&((rp_listener *)listener)->socket->backlog, bytes, size);
+    rp_buffer_append(&((rp_websocket_reader *)reader)->socket->backlog, bytes, size);
     return (ssize_t)size;
 }
 
-static rp_listener *create_listener(rp_websocket *socket) {
-    rp_listener *listener = RP_NEW(rp_listener);
-    listener->socket = socket;
+static rp_websocket_reader *create_reader(rp_websocket *socket) {
+    rp_websocket_reader *reader = RP_NEW(rp_websocket_reader);
+    reader->socket = socket;
     struct wslay_event_callbacks callbacks = {read_once, add_to_backlog};
-    if (wslay_event_context_server_init(&listener->context, &callbacks, listener) != 0) abort();
-    wslay_event_config_set_max_recv_msg_length(listener->context, MAX_INCOMING_MESSAGE_SIZE);
-    return listener;
+    if (wslay_event_context_server_init(&reader->context, &callbacks, reader) != 0) abort();
+    wslay_event_config_set_max_recv_msg_length(reader->context, MAX_INCOMING_MESSAGE_SIZE);
+    return reader;
 }
 
-void rp_websocket_listen(rp_websocket *socket) {
+void rp_websocket_receive(rp_websocket *socket) {
     if (socket->state != RP_WEBSOCKET_OPEN) {
         uint8_t ignored[READ_SIZE];
         read_some(socket, ignored, sizeof ignored);
         return;
     }
-    if (!socket->listener) socket->listener = create_listener(socket);
-    rp_listener *listener = socket->listener;
-    listener->has_read = false;
-    bool understood = wslay_event_recv(listener->context) == 0;
-    wslay_event_send(listener->context);
+    if (!socket->reader) socket->reader = create_reader(socket);
+    rp_websocket_reader *reader = socket->reader;
+    reader->has_read = false;
+    bool understood = wslay_event_recv(reader->context) == 0;
+    wslay_event_send(reader->context);
     if (socket->state != RP_WEBSOCKET_OPEN) return;
-    if (wslay_event_get_close_sent(listener->context)) {
+    if (wslay_event_get_close_sent(reader->context)) {
         socket->state = RP_WEBSOCKET_CLOSING;
     } else if (!understood || socket->backlog.size > MAX_BACKLOG_SIZE) {
         socket->state = RP_WEBSOCKET_GONE;

@@ -1,4 +1,4 @@
-// The server's end of a WebSocket that it only talks on. Nothing here waits.
+// The server's end of a WebSocket that carries data one way, to the peer. Nothing here blocks.
 #pragma once
 
 #include "core/memory.h"
@@ -12,12 +12,12 @@ typedef enum rp_websocket_state {
     RP_WEBSOCKET_GONE,
 } rp_websocket_state;
 
-/// It must not move in memory once it has been listened to.
+/// It must not move in memory once it has received.
 typedef struct rp_websocket {
     int descriptor;
     rp_websocket_state state;
-    rp_buffer backlog;            ///< What the socket has not taken yet.
-    struct rp_listener *listener; ///< Large, so it is made when the peer first speaks.
+    rp_buffer backlog;                  ///< What the socket has not taken yet.
+    struct rp_websocket_reader *reader; ///< Large, so it is made when the peer first sends.
 } rp_websocket;
 
 /// Makes frames, for any number of WebSockets on one thread.
@@ -38,10 +38,10 @@ static inline bool rp_websocket_is_ready(const rp_websocket *socket) {
 void rp_websocket_send(rp_websocket *socket, rp_framer *framer, uint8_t opcode, bool last,
                        rp_bytes payload);
 
-/// Says goodbye on a socket that is ready. It is gone once the peer hangs up.
+/// Sends a close frame on a socket that is ready. It is gone once the peer hangs up.
 void rp_websocket_close(rp_websocket *socket, rp_framer *framer, uint16_t code);
 
 void rp_websocket_flush(rp_websocket *socket);
 
-/// Reads a little of what the peer has sent, and answers its pings and its goodbye.
-void rp_websocket_listen(rp_websocket *socket);
+/// Reads a little of what the peer has sent, and answers its pings and its close frame.
+void rp_websocket_receive(rp_websocket *socket);

@@ -3,8 +3,8 @@
 #include "fuzz.h"
 
 #include "archive/change.h"
-#include "http/gallery.h"
-#include "http/visit.h"
+#include "http/request.h"
+#include "http/web_spectators.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -112,10 +112,10 @@ static void read_until_closed(int connection, rp_time deadline, rp_buffer *respo
 }
 
 static bool is_idle(void) {
-    pthread_mutex_lock(&server.http->visits_lock);
-    bool connected = server.http->visits.size;
-    pthread_mutex_unlock(&server.http->visits_lock);
-    return !connected && !rp_gallery_figures_now(server.http->gallery).spectators &&
+    pthread_mutex_lock(&server.http->connections_lock);
+    bool connected = server.http->connections.size;
+    pthread_mutex_unlock(&server.http->connections_lock);
+    return !connected && !rp_web_spectators_stats(server.http->spectators).spectators &&
            !rp_feed_spectators(server.config.feed, LIVE_ID);
 }
 

@@ -8,9 +8,9 @@ static bool request_from(rp_limiter *limiter, int number, int cost) {
     char address[INET6_ADDRSTRLEN];
     snprintf(address, sizeof address, "2001:db8:%x:%x::1", 0x1000 + number / 0x1000,
              0x1000 + number % 0x1000);
-    rp_account *account = rp_limiter_enter(limiter, address, 0, &(int){0});
-    bool allowed = rp_limiter_allows(limiter, account, cost, 0);
-    rp_limiter_leave(limiter, account);
+    rp_address_usage *usage = rp_limiter_enter(limiter, address, 0, &(int){0});
+    bool allowed = rp_limiter_allows(limiter, usage, cost, 0);
+    rp_limiter_leave(limiter, usage);
     return allowed;
 }
 

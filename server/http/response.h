@@ -1,7 +1,7 @@
 // Making and sending responses.
 #pragma once
 
-#include "http/visit.h"
+#include "http/request.h"
 
 typedef struct MHD_Response rp_response;
 
@@ -13,17 +13,17 @@ rp_response *rp_response_of(rp_buffer *body);
 
 /// The same for a body that may be large. If too many such are in memory, answers 503 and returns
 /// NULL.
-rp_response *rp_response_within_limit(rp_visit *visit, rp_buffer *body);
+rp_response *rp_response_within_limit(rp_http_request *request, rp_buffer *body);
 
 /// Reads the next bytes of a body into `piece`. Adding none ends the body; false breaks it off.
 typedef bool rp_producer(void *context, rp_buffer *piece);
 
 /// A body that is produced as it is sent. `size` may be MHD_SIZE_UNKNOWN.
-rp_response *rp_response_streamed(rp_visit *visit, uint64_t size, rp_producer *produce,
+rp_response *rp_response_streamed(rp_http_request *request, uint64_t size, rp_producer *produce,
                                   void (*release)(void *context), void *context);
 
 /// Adds the headers that every response has, and returns it.
-rp_response *rp_describe(rp_response *response, const char *type, const char *caching);
+rp_response *rp_add_content_headers(rp_response *response, const char *type, const char *caching);
 
 __attribute__((format(printf, 3, 4))) void rp_add_header(rp_response *response, const char *name,
                                                          const char *format, ...);
@@ -32,17 +32,17 @@ __attribute__((format(printf, 3, 4))) void rp_add_header(rp_response *response, 
 rp_response *rp_error_response(const char *message);
 
 /// Sends a response that stays the caller's. A 200 becomes a 304 if the client has its ETag.
-void rp_send(rp_visit *visit, unsigned status, rp_response *response);
+void rp_respond_shared(rp_http_request *request, unsigned status, rp_response *response);
 
 // These take over what they are given:
 
-void rp_answer(rp_visit *visit, unsigned status, rp_response *response);
-void rp_answer_text(rp_visit *visit, const char *type, rp_buffer *body);
-void rp_answer_json(rp_visit *visit, json_t *value);
+void rp_respond(rp_http_request *request, unsigned status, rp_response *response);
+void rp_respond_text(rp_http_request *request, const char *type, rp_buffer *body);
+void rp_respond_json(rp_http_request *request, json_t *value);
 void rp_print_json(rp_buffer *text, json_t *value);
 
-__attribute__((format(printf, 3, 4))) void rp_answer_error(rp_visit *visit, unsigned status,
-                                                           const char *format, ...);
+__attribute__((format(printf, 3, 4))) void
+rp_respond_error(rp_http_request *request, unsigned status, const char *format, ...);
 
 /// Unless it was found, answers with the error and returns false.
-bool rp_found(rp_visit *visit, rp_lookup lookup, const rp_error *error);
+bool rp_http_found(rp_http_request *request, rp_lookup lookup, const rp_error *error);

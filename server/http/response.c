@@ -1,4 +1,4 @@
-#include "http/answer.h"
+#include "http/response.h"
 
 #include "sys/logger.h"
 
@@ -39,14 +39,14 @@ static void free_body(void *context) {
     free(body);
 }
 
-rp_response *rp_response_within_limit(rp_visit *visit, rp_buffer *body) {
-    if (!reserve(visit->http, body->size)) {
+rp_response *rp_response_within_limit(rp_http_request *request, rp_buffer *body) {
+    if (!reserve(request->http, body->size)) {
         rp_buffer_free(body);
-        rp_answer_error(visit, MHD_HTTP_SERVICE_UNAVAILABLE,
-                        "the server is sending too many large answers; try again soon");
+        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,
+                         "the server is sending too many large answers; try again soon");
         return NULL;
     }
-    held_body held = {visit->http, *body};
+    held_body held = {request->http, *body};
     rp_response *response = MHD_create_response_from_buffer_with_free_callback_cls(
         body->size, body->data, free_body, rp_duplicate(&held, sizeof held));
     if (!response) abort();
@@ -56,7 +56,7 @@ rp_response *rp_response_within_limit(rp_visit *visit, rp_buffer *body) {
 
 typedef struct stream {
     rp_http *http;
-    rp_visit *visit;
+    rp_http_request *request;
     rp_producer *produce;
     void (*release)(void *context);
     void *context;
@@ -77,7 +77,7 @@ static ssize_t read_stream(void *context, uint64_t position, char *block, size_t
             self->http->large_bodies_size -= counted_size(self->reserved);
             self->reserved = self->piece.size;
         }
-        rp_visit_allow(self->visit, self->piece.size);
+        rp_http_extend_deadline(self->request, self->piece.size);
     }
     rp_bytes next =
         rp_bytes_up_to(rp_bytes_from(rp_buffer_bytes(&self->piece), self->sent), capacity);
@@ -94,16 +94,16 @@ static void free_stream(void *context) {
     free(self);
 }
 
-rp_response *rp_response_streamed(rp_visit *visit, uint64_t size, rp_producer *produce,
+rp_response *rp_response_streamed(rp_http_request *request, uint64_t size, rp_producer *produce,
                                   void (*release)(void *context), void *context) {
-    stream self = {visit->http, visit, produce, release, context};
+    stream self = {request->http, request, produce, release, context};
     rp_response *response = MHD_create_response_from_callback(
         size, BLOCK_SIZE, read_stream, rp_duplicate(&self, sizeof self), free_stream);
     if (!response) abort();
     return response;
 }
 
-rp_response *rp_describe(rp_response *response, const char *type, const char *caching) {
+rp_response *rp_add_content_headers(rp_response *response, const char *type, const char *caching) {
     MHD_add_response_header(response, "Content-Type", type);
     MHD_add_response_header(response, "Cache-Control", caching);
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
@@ -130,27 +130,27 @@ rp_response *rp_error_response(const char *message) {
     }
     rp_buffer body = {0};
     rp_print_json(&body, json_pack("{so}", "error", text));
-    return rp_describe(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
+    return rp_add_content_headers(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
 }
 
-void rp_send(rp_visit *visit, unsigned status, rp_response *response) {
-    const char *held = status == MHD_HTTP_OK ? rp_visit_header(visit, "If-None-Match") : NULL;
+void rp_respond_shared(rp_http_request *request, unsigned status, rp_response *response) {
+    const char *held = status == MHD_HTTP_OK ? rp_http_header(request, "If-None-Match") : NULL;
     const char *tag = held ? MHD_get_response_header(response, "ETag") : NULL;
     if (tag && (strstr(held, tag) || strcmp(held, "*") == 0)) status = MHD_HTTP_NOT_MODIFIED;
-    visit->failed = MHD_queue_response(visit->connection, status, response) != MHD_YES;
+    request->failed = MHD_queue_response(request->connection, status, response) != MHD_YES;
 }
 
-void rp_answer(rp_visit *visit, unsigned status, rp_response *response) {
-    rp_send(visit, status, response);
+void rp_respond(rp_http_request *request, unsigned status, rp_response *response) {
+    rp_respond_shared(request, status, response);
     MHD_destroy_response(response);
 }
 
-void rp_answer_text(rp_visit *visit, const char *type, rp_buffer *body) {
+void rp_respond_text(rp_http_request *request, const char *type, rp_buffer *body) {
     size_t size = body->size;
-    rp_response *response = rp_response_within_limit(visit, body);
+    rp_response *response = rp_response_within_limit(request, body);
     if (!response) return;
-    rp_visit_allow(visit, size);
-    rp_answer(visit, MHD_HTTP_OK, rp_describe(response, type, RP_NEVER_CACHE));
+    rp_http_extend_deadline(request, size);
+    rp_respond(request, MHD_HTTP_OK, rp_add_content_headers(response, type, RP_NEVER_CACHE));
 }
 
 void rp_print_json(rp_buffer *text, json_t *value) {
@@ -160,13 +160,13 @@ void rp_print_json(rp_buffer *text, json_t *value) {
     json_decref(value);
 }
 
-void rp_answer_json(rp_visit *visit, json_t *value) {
+void rp_respond_json(rp_http_request *request, json_t *value) {
     rp_buffer body = {0};
     rp_print_json(&body, value);
-    rp_answer_text(visit, RP_JSON, &body);
+    rp_respond_text(request, RP_JSON, &body);
 }
 
-void rp_answer_error(rp_visit *visit, unsigned status, const char *format, ...) {
+void rp_respond_error(rp_http_request *request, unsigned status, const char *format, ...) {
     rp_error error;
     va_list arguments;
     va_start(arguments, format);
@@ -176,15 +176,15 @@ void rp_answer_error(rp_visit *visit, unsigned status, const char *format, ...) 
     if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE) {
         MHD_add_response_header(response, "Retry-After", "1");
     }
-    rp_answer(visit, status, response);
+    rp_respond(request, status, response);
 }
 
-bool rp_found(rp_visit *visit, rp_lookup lookup, const rp_error *error) {
-    if (lookup == RP_NOT_FOUND) rp_answer_error(visit, MHD_HTTP_NOT_FOUND, "%s", error->message);
+bool rp_http_found(rp_http_request *request, rp_lookup lookup, const rp_error *error) {
+    if (lookup == RP_NOT_FOUND) rp_respond_error(request, MHD_HTTP_NOT_FOUND, "%s", error->message);
     if (lookup == RP_LOOKUP_FAILED) {
         rp_say(RP_ERROR, "cannot read the database: %s", error->message);
-        rp_answer_error(visit, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot read the database: %s",
-                        error->message);
+        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot read the database: %s",
+                         error->message);
     }
     return lookup == RP_FOUND;
 }

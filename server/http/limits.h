@@ -1,4 +1,4 @@
-// What the web side takes at most. docs/operating.md states these.
+// The web side's limits. docs/operating.md states these.
 #pragma once
 
 #include "sys/clock.h"
@@ -19,8 +19,8 @@ enum {
     RP_BURST_SECONDS = 20,  ///< How many seconds of its rate an address may use at once.
 
     /// A peer may keep the server waiting this long, and a second more for each so many bytes.
-    RP_PATIENCE_SECONDS = 15,
-    RP_MIN_BYTES_A_SECOND = 4096,
+    RP_HTTP_TIMEOUT_SECONDS = 15,
+    RP_MIN_BYTES_PER_SECOND = 4096,
 };
 
-#define RP_PATIENCE (RP_PATIENCE_SECONDS * RP_SECOND)
+#define RP_HTTP_TIMEOUT (RP_HTTP_TIMEOUT_SECONDS * RP_SECOND)

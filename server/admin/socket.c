@@ -1,4 +1,4 @@
-#include "admin/desk.h"
+#include "admin/socket.h"
 
 #include "archive/change.h"
 #include "core/replay.h"
@@ -14,11 +14,11 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-/// The largest order is a batch of imports that ends with the largest replay.
-enum { READ_SIZE = 1 << 16, MAX_ORDER_SIZE = RP_MAX_REPLAY_SIZE + (16 << 20) };
+/// The largest request is a batch of imports that ends with the largest replay.
+enum { READ_SIZE = 1 << 16, MAX_REQUEST_SIZE = RP_MAX_REPLAY_SIZE + (16 << 20) };
 
-struct rp_desk {
-    rp_office *office;
+struct rp_admin_socket {
+    rp_admin *admin;
     rp_path path;
     int listener;
     pthread_t thread;
@@ -60,7 +60,7 @@ static bool send_all(int connection, rp_bytes bytes) {
 /// first two seconds.
 static bool receive_all(int connection, rp_buffer *bytes, bool limited) {
     rp_time start = rp_now();
-    while (!limited || (bytes->size <= MAX_ORDER_SIZE &&
+    while (!limited || (bytes->size <= MAX_REQUEST_SIZE &&
                         rp_now() < start + 2 * RP_SECOND + (rp_time)bytes->size)) {
         ssize_t got = recv(connection, rp_buffer_extend(bytes, READ_SIZE), READ_SIZE, 0);
         bytes->size -= READ_SIZE - (size_t)rp_max(got, 0);
@@ -69,35 +69,36 @@ static bool receive_all(int connection, rp_buffer *bytes, bool limited) {
     return false;
 }
 
-static void attend(rp_desk *desk, int connection) {
-    struct timeval patience = {.tv_sec = 1};
-    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-    rp_buffer order = {0}, report = {0};
-    if (receive_all(connection, &order, true)) {
-        rp_order_carry_out(desk->office, rp_buffer_bytes(&order), &report);
-        send_all(connection, rp_buffer_bytes(&report));
+static void handle_connection(rp_admin_socket *self, int connection) {
+    struct timeval timeout = {.tv_sec = 1};
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+    rp_buffer request = {0}, response = {0};
+    if (receive_all(connection, &request, true)) {
+        rp_admin_execute(self->admin, rp_buffer_bytes(&request), &response);
+        send_all(connection, rp_buffer_bytes(&response));
     }
-    rp_buffer_free(&order);
-    rp_buffer_free(&report);
+    rp_buffer_free(&request);
+    rp_buffer_free(&response);
     close(connection);
 }
 
 static void *run(void *context) {
-    rp_desk *desk = context;
-    rp_archive_sweep(desk->office->archive, &desk->office->closing); // After a crash.
-    while (!desk->office->closing) {
-        int connection = accept(desk->listener, NULL, NULL);
+    rp_admin_socket *self = context;
+    rp_archive_sweep(self->admin->archive,
+                     &self->admin->stopping); // After a crash.
+    while (!self->admin->stopping) {
+        int connection = accept(self->listener, NULL, NULL);
         if (connection >= 0) {
-            attend(desk, connection);
-        } else if (!desk->office->closing) {
+            handle_connection(self, connection);
+        } else if (!self->admin->stopping) {
             rp_sleep(100 * RP_MILLISECOND); // Out of descriptors, for now.
         }
     }
     return NULL;
 }
 
-rp_desk *rp_desk_open(rp_office *office, const char *database, rp_error *error) {
+rp_admin_socket *rp_admin_socket_open(rp_admin *admin, const char *database, rp_error *error) {
     rp_path path = socket_path(database);
     unlink(path.text); // Left by a server that was killed.
     int listener = attach(path, bind);
@@ -106,28 +107,28 @@ rp_desk *rp_desk_open(rp_office *office, const char *database, rp_error *error) 
         if (listener >= 0) close(listener);
         return NULL;
     }
-    rp_desk *desk = rp_duplicate(&(rp_desk){office, path, listener}, sizeof *desk);
-    desk->thread = rp_thread_start(run, desk);
-    return desk;
+    rp_admin_socket *self = rp_duplicate(&(rp_admin_socket){admin, path, listener}, sizeof *self);
+    self->thread = rp_thread_start(run, self);
+    return self;
 }
 
-void rp_desk_close(rp_desk *desk) {
-    if (!desk) return;
-    desk->office->closing = true;
-    shutdown(desk->listener, SHUT_RDWR); // Wakes the thread.
-    pthread_join(desk->thread, NULL);
-    unlink(desk->path.text);
-    close(desk->listener);
-    free(desk);
+void rp_admin_socket_close(rp_admin_socket *self) {
+    if (!self) return;
+    self->admin->stopping = true;
+    shutdown(self->listener, SHUT_RDWR); // Wakes the thread.
+    pthread_join(self->thread, NULL);
+    unlink(self->path.text);
+    close(self->listener);
+    free(self);
 }
 
-int rp_desk_connect(const char *database) {
+int rp_admin_socket_connect(const char *database) {
     return access(database, F_OK) == 0 ? attach(socket_path(database), connect) : -1;
 }
 
-bool rp_desk_ask(int connection, rp_bytes order, rp_buffer *report, rp_error *error) {
+bool rp_admin_socket_call(int connection, rp_bytes request, rp_buffer *response, rp_error *error) {
     bool answered =
-        send_all(connection, order) && receive_all(connection, report, false) && report->size;
+        send_all(connection, request) && receive_all(connection, response, false) && response->size;
     close(connection);
     return answered || rp_fail(error, "the server stopped before it answered");
 }

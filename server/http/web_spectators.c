@@ -1,0 +1,217 @@
+// One thread sends to every spectator in rounds, which come less often as the crowd grows: a write
+// costs the same for one update or three. It never blocks. A full socket is tried again in the next
+// round, and meanwhile its spectator holds only an offset and one frame.
+#include "http/web_spectators.h"
+
+#include "http/limits.h"
+#include "http/source.h"
+#include "http/websocket.h"
+#include "sys/thread.h"
+
+#include <stdatomic.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+enum {
+    FRAGMENT_SIZE = 1 << 16,
+    FRAGMENTS_PER_ROUND = 8,
+    READS_PER_ROUND = 4096,
+    TICK_SIZE = 4,
+    SPECTATORS_PER_MILLISECOND = 80
+};
+
+static const rp_time shortest_round = 20 * RP_MILLISECOND, longest_round = 200 * RP_MILLISECOND;
+static const rp_time heartbeat_interval = 4 * RP_SECOND;
+
+typedef struct spectator {
+    rp_websocket socket;
+    rp_source source;
+    rp_address_usage *usage;
+    size_t offset;         ///< Of the next byte to send.
+    rp_feed_progress goal; ///< What the current or last message brings it to.
+    rp_time last_frame_at;
+    char id[RP_MATCH_ID_SIZE];
+} spectator;
+
+struct rp_web_spectators {
+    pthread_t thread;
+    rp_queue *arrivals; ///< Of spectator, and then this struct itself, to stop the thread.
+    rp_feed *feed;
+    rp_limiter *limiter;
+    int capacity;
+    atomic_int count;
+    _Atomic int64_t messages, shed;
+
+    // The thread's own.
+    rp_buffer list;       ///< Of spectator *.
+    int epoll;            ///< An epoll set of their sockets.
+    int64_t publications; ///< The feed's count at the last round.
+    bool unfinished;      ///< Another round is needed even if the feed has no news.
+    rp_time last_round_at;
+    rp_buffer payload;
+    rp_framer *framer;
+};
+
+/// Sends the next frame that is due, if any. A message is a tick and then all the bytes that lead
+/// up to it, in as many fragments as that takes. Returns whether another frame is due.
+static bool send_frame(rp_web_spectators *all, spectator *self, rp_time now) {
+    rp_buffer *payload = &all->payload;
+    bool continues = self->offset < self->goal.size;
+    size_t wanted =
+        continues ? (size_t)rp_min(self->goal.size - self->offset, FRAGMENT_SIZE) : FRAGMENT_SIZE;
+    if (self->goal.ended && !continues) {
+        rp_websocket_close(&self->socket, all->framer, WSLAY_CODE_NORMAL_CLOSURE);
+        return false;
+    }
+    size_t start = payload->size = continues ? 0 : TICK_SIZE;
+    if (continues) rp_source_leave_feed(&self->source, self->id);
+    rp_error error;
+    if (!rp_source_read(&self->source, self->offset, wanted, payload, &error)) {
+        rp_websocket_close(&self->socket, all->framer, WSLAY_CODE_INTERNAL_SERVER_ERROR);
+        return false;
+    }
+    if (!continues) {
+        rp_feed_progress progress = self->source.progress;
+        bool news = payload->size > start || progress.tick != self->goal.tick || progress.ended;
+        if (!news && now < self->last_frame_at + heartbeat_interval) return false;
+        self->goal = progress;
+        for (int i = 0; i < TICK_SIZE; i++) payload->data[i] = (uint8_t)(progress.tick >> 8 * i);
+        atomic_fetch_add_explicit(&all->messages, 1, memory_order_relaxed);
+    }
+    self->offset += payload->size - start;
+    self->last_frame_at = now;
+    bool whole = self->offset >= self->goal.size;
+    rp_websocket_send(&self->socket, all->framer,
+                      continues ? WSLAY_CONTINUATION_FRAME : WSLAY_BINARY_FRAME, whole,
+                      rp_buffer_bytes(payload));
+    return !whole || self->goal.ended;
+}
+
+static void update_spectator(rp_web_spectators *all, spectator *self, rp_time now) {
+    rp_websocket *socket = &self->socket;
+    rp_websocket_flush(socket);
+    bool more = true;
+    for (int i = 0; more && i < FRAGMENTS_PER_ROUND && rp_websocket_is_ready(socket); i++) {
+        more = send_frame(all, self, now);
+    }
+    all->unfinished |= more || socket->backlog.size;
+    if (socket->state != RP_WEBSOCKET_GONE && now > self->last_frame_at + RP_HTTP_TIMEOUT) {
+        socket->state = RP_WEBSOCKET_GONE;
+        all->shed++;
+    }
+}
+
+static void add_spectator(rp_web_spectators *all, spectator *self, rp_time now) {
+    rp_buffer_append(&all->list, &self, sizeof self);
+    struct epoll_event interest = {EPOLLIN, {self}};
+    if (epoll_ctl(all->epoll, EPOLL_CTL_ADD, self->socket.descriptor, &interest) != 0) {
+        self->socket.state = RP_WEBSOCKET_GONE;
+    }
+    update_spectator(all, self, now);
+}
+
+static void free_spectator(rp_web_spectators *all, spectator *self) {
+    epoll_ctl(all->epoll, EPOLL_CTL_DEL, self->socket.descriptor, NULL);
+    rp_websocket_free(&self->socket);
+    rp_source_close(&self->source);
+    rp_limiter_leave(all->limiter, self->usage);
+    free(self);
+    all->count--;
+}
+
+/// Spectators send only pings and close frames.
+static void receive_frames(rp_web_spectators *all) {
+    struct epoll_event ready[READS_PER_ROUND];
+    int count = epoll_wait(all->epoll, ready, READS_PER_ROUND, 0);
+    for (int i = 0; i < count; i++) rp_websocket_receive(&((spectator *)ready[i].data.ptr)->socket);
+    all->unfinished |= count > 0;
+}
+
+static void send_round(rp_web_spectators *all, rp_time now) {
+    int64_t publications = rp_feed_publications(all->feed);
+    if (publications == all->publications && !all->unfinished &&
+        now < all->last_round_at + RP_SECOND) {
+        return;
+    }
+    all->publications = publications;
+    all->unfinished = false;
+    all->last_round_at = now;
+
+    spectator **list = RP_ITEMS(spectator *, &all->list);
+    size_t kept = 0;
+    for (int i = 0, count = RP_LENGTH(spectator *, &all->list); i < count; i++) {
+        // Prefetch the next spectators while the kernel sends to this one.
+        if (i + 2 < count) {
+            rp_prefetch(list[i + 2], sizeof(spectator));
+            __builtin_prefetch(list[i + 1]->source.live);
+        }
+        update_spectator(all, list[i], now);
+        if (list[i]->socket.state == RP_WEBSOCKET_GONE) {
+            free_spectator(all, list[i]);
+        } else {
+            list[kept++] = list[i];
+        }
+    }
+    all->list.size = kept * sizeof *list;
+}
+
+static void *run(void *context) {
+    rp_web_spectators *all = context;
+    for (rp_time next_round = 0;;) {
+        rp_time timeout = all->list.size ? next_round - rp_now() : 3600 * RP_SECOND;
+        void *arrival = rp_queue_pop(all->arrivals, timeout);
+        if (arrival == all) return NULL;
+        rp_time now = rp_now();
+        if (arrival) add_spectator(all, arrival, now);
+        if (now < next_round) continue;
+        receive_frames(all);
+        send_round(all, now);
+        next_round = now + rp_clamp(all->count * RP_MILLISECOND / SPECTATORS_PER_MILLISECOND,
+                                    shortest_round, longest_round);
+        // Even after a slow round, leave time to take in new spectators.
+        next_round = rp_max(next_round, rp_now() + shortest_round / 4);
+    }
+}
+
+rp_web_spectators *rp_web_spectators_start(rp_feed *feed, rp_limiter *limiter, int capacity) {
+    rp_web_spectators *all = RP_NEW(rp_web_spectators);
+    all->arrivals = rp_queue_create();
+    all->epoll = epoll_create1(EPOLL_CLOEXEC);
+    all->feed = feed;
+    all->limiter = limiter;
+    all->capacity = capacity;
+    all->framer = rp_framer_create();
+    rp_buffer_extend(&all->payload, TICK_SIZE);
+    all->thread = rp_thread_start(run, all);
+    return all;
+}
+
+void rp_web_spectators_stop(rp_web_spectators *all) {
+    rp_queue_push(all->arrivals, all);
+    pthread_join(all->thread, NULL);
+    for (int i = 0; i < RP_LENGTH(spectator *, &all->list); i++) {
+        spectator *self = RP_ITEMS(spectator *, &all->list)[i];
+        if (rp_websocket_is_ready(&self->socket)) {
+            rp_websocket_close(&self->socket, all->framer, WSLAY_CODE_GOING_AWAY);
+        }
+        free_spectator(all, self);
+    }
+    close(all->epoll);
+    rp_queue_destroy(all->arrivals, NULL);
+    rp_buffer_free(&all->list);
+    rp_buffer_free(&all->payload);
+    rp_framer_destroy(all->framer);
+    free(all);
+}
+
+void rp_web_spectators_add(rp_web_spectators *all, int socket, const char *id, rp_source source,
+                           size_t offset, rp_address_usage *usage) {
+    spectator arrival = {rp_websocket_of(socket), source, usage, offset, .goal.tick = UINT32_MAX};
+    rp_copy_text(arrival.id, sizeof arrival.id, id);
+    all->count++;
+    rp_queue_push(all->arrivals, rp_duplicate(&arrival, sizeof arrival));
+}
+
+rp_web_spectator_stats rp_web_spectators_stats(rp_web_spectators *all) {
+    return (rp_web_spectator_stats){all->count, all->capacity, all->messages, all->shed};
+}

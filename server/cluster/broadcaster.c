@@ -2,6 +2,7 @@
 #include "archive/exchange.h"
 #include "cluster/duty.h"
 #include "cluster/live.h"
+#include "feed/follower.h"
 
 #include <string.h>
 
@@ -14,8 +15,7 @@ static const rp_time object_interval = 2 * RP_SECOND, quiet_interval = 500 * RP_
 typedef struct live_match {
     char id[RP_MATCH_ID_SIZE];
     rp_feed_reader *reader;
-    size_t sent;
-    uint32_t tick;
+    rp_follower follower;
     rp_time object_due;
 } live_match;
 
@@ -50,26 +50,27 @@ static void drop(broadcaster *self, live_match *match) {
 
 static void add_piece(broadcaster *self, live_match *match, rp_time now) {
     self->bytes.size = self->object.size = 0;
-    size_t max_size = self->round_size < MAX_ROUND_SIZE ? RP_NATS_CHUNK_SIZE : 0;
-    rp_feed_progress progress = rp_feed_read(match->reader, match->sent, max_size, &self->bytes);
+    size_t offset = match->follower.offset;
+    size_t limit = rp_follower_limit(&match->follower,
+                                     self->round_size < MAX_ROUND_SIZE ? RP_NATS_CHUNK_SIZE : 0);
+    rp_feed_progress progress = rp_feed_read(match->reader, offset, limit, &self->bytes);
     if (progress.ended) { // The end comes with the whole match, through the stream.
         drop(self, match);
         return;
     }
-    bool is_latest = match->sent + self->bytes.size == progress.size;
+    bool news = rp_follower_advance(&match->follower, self->bytes.size, progress);
+    bool is_latest = match->follower.offset == progress.size;
     self->unfinished |= !is_latest;
     if (is_latest && now >= match->object_due) {
         rp_exchange_live_object(self->config->archive, match->id, &self->object);
         match->object_due = now + object_interval;
     }
-    if (!self->bytes.size && !self->object.size && progress.tick == match->tick) return;
-    rp_piece piece = {"",        match->sent,   rp_buffer_bytes(&self->bytes),
+    if (!news && !self->object.size) return;
+    rp_piece piece = {"",        offset,        rp_buffer_bytes(&self->bytes),
                       is_latest, progress.tick, rp_buffer_bytes(&self->object)};
     memcpy(piece.id, match->id, sizeof piece.id);
     rp_wire wire = rp_wire_writer(&self->message);
     rp_wire_piece(&wire, &piece);
-    match->sent += self->bytes.size;
-    match->tick = progress.tick;
     self->round_size += self->bytes.size;
 }
 
@@ -94,8 +95,8 @@ static void rewind_matches(broadcaster *self, rp_bytes request) {
         rp_piece wanted = {0};
         rp_wire_piece(&wire, &wanted);
         live_match *match = rp_table_find(&self->matches, wanted.id);
-        if (!match || wanted.offset >= match->sent) continue;
-        match->sent = wanted.offset;
+        if (!match || wanted.offset >= match->follower.offset) continue;
+        match->follower = (rp_follower){wanted.offset};
         match->object_due = 0;
         self->unfinished = true;
     }

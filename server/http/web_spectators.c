@@ -3,6 +3,7 @@
 // round, and meanwhile its spectator holds only an offset and one frame.
 #include "http/web_spectators.h"
 
+#include "feed/follower.h"
 #include "http/limits.h"
 #include "http/source.h"
 #include "http/websocket.h"
@@ -27,8 +28,7 @@ typedef struct spectator {
     rp_websocket socket;
     rp_source source;
     rp_address_usage *usage;
-    size_t offset;         ///< Of the next byte to send.
-    rp_feed_progress goal; ///< What the current or last message brings it to.
+    rp_follower follower;
     rp_time last_frame_at;
     char id[RP_MATCH_ID_SIZE];
 } spectator;
@@ -52,39 +52,36 @@ struct rp_web_spectators {
     rp_framer *framer;
 };
 
-/// Sends the next frame that is due, if any. A message is a tick and then all the bytes that lead
-/// up to it, in as many fragments as that takes. Returns whether another frame is due.
+/// Sends the next frame that is due, if any. Each update is one message: its tick, and then its
+/// bytes in fragments. Returns whether another frame is due.
 static bool send_frame(rp_web_spectators *all, spectator *self, rp_time now) {
-    rp_buffer *payload = &all->payload;
-    bool continues = self->offset < self->goal.size;
-    size_t wanted =
-        continues ? (size_t)rp_min(self->goal.size - self->offset, FRAGMENT_SIZE) : FRAGMENT_SIZE;
-    if (self->goal.ended && !continues) {
+    rp_follower *follower = &self->follower;
+    if (rp_follower_is_done(follower)) {
         rp_websocket_close(&self->socket, all->framer, WSLAY_CODE_NORMAL_CLOSURE);
         return false;
     }
-    size_t start = payload->size = continues ? 0 : TICK_SIZE;
-    if (continues) rp_source_leave_feed(&self->source, self->id);
+    rp_buffer *payload = &all->payload;
+    bool first = !rp_follower_is_mid_update(follower);
+    size_t start = payload->size = first ? TICK_SIZE : 0;
+    if (!first) rp_source_leave_feed(&self->source, self->id);
     rp_error error;
-    if (!rp_source_read(&self->source, self->offset, wanted, payload, &error)) {
+    if (!rp_source_read(&self->source, follower->offset, rp_follower_limit(follower, FRAGMENT_SIZE),
+                        payload, &error)) {
         rp_websocket_close(&self->socket, all->framer, WSLAY_CODE_INTERNAL_SERVER_ERROR);
         return false;
     }
-    if (!continues) {
-        rp_feed_progress progress = self->source.progress;
-        bool news = payload->size > start || progress.tick != self->goal.tick || progress.ended;
+    bool news = rp_follower_advance(follower, payload->size - start, self->source.progress);
+    if (first) {
         if (!news && now < self->last_frame_at + heartbeat_interval) return false;
-        self->goal = progress;
-        for (int i = 0; i < TICK_SIZE; i++) payload->data[i] = (uint8_t)(progress.tick >> 8 * i);
+        for (int i = 0; i < TICK_SIZE; i++) payload->data[i] = follower->update.tick >> 8 * i;
         atomic_fetch_add_explicit(&all->messages, 1, memory_order_relaxed);
     }
-    self->offset += payload->size - start;
     self->last_frame_at = now;
-    bool whole = self->offset >= self->goal.size;
+    bool last = !rp_follower_is_mid_update(follower);
     rp_websocket_send(&self->socket, all->framer,
-                      continues ? WSLAY_CONTINUATION_FRAME : WSLAY_BINARY_FRAME, whole,
+                      first ? WSLAY_BINARY_FRAME : WSLAY_CONTINUATION_FRAME, last,
                       rp_buffer_bytes(payload));
-    return !whole || self->goal.ended;
+    return !last || follower->update.ended;
 }
 
 static void update_spectator(rp_web_spectators *all, spectator *self, rp_time now) {
@@ -206,7 +203,8 @@ void rp_web_spectators_stop(rp_web_spectators *all) {
 
 void rp_web_spectators_add(rp_web_spectators *all, int socket, const char *id, rp_source source,
                            size_t offset, rp_address_usage *usage) {
-    spectator arrival = {rp_websocket_of(socket), source, usage, offset, .goal.tick = UINT32_MAX};
+    spectator arrival = {
+        rp_websocket_of(socket), source, usage, {offset, .update.tick = UINT32_MAX}};
     rp_copy_text(arrival.id, sizeof arrival.id, id);
     all->count++;
     rp_queue_push(all->arrivals, rp_duplicate(&arrival, sizeof arrival));

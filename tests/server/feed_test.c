@@ -1,4 +1,4 @@
-#include "feed/feed.h"
+#include "feed/follower.h"
 #include "support/testing.h"
 
 static rp_bytes text(const char *characters, size_t size) {
@@ -40,10 +40,29 @@ static void spectators_are_counted_and_downloads_are_not(void **state) {
     rp_feed_destroy(feed);
 }
 
+static void a_follower_finishes_one_update_before_it_begins_the_next(void **state) {
+    (void)state;
+    const rp_feed_progress early = {10, 1}, later = {12, 2}, quiet = {12, 3}, end = {12, 3, true};
+    rp_follower follower = {2};
+    assert_true(rp_follower_advance(&follower, rp_follower_limit(&follower, 6), early));
+    assert_true(rp_follower_is_mid_update(&follower));
+    assert_int_equal(rp_follower_limit(&follower, 6), 2);
+    assert_true(rp_follower_advance(&follower, 2, later));
+    assert_true(!rp_follower_is_mid_update(&follower) && follower.update.tick == early.tick);
+
+    assert_true(rp_follower_advance(&follower, 2, later));
+    assert_false(rp_follower_advance(&follower, 0, later));
+    assert_true(rp_follower_advance(&follower, 0, quiet));
+    assert_false(rp_follower_is_done(&follower));
+    assert_true(rp_follower_advance(&follower, 0, end));
+    assert_true(rp_follower_is_done(&follower));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reader_gets_any_part_and_keeps_the_match_past_its_end),
         cmocka_unit_test(spectators_are_counted_and_downloads_are_not),
+        cmocka_unit_test(a_follower_finishes_one_update_before_it_begins_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 // and in a cluster its link to the other nodes.
 #include "serve.h"
 
-#include "admin/socket.h"
+#include "admin/admin.h"
 #include "cluster/cluster.h"
 #include "format/number.h"
 #include "http/http.h"

@@ -1,6 +1,6 @@
 #include "admin/commands.h"
 
-#include "admin/socket.h"
+#include "admin/admin.h"
 #include "archive/audit.h"
 #include "core/replay.h"
 #include "format/name.h"

@@ -1,4 +1,4 @@
-#include "admin/request.h"
+#include "admin/admin.h"
 
 #include "archive/change.h"
 #include "format/number.h"

@@ -1,4 +1,4 @@
-#include "admin/socket.h"
+#include "admin/admin.h"
 
 #include "archive/change.h"
 #include "core/replay.h"

@@ -2,6 +2,7 @@
 
 #include "feed/table.h"
 
+#include <assert.h>
 #include <pthread.h>
 
 typedef struct live_log {
@@ -20,7 +21,7 @@ struct rp_feed {
 
 struct rp_feed_reader {
     rp_feed *feed;
-    live_log *live_log;
+    live_log *log;
     bool counted;
 };
 
@@ -30,14 +31,14 @@ rp_feed *rp_feed_create(void) {
     return feed;
 }
 
-static void free_stream(live_log *match) {
+static void free_log(live_log *match) {
     rp_buffer_free(&match->bytes);
     free(match);
 }
 
 void rp_feed_destroy(rp_feed *feed) {
     if (!feed) return;
-    for (int i = 0; i < feed->logs.count; i++) free_stream(rp_table_at(&feed->logs, i));
+    for (int i = 0; i < feed->logs.count; i++) free_log(rp_table_at(&feed->logs, i));
     rp_table_free(&feed->logs);
     pthread_mutex_destroy(&feed->lock);
     free(feed);
@@ -56,17 +57,18 @@ void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick
     match->ended = ended;
     feed->publications++;
     if (ended) rp_table_remove(&feed->logs, id);
-    if (ended && !match->readers) free_stream(match);
+    if (ended && !match->readers) free_log(match);
     pthread_mutex_unlock(&feed->lock);
 }
 
 void rp_feed_withdraw(rp_feed *feed, const char *id) {
     pthread_mutex_lock(&feed->lock);
     live_log *match = rp_table_find(&feed->logs, id);
+    assert(match);
     match->withdrawn = true;
     feed->publications++;
     rp_table_remove(&feed->logs, id);
-    if (!match->readers) free_stream(match);
+    if (!match->readers) free_log(match);
     pthread_mutex_unlock(&feed->lock);
 }
 
@@ -107,10 +109,10 @@ rp_feed_reader *rp_feed_open_uncounted(rp_feed *feed, const char *id) {
 
 void rp_feed_close(rp_feed_reader *reader) {
     if (!reader) return;
-    live_log *match = reader->live_log;
+    live_log *match = reader->log;
     pthread_mutex_lock(&reader->feed->lock);
     match->spectators -= reader->counted;
-    if (--match->readers == 0 && (match->ended || match->withdrawn)) free_stream(match);
+    if (--match->readers == 0 && (match->ended || match->withdrawn)) free_log(match);
     pthread_mutex_unlock(&reader->feed->lock);
     free(reader);
 }
@@ -125,7 +127,7 @@ int rp_feed_spectators(rp_feed *feed, const char *id) {
 
 rp_feed_progress rp_feed_read(rp_feed_reader *reader, size_t offset, size_t max_size,
                               rp_buffer *bytes) {
-    const live_log *match = reader->live_log;
+    const live_log *match = reader->log;
     pthread_mutex_lock(&reader->feed->lock);
     rp_bytes part = rp_bytes_up_to(rp_bytes_from(rp_buffer_bytes(&match->bytes), offset), max_size);
     rp_buffer_append(bytes, part.data, part.size);

@@ -114,13 +114,9 @@ void rp_get_metrics(rp_http_request *request) {
         return;
     }
     rp_http *http = request->http;
-    rp_web_spectator_stats stats = rp_web_spectators_stats(http->spectators);
     rp_buffer text = {0};
     http->config.print_metrics(http->config.context, &text);
-    rp_print_metric(&text, "web_spectators", "Open WebSockets.", stats.spectators);
-    rp_print_metric(&text, "web_messages_total", "Messages sent to them.", stats.messages);
-    rp_print_metric(&text, "web_spectators_shed_total", "Those cut off for not reading.",
-                    stats.shed);
+    rp_web_spectators_print_metrics(http->spectators, &text);
     pthread_mutex_lock(&http->connections_lock);
     int connections = RP_LENGTH(rp_http_request *, &http->connections);
     pthread_mutex_unlock(&http->connections_lock);

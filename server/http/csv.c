@@ -108,26 +108,19 @@ static json_t *stats_of(const rp_catalog *catalog, const char *game) {
     return stats;
 }
 
-static void send_csv(rp_http_request *request, uint64_t size) {
+void rp_get_csv(rp_http_request *request) {
     rp_parameters parameters = rp_http_parameters(request);
     csv_export self = {request->http->config.archive, rp_parameters_query(&parameters)};
     if (!rp_http_check_parameters(request, &parameters)) return;
     self.query.limit = RP_MAX_PAGE_SIZE;
     self.query.after = (rp_sort_key){0};
     self.stats = stats_of(rp_archive_catalog(self.archive), self.query.game);
+    // libmicrohttpd would follow the head of a response of unknown size with a stray chunk.
+    uint64_t size = strcmp(request->route->method, "HEAD") == 0 ? 0 : MHD_SIZE_UNKNOWN;
     rp_response *response =
         rp_response_streamed(request, size, produce, release, rp_duplicate(&self, sizeof self));
     MHD_add_response_header(response, "Content-Disposition",
                             "attachment; filename=\"matches.csv\"");
     rp_respond(request, MHD_HTTP_OK,
                rp_add_content_headers(response, "text/csv; charset=utf-8", RP_NEVER_CACHE));
-}
-
-void rp_get_csv(rp_http_request *request) {
-    send_csv(request, MHD_SIZE_UNKNOWN);
-}
-
-/// libmicrohttpd would follow the head of a response of unknown size with a stray chunk.
-void rp_head_csv(rp_http_request *request) {
-    send_csv(request, 0);
 }

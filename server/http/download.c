@@ -1,5 +1,4 @@
 // GET /matches/ID.rpl
-#include "http/cache.h"
 #include "http/routes.h"
 #include "http/source.h"
 

@@ -2,7 +2,6 @@
 #include "core/hash.h"
 #include "description.h"
 #include "format/name.h"
-#include "http/cache.h"
 #include "http/routes.h"
 #include "pages/pages.h"
 
@@ -102,16 +101,9 @@ static void send_page(rp_http_request *request, const char *name, bool found) {
     send_asset(request, found ? MHD_HTTP_OK : MHD_HTTP_NOT_FOUND, rp_pages, name);
 }
 
-void rp_get_matches_page(rp_http_request *request) {
-    send_page(request, "matches.html", true);
-}
-
-void rp_get_live_page(rp_http_request *request) {
-    send_page(request, "live.html", true);
-}
-
-void rp_get_leaderboards_page(rp_http_request *request) {
-    send_page(request, "leaderboards.html", true);
+/// The route that takes any path has the page for a 404.
+void rp_get_page(rp_http_request *request) {
+    send_page(request, request->route->argument, strcmp(request->route->path, "*") != 0);
 }
 
 void rp_get_match_page(rp_http_request *request) {
@@ -129,10 +121,6 @@ void rp_get_play_page(rp_http_request *request) {
     send_page(request, listing ? "games.html" : "play.html",
               listing || (game && rp_catalog_find(catalog, game, 0)));
     free(game);
-}
-
-void rp_get_missing_page(rp_http_request *request) {
-    send_page(request, "missing.html", false);
 }
 
 void rp_get_static_file(rp_http_request *request) {

@@ -1,6 +1,4 @@
-#include "http/cache.h"
 #include "http/routes.h"
-#include "http/upload.h"
 #include "http/web_spectators.h"
 
 #include <errno.h>
@@ -92,7 +90,7 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     http->hangups = epoll_create1(EPOLL_CLOEXEC);
     http->limiter = rp_limiter_create(config->max_per_address);
     http->cache = rp_cache_create();
-    http->uploader = rp_uploader_start(config);
+    http->uploader = rp_uploader_start();
     http->spectators = rp_web_spectators_start(
         config->feed, http->limiter, (int)rp_min(RP_MAX_WEB_SPECTATORS, descriptors - connections));
 

@@ -4,9 +4,9 @@
 #include "format/number.h"
 #include "http/response.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/epoll.h>
 
 /// Connections past an address's limit that stay open briefly, to get a 429. Any more are cut.
@@ -56,6 +56,7 @@ static void close_connection(rp_http_request *request) {
     pthread_mutex_lock(&http->connections_lock);
     epoll_ctl(http->hangups, EPOLL_CTL_DEL, request->socket, NULL);
     rp_http_request **connections = RP_ITEMS(rp_http_request *, &http->connections);
+    assert(connections[request->index] == request);
     http->connections.size -= sizeof request;
     connections[request->index] = connections[RP_LENGTH(rp_http_request *, &http->connections)];
     connections[request->index]->index = request->index;

@@ -1,11 +1,14 @@
 #include "http/response.h"
 
+#include "feed/table.h"
 #include "sys/logger.h"
 
+#include <assert.h>
+#include <sodium.h>
 #include <stdarg.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 1 << 15 };
+enum { BLOCK_SIZE = 1 << 15, ENTRY_OVERHEAD = 1024 };
 
 rp_response *rp_response_of(rp_buffer *body) {
     rp_response *response =
@@ -119,6 +122,13 @@ void rp_add_header(rp_response *response, const char *name, const char *format, 
     MHD_add_response_header(response, name, value);
 }
 
+/// Takes over `value`.
+static rp_buffer json_body(json_t *value) {
+    char *text = rp_json_text(value);
+    json_decref(value);
+    return (rp_buffer){(uint8_t *)text, strlen(text), strlen(text)};
+}
+
 rp_response *rp_error_response(const char *message) {
     // It may quote a request, or have been cut in the middle of a character.
     json_t *text = json_string(message);
@@ -128,8 +138,7 @@ rp_response *rp_error_response(const char *message) {
         for (char *next = plain.message; *next; next++) *next = *next & 0x80 ? '?' : *next;
         text = json_string(plain.message);
     }
-    rp_buffer body = {0};
-    rp_print_json(&body, json_pack("{so}", "error", text));
+    rp_buffer body = json_body(json_pack("{so}", "error", text));
     return rp_add_content_headers(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
 }
 
@@ -137,6 +146,7 @@ void rp_respond_shared(rp_http_request *request, unsigned status, rp_response *r
     const char *held = status == MHD_HTTP_OK ? rp_http_header(request, "If-None-Match") : NULL;
     const char *tag = held ? MHD_get_response_header(response, "ETag") : NULL;
     if (tag && (strstr(held, tag) || strcmp(held, "*") == 0)) status = MHD_HTTP_NOT_MODIFIED;
+    assert(!request->failed);
     request->failed = MHD_queue_response(request->connection, status, response) != MHD_YES;
 }
 
@@ -153,16 +163,8 @@ void rp_respond_text(rp_http_request *request, const char *type, rp_buffer *body
     rp_respond(request, MHD_HTTP_OK, rp_add_content_headers(response, type, RP_NEVER_CACHE));
 }
 
-void rp_print_json(rp_buffer *text, json_t *value) {
-    char *printed = rp_json_text(value);
-    rp_buffer_append(text, printed, strlen(printed));
-    free(printed);
-    json_decref(value);
-}
-
 void rp_respond_json(rp_http_request *request, json_t *value) {
-    rp_buffer body = {0};
-    rp_print_json(&body, value);
+    rp_buffer body = json_body(value);
     rp_respond_text(request, RP_JSON, &body);
 }
 
@@ -187,4 +189,73 @@ bool rp_http_found(rp_http_request *request, rp_lookup lookup, const rp_error *e
                          error->message);
     }
     return lookup == RP_FOUND;
+}
+
+// The cache.
+
+typedef struct entry {
+    char key[96];
+    int64_t stamp;
+    rp_response *response;
+    size_t size;
+} entry;
+
+struct rp_cache {
+    pthread_mutex_t lock;
+    rp_table entries;
+    size_t size;
+};
+
+rp_cache *rp_cache_create(void) {
+    rp_cache *cache = RP_NEW(rp_cache);
+    pthread_mutex_init(&cache->lock, NULL);
+    return cache;
+}
+
+static void evict(rp_cache *cache, entry *kept) {
+    cache->size -= kept->size + ENTRY_OVERHEAD;
+    rp_table_remove(&cache->entries, kept->key);
+    MHD_destroy_response(kept->response);
+    free(kept);
+}
+
+void rp_cache_destroy(rp_cache *cache) {
+    while (cache->entries.count)
+        evict(cache, rp_table_at(&cache->entries, cache->entries.count - 1));
+    rp_table_free(&cache->entries);
+    pthread_mutex_destroy(&cache->lock);
+    free(cache);
+}
+
+bool rp_cache_send(rp_http_request *request, unsigned status, const char *key, int64_t stamp) {
+    rp_cache *cache = request->http->cache;
+    pthread_mutex_lock(&cache->lock);
+    const entry *kept = rp_table_find(&cache->entries, key);
+    bool fresh = kept && kept->stamp == stamp;
+    if (fresh) {
+        rp_http_extend_deadline(request, kept->size);
+        rp_respond_shared(request, status, kept->response);
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return fresh;
+}
+
+void rp_cache_send_and_keep(rp_http_request *request, unsigned status, const char *key,
+                            int64_t stamp, rp_response *response, size_t size) {
+    rp_http_extend_deadline(request, size);
+    rp_respond_shared(request, status, response);
+    entry fresh = {.stamp = stamp, .response = response, .size = size};
+    rp_copy_text(fresh.key, sizeof fresh.key, key);
+
+    rp_cache *cache = request->http->cache;
+    pthread_mutex_lock(&cache->lock);
+    entry *earlier = rp_table_find(&cache->entries, fresh.key);
+    if (earlier) evict(cache, earlier);
+    cache->size += size + ENTRY_OVERHEAD;
+    // Evicting at random costs a hit nothing, and what is popular is soon back.
+    while (cache->size > RP_MAX_CACHE_SIZE && cache->entries.count) {
+        evict(cache, rp_table_at(&cache->entries, (int)randombytes_uniform(cache->entries.count)));
+    }
+    rp_table_add(&cache->entries, rp_duplicate(&fresh, sizeof fresh));
+    pthread_mutex_unlock(&cache->lock);
 }

@@ -39,10 +39,22 @@ void rp_respond_shared(rp_http_request *request, unsigned status, rp_response *r
 void rp_respond(rp_http_request *request, unsigned status, rp_response *response);
 void rp_respond_text(rp_http_request *request, const char *type, rp_buffer *body);
 void rp_respond_json(rp_http_request *request, json_t *value);
-void rp_print_json(rp_buffer *text, json_t *value);
 
 __attribute__((format(printf, 3, 4))) void
 rp_respond_error(rp_http_request *request, unsigned status, const char *format, ...);
 
 /// Unless it was found, answers with the error and returns false.
 bool rp_http_found(rp_http_request *request, rp_lookup lookup, const rp_error *error);
+
+/// Whole responses that are ready to send again, within a budget of memory. Safe from any thread.
+typedef struct rp_cache rp_cache;
+
+rp_cache *rp_cache_create(void);
+void rp_cache_destroy(rp_cache *cache);
+
+/// Sends the response that was kept under `key` with the same `stamp`, if there is one.
+bool rp_cache_send(rp_http_request *request, unsigned status, const char *key, int64_t stamp);
+
+/// Sends a response, whose body has `size` bytes, and takes it over.
+void rp_cache_send_and_keep(rp_http_request *request, unsigned status, const char *key,
+                            int64_t stamp, rp_response *response, size_t size);

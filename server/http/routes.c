@@ -6,18 +6,10 @@ static void no_such_call(rp_http_request *request) {
     rp_respond_error(request, MHD_HTTP_NOT_FOUND, "there is no such call; see /api/openapi.json");
 }
 
-static void refuse_method(rp_http_request *request, const char *allowed) {
+static void refuse_method(rp_http_request *request) {
     rp_response *response = rp_error_response("this method is not allowed here");
-    MHD_add_response_header(response, "Allow", allowed);
+    MHD_add_response_header(response, "Allow", request->route->argument);
     rp_respond(request, MHD_HTTP_METHOD_NOT_ALLOWED, response);
-}
-
-static void allow_reading(rp_http_request *request) {
-    refuse_method(request, "GET, HEAD");
-}
-
-static void allow_posting(rp_http_request *request) {
-    refuse_method(request, "GET, HEAD, POST");
 }
 
 /// The first that fits is taken. GET stands for HEAD too, and NULL for any method.
@@ -25,8 +17,8 @@ static const rp_route routes[] = {
     {"GET", "/matches/*.rpl", rp_get_replay, 1},
     {"GET", "/api/matches", rp_get_matches, 1},
     {"POST", "/api/matches", rp_post_replay, RP_COSTLY_REQUEST},
-    {NULL, "/api/matches", allow_posting, 1},
-    {"HEAD", "/api/matches.csv", rp_head_csv, 1},
+    {NULL, "/api/matches", refuse_method, 1, "GET, HEAD, POST"},
+    {"HEAD", "/api/matches.csv", rp_get_csv, 1},
     {"GET", "/api/matches.csv", rp_get_csv, RP_COSTLY_REQUEST},
     {"GET", "/api/matches/*/live", rp_get_live_stream, 1},
     {"GET", "/api/matches/*", rp_get_match, 1},
@@ -38,15 +30,15 @@ static const rp_route routes[] = {
     {"GET", "/metrics", rp_get_metrics, 1},
     {"GET", "/static/*", rp_get_static_file, 1},
     {"GET", "/builds/*.wasm", rp_get_build, 1},
-    {"GET", "/", rp_get_matches_page, 1},
-    {"GET", "/players/*", rp_get_matches_page, 1},
-    {"GET", "/live", rp_get_live_page, 1},
-    {"GET", "/leaderboards", rp_get_leaderboards_page, 1},
+    {"GET", "/", rp_get_page, 1, "matches.html"},
+    {"GET", "/players/*", rp_get_page, 1, "matches.html"},
+    {"GET", "/live", rp_get_page, 1, "live.html"},
+    {"GET", "/leaderboards", rp_get_page, 1, "leaderboards.html"},
     {"GET", "/matches/*", rp_get_match_page, 1},
     {"GET", "/play", rp_get_play_page, 1},
     {"GET", "/play/*", rp_get_play_page, 1},
-    {"GET", "*", rp_get_missing_page, 1},
-    {NULL, "*", allow_reading, 1},
+    {"GET", "*", rp_get_page, 1, "missing.html"},
+    {NULL, "*", refuse_method, 1, "GET, HEAD"},
 };
 
 static bool fits_method(const rp_route *route, const char *method) {

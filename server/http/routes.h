@@ -10,7 +10,8 @@ typedef struct rp_route {
     const char *method;
     const char *path; ///< May have a `*` for the name of something.
     rp_handler *handler;
-    int cost; ///< Against the rate limit.
+    int cost;             ///< Against the rate limit.
+    const char *argument; ///< For a handler that several routes share.
 } rp_route;
 
 /// Finds the request's route, and sets the request's name. Some route takes every request.
@@ -22,12 +23,30 @@ rp_parameters rp_http_parameters(const rp_http_request *request);
 bool rp_http_check_parameters(rp_http_request *request, rp_parameters *parameters);
 
 // files.c
-rp_handler rp_get_matches_page, rp_get_live_page, rp_get_leaderboards_page, rp_get_match_page,
-    rp_get_play_page, rp_get_missing_page, rp_get_static_file, rp_get_build, rp_get_api_description;
+rp_handler rp_get_page, rp_get_match_page, rp_get_play_page, rp_get_static_file, rp_get_build,
+    rp_get_api_description;
 
 // api.c
 rp_handler rp_get_matches, rp_get_match, rp_get_leaderboard, rp_get_games, rp_get_health,
     rp_get_metrics;
 
-// A file each.
-rp_handler rp_get_csv, rp_head_csv, rp_get_replay, rp_get_live_stream, rp_post_replay;
+// csv.c, download.c and web_spectators.c
+rp_handler rp_get_csv, rp_get_replay, rp_get_live_stream;
+
+// upload.c
+rp_handler rp_post_replay;
+typedef struct rp_uploader rp_uploader;
+
+rp_uploader *rp_uploader_start(void);
+
+/// Turns away the uploads that are waiting, and any that come later. Call it before libmicrohttpd
+/// stops, which takes no suspended connection.
+void rp_uploader_stop(rp_uploader *uploader);
+void rp_uploader_destroy(rp_uploader *uploader);
+
+/// Readies the request for a body, or refuses it by its declared size.
+void rp_upload_begin(rp_http_request *request);
+void rp_upload_take(rp_http_request *request, rp_bytes more);
+
+/// Safe on a request that has no upload.
+void rp_upload_free(rp_http_request *request);

@@ -1,5 +1,4 @@
-#include "http/upload.h"
-
+// POST /api/matches. A thread has each file re-run in turn, while its connection is suspended.
 #include "archive/change.h"
 #include "http/routes.h"
 #include "sys/thread.h"
@@ -13,7 +12,6 @@ typedef struct rp_upload {
 } rp_upload;
 
 struct rp_uploader {
-    rp_http_config config;
     pthread_t thread;
     rp_queue *queue;
     pthread_mutex_t lock; ///< Held to queue an upload, so that none gets in behind the stop.
@@ -29,16 +27,16 @@ static void *run(void *context) {
         if (item == self) return NULL;
         if (!item) continue;
         rp_upload *upload = item;
+        const rp_http_config *config = &upload->request->http->config;
         upload->intake =
             (rp_intake){rp_buffer_bytes(&upload->body), .max_hours = RP_MAX_UPLOAD_HOURS};
         // Each has a process to itself, so that no file can tamper with the next one's results.
-        rp_rerunner rerunner = {self->config.library,
-                                rp_now() + RP_MAX_UPLOAD_RERUN_SECONDS * RP_SECOND,
+        rp_rerunner rerunner = {config->library, rp_now() + RP_MAX_UPLOAD_RERUN_SECONDS * RP_SECOND,
                                 &self->stopping};
         if (self->stopping) {
             upload->refusal = MHD_HTTP_SERVICE_UNAVAILABLE;
         } else {
-            rp_archive_take_in(self->config.archive, &upload->intake, 1, &rerunner);
+            rp_archive_take_in(config->archive, &upload->intake, 1, &rerunner);
         }
         self->waiting--;
         upload->request->deadline = rp_now() + RP_HTTP_TIMEOUT;
@@ -46,9 +44,8 @@ static void *run(void *context) {
     }
 }
 
-rp_uploader *rp_uploader_start(const rp_http_config *config) {
+rp_uploader *rp_uploader_start(void) {
     rp_uploader *self = RP_NEW(rp_uploader);
-    self->config = *config;
     self->queue = rp_queue_create();
     pthread_mutex_init(&self->lock, NULL);
     self->thread = rp_thread_start(run, self);

@@ -2,6 +2,7 @@
 
 #include "http/limits.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -73,6 +74,7 @@ static size_t write_some(rp_websocket *socket, rp_bytes bytes) {
 
 void rp_websocket_send(rp_websocket *socket, rp_framer *framer, uint8_t opcode, bool last,
                        rp_bytes payload) {
+    assert(!socket->backlog.size);
     framer->frame.size = 0;
     wslay_frame_send(framer->context, &(struct wslay_frame_iocb){.fin = last,
                                                                  .opcode = opcode,

@@ -115,8 +115,11 @@ static bool is_idle(void) {
     pthread_mutex_lock(&server.http->connections_lock);
     bool connected = server.http->connections.size;
     pthread_mutex_unlock(&server.http->connections_lock);
-    return !connected && !rp_web_spectators_stats(server.http->spectators).spectators &&
-           !rp_feed_spectators(server.config.feed, LIVE_ID);
+    rp_buffer metrics = {0};
+    rp_web_spectators_print_metrics(server.http->spectators, &metrics);
+    bool watched = !strstr((char *)metrics.data, "\nreprise_web_spectators 0\n");
+    rp_buffer_free(&metrics);
+    return !connected && !watched && !rp_feed_spectators(server.config.feed, LIVE_ID);
 }
 
 /// Accepted means that it got a response that is no error of the server's.

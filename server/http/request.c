@@ -1,4 +1,3 @@
-#define _GNU_SOURCE // For FNM_CASEFOLD.
 #include "http/request.h"
 
 #include "format/number.h"

@@ -1,5 +1,9 @@
 #include "net/enet_batch.h"
 
+#include "net/network.h"
+
+#include <assert.h>
+
 /// In a batch, each of these is followed by its packet.
 typedef struct __attribute__((packed)) entry {
     ENetAddress address;
@@ -8,12 +12,16 @@ typedef struct __attribute__((packed)) entry {
     ENetProtocolSendUnsequenced command;
 } entry;
 
+static_assert(sizeof(entry) - sizeof(ENetAddress) + RP_MAX_UNRELIABLE_SIZE == RP_MAX_UDP_PAYLOAD,
+              "the largest packet fills a datagram");
+
 rp_enet_route rp_enet_route_to(const ENetPeer *peer) {
     int session = peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
     return (rp_enet_route){peer->address, (uint16_t)(peer->outgoingPeerID | session)};
 }
 
 void rp_enet_batch_add(rp_buffer *batch, rp_enet_route *route, uint8_t channel, rp_bytes packet) {
+    assert(packet.size <= RP_MAX_UNRELIABLE_SIZE);
     route->group++;
     entry next = {
         route->address,

@@ -2,6 +2,7 @@
 
 #include "net/enet_batch.h"
 #include "net/enet_filter.h"
+#include "net/udp.h"
 
 #include <assert.h>
 
@@ -11,6 +12,7 @@ enum {
     CLIENT_WAITING_DATA = 64 * RP_MAX_PACKET_SIZE,
     DATAGRAMS_PER_PASS = 256, ///< ENet's own limit.
     MAX_PASSES = 32,          ///< So that a flood cannot keep the caller from its tick.
+    MAX_FAILED_PASSES = 512,  ///< A pass ends at any datagram that cannot be sent.
     CLIENT_RESEND_MS = 100,
 };
 
@@ -19,22 +21,34 @@ static bool create_host(rp_enet_endpoint *self, size_t slot_count, size_t waitin
     self->host = enet_host_create(NULL, slot_count, RP_CHANNEL_COUNT, 0, 0);
     if (!self->host) return false;
     self->slot_count = slot_count;
+    self->host->mtu = RP_MAX_UDP_PAYLOAD;
+    // ENet stops reading at an empty datagram, and at one that is too large for it.
+    rp_udp_accept_up_to(self->host->socket, ENET_PROTOCOL_MAXIMUM_MTU);
     self->host->maximumPacketSize = RP_MAX_PACKET_SIZE;
     self->host->maximumWaitingData = waiting_data;
     return true;
 }
 
-bool rp_enet_endpoint_open(rp_enet_endpoint *self, int max_per_address) {
+bool rp_enet_endpoint_listen(rp_enet_endpoint *self, ENetAddress *address, bool shared,
+                             int max_per_address) {
     if (!create_host(self, RP_MAX_LINKS, SERVER_WAITING_DATA)) return false;
     enet_socket_set_option(self->host->socket, ENET_SOCKOPT_RCVBUF, SERVER_SOCKET_BUFFER);
     enet_socket_set_option(self->host->socket, ENET_SOCKOPT_SNDBUF, SERVER_SOCKET_BUFFER);
     if (max_per_address) self->host->duplicatePeers = (size_t)max_per_address;
     self->host->intercept = rp_enet_filter;
+    if (shared) rp_udp_share_port(self->host->socket);
+    if (enet_socket_bind(self->host->socket, address) < 0) {
+        rp_enet_endpoint_close(self);
+        return false;
+    }
+    enet_socket_get_address(self->host->socket, address);
+    self->host->address = *address;
     return true;
 }
 
 ENetPeer *rp_enet_endpoint_dial(rp_enet_endpoint *self, const ENetAddress *server) {
     if (!create_host(self, 1, CLIENT_WAITING_DATA)) return NULL;
+    self->host->peers->mtu = RP_MAX_UDP_PAYLOAD;
     ENetPeer *peer = enet_host_connect(self->host, server, RP_CHANNEL_COUNT, 0);
     if (!peer) abort();
     peer->roundTripTime = CLIENT_RESEND_MS; // Until ENet has measured it.
@@ -77,11 +91,15 @@ void rp_enet_endpoint_read(rp_enet_endpoint *self) {
     if (!host) return;
     const bool is_client = self->slot_count == 1;
     if (is_client) limit_backoff(host->peers);
-    for (int pass = 0; pass < MAX_PASSES; pass++) {
+    rp_enet_filter_renew();
+    for (int full = 0, failed = 0; full < MAX_PASSES && failed < MAX_FAILED_PASSES;) {
         show_enough_slots(self);
         enet_uint32 before = host->totalReceivedPackets;
-        bool failed = enet_host_service(host, NULL, 0) < 0;
-        if (!failed && host->totalReceivedPackets - before < DATAGRAMS_PER_PASS) break;
+        const bool sent_all = enet_host_service(host, NULL, 0) >= 0;
+        const bool read_all = host->totalReceivedPackets - before < DATAGRAMS_PER_PASS;
+        if (sent_all && read_all) break;
+        full += !read_all;
+        failed += !sent_all;
     }
 }
 

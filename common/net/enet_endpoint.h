@@ -12,8 +12,10 @@ typedef struct rp_enet_endpoint {
     bool unflushed;  ///< ENet has something queued.
 } rp_enet_endpoint;
 
-/// For a server. The socket is not yet bound. `max_per_address` is as for rp_enet_listen().
-bool rp_enet_endpoint_open(rp_enet_endpoint *self, int max_per_address);
+/// For a server: binds `*address`, and sets its port if that was 0. A `shared` port is one that
+/// this program has already bound on all addresses. Failure leaves it closed, and sets errno.
+bool rp_enet_endpoint_listen(rp_enet_endpoint *self, ENetAddress *address, bool shared,
+                             int max_per_address);
 /// For a client: begins to connect from a new port. Gives the only peer, or NULL with no socket.
 ENetPeer *rp_enet_endpoint_dial(rp_enet_endpoint *self, const ENetAddress *server);
 /// Tells its peers. Harmless if it is closed.

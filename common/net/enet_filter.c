@@ -1,7 +1,25 @@
 #include "net/enet_filter.h"
 
+#include "net/network.h"
+
 #include <enet/time.h>
-#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    PASS = 0,
+    DROP = 1,
+    CONNECTS_PER_READ = 256, ///< Each costs a walk over the slots.
+    MAX_AHEAD = 512,         ///< Reliable commands that may wait for an earlier one.
+    MAX_FRAGMENTS = 64,      ///< RP_MAX_PACKET_SIZE at ENet's smallest MTU.
+    NEVER_MS = 30000,
+};
+
+/// ENet gives its `intercept` no context.
+static _Thread_local int connects_left;
+
+void rp_enet_filter_renew(void) {
+    connects_left = CONNECTS_PER_READ;
+}
 
 void rp_enet_resend_within(ENetPeer *peer, enet_uint32 milliseconds) {
     ENetList *sent = &peer->sentReliableCommands;
@@ -23,14 +41,92 @@ static bool answer_again(const ENetHost *host, ENetPeer *peer) {
     return again;
 }
 
+/// Sees that ENet has a free slot, if need be that of the half-open peer longest unheard. So a
+/// connect has as long to finish as a flood takes to go through all the slots that are not in use.
+static int admit_connect(ENetHost *host, ENetProtocolConnect *connect) {
+    if (!connects_left || !host->receivedAddress.port) return DROP;
+    connects_left--;
+    ENetPeer *slot = NULL, *oldest = NULL;
+    for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {
+        if (!slot && peer->state == ENET_PEER_STATE_DISCONNECTED) slot = peer;
+        if (peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) continue;
+        if (peer->connectID == connect->connectID && answer_again(host, peer)) return DROP;
+        if (!oldest || ENET_TIME_LESS(peer->lastSendTime, oldest->lastSendTime)) oldest = peer;
+    }
+    if (!slot && !oldest) return DROP;
+    if (!slot) enet_peer_reset(slot = oldest);
+    slot->lastSendTime = host->serviceTime;
+    // The address may be forged, so it is answered only when it speaks. Its reply sets the true
+    // time.
+    slot->roundTripTime = NEVER_MS;
+    // ENet 1.3.17 takes the client's word for it.
+    if (ntohl(connect->mtu) > host->mtu) connect->mtu = htonl(host->mtu);
+    return PASS;
+}
+
+static bool is_within(const ENetPeer *peer, uint8_t channel, uint16_t wire_number, int ahead) {
+    if (channel >= peer->channelCount) return false;
+    const uint16_t delivered = peer->channels[channel].incomingReliableSequenceNumber;
+    return (int16_t)(ntohs(wire_number) - delivered) <= ahead;
+}
+
+/// The size of the data that follows a command, or -1 to refuse it. ENet bounds the bytes that
+/// wait to be put in order, but not what it allocates to keep track of them.
+static int check_command(const ENetPeer *peer, const ENetProtocol *command) {
+    const uint8_t channel = command->header.channelID;
+    const uint16_t number = command->header.reliableSequenceNumber;
+    switch (command->header.command & ENET_PROTOCOL_COMMAND_MASK) {
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED: return ntohs(command->sendUnsequenced.dataLength);
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
+        return is_within(peer, channel, number, 0) ? ntohs(command->sendUnreliable.dataLength) : -1;
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+        return is_within(peer, channel, number, MAX_AHEAD) ? ntohs(command->sendReliable.dataLength)
+                                                           : -1;
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
+        if (ntohl(command->sendFragment.fragmentCount) > MAX_FRAGMENTS ||
+            !is_within(peer, channel, command->sendFragment.startSequenceNumber, MAX_AHEAD)) {
+            return -1;
+        }
+        return ntohs(command->sendFragment.dataLength);
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT: return -1;
+    default: return 0;
+    }
+}
+
+/// Where the first command that is refused begins. If it is reliable, it will be sent again.
+static size_t end_of_accepted(const ENetHost *host, const ENetPeer *peer, size_t at) {
+    const size_t end = host->receivedDataLength;
+    for (int count = 0; at < end && count < ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS; count++) {
+        const ENetProtocol *command = (const ENetProtocol *)(host->receivedData + at);
+        const uint8_t kind = host->receivedData[at] & ENET_PROTOCOL_COMMAND_MASK;
+        if (!kind || kind >= ENET_PROTOCOL_COMMAND_COUNT) break;
+        const size_t size = enet_protocol_command_size(kind);
+        const int data_size = size <= end - at ? check_command(peer, command) : -1;
+        if (data_size < 0 || size + (size_t)data_size > end - at) break;
+        at += size + (size_t)data_size;
+    }
+    return at;
+}
+
 int ENET_CALLBACK rp_enet_filter(ENetHost *host, ENetEvent *event) {
     (void)event;
-    if (host->receivedDataLength < sizeof(ENetProtocolHeader)) return 1;
-    size_t slot =
-        (host->receivedData[0] << 8 | host->receivedData[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    if (slot < host->peerCount) answer_again(host, &host->peers[slot]);
-    for (size_t i = 0; slot == ENET_PROTOCOL_MAXIMUM_PEER_ID && i < host->peerCount; i++) {
-        if (answer_again(host, &host->peers[i])) break;
+    if (host->receivedDataLength < sizeof(ENetProtocolHeader)) return DROP;
+    const int header = host->receivedData[0] << 8 | host->receivedData[1];
+    const size_t start = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME
+                             ? sizeof(ENetProtocolHeader)
+                             : offsetof(ENetProtocolHeader, sentTime);
+    const size_t slot = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    if (slot < host->peerCount) {
+        answer_again(host, &host->peers[slot]);
+        host->receivedDataLength = end_of_accepted(host, &host->peers[slot], start);
+        return PASS;
     }
-    return 0;
+    ENetProtocolConnect *connect = (ENetProtocolConnect *)(host->receivedData + start);
+    if (slot != ENET_PROTOCOL_MAXIMUM_PEER_ID ||
+        host->receivedDataLength < start + sizeof *connect ||
+        (connect->header.command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_CONNECT) {
+        return DROP;
+    }
+    host->receivedDataLength = start + sizeof *connect;
+    return admit_connect(host, connect);
 }

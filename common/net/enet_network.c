@@ -2,6 +2,8 @@
 
 #include "net/enet_batch.h"
 #include "net/enet_endpoint.h"
+#include "net/lookup.h"
+#include "net/udp.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -9,7 +11,9 @@
 #include <string.h>
 
 enum {
-    MAX_ENDPOINTS = RP_CLIENT_LINKS,
+    MAX_ENDPOINTS = 16,
+    DISCOVERIES_PER_READ = 256,
+    LOOKUP_POLL_MS = 5,
     LINGER_MS = 4000, ///< How long a link may stay half open or half closed.
     // The protocol has its own heartbeats and timeouts, so ENet's need only never come first.
     PING_INTERVAL_MS = 15000,
@@ -22,18 +26,30 @@ typedef struct link_state {
     ENetPeer *peer; ///< Its `data` points back here.
     size_t backlog;
     rp_time hung_up_at;
+    int port_to_dial; ///< Set while a dial waits for the lookup.
 } link_state;
 
 typedef struct enet_network {
     rp_network base;
-    rp_enet_endpoint endpoints[MAX_ENDPOINTS]; ///< A client has one for each link.
+    rp_enet_endpoint
+        endpoints[MAX_ENDPOINTS]; ///< A client has one a link, a server one an address.
     int endpoint_count;
     link_state *links;
     int link_count;
     ENetPacket *lent; ///< What the last event's packet points into.
     bool draining;    ///< The sockets have been read, and their events are being given out.
     rp_time swept_at;
-    ENetAddress server; ///< For a client.
+    int port; ///< The server's.
+
+    // For a server.
+    ENetSocket wildcard; ///< Bound to 0.0.0.0, or ENET_SOCKET_NULL.
+    int max_per_address;
+    int next_spare; ///< Of the endpoints.
+
+    // For a client.
+    char server[256];
+    rp_lookup *lookup;
+    rp_error failure;
 } enet_network;
 
 static link_state *link_at(rp_network *network, int link) {
@@ -116,9 +132,77 @@ static bool take_event(enet_network *self, rp_enet_endpoint *endpoint, rp_link_e
     return false;
 }
 
+/// The next endpoint in turn that carries no link, closed. NULL if all do.
+static rp_enet_endpoint *spare_endpoint(enet_network *self) {
+    bool busy[MAX_ENDPOINTS] = {false};
+    for (const link_state *link = self->links; link < self->links + self->link_count; link++) {
+        if (link->endpoint) busy[link->endpoint - self->endpoints] = true;
+    }
+    for (int tries = 0; tries < MAX_ENDPOINTS; tries++) {
+        const int i = self->next_spare;
+        self->next_spare = (i + 1) % MAX_ENDPOINTS;
+        if (busy[i]) continue;
+        if (i == self->endpoint_count) self->endpoint_count++;
+        rp_enet_endpoint_close(&self->endpoints[i]);
+        return &self->endpoints[i];
+    }
+    return NULL;
+}
+
+/// A client hears only the address that it dialled, and ENet cannot choose a datagram's source. So
+/// each local address gets a socket of its own when it is first dialled, which the kernel then
+/// prefers to the wildcard one. The client's next try at connecting arrives there.
+static void listen_where_dialled(enet_network *self) {
+    ENetAddress local = {.port = (enet_uint16)self->port};
+    for (int count = 0; count < DISCOVERIES_PER_READ; count++) {
+        if (!rp_udp_take_destination(self->wildcard, &local.host)) return;
+        bool known = false;
+        for (int i = 0; i < MAX_ENDPOINTS; i++) {
+            known |= self->endpoints[i].host && self->endpoints[i].host->address.host == local.host;
+        }
+        if (known) continue;
+        rp_enet_endpoint *spare = spare_endpoint(self);
+        if (spare) rp_enet_endpoint_listen(spare, &local, true, self->max_per_address);
+        return; // One is enough work for a tick.
+    }
+}
+
+static void explain_unknown(rp_error *error, const char *host) {
+    rp_error_set(error, "cannot find an IPv4 address for %s", host);
+}
+
+/// Connects a link that waits for the lookup, if that has an answer. False if it has failed.
+static bool continue_dial(enet_network *self, int number) {
+    link_state *link = &self->links[number];
+    if (!link->port_to_dial) return true;
+    if (!self->lookup) self->lookup = rp_lookup_start(self->server);
+    ENetAddress server = {.port = (enet_uint16)link->port_to_dial};
+    const rp_lookup_status status = rp_lookup_result(self->lookup, &server.host);
+    if (status == RP_LOOKUP_FOUND) {
+        link->port_to_dial = 0;
+        ENetPeer *peer = rp_enet_endpoint_dial(&self->endpoints[number], &server);
+        if (peer) attach(link, &self->endpoints[number], peer);
+    }
+    return status != RP_LOOKUP_FAILED;
+}
+
+static void forget_lookup(enet_network *self) {
+    rp_lookup_release(self->lookup);
+    self->lookup = NULL;
+}
+
 static bool poll_event(rp_network *network, rp_link_event *event) {
     enet_network *self = (enet_network *)network;
     if (!self->draining) {
+        for (int link = 0; link < RP_CLIENT_LINKS; link++) {
+            if (continue_dial(self, link)) continue;
+            self->links[link].port_to_dial = 0;
+            forget_lookup(self); // The next dial asks again.
+            explain_unknown(&self->failure, self->server);
+            *event = (rp_link_event){RP_LINK_CLOSED, link, .reason = self->failure.message};
+            return true;
+        }
+        if (self->wildcard != ENET_SOCKET_NULL) listen_where_dialled(self);
         for (int i = 0; i < self->endpoint_count; i++) rp_enet_endpoint_read(&self->endpoints[i]);
         sweep(self);
     }
@@ -160,30 +244,30 @@ static size_t backlog(rp_network *network, int link) {
 
 static void hang_up(rp_network *network, int number) {
     link_state *link = link_at(network, number);
+    link->port_to_dial = 0;
     if (!link->endpoint || link->hung_up_at) return;
     link->hung_up_at = rp_now();
     link->endpoint->unflushed = true;
     enet_peer_disconnect_later(link->peer, 0);
 }
 
-static bool look_up(const char *host, int port, ENetAddress *address, rp_error *error) {
-    address->port = (enet_uint16)port;
-    return !host || enet_address_set_host(address, host) == 0 ||
-           rp_fail(error, "cannot find an IPv4 address for %s", host);
-}
-
 static bool aim(rp_network *network, const char *host, int port, rp_error *error) {
-    return look_up(host, port, &((enet_network *)network)->server, error);
+    (void)error;
+    enet_network *self = (enet_network *)network;
+    self->port = port;
+    if (host) {
+        rp_copy_text(self->server, sizeof self->server, host);
+        forget_lookup(self);
+    }
+    return true;
 }
 
 static void dial_link(rp_network *network, int number) {
     enet_network *self = (enet_network *)network;
     link_state *link = link_at(network, number);
-    rp_enet_endpoint *endpoint = &self->endpoints[number];
-    rp_enet_endpoint_close(endpoint);
-    *link = (link_state){0};
-    ENetPeer *peer = rp_enet_endpoint_dial(endpoint, &self->server);
-    if (peer) attach(link, endpoint, peer);
+    rp_enet_endpoint_close(&self->endpoints[number]);
+    *link = (link_state){.port_to_dial = self->port};
+    continue_dial(self, number); // The next poll reports a failure.
 }
 
 static void dial(rp_network *network) {
@@ -192,8 +276,13 @@ static void dial(rp_network *network) {
 
 static void wait_for_datagram(rp_network *network, rp_time patience) {
     const enet_network *self = (enet_network *)network;
-    struct pollfd sockets[MAX_ENDPOINTS];
-    nfds_t count = 0;
+    struct pollfd sockets[1 + MAX_ENDPOINTS] = {{self->wildcard, POLLIN}};
+    nfds_t count = 1;
+    for (int link = 0; link < RP_CLIENT_LINKS; link++) {
+        if (self->links[link].port_to_dial && patience > LOOKUP_POLL_MS * RP_MILLISECOND) {
+            patience = LOOKUP_POLL_MS * RP_MILLISECOND;
+        }
+    }
     for (int i = 0; i < self->endpoint_count; i++) {
         const ENetHost *host = self->endpoints[i].host;
         if (host) sockets[count++] = (struct pollfd){host->socket, POLLIN};
@@ -205,6 +294,8 @@ static void destroy(rp_network *network) {
     enet_network *self = (enet_network *)network;
     enet_packet_destroy(self->lent);
     for (int i = 0; i < self->endpoint_count; i++) rp_enet_endpoint_close(&self->endpoints[i]);
+    enet_socket_destroy(self->wildcard);
+    forget_lookup(self);
     free(self->links);
     free(self);
 }
@@ -224,23 +315,37 @@ static enet_network *create(int link_count, int endpoint_count) {
                               .destroy = destroy};
     self->endpoint_count = endpoint_count;
     self->link_count = link_count;
+    self->wildcard = ENET_SOCKET_NULL;
     self->links = rp_allocate((size_t)link_count, sizeof *self->links);
     return self;
 }
 
+static bool bind_wildcard(enet_network *self, ENetAddress *local) {
+    self->wildcard = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    if (self->wildcard == ENET_SOCKET_NULL) return false;
+    rp_udp_report_destinations(self->wildcard);
+    if (enet_socket_bind(self->wildcard, local) < 0) return false;
+    rp_udp_share_port(self->wildcard);
+    return enet_socket_get_address(self->wildcard, local) == 0;
+}
+
 rp_network *rp_enet_listen(const char *address, int *port, int max_per_address, rp_error *error) {
-    ENetAddress local;
-    if (!look_up(address, *port, &local, error)) return NULL;
+    ENetAddress local = {.port = (enet_uint16)*port};
+    if (!rp_lookup_now(address, &local.host)) {
+        explain_unknown(error, address);
+        return NULL;
+    }
     enet_network *self = create(RP_MAX_LINKS, 1);
-    if (!rp_enet_endpoint_open(self->endpoints, max_per_address) ||
-        enet_socket_bind(self->endpoints->host->socket, &local) < 0) {
+    if (local.host == ENET_HOST_ANY
+            ? !bind_wildcard(self, &local)
+            : !rp_enet_endpoint_listen(self->endpoints, &local, false, max_per_address)) {
         rp_error_set(error, "cannot listen on UDP port %d of %s: %s", *port, address,
                      strerror(errno));
         destroy(&self->base);
         return NULL;
     }
-    enet_socket_get_address(self->endpoints->host->socket, &local);
-    *port = local.port;
+    self->max_per_address = max_per_address;
+    *port = self->port = local.port;
     return &self->base;
 }
 

@@ -15,7 +15,9 @@ typedef enum rp_channel {
 enum {
     RP_MAX_LINKS = 4095,
     RP_CLIENT_LINKS = 2, ///< So that a client can try a new link while it listens to the old.
-    RP_MAX_PACKET_SIZE = 32 << 10, ///< On the unreliable channel, keep within one datagram.
+    RP_MAX_PACKET_SIZE = 32 << 10,
+    RP_MAX_UDP_PAYLOAD = 1200, ///< What passes through VPNs and tunnels whole.
+    RP_MAX_UNRELIABLE_SIZE = RP_MAX_UDP_PAYLOAD - 10, ///< Less the link's own header.
 };
 
 typedef enum rp_link_event_kind {
@@ -30,6 +32,8 @@ typedef struct rp_link_event {
     uint32_t address;
     rp_channel channel;
     rp_bytes packet; ///< Valid until the next poll.
+    /// Why a link could not be dialled, for a person, or NULL. Valid until the next poll.
+    const char *reason;
 } rp_link_event;
 
 typedef struct rp_network rp_network;
@@ -43,7 +47,8 @@ struct rp_network {
     size_t (*backlog)(rp_network *network, int link);
     /// Closes a link once what is queued has gone, or soon in any case. It gives no more events.
     void (*hang_up)(rp_network *network, int link);
-    /// For a client: says where to dial. Looking up `host` may block; NULL keeps the last one.
+    /// For a client: says where to dial; a NULL `host` keeps the last one. Never blocks: a dial
+    /// waits for the name to be looked up, and closes with a `reason` if it is not found.
     bool (*aim)(rp_network *network, const char *host, int port, rp_error *error);
     /// For a client: drops `link`, which is below RP_CLIENT_LINKS, and opens it anew from a new
     /// port. The other link is left as it is.

@@ -64,6 +64,23 @@ describe("over ENet", { concurrency: 4 }, () => {
     assert.ok(summary.presses_sent > 0 && proxy.counts.down > 2 ** 20);
   });
 
+  test("a player rejoins Caverns over a path that drops datagrams above 1,200 bytes", async (t) => {
+    const proxy = await startProxy(server.port, { maxSize: 1200 });
+    t.after(proxy.close);
+    const home = scratch();
+    const words = "caverns --names tunnel --seconds";
+    const first = startBots(proxy.address, `${words} 60`, { home });
+    const id = await first.match();
+    await until("some play", async () => (await matchAt(id)).ticks > 120);
+    await first.stop("SIGKILL");
+
+    const second = startBots(proxy.address, `${words} 4`, { home });
+    const summary = await second.summary();
+    assert.equal(proxy.counts.largest, 1200, "the snapshot fills datagrams, and no more");
+    assert.equal(await second.match(), id);
+    assert.ok(summary.presses_sent > 0);
+  });
+
   test("a name belongs to the first key, in any letter case, and the key can be carried", async () => {
     const [first, second] = [scratch(), scratch()];
     const play = (name, home) =>

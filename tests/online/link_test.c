@@ -1,8 +1,12 @@
 // Real ENet on loopback, directly or over a relay that delays and drops.
 #include "net/enet_network.h"
+#include "net/flow.h"
+#include "net/post.h"
 #include "support/testing.h"
 
 #include <arpa/inet.h>
+#include <enet/enet.h>
+#include <malloc.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -209,12 +213,222 @@ static void a_connect_and_a_first_packet_are_sent_again_at_a_steady_pace(void **
     rp_buffer_free(&between.held);
 }
 
+typedef struct pair {
+    rp_network *server, *client;
+    int port;
+} pair;
+
+/// A server, and a client that is aimed at it.
+static pair open_pair(const char *bound, const char *dialled) {
+    rp_error error;
+    pair self = {.client = rp_enet_client()};
+    self.server = rp_enet_listen(bound, &self.port, 0, &error);
+    assert_non_null(self.server);
+    self.client->aim(self.client, dialled, self.port, &error);
+    return self;
+}
+
+static void close_pair(pair *self) {
+    self->client->destroy(self->client);
+    self->server->destroy(self->server);
+}
+
+static int count_events(rp_network *network, rp_link_event_kind kind) {
+    int count = 0;
+    for (rp_link_event event; network->poll(network, &event);) count += event.kind == kind;
+    return count;
+}
+
+static void send_junk(int socket, const struct sockaddr_in *to) {
+    static uint8_t junk[5000];
+    for (size_t i = 0; i < sizeof junk; i++) junk[i] = (uint8_t)(i * i >> 3);
+    for (size_t i = 0; i < 120; i++) {
+        size_t size = i % 3 == 0 ? 0 : i % 3 == 1 ? sizeof junk : i;
+        sendto(socket, junk, size, 0, (const struct sockaddr *)to, sizeof *to);
+    }
+}
+
+static void empty_and_oversized_datagrams_hold_up_neither_side(void **state) {
+    (void)state;
+    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    relay between = open_relay(both.port);
+    both.client->aim(both.client, NULL, ntohs(between.own.sin_port), &(rp_error){""});
+    both.client->dial(both.client);
+    for (int turn = 0; !count_events(both.server, RP_LINK_OPENED); turn++) {
+        assert_true(turn < 5000);
+        count_events(both.client, RP_LINK_OPENED);
+        pass_on(&between);
+        rp_sleep(RP_MILLISECOND);
+    }
+    send_junk(between.socket, &between.server);
+    send_junk(between.socket, &between.client);
+    rp_network *sides[] = {both.server, both.client};
+    for (int i = 0; i < 2; i++) {
+        sides[i]->send(sides[i], 0, RP_UNRELIABLE, (rp_bytes){(const uint8_t *)"x", 1});
+        sides[i]->flush(sides[i]);
+    }
+    int received = 0;
+    for (int turn = 0; turn < 10; turn++, rp_sleep(5 * RP_MILLISECOND)) {
+        pass_on(&between);
+        for (int i = 0; i < 2; i++) received += count_events(sides[i], RP_LINK_RECEIVED);
+    }
+    close_pair(&both);
+    close(between.socket);
+    rp_buffer_free(&between.held);
+    assert_int_equal(received, 2);
+}
+
+static void a_server_on_every_address_answers_from_the_one_dialled(void **state) {
+    (void)state;
+    pair both = open_pair("0.0.0.0", "127.0.0.1");
+    rp_error error;
+    for (int i = 1; i <= 20; i++) { // More than it keeps sockets for.
+        char address[32];
+        snprintf(address, sizeof address, "127.0.0.%d", i);
+        both.client->aim(both.client, address, both.port, &error);
+        open_link(both.client, both.server);
+        assert_arrive(both.server, both.client, 2);
+        assert_arrive(both.client, both.server, 2);
+    }
+    assert_null(rp_enet_listen("0.0.0.0", &both.port, 0, &error));
+    assert_null(rp_enet_listen("127.0.0.99", &both.port, 0, &error));
+    close_pair(&both);
+}
+
+/// Connects a plain ENet host, as someone else's client would.
+static ENetPeer *connect_plainly(const pair *to, enet_uint32 mtu) {
+    ENetHost *host = enet_host_create(NULL, 1, RP_CHANNEL_COUNT, 0, 0);
+    host->mtu = host->peers->mtu = mtu;
+    ENetAddress server = {htonl(INADDR_LOOPBACK), (enet_uint16)to->port};
+    ENetPeer *peer = enet_host_connect(host, &server, RP_CHANNEL_COUNT, 0);
+    for (int turn = 0; !count_events(to->server, RP_LINK_OPENED); turn++) {
+        assert_true(turn < 5000);
+        enet_host_service(host, &(ENetEvent){0}, 1);
+    }
+    return peer;
+}
+
+static void a_client_that_asks_for_large_datagrams_gets_small_ones(void **state) {
+    (void)state;
+    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    ENetPeer *peer = connect_plainly(&both, ENET_PROTOCOL_MAXIMUM_MTU);
+    static uint8_t bytes[8000];
+    both.server->send(both.server, 0, RP_RELIABLE, (rp_bytes){bytes, sizeof bytes});
+    both.server->flush(both.server);
+    for (size_t total = 0; total < sizeof bytes;) {
+        enet_socket_wait(peer->host->socket, &(enet_uint32){ENET_SOCKET_WAIT_RECEIVE}, 5000);
+        ssize_t size = recv(peer->host->socket, bytes, sizeof bytes, 0);
+        assert_in_range(size, 1, 1200);
+        total += (size_t)size;
+    }
+    assert_int_equal(peer->mtu, 1200);
+    enet_host_destroy(peer->host);
+    close_pair(&both);
+}
+
+static void the_largest_datagram_of_the_protocol_fits(void **state) {
+    (void)state;
+    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    open_link(both.client, both.server);
+    static const uint8_t bytes[RP_MAX_SEGMENT_SIZE];
+    rp_datagram largest = {
+        RP_DATAGRAM_UPDATE,
+        .has_stamp = true,
+        .stamp_tick = INT32_MIN,
+        .stamp_held = UINT32_MAX,
+        .confirms = true,
+        .tick = UINT32_MAX,
+        .segment = {.received = UINT32_MAX, .offset = UINT32_MAX, .bytes = {bytes, sizeof bytes}}};
+    rp_post post = {both.server};
+    rp_post_datagram(&post, 0, &(rp_secure){.sent[RP_UNRELIABLE] = UINT64_MAX - 1}, &largest);
+    assert_in_range(next_event(both.client, both.server).packet.size, sizeof bytes,
+                    RP_MAX_UNRELIABLE_SIZE);
+    both.client->destroy(both.client);
+    rp_post_close(&post);
+}
+
+static size_t held_by_enet;
+
+static void *ENET_CALLBACK counted_malloc(size_t size) {
+    void *memory = malloc(size);
+    held_by_enet += malloc_usable_size(memory);
+    return memory;
+}
+
+static void ENET_CALLBACK counted_free(void *memory) {
+    held_by_enet -= malloc_usable_size(memory);
+    free(memory);
+}
+
+static void send_command(const ENetPeer *peer, ENetProtocol command) {
+    uint16_t header =
+        htons(peer->outgoingPeerID | peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
+    ENetBuffer parts[] = {{&header, sizeof header}, {&command, sizeof command}};
+    enet_socket_send(peer->host->socket, &peer->address, parts, 2);
+}
+
+static void packets_that_never_become_whole_or_due_hold_little_memory(void **state) {
+    (void)state;
+    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    ENetPeer *peer = connect_plainly(&both, 1200);
+    const size_t before = held_by_enet;
+    for (uint16_t i = 2; i < 6000; i++) { // The first is never sent, so all wait for it.
+        const uint16_t number = htons(i);
+        send_command(
+            peer, (ENetProtocol){
+                      .sendFragment = {.header = {ENET_PROTOCOL_COMMAND_SEND_FRAGMENT, 0, number},
+                                       .startSequenceNumber = number,
+                                       .dataLength = htons(1),
+                                       .fragmentCount = htonl(1 << 16),
+                                       .totalLength = htonl(2)}});
+        send_command(peer,
+                     (ENetProtocol){.header = {ENET_PROTOCOL_COMMAND_SEND_RELIABLE, 1, number}});
+        send_command(peer, (ENetProtocol){
+                               .sendUnreliable = {
+                                   {ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE, 1, htons(1)}, number}});
+        if (i % 32 == 0) assert_int_equal(count_events(both.server, RP_LINK_RECEIVED), 0);
+    }
+    assert_in_range(held_by_enet - before, 1, 256 << 10);
+    enet_host_destroy(peer->host);
+    close_pair(&both);
+}
+
+static void connects_that_are_never_finished_make_way_for_one_that_is(void **state) {
+    (void)state;
+    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    const ENetAddress server = {htonl(INADDR_LOOPBACK), (enet_uint16)both.port};
+    ENetProtocol connect = {.connect = {.header = {ENET_PROTOCOL_COMMAND_CONNECT, 0xFF},
+                                        .channelCount = htonl(RP_CHANNEL_COUNT)}};
+    ENetBuffer parts[] = {{"\x0F\xFF", 2}, {&connect, sizeof connect.connect}};
+    for (uint32_t i = 0; i < RP_MAX_LINKS + 500; i++) {
+        ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+        enet_socket_bind(socket, &(ENetAddress){htonl(INADDR_LOOPBACK + (1 << 16) + i)});
+        enet_socket_send(socket, &server, parts, 2);
+        enet_socket_destroy(socket); // So the answer brings an ICMP error.
+        if (i % 50 == 0) count_events(both.server, RP_LINK_OPENED);
+    }
+    both.client->dial(both.client);
+    for (int turn = 0; !count_events(both.server, RP_LINK_OPENED); turn++) {
+        assert_true(turn < 50);
+        count_events(both.client, RP_LINK_OPENED);
+        rp_sleep(RP_MILLISECOND);
+    }
+    close_pair(&both);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_delay_that_jumps_between_1_and_80_ms_drops_nothing),
         cmocka_unit_test(enet_takes_our_datagrams_past_its_counter_and_on_a_slot_used_again),
         cmocka_unit_test(a_client_holds_two_links_and_dials_one_without_harm_to_the_other),
         cmocka_unit_test(a_connect_and_a_first_packet_are_sent_again_at_a_steady_pace),
+        cmocka_unit_test(empty_and_oversized_datagrams_hold_up_neither_side),
+        cmocka_unit_test(a_server_on_every_address_answers_from_the_one_dialled),
+        cmocka_unit_test(a_client_that_asks_for_large_datagrams_gets_small_ones),
+        cmocka_unit_test(the_largest_datagram_of_the_protocol_fits),
+        cmocka_unit_test(packets_that_never_become_whole_or_due_hold_little_memory),
+        cmocka_unit_test(connects_that_are_never_finished_make_way_for_one_that_is),
     };
+    enet_initialize_with_callbacks(ENET_VERSION, &(ENetCallbacks){counted_malloc, counted_free});
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -150,7 +150,8 @@ static cable *link_of(const end *self, int slot) {
 
 static void send_packet(rp_network *base, int slot, rp_channel channel, rp_bytes bytes) {
     end *self = (end *)base;
-    if (bytes.size > (channel == RP_RELIABLE ? RP_MAX_PACKET_SIZE : 1200)) abort();
+    if (bytes.size > (channel == RP_RELIABLE ? RP_MAX_PACKET_SIZE : RP_MAX_UNRELIABLE_SIZE))
+        abort();
     transmit(self->network, link_of(self, slot), self->route ? UP : DOWN, RP_LINK_RECEIVED, channel,
              bytes);
 }

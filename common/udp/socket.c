@@ -1,4 +1,4 @@
-#include "net/udp.h"
+#include "udp/socket.h"
 
 #include <linux/filter.h>
 #include <netinet/in.h>

@@ -1,4 +1,4 @@
-#include "net/enet_filter.h"
+#include "udp/enet_filter.h"
 
 #include "net/network.h"
 

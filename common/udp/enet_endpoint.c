@@ -1,8 +1,8 @@
-#include "net/enet_endpoint.h"
+#include "udp/enet_endpoint.h"
 
-#include "net/enet_batch.h"
-#include "net/enet_filter.h"
-#include "net/udp.h"
+#include "udp/enet_batch.h"
+#include "udp/enet_filter.h"
+#include "udp/socket.h"
 
 #include <assert.h>
 

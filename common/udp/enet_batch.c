@@ -1,4 +1,4 @@
-#include "net/enet_batch.h"
+#include "udp/enet_batch.h"
 
 #include "net/network.h"
 

@@ -1,9 +1,9 @@
 #include "net/enet_network.h"
 
-#include "net/enet_batch.h"
-#include "net/enet_endpoint.h"
-#include "net/lookup.h"
-#include "net/udp.h"
+#include "udp/enet_batch.h"
+#include "udp/enet_endpoint.h"
+#include "udp/lookup.h"
+#include "udp/socket.h"
 
 #include <assert.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "net/lookup.h"
+#include "udp/lookup.h"
 
 #include "core/memory.h"
 #include "sys/thread.h"

@@ -1,0 +1,1 @@
+reprise_folder(udp USES reprise_core reprise_sys PACKAGES libenet)

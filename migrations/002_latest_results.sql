@@ -5,3 +5,5 @@
 
 -- The match's object with its newest results, shown or not, for closing it without its game.
 ALTER TABLE live ADD COLUMN latest TEXT;
+
+ALTER TABLE live DROP COLUMN crashes;

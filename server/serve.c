@@ -5,6 +5,7 @@
 #include "admin/admin.h"
 #include "cluster/cluster.h"
 #include "format/number.h"
+#include "guard/guard.h"
 #include "http/http.h"
 #include "metrics.h"
 #include "sys/logger.h"
@@ -22,6 +23,7 @@ static const rp_flag flags[] = {
     {"bind", "ADDR", "the IPv4 address to serve on: 0.0.0.0 for all (default 127.0.0.1)"},
     {"port", "N", "for play (UDP) and the web (TCP): 0 for any free one (default 7470)"},
     {"max-per-address", "N", "connections, and requests a second: 0 for no limit (default 512)"},
+    {"max-upload-bytes", "N", "the most that all stored uploads may take up (default 4 GiB)"},
     {"workers", "N", "threads for matches, on as many UDP ports from --port up (default 1)"},
     {"public-url", "URL", "where others reach the web side, for links in replays"},
     {"trust-proxy", "ADDR", "believe the X-Forwarded-For of the proxy at this address"},
@@ -42,6 +44,7 @@ typedef struct server {
     rp_cluster_config node; ///< Its URL is NULL on a single server.
     char advertised[RP_SERVER_NAME_SIZE];
     int listener;
+    int64_t max_upload_bytes; ///< Or -1 for the archive's own limit.
 
     rp_archive *archive;
     rp_workers *workers; ///< NULL on a web node.
@@ -139,6 +142,7 @@ static bool configure(server *self, const rp_arguments *arguments, rp_error *err
         read_metrics_from(arguments, &self->web.metrics_from, error) &&
         rp_flag_integer(arguments, "port", 0, UINT16_MAX, &port, error) &&
         rp_flag_integer(arguments, "max-per-address", 0, 1000000, &max_per_address, error) &&
+        rp_flag_integer(arguments, "max-upload-bytes", 0, INT64_MAX, &self->max_upload_bytes, error) &&
         rp_flag_integer(arguments, "workers", 1, RP_MAX_WORKERS, &workers, error) &&
         read_public_url(self, rp_flag_text(arguments, "public-url"), error) &&
         read_role(self, arguments, error) &&
@@ -175,9 +179,10 @@ static void expel(void *context, const char *name) {
 }
 
 static bool check_health(void *context, rp_error *cause) {
-    rp_archive_health archive = rp_archive_health_now(((server *)context)->archive);
-    return !archive.trouble.message[0] ||
-           rp_fail(cause, "cannot save: %s", archive.trouble.message);
+    server *self = context;
+    rp_archive_health archive = rp_archive_health_now(self->archive);
+    if (archive.trouble.message[0]) return rp_fail(cause, "cannot save: %s", archive.trouble.message);
+    return !self->workers || rp_workers_check_health(self->workers, cause);
 }
 
 static void print_metrics(void *context, rp_buffer *text) {
@@ -216,10 +221,21 @@ static bool join_cluster(server *self, rp_invocation *call) {
     return self->cluster;
 }
 
+/// Taking up the matches that were live runs their games on this thread.
+static bool start_archive(server *self, rp_error *error) {
+    rp_guard_enter_thread();
+    rp_guard_start_timer(0);
+    bool started = rp_archive_start(self->archive, resume, self, error);
+    rp_guard_leave_thread();
+    return started;
+}
+
 static bool open_parts(server *self, rp_invocation *call) {
     rp_error *error = &call->error;
     self->archive = rp_archive_open(self->database.text, &call->library, self->host.feed, error);
     if (!self->archive) return false;
+    if (self->max_upload_bytes >= 0) rp_archive_limit_uploads(self->archive, self->max_upload_bytes);
+    rp_guard_install(&call->library);
     self->host.library = self->web.library = self->admin.library = &call->library;
     self->web.archive = self->admin.archive = self->archive;
     self->web.context = self->admin.context = self;
@@ -227,9 +243,10 @@ static bool open_parts(server *self, rp_invocation *call) {
     self->web.print_metrics = print_metrics;
     self->admin.on_ban = self->node.role == RP_WEB_NODE ? NULL : expel;
     self->host.archive = rp_archive_requests(self->archive);
+    self->host.fetches = rp_archive_fetches(self->archive);
     memcpy(self->host.seed, rp_archive_secret(self->archive).data, sizeof self->host.seed);
     return bind_ports(self, error) && join_cluster(self, call) &&
-           (!self->workers || rp_archive_start(self->archive, resume, self, error));
+           (!self->workers || start_archive(self, error));
 }
 
 static const struct timespec interval = {.tv_nsec = 100 * RP_MILLISECOND * 1000};
@@ -292,12 +309,13 @@ static bool run_configured(server *self, rp_invocation *call) {
     rp_cluster_close(self->cluster);
     rp_workers_destroy(self->workers);
     rp_archive_close(self->archive);
+    rp_guard_remove(&call->library);
     rp_feed_destroy(self->host.feed);
     return served;
 }
 
 static int run(rp_invocation *call) {
-    server self = {0};
+    server self = {.max_upload_bytes = -1};
     int status = !configure(&self, &call->arguments, &call->error) ? RP_EXIT_USAGE
                  : run_configured(&self, call)                     ? RP_EXIT_SUCCESS
                                                                    : RP_EXIT_FAILURE;

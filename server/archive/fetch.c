@@ -10,8 +10,7 @@ static void fetch(rp_archive *archive, rp_request *request) {
     rp_source source;
     if (rp_source_open(&source, archive, request->id, false, &reply.refusal) == RP_FOUND) {
         // One that has only just ended may have been found in the feed, which then has all of it.
-        size_t max_size = request->max_size ? request->max_size : source.progress.size;
-        reply.granted = source.progress.ended ? rp_source_read(&source, request->offset, max_size,
+        reply.granted = source.progress.ended ? rp_source_read(&source, request->offset, request->max_size,
                                                                &reply.bytes, &reply.refusal)
                                               : rp_fail(&reply.refusal, "the match is still live");
         reply.total_size = source.progress.size;

@@ -11,7 +11,7 @@ enum { RP_SECRET_SIZE = 32 };
 
 struct rp_archive {
     rp_path path;
-    int lock_file; ///< Held against other processes. After a crash it names the match to blame.
+    int lock_file; ///< Held against other processes.
     rp_catalog catalog;
     uint8_t secret[RP_SECRET_SIZE];
     rp_live live;

@@ -55,7 +55,7 @@ void rp_archive_sweep(rp_archive *archive, const atomic_bool *cancelled) {
     for (bool more = true; more && !(cancelled && *cancelled);) {
         pthread_mutex_lock(&archive->orphans_lock);
         rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-        int64_t key = rp_db_number(db, "SELECT match FROM orphans");
+        int64_t key = rp_db_number(db, "SELECT match FROM strays");
         more = rp_archive_finish(archive, db, &ignored) && key;
         if (more) {
             db = rp_archive_begin_with_reserve(archive);

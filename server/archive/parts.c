@@ -35,7 +35,7 @@ void rp_parts_discard(rp_db *db, int64_t key) {
 
 void rp_parts_set_orphan(rp_db *db, int64_t key, bool orphan) {
     rp_db_run(db,
-              orphan ? "INSERT OR IGNORE INTO orphans VALUES (?)"
-                     : "DELETE FROM orphans WHERE match = ?",
+              orphan ? "INSERT OR IGNORE INTO strays VALUES (?)"
+                     : "DELETE FROM strays WHERE match = ?",
               rp_int(key));
 }

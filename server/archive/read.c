@@ -73,6 +73,7 @@ static rp_lookup open_ended(rp_source *source, const char *id, rp_error *error) 
 rp_lookup rp_source_open(rp_source *source, rp_archive *archive, const char *id, bool spectator,
                          rp_error *error) {
     *source = (rp_source){archive};
+    rp_copy_text(source->id, sizeof source->id, id);
     if (open_ended(source, id, error) == RP_FOUND) return RP_FOUND;
     source->live = (spectator ? rp_feed_open : rp_feed_open_uncounted)(archive->live.feed, id);
     if (!source->live) return open_ended(source, id, error);
@@ -87,6 +88,10 @@ void rp_source_close(rp_source *source) {
 
 bool rp_source_read(rp_source *source, size_t offset, size_t max_size, rp_buffer *bytes,
                     rp_error *error) {
+    // A slow reader must not keep a whole ended match in the feed.
+    if (source->live && source->progress.ended && open_ended(source, source->id, error) == RP_FOUND) {
+        rp_source_close(source);
+    }
     if (source->live) {
         source->progress = rp_feed_read(source->live, offset, max_size, bytes);
         return !source->progress.withdrawn || rp_fail(error, "the match's host is out of reach");

@@ -27,8 +27,9 @@ int64_t rp_archive_removals(rp_archive *archive);
 /// A match's replay, wherever it is: in the feed or in the database.
 typedef struct rp_source {
     rp_archive *archive;
-    rp_feed_reader *live;      ///< NULL if it had ended when it was opened.
-    int64_t key;               ///< If it had.
+    char id[RP_MATCH_ID_SIZE];
+    rp_feed_reader *live;      ///< NULL once it is read from the database.
+    int64_t key;               ///< From then on.
     rp_feed_progress progress; ///< As of the opening or the last read.
 } rp_source;
 

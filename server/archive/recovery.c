@@ -1,17 +1,12 @@
 // Restoring the matches that were live when the server last stopped.
-#include "archive/blame.h"
 #include "archive/internal.h"
 #include "archive/journal.h"
 #include "archive/parts.h"
 #include "core/replay.h"
 #include "sys/logger.h"
 
-#include <string.h>
-#include <unistd.h>
-
 enum {
-    MAX_CRASHES = 2,
-    MAX_STALLS = 10, ///< Catches what leaves no note: a hang, or a stack that overflowed.
+    MAX_STALLS = 10, ///< For a match that ends the process in a way that the guard cannot catch.
     STEPS_A_SECOND = 10,
 };
 
@@ -20,7 +15,7 @@ typedef struct stored_match {
     json_t *object; ///< As it was last shown.
     json_t *latest; ///< With the newest results that were stored.
     rp_buffer file;
-    int64_t resumed_tick, stalls, crashes;
+    int64_t resumed_tick, stalls;
 } stored_match;
 
 static rp_match_label label_of(const rp_live_match *match) {
@@ -48,8 +43,7 @@ static stored_match read_stored_match(rp_archive *archive, rp_rows row) {
     match->ending = rp_rows_text(row, 8) ? rp_rows_json(row, 8) : NULL;
     stored.resumed_tick = rp_rows_int(row, 9);
     stored.stalls = rp_rows_int(row, 10);
-    stored.crashes = rp_rows_int(row, 11);
-    stored.latest = rp_rows_json(row, 12);
+    stored.latest = rp_rows_json(row, 11);
     rp_parts_read(row.db, match->key, 0, RP_MAX_REPLAY_SIZE, &stored.file);
     match->folded = stored.file.size;
     match->has_row = true;
@@ -63,7 +57,7 @@ static bool read_stored_matches(rp_archive *archive, rp_buffer *stored_matches, 
     rp_rows rows = rp_db_query(
         db,
         "SELECT key, id, edition, rankable, delay, tick, reached_at, object, ending, resumed_tick,"
-        " stalls, crashes, coalesce(latest, object) FROM live"
+        " stalls, coalesce(latest, object) FROM live"
         " WHERE edition IN (SELECT key FROM editions) ORDER BY id");
     while (rp_rows_next(rows)) {
         stored_match stored = read_stored_match(archive, rows);
@@ -77,27 +71,22 @@ static bool read_stored_matches(rp_archive *archive, rp_buffer *stored_matches, 
 
 /// Writes down this attempt before any game code runs, since that may be the end of the process.
 static void count_attempt(rp_archive *archive, const rp_buffer *stored_matches) {
-    char blamed[RP_MATCH_ID_SIZE] = "";
-    if (pread(archive->lock_file, blamed, RP_MATCH_ID_LENGTH, 0) < 0) blamed[0] = '\0';
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
     for (int i = 0; i < RP_LENGTH(stored_match, stored_matches); i++) {
         stored_match *stored = &RP_ITEMS(stored_match, stored_matches)[i];
         stored->stalls = stored->match->tick > stored->resumed_tick ? 0 : stored->stalls + 1;
-        stored->crashes += strcmp(stored->match->id, blamed) == 0;
-        rp_db_run(db, "UPDATE live SET resumed_tick = ?, stalls = ?, crashes = ? WHERE key = ?",
-                  rp_int(stored->match->tick), rp_int(stored->stalls), rp_int(stored->crashes),
-                  rp_int(stored->match->key));
+        rp_db_run(db, "UPDATE live SET resumed_tick = ?, stalls = ? WHERE key = ?",
+                  rp_int(stored->match->tick), rp_int(stored->stalls), rp_int(stored->match->key));
     }
     rp_error error;
-    if (!rp_archive_finish(archive, db, &error) || ftruncate(archive->lock_file, 0) != 0) {
+    if (!rp_archive_finish(archive, db, &error)) {
         rp_say(RP_WARNING, "cannot note this start in the database");
     }
-    rp_blame_into(archive->lock_file);
 }
 
-/// Gives a match its end record. Without `game`, it has the results that were last stored.
+/// Gives a match whose game cannot run it an end record, and the results that were last stored.
 /// If those are from before its end, it says so and does not rank.
-static void interrupt(stored_match *stored, rp_outline *outline, const rp_game *game) {
+static void interrupt(stored_match *stored, rp_outline *outline) {
     rp_live_match *match = stored->match;
     rp_error error;
     size_t size = stored->file.size;
@@ -108,12 +97,7 @@ static void interrupt(stored_match *stored, rp_outline *outline, const rp_game *
     match->tick = outline->end.tick;
     match->unsaved = true;
 
-    rp_match last = {0};
-    bool ran = game && rp_replay_run(file, outline, game, &last, &error);
-    rp_results *results = ran ? rp_results_of(&last) : NULL;
-    rp_match_free(&last);
-    match->ending = results ? rp_live_object_with(match, RP_STATUS_INTERRUPTED, results)
-                            : json_deep_copy(stored->latest);
+    match->ending = json_deep_copy(stored->latest);
     json_int_t results_tick = rp_member_int(match->ending, "ticks");
     if (results_tick < match->tick) {
         json_object_update_new(match->ending,
@@ -122,7 +106,6 @@ static void interrupt(stored_match *stored, rp_outline *outline, const rp_game *
     rp_object_set_status(match->ending, match->edition, RP_STATUS_INTERRUPTED);
     json_object_update_new(match->ending,
                            json_pack("{sI si}", "ticks", (json_int_t)match->tick, "spectators", 0));
-    free(results);
 }
 
 /// Cuts the log into steps again. A match never runs faster than its tick rate, so each tick is
@@ -158,11 +141,8 @@ static void resume_or_interrupt(stored_match *stored, rp_outline *outline,
     rp_live_match *match = stored->match;
     const rp_game *game = match->edition->game;
     rp_error cause;
-    rp_blame(match->id);
-    if (stored->crashes >= MAX_CRASHES || stored->stalls >= MAX_STALLS) {
-        rp_error_set(&cause, stored->crashes >= MAX_CRASHES
-                                 ? "it keeps crashing the server"
-                                 : "it has not advanced in many restarts");
+    if (stored->stalls >= MAX_STALLS) {
+        rp_error_set(&cause, "it has not advanced in many restarts");
         game = NULL;
     } else if (!game) {
         rp_error_set(&cause, "%s version %u is not installed", match->edition->name,
@@ -174,9 +154,8 @@ static void resume_or_interrupt(stored_match *stored, rp_outline *outline,
                match->tick);
     } else {
         rp_say(RP_WARNING, "match %s is interrupted: %s", label_of(match).text, cause.message);
-        interrupt(stored, outline, game);
+        interrupt(stored, outline);
     }
-    rp_blame(NULL);
 }
 
 static bool restore(rp_archive *archive, stored_match *stored, rp_resume_function *resume,

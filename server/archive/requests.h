@@ -59,7 +59,7 @@ typedef struct rp_request {
     uint8_t key[RP_KEY_SIZE];
     bool has_name_limit;
     int max_new_names;
-    size_t offset, max_size; ///< Of a fetch. A `max_size` of 0 asks for all.
+    size_t offset, max_size; ///< Of a fetch.
 } rp_request;
 
 typedef struct rp_reply {

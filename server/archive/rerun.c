@@ -4,6 +4,7 @@
 #include "archive/rerun.h"
 
 #include "archive/json.h"
+#include "guard/guard.h"
 #include "format/results.h"
 
 #include <errno.h>
@@ -83,6 +84,12 @@ static char *answer_to(rp_bytes file, const rp_library *library) {
     } else {
         answer = rp_duplicate(error.message, strlen(error.message) + 1);
     }
+    rp_error fault;
+    if (rp_guard_take_fault(&fault)) {
+        rp_error_set(&error, "it crashes %s at tick %u: %s", rules->game, match.tick, fault.message);
+        free(answer);
+        answer = rp_duplicate(error.message, strlen(error.message) + 1);
+    }
     rp_match_free(&match);
     return answer;
 }
@@ -98,6 +105,9 @@ void rp_rerunner_enter(int argc, char **argv) {
         rp_module module;
         if (rp_module_load(&module, argv[i], &(rp_error){""})) rp_library_add(&library, module);
     }
+    setpriority(PRIO_PROCESS, 0, 10); // Live matches come first.
+    rp_guard_install(&library);
+    rp_guard_enter_thread();
     const rp_rerunner parent = {.socket = STDIN_FILENO};
     rp_buffer file = {0};
     bool connected = send_message(&parent, "", 0);

@@ -40,7 +40,7 @@ static void select_row(selection *selected, rp_rows row) {
 static selection select_labels(rp_db *db, rp_facet facet, rp_value first, rp_value last) {
     selection selected = {0};
     rp_rows rows = rp_db_query(
-        db, "SELECT key, size FROM terms WHERE facet = ? AND label BETWEEN ? AND ? ORDER BY label",
+        db, "SELECT key, size FROM shelves WHERE facet = ? AND label BETWEEN ? AND ? ORDER BY label",
         rp_int(facet), first, last);
     while (rp_rows_next(rows)) select_row(&selected, rows);
     return selected;
@@ -55,7 +55,7 @@ static bool choose_if_smaller(search *self, selection candidate) {
 
 static selection select_kinds(search *self) {
     selection selected = {.has_names = true};
-    rp_rows rows = rp_db_query(self->db, "SELECT key, size, label FROM terms WHERE facet = ?",
+    rp_rows rows = rp_db_query(self->db, "SELECT key, size, label FROM shelves WHERE facet = ?",
                                rp_int(RP_FACET_KIND));
     while (rp_rows_next(rows)) {
         if (rp_query_takes_kind(self->query, rp_rows_text(rows, 2))) select_row(&selected, rows);
@@ -70,7 +70,7 @@ static selection select_names(const search *self, int64_t total) {
     selection selected = {0};
     int64_t limit = self->query->limit, row_cost = self->chosen.has_names ? 1 : JUMP_COST;
     rp_rows rows = rp_db_query(self->db,
-                               "SELECT key, size FROM suffixes JOIN terms ON key = term"
+                               "SELECT key, size FROM suffixes JOIN shelves ON key = shelf"
                                " WHERE suffix >= ?1 AND suffix < ?1 || char(0x10ffff)",
                                rp_text(self->query->name_part));
     for (int64_t count = 1; rp_rows_next(rows); count++) {
@@ -99,7 +99,7 @@ static bool limits_across(const rp_query *query, rp_figure figure) {
 static bool period_is_short(const search *self) {
     rp_bounds period = self->query->bounds[RP_STARTED_AT];
     return !rp_db_number(self->db,
-                         "SELECT 1 FROM listings WHERE term = ? AND started_at BETWEEN ? AND ?"
+                         "SELECT 1 FROM listings WHERE shelf = ? AND started_at BETWEEN ? AND ?"
                          " LIMIT 1 OFFSET ?",
                          rp_int(self->all_term), rp_int(period.min), rp_int(period.max),
                          rp_int(SHORT_PERIOD_SIZE));
@@ -154,7 +154,7 @@ enum { KEY = RP_FIGURE_COUNT, KIND, NAMES };
 static bool has_term(rp_rows walk, int64_t term, const char *part) {
     return rp_db_number(walk.db,
                         "SELECT instr(coalesce(names, ''), ?) FROM listings"
-                        " WHERE term = ? AND started_at = ? AND match = ?",
+                        " WHERE shelf = ? AND started_at = ? AND match = ?",
                         rp_text(part), rp_int(term), rp_int(rp_rows_int(walk, RP_STARTED_AT)),
                         rp_int(rp_rows_int(walk, KEY)));
 }
@@ -168,7 +168,7 @@ static bool takes_names(const search *self, rp_rows walk) {
 }
 
 #define WALK(figure, beyond, direction)                                                     \
-    "SELECT started_at, score, ticks, match, kind, names FROM listings WHERE term = ? AND " \
+    "SELECT started_at, score, ticks, match, kind, names FROM listings WHERE shelf = ? AND " \
     "(" figure ", match) " beyond " (?, ?) ORDER BY " figure " " direction ", match " direction
 #define WALKS(figure) \
     { WALK(figure, "<", "DESC"), WALK(figure, ">", "ASC") }

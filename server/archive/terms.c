@@ -35,7 +35,7 @@ static void for_each_suffix(rp_db *db, const char *sql, const char *name, int64_
 }
 
 static int64_t find_term(rp_db *db, rp_facet facet, rp_value label) {
-    return rp_db_number(db, "SELECT key FROM terms WHERE facet = ? AND label = ?", rp_int(facet),
+    return rp_db_number(db, "SELECT key FROM shelves WHERE facet = ? AND label = ?", rp_int(facet),
                         label);
 }
 
@@ -43,7 +43,7 @@ static void add_listing(indexed_match *match, rp_facet facet, rp_value label) {
     rp_db *db = match->db;
     int64_t term = find_term(db, facet, label);
     if (!term) {
-        rp_db_run(db, "INSERT INTO terms VALUES (NULL, ?, ?, 0)", rp_int(facet), label);
+        rp_db_run(db, "INSERT INTO shelves VALUES (NULL, ?, ?, 0)", rp_int(facet), label);
         term = sqlite3_last_insert_rowid(db->handle);
         if (facet == RP_FACET_PLAYER) {
             for_each_suffix(db, "INSERT INTO suffixes VALUES (?, ?)", label.data, term);
@@ -55,18 +55,18 @@ static void add_listing(indexed_match *match, rp_facet facet, rp_value label) {
               rp_int(match->figures[RP_STARTED_AT]), rp_int(match->key),
               rp_int(match->figures[RP_SCORE]), rp_int(match->figures[RP_TICKS]),
               rp_int(match->kind), rp_text(facet <= RP_FACET_KIND ? match->names : NULL));
-    rp_db_run(db, "UPDATE terms SET size = size + changes() WHERE key = ?", rp_int(term));
+    rp_db_run(db, "UPDATE shelves SET size = size + changes() WHERE key = ?", rp_int(term));
 }
 
 static void remove_listing(indexed_match *match, rp_facet facet, rp_value label) {
     rp_db *db = match->db;
     int64_t term = find_term(db, facet, label);
-    rp_db_run(db, "DELETE FROM listings WHERE term = ? AND started_at = ? AND match = ?",
+    rp_db_run(db, "DELETE FROM listings WHERE shelf = ? AND started_at = ? AND match = ?",
               rp_int(term), rp_int(match->figures[RP_STARTED_AT]), rp_int(match->key));
-    rp_db_run(db, "UPDATE terms SET size = size - changes() WHERE key = ?", rp_int(term));
-    rp_db_run(db, "DELETE FROM terms WHERE key = ? AND size = 0", rp_int(term));
+    rp_db_run(db, "UPDATE shelves SET size = size - changes() WHERE key = ?", rp_int(term));
+    rp_db_run(db, "DELETE FROM shelves WHERE key = ? AND size = 0", rp_int(term));
     if (facet == RP_FACET_PLAYER && sqlite3_changes(db->handle)) {
-        for_each_suffix(db, "DELETE FROM suffixes WHERE suffix = ? AND term = ?", label.data, term);
+        for_each_suffix(db, "DELETE FROM suffixes WHERE suffix = ? AND shelf = ?", label.data, term);
     }
 }
 

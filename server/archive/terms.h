@@ -1,5 +1,6 @@
 // The inverted index that lists are read from. A term is one value of a facet, such as a player's
 // name, and its listings are the matches that have it, kept in each order that a list can have.
+// The database calls a term a shelf.
 #pragma once
 
 #include "archive/db.h"

@@ -118,7 +118,7 @@ static void take(writer *self, rp_request *request, rp_time now) {
     case RP_REQUEST_BEGIN: begin(self, request, now); break;
     case RP_REQUEST_APPEND: append(self, request, now); break;
     case RP_REQUEST_CLAIM: claim(self, request); break;
-    case RP_REQUEST_FETCH: rp_queue_push(self->archive->fetches, request); break;
+    case RP_REQUEST_FETCH: abort(); // Those have a queue of their own.
     }
 }
 

@@ -221,7 +221,9 @@ rp_time rp_host_update(rp_host *host, rp_time now) {
 void rp_host_save(rp_host *host) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        if (rp_bout_is_live(room->bout)) rp_bout_archive(host, room);
+        if (!rp_bout_is_live(room->bout)) continue;
+        room->bout->roster_changed = true; // So that the results go too.
+        rp_bout_archive(host, room);
     }
 }
 

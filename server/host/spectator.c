@@ -30,7 +30,7 @@ static bool open_live(rp_host *host, rp_peer *peer) {
 
 static void fetch_next_piece(rp_host *host, rp_peer *peer) {
     rp_request *fetch = rp_host_request(host, RP_REQUEST_FETCH, peer->watch.id);
-    fetch->offset = peer->watch.offset;
+    fetch->offset = peer->watch.follower.offset;
     fetch->max_size = RP_BULK_WINDOW;
     peer->ticket = rp_host_ask(host, fetch);
 }
@@ -60,7 +60,7 @@ void rp_spectator_ask(rp_host *host, rp_peer *peer, const rp_message *watch) {
                      RP_MAX_SPECTATORS);
     } else {
         host->metrics.spectators++;
-        peer->watch.offset = watch->watch.offset;
+        peer->watch.follower.offset = watch->watch.offset;
         memcpy(peer->watch.id, watch->watch.id, sizeof peer->watch.id);
         find_match(host, peer);
         return;
@@ -83,34 +83,38 @@ void rp_spectator_fetched(rp_host *host, rp_peer *peer, rp_reply *reply) {
 }
 
 static rp_feed_progress read_on(rp_watch *watch, size_t max_size, rp_buffer *bytes) {
-    if (watch->reader) return rp_feed_read(watch->reader, watch->offset, max_size, bytes);
+    if (watch->reader) return rp_feed_read(watch->reader, watch->follower.offset, max_size, bytes);
     rp_bytes next = rp_bytes_up_to(rp_buffer_bytes(&watch->fetched), max_size);
     rp_buffer_append(bytes, next.data, next.size);
     rp_buffer_remove(&watch->fetched, 0, next.size);
-    return (rp_feed_progress){.size = watch->total_size, .ended = true};
+    return (rp_feed_progress){.size = watch->total_size, .ended = watch->total_size > 0};
 }
 
 void rp_spectator_update(rp_host *host, rp_peer *peer) {
     rp_watch *watch = &peer->watch;
+    rp_follower *follower = &watch->follower;
     if (!watch->answered) find_match(host, peer);
     rp_buffer bytes = {0};
-    while (watch->answered && rp_peer_has_room_for_bulk(host, peer)) {
-        bool affordable = host->spectator_budget >= RP_CHUNK_SIZE;
-        bytes.size = 0;
-        rp_feed_progress progress =
-            read_on(watch, affordable ? RP_CHUNK_SIZE : ALWAYS_AFFORDABLE, &bytes);
-        watch->offset += bytes.size;
-        bool caught_up = watch->offset >= progress.size;
-        uint32_t tick = caught_up ? progress.tick : watch->tick;
-        if (bytes.size || tick != watch->tick) {
-            rp_peer_send(host, peer,
-                         &(rp_message){RP_WATCHED, .chunk = {tick, rp_buffer_bytes(&bytes)}});
+    for (bool more = watch->answered; more && rp_peer_has_room_for_bulk(host, peer); bytes.size = 0) {
+        const bool affordable = host->spectator_budget >= RP_CHUNK_SIZE;
+        size_t limit = rp_follower_limit(follower, affordable ? RP_CHUNK_SIZE : ALWAYS_AFFORDABLE);
+        rp_feed_progress progress = read_on(watch, limit, &bytes);
+        const bool has_news = rp_follower_advance(follower, bytes.size, progress);
+        const uint32_t tick = rp_follower_is_mid_update(follower) ? 0 : follower->update.tick;
+        if (has_news) {
+            rp_peer_send(host, peer, &(rp_message){RP_WATCHED, .chunk = {tick, rp_buffer_bytes(&bytes)}});
         }
-        watch->tick = tick;
         if (affordable) host->spectator_budget -= bytes.size;
-        if (caught_up && progress.ended) rp_spectator_leave(host, peer);
-        if (caught_up || !affordable || !bytes.size) break;
+        more = affordable && bytes.size && follower->offset < progress.size;
     }
-    if (watch->total_size && !watch->fetched.size && !peer->ticket) fetch_next_piece(host, peer);
     rp_buffer_free(&bytes);
+    // A slow spectator must not keep a whole ended match in the feed.
+    if (watch->reader && follower->update.ended) {
+        rp_feed_close(watch->reader);
+        watch->reader = NULL;
+    }
+    if (rp_follower_is_done(follower)) rp_spectator_leave(host, peer);
+    if (watch->answered && !watch->reader && !watch->fetched.size && !peer->ticket) {
+        fetch_next_piece(host, peer);
+    }
 }

@@ -16,6 +16,7 @@
 
 #include "core/recording.h"
 #include "core/rollback.h"
+#include "feed/follower.h"
 #include "feed/table.h"
 #include "host/host.h"
 #include "net/post.h"
@@ -77,8 +78,7 @@ typedef struct rp_watch {
     rp_buffer fetched;         ///< Of an ended one: the piece that is to be sent next.
     size_t total_size;         ///< Of an ended one.
     bool answered;
-    size_t offset;
-    uint32_t tick;
+    rp_follower follower;
 } rp_watch;
 
 typedef enum rp_peer_stage { RP_AWAITING_HELLO, RP_AWAITING_LOGIN, RP_LOGGED_IN } rp_peer_stage;

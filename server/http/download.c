@@ -1,6 +1,5 @@
 // GET /matches/ID.rpl
 #include "http/routes.h"
-#include "http/source.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -13,13 +12,11 @@ enum { PIECE_SIZE = 1 << 16, TAG_SIZE = 48 };
 typedef struct download {
     rp_source source;
     size_t offset, end;
-    char id[RP_MATCH_ID_SIZE];
 } download;
 
 static bool produce(void *context, rp_buffer *piece) {
     download *self = context;
     size_t size = (size_t)rp_min(self->end - self->offset, PIECE_SIZE);
-    rp_source_leave_feed(&self->source, self->id);
     bool read = rp_source_read(&self->source, self->offset, size, piece, &(rp_error){""});
     self->offset += piece->size;
     return read;
@@ -82,7 +79,6 @@ static void send_replay(rp_http_request *request, rp_source source, rp_buffer *s
     char tag[TAG_SIZE];
     snprintf(tag, sizeof tag, "\"%.*s-%zx\"", RP_MATCH_ID_LENGTH, request->name, size);
     download wanted = {source, 0, size};
-    rp_copy_text(wanted.id, sizeof wanted.id, request->name);
     unsigned status = choose_range(request, tag, &wanted);
     rp_response *response;
     if (status == MHD_HTTP_OK && !source.live && start->size == size) {

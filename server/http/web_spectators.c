@@ -8,7 +8,6 @@
 #include "core/replay.h"
 #include "feed/follower.h"
 #include "http/routes.h"
-#include "http/source.h"
 #include "http/websocket.h"
 #include "sys/thread.h"
 
@@ -37,7 +36,6 @@ typedef struct spectator {
     rp_address_usage *usage;
     rp_follower follower;
     rp_time last_frame_at;
-    char id[RP_MATCH_ID_SIZE];
 } spectator;
 
 struct rp_web_spectators {
@@ -70,7 +68,6 @@ static bool send_frame(rp_web_spectators *all, spectator *self, rp_time now) {
     rp_buffer *payload = &all->payload;
     bool first = !rp_follower_is_mid_update(follower);
     size_t start = payload->size = first ? TICK_SIZE : 0;
-    if (!first) rp_source_leave_feed(&self->source, self->id);
     rp_error error;
     if (!rp_source_read(&self->source, follower->offset, rp_follower_limit(follower, FRAGMENT_SIZE),
                         payload, &error)) {
@@ -241,7 +238,6 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *un
                              request->stream,
                              request->usage,
                              {request->stream_offset, .update.tick = UINT32_MAX}};
-        rp_copy_text(arrival.id, sizeof arrival.id, request->name);
         request->http->spectators->count++;
         rp_queue_push(request->http->spectators->arrivals, rp_duplicate(&arrival, sizeof arrival));
         request->stream = (rp_source){0};

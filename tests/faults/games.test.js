@@ -112,7 +112,7 @@ describe("a faulty game", { concurrency: 3 }, () => {
     const options = ["--option", "fault=global", "--option", "ticks=200"];
     await output("simulate", "fragile", ...options, "-o", file, ...fragile("sound"));
     const { status, body } = await upload(server, readFileSync(file));
-    assert.equal(status, 422);
+    assert.equal(status, 400);
     assert.match(body.error, /update wrote to a global variable/);
   });
 });

@@ -9,7 +9,7 @@ const LOOPBACK = "127.0.0.1";
  * Relays to `port`. `route` may be changed while it runs: `delay()` gives each trip's milliseconds,
  * `loss` and `duplicates` are shares, datagrams over `maxSize` bytes are dropped, and so is
  * everything while `cut` is true. Any number of clients may share a proxy and its route; give a
- * client its own to trouble it alone.
+ * client its own to trouble it alone, or set `spareFirst` to keep the first one out of outages.
  */
 export async function startProxy(port, route = {}) {
   let seed = 1;
@@ -20,14 +20,15 @@ export async function startProxy(port, route = {}) {
   const front = createSocket("udp4");
   const backs = new Map();
   let source = LOOPBACK;
+  let sparedPort;
   const counts = { up: 0, down: 0, datagrams: 0, largest: 0 };
   const sockets = new Set([front]);
 
-  function relay(direction, socket, datagram, destination) {
+  function relay(direction, socket, datagram, destination, isSpared) {
     counts[direction] += datagram.length + 28;
     counts.datagrams++;
     counts.largest = Math.max(counts.largest, datagram.length);
-    if (route.cut || datagram.length > (route.maxSize ?? Infinity)) return;
+    if ((route.cut && !isSpared) || datagram.length > (route.maxSize ?? Infinity)) return;
     if (random() < (route.loss ?? 0)) return;
     const send = () => sockets.has(socket) && socket.send(datagram, destination, LOOPBACK);
     for (let copies = random() < (route.duplicates ?? 0) ? 2 : 1; copies; copies--) {
@@ -36,14 +37,16 @@ export async function startProxy(port, route = {}) {
   }
 
   front.on("message", (datagram, client) => {
+    if (route.spareFirst) sparedPort ??= client.port;
+    const isSpared = client.port === sparedPort;
     if (!backs.has(client.port)) {
       const back = createSocket("udp4");
-      back.on("message", (answer) => relay("down", front, answer, client.port));
+      back.on("message", (answer) => relay("down", front, answer, client.port, isSpared));
       back.bind(0, source);
       sockets.add(back);
       backs.set(client.port, back);
     }
-    relay("up", backs.get(client.port), datagram, port);
+    relay("up", backs.get(client.port), datagram, port, isSpared);
   });
   front.bind(0, LOOPBACK);
   await once(front, "listening");
@@ -62,8 +65,11 @@ export async function startProxy(port, route = {}) {
      */
     changeSource(address = source) {
       source = address;
-      for (const back of backs.values()) back.removeAllListeners("message");
-      backs.clear();
+      for (const [clientPort, back] of backs) {
+        if (clientPort === sparedPort) continue;
+        back.removeAllListeners("message");
+        backs.delete(clientPort);
+      }
     },
     close() {
       for (const socket of sockets) socket.close();

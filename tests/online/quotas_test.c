@@ -1,4 +1,5 @@
 // What one address can make the server hold. Here an address may have 8 connections.
+#include "host/state.h"
 #include "simulator/world.h"
 
 enum { LIMIT = 8, STRANGER = 1, NEIGHBOUR = 2 };
@@ -83,6 +84,28 @@ static void a_full_address_can_play_short_matches_all_day(void **state) {
     }
 }
 
+static void spectators_of_an_ended_match_each_hold_only_a_piece_of_it(void **state) {
+    sim_world *world = *state;
+    sim_start_match(world, "arena", 4, 200, (sim_route){0});
+    for (int i = 0; i < 4; i++) world->players[i]->style = SIM_BOT;
+    free(sim_finish_match(world, 4, 210 * RP_SECOND));
+    const sim_stored_match *match = sim_match_of(world, world->players[0]);
+    assert_true(match->file.size > 3 * RP_BULK_WINDOW);
+
+    const sim_player *spectator = sim_connect(world, (sim_route){50 * RP_MILLISECOND});
+    rp_client_watch(spectator->client, match->id);
+    size_t most_held = 0;
+    for (int step = 0; step < 500; step++) {
+        sim_run(world, 10 * RP_MILLISECOND);
+        const rp_peer *peer = world->host->peers[4];
+        if (peer) most_held = rp_max(most_held, peer->watch.fetched.size);
+    }
+    assert_in_range(most_held, 1, RP_BULK_WINDOW);
+    const rp_bytes received = rp_timeline_file(rp_client_timeline(spectator->client));
+    assert_int_equal(received.size, match->file.size);
+    assert_memory_equal(received.data, match->file.data, received.size);
+}
+
 #define QUOTA_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, sim_tear_down)
 
 int main(void) {
@@ -90,6 +113,7 @@ int main(void) {
         QUOTA_TEST(an_address_adds_only_so_many_names_an_hour),
         QUOTA_TEST(rooms_that_only_hold_seats_count_against_their_address),
         QUOTA_TEST(matches_behind_a_long_delay_use_up_an_addresses_share_soon),
+        QUOTA_TEST(spectators_of_an_ended_match_each_hold_only_a_piece_of_it),
         QUOTA_TEST(a_full_address_can_play_short_matches_all_day),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

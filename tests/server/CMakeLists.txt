@@ -13,7 +13,7 @@ add_dependencies(population tally_first)
 reprise_c_tests(USES population reprise_http)
 reprise_node_tests()
 set_tests_properties(server/live server/feed server/api server/spectators server/admin
-                     server/durability server/trouble server/upload PROPERTIES LABELS threads)
+                     server/durability server/sockets server/trouble server/upload PROPERTIES LABELS threads)
 
 add_executable(populate populate.c)
 target_link_libraries(populate PRIVATE population)

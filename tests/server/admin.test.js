@@ -59,14 +59,14 @@ test("a large replay goes in and out by slices, and a crash between them leaves 
   const { path, bytes } = await simulate("arena", "--players", 128, "--option", "seconds=60");
   assert.ok(bytes.length > 3 << 20);
   const [id, again] = idsIn((await admin(server.home, "import", path, path)).stdout);
-  assert.deepEqual([again, await count("orphans")], [id, "0"]);
+  assert.deepEqual([again, await count("strays")], [id, "0"]);
   assert.deepEqual(await download(server, id), bytes);
   assert.equal((await admin(server.home, "delete", id)).status, 0);
-  assert.deepEqual([await count("parts"), await count("orphans")], ["0", "0"]);
+  assert.deepEqual([await count("parts"), await count("strays")], ["0", "0"]);
 
   await admin(server.home, "import", path);
   await server.stop("SIGKILL");
-  const halfDone = "INSERT INTO orphans SELECT key FROM matches; DELETE FROM matches";
+  const halfDone = "INSERT INTO strays SELECT key FROM matches; DELETE FROM matches";
   await sqlite(databaseOf(server.home), halfDone);
   await serve(t, { home: server.home });
   await until("the parts to go", async () => (await count("parts")) === "0");

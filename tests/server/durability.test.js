@@ -67,22 +67,6 @@ test("a match whose version is gone is interrupted, and plays as far as it goes"
   await assertVerifies(await download(upgraded, id));
 });
 
-test("a match that keeps crashing the server is closed, and the others go on", async (t) => {
-  const games = tally("crashing");
-  let server = await serve(t, { games });
-  const { home, port } = server;
-  const innocent = await play(t, server, "tally --option ticks=600000").match();
-  const guilty = await play(t, server, `tally --mode quickest --inputs ${saved("0\n")}`).match();
-  for (let crash = 0; crash < 2; crash++) {
-    assert.equal((await server.exited).status, "SIGILL");
-    server = await serve(t, { home, port, games });
-  }
-  assert.equal((await server.json(`/api/matches/${guilty}`)).status, "interrupted");
-  assert.match(server.stderr, /keeps crashing/);
-  const { ticks } = await server.json(`/api/matches/${innocent}`);
-  await matchWhen(server, innocent, (match) => match.status === "live" && match.ticks > ticks);
-});
-
 test("the archive never logs a private match's id", async (t) => {
   const server = await serve(t);
   const id = await play(t, server, "tally --private --option ticks=600000").match();

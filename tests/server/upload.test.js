@@ -176,3 +176,10 @@ test("guards", { concurrency: true }, (t) =>
     t.test("only 256 MiB of uploads are held", onlySoMuchIsHeld),
   ]),
 );
+
+test("--max-upload-bytes sets how much is stored", async (t) => {
+  const [first, second] = [await simulate("tally"), await simulate("tally", "--names", "b")];
+  const server = await serve(t, { args: ["--max-upload-bytes", first.bytes.length] });
+  assert.equal((await upload(server, first.bytes)).status, 201);
+  assert.equal((await upload(server, second.bytes)).status, 507);
+});

@@ -1,5 +1,5 @@
+#include "archive/read.h"
 #include "http/limiter.h"
-#include "http/source.h"
 #include "population.h"
 #include "support/testing.h"
 
@@ -35,15 +35,14 @@ static void a_slow_reader_lets_go_of_a_match_that_has_ended(void **state) {
     rp_error error;
     rp_feed_publish(self.feed, id, (rp_bytes){0}, 0, false);
     assert_int_equal(rp_source_open(&source, self.archive, id, true, &error), RP_FOUND);
-    rp_source_leave_feed(&source, id);
+    assert_true(rp_source_read(&source, 0, 0, &bytes, &error));
     assert_non_null(source.live);
 
     population_store(self.archive, 1);
     rp_feed_publish(self.feed, id, (rp_bytes){0}, 1, true);
     assert_true(rp_source_read(&source, 0, 0, &bytes, &error));
-    rp_source_leave_feed(&source, id);
-    assert_null(source.live);
     assert_true(rp_source_read(&source, 0, 1, &bytes, &error));
+    assert_null(source.live);
     assert_int_equal(bytes.size, 1);
     rp_buffer_free(&bytes);
     json_decref(object);

@@ -87,7 +87,7 @@ static void fetch(const sim_stored_match *match, const rp_request *request, rp_r
         return;
     }
     rp_bytes piece = rp_bytes_from(rp_buffer_bytes(&match->file), request->offset);
-    if (request->max_size) piece = rp_bytes_up_to(piece, request->max_size);
+    piece = rp_bytes_up_to(piece, request->max_size);
     rp_buffer_append(&reply->bytes, piece.data, piece.size);
     reply->total_size = match->file.size;
 }

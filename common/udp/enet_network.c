@@ -13,6 +13,7 @@
 enum {
     MAX_ENDPOINTS = 16,
     DISCOVERIES_PER_READ = 256,
+    CROWDED = RP_MAX_LINKS - 512,
     LOOKUP_POLL_MS = 5,
     LINGER_MS = 4000, ///< How long a link may stay half open or half closed.
     // The protocol has its own heartbeats and timeouts, so ENet's need only never come first.
@@ -35,7 +36,7 @@ typedef struct enet_network {
         endpoints[MAX_ENDPOINTS]; ///< A client has one a link, a server one an address.
     int endpoint_count;
     link_state *links;
-    int link_count;
+    int link_count, open_count;
     ENetPacket *lent; ///< What the last event's packet points into.
     bool draining;    ///< The sockets have been read, and their events are being given out.
     rp_time swept_at;
@@ -58,22 +59,25 @@ static link_state *link_at(rp_network *network, int link) {
     return &self->links[link];
 }
 
-static void attach(link_state *link, rp_enet_endpoint *endpoint, ENetPeer *peer) {
+static void attach(enet_network *self, link_state *link, rp_enet_endpoint *endpoint,
+                   ENetPeer *peer) {
     assert(!link->endpoint && !link->backlog);
     *link = (link_state){endpoint, .peer = peer};
     peer->data = link;
+    self->open_count++;
 }
 
-static void detach(link_state *link) {
+static void detach(enet_network *self, link_state *link) {
     assert(!link->backlog); // ENet has let go of the peer's packets.
     link->peer->data = NULL;
+    self->open_count--;
     *link = (link_state){0};
 }
 
 /// Gives a peer that has connected its link. NULL if all are in use.
 static link_state *open_link(enet_network *self, rp_enet_endpoint *endpoint, ENetPeer *peer) {
     for (int i = 0; !peer->data && i < self->link_count; i++) {
-        if (!self->links[i].endpoint) attach(&self->links[i], endpoint, peer);
+        if (!self->links[i].endpoint) attach(self, &self->links[i], endpoint, peer);
     }
     link_state *link = peer->data;
     if (!link) {
@@ -101,7 +105,7 @@ static void sweep(enet_network *self) {
             link_state *link = peer->data;
             if (link && link->hung_up_at && now - link->hung_up_at > LINGER_MS * RP_MILLISECOND) {
                 enet_peer_reset(peer);
-                detach(link);
+                detach(self, link);
             } else if (peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT &&
                        host->serviceTime - peer->lastSendTime > LINGER_MS) {
                 enet_peer_reset(peer);
@@ -126,7 +130,7 @@ static bool take_event(enet_network *self, rp_enet_endpoint *endpoint, rp_link_e
             event->channel = next.channelID;
             event->packet = (rp_bytes){next.packet->data, next.packet->dataLength};
         }
-        if (next.type == ENET_EVENT_TYPE_DISCONNECT) detach(link);
+        if (next.type == ENET_EVENT_TYPE_DISCONNECT) detach(self, link);
         if (wanted) return true;
     }
     return false;
@@ -181,7 +185,7 @@ static bool continue_dial(enet_network *self, int number) {
     if (status == RP_LOOKUP_FOUND) {
         link->port_to_dial = 0;
         ENetPeer *peer = rp_enet_endpoint_dial(&self->endpoints[number], &server);
-        if (peer) attach(link, &self->endpoints[number], peer);
+        if (peer) attach(self, link, &self->endpoints[number], peer);
     }
     return status != RP_LOOKUP_FAILED;
 }
@@ -243,9 +247,17 @@ static size_t backlog(rp_network *network, int link) {
 }
 
 static void hang_up(rp_network *network, int number) {
+    enet_network *self = (enet_network *)network;
     link_state *link = link_at(network, number);
     link->port_to_dial = 0;
     if (!link->endpoint || link->hung_up_at) return;
+    if (self->open_count > CROWDED) {
+        // Others need the slot more than this peer needs what is queued to be sent again.
+        enet_host_flush(link->endpoint->host);
+        enet_peer_disconnect_now(link->peer, 0);
+        detach(self, link);
+        return;
+    }
     link->hung_up_at = rp_now();
     link->endpoint->unflushed = true;
     enet_peer_disconnect_later(link->peer, 0);
@@ -265,6 +277,7 @@ static bool aim(rp_network *network, const char *host, int port, rp_error *error
 static void dial_link(rp_network *network, int number) {
     enet_network *self = (enet_network *)network;
     link_state *link = link_at(network, number);
+    if (link->endpoint) self->open_count--;
     rp_enet_endpoint_close(&self->endpoints[number]);
     *link = (link_state){.port_to_dial = self->port};
     continue_dial(self, number); // The next poll reports a failure.

@@ -393,6 +393,15 @@ static void packets_that_never_become_whole_or_due_hold_little_memory(void **sta
     close_pair(&both);
 }
 
+static void assert_dial_gets_in_at_once(pair *both) {
+    both->client->dial(both->client);
+    for (int turn = 0; !count_events(both->server, RP_LINK_OPENED); turn++) {
+        assert_true(turn < 50);
+        count_events(both->client, RP_LINK_OPENED);
+        rp_sleep(RP_MILLISECOND);
+    }
+}
+
 static void connects_that_are_never_finished_make_way_for_one_that_is(void **state) {
     (void)state;
     pair both = open_pair("127.0.0.1", "127.0.0.1");
@@ -407,12 +416,26 @@ static void connects_that_are_never_finished_make_way_for_one_that_is(void **sta
         enet_socket_destroy(socket); // So the answer brings an ICMP error.
         if (i % 50 == 0) count_events(both.server, RP_LINK_OPENED);
     }
-    both.client->dial(both.client);
-    for (int turn = 0; !count_events(both.server, RP_LINK_OPENED); turn++) {
-        assert_true(turn < 50);
-        count_events(both.client, RP_LINK_OPENED);
-        rp_sleep(RP_MILLISECOND);
+    assert_dial_gets_in_at_once(&both);
+    close_pair(&both);
+}
+
+static void a_full_server_frees_a_link_as_soon_as_it_hangs_up(void **state) {
+    (void)state;
+    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    ENetHost *crowd = enet_host_create(NULL, RP_MAX_LINKS, RP_CHANNEL_COUNT, 0, 0);
+    const ENetAddress server = {htonl(INADDR_LOOPBACK), (enet_uint16)both.port};
+    for (int turn = 0, dialled = 0, open = 0; open < RP_MAX_LINKS; turn++) {
+        assert_true(turn < 20000);
+        for (; dialled < RP_MAX_LINKS && dialled < open + 64; dialled++) {
+            enet_host_connect(crowd, &server, RP_CHANNEL_COUNT, 0);
+        }
+        while (enet_host_service(crowd, &(ENetEvent){0}, 0) > 0) continue;
+        open += count_events(both.server, RP_LINK_OPENED);
     }
+    enet_host_destroy(crowd); // Without a word, so the hang-up is never answered.
+    both.server->hang_up(both.server, 7);
+    assert_dial_gets_in_at_once(&both);
     close_pair(&both);
 }
 
@@ -428,6 +451,7 @@ int main(void) {
         cmocka_unit_test(the_largest_datagram_of_the_protocol_fits),
         cmocka_unit_test(packets_that_never_become_whole_or_due_hold_little_memory),
         cmocka_unit_test(connects_that_are_never_finished_make_way_for_one_that_is),
+        cmocka_unit_test(a_full_server_frees_a_link_as_soon_as_it_hangs_up),
     };
     enet_initialize_with_callbacks(ENET_VERSION, &(ENetCallbacks){counted_malloc, counted_free});
     return cmocka_run_group_tests(tests, NULL, NULL);

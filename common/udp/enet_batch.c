@@ -5,14 +5,15 @@
 #include <assert.h>
 
 /// In a batch, each of these is followed by its packet.
-typedef struct __attribute__((packed)) entry {
+typedef struct __attribute__((packed)) batch_entry {
     ENetAddress address;
     // The datagram begins here.
     uint16_t recipient;
     ENetProtocolSendUnsequenced command;
-} entry;
+} batch_entry;
 
-static_assert(sizeof(entry) - sizeof(ENetAddress) + RP_MAX_UNRELIABLE_SIZE == RP_MAX_UDP_PAYLOAD,
+static_assert(sizeof(batch_entry) - sizeof(ENetAddress) + RP_MAX_UNRELIABLE_SIZE ==
+                  RP_MAX_UDP_PAYLOAD,
               "the largest packet fills a datagram");
 
 rp_enet_route rp_enet_route_to(const ENetPeer *peer) {
@@ -23,7 +24,7 @@ rp_enet_route rp_enet_route_to(const ENetPeer *peer) {
 void rp_enet_batch_add(rp_buffer *batch, rp_enet_route *route, uint8_t channel, rp_bytes packet) {
     assert(packet.size <= RP_MAX_UNRELIABLE_SIZE);
     route->group++;
-    entry next = {
+    batch_entry next = {
         route->address,
         htons(route->recipient),
         {.header = {ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED,
@@ -36,7 +37,7 @@ void rp_enet_batch_add(rp_buffer *batch, rp_enet_route *route, uint8_t channel, 
 
 void rp_enet_batch_send(rp_buffer *batch, ENetSocket socket) {
     for (size_t at = 0; at < batch->size;) {
-        const entry *next = (const entry *)(batch->data + at);
+        const batch_entry *next = (const batch_entry *)(batch->data + at);
         size_t size = sizeof *next + ntohs(next->command.dataLength);
         struct sockaddr_in to = {.sin_family = AF_INET,
                                  .sin_port = htons(next->address.port),

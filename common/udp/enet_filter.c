@@ -11,7 +11,7 @@ enum {
     CONNECTS_PER_READ = 256, ///< Each costs a walk over the slots.
     MAX_AHEAD = 512,         ///< Reliable commands that may wait for an earlier one.
     MAX_FRAGMENTS = 64,      ///< RP_MAX_PACKET_SIZE at ENet's smallest MTU.
-    NEVER_MS = 30000,
+    NO_RESEND_MS = 30000,    ///< Longer than a peer may stay half open.
 };
 
 /// ENet gives its `intercept` no context.
@@ -58,7 +58,7 @@ static int admit_connect(ENetHost *host, ENetProtocolConnect *connect) {
     slot->lastSendTime = host->serviceTime;
     // The address may be forged, so it is answered only when it speaks. Its reply sets the true
     // time.
-    slot->roundTripTime = NEVER_MS;
+    slot->roundTripTime = NO_RESEND_MS;
     // ENet 1.3.17 takes the client's word for it.
     if (ntohl(connect->mtu) > host->mtu) connect->mtu = htonl(host->mtu);
     return PASS;

@@ -12,8 +12,8 @@
 
 enum {
     MAX_ENDPOINTS = 16,
-    DISCOVERIES_PER_READ = 256,
-    CROWDED = RP_MAX_LINKS - 512,
+    WILDCARD_READS_PER_POLL = 256,
+    NEARLY_FULL = RP_MAX_LINKS - 512,
     LOOKUP_POLL_MS = 5,
     LINGER_MS = 4000, ///< How long a link may stay half open or half closed.
     // The protocol has its own heartbeats and timeouts, so ENet's need only never come first.
@@ -37,8 +37,8 @@ typedef struct enet_network {
     int endpoint_count;
     link_state *links;
     int link_count, open_count;
-    ENetPacket *lent; ///< What the last event's packet points into.
-    bool draining;    ///< The sockets have been read, and their events are being given out.
+    ENetPacket *last_packet; ///< The last event points into it.
+    bool draining;           ///< The sockets have been read, and their events are being given out.
     rp_time swept_at;
     int port; ///< The server's.
 
@@ -116,8 +116,8 @@ static void sweep(enet_network *self) {
 
 static bool take_event(enet_network *self, rp_enet_endpoint *endpoint, rp_link_event *event) {
     for (ENetEvent next; endpoint->host && enet_host_check_events(endpoint->host, &next) > 0;) {
-        enet_packet_destroy(self->lent);
-        self->lent = next.packet;
+        enet_packet_destroy(self->last_packet);
+        self->last_packet = next.packet;
         const bool opened = next.type == ENET_EVENT_TYPE_CONNECT;
         link_state *link = opened ? open_link(self, endpoint, next.peer) : next.peer->data;
         if (!link) continue;
@@ -158,7 +158,7 @@ static rp_enet_endpoint *spare_endpoint(enet_network *self) {
 /// prefers to the wildcard one. The client's next try at connecting arrives there.
 static void listen_where_dialled(enet_network *self) {
     ENetAddress local = {.port = (enet_uint16)self->port};
-    for (int count = 0; count < DISCOVERIES_PER_READ; count++) {
+    for (int count = 0; count < WILDCARD_READS_PER_POLL; count++) {
         if (!rp_udp_take_destination(self->wildcard, &local.host)) return;
         bool known = false;
         for (int i = 0; i < MAX_ENDPOINTS; i++) {
@@ -251,7 +251,7 @@ static void hang_up(rp_network *network, int number) {
     link_state *link = link_at(network, number);
     link->port_to_dial = 0;
     if (!link->endpoint || link->hung_up_at) return;
-    if (self->open_count > CROWDED) {
+    if (self->open_count > NEARLY_FULL) {
         // Others need the slot more than this peer needs what is queued to be sent again.
         enet_host_flush(link->endpoint->host);
         enet_peer_disconnect_now(link->peer, 0);
@@ -305,7 +305,7 @@ static void wait_for_datagram(rp_network *network, rp_time patience) {
 
 static void destroy(rp_network *network) {
     enet_network *self = (enet_network *)network;
-    enet_packet_destroy(self->lent);
+    enet_packet_destroy(self->last_packet);
     for (int i = 0; i < self->endpoint_count; i++) rp_enet_endpoint_close(&self->endpoints[i]);
     enet_socket_destroy(self->wildcard);
     forget_lookup(self);

@@ -31,8 +31,15 @@ static rp_layer_context enter(rp_compiler *compiler, const xmlNode *node, rp_lay
     const double far = RP_TILED_MAX_PIXELS;
     rp_xml *xml = &compiler->xml;
     rp_layer_context inner = outer;
-    inner.offset_x += rp_xml_number(xml, node, "offsetx", -far, far, 0);
-    inner.offset_y += rp_xml_number(xml, node, "offsety", -far, far, 0);
+    // Older versions of Tiled save x and y: an image layer's offset, and 0 for any other layer.
+    double x = rp_xml_number(xml, node, "x", -far, far, 0);
+    double y = rp_xml_number(xml, node, "y", -far, far, 0);
+    if ((x || y) && !xmlStrEqual(node->name, BAD_CAST "imagelayer")) {
+        rp_xml_warn(xml, node, "the level leaves out x and y of <%s>; use an offset", node->name);
+        x = y = 0;
+    }
+    inner.offset_x += rp_xml_number(xml, node, "offsetx", -far, far, x);
+    inner.offset_y += rp_xml_number(xml, node, "offsety", -far, far, y);
     inner.parallax_x = nested_parallax(xml, node, "parallaxx", outer.parallax_x);
     inner.parallax_y = nested_parallax(xml, node, "parallaxy", outer.parallax_y);
     rp_color opacity = 0xffffff00 | lround(255 * rp_xml_number(xml, node, "opacity", 0, 1, 1));

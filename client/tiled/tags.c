@@ -65,8 +65,8 @@ static void read_properties(rp_compiler *compiler, const xmlNode *owner, const c
                                  "string, int, float, bool, color, file, object, class");
         int length =
             snprintf(name, sizeof name, "%s%s%s", prefix, own_name, type == CLASS ? "." : "");
-        if (!*own_name || length >= MAX_NAME) {
-            rp_xml_fail(xml, node, "give this property a name of 1 to %d bytes", MAX_NAME - 1);
+        if (length >= MAX_NAME) {
+            rp_xml_fail(xml, node, "give this property a name of up to %d bytes", MAX_NAME - 1);
         }
         if (RP_LENGTH(rp_property, properties) >= MAX_PROPERTIES) {
             rp_xml_fail(xml, owner, "this has over %d properties; remove some", MAX_PROPERTIES);

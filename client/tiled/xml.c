@@ -17,7 +17,8 @@ static const char editor_only[] =
     " tileset.wangsets tileset.terraintypes tileset.transformations tileset.editorsettings"
     " template.version template.tiledversion tile.terrain tile.probability image.width image.height"
     " layer.id layer.locked objectgroup.id objectgroup.locked objectgroup.color imagelayer.id"
-    " imagelayer.locked group.id group.locked property.propertytype ";
+    " imagelayer.locked group.id group.locked property.propertytype"
+    " objectgroup.width objectgroup.height imagelayer.width imagelayer.height ";
 
 static void describe(rp_error *message, const xmlNode *node, size_t lines, const char *format,
                      va_list arguments) {

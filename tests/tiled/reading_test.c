@@ -237,6 +237,22 @@ static void what_the_level_leaves_out_is_named_once_with_its_line(void **state) 
     assert_int_equal(lines, 4);
 }
 
+static void what_older_versions_of_tiled_saved_loads_quietly(void **state) {
+    (void)state;
+    const rp_level *level =
+        compile(MAP "><properties><property name='' value=''/><property name='a' value='7'/>"
+                    "</properties><objectgroup x='0' y='0' width='40' height='30'/>"
+                    "<imagelayer x='5' y='6' width='40' height='30'/></map>");
+    assert_int_equal(compiled.warnings.size, 0);
+    assert_int_equal(rp_find_property(level, &level->tags, "a")->number, RP_FIXED(7));
+    const rp_layer *image = rp_level_layer(level, 1);
+    assert_int_equal(image->offset_x, RP_FIXED(5));
+    assert_int_equal(image->offset_y, RP_FIXED(6));
+
+    compile(MAP "><objectgroup x='2'/></map>");
+    assert_contains((const char *)compiled.warnings.data, "leaves out x and y of <objectgroup>");
+}
+
 static void other_bytes_are_not_taken_for_a_level(void **state) {
     (void)state;
     compile(MAP "/>");
@@ -258,6 +274,7 @@ int main(void) {
         cmocka_unit_test(properties_of_every_type_are_kept),
         cmocka_unit_test(terrain_comes_from_tiles_layers_and_rectangles),
         cmocka_unit_test(what_the_level_leaves_out_is_named_once_with_its_line),
+        cmocka_unit_test(what_older_versions_of_tiled_saved_loads_quietly),
         cmocka_unit_test(other_bytes_are_not_taken_for_a_level),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

@@ -25,6 +25,9 @@ static const char *const causes[RP_DISTURBANCE_COUNT] = {
     [RP_DISTURB_BY_BOT] = "bot changes the rules. " ONLY_READS,
     [RP_DISTURB_BY_ROLLBACK] = OUTSIDE "A rollback cannot restore it: move it into the struct.",
     [RP_DISTURB_BY_NEIGHBOUR] = OUTSIDE "All matches share it: move it into the struct.",
+    [RP_DISTURB_GLOBALS] = "a cache, a counter or scratch space. All matches share it, so a server "
+                           "ends a match that writes to it. Move it into the struct, or make it "
+                           "local or const.",
 };
 
 static const char *cause_of_crash(const char *activity) {

@@ -1,6 +1,7 @@
 #include "check/trial.h"
 
 #include "check/fence.h"
+#include "check/globals.h"
 #include "check/history.h"
 #include "check/surroundings.h"
 #include "core/bot.h"
@@ -100,6 +101,15 @@ static bool disturb(trial *run, const rp_header *header, rp_error *finding) {
         break;
     case RP_DISTURB_BY_ROLLBACK: roll_back(run); break;
     case RP_DISTURB_BY_NEIGHBOUR: return play_neighbour(run, header, finding);
+    case RP_DISTURB_GLOBALS: {
+        const rp_module *module = &run->lab->module;
+        if (!rp_globals_require_unwritten(module, match->tick ? "update" : "init", finding)) {
+            return false;
+        }
+        rp_lab_note(run->lab, "report", match->tick);
+        rp_match_report(match, &(rp_report){0});
+        return rp_globals_require_unwritten(module, "report", finding);
+    }
     default: break;
     }
     return true;
@@ -174,6 +184,7 @@ bool rp_trial_run(rp_lab *lab, const void *disturbance, rp_error *finding) {
     const rp_game *game = rp_surround(lab->module.game, surroundings);
     run.history = (rp_history){lab->notebook, game->state_size};
     run.previous = rp_fenced_memory(game->state_size);
+    if (run.disturbance == RP_DISTURB_GLOBALS) rp_globals_watch(&lab->module);
     return rp_replay_outline(rp_lab_replay(lab), &outline, finding) &&
            rp_playback_start(&run.playback, game, &outline.header, outline.log_offset, finding) &&
            play(&run, &outline, finding);

@@ -16,6 +16,7 @@ typedef enum rp_disturbance {
     RP_DISTURB_BY_BOT,
     RP_DISTURB_BY_ROLLBACK,
     RP_DISTURB_BY_NEIGHBOUR,
+    RP_DISTURB_GLOBALS, ///< They are read-only. Last, as the others say more about the harm.
     RP_DISTURBANCE_COUNT,
 } rp_disturbance;
 

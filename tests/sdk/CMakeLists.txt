@@ -1,5 +1,6 @@
 foreach(fault none static static_setup self_pointer table_pointer heap_pointer uninitialised rand
-              seeded_rand clock draw_clock draw_state draw_static report_static nan crash)
+              seeded_rand clock draw_clock draw_state draw_static report_static nan crash
+              hang counter same_value report_counter thread_counter)
   reprise_add_game(faulty_${fault} SOURCES faulty.c
                    OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/faulty)
   target_compile_definitions(faulty_${fault} PRIVATE FAULT="${fault}")

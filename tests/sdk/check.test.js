@@ -40,6 +40,11 @@ describe("check", { concurrency: 4 }, () => {
   for (const [game, message] of [
     ["nan", /at tick 40, share is NaN/],
     ["crash", /at tick 39, update crashed/],
+    ["hang", /at tick 39, update did not return in 10 seconds/],
+    ["counter", /at tick 40, update writes to the variable unread\n.*into the struct/],
+    ["same_value", /at tick 0, init writes to the variable unread\n/],
+    ["report_counter", /at tick 0, report writes to the variable unread\n/],
+    ["thread_counter", /at tick 40, update writes to a thread-local variable\n/],
     ["draw_clock", /needs the system call clock_time_get/],
   ]) {
     it(`reports ${game}`, async () => {

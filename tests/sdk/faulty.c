@@ -15,10 +15,13 @@ typedef struct world {
 } world;
 
 static uint64_t outside;
+static volatile int unread; // No state depends on these.
+static _Thread_local volatile int unread_by_thread;
 
 static void init(void *state, const rp_setup *setup) {
     (void)state;
     if (HAS("static_setup")) outside = setup->seed;
+    if (HAS("same_value")) unread = 0;
     if (HAS("seeded_rand")) srand((unsigned)setup->seed);
 }
 
@@ -38,6 +41,9 @@ static uint64_t harm(world *self) {
     if (HAS("clock")) return (uint64_t)time(NULL);
     if (HAS("nan")) self->share /= self->share;
     if (HAS("crash")) abort();
+    if (HAS("counter")) unread++;
+    if (HAS("thread_counter")) unread_by_thread++;
+    while (HAS("hang") && !unread) continue;
     return outside;
 }
 
@@ -52,13 +58,15 @@ static bool update(void *state, const rp_input *inputs, uint32_t tick) {
 static void report(const void *state, rp_report *results) {
     results->seats[0].score = (int32_t)((const world *)state)->ticks;
     if (HAS("report_static")) outside++;
+    if (HAS("report_counter")) unread++;
 }
 
 static void draw(const void *state, const rp_view *view, rp_scene *scene) {
     if (HAS("draw_state") && view->tick == FAULTY_TICK) ((world *)state)->victim++;
     if (HAS("draw_static")) outside++;
     if (HAS("draw_clock")) rp_draw_point(scene, (float)(time(NULL) % 100), 0, 0xffffffff);
-    rp_draw_point(scene, (float)(rand() % 100), 0, 0xffffffff); // Harmless.
+    rp_draw_point(scene, (float)(rand() % 100), 0, 0xffffffff); // Harmless, as is the count.
+    unread++;
 }
 
 static const rp_control controls[] = {{"go", RP_BUTTON}};

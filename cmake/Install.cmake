@@ -1,5 +1,5 @@
-# The installed tree, its CMake package and the .deb. Every path in the tree is relative, so it can
-# be moved. The build tree is a CMake package too.
+# The installed tree, its CMake package and the .deb. Every path in the tree but the systemd unit's
+# is relative, so it can be moved. The build tree is a CMake package too.
 
 include(CMakePackageConfigHelpers)
 
@@ -15,8 +15,8 @@ target_include_directories(reprise_sdk INTERFACE $<INSTALL_INTERFACE:include>)
 target_include_directories(reprise_kit INTERFACE $<INSTALL_INTERFACE:include/reprise>)
 
 # What reprise_add_game() runs, laid out as it is here.
-foreach(file cmake/Games.cmake cmake/Wasm.cmake cmake/EmbedAssets.cmake cmake/compare_wasm.mjs
-             web/js/build.js web/package.json web/standalone/PlayPage.cmake)
+foreach(file cmake/Games.cmake cmake/Wasm.cmake cmake/EmbedAssets.cmake cmake/HashWasm.cmake
+             cmake/compare_wasm.mjs web/js/build.js web/package.json web/standalone/PlayPage.cmake)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${file} DESTINATION share/reprise/${folder})
 endforeach()
@@ -49,7 +49,15 @@ foreach(program reprise reprise-server)
   install(FILES ${page} DESTINATION share/man/man1)
 endforeach()
 
-install(FILES cmake/reprise-server.service DESTINATION lib/systemd/system)
+# systemd needs the program's whole path, which is known only when installing.
+install(CODE "set(template [[${PROJECT_SOURCE_DIR}/cmake/reprise-server.service]])")
+install(CODE [[
+  get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
+  string(REPLACE "%" "%%" PROGRAM "${prefix}/bin/reprise-server")
+  set(unit "${prefix}/lib/systemd/system/reprise-server.service")
+  configure_file("${template}" "$ENV{DESTDIR}${unit}" @ONLY)
+  list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${unit}")
+]])
 install(DIRECTORY docs DESTINATION share/doc/reprise PATTERN man EXCLUDE)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/reprise OPTIONAL)
 install(FILES LICENSE DESTINATION share/doc/reprise RENAME copyright)
@@ -63,6 +71,8 @@ set(CPACK_PACKAGE_CONTACT "The Reprise project")
 set(CPACK_PACKAGE_DESCRIPTION
     "The server, the desktop client, three games, and the SDK for writing more.")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_SET_DESTDIR ON) # So that the unit names /usr, and not the folder that is packed.
+set(CPACK_INSTALL_PREFIX /usr)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

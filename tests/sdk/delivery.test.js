@@ -17,6 +17,8 @@ test("the .deb lists what it needs, and its files do the job", async (t) => {
     assert(depends.includes(name), depends);
   }
   await packer.run("dpkg-deb --extract reprise_*.deb root");
+  const unit = await packer.run("cat root/usr/lib/systemd/system/reprise-server.service");
+  assert.match(unit, /^ExecStart="\/usr\/bin\/reprise-server"/m);
 
   const author = new Terminal(join(packer.cwd, "root/usr"));
   await author.run("reprise new packaged");

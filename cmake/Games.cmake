@@ -51,6 +51,20 @@ function(reprise_convert_levels result folder)
   set(${result} ${levels} PARENT_SCOPE)
 endfunction()
 
+# Sets `result` to the game's include folders, less those that hold the host's headers. An installed
+# SDK lies among those, so it is reached through a link in `sdk_folder`.
+function(reprise_wasm_includes result game sdk_folder)
+  get_property(sdk GLOBAL PROPERTY REPRISE_SDK_INCLUDE)
+  file(MAKE_DIRECTORY ${sdk_folder})
+  file(CREATE_LINK ${sdk}/reprise ${sdk_folder}/reprise SYMBOLIC)
+  set(hosts ${sdk} ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
+  list(TRANSFORM hosts REPLACE "[][().*+?^$|]" "\\\\\\0")
+  list(JOIN hosts "|" hosts)
+  string(REGEX REPLACE "[,>]" "." hosts "${hosts}") # Either would end the expression below.
+  set(all $<TARGET_PROPERTY:${game},INCLUDE_DIRECTORIES>)
+  set(${result} "$<FILTER:${all},EXCLUDE,^(${hosts})/?$>$<SEMICOLON>${sdk_folder}" PARENT_SCOPE)
+endfunction()
+
 function(reprise_write_play_page page wasm)
   get_property(shell GLOBAL PROPERTY REPRISE_PAGE_SHELL)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../web/standalone/PlayPage.cmake)
@@ -97,7 +111,7 @@ function(reprise_add_game name)
     PREFIX "" OUTPUT_NAME ${name}-${ARG_VERSION} LIBRARY_OUTPUT_DIRECTORY ${ARG_OUTPUT_DIRECTORY}
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
 
-  set(includes $<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>)
+  reprise_wasm_includes(includes ${name} ${generated}/sdk)
   set(definitions $<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>)
   reprise_compile_wasm(objects FOLDER ${generated}
     SOURCES ${ARG_SOURCES} ${generated}/assets.c
@@ -106,7 +120,13 @@ function(reprise_add_game name)
   set(stem ${ARG_OUTPUT_DIRECTORY}/${name}-${ARG_VERSION})
   reprise_link_wasm(${stem}.wasm ${objects})
   reprise_write_play_page(${stem}.html ${stem}.wasm)
-  target_sources(${name} PRIVATE ${stem}.wasm ${stem}.html)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/HashWasm.cmake)
+  add_custom_command(
+    OUTPUT ${generated}/wasm_hash.c
+    COMMAND ${CMAKE_COMMAND} -DWASM=${stem}.wasm -DOUTPUT=${generated}/wasm_hash.c -P ${script}
+    DEPENDS ${stem}.wasm ${script}
+    VERBATIM)
+  target_sources(${name} PRIVATE ${generated}/wasm_hash.c ${stem}.html)
   if(TARGET reprise_wasm_runtime)
     add_dependencies(${name} reprise_wasm_runtime)
   endif()

@@ -1,14 +1,20 @@
 # Compiling to WebAssembly. CMake has one C compiler to a project, so these are custom commands.
 
 find_program(REPRISE_WASM_COMPILER clang)
-if(NOT REPRISE_WASM_COMPILER)
-  message(FATAL_ERROR "Games are also built as WebAssembly, which needs clang. On Debian: "
-                      "apt install clang lld wasi-libc libclang-rt-14-dev-wasm32")
+# The folder of wasi-libc's headers: the system's, or else that of the SDK which the compiler is in.
+cmake_path(GET REPRISE_WASM_COMPILER PARENT_PATH REPRISE_WASM_BIN)
+find_path(REPRISE_WASI_INCLUDE wasi/api.h HINTS ${REPRISE_WASM_BIN}/../share/wasi-sysroot/include
+          PATH_SUFFIXES wasm32-wasi)
+if(NOT REPRISE_WASM_COMPILER OR NOT REPRISE_WASI_INCLUDE)
+  message(FATAL_ERROR "Games are also built as WebAssembly, which needs clang and wasi-libc. "
+                      "On Debian: apt install clang lld wasi-libc libclang-rt-14-dev-wasm32")
 endif()
 
-# The flags under which every compiler and processor does the same arithmetic.
+# The flags under which every compiler and processor does the same arithmetic. gcc's vectoriser
+# fuses multiply and add even under -ffp-contract=off.
 function(reprise_arithmetic_flags result)
-  set(${result} -ffp-contract=off -fno-fast-math -fwrapv -fsigned-char PARENT_SCOPE)
+  set(${result} -ffp-contract=off -fno-tree-vectorize -fno-fast-math -fwrapv -fsigned-char
+      PARENT_SCOPE)
 endfunction()
 
 # reprise_compile_wasm(RESULT FOLDER folder SOURCES files... [FLAGS flags...] [DEPENDS files...])
@@ -18,7 +24,10 @@ function(reprise_compile_wasm result)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "FOLDER" "SOURCES;FLAGS;DEPENDS")
   reprise_arithmetic_flags(arithmetic)
   list(FILTER ARG_SOURCES INCLUDE REGEX "\\.(c|cc|cpp|cxx)$")
-  file(MAKE_DIRECTORY ${ARG_FOLDER})
+  # A build has one thread, and clang 14 cannot link a thread-local variable beside bulk memory. So
+  # C's keywords are defined away, and this stands in for the header that declares errno.
+  file(CONFIGURE OUTPUT ${ARG_FOLDER}/libc/__errno.h
+       CONTENT "extern int errno;\n#define errno errno\n")
   set(objects "")
   foreach(source IN LISTS ARG_SOURCES)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
@@ -29,6 +38,8 @@ function(reprise_compile_wasm result)
       OUTPUT ${object}
       COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -O2
               -mbulk-memory -mnontrapping-fptoint -msign-ext -fno-exceptions ${arithmetic}
+              -D_Thread_local= -D__thread= -ftls-model=local-exec -isystem ${ARG_FOLDER}/libc
+              -nostdlibinc -idirafter ${REPRISE_WASI_INCLUDE} # Or it would search /usr/include.
               "${ARG_FLAGS}" -MD -MF ${object}.d -c ${source} -o ${object}
       DEPENDS ${source} ${ARG_DEPENDS}
       DEPFILE ${object}.d

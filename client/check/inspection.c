@@ -34,7 +34,8 @@ bool rp_check_wasm(const rp_module *module, rp_error *error) {
     enum { PREAMBLE_SIZE = 8, IMPORT_SECTION = 2 };
     rp_path path = rp_module_wasm_path(module);
     rp_buffer file = {0};
-    bool passed = rp_file_read(path.text, SIZE_MAX, &file, error);
+    bool passed = rp_file_read(path.text, SIZE_MAX, &file, error) &&
+                  rp_module_check_wasm(module, rp_buffer_bytes(&file), error);
     rp_wire sections = rp_wire_reader(rp_bytes_from(rp_buffer_bytes(&file), PREAMBLE_SIZE));
     while (passed && sections.input.size && sections.status == RP_WIRE_OK) {
         uint32_t kind = 0, count = 0;

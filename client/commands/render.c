@@ -7,6 +7,8 @@
 
 #include <strings.h>
 
+#define UNTRUE "this may not be what was played: %s"
+
 enum { MIN_SIDE = 16, MAX_SIDE = 8192 };
 
 static const rp_flag flags[] = {
@@ -88,11 +90,21 @@ static bool paint(const rp_replay_file *replay, const order *wanted, rp_error *e
     rp_studio studio = {timeline, (int)wanted->width, (int)wanted->height, (int)wanted->seat - 1};
     bool painted = shoot(&studio, wanted, error);
     if (rp_timeline_fault(timeline)) {
-        rp_say(RP_WARNING, "this may not be what was played: %s", rp_timeline_fault(timeline));
+        rp_say(RP_WARNING, UNTRUE, rp_timeline_fault(timeline));
     }
     rp_studio_close(&studio);
     rp_timeline_close(timeline);
     return painted;
+}
+
+static void warn_if_untrue(const rp_replay_file *replay) {
+    rp_match match = {0};
+    rp_error fault;
+    if (!rp_replay_run(rp_buffer_bytes(&replay->bytes), &replay->outline, replay->game, &match,
+                       &fault)) {
+        rp_say(RP_WARNING, UNTRUE, fault.message);
+    }
+    rp_match_free(&match);
 }
 
 static bool write_page(const rp_invocation *call, const rp_replay_file *replay, const char *path,
@@ -102,11 +114,12 @@ static bool write_page(const rp_invocation *call, const rp_replay_file *replay, 
         rp_say(RP_WARNING, "--%s is ignored: a page holds the whole replay", flag->name);
     }
     const rp_game *game = replay->game;
-    rp_path build =
-        rp_module_wasm_path(rp_library_find(&call->library, game->name, game->version, error));
+    const rp_module *module = rp_library_find(&call->library, game->name, game->version, error);
     rp_buffer wasm = {0}, page = {0};
-    bool written = rp_file_read(build.text, SIZE_MAX, &wasm, error);
+    bool written = rp_file_read(rp_module_wasm_path(module).text, SIZE_MAX, &wasm, error) &&
+                   rp_module_check_wasm(module, rp_buffer_bytes(&wasm), error);
     if (written) {
+        warn_if_untrue(replay);
         rp_standalone_page(&page, rp_buffer_bytes(&wasm), rp_buffer_bytes(&replay->bytes));
         written = rp_file_write(path, rp_buffer_bytes(&page), RP_FILE_ORDINARY, error);
     }

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for memmem().
 #include "sys/library.h"
 
 #include "core/descriptor.h"
@@ -6,6 +7,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <sodium.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -62,6 +64,33 @@ void rp_module_unload(rp_module *module) {
 rp_path rp_module_wasm_path(const rp_module *module) {
     return rp_path_of("%.*s.wasm", (int)(strlen(module->path) - strlen(module_suffix)),
                       module->path);
+}
+
+static bool holds_text(rp_bytes wasm, const char *text) {
+    return memmem(wasm.data, wasm.size, text, strlen(text));
+}
+
+static bool holds_names_of(rp_bytes wasm, const rp_game *game) {
+    bool holds = wasm.size > 4 && memcmp(wasm.data, "\0asm", 4) == 0 &&
+                 holds_text(wasm, game->name) && holds_text(wasm, game->title);
+    for (int i = 0; holds && i < game->modes.count; i++) {
+        holds = holds_text(wasm, game->modes.items[i].name);
+    }
+    for (int i = 0; holds && i < game->controls.count; i++) {
+        holds = holds_text(wasm, game->controls.items[i].name);
+    }
+    return holds;
+}
+
+bool rp_module_check_wasm(const rp_module *module, rp_bytes wasm, rp_error *error) {
+    uint8_t hash[crypto_hash_sha256_BYTES];
+    char hex[2 * sizeof hash + 1];
+    crypto_hash_sha256(hash, wasm.data, wasm.size);
+    sodium_bin2hex(hex, sizeof hex, hash, sizeof hash);
+    const char *expected = dlsym(module->handle, "rp_wasm_sha256");
+    return (expected ? strcmp(hex, expected) == 0 : holds_names_of(wasm, module->game)) ||
+           rp_fail(error, "%s was not built with %s; build the game again, and copy both files",
+                   rp_module_wasm_path(module).text, module->path);
 }
 
 static int compare_modules(const void *a, const void *b) {

@@ -16,6 +16,12 @@ bool rp_module_load(rp_module *module, const char *path, rp_error *error);
 void rp_module_unload(rp_module *module);
 rp_path rp_module_wasm_path(const rp_module *module);
 
+/// Fails, naming both files, unless `wasm` is the WebAssembly that was built with the module. A
+/// module from 1.0 does not say which that is, so it is only held to be of the same game.
+///
+/// Loading does not ask this, since the two differ for a moment in every rebuild.
+bool rp_module_check_wasm(const rp_module *module, rp_bytes wasm, rp_error *error);
+
 /// Zeroed, it is empty. Once filled, any thread may read it.
 typedef struct rp_library {
     rp_module *modules; ///< By name, and then newest version first.

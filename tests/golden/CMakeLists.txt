@@ -1,5 +1,5 @@
-# The test compiles player.c many ways. This build of it is for the compiler's and linter's checks.
-add_library(golden_player OBJECT player.c)
+# The test compiles these many ways. This build of them is for the compiler's and linter's checks.
+add_library(golden_player OBJECT fused.c player.c)
 target_link_libraries(golden_player PRIVATE reprise_sys)
 
 reprise_arithmetic_flags(arithmetic)

@@ -59,6 +59,21 @@ async function buildPlayers(compiler) {
   return folder;
 }
 
+it("no optimiser fuses a multiply with an add", async () => {
+  const folder = scratch();
+  const printed = async (compiler) => {
+    await run(
+      [...compiler.split(" "), ...arithmetic, join(source, "tests/golden/fused.c")],
+      folder,
+    );
+    return run([join(folder, "a.out")]);
+  };
+  const plain = await printed("gcc -O0");
+  for (const compiler of ["gcc", "clang"]) {
+    assert.equal(await printed(`${compiler} -O3 -march=native`), plain, compiler);
+  }
+});
+
 describe("golden replays", { concurrency: 2 }, () => {
   before(async () => {
     for (const game of games) {
@@ -74,6 +89,7 @@ describe("golden replays", { concurrency: 2 }, () => {
   for (const [compiler, emulator] of [
     ["gcc -O0"],
     ["gcc -O2"],
+    ["gcc -O3 -march=native"],
     ["clang -O0"],
     ["clang -O2"],
     ["aarch64-linux-gnu-gcc -O2 -static", "qemu-aarch64"],

@@ -1,5 +1,6 @@
 #include "check/history.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { BLOCK = 64, END_OF_STATE = 0xffff };
@@ -9,12 +10,13 @@ static size_t block_size(const rp_history *history, uint16_t block) {
 }
 
 static void put(rp_history *history, const void *bytes, size_t size) {
-    memcpy(history->notebook->history + history->offset, bytes, size);
+    assert(history->offset + size <= sizeof history->shared->history);
+    memcpy(history->shared->history + history->offset, bytes, size);
     history->offset += size;
 }
 
 static void get(rp_history *history, void *bytes, size_t size) {
-    memcpy(bytes, history->notebook->history + history->offset, size);
+    memcpy(bytes, history->shared->history + history->offset, size);
     history->offset += size;
 }
 
@@ -29,12 +31,12 @@ bool rp_history_write(rp_history *history, const uint8_t *state) {
         put(history, memcpy(history->state + start, state + start, size), size);
     }
     put(history, &(uint16_t){END_OF_STATE}, sizeof(uint16_t));
-    history->notebook->history_size = history->offset;
+    history->shared->history_size = history->offset;
     return true;
 }
 
 bool rp_history_read(rp_history *history) {
-    if (history->offset == history->notebook->history_size) return false;
+    if (history->offset == history->shared->history_size) return false;
     if (!history->state) history->state = rp_allocate(1, history->state_size);
     for (;;) {
         uint16_t block;

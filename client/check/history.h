@@ -1,14 +1,14 @@
-// Every state of a playback, kept in the notebook as the blocks that each tick changed.
+// Every state of a playback, kept in shared memory as the blocks that each tick changed.
 #pragma once
 
-#include "check/lab.h"
+#include "check/child.h"
 
 /// Past this offset there may be no room for another state.
-enum { RP_HISTORY_LIMIT = RP_LAB_SPACE - 2 * RP_MAX_STATE_SIZE };
+enum { RP_HISTORY_LIMIT = RP_SHARED_CAPACITY - 2 * RP_MAX_STATE_SIZE };
 
 /// Zero all but the first two fields to begin.
 typedef struct rp_history {
-    rp_notebook *notebook;
+    rp_shared_memory *shared;
     uint32_t state_size;
     size_t offset;
     uint8_t *state; ///< The latest that was written or read. For free().

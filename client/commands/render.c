@@ -20,75 +20,76 @@ static const rp_flag flags[] = {
     {0},
 };
 
-typedef enum medium { PICTURE, VIDEO, PAGE, MEDIUM_COUNT } medium;
+typedef enum file_type { PICTURE, VIDEO, PAGE, FILE_TYPE_COUNT } file_type;
 
-typedef struct order {
+typedef struct render_options {
     const char *output;
-    medium medium;
+    file_type type;
     int64_t tick, ticks; ///< -1 if not given.
     int64_t seat;        ///< From 1, or 0 for all.
     int64_t width, height;
-} order;
+} render_options;
 
-static medium medium_of(const char *path) {
+static file_type file_type_of(const char *path) {
     static const char *const endings[] = {[PICTURE] = ".png", [VIDEO] = ".mp4", [PAGE] = ".html"};
     const char *ending = strrchr(path, '.');
-    medium found = 0;
-    while (found < MEDIUM_COUNT && (!ending || strcasecmp(ending, endings[found]) != 0)) found++;
+    file_type found = 0;
+    while (found < FILE_TYPE_COUNT && (!ending || strcasecmp(ending, endings[found]) != 0)) found++;
     return found;
 }
 
-static bool read_size(const char *text, order *wanted, rp_error *error) {
+static bool read_size(const char *text, render_options *options, rp_error *error) {
     char width[16];
     size_t length = strcspn(text, "xX");
     snprintf(width, sizeof width, "%.*s", (int)length, text);
-    if (!text[length] || !rp_parse_integer(width, MIN_SIDE, MAX_SIDE, &wanted->width) ||
-        !rp_parse_integer(text + length + 1, MIN_SIDE, MAX_SIDE, &wanted->height)) {
+    if (!text[length] || !rp_parse_integer(width, MIN_SIDE, MAX_SIDE, &options->width) ||
+        !rp_parse_integer(text + length + 1, MIN_SIDE, MAX_SIDE, &options->height)) {
         return rp_fail(error, "--size is like 1280x720, with sides from %d to %d, not \"%s\"",
                        MIN_SIDE, MAX_SIDE, text);
     }
-    return wanted->medium != VIDEO || (wanted->width % 2 == 0 && wanted->height % 2 == 0) ||
+    return options->type != VIDEO || (options->width % 2 == 0 && options->height % 2 == 0) ||
            rp_fail(error, "a video's --size must be even both ways, not %s", text);
 }
 
-static bool read_order(const rp_arguments *arguments, order *wanted, rp_error *error) {
-    *wanted = (order){rp_flag_text(arguments, "output"), .tick = -1, .ticks = -1};
-    if (!wanted->output) return rp_fail(error, "render needs -o FILE");
-    wanted->medium = medium_of(wanted->output);
-    if (wanted->medium == MEDIUM_COUNT) {
-        return rp_fail(error, "%s must end in .png, .mp4 or .html", wanted->output);
+static bool read_options(const rp_arguments *arguments, render_options *options, rp_error *error) {
+    *options = (render_options){rp_flag_text(arguments, "output"), .tick = -1, .ticks = -1};
+    if (!options->output) return rp_fail(error, "render needs -o FILE");
+    options->type = file_type_of(options->output);
+    if (options->type == FILE_TYPE_COUNT) {
+        return rp_fail(error, "%s must end in .png, .mp4 or .html", options->output);
     }
     const char *follow = rp_flag_text(arguments, "follow"), *size = rp_flag_text(arguments, "size");
     if (follow && strcasecmp(follow, "all") != 0 &&
-        !rp_parse_integer(follow, 1, RP_MAX_SEATS, &wanted->seat)) {
+        !rp_parse_integer(follow, 1, RP_MAX_SEATS, &options->seat)) {
         return rp_fail(error, "--follow takes a seat, counting from 1, or all, not \"%s\"", follow);
     }
-    return read_size(size ? size : "1280x720", wanted, error) &&
-           rp_flag_integer(arguments, "tick", 0, UINT32_MAX, &wanted->tick, error) &&
-           rp_flag_integer(arguments, "ticks", 1, UINT32_MAX, &wanted->ticks, error);
+    return read_size(size ? size : "1280x720", options, error) &&
+           rp_flag_integer(arguments, "tick", 0, UINT32_MAX, &options->tick, error) &&
+           rp_flag_integer(arguments, "ticks", 1, UINT32_MAX, &options->ticks, error);
 }
 
-static bool shoot(rp_studio *studio, const order *wanted, rp_error *error) {
+static bool write_frames(rp_studio *studio, const render_options *options, rp_error *error) {
     uint32_t length = rp_timeline_length(studio->timeline);
     int seat_count = rp_timeline_match(studio->timeline)->layout.seat_count;
-    if (wanted->tick > length) return rp_fail(error, "the replay ends at tick %u", length);
-    if (wanted->seat > seat_count) return rp_fail(error, "the last seat is %d", seat_count);
+    if (options->tick > length) return rp_fail(error, "the replay ends at tick %u", length);
+    if (options->seat > seat_count) return rp_fail(error, "the last seat is %d", seat_count);
     if (!rp_studio_open(studio, error)) return false;
-    if (wanted->medium == PICTURE) {
-        rp_studio_shoot(studio, wanted->tick < 0 ? length : (uint32_t)wanted->tick, 1);
-        return rp_offscreen_save_png(&studio->offscreen, wanted->output, error);
+    if (options->type == PICTURE) {
+        rp_studio_shoot(studio, options->tick < 0 ? length : (uint32_t)options->tick, 1);
+        return rp_offscreen_save_png(&studio->offscreen, options->output, error);
     }
-    int64_t first = rp_max(wanted->tick, 0);
-    int64_t last = wanted->ticks < 0 ? length : rp_min(first + wanted->ticks, length);
-    return rp_video_write(studio, (uint32_t)first, (uint32_t)last, wanted->output, error);
+    int64_t first = rp_max(options->tick, 0);
+    int64_t last = options->ticks < 0 ? length : rp_min(first + options->ticks, length);
+    return rp_video_write(studio, (uint32_t)first, (uint32_t)last, options->output, error);
 }
 
-static bool paint(const rp_replay_file *replay, const order *wanted, rp_error *error) {
+static bool paint(const rp_replay_file *replay, const render_options *options, rp_error *error) {
     rp_timeline *timeline =
         rp_timeline_open(replay->game, rp_buffer_bytes(&replay->bytes), 0, error);
     if (!timeline) return false;
-    rp_studio studio = {timeline, (int)wanted->width, (int)wanted->height, (int)wanted->seat - 1};
-    bool painted = shoot(&studio, wanted, error);
+    rp_studio studio = {timeline, (int)options->width, (int)options->height,
+                        (int)options->seat - 1};
+    bool painted = write_frames(&studio, options, error);
     if (rp_timeline_fault(timeline)) {
         rp_say(RP_WARNING, UNTRUE, rp_timeline_fault(timeline));
     }
@@ -131,15 +132,15 @@ static bool write_page(const rp_invocation *call, const rp_replay_file *replay, 
 static int run(rp_invocation *call) {
     const char *path = call->arguments.operands[0];
     rp_error *error = &call->error;
-    order wanted;
-    if (!read_order(&call->arguments, &wanted, error)) return RP_EXIT_USAGE;
+    render_options options;
+    if (!read_options(&call->arguments, &options, error)) return RP_EXIT_USAGE;
     rp_replay_file replay;
     bool done = rp_replay_file_open(&replay, path, &call->library, error);
     if (done && !rp_replay_require_end(&replay.outline, error)) {
         rp_say(RP_WARNING, "%s: %s", path, error->message);
     }
-    done = done && (wanted.medium == PAGE ? write_page(call, &replay, wanted.output, error)
-                                          : paint(&replay, &wanted, error));
+    done = done && (options.type == PAGE ? write_page(call, &replay, options.output, error)
+                                         : paint(&replay, &options, error));
     rp_replay_file_close(&replay);
     return done ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }

@@ -58,7 +58,7 @@ void rp_xml_warn(rp_xml *xml, const xmlNode *node, const char *format, ...) {
                     xml->warning_count == MAX_WARNINGS ? " (further warnings are not shown)" : "");
 }
 
-static bool is_news(xmlHashTable *seen, const xmlNode *owner, const xmlChar *name) {
+static bool is_unreported(xmlHashTable *seen, const xmlNode *owner, const xmlChar *name) {
     char key[128];
     snprintf(key, sizeof key, " %s.%s ", owner->name, name);
     return !strstr(editor_only, key) && xmlHashAddEntry(seen, BAD_CAST key, seen) == 0;
@@ -66,7 +66,7 @@ static bool is_news(xmlHashTable *seen, const xmlNode *owner, const xmlChar *nam
 
 static void warn_unread_in(rp_xml *xml, xmlHashTable *seen, const xmlNode *node) {
     for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next) {
-        if (attribute->_private || !is_news(seen, node, attribute->name)) continue;
+        if (attribute->_private || !is_unreported(seen, node, attribute->name)) continue;
         rp_xml_warn(xml, node,
                     "the level leaves out %s of <%s>; reset it in Tiled, or use a "
                     "custom property",
@@ -76,7 +76,7 @@ static void warn_unread_in(rp_xml *xml, xmlHashTable *seen, const xmlNode *node)
         if (child->type != XML_ELEMENT_NODE) continue;
         if (child->_private) {
             warn_unread_in(xml, seen, child);
-        } else if (is_news(seen, node, child->name)) {
+        } else if (is_unreported(seen, node, child->name)) {
             bool shapes = xmlStrEqual(node->name, BAD_CAST "tile");
             rp_xml_warn(xml, child, "the level leaves out <%s> in <%s>; %s", child->name,
                         node->name,

@@ -1,9 +1,10 @@
-#include "check/specimen.h"
+#include "check/test_match.h"
 
-#include "check/fence.h"
+#include "check/wrapper.h"
 #include "core/bot.h"
 #include "core/descriptor.h"
 
+#include <assert.h>
 #include <reprise/random.h>
 #include <stdio.h>
 #include <string.h>
@@ -43,56 +44,57 @@ static void play_at_random(rp_recording *recording, int seat, const rp_player *p
     if (!rp_random_below(random, LEAVES)) rp_recording_absence(recording, seat);
 }
 
-static rp_header make_header(const rp_game *game, const rp_specimen *specimen, rp_random *random) {
+static rp_header make_header(const rp_game *game, const rp_test_match *plan, rp_random *random) {
     rp_header header;
-    rp_header_init(&header, game, &specimen->rules);
-    for (int seat = 0; seat < specimen->rules.seat_count; seat++) {
+    rp_header_init(&header, game, &plan->rules);
+    for (int seat = 0; seat < plan->rules.seat_count; seat++) {
         char name[RP_NAME_SIZE];
         snprintf(name, sizeof name, "Player %d", seat + 1);
         rp_player *player = &header.players[seat];
         *player = rp_player_preset(game, name, true);
-        if (!specimen->random_players) continue;
+        if (!plan->random_players) continue;
         pick_options(game->seat_options.items, game->seat_options.count, header.rules.mode,
                      player->options, random);
     }
-    if (specimen->random_players) {
+    if (plan->random_players) {
         pick_options(game->match_options.items, game->match_options.count, header.rules.mode,
                      header.rules.options, random);
     }
     return header;
 }
 
-bool rp_specimen_record(rp_lab *lab, const void *specimen, rp_error *finding) {
-    const rp_specimen *plan = specimen;
-    const rp_game *game = rp_fence(lab->module.game);
+bool rp_test_match_record(rp_checker *checker, const void *argument, rp_error *failure) {
+    const rp_test_match *plan = argument;
+    const rp_game *game = rp_wrap_game(checker->module.game, (rp_wrapper_config){.guarded = true});
     rp_random random = {plan->rules.seed};
-    rp_header cast = make_header(game, plan, &random), header = cast;
+    rp_header full = make_header(game, plan, &random), header = full;
     int seat_count = header.rules.seat_count;
     if (plan->random_players && game->drop_in && seat_count > 1) {
         header.players[seat_count - 1] = (rp_player){0};
     }
     rp_recording recording;
-    if (!rp_recording_start(&recording, game, &header, finding)) return false;
+    if (!rp_recording_start(&recording, game, &header, failure)) return false;
 
     rp_bot bots[RP_MAX_SEATS] = {0};
     const rp_match *match = &recording.match;
     while (recording.status == RP_STATUS_LIVE && match->tick < plan->max_ticks &&
-           recording.file.size < RP_LAB_SPACE / 2) {
-        rp_lab_note(lab, "bot", match->tick);
+           recording.file.size < RP_SHARED_CAPACITY / 2) {
+        rp_checker_note_call(checker, "bot", match->tick);
         for (int seat = 0; seat < seat_count; seat++) {
             if (plan->random_players) {
-                play_at_random(&recording, seat, &cast.players[seat], &random);
+                play_at_random(&recording, seat, &full.players[seat], &random);
             } else {
                 rp_input input = rp_bot_play(&bots[seat], match, seat);
                 rp_recording_set_input(&recording, seat, &input);
             }
         }
-        rp_lab_note(lab, "update", match->tick);
+        rp_checker_note_call(checker, "update", match->tick);
         rp_recording_step(&recording);
     }
     rp_recording_abandon(&recording);
-    memcpy(lab->notebook->replay, recording.file.data, recording.file.size);
-    lab->notebook->replay_size = recording.file.size;
+    assert(recording.file.size <= sizeof checker->shared->replay);
+    memcpy(checker->shared->replay, recording.file.data, recording.file.size);
+    checker->shared->replay_size = recording.file.size;
     for (int seat = 0; seat < seat_count; seat++) rp_bot_free(&bots[seat]);
     rp_recording_free(&recording);
     return true;

@@ -1,4 +1,4 @@
-#include "check/inspection.h"
+#include "check/static_checks.h"
 
 #include "core/wire.h"
 #include "ui/bindings.h"

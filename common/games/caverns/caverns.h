@@ -153,6 +153,10 @@ void place_vent(const rp_stage *stage, rp_entity *self);
 void update_vent(const rp_stage *stage, rp_entity *self);
 void scorch(const rp_stage *stage, rp_entity *self, rp_character *by);
 
+// draw.c
+
+void draw_match(const void *state, const rp_view *view, rp_scene *scene);
+
 // sound.c
 
 void list_sounds(const void *state, const rp_view *view, rp_sounds *wanted);

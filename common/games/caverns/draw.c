@@ -1,7 +1,6 @@
 // The screen: a pane for each hero who is followed, each through its own camera.
-#include "draw.h"
-
 #include "assets.h"
+#include "draw_parts.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 #include "assets.h"
-#include "draw.h"
+#include "draw_parts.h"
 
 const rp_tileset sprites = {&sprites_png, TILE, TILE};
 

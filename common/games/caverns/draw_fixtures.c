@@ -1,5 +1,5 @@
 #include "assets.h"
-#include "draw.h"
+#include "draw_parts.h"
 
 #include <math.h>
 

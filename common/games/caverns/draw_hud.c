@@ -1,5 +1,5 @@
 // What is written over the level. It is laid out in `unit`s, which grow with the viewport.
-#include "draw.h"
+#include "draw_parts.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "assets.h"
 #include "bot.h"
-#include "draw.h"
 
 static const rp_control controls[] = {
     [LEFT] = {"left", RP_BUTTON, .keys = "ArrowLeft,KeyA", .pad = "dpleft,-leftx"},

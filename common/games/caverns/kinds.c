@@ -1,5 +1,5 @@
 // All that a level can place, by the class that it has in Tiled.
-#include "draw.h"
+#include "draw_parts.h"
 
 static const crawler brisk = {RP_FIXED(0.5)}, slow = {RP_FIXED(0.3)};
 

@@ -1,6 +1,5 @@
 // Shares the viewport out into panes.
-#include "draw.h"
-
+#include "draw_parts.h"
 #include "kit/camera.h"
 
 #include <math.h>

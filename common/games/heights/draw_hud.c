@@ -1,4 +1,4 @@
-#include "draw.h"
+#include "draw_parts.h"
 
 #include <math.h>
 

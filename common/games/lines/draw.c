@@ -1,5 +1,5 @@
 // Lays out a panel for each board: its score above it, and a hint or the figures below.
-#include "draw.h"
+#include "draw_parts.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // The palette. Each colour has a mark of its own, so that the game can be played without them.
-#include "draw.h"
+#include "draw_parts.h"
 
 enum { RADIUS = 38, MAX_CORNERS = 12 };
 

@@ -40,10 +40,6 @@ static inline float ticks_since(const rp_view *view, uint32_t stamp) {
     return ticks > 0 ? ticks : 0;
 }
 
-// draw.c
-
-void draw_match(const void *state, const rp_view *view, rp_scene *scene);
-
 // draw_effects.c
 
 /// A frame that stands with its bottom middle at `feet`.

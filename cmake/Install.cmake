@@ -16,7 +16,8 @@ target_include_directories(reprise_kit INTERFACE $<INSTALL_INTERFACE:include/rep
 
 # What reprise_add_game() runs, laid out as it is here.
 foreach(file cmake/Games.cmake cmake/Wasm.cmake cmake/EmbedAssets.cmake cmake/HashWasm.cmake
-             cmake/compare_wasm.mjs web/js/build.js web/package.json web/standalone/PlayPage.cmake)
+             client/check/compare_wasm.mjs web/js/build.js web/package.json
+             web/standalone/PlayPage.cmake)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${file} DESTINATION share/reprise/${folder})
 endforeach()
@@ -50,7 +51,7 @@ foreach(program reprise reprise-server)
 endforeach()
 
 # systemd needs the program's whole path, which is known only when installing.
-install(CODE "set(template [[${PROJECT_SOURCE_DIR}/cmake/reprise-server.service]])")
+install(CODE "set(template [[${PROJECT_SOURCE_DIR}/server/packaging/reprise-server.service]])")
 install(CODE [[
   get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
   string(REPLACE "%" "%%" PROGRAM "${prefix}/bin/reprise-server")
@@ -81,7 +82,8 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "cmake (>= 3.25), make, gcc, libc6-dev, clang, lld, wasi-libc, libclang-rt-14-dev-wasm32")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, fonts-noto-cjk, nodejs")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
-    ${CMAKE_CURRENT_LIST_DIR}/debian/postinst ${CMAKE_CURRENT_LIST_DIR}/debian/prerm)
+    ${PROJECT_SOURCE_DIR}/server/packaging/debian/postinst
+    ${PROJECT_SOURCE_DIR}/server/packaging/debian/prerm)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_SOURCE_GENERATOR "")
 include(CPack)

@@ -10,7 +10,7 @@ block()
 
   file(GLOB sources CONFIGURE_DEPENDS common/core/*.c common/kit/*.c web/wasm/*.c)
   reprise_compile_wasm(objects FOLDER ${folder}
-    SOURCES ${sources} cmake/wasm_stdio.c
+    SOURCES ${sources}
     FLAGS -std=gnu17 -isystem ${folder}/include -I${PROJECT_SOURCE_DIR}/common/include
           -I${PROJECT_SOURCE_DIR}/common -I${PROJECT_SOURCE_DIR}/web
           -DREPRISE_VERSION="${PROJECT_VERSION}")

@@ -4,7 +4,7 @@
 // native build recorded is met.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Build } from "../web/js/build.js";
+import { Build } from "../../web/js/build.js";
 
 const [wasm, folder] = process.argv.slice(2);
 const module = await WebAssembly.compile(readFileSync(wasm));

@@ -1,9 +1,16 @@
 # Games that exist only to be tested with. Pass this folder to --games.
 set(REPRISE_TEST_GAMES ${PROJECT_BINARY_DIR}/tests/modules)
 
+# Has `./dev test --quick` run a test. Deferred, as a folder may yet set the test's other labels.
+function(reprise_label_quick test)
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER CALL set_property TEST ${test} APPEND PROPERTY LABELS quick)")
+endfunction()
+
 # reprise_c_tests([USES targets...] [PACKAGES names...])
 #
 # Makes each NAME_test.c of the current folder a cmocka program, run by ctest as FOLDER/NAME.
+# All count as quick.
 function(reprise_c_tests)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
@@ -13,10 +20,12 @@ function(reprise_c_tests)
     target_link_libraries(${folder}_${name}_test PUBLIC reprise_support)
     reprise_link(${folder}_${name}_test ${ARGN})
     add_test(NAME ${folder}/${name} COMMAND ${folder}_${name}_test)
+    reprise_label_quick(${folder}/${name})
   endforeach()
 endfunction()
 
 # Makes each NAME.test.js of the current folder a test under Node's runner, run as FOLDER/NAME.
+# One that needs no browser, window, package or long wait says so with the line "// Label: quick".
 function(reprise_node_tests)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test.js)
@@ -25,6 +34,10 @@ function(reprise_node_tests)
     add_test(NAME ${folder}/${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${source})
     set_tests_properties(${folder}/${name} PROPERTIES
       ENVIRONMENT REPRISE_BUILD=${PROJECT_BINARY_DIR})
+    file(STRINGS ${source} quick REGEX "^// Label: quick$")
+    if(quick)
+      reprise_label_quick(${folder}/${name})
+    endif()
   endforeach()
 endfunction()
 

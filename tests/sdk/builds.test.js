@@ -1,4 +1,5 @@
 // A game's native and WebAssembly builds must be of the same rules.
+// Label: quick
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";

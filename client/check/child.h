@@ -17,8 +17,7 @@ typedef struct rp_shared_memory {
     size_t replay_size;
     uint8_t replay[RP_SHARED_CAPACITY];
     size_t history_size;
-    uint8_t
-        history[RP_SHARED_CAPACITY]; ///< How the state changed on each tick of the first playback.
+    uint8_t history[RP_SHARED_CAPACITY]; ///< The first playback's states. See history.h.
 } rp_shared_memory;
 
 typedef struct rp_checker {

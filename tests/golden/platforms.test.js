@@ -45,8 +45,9 @@ async function buildPlayers(compiler) {
     "-idirafter",
     join(build, "wasm/include"),
   ];
-  const shared = ["tests/golden", "common/core", "common/kit"].flatMap(sourcesIn);
-  await run([...compile, "-c", ...shared, join(source, "common/sys/file.c")], folder);
+  const shared = ["common/core", "common/kit"].flatMap(sourcesIn);
+  shared.push(join(source, "tests/golden/player.c"), join(source, "common/sys/file.c"));
+  await run([...compile, "-c", ...shared], folder);
   for (const game of games) {
     const generated = join(build, game.folder, `${game.name}-generated`);
     const own = [...sourcesIn(game.folder), join(generated, "assets.c"), `-I${generated}`];

@@ -29,12 +29,15 @@ endfunction()
 # reprise_folder(NAME [USES targets...] [PACKAGES names...])
 #
 # Makes the library reprise_NAME from the C files of the current folder. Its headers are included
-# as "NAME/file.h".
+# as "NAME/file.h", through a folder that holds only a link to this one. So a target sees the
+# headers of what it uses, directly or not, and no others.
 function(reprise_folder name)
   file(GLOB sources CONFIGURE_DEPENDS *.c)
   add_library(reprise_${name} STATIC ${sources})
-  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
-  target_include_directories(reprise_${name} PUBLIC $<BUILD_INTERFACE:${parent}>)
+  set(include ${CMAKE_CURRENT_BINARY_DIR}/include)
+  file(MAKE_DIRECTORY ${include})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include}/${name} SYMBOLIC)
+  target_include_directories(reprise_${name} PUBLIC $<BUILD_INTERFACE:${include}>)
   reprise_link(reprise_${name} ${ARGN})
 endfunction()
 

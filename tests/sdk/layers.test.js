@@ -1,0 +1,34 @@
+// Label: quick
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { build, source } from "../support/programs.js";
+
+const commands = JSON.parse(readFileSync(join(build, "compile_commands.json"), "utf8"));
+
+/** What the compiler says to an include of `header`, with the flags of a source in `folder`. */
+function complaint(folder, header) {
+  const { command, directory } = commands.find(({ file }) => file.startsWith(join(source, folder)));
+  const line = command.replace(/ -o .*/, " -fsyntax-only -x c -");
+  const input = `#include "${header}"\n`;
+  return spawnSync(line, { shell: true, cwd: directory, input, encoding: "utf8" }).stderr;
+}
+
+test("a folder includes what it uses, and nothing from a layer above or beside it", () => {
+  for (const [folder, allowed, forbidden] of [
+    ["common/core/", "core/match.h", "sys/library.h"],
+    ["common/games/lines/", "kit/undo.h", "core/match.h"],
+    ["client/online/", "core/match.h", "ui/bindings.h"],
+  ]) {
+    assert.equal(complaint(folder, allowed), "");
+    assert.match(complaint(folder, forbidden), /No such file|file not found/);
+  }
+});
+
+test("no source goes round that with a relative path", () => {
+  const grep = ["-rnE", '^#include "(.*/)?\\.\\./', "client", "common", "server", "web"];
+  const { status, stdout } = spawnSync("grep", grep, { cwd: source, encoding: "utf8" });
+  assert.equal(status, 1, stdout);
+});

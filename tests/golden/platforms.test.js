@@ -45,8 +45,9 @@ async function buildPlayers(compiler) {
     "-idirafter",
     join(build, "wasm/include"),
   ];
-  const shared = ["tests/golden", "common/core", "common/kit"].flatMap(sourcesIn);
-  await run([...compile, "-c", ...shared, join(source, "common/sys/file.c")], folder);
+  const shared = ["common/core", "common/kit"].flatMap(sourcesIn);
+  shared.push(join(source, "tests/golden/player.c"), join(source, "common/sys/file.c"));
+  await run([...compile, "-c", ...shared], folder);
   for (const game of games) {
     const generated = join(build, game.folder, `${game.name}-generated`);
     const own = [...sourcesIn(game.folder), join(generated, "assets.c"), `-I${generated}`];
@@ -58,6 +59,21 @@ async function buildPlayers(compiler) {
   }
   return folder;
 }
+
+it("no optimiser fuses a multiply with an add", async () => {
+  const folder = scratch();
+  const printed = async (compiler) => {
+    await run(
+      [...compiler.split(" "), ...arithmetic, join(source, "tests/golden/fused.c")],
+      folder,
+    );
+    return run([join(folder, "a.out")]);
+  };
+  const plain = await printed("gcc -O0");
+  for (const compiler of ["gcc", "clang"]) {
+    assert.equal(await printed(`${compiler} -O3 -march=native`), plain, compiler);
+  }
+});
 
 describe("golden replays", { concurrency: 2 }, () => {
   before(async () => {
@@ -74,6 +90,7 @@ describe("golden replays", { concurrency: 2 }, () => {
   for (const [compiler, emulator] of [
     ["gcc -O0"],
     ["gcc -O2"],
+    ["gcc -O3 -march=native"],
     ["clang -O0"],
     ["clang -O2"],
     ["aarch64-linux-gnu-gcc -O2 -static", "qemu-aarch64"],

@@ -1,9 +1,13 @@
 #include "format/results.h"
 
+#include "core/description.h"
 #include "core/descriptor.h"
 
+#include <assert.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <time.h>
+#include <utf8proc.h>
 
 rp_results *rp_results_of(const rp_match *match) {
     rp_report report;
@@ -25,59 +29,75 @@ rp_results *rp_results_of(const rp_match *match) {
     return results;
 }
 
-static json_t *options_json(const rp_game *game, const rp_rules *rules) {
-    const int32_t *values = rules->options;
-    json_t *object = json_object();
-    for (int i = 0; i < game->match_options.count; i++) {
-        const rp_option *option = &game->match_options.items[i];
-        if (!rp_option_applies(option, rules->mode)) continue;
-        json_object_set_new(object, option->name,
-                            option->choices.count ? json_string(option->choices.items[values[i]])
-                                                  : json_integer(values[i]));
+/// Closes the outermost object, parses it and frees the text. A game's own texts need not be UTF-8,
+/// so each byte that is not becomes a question mark.
+static json_t *close_and_parse(rp_json *json) {
+    rp_json_close(json, '}');
+    uint8_t *end = json->text.data + json->text.size;
+    for (uint8_t *next = json->text.data; next < end;) {
+        utf8proc_ssize_t size = utf8proc_iterate(next, end - next, &(utf8proc_int32_t){0});
+        if (size < 0) *next = '?';
+        next += size < 0 ? 1 : size;
     }
+    json_t *object = json_loadb((const char *)json->text.data, json->text.size, 0, NULL);
+    assert(object);
+    rp_buffer_free(&json->text);
     return object;
 }
 
-static json_t *players_json(const rp_results *results) {
-    json_t *players = json_array();
-    for (int i = 0; i < results->player_count; i++) {
-        const rp_result *result = &results->players[i];
-        json_array_append_new(
-            players, json_pack("{ss sb si si si}", "name", result->player.name, "bot",
-                               result->player.bot, "score", result->standing.score, "place",
-                               result->standing.place, "team", result->standing.team));
-    }
-    return players;
+json_t *rp_game_json(const rp_game *game, const char *build) {
+    rp_json json = {0};
+    rp_json_open(&json, NULL, '{');
+    rp_describe_game(&json, game, "options");
+    // Stored descriptions are compared as text, so `build` keeps its place among the members.
+    json_t *object =
+        json_pack("{sn sn sn sn ss?}", "name", "title", "summary", "version", "build", build);
+    json_object_update_new(object, close_and_parse(&json));
+    return object;
 }
 
-static json_t *stats_json(const rp_game *game, const rp_results *results) {
-    json_t *stats = json_object();
-    for (int i = 0; i < game->columns.count; i++) {
-        json_object_set_new(stats, game->columns.items[i].name, json_integer(results->columns[i]));
+static void describe_options(rp_json *json, const rp_game *game, const rp_rules *rules) {
+    rp_json_open(json, "options", '{');
+    for (int i = 0; i < game->match_options.count; i++) {
+        const rp_option *option = &game->match_options.items[i];
+        if (!rp_option_applies(option, rules->mode)) continue;
+        if (option->choices.count) {
+            rp_json_string(json, option->name, option->choices.items[rules->options[i]]);
+        } else {
+            rp_json_number(json, option->name, rules->options[i]);
+        }
     }
-    return stats;
+    rp_json_close(json, '}');
 }
 
 json_t *rp_match_json(const rp_game *game, const rp_header *header, rp_status status,
                       const rp_results *results) {
     const rp_rules *rules = &header->rules;
-    char started_at[32];
+    char started_at[32], hash[17];
     time_t start = (time_t)header->started_at;
     strftime(started_at, sizeof started_at, "%FT%TZ", gmtime_r(&start, &(struct tm){0}));
+    snprintf(hash, sizeof hash, "%016" PRIx64, results->state_hash);
 
-    json_t *match = json_object();
-    json_object_set_new(match, "id", header->id[0] ? json_string(header->id) : json_null());
-    json_object_set_new(match, "game", json_string(rules->game));
-    json_object_set_new(match, "version", json_integer(rules->version));
-    json_object_set_new(match, "mode", json_string(rules->mode));
-    json_object_set_new(match, "options", options_json(game, rules));
-    json_object_set_new(match, "status", json_string(rp_status_name(status)));
-    json_object_set_new(match, "started_at", json_string(started_at));
-    json_object_set_new(match, "ticks", json_integer(results->ticks));
-    json_object_set_new(match, "tick_rate", json_integer(header->tick_rate));
-    json_object_set_new(match, "score", json_integer(results->score));
-    json_object_set_new(match, "state_hash", json_sprintf("%016" PRIx64, results->state_hash));
-    json_object_set_new(match, "stats", stats_json(game, results));
-    json_object_set_new(match, "players", players_json(results));
-    return match;
+    rp_json *json = &(rp_json){0};
+    rp_json_open(json, NULL, '{');
+    rp_json_string(json, "id", header->id[0] ? header->id : NULL);
+    rp_json_string(json, "game", rules->game);
+    rp_json_number(json, "version", rules->version);
+    rp_json_string(json, "mode", rules->mode);
+    describe_options(json, game, rules);
+    rp_json_string(json, "status", rp_status_name(status));
+    rp_json_string(json, "started_at", started_at);
+    rp_json_number(json, "ticks", results->ticks);
+    rp_json_number(json, "tick_rate", header->tick_rate);
+    rp_json_number(json, "score", results->score);
+    rp_json_string(json, "state_hash", hash);
+    rp_describe_stats(json, game, results->columns);
+    rp_json_open(json, "players", '[');
+    for (int i = 0; i < results->player_count; i++) {
+        rp_json_open(json, NULL, '{');
+        rp_describe_player(json, &results->players[i].player, results->players[i].standing);
+        rp_json_close(json, '}');
+    }
+    rp_json_close(json, ']');
+    return close_and_parse(json);
 }

@@ -1,4 +1,5 @@
-// How a match stands, in a form that outlives the match and can cross threads.
+// A match's results, in a form that outlives the match and can cross threads, and the API's objects
+// for a match and a game.
 #pragma once
 
 #include "core/match.h"
@@ -22,6 +23,10 @@ typedef struct rp_results {
 } rp_results;
 
 rp_results *rp_results_of(const rp_match *match);
+
+/// The API's game object but for `installed`, for json_decref(). `build` is the hash of its
+/// WebAssembly, or NULL.
+json_t *rp_game_json(const rp_game *game, const char *build);
 
 /// The fields of the API's match object that a replay decides by itself. `id` is null for a match
 /// that no server recorded. The server adds `build`, `source`, `ranked` and `spectators`.

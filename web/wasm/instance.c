@@ -24,6 +24,13 @@ const rp_bytes *rp_web_reply(rp_bytes bytes) {
     return &reply;
 }
 
+const rp_bytes *rp_web_json_reply(void) {
+    const rp_bytes *reply = rp_web_reply(rp_buffer_bytes(&rp_web.json.text));
+    rp_web.json.text.size = 0;
+    rp_web.json.comma_due = false;
+    return reply;
+}
+
 const rp_bytes *rp_web_log(void) {
     return rp_web_reply(rp_web.timeline ? rp_timeline_file(rp_web.timeline)
                                         : rp_buffer_bytes(&rp_web.recording.file));

@@ -1,6 +1,7 @@
 // What one WebAssembly instance holds.
 #pragma once
 
+#include "core/json.h"
 #include "core/picture.h"
 #include "core/recording.h"
 #include "core/timeline.h"
@@ -8,6 +9,7 @@
 typedef struct rp_instance {
     rp_buffer inbox;
     rp_error error;
+    rp_json json;        ///< The reply that is being written.
     rp_picture *picture; ///< The last one drawn.
 
     rp_timeline *timeline; ///< When watching.
@@ -23,3 +25,6 @@ const rp_match *rp_web_match(void);
 
 /// Hands bytes to the page.
 const rp_bytes *rp_web_reply(rp_bytes bytes);
+
+/// Hands `rp_web.json` to the page, and empties it for the next reply.
+const rp_bytes *rp_web_json_reply(void);

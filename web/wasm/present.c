@@ -2,7 +2,8 @@
 #include "core/descriptor.h"
 #include "exports.h"
 #include "instance.h"
-#include "json.h"
+
+static rp_json *const json = &rp_web.json;
 
 static rp_view view_of(const rp_match *match, rp_role role, int follow) {
     static const char *names[RP_MAX_SEATS];
@@ -31,17 +32,17 @@ const rp_bytes *rp_web_draw(rp_role role, int follow, float width, float height,
 static void write_order(const rp_sound_order *order) {
     static const char *const actions[] = {
         [RP_SOUND_START] = "start", [RP_SOUND_ADJUST] = "adjust", [RP_SOUND_STOP] = "stop"};
-    rp_json_open(NULL, '{');
-    rp_json_text("action", actions[order->action]);
-    rp_json_number("channel", order->channel);
+    rp_json_open(json, NULL, '{');
+    rp_json_string(json, "action", actions[order->action]);
+    rp_json_number(json, "channel", order->channel);
     if (order->action != RP_SOUND_STOP) {
-        rp_json_number("asset", order->sound.asset->index);
-        rp_json_bool("loop", order->sound.loop);
-        rp_json_fraction("volume", order->sound.volume);
-        rp_json_fraction("pan", order->sound.pan);
-        rp_json_fraction("offset_seconds", order->offset_seconds);
+        rp_json_number(json, "asset", order->sound.asset->index);
+        rp_json_bool(json, "loop", order->sound.loop);
+        rp_json_fraction(json, "volume", order->sound.volume);
+        rp_json_fraction(json, "pan", order->sound.pan);
+        rp_json_fraction(json, "offset_seconds", order->offset_seconds);
     }
-    rp_json_close('}');
+    rp_json_close(json, '}');
 }
 
 const rp_bytes *rp_web_sound(rp_role role, int follow, bool audible) {
@@ -55,8 +56,8 @@ const rp_bytes *rp_web_sound(rp_role role, int follow, bool audible) {
     rp_sound_order orders[RP_MAX_SOUND_ORDERS];
     int count = rp_audible_update(&playing, &wanted, match ? match->tick : 0,
                                   rp_game_tick_rate(&reprise_game), orders);
-    rp_json_open(NULL, '[');
+    rp_json_open(json, NULL, '[');
     for (int i = 0; i < count; i++) write_order(&orders[i]);
-    rp_json_close(']');
-    return rp_json_reply();
+    rp_json_close(json, ']');
+    return rp_web_json_reply();
 }

@@ -1,8 +1,6 @@
 // A match on this machine alone: people, bots and perhaps a ghost.
-#include "core/bot.h"
 #include "core/descriptor.h"
-#include "core/latch.h"
-#include "core/recording.h"
+#include "core/offline.h"
 #include "managers/model.h"
 #include "managers/recorder.h"
 #include "managers/timer.h"
@@ -12,13 +10,10 @@ typedef struct offline_match {
     rp_offline_config config;
     rp_header header;
     bool begun, shown;
-    rp_recording recording; ///< Zeroed if it could not begin.
-    void *previous;
+    rp_offline offline; ///< Zeroed if it could not begin.
     size_t logged;
     rp_timer timer;
 
-    rp_latch latches[RP_MAX_PEOPLE];
-    rp_bot bots[RP_MAX_SEATS];
     rp_timeline *ghost;
     int ghost_seat;
 } offline_match;
@@ -39,7 +34,7 @@ static bool reopen(rp_bytes *file, rp_outline *outline, rp_error *error) {
 static bool begin_recording(offline_match *self, rp_error *error) {
     const rp_game *game = self->config.game;
     if (self->config.beginning == RP_BEGIN_AFRESH) {
-        return rp_recording_start(&self->recording, game, &self->header, error);
+        return rp_recording_start(&self->offline.recording, game, &self->header, error);
     }
     rp_bytes file = rp_buffer_bytes(self->config.replay);
     rp_outline outline;
@@ -47,10 +42,10 @@ static bool begin_recording(offline_match *self, rp_error *error) {
     // After a crash, the last records are of a tick that was played too.
     uint32_t tick = outline.end.tick + (outline.status == RP_STATUS_LIVE);
     if (self->config.beginning == RP_BEGIN_RERUN) {
-        return rp_recording_rerun(&self->recording, game, file, &outline, tick, error);
+        return rp_recording_rerun(&self->offline.recording, game, file, &outline, tick, error);
     }
     return reopen(&file, &outline, error) &&
-           rp_recording_resume(&self->recording, game, file, &outline, tick, error);
+           rp_recording_resume(&self->offline.recording, game, file, &outline, tick, error);
 }
 
 static bool begin_ghost(offline_match *self, rp_error *error) {
@@ -71,45 +66,19 @@ static void begin(offline_match *self) {
     rp_error error;
     self->begun = true;
     if (!begin_recording(self, &error) || (self->config.ghost.size && !begin_ghost(self, &error))) {
-        rp_recording_free(&self->recording);
+        rp_recording_free(&self->offline.recording);
         RP_EMIT(self->crew, FAILED, &error);
         return;
     }
-    self->previous = rp_duplicate(self->recording.match.state, self->config.game->state_size);
     self->timer = rp_timer_start(rp_game_tick_rate(self->config.game), rp_now());
-}
-
-static bool is_a_persons(const rp_match *match, int seat) {
-    return match->players[seat].name[0] && !match->players[seat].bot;
-}
-
-static void play_tick(offline_match *self) {
-    const rp_match *match = &self->recording.match;
-    for (int seat = 0, person = 0; seat < match->layout.seat_count; seat++) {
-        rp_input input = is_a_persons(match, seat) && person < RP_MAX_PEOPLE
-                             ? rp_latch_take(&self->latches[person++])
-                             : rp_bot_play(&self->bots[seat], match, seat);
-        rp_recording_set_input(&self->recording, seat, &input);
-    }
-    memcpy(self->previous, match->state, match->game->state_size);
-    rp_recording_step(&self->recording);
-    self->shown = false;
 }
 
 static bool has_unplayed_input(const offline_match *self) {
     bool waiting = false;
     for (int person = 0; person < RP_MAX_PEOPLE; person++) {
-        waiting |= self->latches[person].last || self->latches[person].changed;
+        waiting |= self->offline.latches[person].last || self->offline.latches[person].changed;
     }
-    return waiting && self->recording.status == RP_STATUS_LIVE;
-}
-
-static int seat_to_follow(const rp_match *match) {
-    int followed = RP_FOLLOW_ALL, people = 0;
-    for (int seat = 0; seat < match->layout.seat_count; seat++) {
-        if (is_a_persons(match, seat)) followed = people++ ? RP_FOLLOW_ALL : seat;
-    }
-    return followed;
+    return waiting && self->offline.recording.status == RP_STATUS_LIVE;
 }
 
 static void add_ghost(const offline_match *self, rp_frame *frame) {
@@ -123,32 +92,32 @@ static void add_ghost(const offline_match *self, rp_frame *frame) {
 }
 
 static void show(offline_match *self, rp_time now, bool running) {
-    const rp_match *match = &self->recording.match;
+    const rp_match *match = &self->offline.recording.match;
     const char *names[RP_MAX_SEATS];
-    rp_view view = rp_match_view(match, names);
-    view.role = RP_ROLE_PLAYER;
-    view.follow = seat_to_follow(match);
-    view.previous = self->previous;
+    rp_view view = rp_offline_view(&self->offline, names);
     view.blend = running ? rp_timer_blend(&self->timer, now) : 1;
     rp_frame *frame = rp_frame_create(match, &view, now);
     frame->ticks_per_second = running ? (float)self->timer.rate : 0;
     frame->silent = self->config.paused;
-    frame->ended = self->recording.status != RP_STATUS_LIVE;
+    frame->ended = self->offline.recording.status != RP_STATUS_LIVE;
     add_ghost(self, frame);
     rp_emit_frame(self->crew, frame);
     self->shown = true;
 }
 
 static bool is_running(const offline_match *self) {
-    return !self->config.paused && self->recording.status == RP_STATUS_LIVE;
+    return !self->config.paused && self->offline.recording.status == RP_STATUS_LIVE;
 }
 
 static rp_time work(void *component, rp_time now) {
     offline_match *self = component;
     if (!self->begun) begin(self);
-    if (!self->recording.match.state) return RP_NEVER;
-    while (is_running(self) && rp_timer_step(&self->timer, now)) play_tick(self);
-    rp_emit_log(self->crew, rp_buffer_bytes(&self->recording.file), &self->logged);
+    if (!self->offline.recording.match.state) return RP_NEVER;
+    while (is_running(self) && rp_timer_step(&self->timer, now)) {
+        rp_offline_step(&self->offline);
+        self->shown = false;
+    }
+    rp_emit_log(self->crew, rp_buffer_bytes(&self->offline.recording.file), &self->logged);
     if (!self->shown) show(self, now, is_running(self));
     return is_running(self) ? rp_timer_next_step(&self->timer) : RP_NEVER;
 }
@@ -157,7 +126,7 @@ static void handle(void *component, const rp_event *event) {
     offline_match *self = component;
     if (event->kind == RP_EVENT_CONTROL) {
         const rp_control_event *moved = event->data;
-        rp_latch_set(&self->latches[moved->person], self->config.game, moved->control,
+        rp_latch_set(&self->offline.latches[moved->person], self->config.game, moved->control,
                      moved->value);
     } else {
         self->config.paused = *(const bool *)event->data;
@@ -168,18 +137,17 @@ static void handle(void *component, const rp_event *event) {
 
 static void finish(void *component) {
     offline_match *self = component;
-    if (self->recording.match.state) {
-        while (has_unplayed_input(self)) play_tick(self); // A move just before quitting counts.
-        rp_recording_abandon(&self->recording);
-        rp_bytes file = rp_buffer_bytes(&self->recording.file);
+    if (self->offline.recording.match.state) {
+        // A move just before quitting counts.
+        while (has_unplayed_input(self)) rp_offline_step(&self->offline);
+        rp_recording_abandon(&self->offline.recording);
+        rp_bytes file = rp_buffer_bytes(&self->offline.recording.file);
         rp_emit_log(self->crew, file, &self->logged);
         self->config.replay->size = 0;
         rp_buffer_append(self->config.replay, file.data, file.size);
     }
-    for (int seat = 0; seat < RP_MAX_SEATS; seat++) rp_bot_free(&self->bots[seat]);
-    rp_recording_free(&self->recording);
+    rp_offline_free(&self->offline);
     rp_timeline_close(self->ghost);
-    free(self->previous);
     free(self);
 }
 

@@ -1,6 +1,7 @@
 // Which keys and pad inputs work a game's controls.
 #pragma once
 
+#include "core/offline.h"
 #include "ui/text.h"
 
 /// A key, a mouse button or a part of a pad, in one numbering. 0 is none; keys are scancodes.
@@ -31,7 +32,7 @@ rp_text rp_key_label(SDL_Keycode key);
 /// The three lists of an rp_control.
 typedef enum rp_slot { RP_SLOT_KEYS, RP_SLOT_NEGATIVE_KEYS, RP_SLOT_PAD, RP_SLOT_COUNT } rp_slot;
 
-enum { RP_MAX_ALTERNATIVES = 6, RP_MAX_PEOPLE = 8 };
+enum { RP_MAX_ALTERNATIVES = 6 };
 
 typedef struct rp_binding {
     rp_source sources[RP_MAX_ALTERNATIVES]; ///< The unused ones are 0.

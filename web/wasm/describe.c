@@ -115,7 +115,7 @@ static void describe_match(const rp_match *match) {
     if (rp_web.timeline) {
         describe_timeline(rp_web.timeline);
     } else {
-        rp_json_string(json, "status", rp_status_name(rp_web.recording.status));
+        rp_json_string(json, "status", rp_status_name(rp_web.offline.recording.status));
     }
     rp_json_close(json, '}');
 }

@@ -15,7 +15,7 @@ uint8_t *rp_web_inbox(uint32_t size) {
 
 const rp_match *rp_web_match(void) {
     if (rp_web.timeline) return rp_timeline_match(rp_web.timeline);
-    return rp_web.recording.match.state ? &rp_web.recording.match : NULL;
+    return rp_web.offline.recording.match.state ? &rp_web.offline.recording.match : NULL;
 }
 
 const rp_bytes *rp_web_reply(rp_bytes bytes) {
@@ -33,5 +33,5 @@ const rp_bytes *rp_web_json_reply(void) {
 
 const rp_bytes *rp_web_log(void) {
     return rp_web_reply(rp_web.timeline ? rp_timeline_file(rp_web.timeline)
-                                        : rp_buffer_bytes(&rp_web.recording.file));
+                                        : rp_buffer_bytes(&rp_web.offline.recording.file));
 }

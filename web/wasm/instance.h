@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/json.h"
+#include "core/offline.h"
 #include "core/picture.h"
-#include "core/recording.h"
 #include "core/timeline.h"
 
 typedef struct rp_instance {
@@ -13,9 +13,7 @@ typedef struct rp_instance {
     rp_picture *picture; ///< The last one drawn.
 
     rp_timeline *timeline; ///< When watching.
-
-    rp_recording recording; ///< When playing.
-    void *previous_state;
+    rp_offline offline;    ///< When playing.
 } rp_instance;
 
 extern rp_instance rp_web;

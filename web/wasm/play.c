@@ -1,25 +1,12 @@
-#include "core/bot.h"
 #include "core/descriptor.h"
-#include "core/latch.h"
 #include "exports.h"
 #include "instance.h"
 
-#include <string.h>
-
 enum { PLAYER_SEAT = 0 };
 
-static rp_latch latch;
-static rp_bot bots[RP_MAX_SEATS];
-
 static void forget_match(void) {
-    rp_recording_free(&rp_web.recording);
-    latch = (rp_latch){0};
-    for (int seat = 0; seat < RP_MAX_SEATS; seat++) rp_bot_free(&bots[seat]);
-}
-
-static void remember_state(void) {
-    if (!rp_web.previous_state) rp_web.previous_state = rp_allocate(1, reprise_game.state_size);
-    memcpy(rp_web.previous_state, rp_web.recording.match.state, reprise_game.state_size);
+    rp_offline_free(&rp_web.offline);
+    rp_web.offline.solo = true;
 }
 
 static bool read_choices(rp_rules *rules, rp_player *player) {
@@ -56,9 +43,7 @@ bool rp_web_start(int mode, int seat_count, uint64_t seed, uint64_t started_at) 
         header.players[seat] = rp_player_preset(game, name, true);
     }
     forget_match();
-    if (!rp_recording_start(&rp_web.recording, game, &header, &rp_web.error)) return false;
-    remember_state();
-    return true;
+    return rp_recording_start(&rp_web.offline.recording, game, &header, &rp_web.error);
 }
 
 /// A match that has ended comes back as it ended, so that it can still be shared.
@@ -75,17 +60,15 @@ static bool restore(rp_recording *recording, rp_bytes file, uint32_t tick, rp_er
 
 bool rp_web_resume(uint32_t tick) {
     forget_match();
-    if (!restore(&rp_web.recording, rp_buffer_bytes(&rp_web.inbox), tick, &rp_web.error)) {
-        forget_match();
-        return false;
-    }
-    remember_state();
-    return true;
+    bool restored =
+        restore(&rp_web.offline.recording, rp_buffer_bytes(&rp_web.inbox), tick, &rp_web.error);
+    if (!restored) forget_match();
+    return restored;
 }
 
 void rp_web_control(int control, int32_t value) {
     if (control >= 0 && control < reprise_game.controls.count) {
-        rp_latch_set(&latch, &reprise_game, control, value);
+        rp_latch_set(&rp_web.offline.latches[0], &reprise_game, control, value);
     }
 }
 
@@ -98,17 +81,9 @@ void rp_web_point(float x, float y) {
 }
 
 bool rp_web_step(void) {
-    rp_recording *recording = &rp_web.recording;
-    if (!recording->match.state) return false;
-    for (int seat = 0; seat < recording->match.layout.seat_count; seat++) {
-        rp_input input = seat == PLAYER_SEAT ? rp_latch_take(&latch)
-                                             : rp_bot_play(&bots[seat], &recording->match, seat);
-        rp_recording_set_input(recording, seat, &input);
-    }
-    remember_state();
-    return rp_recording_step(recording);
+    return rp_web.offline.recording.match.state && rp_offline_step(&rp_web.offline);
 }
 
 void rp_web_abandon(void) {
-    if (rp_web.recording.match.state) rp_recording_abandon(&rp_web.recording);
+    if (rp_web.offline.recording.match.state) rp_recording_abandon(&rp_web.offline.recording);
 }

@@ -7,10 +7,11 @@ static rp_json *const json = &rp_web.json;
 
 static rp_view view_of(const rp_match *match, rp_role role, int follow) {
     static const char *names[RP_MAX_SEATS];
-    rp_view view = rp_match_view(match, names);
+    rp_view view =
+        rp_web.timeline ? rp_match_view(match, names) : rp_offline_view(&rp_web.offline, names);
     view.role = role;
-    if (follow >= 0 && follow < view.seat_count) view.follow = follow;
-    view.previous = rp_web.timeline ? rp_timeline_previous(rp_web.timeline) : rp_web.previous_state;
+    view.follow = follow >= 0 && follow < view.seat_count ? follow : RP_FOLLOW_ALL;
+    if (rp_web.timeline) view.previous = rp_timeline_previous(rp_web.timeline);
     return view;
 }
 

@@ -1,4 +1,4 @@
-# The pages are put together when CMake configures, so that they need no tool but CMake.
+# The pages are put together when CMake configures, so that they need no bundler.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.html *.css *.js)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
@@ -40,4 +40,5 @@ function(reprise_web_fill template output)
 endfunction()
 
 file(READ pages/icons.html icons)
+set(site_module ${CMAKE_CURRENT_BINARY_DIR}/site/site.wasm)
 reprise_add_subfolders()

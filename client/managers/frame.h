@@ -1,6 +1,7 @@
 // A copy of a match at one moment, which the model hands to the display and to audio.
 #pragma once
 
+#include "core/playhead.h"
 #include "managers/manager.h"
 #include "online/client.h"
 #include "ui/canvas.h"
@@ -13,18 +14,6 @@ typedef struct rp_pose {
     rp_buffer other_states;
 } rp_pose;
 
-/// Where playback stands.
-typedef struct rp_playhead {
-    uint32_t length;
-    float speed;
-    bool paused;
-    bool growing; ///< The match is still being played.
-    bool live;    ///< And this is as near to its edge as is smooth.
-    bool seeking; ///< It is still playing its way to where it should be.
-    bool has_mark;
-    rp_mark mark; ///< The last that has been passed.
-} rp_playhead;
-
 typedef struct rp_frame {
     rp_pose pose;
     rp_pose ghost; ///< Zeroed if there is none.
@@ -34,6 +23,8 @@ typedef struct rp_frame {
     bool ended; ///< A match that is being played has its result.
     rp_client_stats network;
     rp_playhead playhead;
+    bool has_mark;
+    rp_mark mark; ///< The last that playback has passed.
 } rp_frame;
 
 rp_frame *rp_frame_create(const rp_match *match, const rp_view *view, rp_time now);

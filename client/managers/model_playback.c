@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-static const float slowest = 0.25F, fastest = 32;
-static const double skip_seconds = 5, lead_in_seconds = 1;
-/// The log comes in bursts, so a smooth picture stays a little behind it.
-static const double live_lag_seconds = 0.4, longest_live_lag_seconds = 3;
+/// A jump to a mark lands this long before it.
+static const double lead_in_seconds = 1;
+/// More of a match than this at once is its past, and not news of it.
+static const double backlog_seconds = 3;
 static const rp_time shortest_frame = RP_SECOND / 240, survey_slice = 3 * RP_MILLISECOND,
                      telling_time = RP_SECOND / 4;
 
@@ -18,9 +18,7 @@ typedef struct playback {
     char match_id[RP_TEXT_SIZE];
     bool begun;
     rp_timeline *timeline; ///< The client's, when watching.
-    double tick_rate;
 
-    double position; ///< In ticks. The tick on show is this rounded up.
     rp_time moved_at, caught_up_at;
     rp_playhead head;
     int follow;
@@ -44,22 +42,24 @@ static void begin(playback *self) {
     }
 }
 
+static double seconds(rp_time time) {
+    return (double)time / RP_SECOND;
+}
+
 static void first_sight(playback *self, rp_time now) {
     const rp_outline *outline = rp_timeline_outline(self->timeline);
-    self->tick_rate = outline->header.tick_rate;
     self->moved_at = self->caught_up_at = now;
-    self->head.live = self->config.uplink;
+    rp_playhead_init(&self->head, outline->header.tick_rate);
+    rp_playhead_extend(&self->head, rp_timeline_length(self->timeline), self->config.uplink,
+                       seconds(now));
+    if (self->config.uplink) rp_playhead_go_live(&self->head);
+    if (self->config.first_tick) rp_playhead_pause_at(&self->head, self->config.first_tick);
     bool shows_one = self->config.backdrop || outline->header.layout.seat_count == 1;
     self->follow = shows_one ? self->config.follow : RP_FOLLOW_ALL;
     rp_error error;
     if (!self->config.uplink && !self->config.backdrop && !rp_replay_require_end(outline, &error)) {
         rp_emit_fault(self->crew, "this replay is %s, and plays as far as that", error.message);
     }
-}
-
-static void go_to(playback *self, double tick) {
-    self->position = fmin(fmax(round(tick), 0), self->head.length);
-    self->head.live = false;
 }
 
 /// How many of the marks are at or before `tick`.
@@ -79,12 +79,13 @@ static int marks_up_to(const rp_mark *marks, int count, int64_t tick) {
 static void go_to_mark(playback *self, int direction) {
     int count;
     const rp_mark *marks = rp_timeline_marks(self->timeline, &count);
-    int64_t lead_in = (int64_t)(lead_in_seconds * self->tick_rate);
-    int64_t tick = (int64_t)ceil(self->position);
+    int64_t lead_in = (int64_t)(lead_in_seconds * self->head.tick_rate);
+    int64_t tick = (int64_t)ceil(self->head.position);
     // Going back passes over the mark that was just shown.
     int index = direction > 0 ? marks_up_to(marks, count, tick + lead_in)
                               : marks_up_to(marks, count, tick - lead_in - 1) - 1;
-    if (index >= 0 && index < count) go_to(self, (double)(marks[index].tick - lead_in));
+    if (index >= 0 && index < count)
+        rp_playhead_seek(&self->head, (double)(marks[index].tick - lead_in));
 }
 
 static void follow_another(playback *self, int direction) {
@@ -99,32 +100,18 @@ static void handle(void *component, const rp_event *event) {
     playback *self = component;
     const rp_cue *cue = event->data;
     rp_playhead *head = &self->head;
-    if (!self->timeline) return;
+    if (!self->moved_at) return;
     self->shown = false;
     self->moved_at = rp_now();
     switch (cue->kind) {
-    case RP_CUE_PLAY_OR_PAUSE:
-        head->paused = !head->paused;
-        go_to(self, self->position < head->length || head->growing ? ceil(self->position) : 0);
-        break;
-    case RP_CUE_SPEED:
-        head->speed = fminf(fmaxf(ldexpf(head->speed, cue->direction), slowest), fastest);
-        head->live = false;
-        break;
-    case RP_CUE_STEP:
-        head->paused = true;
-        go_to(self, ceil(self->position) + cue->direction);
-        break;
-    case RP_CUE_SKIP:
-        go_to(self, self->position + cue->direction * skip_seconds * self->tick_rate);
-        break;
+    case RP_CUE_PLAY_OR_PAUSE: rp_playhead_toggle(head); break;
+    case RP_CUE_SPEED: rp_playhead_set_speed(head, ldexp(head->speed, cue->direction)); break;
+    case RP_CUE_STEP: rp_playhead_step(head, cue->direction); break;
+    case RP_CUE_SKIP: rp_playhead_skip(head, cue->direction); break;
     case RP_CUE_MARK: go_to_mark(self, cue->direction); break;
     case RP_CUE_FOLLOW: follow_another(self, cue->direction); break;
-    case RP_CUE_SEEK: go_to(self, (double)cue->fraction * head->length); break;
-    case RP_CUE_LIVE:
-        go_to(self, head->length - head->growing * live_lag_seconds * self->tick_rate);
-        *head = (rp_playhead){head->length, 1, .growing = head->growing, .live = head->growing};
-        break;
+    case RP_CUE_SEEK: rp_playhead_seek(head, (double)cue->fraction * head->length); break;
+    case RP_CUE_LIVE: rp_playhead_go_to_end(head); break;
     }
 }
 
@@ -135,39 +122,26 @@ static void measure(playback *self, rp_time now) {
     bool growing =
         self->config.uplink && rp_timeline_outline(self->timeline)->status == RP_STATUS_LIVE;
     if (length != head->length || growing != head->growing) self->shown = false;
+    rp_playhead_extend(head, length, growing, seconds(now));
     // A match that was over already looks live until its end has come too.
-    if (head->live && !growing && now - self->caught_up_at < RP_SECOND) self->position = 0;
-    head->length = length;
-    head->growing = growing;
-    head->live &= growing;
+    if (head->live && !growing && now - self->caught_up_at < RP_SECOND) rp_playhead_seek(head, 0);
+    bool backlog = length - head->position > backlog_seconds * head->tick_rate;
+    if (head->live && backlog) self->caught_up_at = now;
 }
 
-/// Moves the position on to `now`, and returns how many ticks a second it is going.
+/// Returns how many ticks a second it is going. At the end a backdrop loops, and a replay pauses.
 static double advance(playback *self, rp_time now) {
     rp_playhead *head = &self->head;
-    double pace = head->paused ? 0 : head->speed * self->tick_rate;
-    double lag = (head->length - self->position) / self->tick_rate;
-    if (head->growing && !head->paused && head->speed >= 1 && lag < live_lag_seconds) {
-        head->live = true;
-        head->speed = 1;
-    }
-    if (head->live && lag > longest_live_lag_seconds) {
-        self->position = head->length - live_lag_seconds * self->tick_rate;
-        self->caught_up_at = now;
-    } else if (head->live) {
-        pace = self->tick_rate * (1 + (lag - live_lag_seconds) / 2);
-    }
-    self->position += pace * (double)rp_min(now - self->moved_at, RP_SECOND) / RP_SECOND;
+    double pace = rp_playhead_advance(head, seconds(now - self->moved_at), seconds(now));
     self->moved_at = now;
-    if (self->position < head->length) return pace;
-
-    bool again = self->config.backdrop && head->length;
-    self->position = again ? 0 : head->length;
-    if (!again && !head->growing && !head->paused) {
-        head->paused = true;
-        self->shown = false;
+    if (!rp_playhead_ended(head) || head->paused) return pace;
+    if (self->config.backdrop && head->length) {
+        rp_playhead_seek(head, 0);
+        return head->tick_rate;
     }
-    return again ? pace : 0;
+    rp_playhead_pause_at(head, head->length);
+    self->shown = false;
+    return 0;
 }
 
 static void show(playback *self, uint32_t tick, double pace, rp_time now) {
@@ -176,17 +150,18 @@ static void show(playback *self, uint32_t tick, double pace, rp_time now) {
     rp_view view = rp_timeline_view(self->timeline, names);
     view.role = self->head.growing ? RP_ROLE_SPECTATOR : RP_ROLE_REPLAY;
     view.follow = self->follow;
-    view.blend = self->head.seeking ? 1 : (float)(1 + self->position - tick);
+    view.blend = self->head.seeking ? 1 : (float)(1 + self->head.position - tick);
     rp_frame *frame = rp_frame_create(rp_timeline_match(self->timeline), &view, now);
     frame->ticks_per_second = (float)pace;
     frame->silent =
         self->config.backdrop || self->head.paused || self->head.seeking || self->head.speed != 1;
     frame->playhead = self->head;
+    frame->playhead.live &= self->head.growing;
     int count;
     const rp_mark *marks = rp_timeline_marks(self->timeline, &count);
     count = marks_up_to(marks, count, tick);
-    frame->playhead.has_mark = count;
-    if (count) frame->playhead.mark = marks[count - 1];
+    frame->has_mark = count;
+    if (count) frame->mark = marks[count - 1];
     if (self->config.uplink) frame->network = rp_client_stats_of(self->config.uplink->client);
     rp_emit_frame(self->crew, frame);
     self->shown = true;
@@ -236,21 +211,22 @@ static rp_time work(void *component, rp_time now) {
 
     measure(self, now);
     double pace = advance(self, now);
-    uint32_t tick = (uint32_t)ceil(self->position);
+    uint32_t tick = (uint32_t)ceil(self->head.position);
     // A long way is covered in slices, between which cues are taken and the viewer can leave.
     bool seeking =
         !self->config.backdrop && tick > self->surveyed && survey(self) && tick > self->surveyed;
+    bool arrived = self->head.seeking && !seeking;
     if (seeking != self->head.seeking) self->shown = false;
     self->head.seeking = seeking;
     if (seeking) {
         if (!self->shown) show(self, self->shown_tick, 0, now);
-        self->moved_at = rp_now();
         return now;
     }
     if (!self->shown || tick != self->shown_tick) show(self, tick, pace, now);
-    if (!self->config.backdrop && survey(self)) return now;
+    if (arrived || (!self->config.backdrop && survey(self))) return now;
     if (pace <= 0) return RP_NEVER;
-    return now + rp_max(shortest_frame, (rp_time)((tick - self->position) / pace * RP_SECOND));
+    double wait = fmin((tick - self->head.position) / pace, RP_PLAYHEAD_LONGEST_FRAME / 2);
+    return now + rp_max(shortest_frame, (rp_time)(wait * RP_SECOND));
 }
 
 static void finish(void *component) {
@@ -263,8 +239,6 @@ void rp_add_playback(rp_manager *model, rp_playback_config config) {
     playback *self = RP_NEW(playback);
     self->crew = rp_manager_crew(model);
     self->config = config;
-    self->position = config.first_tick;
-    self->head = (rp_playhead){.speed = 1, .paused = config.first_tick > 0};
     if (config.match_id) rp_copy_text(self->match_id, sizeof self->match_id, config.match_id);
     rp_manager_add(model, (rp_component){self, RP_ON(CUE), handle, work, .finish = finish});
 }

@@ -165,9 +165,8 @@ static void draw_stepper(rp_canvas *canvas, rp_rect area, const char *value, int
 /// The mark that has just been passed.
 static rp_text mark_text(const viewer *self) {
     const rp_match *match = &self->frame->pose.match;
-    const rp_playhead *head = &self->frame->playhead;
-    const rp_mark *mark = &head->mark;
-    if (!head->has_mark ||
+    const rp_mark *mark = &self->frame->mark;
+    if (!self->frame->has_mark ||
         match->tick - mark->tick > MARK_SECONDS * rp_game_tick_rate(match->game)) {
         return (rp_text){""};
     }

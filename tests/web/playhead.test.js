@@ -1,9 +1,13 @@
 // Keeping time with a match, on a simulated clock.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { Playhead } from "../../web/js/playhead.js";
+import { createPlayhead } from "../../web/js/playhead.js";
+import { build } from "../support/programs.js";
 
 const RATE = 60;
+const { instance } = await WebAssembly.instantiate(readFileSync(join(build, "web/site/site.wasm")));
 
 /** Runs 60 frames a second, while news of the match comes after `gaps` frames, each in turn. */
 function watch(playhead, from, to, gaps) {
@@ -13,15 +17,15 @@ function watch(playhead, from, to, gaps) {
       playhead.extend(tick, true, tick / RATE);
       news += gaps[turn++ % gaps.length];
     }
-    const before = playhead.position;
+    const before = playhead.position();
     playhead.advance(1 / RATE, tick / RATE);
-    frames.push({ step: playhead.position - before, lag: (tick - playhead.position) / RATE });
+    frames.push({ step: playhead.position() - before, lag: (tick - playhead.position()) / RATE });
   }
   return frames;
 }
 
 function live() {
-  const playhead = new Playhead(RATE);
+  const playhead = createPlayhead(instance.exports, RATE);
   playhead.goLive();
   return playhead;
 }
@@ -38,14 +42,14 @@ test("a tab that was hidden comes back at the live moment", () => {
   watch(playhead, 0, 300, [6]);
   playhead.extend(30_000, true, 500);
   playhead.advance(495, 500);
-  assert(playhead.position > 30_000 - 0.2 * RATE);
+  assert(playhead.position() > 30_000 - 0.2 * RATE);
 });
 
 test("a replay in a hidden tab waits for its viewer", () => {
-  const playhead = new Playhead(RATE);
+  const playhead = createPlayhead(instance.exports, RATE);
   playhead.extend(30_000, false, 0);
   playhead.advance(400, 400);
-  assert(playhead.position < RATE);
+  assert(playhead.position() < RATE);
 });
 
 test("a viewer who rewinds stays there, and is live again on catching up", () => {
@@ -53,8 +57,40 @@ test("a viewer who rewinds stays there, and is live again on catching up", () =>
   watch(playhead, 0, 1200, [6]);
   playhead.seek(0);
   watch(playhead, 1200, 1260, [6]);
-  assert.deepEqual([Math.round(playhead.position), playhead.atLive], [60, false]);
-  playhead.speed = 32;
+  assert.deepEqual([Math.round(playhead.position()), playhead.live()], [60, false]);
+  playhead.setSpeed(32);
   watch(playhead, 1260, 1400, [6]);
-  assert.deepEqual([playhead.atLive, playhead.speed], [true, 1]);
+  assert.deepEqual([playhead.live(), playhead.speed()], [true, 1]);
+});
+
+test("slow motion at the edge of a live match stays slow", () => {
+  const playhead = live();
+  watch(playhead, 0, 600, [6]);
+  playhead.setSpeed(0.25);
+  watch(playhead, 600, 720, [6]);
+  assert.deepEqual([playhead.live(), playhead.speed()], [false, 0.25]);
+});
+
+test("pausing a live match for an instant leaves it live", () => {
+  const playhead = live();
+  watch(playhead, 0, 600, [6]);
+  playhead.toggle();
+  assert(playhead.paused());
+  playhead.toggle();
+  watch(playhead, 600, 660, [6]);
+  assert(playhead.live());
+});
+
+test("a replay waits while it is dragged or a seek is worked out", () => {
+  const playhead = createPlayhead(instance.exports, RATE);
+  playhead.extend(600, false, 0);
+  for (const [set, get] of [
+    [playhead.setHeld, playhead.held],
+    [playhead.setSeeking, playhead.seeking],
+  ]) {
+    set(true);
+    assert.deepEqual([get(), playhead.advance(0.1, 1), playhead.position()], [true, 0, 0]);
+    set(false);
+  }
+  assert.deepEqual([playhead.advance(0.25, 1), playhead.position()], [RATE, RATE / 4]);
 });

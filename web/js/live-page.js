@@ -1,5 +1,5 @@
 // /live: every live match, with a moving preview of those that are in view.
-import { getBuild, getGames, getMatches, keepFresh } from "./api.js";
+import { getBuild, getGames, getMatches, getSite, keepFresh } from "./api.js";
 import { Build } from "./build.js";
 import { byId, fill, icon, linkButton, loadFailure, make, notice, setText } from "./dom.js";
 import { clock, playerList, titleOf } from "./format.js";
@@ -7,7 +7,7 @@ import { Projector, usualSeat } from "./projector.js";
 import { Screen } from "./screen.js";
 import { Stream } from "./stream.js";
 
-/** @import { Game, Match } from "./types.js" */
+/** @import { Game, Match, Site } from "./types.js" */
 
 const MOST_CARDS = 48;
 /** Each preview is a connection and a running game. */
@@ -19,6 +19,8 @@ const SEEK_MS = 5;
 const cards = new Map();
 /** @type {Map<string, Promise<WebAssembly.Module>>} */
 const builds = new Map();
+/** @type {Promise<Site> | undefined} */
+let comingSite;
 
 class Card {
   inView = false;
@@ -69,8 +71,9 @@ class Card {
   async #startPreview(hash) {
     const module = builds.get(hash) ?? getBuild(hash);
     builds.set(hash, module);
-    const build = await Build.open(await module);
-    const projector = new Projector(build, await Screen.open(this.#canvas, build));
+    comingSite ??= getSite();
+    const [build, site] = await Promise.all([module.then(Build.open), comingSite]);
+    const projector = new Projector(build, site, await Screen.open(this.#canvas, build));
     projector.seekBudget = SEEK_MS;
     projector.playhead.goLive();
     projector.onframe = ({ tick, players }) => {

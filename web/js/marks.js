@@ -62,7 +62,8 @@ export class Marks {
   jump(direction) {
     const { playhead, build } = this.#projector;
     // While playing, the mark that was just jumped to is already a little behind.
-    const from = playhead.position - (direction < 0 && playhead.moving ? build.game.tick_rate : 0);
+    const from =
+      playhead.position() - (direction < 0 && playhead.moving() ? build.game.tick_rate : 0);
     const marks = build.marks();
     const index =
       direction > 0 ? marks.countBefore(Math.floor(from) + 1) : marks.countBefore(from) - 1;

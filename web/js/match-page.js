@@ -3,7 +3,7 @@ import { getGames, getMatch, isRefusal, keepFresh } from "./api.js";
 import { Build } from "./build.js";
 import { byId, fill, linkButton, loadFailure, make, notice, setText } from "./dom.js";
 import { fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
-import { comingMatch, comingModule, comingReplay, id } from "./match-requests.js";
+import { comingMatch, comingModule, comingReplay, comingSite, id } from "./match-requests.js";
 import { Player, showTitle } from "./player.js";
 import { Standings, showFacts, showStats } from "./standings.js";
 import { Stream } from "./stream.js";
@@ -102,7 +102,7 @@ async function supply(player, match, download) {
  */
 async function watch(match, module) {
   const build = await Build.open(module);
-  const player = await Player.open(build, nameStyle(match));
+  const player = await Player.open(build, await comingSite, nameStyle(match));
   const download = await comingReplay;
   // Formatting a date loads the locale's data, which can wait for the first frame.
   requestAnimationFrame(() => setTimeout(() => showDetails(match, build.game)));

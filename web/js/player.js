@@ -22,9 +22,7 @@ import { Standings, showStats } from "./standings.js";
 import { recall, remember } from "./storage.js";
 
 /** @import { Build } from "./build.js" */
-/** @import { Moment, SeatedPlayer } from "./types.js" */
-
-const SKIP_SECONDS = 5;
+/** @import { Moment, SeatedPlayer, Site } from "./types.js" */
 
 export class Player {
   #projector;
@@ -43,11 +41,12 @@ export class Player {
 
   /**
    * @param {Build} build
+   * @param {Site} site
    * @param {(name: string) => Node} [showName]
    */
-  static async open(build, showName) {
+  static async open(build, site, showName) {
     const screen = await Screen.open(byId("picture", HTMLCanvasElement), build);
-    return new Player(new Projector(build, screen), showName);
+    return new Player(new Projector(build, site, screen), showName);
   }
 
   /**
@@ -103,13 +102,9 @@ export class Player {
     const { title, modes, draws } = this.#game;
     this.#begun = true;
     if (tick >= 0) {
-      // A live match's length is not yet known here, so the tick is not held to it.
-      playhead.position = playhead.live ? tick : Math.min(tick, playhead.length);
-      playhead.paused = true;
-    } else if (playhead.live) {
-      playhead.goLive();
-    } else if (!draws) {
-      playhead.seek(playhead.length);
+      playhead.pauseAt(tick);
+    } else if (playhead.growing() || !draws) {
+      playhead.goToEnd();
     }
     this.#projector.viewer.follow = seat > 0 ? seat - 1 : usualSeat(players);
 
@@ -122,20 +117,20 @@ export class Player {
 
   /** @param {Moment} moment */
   #show(moment) {
-    const { viewer, seeking } = this.#projector;
-    const playhead = this.#playhead;
+    const { viewer, playhead } = this.#projector;
+    const seeking = playhead.seeking();
     const { tick_rate: tickRate, columns } = this.#game;
-    const tick = Math.ceil(playhead.position);
-    const stopped = playhead.paused || playhead.ended;
+    const tick = Math.ceil(playhead.position());
+    const stopped = playhead.paused() || playhead.ended();
 
     this.#scrubber.showPosition(tick, moment.length);
     setText(byId("elapsed"), clock(tick, tickRate));
     setText(byId("length"), clock(moment.length, tickRate));
-    if (playhead.ended) setIcon(byId("toggle"), "again", "Watch again");
+    if (playhead.ended()) setIcon(byId("toggle"), "again", "Watch again");
     else setIcon(byId("toggle"), stopped ? "play" : "pause", stopped ? "Play" : "Pause");
-    this.#speeds.value = String(playhead.speed);
-    byId("go-live").hidden = !playhead.live;
-    byId("go-live").ariaPressed = String(playhead.atLive && !playhead.paused);
+    this.#speeds.value = String(playhead.speed());
+    byId("go-live").hidden = !playhead.growing();
+    byId("go-live").ariaPressed = String(playhead.live() && !playhead.paused());
     byId("stage").ariaBusy = String(seeking);
 
     this.#standings.show(moment.players, viewer.follow);
@@ -143,13 +138,13 @@ export class Player {
     this.#showPlayers(moment.players);
     this.#marks.update(moment.length, this.#players);
     this.#showCondition(moment);
-    const atOwnPace = !playhead.paused && !playhead.held && !seeking && playhead.speed === 1;
-    this.#mixer.update(viewer, atOwnPace, playhead.ended);
+    const atOwnPace = !playhead.paused() && !playhead.held() && !seeking && playhead.speed() === 1;
+    this.#mixer.update(viewer, atOwnPace, playhead.ended());
   }
 
   /** @param {Moment} moment */
   #showCondition({ status, fault, length }) {
-    const truncated = status === "live" && !this.#playhead.live;
+    const truncated = status === "live" && !this.#playhead.growing();
     const { damage } = this.#projector;
     let warning = damage && `This replay is ${damage}.`;
     if (fault) warning = `${sentence(`this playback ${fault}`)} It may not be what was played.`;
@@ -175,34 +170,10 @@ export class Player {
     if (this.#followList.value !== follow) this.#followList.value = follow;
   }
 
-  /** @param {number} seconds */
-  #skip(seconds) {
-    this.#playhead.seek(Math.ceil(this.#playhead.position) + seconds * this.#game.tick_rate);
-  }
-
-  /** @param {number} ticks */
-  #step(ticks) {
-    this.#playhead.paused = true;
-    this.#playhead.seek(Math.ceil(this.#playhead.position) + ticks);
-  }
-
-  #toggle() {
-    const playhead = this.#playhead;
-    playhead.paused = !playhead.paused && !playhead.ended;
-    this.#playhead.seek(playhead.ended ? 0 : Math.ceil(playhead.position));
-  }
-
-  #goToEnd() {
-    if (this.#playhead.live) this.#playhead.goLive();
-    else this.#playhead.seek(this.#playhead.length);
-  }
-
   /** @param {number} index In the list of speeds. */
   #setSpeed(index) {
     const option = this.#speeds.options[index];
-    if (!option) return;
-    this.#playhead.speed = Number(option.value);
-    this.#playhead.atLive = false;
+    if (option) this.#playhead.setSpeed(Number(option.value));
   }
 
   /** @param {number} seat */
@@ -227,7 +198,7 @@ export class Player {
   async #linkToMoment() {
     const { follow } = this.#projector.viewer;
     const seat = follow >= 0 && this.#players.length > 1 ? `&seat=${follow + 1}` : "";
-    const tick = Math.ceil(this.#playhead.position);
+    const tick = Math.ceil(this.#playhead.position());
     const time = clock(tick, this.#game.tick_rate);
     history.replaceState(null, "", `?t=${tick}${seat}`);
     try {
@@ -242,18 +213,18 @@ export class Player {
     const speeds = this.#speeds;
     /** @type {[button: string, keys: string[], action: () => void][]} */
     const commands = [
-      ["toggle", [" ", "k"], () => this.#toggle()],
-      ["step-back", [","], () => this.#step(-1)],
-      ["step-on", ["."], () => this.#step(1)],
-      ["go-live", ["end", "l"], () => this.#goToEnd()],
+      ["toggle", [" ", "k"], () => this.#playhead.toggle()],
+      ["step-back", [","], () => this.#playhead.step(-1)],
+      ["step-on", ["."], () => this.#playhead.step(1)],
+      ["go-live", ["end", "l"], () => this.#playhead.goToEnd()],
       ["show-inputs", ["i"], () => this.#toggleInputs()],
       ["link", ["c"], () => this.#linkToMoment()],
       ["full-screen", ["f"], () => toggleFullScreen(byId("theatre"))],
       ["help", ["?"], () => byId("shortcuts", HTMLDialogElement).showModal()],
       ["", ["m"], () => this.#mixer.toggle()],
       ["", ["home"], () => this.#playhead.seek(0)],
-      ["", ["arrowleft"], () => this.#skip(-SKIP_SECONDS)],
-      ["", ["arrowright"], () => this.#skip(SKIP_SECONDS)],
+      ["", ["arrowleft"], () => this.#playhead.skip(-1)],
+      ["", ["arrowright"], () => this.#playhead.skip(1)],
       ["", ["["], () => this.#marks.jump(-1)],
       ["", ["]"], () => this.#marks.jump(1)],
       ["", ["-"], () => this.#setSpeed(speeds.selectedIndex - 1)],
@@ -274,7 +245,7 @@ export class Player {
         this.#projector.wake();
       });
     for (const [id, , action] of commands) if (id) on(byId(id), "click", action);
-    on(byId("picture"), "click", () => this.#toggle());
+    on(byId("picture"), "click", () => this.#playhead.toggle());
     on(speeds, "change", () => this.#setSpeed(speeds.selectedIndex));
     on(this.#followList, "change", () => this.#follow(Number(this.#followList.value)));
     on(byId("standings"), "click", ({ target }) => {

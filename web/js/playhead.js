@@ -1,99 +1,44 @@
-// Which moment of a match is due on screen. It reads no clock: times are arguments, in seconds.
+// The page's handle on a playhead in the site's module. common/core/playhead.h explains each member.
 
-/** Further behind a live match than this, jump instead of hurrying. */
-const JUMP_SECONDS = 0.5;
-/** A longer frame means that the tab was hidden, and a replay waits for its viewer. */
-const LONGEST_FRAME = 0.25;
-const LONGEST_CUSHION = 0.5;
+/** @import { Site } from "./types.js" */
 
-export class Playhead {
-  /** In ticks, with a fraction. */
-  position = 0;
-  length = 0;
-  speed = 1;
-  paused = false;
-  /** Whether the viewer is dragging it. */
-  held = false;
-  /** Whether the match is still growing. */
-  live = false;
-  /** Whether to stay at the newest moment. */
-  atLive = false;
+/** @type {FinalizationRegistry<() => void>} */
+const unused = new FinalizationRegistry((free) => free());
 
-  #tickRate;
-  #grewAt = 0;
-  /** The longest recent wait between two growths. Staying that far back keeps motion smooth. */
-  #cushion = 0.1;
-
-  /** @param {number} tickRate */
-  constructor(tickRate) {
-    this.#tickRate = tickRate;
-  }
-
-  get ended() {
-    return !this.live && this.position >= this.length;
-  }
-
-  /** Whether time passing would move it. */
-  get moving() {
-    return !this.paused && !this.held && this.position < this.length;
-  }
-
-  /**
-   * @param {number} length
-   * @param {boolean} live
-   * @param {number} now
-   */
-  extend(length, live, now) {
-    if (length > this.length) {
-      const wait = now - this.#grewAt;
-      if (this.length && wait < LONGEST_CUSHION)
-        this.#cushion = Math.max(wait, this.#cushion * 0.9);
-      this.#grewAt = now;
-    }
-    this.length = length;
-    this.live = live;
-    if (!live) this.position = Math.min(this.position, length);
-  }
-
-  /** @param {number} tick */
-  seek(tick) {
-    this.atLive = false;
-    this.position = Math.max(0, Math.min(tick, this.length));
-  }
-
-  goLive() {
-    this.seek(this.length - this.#cushion * this.#tickRate);
-    this.atLive = true;
-    this.paused = false;
-    this.speed = 1;
-  }
-
-  /**
-   * @param {number} elapsed
-   * @param {number} now
-   */
-  advance(elapsed, now) {
-    if (this.paused || this.held) return;
-    const pace = this.atLive ? this.#keepUp(elapsed, now) : this.speed;
-    const ticks = Math.min(elapsed, LONGEST_FRAME) * this.#tickRate * pace;
-    this.position = Math.min(this.position + ticks, this.length);
-    if (this.live && this.position === this.length) {
-      this.atLive = true;
-      this.speed = 1;
-    }
-  }
-
-  /**
-   * The pace that closes on the live moment.
-   * @param {number} elapsed
-   * @param {number} now
-   */
-  #keepUp(elapsed, now) {
-    const spare = Math.max(0, this.#cushion * 1.2 - (now - this.#grewAt));
-    const target = this.length - spare * this.#tickRate;
-    const behind = (target - this.position) / this.#tickRate - Math.min(elapsed, LONGEST_FRAME);
-    if (behind <= JUMP_SECONDS) return Math.max(0.5, 1 + 3 * behind);
-    this.position = target;
-    return 0;
-  }
+/**
+ * @param {Site} site
+ * @param {number} tickRate
+ */
+export function createPlayhead(site, tickRate) {
+  const address = site.rp_playhead_create(tickRate);
+  // A view does not outlast the memory's growth.
+  const fields = () => new DataView(site.memory.buffer, address);
+  /** @type {(name: string) => (...values: (number | boolean)[]) => number} */
+  const method = (name) => site[`rp_playhead_${name}`].bind(null, address);
+  const playhead = {
+    position: () => fields().getFloat64(0, true),
+    speed: () => fields().getFloat64(8, true),
+    length: () => fields().getUint32(16, true),
+    paused: () => fields().getUint8(20) > 0,
+    growing: () => fields().getUint8(21) > 0,
+    live: () => fields().getUint8(22) > 0,
+    held: () => fields().getUint8(23) > 0,
+    seeking: () => fields().getUint8(24) > 0,
+    setHeld: (/** @type {boolean} */ held) => fields().setUint8(23, Number(held)),
+    setSeeking: (/** @type {boolean} */ seeking) => fields().setUint8(24, Number(seeking)),
+    ended: () => site.rp_playhead_ended(address) > 0,
+    moving: () => site.rp_playhead_moving(address) > 0,
+    extend: method("extend"),
+    advance: method("advance"),
+    seek: method("seek"),
+    pauseAt: method("pause_at"),
+    toggle: method("toggle"),
+    step: method("step"),
+    skip: method("skip"),
+    setSpeed: method("set_speed"),
+    goLive: method("go_live"),
+    goToEnd: method("go_to_end"),
+  };
+  unused.register(playhead, site.free.bind(null, address));
+  return playhead;
 }

@@ -1,9 +1,9 @@
 // Shows a replay, which may still be growing, on a screen. It works only while something changes.
-import { Playhead } from "./playhead.js";
+import { createPlayhead } from "./playhead.js";
 
 /** @import { Build } from "./build.js" */
 /** @import { Screen } from "./screen.js" */
-/** @import { Match, Moment, Viewer } from "./types.js" */
+/** @import { Match, Moment, Site, Viewer } from "./types.js" */
 
 const SURVEY_STEP = 256;
 /** How long one frame may spend on playing ahead in the background. */
@@ -24,9 +24,7 @@ export class Projector {
   viewer = { role: "replay", follow: -1 };
   /** @type {Pick<Match, "status" | "ticks">} What the match is known to be, until its bytes end. */
   expected = { status: "live", ticks: 0 };
-  /** Whether the frame that is due is still being fetched or worked out. */
-  seeking = false;
-  /** How long one frame may spend on that, in milliseconds. */
+  /** How long one frame may spend on a seek, in milliseconds. */
   seekBudget = 80;
   /** What is wrong with the bytes, if anything. They still play up to there. */
   damage = "";
@@ -46,11 +44,12 @@ export class Projector {
 
   /**
    * @param {Build} build
+   * @param {Site} site
    * @param {Screen} screen
    */
-  constructor(build, screen) {
+  constructor(build, site, screen) {
     this.build = build;
-    this.playhead = new Playhead(build.game.tick_rate);
+    this.playhead = createPlayhead(site, build.game.tick_rate);
     this.#screen = screen;
     screen.onstale = () => this.wake();
   }
@@ -116,13 +115,13 @@ export class Projector {
   #show() {
     const { build, playhead } = this;
     const now = seconds();
-    // A replay waits for a seek, but the live moment moves on.
-    if (!this.seeking || playhead.atLive) playhead.advance(now - this.#lastFrameAt, now);
+    playhead.advance(now - this.#lastFrameAt, now);
     this.#lastFrameAt = now;
 
-    const tick = Math.ceil(playhead.position);
-    this.seeking = !this.#survey(Math.min(tick, playhead.length), this.seekBudget);
-    if (!this.seeking) build.seek(tick);
+    const tick = Math.ceil(playhead.position());
+    const seeking = !this.#survey(Math.min(tick, playhead.length()), this.seekBudget);
+    playhead.setSeeking(seeking);
+    if (!seeking) build.seek(tick);
     const moment = build.match();
     if (!moment) return;
     // A fault that the survey found may have cut the match short.
@@ -130,18 +129,18 @@ export class Projector {
       this.#growing = false;
       this.#extend(moment.length);
     }
-    moment.length = playhead.length;
+    moment.length = playhead.length();
     if (this.#growing) moment.status = this.expected.status;
-    if (!this.seeking) {
-      this.viewer.role = playhead.live ? "spectator" : "replay";
-      this.#screen.draw(this.viewer, 1 - (tick - playhead.position));
+    if (!seeking) {
+      this.viewer.role = playhead.growing() ? "spectator" : "replay";
+      this.#screen.draw(this.viewer, 1 - (tick - playhead.position()));
       this.#screen.label(moment);
     }
     this.onframe(moment);
 
     const unsurveyed = this.#surveyed < this.#available;
     this.#survey(this.#available, SURVEY_MS);
-    if (this.seeking || playhead.moving || unsurveyed) {
+    if (seeking || playhead.moving() || unsurveyed) {
       this.#request ||= requestAnimationFrame(() => this.frame());
     }
   }

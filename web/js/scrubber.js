@@ -40,15 +40,15 @@ export class Scrubber {
     bar.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       bar.setPointerCapture(event.pointerId);
-      playhead.held = true;
+      playhead.setHeld(true);
       seek(this.#markNear(event)?.tick ?? this.#tickAt(event));
     });
     bar.addEventListener("pointermove", (event) => {
-      if (playhead.held) seek(this.#tickAt(event));
+      if (playhead.held()) seek(this.#tickAt(event));
       this.#showTip(event);
     });
     bar.addEventListener("lostpointercapture", () => {
-      playhead.held = false;
+      playhead.setHeld(false);
       projector.wake();
     });
   }

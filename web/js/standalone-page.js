@@ -23,7 +23,9 @@ function carried(id) {
  */
 async function watch(module, replay) {
   const build = await Build.open(module);
-  (await Player.open(build)).feed(replay, { complete: true });
+  const { instance } = await WebAssembly.instantiate(carried("site"));
+  const site = /** @type {import("./types.js").Site} */ (instance.exports);
+  (await Player.open(build, site)).feed(replay, { complete: true });
   const { name, title, version } = build.game;
   document.title = `${title} replay · Reprise`;
   showFacts(byId("facts"), [

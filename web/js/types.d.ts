@@ -143,3 +143,9 @@ export interface Match {
   stats: Record<string, number>;
   players: Result[];
 }
+
+/** The exports of the site's own WebAssembly module, which web/site builds. */
+export type Site = { memory: WebAssembly.Memory } & Record<
+  string,
+  (...values: (number | boolean)[]) => number
+>;

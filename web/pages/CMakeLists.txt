@@ -45,7 +45,8 @@ reprise_web_page(play "Play" STYLES theatre panel play)
 reprise_web_page(missing "Not found")
 
 add_library(reprise_pages STATIC)
-reprise_embed(reprise_pages pages/pages rp_pages ${served} ${REPRISE_FONT})
+reprise_embed(reprise_pages pages/pages rp_pages ${served} ${REPRISE_FONT} ${site_module})
+add_dependencies(reprise_pages reprise_site_module)
 target_include_directories(reprise_pages INTERFACE
   ${CMAKE_CURRENT_BINARY_DIR}/reprise_pages-generated)
 reprise_link(reprise_pages USES reprise_sdk)

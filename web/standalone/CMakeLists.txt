@@ -23,4 +23,5 @@ set(shell ${PROJECT_BINARY_DIR}/web/standalone.html)
 reprise_web_fill(shell.html ${shell})
 
 reprise_folder(standalone USES reprise_core PACKAGES libsodium)
-reprise_embed(reprise_standalone shell rp_shells ${shell})
+reprise_embed(reprise_standalone shell rp_shells ${shell} ${site_module})
+add_dependencies(reprise_standalone reprise_site_module)

@@ -14,6 +14,7 @@ static void carry(rp_buffer *page, const char *id, rp_bytes bytes) {
 
 void rp_standalone_page(rp_buffer *page, rp_bytes wasm, rp_bytes replay) {
     rp_buffer_append(page, standalone_html.bytes, standalone_html.size);
+    carry(page, "site", (rp_bytes){site_wasm.bytes, site_wasm.size});
     carry(page, "build", wasm);
     carry(page, "replay", replay);
 }

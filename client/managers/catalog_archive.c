@@ -1,4 +1,5 @@
 // The matches in a server's archive, a page at a time through its HTTP API.
+#include "core/host_port.h"
 #include "managers/catalog.h"
 #include "managers/download.h"
 #include "net/room.h"
@@ -26,8 +27,10 @@ bool rp_server_sorts_by(rp_sort_key key) {
 }
 
 rp_path rp_server_url(const char *server, const char *path) {
-    return strchr(server, ':') ? rp_path_of("http://%s%s", server, path)
-                               : rp_path_of("http://%s:%d%s", server, RP_DEFAULT_PORT, path);
+    rp_host_port address;
+    bool lacks_port = rp_host_port_parse(server, &address, &(rp_error){""}) && !address.port;
+    return lacks_port ? rp_path_of("http://%s:%d%s", server, RP_DEFAULT_PORT, path)
+                      : rp_path_of("http://%s%s", server, path);
 }
 
 static void request_page(archive *self) {

@@ -1,5 +1,6 @@
 #include "managers/settings.h"
 
+#include "core/host_port.h"
 #include "format/name.h"
 #include "online/client.h"
 
@@ -20,11 +21,12 @@ static rp_text keymap_field(const rp_game *game, int number) {
 }
 
 bool rp_clean_server(const char *typed, char server[RP_TEXT_SIZE], rp_error *error) {
-    const char *scheme_end = strstr(typed, "://");
-    const char *start = scheme_end ? scheme_end + strlen("://") : typed + strspn(typed, " ");
-    int length = (int)strcspn(start, "/ ");
-    if (!length) return rp_fail(error, "a server is HOST or HOST:PORT");
-    memcpy(server, rp_text_of("%.*s", length, start).text, RP_TEXT_SIZE);
+    rp_host_port address;
+    // A wrong port is kept, and reported on connecting.
+    if (!rp_host_port_parse(typed, &address, error) && !address.text[0]) {
+        return rp_fail(error, "a server is HOST or HOST:PORT");
+    }
+    rp_copy_text(server, RP_TEXT_SIZE, address.text);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "app/app.h"
 
-#include "app/machine.h"
+#include "app/states.h"
 #include "format/name.h"
 #include "managers/audio.h"
 
@@ -20,11 +20,6 @@ typedef struct app {
 } app;
 
 // Start-up.
-
-static bool check_states(app *self, rp_error *error) {
-    self->state = rp_find_state(rp_states, "start");
-    return rp_machine_check(rp_states, error);
-}
 
 static bool load_settings(app *self, rp_error *error) {
     const rp_launch *launch = self->launch;
@@ -55,8 +50,8 @@ static bool open_window(app *self, rp_error *error) {
     return true;
 }
 
-static bool (*const stages[])(app *self, rp_error *error) = {check_states, load_settings,
-                                                             prepare_reloading, open_window};
+static bool (*const stages[])(app *self, rp_error *error) = {load_settings, prepare_reloading,
+                                                             open_window};
 
 // The loop.
 
@@ -135,6 +130,7 @@ static void shut_down(rp_desk *desk) {
 
 bool rp_app_run(const rp_launch *launch, rp_error *error) {
     app *self = RP_NEW(app);
+    self->state = rp_find_state(rp_states, "start");
     self->launch = launch;
     self->desk.library = launch->library;
     self->desk.must_begin = launch->plan;

@@ -1,15 +1,174 @@
-// The whole application: its states, their screens, and the ways between them.
-#include "app/callbacks.h"
+// The whole application: its states, their screens, and the transitions between them.
+#include "app/states.h"
+
+const rp_state *rp_find_state(const rp_state *states, const char *name) {
+    while (states->name && strcmp(states->name, name) != 0) states++;
+    return states->name ? states : NULL;
+}
+
+const rp_transition *rp_find_transition(const rp_state *state, const char *name) {
+    for (int i = 0; i < RP_MAX_TRANSITIONS && state->transitions[i].name; i++) {
+        if (strcmp(state->transitions[i].name, name) == 0) return &state->transitions[i];
+    }
+    return NULL;
+}
+
+bool rp_leads_to(const rp_transition *transition, const char *name) {
+    for (int i = 0; i < RP_MAX_TARGETS && transition->to[i]; i++) {
+        if (strcmp(transition->to[i], name) == 0) return true;
+    }
+    return false;
+}
+
+const rp_state *rp_machine_follow(const rp_state *states, const rp_state *from,
+                                  const rp_transition *transition, rp_desk *desk) {
+    const char *target =
+        transition->callback ? transition->callback(desk, from->name) : transition->to[0];
+    SDL_assert_release(rp_leads_to(transition, target));
+    return rp_find_state(states, target);
+}
+
+// The callbacks of the transitions that do something, or that choose where to go.
+
+static const char *begin_match(rp_desk *desk, const char *from) {
+    (void)from;
+    rp_plan_start_afresh(&desk->plan);
+    rp_plan_name_players(&desk->plan, &desk->settings);
+    return desk->plan.online ? "room" : "play";
+}
+
+static const char *race_last_match(rp_desk *desk, const char *from) {
+    rp_plan *plan = &desk->plan;
+    rp_header header;
+    if (plan->online) plan->join.settings.rules.seat_count = plan->join.player_count;
+    plan->online = false;
+    rp_uplink_hang_up(&desk->uplink);
+    if (rp_header_read(rp_buffer_bytes(&plan->replay), &header, &(size_t){0}, &plan->problem) ==
+        RP_WIRE_OK) {
+        rp_plan_race(plan, plan->game, &header);
+    }
+    return begin_match(desk, from);
+}
+
+static const char *watch_last_match(rp_desk *desk, const char *from) {
+    desk->plan.replay_game = desk->plan.game;
+    desk->plan.source.text[0] = '\0';
+    desk->plan.came_from = from;
+    return "viewer";
+}
+
+static const char *rerun_on_new_build(rp_desk *desk, const char *from) {
+    (void)from;
+    rp_plan *plan = &desk->plan;
+    rp_painter_forget(desk->display.painter);
+    rp_posters_free(&desk->posters);
+    rp_error words = {"reloaded, and played the match so far again"};
+    bool reloaded = rp_reload(&desk->reloader, &words);
+    rp_display_notify(&desk->display, &words, !reloaded);
+    plan->game = desk->reloader.module->game;
+    plan->join.settings.rules.version = plan->game->version;
+    if (plan->replay.size) plan->beginning = RP_BEGIN_RERUN;
+    return "play";
+}
+
+static const char *browse_ghosts(rp_desk *desk, const char *from) {
+    (void)from;
+    rp_browsing *browsing = &desk->plan.browsing;
+    *browsing = (rp_browsing){.query.key = RP_SORT_SCORE, .picks_ghost = true};
+    rp_copy_text(browsing->query.game, sizeof browsing->query.game, desk->plan.game->name);
+    return "replays";
+}
+
+static const char *open_replay(rp_desk *desk, const char *from) {
+    (void)from;
+    return desk->plan.match_id.text[0] ? "viewer" : "loading";
+}
+
+/// A match that is named on the command line must suit its ghost as it is.
+static bool suits_ghost(const rp_plan *plan, const rp_game *game, const rp_rules *rules,
+                        rp_error *error) {
+    const rp_room_settings *own = &plan->join.settings;
+    if (strcmp(plan->game->name, game->name) != 0) {
+        return rp_fail(error, "it is a replay of %s, not of %s", game->name, plan->game->name);
+    }
+    if (plan->mode_chosen && strcmp(own->rules.mode, rules->mode) != 0) {
+        return rp_fail(error, "its mode is %s, not %s", rules->mode, own->rules.mode);
+    }
+    return !own->seed_chosen || own->rules.seed == rules->seed ||
+           rp_fail(error, "it has another seed, and a race takes the ghost's");
+}
+
+/// Whoever loaded the replay has inspected it.
+static const char *use_replay(rp_desk *desk, const char *from) {
+    rp_plan *plan = &desk->plan;
+    rp_header header;
+    rp_header_read(rp_buffer_bytes(&plan->replay), &header, &(size_t){0}, &plan->problem);
+    const rp_game *game = plan->replay_game =
+        rp_library_find(desk->library, header.rules.game, header.rules.version, &plan->problem)
+            ->game;
+    bool is_named_race = desk->must_begin && plan->purpose == RP_TO_RACE;
+    if (is_named_race && !suits_ghost(plan, game, &header.rules, &plan->problem)) {
+        rp_error_set(&plan->problem, "%s: %s", plan->source.text, plan->problem.message);
+        return "end";
+    }
+    if (plan->purpose == RP_TO_WATCH) return "viewer";
+    if (plan->purpose == RP_TO_RACE) {
+        rp_plan_race(plan, game, &header);
+        return begin_match(desk, from);
+    }
+    rp_plan_continue(plan, game, &header);
+    return "play";
+}
+
+static const char *leave_games(rp_desk *desk, const char *from) {
+    (void)from;
+    return desk->plan.online ? "lobby" : "main_menu";
+}
+
+static const char *leave_options(rp_desk *desk, const char *from) {
+    (void)from;
+    return desk->plan.room_is_listed ? "lobby" : "games";
+}
+
+static const char *leave_replays(rp_desk *desk, const char *from) {
+    (void)from;
+    return desk->plan.browsing.picks_ghost ? "options" : "main_menu";
+}
+
+static const char *go_back(rp_desk *desk, const char *from) {
+    (void)from;
+    return desk->plan.came_from ? desk->plan.came_from : "main_menu";
+}
+
+static const char *on_failure(rp_desk *desk, const char *from) {
+    rp_plan *plan = &desk->plan;
+    const rp_client *client = desk->uplink.client;
+    if (desk->must_begin) return "end";
+    if (desk->uplink.in_use) {
+        bool is_down = !client || rp_client_phase_of(client) == RP_CLIENT_FAILED;
+        plan->trouble = is_down ? RP_NO_CONNECTION : RP_REFUSAL;
+        if (client && rp_client_key_changed(client)) plan->trouble = RP_NEW_KEY;
+        plan->failed_in = strcmp(from, "play") == 0 ? "room" : from;
+        return "problem";
+    }
+    rp_display_notify(&desk->display, &plan->problem, true);
+    return plan->came_from && strcmp(plan->came_from, "replays") == 0 ? "replays" : "main_menu";
+}
+
+static const char *try_again(rp_desk *desk, const char *from) {
+    (void)from;
+    return desk->plan.failed_in;
+}
 
 // clang-format off
-#define FAILED       {"failed",  {"problem", "main_menu", "replays", "end"}, rp_on_failure}
-#define REBUILT      {"rebuilt", {"play"},                                   rp_rerun_on_new_build}
-#define LOADED       {"loaded",  {"viewer", "play", "end"},                  rp_use_replay}
+#define FAILED       {"failed",  {"problem", "main_menu", "replays", "end"}, on_failure}
+#define REBUILT      {"rebuilt", {"play"},                                   rerun_on_new_build}
+#define LOADED       {"loaded",  {"viewer", "play", "end"},                  use_replay}
 
 const rp_state rp_states[] = {
     {"start", NULL, {
         {"menus",    {"main_menu"}},
-        {"play",     {"play", "room"},      rp_begin_match},
+        {"play",     {"play", "room"},      begin_match},
         {"watch",    {"viewer"}},
         {"fetch",    {"loading"}},
         LOADED}},
@@ -25,11 +184,11 @@ const rp_state rp_states[] = {
     // Playing.
     {"games", &rp_games_screen, {
         {"chosen",   {"options"}},
-        {"back",     {"main_menu", "lobby"}, rp_leave_games}}},
+        {"back",     {"main_menu", "lobby"}, leave_games}}},
     {"options", &rp_options_screen, {
-        {"start",    {"play", "room"},      rp_begin_match},
-        {"ghost",    {"replays"},           rp_browse_ghosts},
-        {"back",     {"games", "lobby"},    rp_leave_options}}},
+        {"start",    {"play", "room"},      begin_match},
+        {"ghost",    {"replays"},           browse_ghosts},
+        {"back",     {"games", "lobby"},    leave_options}}},
     {"lobby", &rp_lobby_screen, {
         {"game",     {"games"}},
         {"room",     {"options"}},
@@ -42,14 +201,14 @@ const rp_state rp_states[] = {
         FAILED}, .stays_connected = true},
     {"play", &rp_play_screen, {
         {"ended",    {"score"}},
-        {"again",    {"play"},              rp_begin_match},
+        {"again",    {"play"},              begin_match},
         {"leave",    {"main_menu"}},
         REBUILT,
         FAILED}, .stays_connected = true},
     {"score", &rp_score_screen, {
-        {"again",    {"play", "room"},      rp_begin_match},
-        {"race",     {"play"},              rp_race_last_match},
-        {"watch",    {"viewer"},            rp_watch_last_match},
+        {"again",    {"play", "room"},      begin_match},
+        {"race",     {"play"},              race_last_match},
+        {"watch",    {"viewer"},            watch_last_match},
         {"back",     {"main_menu"}},
         REBUILT}, .stays_connected = true},
 
@@ -59,14 +218,14 @@ const rp_state rp_states[] = {
         {"back",     {"main_menu"}},
         FAILED}},
     {"replays", &rp_replays_screen, {
-        {"open",     {"loading", "viewer"},    rp_open_replay},
-        {"back",     {"main_menu", "options"}, rp_leave_replays}}},
+        {"open",     {"loading", "viewer"},    open_replay},
+        {"back",     {"main_menu", "options"}, leave_replays}}},
     {"loading", &rp_loading_screen, {
         LOADED,
-        {"back",     {"main_menu", "replays"}, rp_go_back},
+        {"back",     {"main_menu", "replays"}, go_back},
         FAILED}},
     {"viewer", &rp_viewer_screen, {
-        {"back",     {"main_menu", "replays", "live", "score"}, rp_go_back},
+        {"back",     {"main_menu", "replays", "live", "score"}, go_back},
         FAILED}},
 
     // The rest.
@@ -76,7 +235,7 @@ const rp_state rp_states[] = {
     {"controls", &rp_controls_screen, {
         {"back",     {"settings"}}}},
     {"problem", &rp_problem_screen, {
-        {"retry",    {"lobby", "room", "live", "viewer"}, rp_try_again},
+        {"retry",    {"lobby", "room", "live", "viewer"}, try_again},
         {"options",  {"options"}},
         {"settings", {"settings"}},
         {"back",     {"main_menu"}}}},

@@ -1,11 +1,5 @@
 #include "managers/catalog.h"
 
-void rp_add_catalog(rp_crew *crew, const rp_library *library, const char *server) {
-    rp_manager *catalog = rp_crew_add(crew, RP_OWN_THREAD);
-    rp_add_shelf(catalog, library);
-    rp_add_archive(catalog, server);
-}
-
 void rp_entry_add_player(rp_entry *entry, const char *name) {
     rp_text all = rp_text_of("%s%s%s", entry->players, entry->players[0] ? ", " : "", name);
     SDL_utf8strlcpy(entry->players, all.text, sizeof entry->players);

@@ -53,8 +53,9 @@ typedef struct rp_replay_list {
     rp_entry entries[];
 } rp_replay_list;
 
+void rp_add_shelf(rp_manager *catalog, const rp_library *library);
 /// `server` is HOST or HOST:PORT.
-void rp_add_catalog(rp_crew *crew, const rp_library *library, const char *server);
+void rp_add_archive(rp_manager *catalog, const char *server);
 
 bool rp_server_sorts_by(rp_sort_key key);
 
@@ -63,8 +64,6 @@ rp_path rp_server_url(const char *server, const char *path);
 
 // For its two components.
 
-void rp_add_shelf(rp_manager *catalog, const rp_library *library);
-void rp_add_archive(rp_manager *catalog, const char *server);
 void rp_entry_add_player(rp_entry *entry, const char *name);
 /// Its entries are not yet set.
 rp_replay_list *rp_listing_create(const rp_replay_query *query, int count);

@@ -1,11 +1,112 @@
 // The replays on this computer. A score takes a re-run, so what has been learned is kept in an
 // index. The first listing takes the index on trust, and the files are checked afterwards.
-#include "managers/catalog_reader.h"
+#include "core/replay.h"
+#include "format/name.h"
+#include "format/results.h"
+#include "managers/catalog.h"
 #include "managers/recorder.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
+
+enum { BYTES_AT_ONCE = 1 << 18, TICKS_AT_ONCE = 256 };
+
+/// Works out a file's entry. That takes a re-run, which is done a little at a time so that the
+/// longest match never holds up the replay menu. Zeroed, it is idle.
+typedef struct entry_reader {
+    const rp_library *library;
+    rp_entry entry;
+    rp_buffer file;
+    size_t outlined; ///< How much of the file.
+    rp_outline outline;
+    rp_playback playback;
+} entry_reader;
+
+static rp_bytes more_bytes(entry_reader *reader) {
+    reader->outlined += BYTES_AT_ONCE;
+    return rp_bytes_up_to(rp_buffer_bytes(&reader->file), reader->outlined);
+}
+
+/// `known` has what the file system says of the file.
+static void entry_reader_begin(entry_reader *reader, const rp_library *library, const char *path,
+                               const rp_entry *known) {
+    rp_error unused;
+    reader->library = library;
+    reader->entry = *known;
+    bool opened = rp_file_read(path, RP_MAX_REPLAY_SIZE, &reader->file, &unused) &&
+                  rp_replay_outline(more_bytes(reader), &reader->outline, &unused);
+    reader->entry.state = opened ? RP_ENTRY_UNREAD : RP_ENTRY_DAMAGED;
+}
+
+static void describe(entry_reader *reader, rp_entry_state state, const rp_player *players) {
+    rp_entry *entry = &reader->entry;
+    const rp_header *header = &reader->outline.header;
+    memcpy(entry->game, header->rules.game, sizeof entry->game);
+    memcpy(entry->mode, header->rules.mode, sizeof entry->mode);
+    entry->state = state;
+    entry->version = header->rules.version;
+    entry->started_at = header->started_at;
+    entry->ticks = reader->outline.end.tick;
+    entry->tick_rate = header->tick_rate;
+    entry->status = reader->outline.status;
+    bool has_person = false;
+    for (const rp_player *each = players; each < players + header->layout.seat_count; each++) {
+        if (!each->name[0]) continue;
+        if (rp_name_is_clean(each->name)) {
+            rp_entry_add_player(entry, each->name);
+        } else {
+            entry->state = RP_ENTRY_DAMAGED;
+        }
+        has_person |= !each->bot;
+    }
+    entry->can_continue = has_person && !header->id[0] && entry->status != RP_STATUS_FINISHED;
+}
+
+static bool begin_playing(entry_reader *reader, rp_error *error) {
+    const rp_header *header = &reader->outline.header;
+    const rp_module *module =
+        rp_library_find(reader->library, header->rules.game, header->rules.version, error);
+    if (!module) describe(reader, RP_ENTRY_NO_GAME, header->players);
+    return !module || rp_playback_start(&reader->playback, module->game, header,
+                                        reader->outline.log_offset, error);
+}
+
+static void play_on(entry_reader *reader, rp_error *error) {
+    rp_playback *playback = &reader->playback;
+    const rp_match *match = &playback->match;
+    const rp_bytes file = rp_buffer_bytes(&reader->file);
+    const uint32_t end = reader->outline.end.tick;
+    bool sound =
+        rp_playback_run(playback, file, (uint32_t)rp_min(match->tick + TICKS_AT_ONCE, end), error);
+    if (sound && match->tick < end && !match->over) return;
+
+    sound = sound && match->tick == end && rp_playback_take_rest(playback, file, error);
+    describe(reader, sound && !playback->diverged ? RP_ENTRY_KNOWN : RP_ENTRY_DAMAGED,
+             match->players);
+    rp_results *results = rp_results_of(match);
+    reader->entry.score = results->score;
+    free(results);
+}
+
+static void entry_reader_continue(entry_reader *reader) {
+    rp_error unused;
+    if (reader->entry.state != RP_ENTRY_UNREAD) return;
+    bool readable = true;
+    if (reader->outlined < reader->file.size) {
+        readable = rp_replay_outline_more(more_bytes(reader), &reader->outline, &unused);
+    } else if (!reader->playback.match.state) {
+        readable = begin_playing(reader, &unused);
+    } else {
+        play_on(reader, &unused);
+    }
+    if (!readable) reader->entry.state = RP_ENTRY_DAMAGED;
+}
+
+static void entry_reader_free(entry_reader *reader) {
+    rp_playback_free(&reader->playback);
+    rp_buffer_free(&reader->file);
+    memset(reader, 0, sizeof *reader);
+}
 
 enum { INDEX_VERSION = 1, MAX_INDEX_SIZE = 1 << 28 };
 
@@ -20,8 +121,8 @@ typedef struct shelf {
     rp_path folder;
     rp_error problem;
     rp_buffer entries;
-    rp_buffer unchecked;    ///< Of pointers to entries, the next one last.
-    rp_entry_reader reader; ///< At work on that next one, or idle.
+    rp_buffer unchecked; ///< Of pointers to entries, the next one last.
+    entry_reader reader; ///< At work on that next one, or idle.
     bool index_is_stale;
     rp_time tell_at;
 } shelf;
@@ -165,21 +266,21 @@ static bool begin_reading(shelf *self, const rp_entry *entry) {
     }
     memcpy(fresh.name, entry->name, sizeof fresh.name);
     // Reading a pipe or a device might never end.
-    rp_entry_reader_begin(&self->reader, self->library, is_file ? path.text : "", &fresh);
+    entry_reader_begin(&self->reader, self->library, is_file ? path.text : "", &fresh);
     return true;
 }
 
 static void check_next(shelf *self) {
-    rp_entry_reader *reader = &self->reader;
+    entry_reader *reader = &self->reader;
     rp_entry *entry =
         RP_ITEMS(rp_entry *, &self->unchecked)[RP_LENGTH(rp_entry *, &self->unchecked) - 1];
     if (reader->library || begin_reading(self, entry)) {
-        rp_entry_reader_continue(reader);
+        entry_reader_continue(reader);
         if (reader->entry.state == RP_ENTRY_UNREAD) return;
         self->index_is_stale |=
             reader->entry.state == RP_ENTRY_KNOWN || entry->state == RP_ENTRY_KNOWN;
         *entry = reader->entry;
-        rp_entry_reader_free(reader);
+        entry_reader_free(reader);
     }
     self->unchecked.size -= sizeof(rp_entry *);
 }
@@ -229,7 +330,7 @@ static rp_time work(void *component, rp_time now) {
 static void finish(void *component) {
     shelf *self = component;
     if (self->index_is_stale) write_index(self);
-    rp_entry_reader_free(&self->reader);
+    entry_reader_free(&self->reader);
     rp_buffer_free(&self->entries);
     rp_buffer_free(&self->unchecked);
     free(self);

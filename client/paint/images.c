@@ -1,7 +1,5 @@
 #include "paint/images.h"
 
-#include "paint/texture.h"
-
 #include <SDL_image.h>
 
 /// SDL filters by texture and not by call, so an image that is drawn both ways has two.

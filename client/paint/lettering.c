@@ -1,7 +1,6 @@
 #include "paint/lettering.h"
 
 #include "core/hash.h"
-#include "paint/texture.h"
 
 enum {
     SIZE_STEPS = RP_FONT_SIZE_STEPS,

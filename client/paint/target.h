@@ -1,8 +1,7 @@
-// Where primitives are painted, in pixels.
+// Where primitives are painted, and the textures that are painted there. All measures are pixels.
 #pragma once
 
 #include "core/geometry.h"
-
 #include <SDL.h>
 
 typedef struct rp_target {
@@ -28,3 +27,19 @@ rp_quad rp_scale_quad(rp_quad quad, float pixel_ratio);
 
 /// The rectangles must be inside the clip.
 void rp_target_fill(const rp_target *target, const SDL_Rect *rects, int count, rp_color color);
+
+/// With no width, it could not be made.
+typedef struct rp_texture {
+    SDL_Texture *handle;
+    SDL_Surface *texels; ///< In place of `handle`, for a target with a surface.
+    int width, height;
+    bool smooth;
+} rp_texture;
+
+/// Frees `image`, which may be NULL.
+rp_texture rp_texture_make(const rp_target *target, SDL_Surface *image, bool smooth);
+void rp_texture_free(rp_texture *texture);
+
+/// Maps any part onto any quad of pixels.
+void rp_texture_map(const rp_texture *texture, const rp_target *target, rp_rect source, rp_quad to,
+                    rp_color tint);

@@ -89,7 +89,9 @@ static void create(void *state, const rp_desk *desk) {
 }
 
 static void activate(const void *state, rp_desk *desk) {
-    rp_add_catalog(desk->crew, desk->library, desk->settings.server);
+    rp_manager *catalog = rp_crew_add(desk->crew, RP_OWN_THREAD);
+    rp_add_shelf(catalog, desk->library);
+    rp_add_archive(catalog, desk->settings.server);
     RP_EMIT(desk->crew, QUERY, &((const replays *)state)->query);
 }
 

@@ -14,7 +14,7 @@ static rp_path write_match(const char *name, uint32_t ticks, uint64_t started_at
 
 /// As one visit to the replay menu.
 static const rp_replay_list *list(fixture *f, rp_replay_query query) {
-    rp_add_catalog(f->crew, test_library(), "");
+    rp_add_shelf(rp_crew_add(f->crew, RP_OWN_THREAD), test_library());
     fixture_start(f);
     RP_EMIT(f->crew, QUERY, &query);
     WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_replay_list)->provisional);

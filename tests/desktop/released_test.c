@@ -75,7 +75,7 @@ static void the_saved_game_of_lines_is_listed_and_goes_on(void **state) {
     rp_add_offline_match(
         rp_crew_add(f->crew, RP_OWN_THREAD),
         (rp_offline_config){lines->game, RP_BEGIN_CONTINUED, .paused = true, .replay = &replay});
-    rp_add_catalog(f->crew, test_library(), "");
+    rp_add_shelf(rp_crew_add(f->crew, RP_OWN_THREAD), test_library());
     fixture_start(f);
     RP_EMIT(f->crew, QUERY, &(rp_replay_query){0});
     WAIT_UNTIL(f, f->latest[RP_EVENT_FRAME] || f->latest[RP_EVENT_FAILED]);

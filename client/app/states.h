@@ -26,13 +26,11 @@ typedef struct rp_state {
 /// The application's own.
 extern const rp_state rp_states[];
 
-/// Checks that every name is unique, every target exists, and every state lies on a way from
-/// "start" to "end".
-bool rp_machine_check(const rp_state *states, rp_error *error);
-
 // These give NULL if there is none.
 const rp_state *rp_find_state(const rp_state *states, const char *name);
 const rp_transition *rp_find_transition(const rp_state *state, const char *name);
+
+bool rp_leads_to(const rp_transition *transition, const char *state);
 
 /// Runs any callback, and returns the state that the transition leads to.
 const rp_state *rp_machine_follow(const rp_state *states, const rp_state *from,

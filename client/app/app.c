@@ -6,14 +6,14 @@
 
 #include <curl/curl.h>
 
-/// Bounds how late a notice goes, and how late a signal is seen if it reached another thread.
+/// The loop wakes this often, to expire notices and to see a signal that reached another thread.
 static const rp_time longest_wait = 500 * RP_MILLISECOND;
 /// With a pad plugged in, SDL's own wait polls a thousand times a second.
 static const rp_time pad_poll_time = 12 * RP_MILLISECOND;
 
 typedef struct app {
     const rp_launch *launch;
-    rp_desk desk;
+    rp_app_context context;
     rp_error settings_fault; ///< Until there is a window to show it in.
     const rp_state *state;
     rp_running_screen *screen; ///< NULL at the start and the end.
@@ -23,27 +23,28 @@ typedef struct app {
 
 static bool load_settings(app *self, rp_error *error) {
     const rp_launch *launch = self->launch;
-    rp_settings *settings = &self->desk.settings;
+    rp_settings *settings = &self->context.settings;
     if (rp_settings_load(settings, &self->settings_fault)) self->settings_fault.message[0] = '\0';
-    self->desk.uplink = (rp_uplink){settings->server, launch->library, launch->accept_new_key};
+    self->context.session =
+        (rp_online_session){settings->server, launch->library, launch->accept_new_key};
     return (!launch->server || rp_clean_server(launch->server, settings->server, error)) &&
            (!launch->name || rp_name_clean(launch->name, settings->names[0], error));
 }
 
 static bool prepare_reloading(app *self, rp_error *error) {
-    rp_desk *desk = &self->desk;
+    rp_app_context *context = &self->context;
     if (!self->launch->reload) return true;
-    desk->reloader.module = self->launch->library->modules;
-    while (desk->reloader.module->game != desk->plan.game) desk->reloader.module++;
-    if (!rp_reload(&desk->reloader, error)) return false;
-    desk->plan.game = desk->reloader.module->game;
-    desk->plan.join.settings.rules.version = desk->plan.game->version;
+    context->reloader.module = self->launch->library->modules;
+    while (context->reloader.module->game != context->args.game) context->reloader.module++;
+    if (!rp_reload(&context->reloader, error)) return false;
+    context->args.game = context->reloader.module->game;
+    context->args.join.settings.rules.version = context->args.game->version;
     return true;
 }
 
 static bool open_window(app *self, rp_error *error) {
-    rp_display *display = &self->desk.display;
-    if (!rp_display_open(display, self->desk.settings.full_screen, error)) return false;
+    rp_display *display = &self->context.display;
+    if (!rp_display_open(display, self->context.settings.full_screen, error)) return false;
     if (self->settings_fault.message[0]) rp_display_notify(display, &self->settings_fault, true);
     rp_error silence;
     if (!rp_audio_open(&silence)) rp_display_notify(display, &silence, true);
@@ -62,17 +63,17 @@ static void leave_state(app *self) {
 }
 
 static void take_transition(app *self, const char *name) {
-    rp_desk *desk = &self->desk;
+    rp_app_context *context = &self->context;
     const rp_transition *transition = rp_find_transition(self->state, name);
     SDL_assert_release(transition);
     leave_state(self);
-    if (strcmp(name, "back") == 0) desk->must_begin = false; // The player has called it off.
-    self->state = rp_machine_follow(rp_states, self->state, transition, desk);
-    if (!self->state->stays_connected) rp_uplink_hang_up(&desk->uplink);
+    if (strcmp(name, "back") == 0) context->must_begin = false; // The player has called it off.
+    self->state = rp_machine_follow(rp_states, self->state, transition, context);
+    if (!self->state->stays_connected) rp_online_session_close(&context->session);
     if (!self->state->screen) return;
-    if (!self->state->stays_connected && !desk->must_begin)
-        rp_posters_make(&desk->posters, desk->library);
-    self->screen = rp_screen_create(self->state->screen, desk);
+    if (!self->state->stays_connected && !context->must_begin)
+        rp_thumbnails_make(&context->thumbnails, context->library);
+    self->screen = rp_screen_create(self->state->screen, context);
     rp_screen_activate(self->screen);
 }
 
@@ -86,64 +87,64 @@ static void dispatch(app *self, const SDL_Event *event) {
     if (event->type == RP_SDL_TRANSITION) {
         take_transition(self, event->user.data1);
     } else if (event->type == SDL_QUIT) {
-        self->desk.must_begin = false;
+        self->context.must_begin = false;
         leave_state(self);
     } else if (event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_F11) {
-        if (!event->key.repeat) rp_toggle_full_screen(&self->desk);
+        if (!event->key.repeat) rp_toggle_full_screen(&self->context);
     } else if (event->type != RP_SDL_WAKE) {
-        RP_EMIT(self->desk.crew, RAW, event);
-        rp_crew_pump(self->desk.crew);
+        RP_EMIT(self->context.bus, RAW, event);
+        rp_bus_pump(self->context.bus);
     }
 }
 
 static void wait_until(rp_time deadline) {
-    rp_time patience = rp_clamp(deadline - rp_now(), 0, longest_wait);
-    if (SDL_NumJoysticks() > 0 && patience > 2 * pad_poll_time) {
+    rp_time timeout = rp_clamp(deadline - rp_now(), 0, longest_wait);
+    if (SDL_NumJoysticks() > 0 && timeout > 2 * pad_poll_time) {
         rp_sleep(pad_poll_time);
-    } else if (patience > 0) {
-        SDL_WaitEventTimeout(NULL, (int)((patience + RP_MILLISECOND - 1) / RP_MILLISECOND));
+    } else if (timeout > 0) {
+        SDL_WaitEventTimeout(NULL, (int)((timeout + RP_MILLISECOND - 1) / RP_MILLISECOND));
     }
 }
 
 static void run(app *self) {
-    rp_display *display = &self->desk.display;
+    rp_display *display = &self->context.display;
     take_transition(self, self->launch->transition);
     while (self->screen) {
         for (SDL_Event event; self->screen && next_event(&event);) dispatch(self, &event);
         if (!self->screen) break;
-        rp_time wake_at = rp_crew_pump(self->desk.crew);
+        rp_time wake_at = rp_bus_pump(self->context.bus);
         if (rp_now() >= rp_display_due(display)) rp_screen_render(self->screen, rp_now());
-        if (!self->desk.must_begin) rp_notices_log(&display->notices);
+        if (!self->context.must_begin) rp_notices_log(&display->notices);
         wait_until(rp_min(wake_at, rp_display_due(display)));
     }
-    if (!self->desk.must_begin) rp_notices_log(&display->notices);
+    if (!self->context.must_begin) rp_notices_log(&display->notices);
 }
 
-static void shut_down(rp_desk *desk) {
-    rp_uplink_hang_up(&desk->uplink);
+static void shut_down(rp_app_context *context) {
+    rp_online_session_close(&context->session);
     rp_audio_close();
-    rp_display_close(&desk->display);
-    rp_posters_free(&desk->posters);
-    rp_settings_free(&desk->settings);
-    rp_plan_clear(&desk->plan);
+    rp_display_close(&context->display);
+    rp_thumbnails_free(&context->thumbnails);
+    rp_settings_free(&context->settings);
+    rp_screen_args_clear(&context->args);
 }
 
 bool rp_app_run(const rp_launch *launch, rp_error *error) {
     app *self = RP_NEW(app);
     self->state = rp_find_state(rp_states, "start");
     self->launch = launch;
-    self->desk.library = launch->library;
-    self->desk.must_begin = launch->plan;
-    if (launch->plan) self->desk.plan = *launch->plan;
+    self->context.library = launch->library;
+    self->context.must_begin = launch->args;
+    if (launch->args) self->context.args = *launch->args;
     curl_global_init(CURL_GLOBAL_DEFAULT);
 
     bool going = true;
     for (int i = 0; going && i < RP_COUNT(stages); i++) going = stages[i](self, error);
     if (going) run(self);
-    if (going && self->desk.must_begin)
-        going = rp_fail(error, "%s", self->desk.plan.problem.message);
+    if (going && self->context.must_begin)
+        going = rp_fail(error, "%s", self->context.args.problem.message);
 
-    shut_down(&self->desk);
+    shut_down(&self->context);
     curl_global_cleanup();
     free(self);
     return going;

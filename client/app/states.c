@@ -21,77 +21,77 @@ bool rp_leads_to(const rp_transition *transition, const char *name) {
 }
 
 const rp_state *rp_machine_follow(const rp_state *states, const rp_state *from,
-                                  const rp_transition *transition, rp_desk *desk) {
+                                  const rp_transition *transition, rp_app_context *context) {
     const char *target =
-        transition->callback ? transition->callback(desk, from->name) : transition->to[0];
+        transition->callback ? transition->callback(context, from->name) : transition->to[0];
     SDL_assert_release(rp_leads_to(transition, target));
     return rp_find_state(states, target);
 }
 
 // The callbacks of the transitions that do something, or that choose where to go.
 
-static const char *begin_match(rp_desk *desk, const char *from) {
+static const char *begin_match(rp_app_context *context, const char *from) {
     (void)from;
-    rp_plan_start_afresh(&desk->plan);
-    rp_plan_name_players(&desk->plan, &desk->settings);
-    return desk->plan.online ? "room" : "play";
+    rp_screen_args_start_afresh(&context->args);
+    rp_screen_args_name_players(&context->args, &context->settings);
+    return context->args.online ? "room" : "play";
 }
 
-static const char *race_last_match(rp_desk *desk, const char *from) {
-    rp_plan *plan = &desk->plan;
+static const char *race_last_match(rp_app_context *context, const char *from) {
+    rp_screen_args *args = &context->args;
     rp_header header;
-    if (plan->online) plan->join.settings.rules.seat_count = plan->join.player_count;
-    plan->online = false;
-    rp_uplink_hang_up(&desk->uplink);
-    if (rp_header_read(rp_buffer_bytes(&plan->replay), &header, &(size_t){0}, &plan->problem) ==
+    if (args->online) args->join.settings.rules.seat_count = args->join.player_count;
+    args->online = false;
+    rp_online_session_close(&context->session);
+    if (rp_header_read(rp_buffer_bytes(&args->replay), &header, &(size_t){0}, &args->problem) ==
         RP_WIRE_OK) {
-        rp_plan_race(plan, plan->game, &header);
+        rp_screen_args_race(args, args->game, &header);
     }
-    return begin_match(desk, from);
+    return begin_match(context, from);
 }
 
-static const char *watch_last_match(rp_desk *desk, const char *from) {
-    desk->plan.replay_game = desk->plan.game;
-    desk->plan.source.text[0] = '\0';
-    desk->plan.came_from = from;
+static const char *watch_last_match(rp_app_context *context, const char *from) {
+    context->args.replay_game = context->args.game;
+    context->args.source.text[0] = '\0';
+    context->args.came_from = from;
     return "viewer";
 }
 
-static const char *rerun_on_new_build(rp_desk *desk, const char *from) {
+static const char *rerun_on_new_build(rp_app_context *context, const char *from) {
     (void)from;
-    rp_plan *plan = &desk->plan;
-    rp_painter_forget(desk->display.painter);
-    rp_posters_free(&desk->posters);
+    rp_screen_args *args = &context->args;
+    rp_painter_forget(context->display.painter);
+    rp_thumbnails_free(&context->thumbnails);
     rp_error words = {"reloaded, and played the match so far again"};
-    bool reloaded = rp_reload(&desk->reloader, &words);
-    rp_display_notify(&desk->display, &words, !reloaded);
-    plan->game = desk->reloader.module->game;
-    plan->join.settings.rules.version = plan->game->version;
-    if (plan->replay.size) plan->beginning = RP_BEGIN_RERUN;
+    bool reloaded = rp_reload(&context->reloader, &words);
+    rp_display_notify(&context->display, &words, !reloaded);
+    args->game = context->reloader.module->game;
+    args->join.settings.rules.version = args->game->version;
+    if (args->replay.size) args->beginning = RP_BEGIN_RERUN;
     return "play";
 }
 
-static const char *browse_ghosts(rp_desk *desk, const char *from) {
+static const char *browse_ghosts(rp_app_context *context, const char *from) {
     (void)from;
-    rp_browsing *browsing = &desk->plan.browsing;
+    rp_browsing *browsing = &context->args.browsing;
     *browsing = (rp_browsing){.query.key = RP_SORT_SCORE, .picks_ghost = true};
-    rp_copy_text(browsing->query.game, sizeof browsing->query.game, desk->plan.game->name);
+    rp_copy_text(browsing->query.game, sizeof browsing->query.game, context->args.game->name);
     return "replays";
 }
 
-static const char *open_replay(rp_desk *desk, const char *from) {
+static const char *open_replay(rp_app_context *context, const char *from) {
     (void)from;
-    return desk->plan.match_id.text[0] ? "viewer" : "loading";
+    return context->args.match_id.text[0] ? "viewer" : "loading";
 }
 
 /// A match that is named on the command line must suit its ghost as it is.
-static bool suits_ghost(const rp_plan *plan, const rp_game *game, const rp_rules *rules,
+static bool suits_ghost(const rp_screen_args *args, const rp_game *game, const rp_rules *rules,
                         rp_error *error) {
-    const rp_room_settings *own = &plan->join.settings;
-    if (strcmp(plan->game->name, game->name) != 0) {
-        return rp_fail(error, "it is a replay of %s, not of %s", game->name, plan->game->name);
+    const rp_room_settings *own = &args->join.settings;
+    if (strcmp(args->game->name, game->name) != 0) {
+        return rp_fail(error, "it is a replay of %s, not of %s", game->name, args->game->name);
     }
-    if (plan->mode_chosen && strcmp(own->rules.mode, rules->mode) != 0) {
+    if (args->mode_chosen && strcmp(own->rules.mode, rules->mode) != 0) {
         return rp_fail(error, "its mode is %s, not %s", rules->mode, own->rules.mode);
     }
     return !own->seed_chosen || own->rules.seed == rules->seed ||
@@ -99,65 +99,65 @@ static bool suits_ghost(const rp_plan *plan, const rp_game *game, const rp_rules
 }
 
 /// Whoever loaded the replay has inspected it.
-static const char *use_replay(rp_desk *desk, const char *from) {
-    rp_plan *plan = &desk->plan;
+static const char *use_replay(rp_app_context *context, const char *from) {
+    rp_screen_args *args = &context->args;
     rp_header header;
-    rp_header_read(rp_buffer_bytes(&plan->replay), &header, &(size_t){0}, &plan->problem);
-    const rp_game *game = plan->replay_game =
-        rp_library_find(desk->library, header.rules.game, header.rules.version, &plan->problem)
+    rp_header_read(rp_buffer_bytes(&args->replay), &header, &(size_t){0}, &args->problem);
+    const rp_game *game = args->replay_game =
+        rp_library_find(context->library, header.rules.game, header.rules.version, &args->problem)
             ->game;
-    bool is_named_race = desk->must_begin && plan->purpose == RP_TO_RACE;
-    if (is_named_race && !suits_ghost(plan, game, &header.rules, &plan->problem)) {
-        rp_error_set(&plan->problem, "%s: %s", plan->source.text, plan->problem.message);
+    bool is_named_race = context->must_begin && args->purpose == RP_TO_RACE;
+    if (is_named_race && !suits_ghost(args, game, &header.rules, &args->problem)) {
+        rp_error_set(&args->problem, "%s: %s", args->source.text, args->problem.message);
         return "end";
     }
-    if (plan->purpose == RP_TO_WATCH) return "viewer";
-    if (plan->purpose == RP_TO_RACE) {
-        rp_plan_race(plan, game, &header);
-        return begin_match(desk, from);
+    if (args->purpose == RP_TO_WATCH) return "viewer";
+    if (args->purpose == RP_TO_RACE) {
+        rp_screen_args_race(args, game, &header);
+        return begin_match(context, from);
     }
-    rp_plan_continue(plan, game, &header);
+    rp_screen_args_continue(args, game, &header);
     return "play";
 }
 
-static const char *leave_games(rp_desk *desk, const char *from) {
+static const char *leave_games(rp_app_context *context, const char *from) {
     (void)from;
-    return desk->plan.online ? "lobby" : "main_menu";
+    return context->args.online ? "lobby" : "main_menu";
 }
 
-static const char *leave_options(rp_desk *desk, const char *from) {
+static const char *leave_options(rp_app_context *context, const char *from) {
     (void)from;
-    return desk->plan.room_is_listed ? "lobby" : "games";
+    return context->args.room_is_listed ? "lobby" : "games";
 }
 
-static const char *leave_replays(rp_desk *desk, const char *from) {
+static const char *leave_replays(rp_app_context *context, const char *from) {
     (void)from;
-    return desk->plan.browsing.picks_ghost ? "options" : "main_menu";
+    return context->args.browsing.picks_ghost ? "options" : "main_menu";
 }
 
-static const char *go_back(rp_desk *desk, const char *from) {
+static const char *go_back(rp_app_context *context, const char *from) {
     (void)from;
-    return desk->plan.came_from ? desk->plan.came_from : "main_menu";
+    return context->args.came_from ? context->args.came_from : "main_menu";
 }
 
-static const char *on_failure(rp_desk *desk, const char *from) {
-    rp_plan *plan = &desk->plan;
-    const rp_client *client = desk->uplink.client;
-    if (desk->must_begin) return "end";
-    if (desk->uplink.in_use) {
+static const char *on_failure(rp_app_context *context, const char *from) {
+    rp_screen_args *args = &context->args;
+    const rp_client *client = context->session.client;
+    if (context->must_begin) return "end";
+    if (context->session.in_use) {
         bool is_down = !client || rp_client_phase_of(client) == RP_CLIENT_FAILED;
-        plan->trouble = is_down ? RP_NO_CONNECTION : RP_REFUSAL;
-        if (client && rp_client_key_changed(client)) plan->trouble = RP_NEW_KEY;
-        plan->failed_in = strcmp(from, "play") == 0 ? "room" : from;
+        args->problem_kind = is_down ? RP_NO_CONNECTION : RP_REFUSAL;
+        if (client && rp_client_key_changed(client)) args->problem_kind = RP_NEW_KEY;
+        args->failed_in = strcmp(from, "play") == 0 ? "room" : from;
         return "problem";
     }
-    rp_display_notify(&desk->display, &plan->problem, true);
-    return plan->came_from && strcmp(plan->came_from, "replays") == 0 ? "replays" : "main_menu";
+    rp_display_notify(&context->display, &args->problem, true);
+    return args->came_from && strcmp(args->came_from, "replays") == 0 ? "replays" : "main_menu";
 }
 
-static const char *try_again(rp_desk *desk, const char *from) {
+static const char *try_again(rp_app_context *context, const char *from) {
     (void)from;
-    return desk->plan.failed_in;
+    return context->args.failed_in;
 }
 
 // clang-format off

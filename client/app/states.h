@@ -7,7 +7,7 @@ enum { RP_MAX_TRANSITIONS = 8, RP_MAX_TARGETS = 6 };
 
 /// Runs between two screens, when no other thread does, and returns one of its transition's
 /// targets.
-typedef const char *rp_callback(rp_desk *desk, const char *from);
+typedef const char *rp_callback(rp_app_context *context, const char *from);
 
 typedef struct rp_transition {
     const char *name;
@@ -34,4 +34,4 @@ bool rp_leads_to(const rp_transition *transition, const char *state);
 
 /// Runs any callback, and returns the state that the transition leads to.
 const rp_state *rp_machine_follow(const rp_state *states, const rp_state *from,
-                                  const rp_transition *transition, rp_desk *desk);
+                                  const rp_transition *transition, rp_app_context *context);

@@ -1,4 +1,4 @@
-#include "commands/troupe.h"
+#include "commands/bot_room.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -32,21 +32,21 @@ static void announce_as_text(const char *match_id, const char *room_code) {
     fflush(stdout);
 }
 
-static void print_summary(const rp_show *show, int most_playing, bool as_json) {
-    const rp_client_stats *totals = &show->totals;
+static void print_summary(const rp_bot_run *run, int most_playing, bool as_json) {
+    const rp_client_stats *totals = &run->totals;
     if (!as_json) {
         printf("matches: %" PRId64 " started, %zu finished; presses: %" PRId64 " sent, %" PRId64
                " late; desyncs: %" PRId64 "; reconnects: %" PRId64 "\n",
-               show->matches_started, json_array_size(show->endings), totals->presses_sent,
+               run->matches_started, json_array_size(run->endings), totals->presses_sent,
                totals->presses_late, totals->desyncs, totals->reconnects);
         return;
     }
     json_t *summary =
-        json_pack("{sI si sI sI sI sI sI sO}", "matches", (json_int_t)show->matches_started,
+        json_pack("{sI si sI sI sI sI sI sO}", "matches", (json_int_t)run->matches_started,
                   "most_playing", most_playing, "presses_sent", (json_int_t)totals->presses_sent,
                   "presses_late", (json_int_t)totals->presses_late, "rollbacks",
                   (json_int_t)totals->rollbacks, "desyncs", (json_int_t)totals->desyncs,
-                  "reconnects", (json_int_t)totals->reconnects, "finished", show->endings);
+                  "reconnects", (json_int_t)totals->reconnects, "finished", run->endings);
     json_dumpf(summary, stdout, 0);
     putchar('\n');
     json_decref(summary);
@@ -64,7 +64,7 @@ static bool make_room_for(int64_t clients, rp_error *error) {
                    most);
 }
 
-static bool perform(rp_troupe **troupes, int count, rp_time duration, int *most_playing,
+static bool perform(rp_bot_room **bot_rooms, int count, rp_time duration, int *most_playing,
                     rp_error *error) {
     const rp_time start = rp_now();
     rp_time counted_at = 0;
@@ -74,9 +74,9 @@ static bool perform(rp_troupe **troupes, int count, rp_time duration, int *most_
         int playing = 0;
         left = 0;
         for (int i = 0; i < count; i++) {
-            if (!rp_troupe_update(troupes[i], rp_now(), error)) return false;
-            left += !rp_troupe_is_done(troupes[i]);
-            if (counting) playing += rp_troupe_playing(troupes[i]);
+            if (!rp_bot_room_update(bot_rooms[i], rp_now(), error)) return false;
+            left += !rp_bot_room_is_done(bot_rooms[i]);
+            if (counting) playing += rp_bot_room_playing(bot_rooms[i]);
         }
         if (counting) counted_at = round_began;
         *most_playing = (int)rp_max(*most_playing, playing);
@@ -85,54 +85,54 @@ static bool perform(rp_troupe **troupes, int count, rp_time duration, int *most_
     return true;
 }
 
-static bool put_on(rp_show *show, int count, rp_time duration, bool as_json, rp_error *error) {
+static bool put_on(rp_bot_run *run, int count, rp_time duration, bool as_json, rp_error *error) {
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
-    show->announce = as_json ? announce_as_json : announce_as_text;
-    show->endings = json_array();
-    rp_troupe **troupes = rp_allocate(count, sizeof *troupes);
+    run->announce = as_json ? announce_as_json : announce_as_text;
+    run->endings = json_array();
+    rp_bot_room **bot_rooms = rp_allocate(count, sizeof *bot_rooms);
     int opened = 0, most_playing = 0;
-    while (opened < count && (troupes[opened] = rp_troupe_open(show, opened, error))) opened++;
-    bool played = opened == count && perform(troupes, count, duration, &most_playing, error);
-    for (int i = 0; i < opened; i++) rp_troupe_leave(troupes[i]);
-    for (int i = 0; i < opened; i++) rp_troupe_close(troupes[i]);
-    if (played) print_summary(show, most_playing, as_json);
-    json_decref(show->endings);
-    free(troupes);
+    while (opened < count && (bot_rooms[opened] = rp_bot_room_open(run, opened, error))) opened++;
+    bool played = opened == count && perform(bot_rooms, count, duration, &most_playing, error);
+    for (int i = 0; i < opened; i++) rp_bot_room_leave(bot_rooms[i]);
+    for (int i = 0; i < opened; i++) rp_bot_room_close(bot_rooms[i]);
+    if (played) print_summary(run, most_playing, as_json);
+    json_decref(run->endings);
+    free(bot_rooms);
     return played;
 }
 
-static int run_with(rp_invocation *call, const rp_cast *cast) {
+static int run_with(rp_invocation *call, const rp_roster *roster) {
     const rp_arguments *arguments = &call->arguments;
     rp_error *error = &call->error;
-    rp_show show = {.cast = cast,
-                    .config = {.server = rp_flag_text(arguments, "server"),
-                               .library = &call->library,
-                               .accept_new_key = rp_flag_text(arguments, "accept-new-key")},
-                    .player_count = cast->setup.rules.seat_count};
+    rp_bot_run run = {.roster = roster,
+                      .config = {.server = rp_flag_text(arguments, "server"),
+                                 .library = &call->library,
+                                 .accept_new_key = rp_flag_text(arguments, "accept-new-key")},
+                      .player_count = roster->setup.rules.seat_count};
     int64_t matches = 1, spectators = 0, seconds = 0;
-    if (!(show.config.server || rp_fail(error, "bots needs --server HOST:PORT")) ||
+    if (!(run.config.server || rp_fail(error, "bots needs --server HOST:PORT")) ||
         !rp_flag_integer(arguments, "matches", 1, MAX_CLIENTS, &matches, error) ||
         !rp_flag_integer(arguments, "spectators", 0, MAX_CLIENTS, &spectators, error) ||
         !rp_flag_integer(arguments, "seconds", 1, INT32_MAX, &seconds, error) ||
-        !rp_read_join(arguments, &cast->setup, &show.join, error)) {
+        !rp_read_join(arguments, &roster->setup, &run.join, error)) {
         return RP_EXIT_USAGE;
     }
-    if (show.join.kind == RP_JOIN_QUICK) show.join.kind = RP_JOIN_CREATE;
-    show.spectator_count = (int)spectators;
-    show.repeats = seconds > 0;
+    if (run.join.kind == RP_JOIN_QUICK) run.join.kind = RP_JOIN_CREATE;
+    run.spectator_count = (int)spectators;
+    run.repeats = seconds > 0;
     bool played =
-        make_room_for(matches * (show.player_count + spectators), error) &&
-        rp_default_name(show.default_name, error) &&
-        put_on(&show, (int)matches, seconds * RP_SECOND, rp_flag_text(arguments, "json"), error);
+        make_room_for(matches * (run.player_count + spectators), error) &&
+        rp_default_name(run.default_name, error) &&
+        put_on(&run, (int)matches, seconds * RP_SECOND, rp_flag_text(arguments, "json"), error);
     return played ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }
 
 static int run(rp_invocation *call) {
-    rp_cast cast;
-    int status = rp_cast_read(call, &cast);
-    if (status == RP_EXIT_SUCCESS) status = run_with(call, &cast);
-    rp_cast_free(&cast);
+    rp_roster roster;
+    int status = rp_roster_read(call, &roster);
+    if (status == RP_EXIT_SUCCESS) status = run_with(call, &roster);
+    rp_roster_free(&roster);
     return status;
 }
 
@@ -142,6 +142,6 @@ const rp_command rp_bots_command = {
     .summary = "Play on a server with bots or scripts, as real clients",
     .min_operands = 1,
     .max_operands = 1,
-    .flags = {rp_server_flags, rp_setup_flags, rp_room_flags, rp_cast_flags, flags},
+    .flags = {rp_server_flags, rp_setup_flags, rp_room_flags, rp_roster_flags, flags},
     .run = run,
 };

@@ -20,32 +20,32 @@ static bool check_flags(const rp_arguments *arguments, bool online, rp_error *er
 
 static int run(rp_invocation *call) {
     const rp_arguments *arguments = &call->arguments;
-    rp_plan plan = {.online = rp_flag_text(arguments, "server"),
-                    .mode_chosen = rp_flag_text(arguments, "mode"),
-                    .purpose = RP_TO_RACE};
+    rp_screen_args args = {.online = rp_flag_text(arguments, "server"),
+                           .mode_chosen = rp_flag_text(arguments, "mode"),
+                           .purpose = RP_TO_RACE};
     int64_t people = 1;
-    if (!check_flags(arguments, plan.online, &call->error) ||
+    if (!check_flags(arguments, args.online, &call->error) ||
         !rp_flag_integer(arguments, "people", 1, RP_MAX_PEOPLE, &people, &call->error)) {
         return RP_EXIT_USAGE;
     }
     rp_chosen_setup setup;
     int status =
-        rp_read_setup(call, (int)rp_max(people, plan.online ? USUAL_ONLINE_SEATS : 1), &setup);
+        rp_read_setup(call, (int)rp_max(people, args.online ? USUAL_ONLINE_SEATS : 1), &setup);
     if (status != RP_EXIT_SUCCESS) return status;
-    if (!rp_read_join(arguments, &setup, &plan.join, &call->error)) return RP_EXIT_USAGE;
-    if (people > setup.rules.seat_count && plan.join.kind != RP_JOIN_CODE) {
+    if (!rp_read_join(arguments, &setup, &args.join, &call->error)) return RP_EXIT_USAGE;
+    if (people > setup.rules.seat_count && args.join.kind != RP_JOIN_CODE) {
         rp_error_set(&call->error, "--people is more than the match's seats, %d",
                      setup.rules.seat_count);
         return RP_EXIT_USAGE;
     }
-    plan.game = setup.game;
-    plan.join.player_count = (int)people;
+    args.game = setup.game;
+    args.join.player_count = (int)people;
     for (int seat = 0; seat < RP_MAX_SEATS; seat++) {
-        plan.join.players[seat] = rp_setup_player(&setup, seat, "", false);
+        args.join.players[seat] = rp_setup_player(&setup, seat, "", false);
     }
     const char *ghost = rp_flag_text(arguments, "ghost");
-    return ghost ? rp_run_window_with_replay(call, ghost, &plan)
-                 : rp_run_window(call, "play", &plan);
+    return ghost ? rp_run_window_with_replay(call, ghost, &args)
+                 : rp_run_window(call, "play", &args);
 }
 
 const rp_command rp_play_command = {

@@ -2,7 +2,7 @@
 
 static int run(rp_invocation *call) {
     return rp_run_window_with_replay(call, call->arguments.operands[0],
-                                     &(rp_plan){.purpose = RP_TO_WATCH});
+                                     &(rp_screen_args){.purpose = RP_TO_WATCH});
 }
 
 const rp_command rp_replay_command = {

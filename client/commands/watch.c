@@ -6,7 +6,7 @@ static int run(rp_invocation *call) {
         rp_error_set(&call->error, "watch needs ID");
         return RP_EXIT_USAGE;
     }
-    return rp_run_window(call, "watch", &(rp_plan){.match_id = rp_text_of("%s", id)});
+    return rp_run_window(call, "watch", &(rp_screen_args){.match_id = rp_text_of("%s", id)});
 }
 
 const rp_command rp_watch_command = {

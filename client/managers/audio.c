@@ -8,14 +8,14 @@
 enum { SAMPLE_RATE = 44100, CHANNELS = 2, BUFFER_FRAMES = 1024 };
 enum { FRAME_SIZE = CHANNELS * sizeof(int16_t) };
 
-/// The mixer always plays a chunk from its start, so each channel has its own cut of an asset.
+/// The mixer always plays a chunk from its start, so each channel has its own slice of an asset.
 typedef struct voice {
     Mix_Chunk cut;
     rp_buffer turned; ///< A loop, rotated to begin where it should.
 } voice;
 
 typedef struct audio {
-    rp_crew *crew;
+    rp_bus *bus;
     float volume;
     rp_sound_bank sounds;
     rp_audible audible;
@@ -38,7 +38,7 @@ void rp_audio_close(void) {
 static void decode(audio *self, const rp_game *game) {
     rp_error error;
     if (!rp_sound_bank_load(&self->sounds, game, &error)) {
-        rp_emit_fault(self->crew, "%s", error.message);
+        rp_emit_fault(self->bus, "%s", error.message);
     }
 }
 
@@ -73,8 +73,8 @@ static void start(audio *self, const rp_sound_order *order) {
 static void handle(void *component, const rp_event *event) {
     audio *self = component;
     const rp_frame *frame = event->data;
-    const rp_game *game = frame->pose.match.game;
-    const rp_view *view = &frame->pose.view;
+    const rp_game *game = frame->snapshot.match.game;
+    const rp_view *view = &frame->snapshot.view;
     if (!self->sounds.chunks) decode(self, game);
 
     rp_sounds wanted = {0};
@@ -100,12 +100,12 @@ static void finish(void *component) {
     free(self);
 }
 
-void rp_add_audio(rp_crew *crew, const rp_game *game, int volume) {
+void rp_add_audio(rp_bus *bus, const rp_game *game, int volume) {
     if (!volume || !Mix_QuerySpec(NULL, NULL, NULL)) return;
     audio *self = RP_NEW(audio);
-    self->crew = crew;
+    self->bus = bus;
     self->volume = (float)volume / 100;
     if (game) decode(self, game);
-    rp_manager_add(rp_crew_add(crew, RP_MAIN_THREAD),
+    rp_manager_add(rp_bus_add_manager(bus, RP_MAIN_THREAD),
                    (rp_component){self, RP_ON(FRAME), handle, .finish = finish});
 }

@@ -11,4 +11,4 @@ void rp_audio_close(void);
 
 /// Decodes the sounds of `game` now, or if that is NULL, those of the first frame's game.
 /// `volume` is from 0 to 100.
-void rp_add_audio(rp_crew *crew, const rp_game *game, int volume);
+void rp_add_audio(rp_bus *bus, const rp_game *game, int volume);

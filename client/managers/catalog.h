@@ -31,7 +31,7 @@ typedef enum rp_entry_state {
     RP_ENTRY_DAMAGED,
 } rp_entry_state;
 
-typedef struct rp_entry {
+typedef struct rp_replay_entry {
     char name[RP_TEXT_SIZE]; ///< Of the file, or the match's id.
     rp_entry_state state;
     char game[RP_IDENTIFIER_SIZE], mode[RP_IDENTIFIER_SIZE];
@@ -42,7 +42,7 @@ typedef struct rp_entry {
     rp_status status;
     bool can_continue;
     uint64_t file_size, file_time; ///< A file that has changed is read again.
-} rp_entry;
+} rp_replay_entry;
 
 typedef struct rp_replay_list {
     int query_number;
@@ -50,12 +50,12 @@ typedef struct rp_replay_list {
     bool has_more;
     rp_error problem; ///< Empty if there is none.
     int count;
-    rp_entry entries[];
+    rp_replay_entry entries[];
 } rp_replay_list;
 
-void rp_add_shelf(rp_manager *catalog, const rp_library *library);
+void rp_add_local_catalog(rp_manager *catalog, const rp_library *library);
 /// `server` is HOST or HOST:PORT.
-void rp_add_archive(rp_manager *catalog, const char *server);
+void rp_add_server_catalog(rp_manager *catalog, const char *server);
 
 bool rp_server_sorts_by(rp_sort_key key);
 
@@ -64,8 +64,8 @@ rp_path rp_server_url(const char *server, const char *path);
 
 // For its two components.
 
-void rp_entry_add_player(rp_entry *entry, const char *name);
+void rp_replay_entry_add_player(rp_replay_entry *entry, const char *name);
 /// Its entries are not yet set.
-rp_replay_list *rp_listing_create(const rp_replay_query *query, int count);
+rp_replay_list *rp_replay_list_create(const rp_replay_query *query, int count);
 /// Takes over the listing.
-void rp_emit_listing(rp_crew *crew, rp_replay_list *listing);
+void rp_emit_replay_list(rp_bus *bus, rp_replay_list *listing);

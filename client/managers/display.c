@@ -113,8 +113,8 @@ static rp_time expire_notices(void *component, rp_time now) {
     return RP_NEVER; // The loop wakes often enough for these.
 }
 
-rp_manager *rp_add_display(rp_crew *crew, rp_display *display) {
-    rp_manager *manager = rp_crew_add(crew, RP_MAIN_THREAD);
+rp_manager *rp_add_display(rp_bus *bus, rp_display *display) {
+    rp_manager *manager = rp_bus_add_manager(bus, RP_MAIN_THREAD);
     display->stale = true;
     display->reader.hotspots.size = 0;
     display->reader.dragged = (rp_hotspot){0};

@@ -10,7 +10,7 @@ typedef struct rp_display {
     SDL_Renderer *renderer;
     rp_painter *painter;
     rp_picture *picture; ///< What is on screen.
-    rp_reader reader;
+    rp_action_reader reader;
     rp_notices notices;
     rp_text title;
 
@@ -30,7 +30,7 @@ void rp_display_load(rp_display *display, const rp_game *game);
 void rp_display_notify(rp_display *display, const rp_error *words, bool is_fault);
 
 /// Returns the manager, which the active screen joins as a component.
-rp_manager *rp_add_display(rp_crew *crew, rp_display *display);
+rp_manager *rp_add_display(rp_bus *bus, rp_display *display);
 
 /// When the next picture should be drawn: RP_NEVER while nothing changes.
 rp_time rp_display_due(const rp_display *display);

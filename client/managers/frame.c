@@ -9,18 +9,20 @@ static const void *keep_state(uint8_t **place, const void *state, size_t size, s
     return memcpy(*place - room, state, size);
 }
 
-void rp_pose_capture(rp_pose *pose, const rp_match *match, const rp_view *view) {
-    rp_match_copy(&pose->match, match);
-    rp_view own = rp_match_view(&pose->match, pose->names);
-    pose->view = *view;
-    pose->view.names = own.names;
-    pose->view.state = own.state;
+void rp_match_snapshot_take(rp_match_snapshot *snapshot, const rp_match *match,
+                            const rp_view *view) {
+    rp_match_copy(&snapshot->match, match);
+    rp_view own = rp_match_view(&snapshot->match, snapshot->names);
+    snapshot->view = *view;
+    snapshot->view.names = own.names;
+    snapshot->view.state = own.state;
 
     size_t size = match->game->state_size, room = (size + 7) / 8 * 8;
-    uint8_t *place = rp_buffer_extend(&pose->other_states, (1 + 2 * view->correction_count) * room);
-    pose->view.previous = keep_state(&place, view->previous, size, room);
+    uint8_t *place =
+        rp_buffer_extend(&snapshot->other_states, (1 + 2 * view->correction_count) * room);
+    snapshot->view.previous = keep_state(&place, view->previous, size, room);
     for (int i = 0; i < view->correction_count; i++) {
-        rp_correction *correction = &pose->view.corrections[i];
+        rp_correction *correction = &snapshot->view.corrections[i];
         correction->before = keep_state(&place, correction->before, size, room);
         correction->after = keep_state(&place, correction->after, size, room);
     }
@@ -28,20 +30,20 @@ void rp_pose_capture(rp_pose *pose, const rp_match *match, const rp_view *view) 
 
 rp_frame *rp_frame_create(const rp_match *match, const rp_view *view, rp_time now) {
     rp_frame *frame = RP_NEW(rp_frame);
-    rp_pose_capture(&frame->pose, match, view);
+    rp_match_snapshot_take(&frame->snapshot, match, view);
     frame->made_at = now;
     return frame;
 }
 
-static void free_pose(rp_pose *pose) {
-    rp_match_free(&pose->match);
-    rp_buffer_free(&pose->other_states);
+static void free_snapshot(rp_match_snapshot *snapshot) {
+    rp_match_free(&snapshot->match);
+    rp_buffer_free(&snapshot->other_states);
 }
 
 void rp_frame_destroy(void *frame) {
     if (!frame) return;
-    free_pose(&((rp_frame *)frame)->pose);
-    free_pose(&((rp_frame *)frame)->ghost);
+    free_snapshot(&((rp_frame *)frame)->snapshot);
+    free_snapshot(&((rp_frame *)frame)->ghost);
     free(frame);
 }
 
@@ -51,11 +53,11 @@ rp_view rp_timeline_view(const rp_timeline *timeline, const char *names[RP_MAX_S
     return view;
 }
 
-void rp_emit_frame(rp_crew *crew, rp_frame *frame) {
-    rp_emit_event(crew, rp_event_create(RP_EVENT_FRAME, frame, sizeof *frame, rp_frame_destroy));
+void rp_emit_frame(rp_bus *bus, rp_frame *frame) {
+    rp_emit_event(bus, rp_event_create(RP_EVENT_FRAME, frame, sizeof *frame, rp_frame_destroy));
 }
 
-static void draw_ghost(rp_scene *scene, const rp_pose *ghost, const rp_view *under) {
+static void draw_ghost(rp_scene *scene, const rp_match_snapshot *ghost, const rp_view *under) {
     rp_view view = ghost->view;
     view.width = under->width;
     view.height = under->height;
@@ -67,13 +69,13 @@ static void draw_ghost(rp_scene *scene, const rp_pose *ghost, const rp_view *und
 }
 
 void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame) {
-    const rp_game *game = frame->pose.match.game;
+    const rp_game *game = frame->snapshot.match.game;
     if (!game->draw) {
         rp_draw_label(canvas, area, (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED, RP_ALIGN_CENTER},
                       rp_text_of("%s draws nothing here.", game->title).text);
         return;
     }
-    rp_view view = frame->pose.view;
+    rp_view view = frame->snapshot.view;
     float seconds = (float)rp_max(0, canvas->now - frame->made_at) / RP_SECOND;
     view.blend = fminf(1, view.blend + seconds * frame->ticks_per_second);
     // A game draws in the window's own units, so that it can keep its pixels whole.

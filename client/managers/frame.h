@@ -7,16 +7,16 @@
 #include "ui/canvas.h"
 
 /// A match and a view of it that points nowhere but here.
-typedef struct rp_pose {
+typedef struct rp_match_snapshot {
     rp_match match;
     rp_view view;
     const char *names[RP_MAX_SEATS];
     rp_buffer other_states;
-} rp_pose;
+} rp_match_snapshot;
 
 typedef struct rp_frame {
-    rp_pose pose;
-    rp_pose ghost; ///< Zeroed if there is none.
+    rp_match_snapshot snapshot;
+    rp_match_snapshot ghost; ///< Zeroed if there is none.
     rp_time made_at;
     float ticks_per_second; ///< How fast it moves on from `made_at`; 0 if it stands still.
     bool silent;
@@ -31,14 +31,15 @@ rp_frame *rp_frame_create(const rp_match *match, const rp_view *view, rp_time no
 /// Takes an rp_frame, or NULL.
 void rp_frame_destroy(void *frame);
 
-/// Copies `match`, and all that `view` points to, into a zeroed pose.
-void rp_pose_capture(rp_pose *pose, const rp_match *match, const rp_view *view);
+/// Copies `match`, and all that `view` points to, into a zeroed snapshot.
+void rp_match_snapshot_take(rp_match_snapshot *snapshot, const rp_match *match,
+                            const rp_view *view);
 
 /// A view of a timeline's current tick.
 rp_view rp_timeline_view(const rp_timeline *timeline, const char *names[RP_MAX_SEATS]);
 
 /// Takes over the frame.
-void rp_emit_frame(rp_crew *crew, rp_frame *frame);
+void rp_emit_frame(rp_bus *bus, rp_frame *frame);
 
 /// The game's picture at the canvas's time, with the ghost over it.
 void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame);

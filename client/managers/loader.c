@@ -4,7 +4,7 @@
 #include "managers/download.h"
 
 typedef struct loader {
-    rp_crew *crew;
+    rp_bus *bus;
     const rp_library *library;
     rp_path source;
     rp_download *download;
@@ -49,10 +49,10 @@ static rp_time work(void *component, rp_time now) {
     rp_buffer file = {0};
     rp_error error;
     if (load(self, &file, &error)) {
-        rp_emit_event(self->crew, rp_event_create(RP_EVENT_LOADED, file.data, file.size, free));
+        rp_emit_event(self->bus, rp_event_create(RP_EVENT_LOADED, file.data, file.size, free));
     } else {
         rp_buffer_free(&file);
-        RP_EMIT(self->crew, FAILED, &error);
+        RP_EMIT(self->bus, FAILED, &error);
     }
     self->done = true;
     return RP_NEVER;
@@ -63,9 +63,9 @@ static void finish(void *component) {
     free(component);
 }
 
-void rp_add_loader(rp_crew *crew, const rp_library *library, const char *source) {
+void rp_add_loader(rp_bus *bus, const rp_library *library, const char *source) {
     loader *self = RP_NEW(loader);
-    *self = (loader){crew, library, rp_path_of("%s", source)};
-    rp_manager_add(rp_crew_add(crew, RP_OWN_THREAD),
+    *self = (loader){bus, library, rp_path_of("%s", source)};
+    rp_manager_add(rp_bus_add_manager(bus, RP_OWN_THREAD),
                    (rp_component){self, .work = work, .finish = finish});
 }

@@ -6,7 +6,7 @@
 #include "sys/library.h"
 
 /// `source` is a path, or the address of a replay or of a match's page.
-void rp_add_loader(rp_crew *crew, const rp_library *library, const char *source);
+void rp_add_loader(rp_bus *bus, const rp_library *library, const char *source);
 
 /// The tick that a link to a match's page opens at, or 0.
 uint32_t rp_linked_tick(const char *source);

@@ -8,7 +8,7 @@
 enum { MAX_MANAGERS = 8, MAX_COMPONENTS = 12 };
 
 struct rp_manager {
-    rp_crew *crew;
+    rp_bus *bus;
     rp_thread runs_on;
     pthread_t thread;
     rp_queue *queue;
@@ -20,36 +20,38 @@ struct rp_manager {
     bool stopped;
 };
 
-struct rp_crew {
+struct rp_bus {
     rp_manager managers[MAX_MANAGERS];
     int manager_count;
     atomic_bool wake_posted;
+    bool started;
 };
 
-// Queued by address, among the events.
-static char stop_order, frame_is_waiting;
+// Sentinels: their addresses are queued among the events.
+static char stop_request, frame_is_waiting;
 
-rp_crew *rp_crew_create(void) {
-    return RP_NEW(rp_crew);
+rp_bus *rp_bus_create(void) {
+    return RP_NEW(rp_bus);
 }
 
-rp_manager *rp_crew_add(rp_crew *crew, rp_thread thread) {
-    SDL_assert_release(crew->manager_count < MAX_MANAGERS);
-    rp_manager *manager = &crew->managers[crew->manager_count++];
-    manager->crew = crew;
+rp_manager *rp_bus_add_manager(rp_bus *bus, rp_thread thread) {
+    SDL_assert_release(!bus->started && bus->manager_count < MAX_MANAGERS);
+    rp_manager *manager = &bus->managers[bus->manager_count++];
+    manager->bus = bus;
     manager->runs_on = thread;
     manager->queue = rp_queue_create();
     return manager;
 }
 
 void rp_manager_add(rp_manager *manager, rp_component component) {
-    SDL_assert_release(manager->component_count < MAX_COMPONENTS);
+    SDL_assert_release(!manager->bus->started && manager->component_count < MAX_COMPONENTS);
+    SDL_assert_release(!component.observes || component.handle);
     manager->components[manager->component_count++] = component;
     manager->observes |= component.observes;
 }
 
-rp_crew *rp_manager_crew(const rp_manager *manager) {
-    return manager->crew;
+rp_bus *rp_manager_bus(const rp_manager *manager) {
+    return manager->bus;
 }
 
 static void post(rp_manager *manager, rp_event *event) {
@@ -60,30 +62,30 @@ static void post(rp_manager *manager, rp_event *event) {
     } else {
         rp_queue_push(manager->queue, event);
     }
-    if (manager->runs_on == RP_MAIN_THREAD && !atomic_exchange(&manager->crew->wake_posted, true)) {
+    if (manager->runs_on == RP_MAIN_THREAD && !atomic_exchange(&manager->bus->wake_posted, true)) {
         SDL_PushEvent(&(SDL_Event){.type = RP_SDL_WAKE});
     }
 }
 
-void rp_emit_event(rp_crew *crew, rp_event *event) {
-    for (int i = 0; i < crew->manager_count; i++) {
-        rp_manager *manager = &crew->managers[i];
+void rp_emit_event(rp_bus *bus, rp_event *event) {
+    for (int i = 0; i < bus->manager_count; i++) {
+        rp_manager *manager = &bus->managers[i];
         if (manager->observes >> event->kind & 1) post(manager, rp_event_hold(event));
     }
     rp_event_drop(event);
 }
 
-void rp_emit(rp_crew *crew, rp_event_kind kind, const void *data, size_t size) {
-    rp_emit_event(crew, rp_event_create(kind, rp_duplicate(data, size), size, free));
+void rp_emit(rp_bus *bus, rp_event_kind kind, const void *data, size_t size) {
+    rp_emit_event(bus, rp_event_create(kind, rp_duplicate(data, size), size, free));
 }
 
-void rp_emit_fault(rp_crew *crew, const char *format, ...) {
+void rp_emit_fault(rp_bus *bus, const char *format, ...) {
     rp_notice notice = {.is_fault = true};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(notice.words.message, sizeof notice.words.message, format, arguments);
     va_end(arguments);
-    RP_EMIT(crew, NOTICE, &notice);
+    RP_EMIT(bus, NOTICE, &notice);
 }
 
 static void route(rp_manager *manager, rp_event *event) {
@@ -94,12 +96,12 @@ static void route(rp_manager *manager, rp_event *event) {
     rp_event_drop(event);
 }
 
-/// Routes all that is queued, waiting up to `patience` for the first. Returns whether there was
+/// Routes all that is queued, waiting up to `timeout` for the first. Returns whether there was
 /// any.
-static bool drain(rp_manager *manager, rp_time patience) {
+static bool drain(rp_manager *manager, rp_time timeout) {
     bool any = false;
-    for (void *item; (item = rp_queue_pop(manager->queue, any ? 0 : patience)); any = true) {
-        if (item == &stop_order) {
+    for (void *item; (item = rp_queue_pop(manager->queue, any ? 0 : timeout)); any = true) {
+        if (item == &stop_request) {
             manager->stopped = true;
         } else {
             route(manager,
@@ -119,14 +121,14 @@ static rp_time work(const rp_manager *manager) {
 }
 
 static void sleep_until(rp_manager *manager, rp_time next) {
-    rp_time patience = rp_clamp(next - rp_now(), 0, 3600 * RP_SECOND);
+    rp_time timeout = rp_clamp(next - rp_now(), 0, 3600 * RP_SECOND);
     for (int i = 0; i < manager->component_count; i++) {
         const rp_component *component = &manager->components[i];
         if (!component->wait) continue;
-        component->wait(component->self, patience);
-        patience = 0;
+        component->wait(component->self, timeout);
+        timeout = 0;
     }
-    drain(manager, patience);
+    drain(manager, timeout);
 }
 
 static void finish(const rp_manager *manager) {
@@ -143,30 +145,31 @@ static void *run(void *argument) {
     return NULL;
 }
 
-void rp_crew_start(rp_crew *crew) {
-    for (int i = 0; i < crew->manager_count; i++) {
-        rp_manager *manager = &crew->managers[i];
+void rp_bus_start(rp_bus *bus) {
+    bus->started = true;
+    for (int i = 0; i < bus->manager_count; i++) {
+        rp_manager *manager = &bus->managers[i];
         if (manager->runs_on == RP_MAIN_THREAD) continue;
         manager->thread = rp_thread_start(run, manager);
     }
 }
 
-static void drain_main_thread(rp_crew *crew) {
+static void drain_main_thread(rp_bus *bus) {
     for (bool any = true; any;) {
         any = false;
-        for (int i = 0; i < crew->manager_count; i++) {
-            if (crew->managers[i].runs_on == RP_MAIN_THREAD) any |= drain(&crew->managers[i], 0);
+        for (int i = 0; i < bus->manager_count; i++) {
+            if (bus->managers[i].runs_on == RP_MAIN_THREAD) any |= drain(&bus->managers[i], 0);
         }
     }
 }
 
-rp_time rp_crew_pump(rp_crew *crew) {
-    crew->wake_posted = false;
-    drain_main_thread(crew);
+rp_time rp_bus_pump(rp_bus *bus) {
+    bus->wake_posted = false;
+    drain_main_thread(bus);
     rp_time next = RP_NEVER;
-    for (int i = 0; i < crew->manager_count; i++) {
-        if (crew->managers[i].runs_on == RP_MAIN_THREAD)
-            next = rp_min(next, work(&crew->managers[i]));
+    for (int i = 0; i < bus->manager_count; i++) {
+        if (bus->managers[i].runs_on == RP_MAIN_THREAD)
+            next = rp_min(next, work(&bus->managers[i]));
     }
     return next;
 }
@@ -175,22 +178,22 @@ static void drop_queued(void *item) {
     if (item != &frame_is_waiting) rp_event_drop(item);
 }
 
-void rp_crew_dismiss(rp_crew *crew) {
-    rp_manager *end = crew->managers + crew->manager_count;
-    for (rp_manager *manager = crew->managers; manager < end; manager++) {
+void rp_bus_close(rp_bus *bus) {
+    rp_manager *end = bus->managers + bus->manager_count;
+    for (rp_manager *manager = bus->managers; manager < end; manager++) {
         if (manager->runs_on == RP_MAIN_THREAD) continue;
-        rp_queue_push(manager->queue, &stop_order);
+        rp_queue_push(manager->queue, &stop_request);
         pthread_join(manager->thread, NULL);
     }
-    drain_main_thread(crew);
-    for (rp_manager *manager = crew->managers; manager < end; manager++) {
+    drain_main_thread(bus);
+    for (rp_manager *manager = bus->managers; manager < end; manager++) {
         if (manager->runs_on == RP_MAIN_THREAD) finish(manager);
     }
-    for (rp_manager *manager = crew->managers; manager < end; manager++) {
+    for (rp_manager *manager = bus->managers; manager < end; manager++) {
         rp_queue_destroy(manager->queue, drop_queued);
         rp_event_drop(manager->frame);
     }
-    free(crew);
+    free(bus);
 }
 
 rp_event *rp_event_create(rp_event_kind kind, void *data, size_t size,

@@ -10,26 +10,26 @@
 
 /// Each with the type of its data.
 typedef enum rp_event_kind {
-    RP_EVENT_RAW,        ///< SDL_Event
-    RP_EVENT_INTENT,     ///< rp_intent: what a screen's input phase made of a raw event.
-    RP_EVENT_TICK,       ///< No data: a screen's fixed-rate update.
-    RP_EVENT_NOTICE,     ///< rp_notice
-    RP_EVENT_FAILED,     ///< rp_error: the screen cannot go on.
-    RP_EVENT_SETTINGS,   ///< No data: they have changed.
-    RP_EVENT_CONTROL,    ///< rp_control_event
-    RP_EVENT_PAUSE,      ///< bool: whether the players are in a menu.
-    RP_EVENT_FRAME,      ///< rp_frame. One that is still queued gives way to the next.
-    RP_EVENT_LOG,        ///< rp_log_chunk
-    RP_EVENT_CUE,        ///< rp_cue, for playback.
-    RP_EVENT_MARKS,      ///< An array of rp_mark: as many as a scrub bar can show.
-    RP_EVENT_STANDING,   ///< rp_uplink_standing
-    RP_EVENT_ROOMS,      ///< An array of rp_room_summary.
-    RP_EVENT_SERVERS,    ///< An array of rp_server_name: the other hosts of a cluster.
-    RP_EVENT_PINGS,      ///< An array of rp_host_ping.
-    RP_EVENT_ROOM_ORDER, ///< rp_room_order
-    RP_EVENT_QUERY,      ///< rp_replay_query, for replays.
-    RP_EVENT_LISTING,    ///< rp_replay_list
-    RP_EVENT_LOADED,     ///< The bytes of a replay that can be played.
+    RP_EVENT_RAW,            ///< SDL_Event
+    RP_EVENT_ACTION,         ///< rp_ui_action: what a screen's input phase made of a raw event.
+    RP_EVENT_TICK,           ///< No data: a screen's fixed-rate update.
+    RP_EVENT_NOTICE,         ///< rp_notice
+    RP_EVENT_FAILED,         ///< rp_error: the screen cannot go on.
+    RP_EVENT_SETTINGS,       ///< No data: they have changed.
+    RP_EVENT_CONTROL,        ///< rp_control_event
+    RP_EVENT_PAUSE,          ///< bool: whether the players are in a menu.
+    RP_EVENT_FRAME,          ///< rp_frame. One that is still queued gives way to the next.
+    RP_EVENT_LOG,            ///< rp_log_chunk
+    RP_EVENT_VIEWER_COMMAND, ///< rp_viewer_command, for playback.
+    RP_EVENT_MARKS,          ///< An array of rp_mark: as many as a scrub bar can show.
+    RP_EVENT_ONLINE_STATUS,  ///< rp_online_status
+    RP_EVENT_ROOMS,          ///< An array of rp_room_summary.
+    RP_EVENT_SERVERS,        ///< An array of rp_server_name: the other hosts of a cluster.
+    RP_EVENT_PINGS,          ///< An array of rp_host_ping.
+    RP_EVENT_ROOM_COMMAND,   ///< rp_room_command
+    RP_EVENT_QUERY,          ///< rp_replay_query, for replays.
+    RP_EVENT_LISTING,        ///< rp_replay_list
+    RP_EVENT_LOADED,         ///< The bytes of a replay that can be played.
     RP_EVENT_KIND_COUNT,
 } rp_event_kind;
 
@@ -75,42 +75,42 @@ typedef struct rp_component {
     /// Runs whenever the manager wakes, after the events. Returns when it must run again.
     rp_time (*work)(void *self, rp_time now);
     /// Sleeps in the manager's place, for a component that has a socket to watch.
-    void (*wait)(void *self, rp_time patience);
-    /// Says its last words, and frees `self`.
+    void (*wait)(void *self, rp_time timeout);
+    /// Emits any last events, and frees `self`.
     void (*finish)(void *self);
 } rp_component;
 
-typedef struct rp_crew rp_crew;
+typedef struct rp_bus rp_bus;
 typedef struct rp_manager rp_manager;
 
 typedef enum rp_thread { RP_MAIN_THREAD, RP_OWN_THREAD } rp_thread;
 
 // Wiring, on the main thread.
 
-rp_crew *rp_crew_create(void);
-rp_manager *rp_crew_add(rp_crew *crew, rp_thread thread);
+rp_bus *rp_bus_create(void);
+rp_manager *rp_bus_add_manager(rp_bus *bus, rp_thread thread);
 void rp_manager_add(rp_manager *manager, rp_component component);
-rp_crew *rp_manager_crew(const rp_manager *manager);
+rp_bus *rp_manager_bus(const rp_manager *manager);
 
 /// Starts the threads. The wiring cannot change from then on.
-void rp_crew_start(rp_crew *crew);
+void rp_bus_start(rp_bus *bus);
 
 /// Runs the main thread's managers until their queues are empty. Returns when to call it again;
 /// an RP_SDL_WAKE comes if that turns out to be sooner.
-rp_time rp_crew_pump(rp_crew *crew);
+rp_time rp_bus_pump(rp_bus *bus);
 
 /// Joins the threads, then finishes the main thread's managers, each in the order of adding. So a
-/// manager still gets all that those before it emitted. Frees the crew.
-void rp_crew_dismiss(rp_crew *crew);
+/// manager still gets all that those before it emitted. Frees the bus.
+void rp_bus_close(rp_bus *bus);
 
 // Emitting, from any thread.
 
 /// Copies the data.
-void rp_emit(rp_crew *crew, rp_event_kind kind, const void *data, size_t size);
-#define RP_EMIT(crew, kind, pointer) rp_emit(crew, RP_EVENT_##kind, pointer, sizeof *(pointer))
+void rp_emit(rp_bus *bus, rp_event_kind kind, const void *data, size_t size);
+#define RP_EMIT(bus, kind, pointer) rp_emit(bus, RP_EVENT_##kind, pointer, sizeof *(pointer))
 
 /// Takes over the event.
-void rp_emit_event(rp_crew *crew, rp_event *event);
+void rp_emit_event(rp_bus *bus, rp_event *event);
 
 /// Shows a message on screen.
-__attribute__((format(printf, 2, 3))) void rp_emit_fault(rp_crew *crew, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void rp_emit_fault(rp_bus *bus, const char *format, ...);

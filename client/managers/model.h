@@ -1,6 +1,6 @@
 // The components of the model: the manager that runs a match in a timed loop on its own thread, so
-// that nothing the window does can make it late. What they are lent is theirs alone until the crew
-// is dismissed.
+// that nothing the window does can make it late. What they borrow is theirs alone until the bus
+// is closed.
 #pragma once
 
 #include "managers/frame.h"
@@ -25,38 +25,38 @@ typedef struct rp_offline_config {
     rp_beginning beginning;
     bool paused;
     const rp_header *header; ///< For a fresh match. Seats that are not bots are the people's.
-    rp_buffer *replay;       ///< Lent. At the end it is the match so far, closed.
-    rp_bytes ghost;          ///< Lent: a replay whose best player runs alongside, or empty.
+    rp_buffer *replay;       ///< Borrowed. At the end it is the match so far, closed.
+    rp_bytes ghost;          ///< Borrowed: a replay whose best player runs alongside, or empty.
 } rp_offline_config;
 
 void rp_add_offline_match(rp_manager *model, rp_offline_config config);
 
-// The connection to a server, which the other online components need before them.
-// Emits STANDING and FAILED.
+// The session with a server. Add it before the other online components, which use it.
+// Emits ONLINE_STATUS and FAILED.
 
 /// It outlives a screen, so that a room, its match and its rematch share one connection.
-typedef struct rp_uplink {
+typedef struct rp_online_session {
     const char *server;
     const rp_library *library;
     bool accept_new_key;
-    bool in_use;       ///< From rp_add_uplink() until it is hung up.
+    bool in_use;       ///< From rp_add_online_session() until it is closed.
     rp_client *client; ///< NULL until the model has opened it.
-} rp_uplink;
+} rp_online_session;
 
-typedef struct rp_uplink_standing {
+typedef struct rp_online_status {
     rp_client_phase phase;
     bool in_room;
     rp_room_view room;
     int countdown_seconds;
-} rp_uplink_standing;
+} rp_online_status;
 
-void rp_add_uplink(rp_manager *model, rp_uplink *uplink);
-void rp_uplink_hang_up(rp_uplink *uplink);
+void rp_add_online_session(rp_manager *model, rp_online_session *session);
+void rp_online_session_close(rp_online_session *session);
 
 /// Emits ROOMS and SERVERS, again and again.
-void rp_add_room_list(rp_manager *model, rp_uplink *uplink);
+void rp_add_room_list(rp_manager *model, rp_online_session *session);
 
-// The hosts of a cluster, the uplink's first. Observes SERVERS; emits PINGS.
+// The hosts of a cluster, the session's first. Observes SERVERS; emits PINGS.
 
 enum { RP_MAX_HOSTS = RP_MAX_LISTED_SERVERS + 1 };
 
@@ -67,46 +67,47 @@ typedef struct rp_host_ping {
 } rp_host_ping;
 
 /// Give it a thread of its own, since looking up a host can block.
-void rp_add_pinger(rp_manager *manager, const rp_uplink *uplink);
+void rp_add_pinger(rp_manager *manager, const rp_online_session *session);
 
-// A seat in a room. Observes ROOM_ORDER.
+// A seat in a room. Observes ROOM_COMMAND.
 
-typedef struct rp_room_order {
-    enum { RP_ORDER_READY, RP_ORDER_OPTIONS, RP_ORDER_START, RP_ORDER_KICK } kind;
+typedef struct rp_room_command {
+    enum { RP_COMMAND_READY, RP_COMMAND_OPTIONS, RP_COMMAND_START, RP_COMMAND_KICK } kind;
     bool ready;
     int seat;
     int32_t options[RP_MAX_SEAT_OPTIONS];
-} rp_room_order;
+} rp_room_command;
 
 /// Joins, or after a match asks for a rematch.
-void rp_add_room_member(rp_manager *model, rp_uplink *uplink, const rp_join *join);
+void rp_add_room_member(rp_manager *model, rp_online_session *session, const rp_join *join);
 
 /// Online play. Observes CONTROL; emits FRAME and LOG. Leaves the match so far in `replay`.
-void rp_add_online_match(rp_manager *model, rp_uplink *uplink, rp_buffer *replay);
+void rp_add_online_match(rp_manager *model, rp_online_session *session, rp_buffer *replay);
 
-// Playback of a recording or a live match. Observes CUE; emits FRAME, MARKS, NOTICE and FAILED.
+// Playback of a recording or a live match. Observes VIEWER_COMMAND; emits FRAME, MARKS, NOTICE and
+// FAILED.
 
-typedef enum rp_cue_kind {
-    RP_CUE_PLAY_OR_PAUSE,
-    RP_CUE_SPEED,  ///< Doubles or halves it.
-    RP_CUE_STEP,   ///< One tick, and pauses.
-    RP_CUE_SKIP,   ///< Some seconds.
-    RP_CUE_MARK,   ///< To just before the next or the last.
-    RP_CUE_FOLLOW, ///< The next or the last player, or all.
-    RP_CUE_SEEK,   ///< To `fraction` of the length.
-    RP_CUE_LIVE,   ///< To the edge of a live match, or else to the end.
-} rp_cue_kind;
+typedef enum rp_viewer_command_kind {
+    RP_VIEWER_PLAY_OR_PAUSE,
+    RP_VIEWER_SPEED,  ///< Doubles or halves it.
+    RP_VIEWER_STEP,   ///< One tick, and pauses.
+    RP_VIEWER_SKIP,   ///< Some seconds.
+    RP_VIEWER_MARK,   ///< To just before the next or the last.
+    RP_VIEWER_FOLLOW, ///< The next or the last player, or all.
+    RP_VIEWER_SEEK,   ///< To `fraction` of the length.
+    RP_VIEWER_LIVE,   ///< To the edge of a live match, or else to the end.
+} rp_viewer_command_kind;
 
-typedef struct rp_cue {
-    rp_cue_kind kind;
+typedef struct rp_viewer_command {
+    rp_viewer_command_kind kind;
     int direction; ///< 1 or -1.
     float fraction;
-} rp_cue;
+} rp_viewer_command;
 
 typedef struct rp_playback_config {
     const rp_game *game;
-    rp_bytes replay;   ///< Lent.
-    rp_uplink *uplink; ///< In place of those two, with the match to watch.
+    rp_bytes replay;            ///< Borrowed.
+    rp_online_session *session; ///< In place of those two, with the match to watch.
     const char *match_id;
     uint32_t first_tick;
     bool backdrop; ///< Silent, and again from the start at the end.

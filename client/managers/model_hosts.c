@@ -1,7 +1,7 @@
 // Measures the ping to each host of a cluster, over a connection to each.
 #include "managers/model.h"
 
-/// An answer is timed when it is taken in, so this is what a ping can be out by.
+/// A reply is timed when it is polled for, so a ping can be too long by this much.
 static const rp_time poll_spacing = 2 * RP_MILLISECOND;
 static const rp_time telling_spacing = RP_SECOND / 2, retry_pause = 5 * RP_SECOND;
 
@@ -12,7 +12,7 @@ typedef struct probe {
 } probe;
 
 typedef struct pinger {
-    rp_crew *crew;
+    rp_bus *bus;
     const rp_library *library;
     rp_server_name own;
     probe probes[RP_MAX_HOSTS]; ///< The server's own first.
@@ -63,7 +63,7 @@ static rp_time measure(void *component, rp_time now) {
     rp_host_ping pings[RP_MAX_HOSTS];
     for (int i = 0; i < self->count; i++) pings[i] = poll_probe(self, &self->probes[i], now);
     if (now >= self->next_telling) {
-        rp_emit(self->crew, RP_EVENT_PINGS, pings, (size_t)self->count * sizeof *pings);
+        rp_emit(self->bus, RP_EVENT_PINGS, pings, (size_t)self->count * sizeof *pings);
         self->next_telling = now + telling_spacing;
     }
     return self->count ? now + poll_spacing : RP_NEVER;
@@ -75,11 +75,11 @@ static void finish(void *component) {
     free(self);
 }
 
-void rp_add_pinger(rp_manager *manager, const rp_uplink *uplink) {
+void rp_add_pinger(rp_manager *manager, const rp_online_session *session) {
     pinger *self = RP_NEW(pinger);
-    self->crew = rp_manager_crew(manager);
-    self->library = uplink->library;
-    rp_copy_text(self->own.text, sizeof self->own.text, uplink->server);
+    self->bus = rp_manager_bus(manager);
+    self->library = session->library;
+    rp_copy_text(self->own.text, sizeof self->own.text, session->server);
     rp_manager_add(manager,
                    (rp_component){self, RP_ON(SERVERS), take_servers, measure, .finish = finish});
 }

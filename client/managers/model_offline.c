@@ -5,8 +5,10 @@
 #include "managers/recorder.h"
 #include "managers/timer.h"
 
+#include <assert.h>
+
 typedef struct offline_match {
-    rp_crew *crew;
+    rp_bus *bus;
     rp_offline_config config;
     rp_header header;
     bool begun, shown;
@@ -67,7 +69,7 @@ static void begin(offline_match *self) {
     self->begun = true;
     if (!begin_recording(self, &error) || (self->config.ghost.size && !begin_ghost(self, &error))) {
         rp_recording_free(&self->offline.recording);
-        RP_EMIT(self->crew, FAILED, &error);
+        RP_EMIT(self->bus, FAILED, &error);
         return;
     }
     self->timer = rp_timer_start(rp_game_tick_rate(self->config.game), rp_now());
@@ -82,13 +84,13 @@ static bool has_unplayed_input(const offline_match *self) {
 }
 
 static void add_ghost(const offline_match *self, rp_frame *frame) {
-    uint32_t tick = frame->pose.match.tick;
+    uint32_t tick = frame->snapshot.match.tick;
     if (!self->ghost || tick > rp_timeline_length(self->ghost)) return;
     rp_timeline_seek(self->ghost, tick);
     const char *names[RP_MAX_SEATS];
     rp_view view = rp_timeline_view(self->ghost, names);
     view.follow = self->ghost_seat;
-    rp_pose_capture(&frame->ghost, rp_timeline_match(self->ghost), &view);
+    rp_match_snapshot_take(&frame->ghost, rp_timeline_match(self->ghost), &view);
 }
 
 static void show(offline_match *self, rp_time now, bool running) {
@@ -101,7 +103,7 @@ static void show(offline_match *self, rp_time now, bool running) {
     frame->silent = self->config.paused;
     frame->ended = self->offline.recording.status != RP_STATUS_LIVE;
     add_ghost(self, frame);
-    rp_emit_frame(self->crew, frame);
+    rp_emit_frame(self->bus, frame);
     self->shown = true;
 }
 
@@ -117,7 +119,7 @@ static rp_time work(void *component, rp_time now) {
         rp_offline_step(&self->offline);
         self->shown = false;
     }
-    rp_emit_log(self->crew, rp_buffer_bytes(&self->offline.recording.file), &self->logged);
+    rp_emit_log(self->bus, rp_buffer_bytes(&self->offline.recording.file), &self->logged);
     if (!self->shown) show(self, now, is_running(self));
     return is_running(self) ? rp_timer_next_step(&self->timer) : RP_NEVER;
 }
@@ -126,6 +128,7 @@ static void handle(void *component, const rp_event *event) {
     offline_match *self = component;
     if (event->kind == RP_EVENT_CONTROL) {
         const rp_control_event *moved = event->data;
+        assert(moved->person >= 0 && moved->person < RP_MAX_PEOPLE);
         rp_latch_set(&self->offline.latches[moved->person], self->config.game, moved->control,
                      moved->value);
     } else {
@@ -142,7 +145,7 @@ static void finish(void *component) {
         while (has_unplayed_input(self)) rp_offline_step(&self->offline);
         rp_recording_abandon(&self->offline.recording);
         rp_bytes file = rp_buffer_bytes(&self->offline.recording.file);
-        rp_emit_log(self->crew, file, &self->logged);
+        rp_emit_log(self->bus, file, &self->logged);
         self->config.replay->size = 0;
         rp_buffer_append(self->config.replay, file.data, file.size);
     }
@@ -153,7 +156,7 @@ static void finish(void *component) {
 
 void rp_add_offline_match(rp_manager *model, rp_offline_config config) {
     offline_match *self = RP_NEW(offline_match);
-    self->crew = rp_manager_crew(model);
+    self->bus = rp_manager_bus(model);
     self->config = config;
     if (config.header) self->header = *config.header;
     rp_manager_add(

@@ -4,11 +4,11 @@
 #include "managers/recorder.h"
 
 typedef struct online_match {
-    rp_crew *crew;
+    rp_bus *bus;
     rp_client *client;
     rp_buffer *replay;
     rp_latch latches[RP_MAX_PEOPLE];
-    int edition;
+    int generation;
     size_t logged;
     rp_client_phase shown_phase;
     int64_t shown_rollbacks;
@@ -31,11 +31,11 @@ static void play_tick(online_match *self) {
 }
 
 static void pass_log_on(online_match *self) {
-    int edition;
-    rp_bytes file = rp_client_replay(self->client, &edition);
-    if (edition != self->edition) self->logged = 0;
-    self->edition = edition;
-    rp_emit_log(self->crew, file, &self->logged);
+    int generation;
+    rp_bytes file = rp_client_replay(self->client, &generation);
+    if (generation != self->generation) self->logged = 0;
+    self->generation = generation;
+    rp_emit_log(self->bus, file, &self->logged);
 }
 
 static void show(online_match *self, const rp_match *match, rp_time now) {
@@ -50,7 +50,7 @@ static void show(online_match *self, const rp_match *match, rp_time now) {
     frame->silent = self->shown_phase == RP_CLIENT_RECONNECTING;
     frame->network = rp_client_stats_of(self->client);
     self->shown_rollbacks = frame->network.rollbacks;
-    rp_emit_frame(self->crew, frame);
+    rp_emit_frame(self->bus, frame);
 }
 
 static rp_time work(void *component, rp_time now) {
@@ -61,21 +61,21 @@ static rp_time work(void *component, rp_time now) {
     pass_log_on(self);
     const rp_match *match = rp_client_match(self->client);
     if (match && changed) show(self, match, now);
-    return RP_NEVER; // The uplink's sleep ends when a tick is due.
+    return RP_NEVER; // The session's sleep ends when a tick is due.
 }
 
 static void finish(void *component) {
     online_match *self = component;
-    rp_bytes file = rp_client_replay(self->client, &self->edition);
+    rp_bytes file = rp_client_replay(self->client, &self->generation);
     self->replay->size = 0;
     rp_buffer_append(self->replay, file.data, file.size);
     free(self);
 }
 
-void rp_add_online_match(rp_manager *model, rp_uplink *uplink, rp_buffer *replay) {
+void rp_add_online_match(rp_manager *model, rp_online_session *session, rp_buffer *replay) {
     online_match *self = RP_NEW(online_match);
-    self->crew = rp_manager_crew(model);
-    self->client = uplink->client;
+    self->bus = rp_manager_bus(model);
+    self->client = session->client;
     self->replay = replay;
     rp_manager_add(model, (rp_component){self, RP_ON(CONTROL), handle, work, .finish = finish});
 }

@@ -1,19 +1,20 @@
 // Plays a timeline: a recording, or a live match, which is one that grows.
 #include "managers/model.h"
 
+#include <assert.h>
 #include <math.h>
 
 /// A jump to a mark lands this long before it.
 static const double lead_in_seconds = 1;
-/// More of a match than this at once is its past, and not news of it.
+/// Being this far behind a live match means that its earlier part is still arriving.
 static const double backlog_seconds = 3;
 static const rp_time shortest_frame = RP_SECOND / 240, survey_slice = 3 * RP_MILLISECOND,
-                     telling_time = RP_SECOND / 4;
+                     emit_interval = RP_SECOND / 4;
 
-enum { SURVEY_TICKS = 64, MOST_TOLD_MARKS = 1024 };
+enum { SURVEY_TICKS = 64, MAX_EMITTED_MARKS = 1024 };
 
 typedef struct playback {
-    rp_crew *crew;
+    rp_bus *bus;
     rp_playback_config config;
     char match_id[RP_TEXT_SIZE];
     bool begun;
@@ -26,19 +27,19 @@ typedef struct playback {
     bool shown;
     uint32_t shown_tick;
     uint32_t surveyed; ///< A seek up to here is quick.
-    int told_marks;
-    rp_time tell_at;
-    bool told_fault;
+    int emitted_marks;
+    rp_time emit_at;
+    bool emitted_fault;
 } playback;
 
 static void begin(playback *self) {
     rp_error error;
     self->begun = true;
-    if (!self->config.uplink) {
+    if (!self->config.session) {
         self->timeline = rp_timeline_open(self->config.game, self->config.replay, 0, &error);
-        if (!self->timeline) RP_EMIT(self->crew, FAILED, &error);
-    } else if (self->config.uplink->client) {
-        rp_client_watch(self->config.uplink->client, self->match_id);
+        if (!self->timeline) RP_EMIT(self->bus, FAILED, &error);
+    } else if (self->config.session->client) {
+        rp_client_watch(self->config.session->client, self->match_id);
     }
 }
 
@@ -46,19 +47,20 @@ static double seconds(rp_time time) {
     return (double)time / RP_SECOND;
 }
 
-static void first_sight(playback *self, rp_time now) {
+static void begin_timeline(playback *self, rp_time now) {
     const rp_outline *outline = rp_timeline_outline(self->timeline);
     self->moved_at = self->caught_up_at = now;
     rp_playhead_init(&self->head, outline->header.tick_rate);
-    rp_playhead_extend(&self->head, rp_timeline_length(self->timeline), self->config.uplink,
+    rp_playhead_extend(&self->head, rp_timeline_length(self->timeline), self->config.session,
                        seconds(now));
-    if (self->config.uplink) rp_playhead_go_live(&self->head);
+    if (self->config.session) rp_playhead_go_live(&self->head);
     if (self->config.first_tick) rp_playhead_pause_at(&self->head, self->config.first_tick);
     bool shows_one = self->config.backdrop || outline->header.layout.seat_count == 1;
     self->follow = shows_one ? self->config.follow : RP_FOLLOW_ALL;
     rp_error error;
-    if (!self->config.uplink && !self->config.backdrop && !rp_replay_require_end(outline, &error)) {
-        rp_emit_fault(self->crew, "this replay is %s, and plays as far as that", error.message);
+    if (!self->config.session && !self->config.backdrop &&
+        !rp_replay_require_end(outline, &error)) {
+        rp_emit_fault(self->bus, "this replay is %s, and plays as far as that", error.message);
     }
 }
 
@@ -98,32 +100,34 @@ static void follow_another(playback *self, int direction) {
 
 static void handle(void *component, const rp_event *event) {
     playback *self = component;
-    const rp_cue *cue = event->data;
+    const rp_viewer_command *command = event->data;
     rp_playhead *head = &self->head;
     if (!self->moved_at) return;
     self->shown = false;
     self->moved_at = rp_now();
-    switch (cue->kind) {
-    case RP_CUE_PLAY_OR_PAUSE: rp_playhead_toggle(head); break;
-    case RP_CUE_SPEED: rp_playhead_set_speed(head, ldexp(head->speed, cue->direction)); break;
-    case RP_CUE_STEP: rp_playhead_step(head, cue->direction); break;
-    case RP_CUE_SKIP: rp_playhead_skip(head, cue->direction); break;
-    case RP_CUE_MARK: go_to_mark(self, cue->direction); break;
-    case RP_CUE_FOLLOW: follow_another(self, cue->direction); break;
-    case RP_CUE_SEEK: rp_playhead_seek(head, (double)cue->fraction * head->length); break;
-    case RP_CUE_LIVE: rp_playhead_go_to_end(head); break;
+    switch (command->kind) {
+    case RP_VIEWER_PLAY_OR_PAUSE: rp_playhead_toggle(head); break;
+    case RP_VIEWER_SPEED:
+        rp_playhead_set_speed(head, ldexp(head->speed, command->direction));
+        break;
+    case RP_VIEWER_STEP: rp_playhead_step(head, command->direction); break;
+    case RP_VIEWER_SKIP: rp_playhead_skip(head, command->direction); break;
+    case RP_VIEWER_MARK: go_to_mark(self, command->direction); break;
+    case RP_VIEWER_FOLLOW: follow_another(self, command->direction); break;
+    case RP_VIEWER_SEEK: rp_playhead_seek(head, (double)command->fraction * head->length); break;
+    case RP_VIEWER_LIVE: rp_playhead_go_to_end(head); break;
     }
 }
 
-/// Takes in how far the timeline now goes.
+/// Gives the playhead the timeline's length.
 static void measure(playback *self, rp_time now) {
     rp_playhead *head = &self->head;
     uint32_t length = rp_timeline_length(self->timeline);
     bool growing =
-        self->config.uplink && rp_timeline_outline(self->timeline)->status == RP_STATUS_LIVE;
+        self->config.session && rp_timeline_outline(self->timeline)->status == RP_STATUS_LIVE;
     if (length != head->length || growing != head->growing) self->shown = false;
     rp_playhead_extend(head, length, growing, seconds(now));
-    // A match that was over already looks live until its end has come too.
+    // A match that has already ended seems live while its log arrives. Play that from the start.
     if (head->live && !growing && now - self->caught_up_at < RP_SECOND) rp_playhead_seek(head, 0);
     bool backlog = length - head->position > backlog_seconds * head->tick_rate;
     if (head->live && backlog) self->caught_up_at = now;
@@ -162,23 +166,23 @@ static void show(playback *self, uint32_t tick, double pace, rp_time now) {
     count = marks_up_to(marks, count, tick);
     frame->has_mark = count;
     if (count) frame->mark = marks[count - 1];
-    if (self->config.uplink) frame->network = rp_client_stats_of(self->config.uplink->client);
-    rp_emit_frame(self->crew, frame);
+    if (self->config.session) frame->network = rp_client_stats_of(self->config.session->client);
+    rp_emit_frame(self->bus, frame);
     self->shown = true;
     self->shown_tick = tick;
 }
 
-static void tell_marks(playback *self, const rp_mark *marks, int count) {
-    rp_mark told[MOST_TOLD_MARKS];
-    int told_count = 0;
-    uint32_t spacing = self->head.length / MOST_TOLD_MARKS;
-    for (int i = 0; i < count && told_count < MOST_TOLD_MARKS;
+static void emit_marks(playback *self, const rp_mark *marks, int count) {
+    rp_mark emitted[MAX_EMITTED_MARKS];
+    int emitted_count = 0;
+    uint32_t spacing = self->head.length / MAX_EMITTED_MARKS;
+    for (int i = 0; i < count && emitted_count < MAX_EMITTED_MARKS;
          i = marks_up_to(marks, count, (int64_t)marks[i].tick + spacing)) {
-        told[told_count++] = marks[i];
+        emitted[emitted_count++] = marks[i];
     }
-    rp_emit(self->crew, RP_EVENT_MARKS, told, told_count * sizeof *told);
-    self->told_marks = count;
-    self->tell_at = rp_now() + telling_time;
+    rp_emit(self->bus, RP_EVENT_MARKS, emitted, emitted_count * sizeof *emitted);
+    self->emitted_marks = count;
+    self->emit_at = rp_now() + emit_interval;
 }
 
 /// Plays ahead for a moment, so that marks appear and seeks are quick. Returns whether more is
@@ -191,28 +195,28 @@ static bool survey(playback *self) {
     }
     int count;
     const rp_mark *marks = rp_timeline_marks(self->timeline, &count);
-    if (count != self->told_marks && (!more || rp_now() >= self->tell_at)) {
-        tell_marks(self, marks, count);
+    if (count != self->emitted_marks && (!more || rp_now() >= self->emit_at)) {
+        emit_marks(self, marks, count);
     }
     const char *fault = rp_timeline_fault(self->timeline);
-    if (fault && !self->told_fault)
-        rp_emit_fault(self->crew, "this replay cannot be trusted: %s", fault);
-    self->told_fault = fault;
+    if (fault && !self->emitted_fault)
+        rp_emit_fault(self->bus, "this replay cannot be trusted: %s", fault);
+    self->emitted_fault = fault;
     return more;
 }
 
 static rp_time work(void *component, rp_time now) {
     playback *self = component;
     if (!self->begun) begin(self);
-    rp_client *client = self->config.uplink ? self->config.uplink->client : NULL;
+    rp_client *client = self->config.session ? self->config.session->client : NULL;
     if (client) self->timeline = rp_client_timeline(client);
     if (!self->timeline) return RP_NEVER;
-    if (!self->moved_at) first_sight(self, now);
+    if (!self->moved_at) begin_timeline(self, now);
 
     measure(self, now);
     double pace = advance(self, now);
     uint32_t tick = (uint32_t)ceil(self->head.position);
-    // A long way is covered in slices, between which cues are taken and the viewer can leave.
+    // A long seek is done in slices, between which commands are handled and the viewer can leave.
     bool seeking =
         !self->config.backdrop && tick > self->surveyed && survey(self) && tick > self->surveyed;
     bool arrived = self->head.seeking && !seeking;
@@ -231,14 +235,16 @@ static rp_time work(void *component, rp_time now) {
 
 static void finish(void *component) {
     playback *self = component;
-    if (!self->config.uplink) rp_timeline_close(self->timeline);
+    if (!self->config.session) rp_timeline_close(self->timeline);
     free(self);
 }
 
 void rp_add_playback(rp_manager *model, rp_playback_config config) {
+    assert(config.session ? config.match_id != NULL : config.game != NULL);
     playback *self = RP_NEW(playback);
-    self->crew = rp_manager_crew(model);
+    self->bus = rp_manager_bus(model);
     self->config = config;
     if (config.match_id) rp_copy_text(self->match_id, sizeof self->match_id, config.match_id);
-    rp_manager_add(model, (rp_component){self, RP_ON(CUE), handle, work, .finish = finish});
+    rp_manager_add(model,
+                   (rp_component){self, RP_ON(VIEWER_COMMAND), handle, work, .finish = finish});
 }

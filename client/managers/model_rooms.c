@@ -4,24 +4,25 @@
 static const rp_time refresh_time = RP_SECOND;
 
 typedef struct room_list {
-    rp_crew *crew;
-    rp_uplink *uplink;
+    rp_bus *bus;
+    rp_online_session *session;
     rp_time next_refresh;
     bool has_told;
     rp_buffer told_rooms, told_servers;
 } room_list;
 
 /// Keeps a copy, and returns whether that differs from the last.
-static bool is_news(rp_buffer *told, const void *data, size_t size) {
-    if (size == told->size && (!size || SDL_memcmp(data, told->data, size) == 0)) return false;
-    told->size = 0;
-    rp_buffer_append(told, data, size);
+static bool is_news(rp_buffer *emitted, const void *data, size_t size) {
+    if (size == emitted->size && (!size || SDL_memcmp(data, emitted->data, size) == 0))
+        return false;
+    emitted->size = 0;
+    rp_buffer_append(emitted, data, size);
     return true;
 }
 
 static rp_time refresh_list(void *component, rp_time now) {
     room_list *self = component;
-    rp_client *client = self->uplink->client;
+    rp_client *client = self->session->client;
     if (!client) return RP_NEVER;
     if (now >= self->next_refresh) {
         rp_client_list_rooms(client);
@@ -32,12 +33,12 @@ static rp_time refresh_list(void *component, rp_time now) {
     size_t size = (size_t)rp_max(count, 0) * sizeof *rooms;
     if (count >= 0 && (is_news(&self->told_rooms, rooms, size) || !self->has_told)) {
         self->has_told = true;
-        rp_emit(self->crew, RP_EVENT_ROOMS, rooms, size);
+        rp_emit(self->bus, RP_EVENT_ROOMS, rooms, size);
     }
     const rp_server_name *servers = rp_client_other_servers(client, &count);
     size = (size_t)count * sizeof *servers;
     if (is_news(&self->told_servers, servers, size)) {
-        rp_emit(self->crew, RP_EVENT_SERVERS, servers, size);
+        rp_emit(self->bus, RP_EVENT_SERVERS, servers, size);
     }
     return self->next_refresh;
 }
@@ -49,14 +50,14 @@ static void finish_list(void *component) {
     free(self);
 }
 
-void rp_add_room_list(rp_manager *model, rp_uplink *uplink) {
+void rp_add_room_list(rp_manager *model, rp_online_session *session) {
     room_list *self = RP_NEW(room_list);
-    *self = (room_list){rp_manager_crew(model), uplink};
+    *self = (room_list){rp_manager_bus(model), session};
     rp_manager_add(model, (rp_component){self, .work = refresh_list, .finish = finish_list});
 }
 
 typedef struct room_member {
-    rp_uplink *uplink;
+    rp_online_session *session;
     rp_join join;
     bool asked;
 } room_member;
@@ -64,7 +65,7 @@ typedef struct room_member {
 static rp_time ask_for_seats(void *component, rp_time now) {
     (void)now;
     room_member *self = component;
-    rp_client *client = self->uplink->client;
+    rp_client *client = self->session->client;
     if (!client || self->asked) return RP_NEVER;
     self->asked = true;
     if (rp_client_match(client)) {
@@ -76,21 +77,21 @@ static rp_time ask_for_seats(void *component, rp_time now) {
 }
 
 static void pass_order_on(void *component, const rp_event *event) {
-    rp_client *client = ((room_member *)component)->uplink->client;
-    const rp_room_order *order = event->data;
+    rp_client *client = ((room_member *)component)->session->client;
+    const rp_room_command *order = event->data;
     if (!client) return;
     switch (order->kind) {
-    case RP_ORDER_READY: rp_client_set_ready(client, order->ready); break;
-    case RP_ORDER_OPTIONS: rp_client_set_seat_options(client, order->seat, order->options); break;
-    case RP_ORDER_START: rp_client_start_early(client); break;
-    case RP_ORDER_KICK: rp_client_kick(client, order->seat); break;
+    case RP_COMMAND_READY: rp_client_set_ready(client, order->ready); break;
+    case RP_COMMAND_OPTIONS: rp_client_set_seat_options(client, order->seat, order->options); break;
+    case RP_COMMAND_START: rp_client_start_early(client); break;
+    case RP_COMMAND_KICK: rp_client_kick(client, order->seat); break;
     }
 }
 
-void rp_add_room_member(rp_manager *model, rp_uplink *uplink, const rp_join *join) {
+void rp_add_room_member(rp_manager *model, rp_online_session *session, const rp_join *join) {
     room_member *self = RP_NEW(room_member);
-    self->uplink = uplink;
+    self->session = session;
     self->join = *join;
-    rp_manager_add(model, (rp_component){self, RP_ON(ROOM_ORDER), pass_order_on, ask_for_seats,
+    rp_manager_add(model, (rp_component){self, RP_ON(ROOM_COMMAND), pass_order_on, ask_for_seats,
                                          .finish = free});
 }

@@ -11,7 +11,7 @@
 static const rp_time sync_time = RP_SECOND, retry_time = 2 * RP_SECOND;
 
 typedef struct recorder {
-    rp_crew *crew;
+    rp_bus *bus;
     rp_path *path;
     rp_buffer replay; ///< All of it, so that nothing is lost if the disk is full for a while.
     size_t written;
@@ -20,14 +20,14 @@ typedef struct recorder {
     bool failing;
 } recorder;
 
-void rp_emit_log(rp_crew *crew, rp_bytes file, size_t *logged) {
+void rp_emit_log(rp_bus *bus, rp_bytes file, size_t *logged) {
     rp_bytes fresh = rp_bytes_from(file, *logged);
     if (!fresh.size) return;
     size_t size = sizeof(rp_log_chunk) + fresh.size;
     rp_log_chunk *chunk = rp_allocate(1, size);
     chunk->offset = *logged;
     memcpy(chunk->bytes, fresh.data, fresh.size);
-    rp_emit_event(crew, rp_event_create(RP_EVENT_LOG, chunk, size, free));
+    rp_emit_event(bus, rp_event_create(RP_EVENT_LOG, chunk, size, free));
     *logged = file.size;
 }
 
@@ -39,7 +39,7 @@ bool rp_replays_folder(rp_path *folder, rp_error *error) {
     return data_folder("replays", folder, error);
 }
 
-/// A game's bookmark holds the name of the replay to continue.
+/// Each game has a bookmark file, which holds the name of the replay to continue.
 static bool bookmark_path(const char *game, rp_path *path, rp_error *error) {
     rp_path folder;
     if (!data_folder("unfinished", &folder, error)) return false;
@@ -149,7 +149,7 @@ static rp_time work(void *component, rp_time now) {
         rp_error error;
         bool saved = write_rest(self, &error);
         if (!saved && !self->failing) {
-            rp_emit_fault(self->crew, "the replay is not being saved: %s", error.message);
+            rp_emit_fault(self->bus, "the replay is not being saved: %s", error.message);
         }
         self->failing = !saved;
         self->retry_at = saved ? 0 : now + retry_time;
@@ -178,7 +178,7 @@ static void finish(void *component) {
     recorder *self = component;
     rp_error error;
     if (self->replay.size && !save_for_good(self, &error)) {
-        rp_emit_fault(self->crew, "the replay is not saved in full: %s", error.message);
+        rp_emit_fault(self->bus, "the replay is not saved in full: %s", error.message);
         self->path->text[0] = '\0';
     }
     close_file(self);
@@ -186,9 +186,9 @@ static void finish(void *component) {
     free(self);
 }
 
-void rp_add_recorder(rp_crew *crew, rp_path *path) {
+void rp_add_recorder(rp_bus *bus, rp_path *path) {
     recorder *self = RP_NEW(recorder);
-    *self = (recorder){crew, path, .file = -1, .sync_at = RP_NEVER};
-    rp_manager_add(rp_crew_add(crew, RP_OWN_THREAD),
+    *self = (recorder){bus, path, .file = -1, .sync_at = RP_NEVER};
+    rp_manager_add(rp_bus_add_manager(bus, RP_OWN_THREAD),
                    (rp_component){self, RP_ON(LOG), handle, work, .finish = finish});
 }

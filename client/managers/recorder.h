@@ -12,11 +12,11 @@ typedef struct rp_log_chunk {
 } rp_log_chunk;
 
 /// Emits what `file` has beyond `*logged`, and moves that up.
-void rp_emit_log(rp_crew *crew, rp_bytes file, size_t *logged);
+void rp_emit_log(rp_bus *bus, rp_bytes file, size_t *logged);
 
-/// Add it after the model. `path` is lent: if it is empty the recorder names a new file there, and
-/// it is left empty if the replay could not be saved.
-void rp_add_recorder(rp_crew *crew, rp_path *path);
+/// Add it after the model. `path` is borrowed: if it is empty the recorder names a new file there,
+/// and it is left empty if the replay could not be saved.
+void rp_add_recorder(rp_bus *bus, rp_path *path);
 
 /// Where replays are kept.
 bool rp_replays_folder(rp_path *folder, rp_error *error);

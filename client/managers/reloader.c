@@ -85,9 +85,9 @@ static rp_time watch(void *component, rp_time now) {
     return RP_NEVER;
 }
 
-void rp_add_build_watcher(rp_crew *crew, const rp_reloader *reloader) {
+void rp_add_build_watcher(rp_bus *bus, const rp_reloader *reloader) {
     watcher *self = RP_NEW(watcher);
     self->reloader = *reloader;
-    rp_manager_add(rp_crew_add(crew, RP_OWN_THREAD),
+    rp_manager_add(rp_bus_add_manager(bus, RP_OWN_THREAD),
                    (rp_component){self, .work = watch, .finish = free});
 }

@@ -19,4 +19,4 @@ typedef struct rp_reloader {
 bool rp_reload(rp_reloader *reloader, rp_error *error);
 
 /// Watches on its own thread, and requests the transition "rebuilt" once a new build is complete.
-void rp_add_build_watcher(rp_crew *crew, const rp_reloader *reloader);
+void rp_add_build_watcher(rp_bus *bus, const rp_reloader *reloader);

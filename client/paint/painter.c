@@ -1,18 +1,18 @@
 #include "paint/painter.h"
 
 #include "core/descriptor.h"
-#include "paint/filler.h"
 #include "paint/images.h"
-#include "paint/lettering.h"
+#include "paint/rasterizer.h"
+#include "paint/text_cache.h"
 
 #include <SDL_ttf.h>
 
 struct rp_painter {
     SDL_Renderer *renderer;
     SDL_Surface *surface; ///< What the renderer draws on, if that is no window.
-    rp_filler filler;
+    rp_rasterizer rasterizer;
     rp_images images;
-    rp_lettering lettering;
+    rp_text_cache text_cache;
 };
 
 rp_painter *rp_painter_create(SDL_Renderer *renderer, rp_error *error) {
@@ -22,7 +22,7 @@ rp_painter *rp_painter_create(SDL_Renderer *renderer, rp_error *error) {
     }
     rp_painter *painter = RP_NEW(rp_painter);
     painter->renderer = renderer;
-    if (rp_lettering_load(&painter->lettering, NULL, error)) return painter;
+    if (rp_text_cache_load(&painter->text_cache, NULL, error)) return painter;
     rp_painter_destroy(painter);
     return NULL;
 }
@@ -50,7 +50,7 @@ static rp_target target_of(const rp_painter *painter, float pixel_ratio) {
 void rp_painter_destroy(rp_painter *painter) {
     if (!painter) return;
     rp_painter_forget(painter);
-    rp_filler_free(&painter->filler);
+    rp_rasterizer_free(&painter->rasterizer);
     free(painter);
     TTF_Quit();
 }
@@ -63,7 +63,7 @@ bool rp_painter_load(rp_painter *painter, const rp_game *game, rp_error *error) 
         if (asset->kind == RP_ASSET_IMAGE) {
             loaded = rp_images_load(&painter->images, &target, asset, error);
         } else if (asset->kind == RP_ASSET_FONT) {
-            loaded = rp_lettering_load(&painter->lettering, asset, error);
+            loaded = rp_text_cache_load(&painter->text_cache, asset, error);
         }
     }
     return loaded;
@@ -71,7 +71,7 @@ bool rp_painter_load(rp_painter *painter, const rp_game *game, rp_error *error) 
 
 void rp_painter_forget(rp_painter *painter) {
     rp_images_free(&painter->images);
-    rp_lettering_free(&painter->lettering);
+    rp_text_cache_free(&painter->text_cache);
 }
 
 static void set_clip(rp_target *target, const rp_box_primitive *clip) {
@@ -103,15 +103,15 @@ void rp_painter_paint(rp_painter *painter, const rp_picture *picture, float pixe
         switch ((rp_primitive_kind)head->kind) {
         case RP_PRIMITIVE_CLIP: set_clip(&target, record); break;
         case RP_PRIMITIVE_BOX: paint_box(&target, record); break;
-        case RP_PRIMITIVE_POLYGON: rp_filler_fill(&painter->filler, &target, record); break;
+        case RP_PRIMITIVE_POLYGON: rp_rasterizer_fill(&painter->rasterizer, &target, record); break;
         case RP_PRIMITIVE_IMAGE: rp_images_paint(&painter->images, &target, record); break;
-        case RP_PRIMITIVE_TEXT: rp_lettering_paint(&painter->lettering, &target, record); break;
+        case RP_PRIMITIVE_TEXT: rp_text_cache_paint(&painter->text_cache, &target, record); break;
         }
     }
     SDL_RenderSetClipRect(painter->renderer, NULL);
-    rp_lettering_age(&painter->lettering);
+    rp_text_cache_age(&painter->text_cache);
 }
 
 float rp_painter_text_width(rp_painter *painter, const char *text, float font_size) {
-    return rp_lettering_width(&painter->lettering, text, font_size);
+    return rp_text_cache_width(&painter->text_cache, text, font_size);
 }

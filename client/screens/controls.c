@@ -2,15 +2,14 @@
 #include "screens/screen.h"
 
 enum { GAME = 1, PERSON, RESET };
-enum { PRESSED = RP_INTENT_OWN };
+enum { PRESSED = RP_UI_OWN };
 enum { REBIND = 1 };
 enum { CONTROL, KEYS, PAD, COLUMNS };
 enum { PAGE_ROWS = 8, STICK_PUSHED = 24000 };
 
 static const rp_shortcut table_hints[] = {
-    {RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Change"}, RP_BACK_SHORTCUT, {0}};
-static const rp_shortcut listening_hints[] = {{RP_INTENT_BACK, SDLK_ESCAPE, "start", "Cancel"},
-                                              {0}};
+    {RP_UI_ACCEPT, SDLK_RETURN, "a", "Change"}, RP_BACK_SHORTCUT, {0}};
+static const rp_shortcut listening_hints[] = {{RP_UI_BACK, SDLK_ESCAPE, "start", "Cancel"}, {0}};
 
 /// An axis has two rows, one for each direction's key.
 typedef struct row {
@@ -20,7 +19,7 @@ typedef struct row {
 
 typedef struct controls {
     const rp_settings *settings;
-    const rp_posters *games;
+    const rp_thumbnails *games;
     int game_index;
     rp_rebinding change;
     rp_keymap keymap;
@@ -67,7 +66,7 @@ static void list_items(controls *self) {
     rp_menu_add_value(&self->menu, RP_ITEM_CHOICE, PERSON, "For",
                       number == RP_ALONE ? (rp_text){"Playing alone"}
                                          : rp_text_of("Player %d", number));
-    rp_menu_add_action(&self->menu, RESET, "Reset to the game's own");
+    rp_menu_add_button(&self->menu, RESET, "Reset to the game's own");
     rp_menu_end(&self->menu);
 
     self->keymap = rp_settings_keymap(self->settings, game, number);
@@ -79,10 +78,10 @@ static void list_items(controls *self) {
     rp_table_resize(&self->table, count);
 }
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     controls *self = state;
-    self->settings = &desk->settings;
-    self->games = &desk->posters;
+    self->settings = &context->settings;
+    self->games = &context->thumbnails;
     self->table = (rp_table){cell_text,
                              self,
                              1,
@@ -110,21 +109,21 @@ static rp_source source_of(const SDL_Event *raw, bool whole_axis) {
     }
 }
 
-static rp_intent input(const void *state, rp_reader *reader, const SDL_Event *raw) {
+static rp_ui_action input(const void *state, rp_action_reader *reader, const SDL_Event *raw) {
     const controls *self = state;
-    rp_intent intent = rp_read_intent(reader, raw, NULL);
-    if (!self->listening) return intent;
+    rp_ui_action action = rp_read_action(reader, raw, NULL);
+    if (!self->listening) return action;
     rp_source source =
         source_of(raw, self->change.game->controls.items[self->change.control].kind == RP_AXIS);
     if (source == SDL_SCANCODE_ESCAPE ||
         source == RP_FIRST_PAD_BUTTON + SDL_CONTROLLER_BUTTON_START) {
-        return (rp_intent){RP_INTENT_BACK};
+        return (rp_ui_action){RP_UI_BACK};
     }
     bool fits = (source >= RP_FIRST_PAD_BUTTON) == (self->change.slot == RP_SLOT_PAD);
-    return (rp_intent){fits && rp_source_name(source).text[0] ? PRESSED : 0, .number = source};
+    return (rp_ui_action){fits && rp_source_name(source).text[0] ? PRESSED : 0, .number = source};
 }
 
-static rp_outcome take_menu_pick(controls *self, rp_pick pick) {
+static rp_outcome take_menu_pick(controls *self, rp_menu_result pick) {
     if (pick.id == GAME)
         self->game_index = rp_cycle(self->game_index, pick.step, 0, self->games->count - 1);
     if (pick.id == PERSON)
@@ -137,20 +136,20 @@ static rp_outcome take_menu_pick(controls *self, rp_pick pick) {
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     controls *self = state;
-    const rp_intent *intent = rp_intent_in(event);
-    if (!intent) {
+    const rp_ui_action *action = rp_action_in(event);
+    if (!action) {
         if (self->games->count) list_items(self);
     } else if (self->listening) {
         self->listening = false;
-        self->change.source = intent->number;
-        return (rp_outcome){.effect = intent->kind == PRESSED ? REBIND : 0};
-    } else if (intent->kind == RP_INTENT_BACK) {
+        self->change.source = action->number;
+        return (rp_outcome){.effect = action->kind == PRESSED ? REBIND : 0};
+    } else if (action->kind == RP_UI_BACK) {
         return (rp_outcome){"back"};
-    } else if (rp_table_pass_focus(&self->menu.table, &self->table, intent)) {
+    } else if (rp_table_pass_focus(&self->menu.table, &self->table, action)) {
         return (rp_outcome){0};
     } else if (self->table.unfocused) {
-        return take_menu_pick(self, rp_menu_update(&self->menu, intent));
-    } else if (rp_table_update(&self->table, intent) && intent->kind == RP_INTENT_ACCEPT) {
+        return take_menu_pick(self, rp_menu_update(&self->menu, action));
+    } else if (rp_table_update(&self->table, action) && action->kind == RP_UI_ACCEPT) {
         self->listening = true;
         self->change.control = self->rows[self->table.selected.y].control;
         self->change.slot = slot_at(self, self->table.selected);
@@ -158,15 +157,15 @@ static rp_outcome update(void *state, const rp_event *event, const rp_timer *tim
     return (rp_outcome){0};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     (void)effect;
     rp_error error;
     rp_settings_changed(
-        desk, rp_settings_rebind(&desk->settings, ((const controls *)state)->change, &error),
+        context, rp_settings_rebind(&context->settings, ((const controls *)state)->change, &error),
         &error);
 }
 
-static const rp_look *const look =
+static const rp_table_format *const format =
     RP_MERGE(RP_IF(RP_HEADER, RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .font_size = RP_FONT_SMALL),
                    RP_STYLE(RP_WHERE(is_bindable), .fill = RP_COLOR_PANEL)),
              RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
@@ -184,7 +183,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
         "share the keyboard, and the last players get a pad each.");
     body.width = 560;
     rp_cut_top(&body, rp_draw_menu(canvas, &self->menu, body) + 14);
-    rp_cut_top(&body, rp_draw_table(canvas, &self->table, look, body));
+    rp_cut_top(&body, rp_draw_table(canvas, &self->table, format, body));
     rp_draw_pager(canvas, &self->table, rp_cut_top(&body, 30));
 }
 

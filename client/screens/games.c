@@ -6,44 +6,44 @@ enum { GAME = 1 };
 enum { CHOOSE = 1 };
 enum { PAGE_ROWS = 9 };
 
-static const rp_shortcut hints[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Select"},
-                                    {RP_INTENT_RIGHT, SDLK_RIGHT, "dpright", "Mode"},
+static const rp_shortcut hints[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"},
+                                    {RP_UI_RIGHT, SDLK_RIGHT, "dpright", "Mode"},
                                     RP_BACK_SHORTCUT,
                                     {0}};
 
 typedef struct games {
-    const rp_posters *posters;
+    const rp_thumbnails *thumbnails;
     bool online;
     bool picks_mode; ///< A room that is joined by its code has one already.
-    int modes[RP_MAX_POSTERS];
+    int modes[RP_MAX_THUMBNAILS];
     rp_menu menu;
 } games;
 
 static void list_items(games *self) {
     rp_menu_begin(&self->menu, PAGE_ROWS);
-    for (int i = 0; i < self->posters->count; i++) {
-        const rp_game *game = self->posters->items[i].game;
+    for (int i = 0; i < self->thumbnails->count; i++) {
+        const rp_game *game = self->thumbnails->items[i].game;
         bool has_choice = self->picks_mode && game->modes.count > 1;
         rp_menu_add(
             &self->menu,
             (rp_menu_item){
-                has_choice ? RP_ITEM_CHOICE : RP_ITEM_ACTION, GAME, i,
+                has_choice ? RP_ITEM_CHOICE : RP_ITEM_BUTTON, GAME, i,
                 rp_text_of("%s", game->title),
                 rp_text_of("%s", has_choice ? game->modes.items[self->modes[i]].title : "")});
     }
     rp_menu_end(&self->menu);
 }
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     games *self = state;
-    const rp_plan *plan = &desk->plan;
-    self->posters = &desk->posters;
-    self->online = plan->online;
-    self->picks_mode = plan->join.kind != RP_JOIN_CODE;
-    for (int i = 0; i < desk->posters.count; i++) {
-        if (desk->posters.items[i].game != plan->game) continue;
+    const rp_screen_args *args = &context->args;
+    self->thumbnails = &context->thumbnails;
+    self->online = args->online;
+    self->picks_mode = args->join.kind != RP_JOIN_CODE;
+    for (int i = 0; i < context->thumbnails.count; i++) {
+        if (context->thumbnails.items[i].game != args->game) continue;
         self->menu.table.selected.y = i;
-        self->modes[i] = RP_FIND_NAME(plan->game->modes, plan->join.settings.rules.mode);
+        self->modes[i] = RP_FIND_NAME(args->game->modes, args->join.settings.rules.mode);
     }
     list_items(self);
 }
@@ -51,30 +51,31 @@ static void create(void *state, const rp_desk *desk) {
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     games *self = state;
-    rp_pick pick = rp_menu_update(&self->menu, rp_intent_in(event));
+    rp_menu_result pick = rp_menu_update(&self->menu, rp_action_in(event));
     if (pick.id == RP_PICK_BACK) return (rp_outcome){"back"};
     if (pick.accepted) return (rp_outcome){"chosen", CHOOSE};
     if (pick.id == GAME) {
-        int last_mode = self->posters->items[pick.index].game->modes.count - 1;
+        int last_mode = self->thumbnails->items[pick.index].game->modes.count - 1;
         self->modes[pick.index] = rp_cycle(self->modes[pick.index], pick.step, 0, last_mode);
         list_items(self);
     }
     return (rp_outcome){0};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     (void)effect;
     const games *self = state;
     int index = rp_menu_selected(&self->menu)->index;
-    rp_plan_choose_game(&desk->plan, self->posters->items[index].game, self->modes[index]);
+    rp_screen_args_choose_game(&context->args, self->thumbnails->items[index].game,
+                               self->modes[index]);
 }
 
-static void draw_details(rp_canvas *canvas, rp_rect area, const rp_poster *poster, int mode) {
-    rp_draw_poster(canvas, rp_inset(rp_cut_top(&area, area.width * 0.625F), 2, 2), poster);
+static void draw_details(rp_canvas *canvas, rp_rect area, const rp_thumbnail *thumbnail, int mode) {
+    rp_draw_thumbnail(canvas, rp_inset(rp_cut_top(&area, area.width * 0.625F), 2, 2), thumbnail);
     rp_cut_top(&area, 18);
     rp_cut_top(&area, rp_draw_paragraph(canvas, area, (rp_pen){RP_FONT_LIST + 1, RP_COLOR_TEXT},
-                                        poster->game->summary));
-    rp_range seats = rp_mode_seats(poster->game, mode);
+                                        thumbnail->game->summary));
+    rp_range seats = rp_mode_seats(thumbnail->game, mode);
     rp_text players = seats.max == 1 ? (rp_text){"1 player"}
                       : seats.min == seats.max
                           ? rp_text_of("%d players", seats.max)
@@ -82,7 +83,7 @@ static void draw_details(rp_canvas *canvas, rp_rect area, const rp_poster *poste
     rp_rect facts = rp_cut_top(&area, 44);
     const rp_style style = {RP_COLOR_MUTED, RP_COLOR_PANEL, RP_FONT_SMALL};
     rp_draw_chip(canvas, &facts, players.text, style);
-    if (poster->game->drop_in) rp_draw_chip(canvas, &facts, "Join at any time", style);
+    if (thumbnail->game->drop_in) rp_draw_chip(canvas, &facts, "Join at any time", style);
 }
 
 static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
@@ -98,7 +99,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
                             "No games are installed. Start Reprise with --games FOLDER.");
         return;
     }
-    draw_details(canvas, rp_cut_right(&body, 470), &self->posters->items[item->index],
+    draw_details(canvas, rp_cut_right(&body, 470), &self->thumbnails->items[item->index],
                  self->modes[item->index]);
     rp_draw_menu(canvas, &self->menu, rp_cut_left(&body, 380));
 }

@@ -43,13 +43,13 @@ const char *rp_host_table_selected(const rp_host_table *hosts) {
 
 void rp_draw_host_table(rp_canvas *canvas, rp_rect *area, const rp_host_table *hosts) {
     if (!hosts->count) return;
-    const rp_look *look =
+    const rp_table_format *format =
         RP_MERGE(RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .font_size = RP_FONT_LIST),
                  RP_STYLE(RP_WHERE(has_host), .fill = RP_COLOR_PANEL),
                  RP_STYLE(RP_WHERE(is_in_use), .color = RP_COLOR_GOOD, .fill = RP_COLOR_RAISED),
                  RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
                  RP_SIZE_TO_CONTENT, RP_PADDING(8, 5), RP_WIDTH(RP_ALL, 286),
                  RP_CENTER_TEXT(RP_ALL), RP_GRID(11, 4));
-    rp_cut_top(area, rp_draw_table(canvas, &hosts->table, look, *area));
+    rp_cut_top(area, rp_draw_table(canvas, &hosts->table, format, *area));
     rp_draw_pager(canvas, &hosts->table, rp_cut_top(area, hosts->table.rows > PAGE_ROWS ? 24 : 12));
 }

@@ -5,34 +5,34 @@ enum { CHOOSE = 1 };
 enum { PAGE_ROWS = 12 };
 
 static const rp_shortcut hints[] = {
-    {RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Watch"}, RP_BACK_SHORTCUT, {0}};
+    {RP_UI_ACCEPT, SDLK_RETURN, "a", "Watch"}, RP_BACK_SHORTCUT, {0}};
 
 static bool is_playing(const rp_room_summary *room) {
     return room->phase == RP_ROOM_PLAYING && room->match_id[0];
 }
 
-static void create(void *state, const rp_desk *desk) {
-    rp_room_table_begin(state, desk, PAGE_ROWS, is_playing);
+static void create(void *state, const rp_app_context *context) {
+    rp_room_table_begin(state, context, PAGE_ROWS, is_playing);
 }
 
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     rp_room_table *rooms = state;
-    const rp_intent *intent = rp_intent_in(event);
-    if (!intent) {
+    const rp_ui_action *action = rp_action_in(event);
+    if (!action) {
         rp_room_table_take(rooms, event);
-    } else if (intent->kind == RP_INTENT_BACK) {
+    } else if (action->kind == RP_UI_BACK) {
         return (rp_outcome){"back"};
-    } else if (rp_table_update(&rooms->table, intent) && intent->kind == RP_INTENT_ACCEPT) {
+    } else if (rp_table_update(&rooms->table, action) && action->kind == RP_UI_ACCEPT) {
         return (rp_outcome){"watch", CHOOSE};
     }
     return (rp_outcome){0};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     (void)effect;
-    desk->plan.match_id = rp_text_of("%s", rp_room_table_selected(state)->match_id);
-    desk->plan.came_from = "live";
+    context->args.match_id = rp_text_of("%s", rp_room_table_selected(state)->match_id);
+    context->args.came_from = "live";
 }
 
 static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {

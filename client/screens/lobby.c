@@ -10,7 +10,7 @@ static const char *const ways[] = {[RP_JOIN_QUICK] = "Quick match",
                                    [RP_JOIN_CREATE] = "Create a room",
                                    [RP_JOIN_CODE] = "Join with a code"};
 static const rp_shortcut hints[] = {
-    {RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Select"}, RP_BACK_SHORTCUT, {0}};
+    {RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"}, RP_BACK_SHORTCUT, {0}};
 
 typedef struct lobby {
     rp_host_table hosts;
@@ -29,18 +29,18 @@ static bool has_room(const rp_room_summary *room) {
     return room->has_room;
 }
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     lobby *self = state;
     self->buttons =
-        (rp_table){button_text, NULL, 1, RP_COUNT(ways), .selected.x = desk->plan.join.kind};
-    rp_room_table_begin(&self->rooms, desk, PAGE_ROWS, has_room);
+        (rp_table){button_text, NULL, 1, RP_COUNT(ways), .selected.x = context->args.join.kind};
+    rp_room_table_begin(&self->rooms, context, PAGE_ROWS, has_room);
     self->rooms.table.unfocused = true;
     rp_host_table_begin(&self->hosts);
 }
 
-static void activate(const void *state, rp_desk *desk) {
-    rp_activate_room_list(state, desk);
-    rp_add_pinger(rp_crew_add(desk->crew, RP_OWN_THREAD), &desk->uplink);
+static void activate(const void *state, rp_app_context *context) {
+    rp_activate_room_list(state, context);
+    rp_add_pinger(rp_bus_add_manager(context->bus, RP_OWN_THREAD), &context->session);
 }
 
 static void take_pings(lobby *self, const rp_event *event) {
@@ -48,17 +48,17 @@ static void take_pings(lobby *self, const rp_event *event) {
     self->rooms.table.page_rows = PAGE_ROWS - (int)rp_min(self->hosts.table.rows, 3);
 }
 
-/// Among the hosts, the buttons and the rooms. Returns whether that is all that the intent does.
-static bool pass_focus(lobby *self, const rp_intent *intent) {
+/// Moves the focus among the hosts, buttons and rooms. Returns whether that used up the action.
+static bool pass_focus(lobby *self, const rp_ui_action *action) {
     rp_table *hosts = &self->hosts.table, *rooms = &self->rooms.table;
-    if (hosts->rows && (intent->table == hosts || (rooms->unfocused && intent->table != rooms))) {
+    if (hosts->rows && (action->table == hosts || (rooms->unfocused && action->table != rooms))) {
         rooms->unfocused = true;
-        bool moved = rp_table_pass_focus(hosts, &self->buttons, intent);
+        bool moved = rp_table_pass_focus(hosts, &self->buttons, action);
         if (moved || !hosts->unfocused) return moved;
     }
     hosts->unfocused = true;
     self->buttons.unfocused = !rooms->unfocused;
-    return rp_table_pass_focus(&self->buttons, rooms, intent);
+    return rp_table_pass_focus(&self->buttons, rooms, action);
 }
 
 static rp_outcome choose_room(lobby *self) {
@@ -75,42 +75,42 @@ static rp_outcome choose_room(lobby *self) {
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     lobby *self = state;
-    const rp_intent *intent = rp_intent_in(event);
+    const rp_ui_action *action = rp_action_in(event);
     if (event->kind == RP_EVENT_ROOMS) rp_room_table_take(&self->rooms, event);
     if (event->kind == RP_EVENT_PINGS) take_pings(self, event);
-    bool moved_focus = pass_focus(self, intent ? intent : &(rp_intent){0});
-    if (!intent || moved_focus) return (rp_outcome){0};
-    if (intent->kind == RP_INTENT_BACK) return (rp_outcome){"back"};
+    bool moved_focus = pass_focus(self, action ? action : &(rp_ui_action){0});
+    if (!action || moved_focus) return (rp_outcome){0};
+    if (action->kind == RP_UI_BACK) return (rp_outcome){"back"};
     rp_table *hosts = &self->hosts.table, *rooms = &self->rooms.table;
     rp_table *focused = !hosts->unfocused ? hosts : !rooms->unfocused ? rooms : &self->buttons;
-    if (!rp_table_update(focused, intent) || intent->kind != RP_INTENT_ACCEPT)
-        return (rp_outcome){0};
+    if (!rp_table_update(focused, action) || action->kind != RP_UI_ACCEPT) return (rp_outcome){0};
     if (focused == hosts) return (rp_outcome){"host", CHOOSE_HOST};
     return focused == rooms ? choose_room(self) : (rp_outcome){"game", CHOOSE_WAY};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     const lobby *self = state;
-    rp_plan *plan = &desk->plan;
-    plan->online = true;
-    if (effect == REFUSE) rp_display_notify(&desk->display, &self->refusal, true);
-    if (effect == CHOOSE_WAY) plan->join.kind = self->buttons.selected.x;
+    rp_screen_args *args = &context->args;
+    args->online = true;
+    if (effect == REFUSE) rp_display_notify(&context->display, &self->refusal, true);
+    if (effect == CHOOSE_WAY) args->join.kind = self->buttons.selected.x;
     if (effect == CHOOSE_HOST) {
         rp_error error;
         const char *host = rp_host_table_selected(&self->hosts);
-        rp_settings_changed(desk, rp_settings_set_server(&desk->settings, host, &error), &error);
+        rp_settings_changed(context, rp_settings_set_server(&context->settings, host, &error),
+                            &error);
     }
     if (effect != CHOOSE_ROOM) return;
     const rp_room_summary *room = rp_room_table_selected(&self->rooms);
-    rp_plan_choose_game(plan, self->game, 0);
-    plan->room_is_listed = true;
-    plan->join.kind = RP_JOIN_CODE;
-    plan->join.any_size = false;
-    plan->join.settings = room->settings;
-    rp_copy_text(plan->join.code, sizeof plan->join.code, room->code);
+    rp_screen_args_choose_game(args, self->game, 0);
+    args->room_is_listed = true;
+    args->join.kind = RP_JOIN_CODE;
+    args->join.any_size = false;
+    args->join.settings = room->settings;
+    rp_copy_text(args->join.code, sizeof args->join.code, room->code);
 }
 
-static const rp_look *const buttons_look =
+static const rp_table_format *const buttons_format =
     RP_MERGE(RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL, .font_size = RP_FONT_MENU),
              RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
              RP_SIZE_TO_CONTENT, RP_PADDING(0, 14), RP_WIDTH(RP_ALL, 286), RP_CENTER_TEXT(RP_ALL),
@@ -121,7 +121,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     const lobby *self = state;
     rp_rect body = rp_draw_page(canvas, "Lobby", self->rooms.server.text, hints);
     rp_draw_host_table(canvas, &body, &self->hosts);
-    rp_cut_top(&body, rp_draw_table(canvas, &self->buttons, buttons_look, body) + 20);
+    rp_cut_top(&body, rp_draw_table(canvas, &self->buttons, buttons_format, body) + 20);
     rp_draw_room_table(canvas, body, &self->rooms,
                        "No room has a seat free. Start one, and others can join you.");
 }

@@ -3,65 +3,65 @@
 
 enum { CONTINUE = 1, PLAY, ONLINE, LIVE, REPLAYS, SETTINGS, QUIT };
 enum { GO = 1 };
-enum { MAX_UNFINISHED = 3, MAX_POSTERS = 3 };
+enum { MAX_UNFINISHED = 3, MAX_THUMBNAILS = 3 };
 
 static const char *const results[] = {
     [CONTINUE] = "continue", [PLAY] = "play",         [ONLINE] = "online", [LIVE] = "live",
     [REPLAYS] = "replays",   [SETTINGS] = "settings", [QUIT] = "quit"};
 
-static const rp_shortcut hints[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Select"}, {0}};
+static const rp_shortcut hints[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"}, {0}};
 
 typedef struct main_menu {
-    const rp_posters *posters;
+    const rp_thumbnails *thumbnails;
     rp_text name;
     rp_path unfinished[MAX_UNFINISHED];
     rp_menu menu;
 } main_menu;
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     main_menu *self = state;
     rp_menu *menu = &self->menu;
-    self->posters = &desk->posters;
-    self->name = rp_settings_name(&desk->settings, 0);
+    self->thumbnails = &context->thumbnails;
+    self->name = rp_settings_name(&context->settings, 0);
     rp_menu_begin(menu, 0);
-    for (int i = 0, found = 0; i < desk->posters.count && found < MAX_UNFINISHED; i++) {
-        const rp_game *game = desk->posters.items[i].game;
+    for (int i = 0, found = 0; i < context->thumbnails.count && found < MAX_UNFINISHED; i++) {
+        const rp_game *game = context->thumbnails.items[i].game;
         if (!rp_find_unfinished(game->name, &self->unfinished[found])) continue;
-        rp_menu_add(menu, (rp_menu_item){RP_ITEM_ACTION, CONTINUE, found++,
+        rp_menu_add(menu, (rp_menu_item){RP_ITEM_BUTTON, CONTINUE, found++,
                                          rp_text_of("Continue %s", game->title)});
     }
-    rp_menu_add_action(menu, PLAY, "Play");
-    rp_menu_add_action(menu, ONLINE, "Play online");
-    rp_menu_add_action(menu, LIVE, "Watch live");
-    rp_menu_add_action(menu, REPLAYS, "Replays");
-    rp_menu_add_action(menu, SETTINGS, "Settings");
-    rp_menu_add_action(menu, QUIT, "Quit");
+    rp_menu_add_button(menu, PLAY, "Play");
+    rp_menu_add_button(menu, ONLINE, "Play online");
+    rp_menu_add_button(menu, LIVE, "Watch live");
+    rp_menu_add_button(menu, REPLAYS, "Replays");
+    rp_menu_add_button(menu, SETTINGS, "Settings");
+    rp_menu_add_button(menu, QUIT, "Quit");
     for (int row = menu->table.rows; row-- > 0;) {
-        if (menu->items[row].id == desk->main_menu_choice) menu->table.selected.y = row;
+        if (menu->items[row].id == context->main_menu_choice) menu->table.selected.y = row;
     }
     rp_menu_end(menu);
 }
 
-static void activate(const void *state, rp_desk *desk) {
+static void activate(const void *state, rp_app_context *context) {
     (void)state;
-    rp_plan_clear(&desk->plan);
+    rp_screen_args_clear(&context->args);
 }
 
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
-    rp_pick pick = rp_menu_update(&((main_menu *)state)->menu, rp_intent_in(event));
+    rp_menu_result pick = rp_menu_update(&((main_menu *)state)->menu, rp_action_in(event));
     return pick.accepted ? (rp_outcome){results[pick.id], GO} : (rp_outcome){0};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     (void)effect;
     const main_menu *self = state;
     const rp_menu_item *item = rp_menu_selected(&self->menu);
-    desk->main_menu_choice = item->id;
+    context->main_menu_choice = item->id;
     if (item->id != CONTINUE) return;
-    desk->plan.purpose = RP_TO_CONTINUE;
-    desk->plan.source = self->unfinished[item->index];
-    desk->plan.came_from = "main_menu";
+    context->args.purpose = RP_TO_CONTINUE;
+    context->args.source = self->unfinished[item->index];
+    context->args.came_from = "main_menu";
 }
 
 /// A repeat sign, as in sheet music, and the name.
@@ -75,15 +75,15 @@ static void draw_logo(rp_canvas *canvas, rp_rect area) {
     rp_draw_label(canvas, area, (rp_pen){54, RP_COLOR_TEXT}, "Reprise");
 }
 
-static void draw_posters(rp_canvas *canvas, rp_rect area, const rp_posters *posters) {
+static void draw_thumbnails(rp_canvas *canvas, rp_rect area, const rp_thumbnails *thumbnails) {
     const float gap = 16, half = (area.width - gap) / 2, tall = area.width * 0.625F;
-    const int count = (int)rp_min(posters->count, MAX_POSTERS);
+    const int count = (int)rp_min(thumbnails->count, MAX_THUMBNAILS);
     area = rp_centered(area, area.width, tall + (count > 1 ? gap + half * 0.625F : 0));
-    const rp_rect places[MAX_POSTERS] = {
+    const rp_rect places[MAX_THUMBNAILS] = {
         {area.x, area.y, area.width, tall},
         {area.x, area.y + tall + gap, half, half * 0.625F},
         {area.x + half + gap, area.y + tall + gap, half, half * 0.625F}};
-    for (int i = 0; i < count; i++) rp_draw_poster(canvas, places[i], &posters->items[i]);
+    for (int i = 0; i < count; i++) rp_draw_thumbnail(canvas, places[i], &thumbnails->items[i]);
 }
 
 static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
@@ -91,7 +91,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     const main_menu *self = state;
     rp_rect page = rp_inset(rp_page_area(canvas), 0, 40), footer = rp_hints_area(canvas);
     page.y -= 10;
-    draw_posters(canvas, rp_cut_right(&page, 500), self->posters);
+    draw_thumbnails(canvas, rp_cut_right(&page, 500), self->thumbnails);
     rp_rect column = rp_centered(rp_cut_left(&page, 320), 320, 108 + 43.0F * self->menu.table.rows);
     draw_logo(canvas, rp_cut_top(&column, 64));
     rp_draw_label(canvas, rp_cut_top(&column, 24), (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED},

@@ -32,7 +32,7 @@ typedef struct options {
     rp_join join;
     rp_keymap keymaps[1 + RP_MAX_PEOPLE]; ///< By number.
     rp_menu menu;
-    rp_pick pick;
+    rp_menu_result pick;
     rp_error refusal;
 } options;
 
@@ -99,7 +99,7 @@ static void list_items(options *self) {
     if (by_code && (!self->room_is_listed || self->join.settings.invite_only)) {
         rp_menu_add_value(menu, RP_ITEM_TEXT, CODE, "Room code", rp_text_of("%s", self->join.code));
     }
-    rp_menu_add_value(menu, by_code && !self->join.code[0] ? RP_ITEM_FIXED : RP_ITEM_ACTION, START,
+    rp_menu_add_value(menu, by_code && !self->join.code[0] ? RP_ITEM_FIXED : RP_ITEM_BUTTON, START,
                       self->online ? starts[self->join.kind] : "Start", (rp_text){""});
     if (self->seats.max > 1) {
         rp_menu_add_value(menu, RP_ITEM_CHOICE, PEOPLE, "People at this computer",
@@ -107,7 +107,7 @@ static void list_items(options *self) {
     }
     if (!by_code) list_rules(self);
     list_people(self);
-    if (!self->online) rp_menu_add_action(menu, GHOST, "Race the ghost of a replay…");
+    if (!self->online) rp_menu_add_button(menu, GHOST, "Race the ghost of a replay…");
     rp_menu_end(menu);
 }
 
@@ -115,22 +115,22 @@ static int fewest_seats(const options *self) {
     return (int)rp_max(self->seats.min, self->join.player_count);
 }
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     options *self = state;
-    const rp_plan *plan = &desk->plan;
+    const rp_screen_args *args = &context->args;
     rp_rules *rules = &self->join.settings.rules;
-    *self = (options){&desk->settings, plan->game, plan->online, plan->room_is_listed,
-                      .join = plan->join};
-    self->seats = rp_mode_seats(plan->game, RP_FIND_NAME(plan->game->modes, rules->mode));
-    if (plan->room_is_listed) self->seats.max = rules->seat_count;
-    if (plan->online && self->join.kind == RP_JOIN_CODE && !plan->room_is_listed) {
-        self->seats.max = plan->game->max_seats;
-    } else if (plan->online && self->join.any_size) {
+    *self = (options){&context->settings, args->game, args->online, args->room_is_listed,
+                      .join = args->join};
+    self->seats = rp_mode_seats(args->game, RP_FIND_NAME(args->game->modes, rules->mode));
+    if (args->room_is_listed) self->seats.max = rules->seat_count;
+    if (args->online && self->join.kind == RP_JOIN_CODE && !args->room_is_listed) {
+        self->seats.max = args->game->max_seats;
+    } else if (args->online && self->join.any_size) {
         rules->seat_count = (int)rp_clamp(2, self->seats.min, self->seats.max);
         self->join.any_size = self->join.kind == RP_JOIN_QUICK;
     }
     for (int number = 0; number <= RP_MAX_PEOPLE; number++) {
-        self->keymaps[number] = rp_settings_keymap(&desk->settings, plan->game, number);
+        self->keymaps[number] = rp_settings_keymap(&context->settings, args->game, number);
     }
     list_items(self);
     self->menu.typing = self->menu.items[0].id == CODE && !self->join.code[0];
@@ -156,7 +156,7 @@ static void change_people(options *self, int step) {
         (int)rp_clamp(self->online ? *seats : *people + bots, fewest_seats(self), self->seats.max);
 }
 
-/// For a quick match, "any" comes before the fewest.
+/// For a quick match, "any" comes before the lowest number of players.
 static void change_seats(options *self, int step) {
     rp_join *join = &self->join;
     int *seats = &join->settings.rules.seat_count, fewest = fewest_seats(self);
@@ -175,7 +175,7 @@ static void change_access(rp_room_settings *settings, int step) {
 
 /// Returns false if what was typed is refused.
 static bool change(options *self) {
-    const rp_pick *pick = &self->pick;
+    const rp_menu_result *pick = &self->pick;
     rp_join *join = &self->join;
     int person = pick->index / RP_MAX_SEAT_OPTIONS, seat_option = pick->index % RP_MAX_SEAT_OPTIONS;
     switch (pick->id) {
@@ -201,7 +201,7 @@ static bool change(options *self) {
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     options *self = state;
-    self->pick = rp_menu_update(&self->menu, rp_intent_in(event));
+    self->pick = rp_menu_update(&self->menu, rp_action_in(event));
     switch (self->pick.id) {
     case RP_PICK_BACK: return (rp_outcome){"back"};
     case START: return (rp_outcome){"start", KEEP};
@@ -214,19 +214,19 @@ static rp_outcome update(void *state, const rp_event *event, const rp_timer *tim
     return (rp_outcome){.effect = changed ? 0 : REFUSE};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     const options *self = state;
     rp_error error = self->refusal;
     if (effect == KEEP) {
-        desk->plan.join = self->join;
-        desk->plan.join.ready = self->join.kind == RP_JOIN_QUICK;
+        context->args.join = self->join;
+        context->args.join.ready = self->join.kind == RP_JOIN_QUICK;
     } else if (effect == RENAME) {
-        const rp_pick *pick = &self->pick;
+        const rp_menu_result *pick = &self->pick;
         rp_settings_changed(
-            desk, rp_settings_set_name(&desk->settings, pick->index, pick->text.text, &error),
+            context, rp_settings_set_name(&context->settings, pick->index, pick->text.text, &error),
             &error);
     } else {
-        rp_display_notify(&desk->display, &error, true);
+        rp_display_notify(&context->display, &error, true);
     }
 }
 

@@ -1,6 +1,6 @@
 // A match being played, offline or online, and its pause menu.
 #include "managers/audio.h"
-#include "managers/keys.h"
+#include "managers/input_mapper.h"
 #include "managers/recorder.h"
 #include "screens/network_overlay.h"
 #include "screens/screen.h"
@@ -10,7 +10,7 @@
 #include <sodium.h>
 #include <time.h>
 
-enum { TOGGLE_MENU = RP_INTENT_OWN, TOGGLE_NETWORK, LOST_FOCUS, GAINED_FOCUS };
+enum { TOGGLE_MENU = RP_UI_OWN, TOGGLE_NETWORK, LOST_FOCUS, GAINED_FOCUS };
 enum { RESUME = 1, RESTART, LEAVE };
 enum { TELL_PAUSE = 1, KEEP_RESULTS };
 
@@ -19,7 +19,7 @@ static const rp_time lingering_time = 1200 * RP_MILLISECOND;
 
 static const rp_shortcut shortcuts[] = {
     {TOGGLE_MENU, SDLK_ESCAPE, "start"}, {TOGGLE_NETWORK, SDLK_F3, "back"}, {0}};
-static const rp_shortcut menu_hints[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Select"},
+static const rp_shortcut menu_hints[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"},
                                          {TOGGLE_MENU, SDLK_ESCAPE, "start", "Resume"},
                                          {TOGGLE_NETWORK, SDLK_F3, "back", "Network"},
                                          {0}};
@@ -36,71 +36,72 @@ typedef struct play {
     int people;
     rp_keymap keymaps[RP_MAX_PEOPLE];
     const rp_frame *frame;
-    const rp_uplink_standing *standing;
+    const rp_online_status *status;
     pause_kind pause;
     bool shows_network;
     rp_time leave_at;
     rp_menu menu;
 } play;
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     play *self = state;
-    self->game = desk->plan.game;
-    self->online = desk->plan.online;
-    self->reloads = rp_desk_reloads(desk);
-    self->people = rp_plan_keymaps(&desk->plan, &desk->settings, self->keymaps);
-    if (desk->plan.paused && !self->online)
+    self->game = context->args.game;
+    self->online = context->args.online;
+    self->reloads = rp_app_reloads(context);
+    self->people = rp_screen_args_keymaps(&context->args, &context->settings, self->keymaps);
+    if (context->args.paused && !self->online)
         self->pause = self->reloads && !SDL_GetKeyboardFocus() ? EDITING : IN_MENU;
     rp_menu_begin(&self->menu, 0);
-    rp_menu_add_action(&self->menu, RESUME, "Resume");
-    if (!self->online) rp_menu_add_action(&self->menu, RESTART, "Start again");
-    rp_menu_add_action(&self->menu, LEAVE, self->online ? "Leave the match" : "Save and leave");
+    rp_menu_add_button(&self->menu, RESUME, "Resume");
+    if (!self->online) rp_menu_add_button(&self->menu, RESTART, "Start again");
+    rp_menu_add_button(&self->menu, LEAVE, self->online ? "Leave the match" : "Save and leave");
     rp_menu_end(&self->menu);
 }
 
-static void add_offline_match(rp_manager *model, rp_plan *plan) {
-    rp_room_settings *settings = &plan->join.settings;
+static void add_offline_match(rp_manager *model, rp_screen_args *args) {
+    rp_room_settings *settings = &args->join.settings;
     if (!settings->seed_chosen) randombytes_buf(&settings->rules.seed, sizeof settings->rules.seed);
     rp_header header;
-    rp_header_init(&header, plan->game, &settings->rules);
+    rp_header_init(&header, args->game, &settings->rules);
     header.started_at = (uint64_t)time(NULL);
-    memcpy(header.players, plan->join.players, settings->rules.seat_count * sizeof(rp_player));
+    memcpy(header.players, args->join.players, settings->rules.seat_count * sizeof(rp_player));
     rp_add_offline_match(model,
-                         (rp_offline_config){plan->game, plan->beginning, plan->paused, &header,
-                                             &plan->replay, rp_buffer_bytes(&plan->ghost)});
+                         (rp_offline_config){args->game, args->beginning, args->paused, &header,
+                                             &args->replay, rp_buffer_bytes(&args->ghost)});
 }
 
-static void activate(const void *state, rp_desk *desk) {
+static void activate(const void *state, rp_app_context *context) {
     const play *self = state;
-    rp_plan *plan = &desk->plan;
-    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
+    rp_screen_args *args = &context->args;
+    rp_manager *model = rp_bus_add_manager(context->bus, RP_OWN_THREAD);
     if (self->online) {
-        rp_plan_start_afresh(plan);
-        rp_add_uplink(model, &desk->uplink);
-        rp_add_online_match(model, &desk->uplink, &plan->replay);
+        rp_screen_args_start_afresh(args);
+        rp_add_online_session(model, &context->session);
+        rp_add_online_match(model, &context->session, &args->replay);
     } else {
-        add_offline_match(model, plan);
+        add_offline_match(model, args);
     }
-    rp_add_recorder(desk->crew, &plan->file);
-    if (self->reloads) rp_add_build_watcher(desk->crew, &desk->reloader);
-    rp_add_keys(desk->crew, self->game, self->keymaps, self->people, desk->display.picture);
-    rp_add_audio(desk->crew, self->game, desk->settings.volume);
-    rp_display_load(&desk->display, self->game);
-    RP_EMIT(desk->crew, PAUSE, &plan->paused);
+    rp_add_recorder(context->bus, &args->file);
+    if (self->reloads) rp_add_build_watcher(context->bus, &context->reloader);
+    rp_add_input_mapper(context->bus, self->game, self->keymaps, self->people,
+                        context->display.picture);
+    rp_add_audio(context->bus, self->game, context->settings.volume);
+    rp_display_load(&context->display, self->game);
+    RP_EMIT(context->bus, PAUSE, &args->paused);
 }
 
-static rp_intent input(const void *state, rp_reader *reader, const SDL_Event *raw) {
+static rp_ui_action input(const void *state, rp_action_reader *reader, const SDL_Event *raw) {
     if (raw->type == SDL_WINDOWEVENT && raw->window.event == SDL_WINDOWEVENT_FOCUS_GAINED) {
-        return (rp_intent){GAINED_FOCUS};
+        return (rp_ui_action){GAINED_FOCUS};
     }
     if ((raw->type == SDL_WINDOWEVENT && raw->window.event == SDL_WINDOWEVENT_FOCUS_LOST) ||
         raw->type == SDL_CONTROLLERDEVICEREMOVED) {
-        return (rp_intent){LOST_FOCUS};
+        return (rp_ui_action){LOST_FOCUS};
     }
-    rp_intent intent = rp_read_intent(reader, raw, shortcuts);
-    bool is_own = intent.kind >= RP_INTENT_OWN,
-         repeats = raw->type == SDL_KEYDOWN && raw->key.repeat;
-    return (is_own ? !repeats : ((const play *)state)->pause == IN_MENU) ? intent : (rp_intent){0};
+    rp_ui_action action = rp_read_action(reader, raw, shortcuts);
+    bool is_own = action.kind >= RP_UI_OWN, repeats = raw->type == SDL_KEYDOWN && raw->key.repeat;
+    return (is_own ? !repeats : ((const play *)state)->pause == IN_MENU) ? action
+                                                                         : (rp_ui_action){0};
 }
 
 static rp_outcome set_pause(play *self, pause_kind pause) {
@@ -109,8 +110,8 @@ static rp_outcome set_pause(play *self, pause_kind pause) {
     return (rp_outcome){.effect = TELL_PAUSE};
 }
 
-static rp_outcome take_intent(play *self, const rp_intent *intent) {
-    switch (intent->kind) {
+static rp_outcome take_action(play *self, const rp_ui_action *action) {
+    switch (action->kind) {
     case TOGGLE_MENU: return set_pause(self, self->pause == IN_MENU ? PLAYING : IN_MENU);
     case TOGGLE_NETWORK: self->shows_network = !self->shows_network; return (rp_outcome){0};
     case GAINED_FOCUS: return self->pause == EDITING ? set_pause(self, PLAYING) : (rp_outcome){0};
@@ -119,7 +120,7 @@ static rp_outcome take_intent(play *self, const rp_intent *intent) {
         return set_pause(self, self->reloads ? EDITING : IN_MENU);
     default: break;
     }
-    switch (rp_menu_update(&self->menu, intent).id) {
+    switch (rp_menu_update(&self->menu, action).id) {
     case RP_PICK_BACK:
     case RESUME: return set_pause(self, PLAYING);
     case RESTART: return (rp_outcome){"again"};
@@ -130,23 +131,23 @@ static rp_outcome take_intent(play *self, const rp_intent *intent) {
 
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     play *self = state;
-    if (event->kind == RP_EVENT_INTENT) return take_intent(self, event->data);
-    if (event->kind == RP_EVENT_STANDING) self->standing = event->data;
+    if (event->kind == RP_EVENT_ACTION) return take_action(self, event->data);
+    if (event->kind == RP_EVENT_ONLINE_STATUS) self->status = event->data;
     if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
     if (!self->frame || !self->frame->ended) return (rp_outcome){0};
     if (!self->leave_at) self->leave_at = timer->elapsed + lingering_time;
     return timer->elapsed < self->leave_at ? (rp_outcome){0} : (rp_outcome){"ended", KEEP_RESULTS};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     const play *self = state;
-    rp_plan *plan = &desk->plan;
+    rp_screen_args *args = &context->args;
     if (effect == TELL_PAUSE) {
-        plan->paused = self->pause != PLAYING;
-        RP_EMIT(desk->crew, PAUSE, &plan->paused);
+        args->paused = self->pause != PLAYING;
+        RP_EMIT(context->bus, PAUSE, &args->paused);
     } else {
-        free(plan->results);
-        plan->results = rp_results_of(&self->frame->pose.match);
+        free(args->results);
+        args->results = rp_results_of(&self->frame->snapshot.match);
     }
 }
 
@@ -171,7 +172,7 @@ static void draw_menu(const play *self, rp_canvas *canvas) {
 static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
     const play *self = state;
     if (!self->frame) return;
-    bool reconnecting = self->standing && self->standing->phase == RP_CLIENT_RECONNECTING;
+    bool reconnecting = self->status && self->status->phase == RP_CLIENT_RECONNECTING;
     const char *aside = self->pause == PLAYING ? "" : self->online ? " (menu)" : " (paused)";
     canvas->title = rp_text_of("%s%s", self->game->title, reconnecting ? " (reconnecting)" : aside);
     rp_draw_frame(canvas, rp_canvas_area(canvas), self->frame);
@@ -187,7 +188,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
 }
 
 const rp_screen rp_play_screen = {
-    sizeof(play),     RP_ON(FRAME) | RP_ON(STANDING) | RP_ON(TICK),
+    sizeof(play),     RP_ON(FRAME) | RP_ON(ONLINE_STATUS) | RP_ON(TICK),
     .create = create, .activate = activate,
     .input = input,   .update = update,
     .output = output, .render = render,

@@ -1,4 +1,4 @@
-// The server is out of reach, has refused something, or is not who it was.
+// The server is out of reach, has refused something, or has a different key than before.
 #include "screens/screen.h"
 
 enum { RETRY = 1, TRUST, OPTIONS, SETTINGS, MENU };
@@ -21,45 +21,46 @@ static const rp_error new_key_warning = {
 typedef struct problem {
     rp_error words;
     rp_text server;
-    rp_trouble trouble;
+    rp_problem_kind problem_kind;
     rp_menu menu;
 } problem;
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     problem *self = state;
-    self->server = rp_text_of("%s", desk->settings.server);
-    self->trouble = desk->plan.trouble;
-    self->words =
-        rp_as_sentence(self->trouble == RP_NEW_KEY ? &new_key_warning : &desk->plan.problem);
+    self->server = rp_text_of("%s", context->settings.server);
+    self->problem_kind = context->args.problem_kind;
+    self->words = rp_as_sentence(self->problem_kind == RP_NEW_KEY ? &new_key_warning
+                                                                  : &context->args.problem);
     rp_menu_begin(&self->menu, 0);
-    if (self->trouble == RP_REFUSAL && strcmp(desk->plan.failed_in, "room") == 0) {
-        rp_menu_add_action(&self->menu, OPTIONS, "Back to the options");
+    if (self->problem_kind == RP_REFUSAL && strcmp(context->args.failed_in, "room") == 0) {
+        rp_menu_add_button(&self->menu, OPTIONS, "Back to the options");
     }
-    if (self->trouble != RP_NEW_KEY) rp_menu_add_action(&self->menu, RETRY, "Try again");
-    rp_menu_add_action(&self->menu, MENU, "Main menu");
-    rp_menu_add_action(&self->menu, SETTINGS, "Settings");
-    if (self->trouble == RP_NEW_KEY) rp_menu_add_action(&self->menu, TRUST, "Trust the new key");
+    if (self->problem_kind != RP_NEW_KEY) rp_menu_add_button(&self->menu, RETRY, "Try again");
+    rp_menu_add_button(&self->menu, MENU, "Main menu");
+    rp_menu_add_button(&self->menu, SETTINGS, "Settings");
+    if (self->problem_kind == RP_NEW_KEY)
+        rp_menu_add_button(&self->menu, TRUST, "Trust the new key");
     rp_menu_end(&self->menu);
 }
 
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
-    int picked = rp_menu_update(&((problem *)state)->menu, rp_intent_in(event)).id;
+    int picked = rp_menu_update(&((problem *)state)->menu, rp_action_in(event)).id;
     return (rp_outcome){results[picked == RP_PICK_BACK ? MENU : picked],
                         picked == TRUST ? ACCEPT_KEY : 0};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     (void)state;
     (void)effect;
-    desk->uplink.accept_new_key = true;
+    context->session.accept_new_key = true;
 }
 
 static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
     (void)timer;
     const problem *self = state;
-    rp_rect body =
-        rp_draw_page(canvas, titles[self->trouble], self->server.text, rp_menu_hints(&self->menu));
+    rp_rect body = rp_draw_page(canvas, titles[self->problem_kind], self->server.text,
+                                rp_menu_hints(&self->menu));
     rp_rect words = rp_inset(body, 24, 20);
     rp_pen pen = {RP_FONT_MENU - 1};
     rp_rect plate =

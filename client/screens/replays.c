@@ -2,14 +2,14 @@
 #include "managers/recorder.h"
 #include "screens/screen.h"
 
-enum { SWITCH_PLACE = RP_INTENT_OWN, NEXT_GAME, REVERSE, RACE, CONTINUE };
+enum { SWITCH_PLACE = RP_UI_OWN, NEXT_GAME, REVERSE, RACE, CONTINUE };
 enum { ASK = 1, OPEN };
 enum { PAGE_ROWS = 11 };
 
-static const rp_shortcut shortcuts[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Open"},
+static const rp_shortcut shortcuts[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Open"},
                                         {RACE, SDLK_g, "x", "Race its ghost"},
                                         {CONTINUE, SDLK_c, "start", "Continue"},
-                                        {RP_INTENT_RIGHT, SDLK_RIGHT, "dpright", "Sort"},
+                                        {RP_UI_RIGHT, SDLK_RIGHT, "dpright", "Sort"},
                                         {REVERSE, SDLK_r, "y", "Reverse"},
                                         {NEXT_GAME, SDLK_f, "rightstick", "Game"},
                                         {SWITCH_PLACE, SDLK_TAB, "back", "Source"},
@@ -18,7 +18,7 @@ static const rp_shortcut shortcuts[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Op
 
 typedef struct replays {
     const rp_library *library;
-    const rp_posters *games;
+    const rp_thumbnails *games;
     bool picks_ghost;
     rp_replay_query query;
     const rp_replay_list *listing; ///< NULL until the query is answered.
@@ -26,11 +26,12 @@ typedef struct replays {
     rp_purpose purpose;
 } replays;
 
-static const rp_entry *entry_in(const replays *self, int row) {
+static const rp_replay_entry *entry_in(const replays *self, int row) {
     return &self->listing->entries[row - 1];
 }
 
-static rp_text status_text(const replays *self, const rp_entry *entry, const rp_module *module) {
+static rp_text status_text(const replays *self, const rp_replay_entry *entry,
+                           const rp_module *module) {
     if (entry->state == RP_ENTRY_DAMAGED) return (rp_text){"Damaged"};
     if (!module) return (rp_text){"Not installed"};
     if (entry->can_continue) return (rp_text){"Unfinished"};
@@ -46,7 +47,7 @@ static rp_text heading_text(const rp_replay_query *query, rp_sort_key key) {
 static rp_text cell_text(const void *source, rp_cell cell) {
     const replays *self = source;
     if (cell.y == 0) return heading_text(&self->query, cell.x);
-    const rp_entry *entry = entry_in(self, cell.y);
+    const rp_replay_entry *entry = entry_in(self, cell.y);
     const rp_module *module =
         rp_library_find(self->library, entry->game, entry->version, &(rp_error){""});
     if (cell.x == RP_SORT_PLAYERS)
@@ -72,11 +73,11 @@ static bool is_sortable(const rp_table *table, rp_cell cell) {
     return !((const replays *)table->source)->query.on_server || rp_server_sorts_by(cell.x);
 }
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     replays *self = state;
-    const rp_plan *plan = &desk->plan;
-    *self =
-        (replays){desk->library, &desk->posters, plan->browsing.picks_ghost, plan->browsing.query};
+    const rp_screen_args *args = &context->args;
+    *self = (replays){context->library, &context->thumbnails, args->browsing.picks_ghost,
+                      args->browsing.query};
     self->places = (rp_table){place_text, NULL, 1, 2, .selected.x = self->query.on_server};
     self->table = (rp_table){cell_text,
                              self,
@@ -85,22 +86,22 @@ static void create(void *state, const rp_desk *desk) {
                              .has_header = true,
                              .page_rows = PAGE_ROWS,
                              .limits = {rp_never_the_header, is_sortable},
-                             .selected = {self->query.key, plan->browsing.row}};
+                             .selected = {self->query.key, args->browsing.row}};
 }
 
-static void activate(const void *state, rp_desk *desk) {
-    rp_manager *catalog = rp_crew_add(desk->crew, RP_OWN_THREAD);
-    rp_add_shelf(catalog, desk->library);
-    rp_add_archive(catalog, desk->settings.server);
-    RP_EMIT(desk->crew, QUERY, &((const replays *)state)->query);
+static void activate(const void *state, rp_app_context *context) {
+    rp_manager *catalog = rp_bus_add_manager(context->bus, RP_OWN_THREAD);
+    rp_add_local_catalog(catalog, context->library);
+    rp_add_server_catalog(catalog, context->settings.server);
+    RP_EMIT(context->bus, QUERY, &((const replays *)state)->query);
 }
 
-static rp_intent input(const void *state, rp_reader *reader, const SDL_Event *raw) {
+static rp_ui_action input(const void *state, rp_action_reader *reader, const SDL_Event *raw) {
     (void)state;
-    return rp_read_intent(reader, raw, shortcuts);
+    return rp_read_action(reader, raw, shortcuts);
 }
 
-/// The rows that are on show stay until the answer comes.
+/// The visible rows stay until the answer comes.
 static rp_outcome ask(replays *self) {
     self->query.number++;
     self->table.selected = (rp_cell){self->query.key, 1};
@@ -147,17 +148,17 @@ static rp_outcome open_selected(replays *self, rp_purpose purpose) {
     return (rp_outcome){"open", OPEN};
 }
 
-static rp_outcome take_table_intent(replays *self, const rp_intent *intent) {
+static rp_outcome take_table_action(replays *self, const rp_ui_action *action) {
     rp_table *table = &self->table;
-    if (intent->table == table && intent->cell.y == 0) {
-        bool sorts = intent->kind == RP_INTENT_ACCEPT && is_sortable(table, intent->cell);
-        return sorts ? sort_by(self, intent->cell.x) : (rp_outcome){0};
+    if (action->table == table && action->cell.y == 0) {
+        bool sorts = action->kind == RP_UI_ACCEPT && is_sortable(table, action->cell);
+        return sorts ? sort_by(self, action->cell.x) : (rp_outcome){0};
     }
-    if (!rp_table_update(table, intent)) return (rp_outcome){0};
-    if (intent->table) table->selected.x = self->query.key;
+    if (!rp_table_update(table, action)) return (rp_outcome){0};
+    if (action->table) table->selected.x = self->query.key;
     if (table->selected.x != (int)self->query.key) return sort_by(self, table->selected.x);
-    switch (intent->kind) {
-    case RP_INTENT_ACCEPT: return open_selected(self, self->picks_ghost ? RP_TO_RACE : RP_TO_WATCH);
+    switch (action->kind) {
+    case RP_UI_ACCEPT: return open_selected(self, self->picks_ghost ? RP_TO_RACE : RP_TO_WATCH);
     case RACE: return open_selected(self, RP_TO_RACE);
     case CONTINUE: return open_selected(self, RP_TO_CONTINUE);
     default: break;
@@ -175,40 +176,40 @@ static rp_outcome update(void *state, const rp_event *event, const rp_timer *tim
         if (self->listing->query_number != self->query.number) forget_listing(self);
         return (rp_outcome){0};
     }
-    const rp_intent *intent = event->data;
-    if (intent->table == &self->places && intent->kind == RP_INTENT_ACCEPT) {
-        return go_to_place(self, intent->cell.x);
+    const rp_ui_action *action = event->data;
+    if (action->table == &self->places && action->kind == RP_UI_ACCEPT) {
+        return go_to_place(self, action->cell.x);
     }
-    switch (intent->kind) {
-    case RP_INTENT_BACK: return (rp_outcome){"back"};
+    switch (action->kind) {
+    case RP_UI_BACK: return (rp_outcome){"back"};
     case SWITCH_PLACE: return go_to_place(self, !self->query.on_server);
     case NEXT_GAME: return show_next_game(self);
     case REVERSE: return sort_by(self, self->query.key);
-    default: return take_table_intent(self, intent);
+    default: return take_table_action(self, action);
     }
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     const replays *self = state;
-    rp_plan *plan = &desk->plan;
+    rp_screen_args *args = &context->args;
     if (effect == ASK) {
-        RP_EMIT(desk->crew, QUERY, &self->query);
+        RP_EMIT(context->bus, QUERY, &self->query);
         return;
     }
-    const rp_entry *entry = entry_in(self, self->table.selected.y);
+    const rp_replay_entry *entry = entry_in(self, self->table.selected.y);
     rp_path folder = {""};
     rp_replays_folder(&folder, &(rp_error){""}); // It has just been listed.
-    plan->source =
+    args->source =
         self->query.on_server
-            ? rp_server_url(desk->settings.server, rp_text_of("/matches/%s", entry->name).text)
+            ? rp_server_url(context->settings.server, rp_text_of("/matches/%s", entry->name).text)
             : rp_path_of("%s/%s", folder.text, entry->name);
     bool is_live =
         self->query.on_server && entry->status == RP_STATUS_LIVE && self->purpose == RP_TO_WATCH;
-    plan->match_id = rp_text_of("%s", is_live ? entry->name : "");
-    plan->replay.size = 0;
-    plan->purpose = self->purpose;
-    plan->came_from = "replays";
-    plan->browsing = (rp_browsing){self->query, self->table.selected.y, self->picks_ghost};
+    args->match_id = rp_text_of("%s", is_live ? entry->name : "");
+    args->replay.size = 0;
+    args->purpose = self->purpose;
+    args->came_from = "replays";
+    args->browsing = (rp_browsing){self->query, self->table.selected.y, self->picks_ghost};
 }
 
 static rp_text summary_text(const replays *self) {
@@ -220,7 +221,7 @@ static rp_text summary_text(const replays *self) {
                       listing->count == 1 ? "replay" : "replays");
 }
 
-static const rp_look *const places_look =
+static const rp_table_format *const places_format =
     RP_MERGE(RP_IF(RP_SELECTED_CELL, RP_STYLE(RP_ALL, .fill = RP_COLOR_RAISED),
                    RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED)),
              RP_SIZE_TO_CONTENT, RP_PADDING(12, 8), RP_GRID(4, 0));
@@ -234,7 +235,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     if (self->listing)
         canvas->title = rp_text_of("%s (%d)", canvas->title.text, self->listing->count);
     rp_rect tabs = rp_cut_top(&body, 31);
-    rp_draw_table(canvas, &self->places, places_look, tabs);
+    rp_draw_table(canvas, &self->places, places_format, tabs);
     rp_draw_label(canvas, tabs, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
                   summary.text);
     rp_cut_top(&body, 8);
@@ -247,14 +248,14 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
                                 ? rp_as_sentence(problem).message
                                 : "Nothing here yet. Every match that is played is kept.");
     } else {
-        const rp_look *look = RP_MERGE(
-            rp_list_style, RP_WIDTH(RP_COLUMN(RP_SORT_DATE), 164),
+        const rp_table_format *format = RP_MERGE(
+            rp_list_format, RP_WIDTH(RP_COLUMN(RP_SORT_DATE), 164),
             RP_WIDTH(RP_COLUMN(RP_SORT_GAME), 216), RP_WIDTH(RP_COLUMN(RP_SORT_SCORE), 84),
             RP_WIDTH(RP_COLUMN(RP_SORT_LENGTH), 92), RP_WIDTH(RP_COLUMN(RP_SORT_STATUS), 130),
             RP_STRETCH(RP_COLUMN(RP_SORT_PLAYERS)), RP_RIGHT_TEXT(RP_COLUMN(RP_SORT_SCORE)),
             RP_RIGHT_TEXT(RP_COLUMN(RP_SORT_LENGTH)), RP_INDENT(RP_COLUMN(RP_SORT_STATUS), 8),
             RP_GRID(0, 0));
-        rp_draw_table(canvas, &self->table, look, body);
+        rp_draw_table(canvas, &self->table, format, body);
         rp_cut_top(&body, body.height - 30);
         rp_draw_pager(canvas, &self->table, body);
     }

@@ -11,22 +11,22 @@ enum { SEAT_ROWS = 11, MENU_ROWS = 6 };
 typedef struct room {
     const rp_game *game;
     rp_text server;
-    rp_uplink_standing standing;
+    rp_online_status status;
     int seat_to_kick;
     rp_table seats;
     rp_menu menu;
-    rp_room_order order;
+    rp_room_command order;
 } room;
 
 static const rp_room_seat *seat_at(const room *self, int seat) {
-    return &self->standing.room.seats[seat];
+    return &self->status.room.seats[seat];
 }
 
 static rp_text choices_text(const room *self, const rp_player *player) {
     rp_text all = {""};
     for (int i = 0; i < self->game->seat_options.count; i++) {
         const rp_option *option = &self->game->seat_options.items[i];
-        if (!rp_option_applies(option, self->standing.room.settings.rules.mode)) continue;
+        if (!rp_option_applies(option, self->status.room.settings.rules.mode)) continue;
         all = rp_text_of("%s%s%s", all.text, all.text[0] ? ", " : "",
                          rp_option_text(option, player->options[i]).text);
     }
@@ -76,12 +76,12 @@ static bool we_are_ready(const room *self) {
 }
 
 static bool is_starting(const room *self) {
-    return self->standing.room.phase == RP_ROOM_COUNTDOWN;
+    return self->status.room.phase == RP_ROOM_COUNTDOWN;
 }
 
 /// Why "Start now" would do nothing, if so.
 static rp_text start_text(const room *self) {
-    int mode = RP_FIND_NAME(self->game->modes, self->standing.room.settings.rules.mode);
+    int mode = RP_FIND_NAME(self->game->modes, self->status.room.settings.rules.mode);
     int fewest = mode < 0 ? 1 : rp_mode_seats(self->game, mode).min;
     if (count_players(self) < fewest) return rp_text_of("Needs %d players", fewest);
     return rp_text_of("%s", is_starting(self) ? "Starting" : "");
@@ -92,7 +92,7 @@ static void list_seat_options(room *self) {
         const rp_room_seat *own = seat_at(self, seat);
         for (int i = 0; own->yours && i < self->game->seat_options.count; i++) {
             const rp_option *option = &self->game->seat_options.items[i];
-            if (!rp_option_applies(option, self->standing.room.settings.rules.mode)) continue;
+            if (!rp_option_applies(option, self->status.room.settings.rules.mode)) continue;
             rp_text label = person ? rp_text_of("%s %d", option->title, person + 1)
                                    : rp_text_of("%s", option->title);
             rp_menu_add(&self->menu,
@@ -107,13 +107,13 @@ static void list_seat_options(room *self) {
 /// slip to "Ready", where the next Enter calls the start off.
 static void list_items(room *self) {
     rp_menu *menu = &self->menu;
-    bool leads = self->standing.room.you_lead;
+    bool leads = self->status.room.you_lead;
     rp_menu_begin(menu, MENU_ROWS);
-    if (leads) rp_menu_add_value(menu, RP_ITEM_ACTION, START, "Start now", start_text(self));
+    if (leads) rp_menu_add_value(menu, RP_ITEM_BUTTON, START, "Start now", start_text(self));
     rp_menu_add_value(menu, RP_ITEM_CHOICE, READY, "Ready",
                       rp_text_of(we_are_ready(self) ? "Yes" : "No"));
     list_seat_options(self);
-    rp_menu_add_action(menu, LEAVE, "Leave");
+    rp_menu_add_button(menu, LEAVE, "Leave");
     self->seat_to_kick = find_stranger(self, self->seat_to_kick, 1);
     if (leads && self->seat_to_kick >= 0) {
         rp_menu_add_value(menu, RP_ITEM_CHOICE, KICK, "Remove",
@@ -122,33 +122,32 @@ static void list_items(room *self) {
     rp_menu_end(menu);
 }
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     room *self = state;
-    self->game = desk->plan.game;
-    self->server = rp_text_of("%s", desk->settings.server);
+    self->game = context->args.game;
+    self->server = rp_text_of("%s", context->settings.server);
     self->seats =
         (rp_table){cell_text, self, 0, COLUMNS, .page_rows = SEAT_ROWS, .unfocused = true};
 }
 
-static void activate(const void *state, rp_desk *desk) {
+static void activate(const void *state, rp_app_context *context) {
     (void)state;
-    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
-    rp_add_uplink(model, &desk->uplink);
-    rp_add_room_member(model, &desk->uplink, &desk->plan.join);
-    rp_display_load(&desk->display, desk->plan.game);
+    rp_manager *model = rp_bus_add_manager(context->bus, RP_OWN_THREAD);
+    rp_add_online_session(model, &context->session);
+    rp_add_room_member(model, &context->session, &context->args.join);
+    rp_display_load(&context->display, context->args.game);
 }
 
-static rp_outcome take_standing(room *self, const rp_uplink_standing *standing) {
-    bool is_new = standing->in_room && strcmp(standing->room.code, self->standing.room.code) != 0;
-    self->standing = *standing;
-    rp_table_resize(&self->seats, standing->room.settings.rules.seat_count);
-    if (standing->in_room) list_items(self);
-    return (rp_outcome){standing->phase == RP_CLIENT_PLAYING ? "play" : NULL,
-                        is_new ? ANNOUNCE : 0};
+static rp_outcome take_standing(room *self, const rp_online_status *status) {
+    bool is_new = status->in_room && strcmp(status->room.code, self->status.room.code) != 0;
+    self->status = *status;
+    rp_table_resize(&self->seats, status->room.settings.rules.seat_count);
+    if (status->in_room) list_items(self);
+    return (rp_outcome){status->phase == RP_CLIENT_PLAYING ? "play" : NULL, is_new ? ANNOUNCE : 0};
 }
 
-static rp_room_order change_seat_option(const room *self, rp_pick pick) {
-    rp_room_order order = {RP_ORDER_OPTIONS, .seat = pick.index / RP_MAX_SEAT_OPTIONS};
+static rp_room_command change_seat_option(const room *self, rp_menu_result pick) {
+    rp_room_command order = {RP_COMMAND_OPTIONS, .seat = pick.index / RP_MAX_SEAT_OPTIONS};
     int option = pick.index % RP_MAX_SEAT_OPTIONS;
     rp_range range = rp_option_range(&self->game->seat_options.items[option]);
     memcpy(order.options, seat_at(self, order.seat)->player.options, sizeof order.options);
@@ -159,21 +158,21 @@ static rp_room_order change_seat_option(const room *self, rp_pick pick) {
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     room *self = state;
-    if (event->kind == RP_EVENT_STANDING) return take_standing(self, event->data);
-    const rp_intent *intent = event->data;
-    if (intent->kind == RP_INTENT_PAGE_UP || intent->kind == RP_INTENT_PAGE_DOWN) {
-        rp_table_update(&self->seats, intent);
+    if (event->kind == RP_EVENT_ONLINE_STATUS) return take_standing(self, event->data);
+    const rp_ui_action *action = event->data;
+    if (action->kind == RP_UI_PAGE_UP || action->kind == RP_UI_PAGE_DOWN) {
+        rp_table_update(&self->seats, action);
         return (rp_outcome){0};
     }
-    rp_pick pick = rp_menu_update(&self->menu, intent);
+    rp_menu_result pick = rp_menu_update(&self->menu, action);
     switch (pick.id) {
     case RP_PICK_BACK:
     case LEAVE: return (rp_outcome){"back"};
-    case READY: self->order = (rp_room_order){RP_ORDER_READY, !we_are_ready(self)}; break;
-    case START: self->order = (rp_room_order){RP_ORDER_START}; break;
+    case READY: self->order = (rp_room_command){RP_COMMAND_READY, !we_are_ready(self)}; break;
+    case START: self->order = (rp_room_command){RP_COMMAND_START}; break;
     case SEAT_OPTION: self->order = change_seat_option(self, pick); break;
     case KICK:
-        self->order = (rp_room_order){RP_ORDER_KICK, .seat = self->seat_to_kick};
+        self->order = (rp_room_command){RP_COMMAND_KICK, .seat = self->seat_to_kick};
         if (pick.accepted) break;
         self->seat_to_kick = find_stranger(self, self->seat_to_kick + pick.step, pick.step);
         list_items(self);
@@ -183,24 +182,24 @@ static rp_outcome update(void *state, const rp_event *event, const rp_timer *tim
     return (rp_outcome){.effect = SEND_ORDER};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     const room *self = state;
-    if (effect == ANNOUNCE) rp_say(RP_INFO, "room code: %s", self->standing.room.code);
-    if (effect == SEND_ORDER) RP_EMIT(desk->crew, ROOM_ORDER, &self->order);
+    if (effect == ANNOUNCE) rp_say(RP_INFO, "room code: %s", self->status.room.code);
+    if (effect == SEND_ORDER) RP_EMIT(context->bus, ROOM_COMMAND, &self->order);
 }
 
 static rp_text progress_text(const room *self) {
     int missing = self->seats.rows - count_players(self);
     if (is_starting(self)) {
-        return rp_text_of("Starting in %d", (int)rp_max(1, self->standing.countdown_seconds));
+        return rp_text_of("Starting in %d", (int)rp_max(1, self->status.countdown_seconds));
     }
-    if (self->standing.room.phase == RP_ROOM_PLAYING) return (rp_text){"One moment…"};
+    if (self->status.room.phase == RP_ROOM_PLAYING) return (rp_text){"One moment…"};
     if (!missing) return (rp_text){"Waiting until all are ready"};
     return rp_text_of("Waiting for %d more %s", missing, missing == 1 ? "player" : "players");
 }
 
 static void draw_code(const room *self, rp_canvas *canvas, rp_rect plate) {
-    const rp_room_view *view = &self->standing.room;
+    const rp_room_view *view = &self->status.room;
     bool starting = is_starting(self);
     rp_draw_box(canvas, plate, RP_COLOR_PANEL);
     plate = rp_inset(plate, 16, 14);
@@ -218,8 +217,8 @@ static void draw_code(const room *self, rp_canvas *canvas, rp_rect plate) {
 static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
     (void)timer;
     const room *self = state;
-    const rp_rules *rules = &self->standing.room.settings.rules;
-    if (!self->standing.in_room) {
+    const rp_rules *rules = &self->status.room.settings.rules;
+    if (!self->status.in_room) {
         rp_draw_placeholder(canvas,
                             rp_draw_page(canvas, "Connecting", "", rp_menu_hints(&self->menu)),
                             rp_text_of("Asking %s for a seat…", self->server.text).text);
@@ -233,7 +232,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     rp_cut_top(&left, 16);
     rp_draw_menu(canvas, &self->menu, left);
 
-    const rp_look *look =
+    const rp_table_format *format =
         RP_MERGE(RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .fill = RP_COLOR_PANEL),
                  RP_IF(RP_WHERE(is_free), RP_STYLE(RP_ALL, .color = RP_COLOR_FAINT),
                        RP_STYLE(RP_COLUMN(PLAYER), .color = RP_COLOR_TEXT)),
@@ -241,17 +240,12 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
                  RP_PADDING(12, 9), RP_WIDTH(RP_COLUMN(STATE), 104), RP_ALIGN_COLUMNS,
                  RP_STRETCH(RP_COLUMN(PLAYER)), RP_RIGHT_TEXT(RP_COLUMN(STATE)), RP_GRID(0, 4));
     rp_cut_left(&body, 30);
-    rp_cut_top(&body, rp_draw_table(canvas, &self->seats, look, body));
+    rp_cut_top(&body, rp_draw_table(canvas, &self->seats, format, body));
     rp_draw_pager(canvas, &self->seats, rp_cut_top(&body, 30));
 }
 
 const rp_screen rp_room_screen = {
-    sizeof(room),
-    RP_ON(STANDING),
-    .create = create,
-    .activate = activate,
-    .input = rp_standard_input,
-    .update = update,
-    .output = output,
-    .render = render,
+    sizeof(room),         RP_ON(ONLINE_STATUS),       .create = create,
+    .activate = activate, .input = rp_standard_input, .update = update,
+    .output = output,     .render = render,
 };

@@ -32,13 +32,13 @@ static rp_text cell_text(const void *source, rp_cell cell) {
     }
 }
 
-void rp_room_table_begin(rp_room_table *rooms, const rp_desk *desk, int page_rows,
+void rp_room_table_begin(rp_room_table *rooms, const rp_app_context *context, int page_rows,
                          bool (*includes)(const rp_room_summary *room)) {
     *rooms =
         (rp_room_table){{cell_text, rooms, 1, COLUMNS, .has_header = true, .page_rows = page_rows,
                          .limits = {rp_never_the_header, rp_first_column_only}},
-                        desk->library,
-                        rp_text_of("%s", desk->settings.server),
+                        context->library,
+                        rp_text_of("%s", context->settings.server),
                         includes};
 }
 
@@ -63,8 +63,8 @@ void rp_room_table_take(rp_room_table *rooms, const rp_event *event) {
 
 void rp_draw_room_table(rp_canvas *canvas, rp_rect area, const rp_room_table *rooms,
                         const char *if_empty) {
-    const rp_look *look =
-        RP_MERGE(rp_list_style, RP_WIDTH(RP_ALL, 240), RP_WIDTH(RP_COLUMN(PLAYERS), 130),
+    const rp_table_format *format =
+        RP_MERGE(rp_list_format, RP_WIDTH(RP_ALL, 240), RP_WIDTH(RP_COLUMN(PLAYERS), 130),
                  RP_STRETCH(RP_COLUMN(GAME)), RP_GRID(0, 0));
     if (rooms->has_list)
         canvas->title = rp_text_of("%s (%d)", canvas->title.text, rooms->table.rows - 1);
@@ -72,15 +72,15 @@ void rp_draw_room_table(rp_canvas *canvas, rp_rect area, const rp_room_table *ro
         rp_draw_placeholder(canvas, area, rooms->has_list ? if_empty : "Connecting…");
         return;
     }
-    rp_draw_table(canvas, &rooms->table, look, area);
+    rp_draw_table(canvas, &rooms->table, format, area);
     rp_cut_top(&area, area.height - 30);
     rp_draw_pager(canvas, &rooms->table, area);
 }
 
-void rp_activate_room_list(const void *state, rp_desk *desk) {
+void rp_activate_room_list(const void *state, rp_app_context *context) {
     (void)state;
-    rp_plan_clear(&desk->plan);
-    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
-    rp_add_uplink(model, &desk->uplink);
-    rp_add_room_list(model, &desk->uplink);
+    rp_screen_args_clear(&context->args);
+    rp_manager *model = rp_bus_add_manager(context->bus, RP_OWN_THREAD);
+    rp_add_online_session(model, &context->session);
+    rp_add_room_list(model, &context->session);
 }

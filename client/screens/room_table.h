@@ -13,7 +13,7 @@ typedef struct rp_room_table {
     const rp_room_summary *rooms[RP_MAX_LISTED_ROOMS];
 } rp_room_table;
 
-void rp_room_table_begin(rp_room_table *rooms, const rp_desk *desk, int page_rows,
+void rp_room_table_begin(rp_room_table *rooms, const rp_app_context *context, int page_rows,
                          bool (*includes)(const rp_room_summary *room));
 
 /// Takes a ROOMS event. The selection stays with its room.
@@ -26,4 +26,4 @@ void rp_draw_room_table(rp_canvas *canvas, rp_rect area, const rp_room_table *ro
                         const char *if_empty);
 
 /// The `activate` of a screen that has one.
-void rp_activate_room_list(const void *state, rp_desk *desk);
+void rp_activate_room_list(const void *state, rp_app_context *context);

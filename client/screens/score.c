@@ -48,52 +48,52 @@ static void rank_players(score *self) {
     }
 }
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     score *self = state;
-    const rp_plan *plan = &desk->plan;
-    self->game = plan->game;
-    self->results = plan->results;
-    self->online = plan->online;
-    rp_header_read(rp_buffer_bytes(&plan->replay), &self->header, &(size_t){0}, &(rp_error){""});
-    self->footnote = rp_text_of(plan->file.text[0] ? "Saved to your replays" : "Not saved");
+    const rp_screen_args *args = &context->args;
+    self->game = args->game;
+    self->results = args->results;
+    self->online = args->online;
+    rp_header_read(rp_buffer_bytes(&args->replay), &self->header, &(size_t){0}, &(rp_error){""});
+    self->footnote = rp_text_of(args->file.text[0] ? "Saved to your replays" : "Not saved");
     rank_players(self);
     for (int i = 0; i < self->results->player_count; i++) {
         const rp_result *result = &self->results->players[i];
-        if (strcmp(result->player.name, plan->join.players[0].name) == 0)
+        if (strcmp(result->player.name, args->join.players[0].name) == 0)
             self->own_seat = result->seat;
     }
     self->table = (rp_table){
         cell_text,        self, self->results->player_count, COLUMNS, .page_rows = PAGE_ROWS,
         .unfocused = true};
     rp_menu_begin(&self->menu, 0);
-    rp_menu_add_action(&self->menu, AGAIN, self->online ? "Rematch" : "Play again");
-    rp_menu_add_action(&self->menu, RACE, "Race this run's ghost");
-    rp_menu_add_action(&self->menu, WATCH, "Watch the replay");
-    rp_menu_add_action(&self->menu, MENU, "Main menu");
+    rp_menu_add_button(&self->menu, AGAIN, self->online ? "Rematch" : "Play again");
+    rp_menu_add_button(&self->menu, RACE, "Race this run's ghost");
+    rp_menu_add_button(&self->menu, WATCH, "Watch the replay");
+    rp_menu_add_button(&self->menu, MENU, "Main menu");
     rp_menu_end(&self->menu);
 }
 
-static void activate(const void *state, rp_desk *desk) {
-    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
-    if (desk->uplink.client)
-        rp_add_uplink(model, &desk->uplink); // It keeps the seat for a rematch.
+static void activate(const void *state, rp_app_context *context) {
+    rp_manager *model = rp_bus_add_manager(context->bus, RP_OWN_THREAD);
+    if (context->session.client)
+        rp_add_online_session(model, &context->session); // It keeps the seat for a rematch.
     rp_add_playback(
-        model, (rp_playback_config){desk->plan.game, rp_buffer_bytes(&desk->plan.replay),
+        model, (rp_playback_config){context->args.game, rp_buffer_bytes(&context->args.replay),
                                     .backdrop = true, .follow = ((const score *)state)->own_seat});
-    if (rp_desk_reloads(desk)) rp_add_build_watcher(desk->crew, &desk->reloader);
+    if (rp_app_reloads(context)) rp_add_build_watcher(context->bus, &context->reloader);
 }
 
-/// A lost server changes nothing here. Asking for a rematch will tell of it.
+/// A lost connection is reported only if the player asks for a rematch.
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     score *self = state;
-    const rp_intent *intent = rp_intent_in(event);
+    const rp_ui_action *action = rp_action_in(event);
     if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
-    if (intent && (intent->kind == RP_INTENT_PAGE_UP || intent->kind == RP_INTENT_PAGE_DOWN)) {
-        rp_table_update(&self->table, intent);
+    if (action && (action->kind == RP_UI_PAGE_UP || action->kind == RP_UI_PAGE_DOWN)) {
+        rp_table_update(&self->table, action);
         return (rp_outcome){0};
     }
-    rp_pick pick = rp_menu_update(&self->menu, intent);
+    rp_menu_result pick = rp_menu_update(&self->menu, action);
     return (rp_outcome){results[pick.id == RP_PICK_BACK ? MENU : pick.id]};
 }
 
@@ -142,7 +142,7 @@ static rp_text figures(const score *self) {
     return all;
 }
 
-static const rp_look *const look =
+static const rp_table_format *const format =
     RP_MERGE(RP_STYLE(RP_COLUMN(PLACE), .color = RP_COLOR_MUTED),
              RP_STYLE(RP_COLUMN(TEAM), .color = RP_COLOR_MUTED),
              RP_STYLE(RP_ROW(0), .color = RP_COLOR_ACCENT), RP_SIZE_TO_CONTENT, RP_PADDING(6, 6),
@@ -171,7 +171,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
                   (rp_pen){SDL_clamp(33 * fit, 20, 34), RP_COLOR_TEXT}, title.text);
     rp_cut_top(&column, rp_draw_paragraph(canvas, column, small, figures(self).text) + 14);
     if (self->table.rows > 1)
-        rp_cut_top(&column, rp_draw_table(canvas, &self->table, look, column));
+        rp_cut_top(&column, rp_draw_table(canvas, &self->table, format, column));
     rp_draw_pager(canvas, &self->table, rp_cut_top(&column, 26));
     rp_cut_top(&column, column.height - 200);
     rp_cut_top(&column, rp_draw_menu(canvas, &self->menu, column) + 10);

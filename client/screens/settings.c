@@ -16,7 +16,7 @@ static const char *const explanations[] = {
 typedef struct settings_page {
     const rp_settings *settings;
     rp_menu menu;
-    rp_pick pick;
+    rp_menu_result pick;
 } settings_page;
 
 static void list_items(settings_page *self) {
@@ -28,27 +28,27 @@ static void list_items(settings_page *self) {
     rp_menu_add_value(menu, RP_ITEM_CHOICE, VOLUME, "Volume", rp_text_of("%d%%", settings->volume));
     rp_menu_add_value(menu, RP_ITEM_CHOICE, FULL_SCREEN, "Full screen",
                       rp_text_of(settings->full_screen ? "On" : "Off"));
-    rp_menu_add_action(menu, CONTROLS, "Controls…");
+    rp_menu_add_button(menu, CONTROLS, "Controls…");
     rp_menu_end(menu);
 }
 
-static void create(void *state, const rp_desk *desk) {
+static void create(void *state, const rp_app_context *context) {
     settings_page *self = state;
-    self->settings = &desk->settings;
+    self->settings = &context->settings;
     list_items(self);
 }
 
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     settings_page *self = state;
-    self->pick = rp_menu_update(&self->menu, rp_intent_in(event));
+    self->pick = rp_menu_update(&self->menu, rp_action_in(event));
     list_items(self);
     if (self->pick.id == RP_PICK_BACK) return (rp_outcome){"back"};
     if (self->pick.id == CONTROLS) return (rp_outcome){"controls"};
     return (rp_outcome){.effect = self->pick.id ? APPLY : 0};
 }
 
-static bool apply(const rp_pick *pick, rp_settings *settings, rp_error *error) {
+static bool apply(const rp_menu_result *pick, rp_settings *settings, rp_error *error) {
     int volume = (int)rp_clamp(settings->volume + pick->step * VOLUME_STEP, 0, 100);
     switch (pick->id) {
     case NAME: return rp_settings_set_name(settings, 0, pick->text.text, error);
@@ -57,14 +57,14 @@ static bool apply(const rp_pick *pick, rp_settings *settings, rp_error *error) {
     }
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     (void)effect;
-    const rp_pick *pick = &((const settings_page *)state)->pick;
+    const rp_menu_result *pick = &((const settings_page *)state)->pick;
     rp_error error;
     if (pick->id == FULL_SCREEN) {
-        rp_toggle_full_screen(desk);
+        rp_toggle_full_screen(context);
     } else {
-        rp_settings_changed(desk, apply(pick, &desk->settings, &error), &error);
+        rp_settings_changed(context, apply(pick, &context->settings, &error), &error);
     }
 }
 

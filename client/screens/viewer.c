@@ -8,7 +8,7 @@
 #include "ui/scrub_bar.h"
 
 enum {
-    STEP_BACK = RP_INTENT_OWN,
+    STEP_BACK = RP_UI_OWN,
     STEP_ON,
     FOLLOW_LAST,
     FOLLOW_NEXT,
@@ -16,94 +16,95 @@ enum {
     TOGGLE_INPUTS,
     TOGGLE_NETWORK
 };
-enum { SEND_CUE = 1 };
+enum { SEND_COMMAND = 1 };
 enum { BAR_HEIGHT = 96, BUTTON_SIZE = 32, MARK_SECONDS = 2 };
 
 static const rp_shortcut shortcuts[] = {
-    {RP_INTENT_ACCEPT, SDLK_SPACE, "a", "Play or pause"},
-    {RP_INTENT_RIGHT, SDLK_RIGHT, "dpright", "Skip"},
-    {RP_INTENT_UP, SDLK_UP, "dpup", "Speed"},
+    {RP_UI_ACCEPT, SDLK_SPACE, "a", "Play or pause"},
+    {RP_UI_RIGHT, SDLK_RIGHT, "dpright", "Skip"},
+    {RP_UI_UP, SDLK_UP, "dpup", "Speed"},
     {STEP_BACK, SDLK_COMMA, "x"},
     {STEP_ON, SDLK_PERIOD, "y", "Step"},
-    {RP_INTENT_PAGE_UP, SDLK_p},
-    {RP_INTENT_PAGE_DOWN, SDLK_n, "rightshoulder", "Next mark"},
+    {RP_UI_PAGE_UP, SDLK_p},
+    {RP_UI_PAGE_DOWN, SDLK_n, "rightshoulder", "Next mark"},
     {FOLLOW_NEXT, SDLK_TAB, "back", "Follow"},
     {TOGGLE_INPUTS, SDLK_i, "leftstick", "Inputs"},
-    {RP_INTENT_LAST, SDLK_l, "start"},
+    {RP_UI_LAST, SDLK_l, "start"},
     {TOGGLE_NETWORK, SDLK_F3},
     RP_BACK_SHORTCUT,
     {0},
 };
-static const rp_shortcut live_hint[] = {{RP_INTENT_LAST, SDLK_l, "start", "Back to live"}, {0}};
+static const rp_shortcut live_hint[] = {{RP_UI_LAST, SDLK_l, "start", "Back to live"}, {0}};
 
 static const struct {
-    int intent;
-    rp_cue cue;
+    int action;
+    rp_viewer_command command;
 } cues[] = {
-    {RP_INTENT_ACCEPT, {RP_CUE_PLAY_OR_PAUSE}},
-    {RP_INTENT_LEFT, {RP_CUE_SKIP, -1}},
-    {RP_INTENT_RIGHT, {RP_CUE_SKIP, 1}},
-    {RP_INTENT_DOWN, {RP_CUE_SPEED, -1}},
-    {RP_INTENT_UP, {RP_CUE_SPEED, 1}},
-    {STEP_BACK, {RP_CUE_STEP, -1}},
-    {STEP_ON, {RP_CUE_STEP, 1}},
-    {RP_INTENT_PAGE_UP, {RP_CUE_MARK, -1}},
-    {RP_INTENT_PAGE_DOWN, {RP_CUE_MARK, 1}},
-    {FOLLOW_LAST, {RP_CUE_FOLLOW, -1}},
-    {FOLLOW_NEXT, {RP_CUE_FOLLOW, 1}},
-    {RP_INTENT_FIRST, {RP_CUE_SEEK}},
-    {SEEK, {RP_CUE_SEEK}},
-    {RP_INTENT_LAST, {RP_CUE_LIVE}},
+    {RP_UI_ACCEPT, {RP_VIEWER_PLAY_OR_PAUSE}},
+    {RP_UI_LEFT, {RP_VIEWER_SKIP, -1}},
+    {RP_UI_RIGHT, {RP_VIEWER_SKIP, 1}},
+    {RP_UI_DOWN, {RP_VIEWER_SPEED, -1}},
+    {RP_UI_UP, {RP_VIEWER_SPEED, 1}},
+    {STEP_BACK, {RP_VIEWER_STEP, -1}},
+    {STEP_ON, {RP_VIEWER_STEP, 1}},
+    {RP_UI_PAGE_UP, {RP_VIEWER_MARK, -1}},
+    {RP_UI_PAGE_DOWN, {RP_VIEWER_MARK, 1}},
+    {FOLLOW_LAST, {RP_VIEWER_FOLLOW, -1}},
+    {FOLLOW_NEXT, {RP_VIEWER_FOLLOW, 1}},
+    {RP_UI_FIRST, {RP_VIEWER_SEEK}},
+    {SEEK, {RP_VIEWER_SEEK}},
+    {RP_UI_LAST, {RP_VIEWER_LIVE}},
 };
 
 typedef struct viewer {
     bool online;
     const rp_frame *frame;
-    const rp_uplink_standing *standing;
+    const rp_online_status *status;
     const rp_mark *marks;
     int mark_count;
     bool shows_inputs, shows_network;
-    rp_cue cue;
+    rp_viewer_command command;
 } viewer;
 
-static void create(void *state, const rp_desk *desk) {
-    ((viewer *)state)->online = desk->plan.match_id.text[0];
+static void create(void *state, const rp_app_context *context) {
+    ((viewer *)state)->online = context->args.match_id.text[0];
 }
 
-static void activate(const void *state, rp_desk *desk) {
-    const rp_plan *plan = &desk->plan;
-    rp_manager *model = rp_crew_add(desk->crew, RP_OWN_THREAD);
+static void activate(const void *state, rp_app_context *context) {
+    const rp_screen_args *args = &context->args;
+    rp_manager *model = rp_bus_add_manager(context->bus, RP_OWN_THREAD);
     if (((const viewer *)state)->online) {
-        rp_add_uplink(model, &desk->uplink);
-        rp_add_playback(
-            model, (rp_playback_config){.uplink = &desk->uplink, .match_id = plan->match_id.text});
-        rp_add_audio(desk->crew, NULL, desk->settings.volume);
+        rp_add_online_session(model, &context->session);
+        rp_add_playback(model, (rp_playback_config){.session = &context->session,
+                                                    .match_id = args->match_id.text});
+        rp_add_audio(context->bus, NULL, context->settings.volume);
     } else {
         rp_add_playback(model,
-                        (rp_playback_config){plan->replay_game, rp_buffer_bytes(&plan->replay),
-                                             .first_tick = rp_linked_tick(plan->source.text)});
-        rp_add_audio(desk->crew, plan->replay_game, desk->settings.volume);
-        rp_display_load(&desk->display, plan->replay_game);
+                        (rp_playback_config){args->replay_game, rp_buffer_bytes(&args->replay),
+                                             .first_tick = rp_linked_tick(args->source.text)});
+        rp_add_audio(context->bus, args->replay_game, context->settings.volume);
+        rp_display_load(&context->display, args->replay_game);
     }
 }
 
-static rp_intent input(const void *state, rp_reader *reader, const SDL_Event *raw) {
+static rp_ui_action input(const void *state, rp_action_reader *reader, const SDL_Event *raw) {
     (void)state;
     SDL_Keycode key = raw->type == SDL_KEYDOWN ? raw->key.keysym.sym : 0;
     if (key >= SDLK_0 && key <= SDLK_9)
-        return (rp_intent){SEEK, .fraction = (float)(key - SDLK_0) / 10};
-    if (key == SDLK_TAB && raw->key.keysym.mod & KMOD_SHIFT) return (rp_intent){FOLLOW_LAST};
-    return rp_read_intent(reader, raw, shortcuts);
+        return (rp_ui_action){SEEK, .fraction = (float)(key - SDLK_0) / 10};
+    if (key == SDLK_TAB && raw->key.keysym.mod & KMOD_SHIFT) return (rp_ui_action){FOLLOW_LAST};
+    return rp_read_action(reader, raw, shortcuts);
 }
 
-static rp_outcome take_intent(viewer *self, const rp_intent *intent) {
-    if (intent->kind == RP_INTENT_BACK) return (rp_outcome){"back"};
-    self->shows_inputs ^= intent->kind == TOGGLE_INPUTS;
-    self->shows_network ^= intent->kind == TOGGLE_NETWORK;
+static rp_outcome take_action(viewer *self, const rp_ui_action *action) {
+    if (action->kind == RP_UI_BACK) return (rp_outcome){"back"};
+    self->shows_inputs ^= action->kind == TOGGLE_INPUTS;
+    self->shows_network ^= action->kind == TOGGLE_NETWORK;
     for (int i = 0; i < RP_COUNT(cues); i++) {
-        if (cues[i].intent != intent->kind) continue;
-        self->cue = (rp_cue){cues[i].cue.kind, cues[i].cue.direction, intent->fraction};
-        return (rp_outcome){.effect = SEND_CUE};
+        if (cues[i].action != action->kind) continue;
+        self->command =
+            (rp_viewer_command){cues[i].command.kind, cues[i].command.direction, action->fraction};
+        return (rp_outcome){.effect = SEND_COMMAND};
     }
     return (rp_outcome){0};
 }
@@ -111,9 +112,9 @@ static rp_outcome take_intent(viewer *self, const rp_intent *intent) {
 static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
     (void)timer;
     viewer *self = state;
-    if (event->kind == RP_EVENT_INTENT) return take_intent(self, event->data);
+    if (event->kind == RP_EVENT_ACTION) return take_action(self, event->data);
     if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
-    if (event->kind == RP_EVENT_STANDING) self->standing = event->data;
+    if (event->kind == RP_EVENT_ONLINE_STATUS) self->status = event->data;
     if (event->kind == RP_EVENT_MARKS) {
         self->marks = event->data;
         self->mark_count = (int)(event->size / sizeof(rp_mark));
@@ -121,20 +122,20 @@ static rp_outcome update(void *state, const rp_event *event, const rp_timer *tim
     return (rp_outcome){0};
 }
 
-static void output(const void *state, int effect, rp_desk *desk) {
+static void output(const void *state, int effect, rp_app_context *context) {
     (void)effect;
-    RP_EMIT(desk->crew, CUE, &((const viewer *)state)->cue);
+    RP_EMIT(context->bus, VIEWER_COMMAND, &((const viewer *)state)->command);
 }
 
 /// Cuts a button off the left of `row`, and returns the room for its icon.
-static rp_rect add_button(rp_canvas *canvas, rp_rect *row, int intent, float width, float height) {
+static rp_rect add_button(rp_canvas *canvas, rp_rect *row, int action, float width, float height) {
     rp_rect button = rp_cut_left(row, BUTTON_SIZE);
-    rp_canvas_add_hotspot(canvas, (rp_hotspot){button, intent});
+    rp_canvas_add_hotspot(canvas, (rp_hotspot){button, action});
     return rp_centered(button, width, height);
 }
 
-static void draw_step_button(rp_canvas *canvas, rp_rect *row, int intent, int direction) {
-    rp_rect icon = add_button(canvas, row, intent, 11, 11);
+static void draw_step_button(rp_canvas *canvas, rp_rect *row, int action, int direction) {
+    rp_rect icon = add_button(canvas, row, action, 11, 11);
     rp_rect stop = direction > 0 ? rp_cut_right(&icon, 2) : rp_cut_left(&icon, 2);
     rp_draw_box(canvas, stop, RP_COLOR_MUTED)->radius = 0;
     rp_draw_arrow(canvas, icon, (rp_cell){direction, 0}, RP_COLOR_MUTED);
@@ -142,7 +143,7 @@ static void draw_step_button(rp_canvas *canvas, rp_rect *row, int intent, int di
 
 static void draw_transport(rp_canvas *canvas, rp_rect *row, bool paused) {
     draw_step_button(canvas, row, STEP_BACK, -1);
-    rp_rect icon = add_button(canvas, row, RP_INTENT_ACCEPT, 14, 16);
+    rp_rect icon = add_button(canvas, row, RP_UI_ACCEPT, 14, 16);
     if (paused) {
         rp_draw_arrow(canvas, icon, (rp_cell){1, 0}, RP_COLOR_TEXT);
     } else {
@@ -164,7 +165,7 @@ static void draw_stepper(rp_canvas *canvas, rp_rect area, const char *value, int
 
 /// The mark that has just been passed.
 static rp_text mark_text(const viewer *self) {
-    const rp_match *match = &self->frame->pose.match;
+    const rp_match *match = &self->frame->snapshot.match;
     const rp_mark *mark = &self->frame->mark;
     if (!self->frame->has_mark ||
         match->tick - mark->tick > MARK_SECONDS * rp_game_tick_rate(match->game)) {
@@ -176,10 +177,10 @@ static rp_text mark_text(const viewer *self) {
 }
 
 static void draw_controls(const viewer *self, rp_canvas *canvas, rp_rect row) {
-    const rp_match *match = &self->frame->pose.match;
+    const rp_match *match = &self->frame->snapshot.match;
     const rp_playhead *head = &self->frame->playhead;
     const uint32_t rate = rp_game_tick_rate(match->game);
-    const int follow = self->frame->pose.view.follow;
+    const int follow = self->frame->snapshot.view.follow;
     draw_transport(canvas, &row, head->paused);
     rp_cut_left(&row, 10);
     rp_text time = rp_text_of("%s / %s", rp_duration_text(match->tick, rate).text,
@@ -197,8 +198,8 @@ static void draw_controls(const viewer *self, rp_canvas *canvas, rp_rect row) {
                      follow == RP_FOLLOW_ALL ? "Everyone" : match->players[follow].name,
                      FOLLOW_LAST, FOLLOW_NEXT);
     }
-    draw_stepper(canvas, rp_cut_right(&row, 120), rp_text_of("%g×", head->speed).text,
-                 RP_INTENT_DOWN, RP_INTENT_UP);
+    draw_stepper(canvas, rp_cut_right(&row, 120), rp_text_of("%g×", head->speed).text, RP_UI_DOWN,
+                 RP_UI_UP);
     rp_text mark = mark_text(self);
     if (head->paused) mark = rp_text_of("Tick %u    %s", match->tick, mark.text);
     if (head->seeking) mark = (rp_text){"Seeking…"};
@@ -206,9 +207,9 @@ static void draw_controls(const viewer *self, rp_canvas *canvas, rp_rect row) {
 }
 
 static rp_text title_of(const rp_frame *frame) {
-    const char *game = frame->pose.match.game->title;
+    const char *game = frame->snapshot.match.game->title;
     if (frame->playhead.paused && !frame->playhead.seeking)
-        return rp_text_of("%s replay (tick %u)", game, frame->pose.match.tick);
+        return rp_text_of("%s replay (tick %u)", game, frame->snapshot.match.tick);
     return rp_text_of("%s %s", game, frame->playhead.live ? "live" : "replay");
 }
 
@@ -225,25 +226,25 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     rp_rect bar = rp_canvas_area(canvas), stage = rp_cut_top(&bar, bar.height - BAR_HEIGHT);
     rp_draw_frame(canvas, stage, frame);
     if (self->shows_inputs) {
-        rp_draw_input_display(canvas, rp_inset(stage, 10, 10), &frame->pose.match,
-                              frame->pose.view.follow);
+        rp_draw_input_display(canvas, rp_inset(stage, 10, 10), &frame->snapshot.match,
+                              frame->snapshot.view.follow);
     }
     rp_draw_box(canvas, bar, RP_COLOR_PANEL)->radius = 0;
     bar = rp_inset(bar, 20, 3);
     rp_draw_scrub_bar(
         canvas, rp_cut_top(&bar, 28),
-        &(rp_scrub_bar){frame->playhead.live ? frame->playhead.length : frame->pose.match.tick,
+        &(rp_scrub_bar){frame->playhead.live ? frame->playhead.length : frame->snapshot.match.tick,
                         frame->playhead.length, self->marks, self->mark_count, SEEK});
     draw_controls(self, canvas, rp_cut_top(&bar, BUTTON_SIZE));
     rp_draw_hints(canvas, bar, shortcuts);
-    if (self->standing && self->standing->phase == RP_CLIENT_RECONNECTING) {
+    if (self->status && self->status->phase == RP_CLIENT_RECONNECTING) {
         rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_BAD);
     }
     if (self->shows_network) rp_draw_network_overlay(canvas, frame, timer, self->online);
 }
 
 const rp_screen rp_viewer_screen = {
-    sizeof(viewer),   RP_ON(FRAME) | RP_ON(MARKS) | RP_ON(STANDING),
+    sizeof(viewer),   RP_ON(FRAME) | RP_ON(MARKS) | RP_ON(ONLINE_STATUS),
     .create = create, .activate = activate,
     .input = input,   .update = update,
     .output = output, .render = render,

@@ -1,6 +1,6 @@
 #include "ui/bindings.h"
 
-/// Besides the letters, digits and function keys, which are counted.
+/// The keys with names, apart from letters, digits and function keys, whose names are computed.
 static const char *const key_names[RP_FIRST_PAD_BUTTON] = {
     [SDL_SCANCODE_LEFT] = "ArrowLeft",
     [SDL_SCANCODE_RIGHT] = "ArrowRight",
@@ -220,7 +220,7 @@ rp_keymap rp_keymap_preset(const rp_game *game, int number) {
         }
     }
     if (number == RP_ALONE) return keymap;
-    keep_one_hand(&keymap, game, RP_BUTTON, number); // They get the best of the spare keys.
+    keep_one_hand(&keymap, game, RP_BUTTON, number); // Buttons get first pick of spare keys.
     keep_one_hand(&keymap, game, RP_AXIS, number);
     return keymap;
 }

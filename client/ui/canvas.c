@@ -5,7 +5,7 @@
 static const float line_spacing = 1.45F;
 
 rp_canvas rp_canvas_begin(rp_scene *scene, float width, float height, rp_painter *painter,
-                          rp_reader *reader) {
+                          rp_action_reader *reader) {
     float zoom = fminf(width / RP_CANVAS_WIDTH, height / RP_CANVAS_HEIGHT);
     rp_begin_group(scene, 0, 0)->scale = (rp_vec2){zoom, zoom};
     reader->hotspots.size = 0;

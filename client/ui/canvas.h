@@ -3,7 +3,7 @@
 
 #include "paint/painter.h"
 #include "sys/clock.h"
-#include "ui/intent.h"
+#include "ui/action.h"
 #include "ui/text.h"
 #include "ui/theme.h"
 
@@ -12,16 +12,16 @@ enum { RP_CANVAS_WIDTH = 960, RP_CANVAS_HEIGHT = 600 }; ///< A canvas is at leas
 typedef struct rp_canvas {
     rp_scene *scene;
     float width, height;
-    float zoom;          ///< The window's units to one of the canvas.
-    rp_painter *painter; ///< Measures text.
-    rp_reader *reader;   ///< Takes the hotspots.
-    rp_time now;         ///< When the picture is shown.
-    rp_text title;       ///< For the window.
+    float zoom;               ///< The window's units to one of the canvas.
+    rp_painter *painter;      ///< Measures text.
+    rp_action_reader *reader; ///< Takes the hotspots.
+    rp_time now;              ///< When the picture is shown.
+    rp_text title;            ///< For the window.
 } rp_canvas;
 
 /// Begins a canvas over all of a scene that is `width` by `height` of the window's units.
 rp_canvas rp_canvas_begin(rp_scene *scene, float width, float height, rp_painter *painter,
-                          rp_reader *reader);
+                          rp_action_reader *reader);
 
 /// `hotspot.area` is in the canvas's units.
 void rp_canvas_add_hotspot(rp_canvas *canvas, rp_hotspot hotspot);

@@ -1,6 +1,6 @@
 #include "ui/controls_card.h"
 
-#include "ui/look.h"
+#include "ui/table_format.h"
 
 enum { MAX_ROWS = 9, KEYBOARD_SHARERS = 2, MARGIN = 8, PADDING = 5 };
 
@@ -33,7 +33,7 @@ static rp_text cell_text(const void *source, rp_cell cell) {
     return keys_text(declared, self->keymaps[person].controls[control], person);
 }
 
-static const rp_look *const look = RP_MERGE(
+static const rp_table_format *const format = RP_MERGE(
     RP_STYLE(RP_ALL, .font_size = RP_FONT_SMALL), RP_STYLE(RP_COLUMN(0), .color = RP_COLOR_MUTED),
     RP_STYLE(RP_ROW(0), .color = RP_COLOR_FAINT), RP_SIZE_TO_CONTENT, RP_PADDING(7, PADDING),
     RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(2)), RP_GRID(0, 0));
@@ -50,5 +50,5 @@ void rp_draw_controls_card(rp_canvas *canvas, rp_rect area, const rp_game *game,
         cell_text, &source, 1 + game->controls.count, 3, .has_header = true, .page_rows = MAX_ROWS};
     area.height = rp_controls_card_height(game);
     rp_draw_box(canvas, area, RP_COLOR_PANEL);
-    rp_draw_table(canvas, &table, look, rp_inset(area, MARGIN, MARGIN));
+    rp_draw_table(canvas, &table, format, rp_inset(area, MARGIN, MARGIN));
 }

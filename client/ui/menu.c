@@ -54,8 +54,8 @@ void rp_menu_add(rp_menu *menu, rp_menu_item item) {
     menu->items[menu->table.rows++] = item;
 }
 
-void rp_menu_add_action(rp_menu *menu, int id, const char *label) {
-    rp_menu_add_value(menu, RP_ITEM_ACTION, id, label, (rp_text){""});
+void rp_menu_add_button(rp_menu *menu, int id, const char *label) {
+    rp_menu_add_value(menu, RP_ITEM_BUTTON, id, label, (rp_text){""});
 }
 
 void rp_menu_add_value(rp_menu *menu, rp_item_kind kind, int id, const char *label, rp_text value) {
@@ -70,48 +70,49 @@ const rp_menu_item *rp_menu_selected(const rp_menu *menu) {
     return rp_table_has_selection(&menu->table) ? &menu->items[menu->table.selected.y] : NULL;
 }
 
-static rp_pick edit_draft(rp_menu *menu, const rp_intent *intent) {
+static rp_menu_result edit_draft(rp_menu *menu, const rp_ui_action *action) {
     char *draft = menu->draft.text;
-    bool edits = intent->kind == RP_INTENT_TYPE || intent->kind == RP_INTENT_ERASE;
+    bool edits = action->kind == RP_UI_TYPE || action->kind == RP_UI_ERASE;
     if (edits && menu->replacing) draft[0] = '\0';
-    if (edits || intent->kind == RP_INTENT_RIGHT || intent->kind == RP_INTENT_LAST) {
+    if (edits || action->kind == RP_UI_RIGHT || action->kind == RP_UI_LAST) {
         menu->replacing = false;
     }
     int length = (int)strlen(draft);
-    if (intent->kind == RP_INTENT_TYPE && length < MAX_TYPED_BYTES) {
-        SDL_utf8strlcpy(draft + length, intent->text, MAX_TYPED_BYTES + 1 - length);
-    } else if (intent->kind == RP_INTENT_ERASE && length) {
+    if (action->kind == RP_UI_TYPE && length < MAX_TYPED_BYTES) {
+        SDL_utf8strlcpy(draft + length, action->text, MAX_TYPED_BYTES + 1 - length);
+    } else if (action->kind == RP_UI_ERASE && length) {
         draft[rp_character_start(draft, length - 1)] = '\0';
     }
-    menu->typing = intent->kind != RP_INTENT_ACCEPT && intent->kind != RP_INTENT_BACK;
-    if (intent->kind != RP_INTENT_ACCEPT) return (rp_pick){0};
+    menu->typing = action->kind != RP_UI_ACCEPT && action->kind != RP_UI_BACK;
+    if (action->kind != RP_UI_ACCEPT) return (rp_menu_result){0};
     const rp_menu_item *item = &menu->items[menu->table.selected.y];
-    return (rp_pick){item->id, item->index, .accepted = true, .text = menu->draft};
+    return (rp_menu_result){item->id, item->index, .accepted = true, .text = menu->draft};
 }
 
 static bool has_arrows(const rp_menu_item *item) {
     return item->kind == RP_ITEM_CHOICE || item->kind == RP_ITEM_NUMBER;
 }
 
-rp_pick rp_menu_update(rp_menu *menu, const rp_intent *intent) {
-    if (!intent) return (rp_pick){0};
-    if (menu->typing) return edit_draft(menu, intent);
-    if (intent->kind == RP_INTENT_BACK) return (rp_pick){RP_PICK_BACK};
-    if (!rp_table_update(&menu->table, intent)) return (rp_pick){0};
+rp_menu_result rp_menu_update(rp_menu *menu, const rp_ui_action *action) {
+    if (!action) return (rp_menu_result){0};
+    if (menu->typing) return edit_draft(menu, action);
+    if (action->kind == RP_UI_BACK) return (rp_menu_result){RP_PICK_BACK};
+    if (!rp_table_update(&menu->table, action)) return (rp_menu_result){0};
 
     const rp_menu_item *item = &menu->items[menu->table.selected.y];
-    bool accepted = intent->kind == RP_INTENT_ACCEPT;
-    bool sideways = intent->kind == RP_INTENT_LEFT || intent->kind == RP_INTENT_RIGHT;
+    bool accepted = action->kind == RP_UI_ACCEPT;
+    bool sideways = action->kind == RP_UI_LEFT || action->kind == RP_UI_RIGHT;
     if (accepted && (item->kind == RP_ITEM_TEXT || item->kind == RP_ITEM_NUMBER)) {
         menu->typing = menu->replacing = true;
         menu->draft = item->value;
     } else if (accepted || (sideways && has_arrows(item))) {
-        return (rp_pick){item->id, item->index, intent->kind == RP_INTENT_LEFT ? -1 : 1, accepted};
+        return (rp_menu_result){item->id, item->index, action->kind == RP_UI_LEFT ? -1 : 1,
+                                accepted};
     }
-    return (rp_pick){0};
+    return (rp_menu_result){0};
 }
 
-static const rp_look *const look = RP_MERGE(
+static const rp_table_format *const format = RP_MERGE(
     RP_STYLE(RP_ALL, .font_size = RP_FONT_MENU),
     RP_IF(RP_WHERE(is_usable), RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL),
           RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED)),
@@ -130,13 +131,13 @@ static void draw_arrows(rp_canvas *canvas, const rp_table *table, const rp_cell_
     for (int end = 0; end < 2; end++) {
         rp_draw_arrow(canvas, rp_centered(ends[end], 7, 11), (rp_cell){2 * end - 1, 0}, color);
         rp_canvas_add_hotspot(canvas,
-                              (rp_hotspot){ends[end], RP_INTENT_LEFT + end, table, value->cell});
+                              (rp_hotspot){ends[end], RP_UI_LEFT + end, table, value->cell});
     }
 }
 
 float rp_draw_menu(rp_canvas *canvas, const rp_menu *menu, rp_rect area) {
     rp_table_view view;
-    rp_table_view_of(&view, canvas, &menu->table, look, area);
+    rp_table_view_of(&view, canvas, &menu->table, format, area);
     float height = rp_draw_table_view(canvas, &view);
     for (int i = VALUE; i < view.count; i += COLUMNS) {
         if (has_arrows(&menu->items[view.cells[i].cell.y])) {
@@ -149,15 +150,14 @@ float rp_draw_menu(rp_canvas *canvas, const rp_menu *menu, rp_rect area) {
 }
 
 const rp_shortcut *rp_menu_hints(const rp_menu *menu) {
-    static const rp_shortcut typing[] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Done"},
-                                         {RP_INTENT_BACK, SDLK_ESCAPE, "b", "Cancel"},
-                                         {0}};
+    static const rp_shortcut typing[] = {
+        {RP_UI_ACCEPT, SDLK_RETURN, "a", "Done"}, {RP_UI_BACK, SDLK_ESCAPE, "b", "Cancel"}, {0}};
     static const rp_shortcut by_kind[][4] = {
-        [RP_ITEM_ACTION] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Select"}, RP_BACK_SHORTCUT},
-        [RP_ITEM_CHOICE] = {{RP_INTENT_RIGHT, SDLK_RIGHT, "dpright", "Change"}, RP_BACK_SHORTCUT},
-        [RP_ITEM_TEXT] = {{RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Type"}, RP_BACK_SHORTCUT},
-        [RP_ITEM_NUMBER] = {{RP_INTENT_RIGHT, SDLK_RIGHT, "dpright", "Change"},
-                            {RP_INTENT_ACCEPT, SDLK_RETURN, "a", "Type"},
+        [RP_ITEM_BUTTON] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"}, RP_BACK_SHORTCUT},
+        [RP_ITEM_CHOICE] = {{RP_UI_RIGHT, SDLK_RIGHT, "dpright", "Change"}, RP_BACK_SHORTCUT},
+        [RP_ITEM_TEXT] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Type"}, RP_BACK_SHORTCUT},
+        [RP_ITEM_NUMBER] = {{RP_UI_RIGHT, SDLK_RIGHT, "dpright", "Change"},
+                            {RP_UI_ACCEPT, SDLK_RETURN, "a", "Type"},
                             RP_BACK_SHORTCUT},
         [RP_ITEM_FIXED] = {RP_BACK_SHORTCUT},
     };

@@ -2,10 +2,10 @@
 // changed. The menu keeps any text that is being typed, and the selection stays with its item.
 #pragma once
 
-#include "ui/look.h"
+#include "ui/table_format.h"
 
 typedef enum rp_item_kind {
-    RP_ITEM_ACTION,
+    RP_ITEM_BUTTON,
     RP_ITEM_CHOICE, ///< Left and right step its value.
     RP_ITEM_TEXT,   ///< Its value can be typed.
     RP_ITEM_NUMBER, ///< Both.
@@ -34,7 +34,7 @@ typedef struct rp_menu {
 /// Begins the list of items. `page_rows` 0 shows all.
 void rp_menu_begin(rp_menu *menu, int page_rows);
 void rp_menu_add(rp_menu *menu, rp_menu_item item);
-void rp_menu_add_action(rp_menu *menu, int id, const char *label);
+void rp_menu_add_button(rp_menu *menu, int id, const char *label);
 /// An item with a value.
 void rp_menu_add_value(rp_menu *menu, rp_item_kind kind, int id, const char *label, rp_text value);
 void rp_menu_end(rp_menu *menu);
@@ -45,15 +45,15 @@ const rp_menu_item *rp_menu_selected(const rp_menu *menu);
 enum { RP_PICK_NOTHING = 0, RP_PICK_BACK = -1 }; ///< Besides the items' ids.
 
 /// What the player did with a menu.
-typedef struct rp_pick {
+typedef struct rp_menu_result {
     int id, index;
     int step;      ///< 1 or -1; 0 if the value was typed.
     bool accepted; ///< By Enter or a click, as opposed to a choice's arrows.
     rp_text text;  ///< What was typed.
-} rp_pick;
+} rp_menu_result;
 
-/// `intent` may be NULL.
-rp_pick rp_menu_update(rp_menu *menu, const rp_intent *intent);
+/// `action` may be NULL.
+rp_menu_result rp_menu_update(rp_menu *menu, const rp_ui_action *action);
 
 /// Returns its height.
 float rp_draw_menu(rp_canvas *canvas, const rp_menu *menu, rp_rect area);

@@ -41,7 +41,7 @@ rp_rect rp_draw_chip(rp_canvas *canvas, rp_rect *area, const char *text, rp_styl
 }
 
 void rp_draw_hints(rp_canvas *canvas, rp_rect area, const rp_shortcut *hints) {
-    for (const rp_shortcut *hint = hints; hint && hint->intent; hint++) {
+    for (const rp_shortcut *hint = hints; hint && hint->action; hint++) {
         if (!hint->label) continue;
         rp_text key = canvas->reader->pad_in_use && hint->pad
                           ? rp_source_label(rp_pad_source(hint->pad))
@@ -51,7 +51,7 @@ void rp_draw_hints(rp_canvas *canvas, rp_rect area, const rp_shortcut *hints) {
         rp_rect label = rp_cut_left(&area, rp_text_width(canvas, hint->label, RP_FONT_SMALL));
         rp_draw_label(canvas, label, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED}, hint->label);
         whole.width = area.x - whole.x;
-        rp_canvas_add_hotspot(canvas, (rp_hotspot){whole, hint->intent});
+        rp_canvas_add_hotspot(canvas, (rp_hotspot){whole, hint->action});
         rp_cut_left(&area, 18);
     }
 }
@@ -67,7 +67,7 @@ void rp_draw_pager(rp_canvas *canvas, const rp_table *table, rp_rect area) {
     for (int end = 0; end < 2; end++) {
         rp_draw_arrow(canvas, rp_centered(ends[end], 7, 11), (rp_cell){2 * end - 1, 0},
                       leads_on[end] ? RP_COLOR_TEXT : RP_COLOR_RAISED);
-        rp_canvas_add_hotspot(canvas, (rp_hotspot){ends[end], RP_INTENT_PAGE_UP + end});
+        rp_canvas_add_hotspot(canvas, (rp_hotspot){ends[end], RP_UI_PAGE_UP + end});
     }
 }
 

@@ -1,10 +1,10 @@
-// The furniture that screens share.
+// The headings, hints and banners that screens share.
 #pragma once
 
-#include "ui/look.h"
+#include "ui/table_format.h"
 
 #define RP_BACK_SHORTCUT \
-    { RP_INTENT_BACK, SDLK_ESCAPE, "b", "Back" }
+    { RP_UI_BACK, SDLK_ESCAPE, "b", "Back" }
 
 /// The part of the canvas that menus use, in its middle.
 rp_rect rp_page_area(const rp_canvas *canvas);

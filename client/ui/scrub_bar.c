@@ -27,5 +27,5 @@ void rp_draw_scrub_bar(rp_canvas *canvas, rp_rect area, const rp_scrub_bar *bar)
     }
     rp_draw_circle(canvas->scene, track.x + played.width, track.y + TRACK_HEIGHT / 2.0F,
                    KNOB_RADIUS, RP_COLOR_TEXT);
-    rp_canvas_add_hotspot(canvas, (rp_hotspot){area, bar->intent, .drags = true});
+    rp_canvas_add_hotspot(canvas, (rp_hotspot){area, bar->action, .drags = true});
 }

@@ -57,22 +57,22 @@ bool rp_table_has_selection(const rp_table *table) {
     return allows(table, table->selected);
 }
 
-bool rp_table_update(rp_table *table, const rp_intent *intent) {
+bool rp_table_update(rp_table *table, const rp_ui_action *action) {
     rp_cell selected = table->selected;
-    if (intent->table) {
-        return intent->table == table &&
-               (select_if_allowed(table, intent->cell) ||
-                select_if_allowed(table, (rp_cell){selected.x, intent->cell.y}));
+    if (action->table) {
+        return action->table == table &&
+               (select_if_allowed(table, action->cell) ||
+                select_if_allowed(table, (rp_cell){selected.x, action->cell.y}));
     }
-    switch (intent->kind) {
-    case RP_INTENT_UP: step(table, 0, -1); break;
-    case RP_INTENT_DOWN: step(table, 0, 1); break;
-    case RP_INTENT_LEFT: step(table, -1, 0); break;
-    case RP_INTENT_RIGHT: step(table, 1, 0); break;
-    case RP_INTENT_PAGE_UP: go_to_row(table, selected.y - page_rows(table)); break;
-    case RP_INTENT_PAGE_DOWN: go_to_row(table, selected.y + page_rows(table)); break;
-    case RP_INTENT_FIRST: go_to_row(table, 0); break;
-    case RP_INTENT_LAST: go_to_row(table, table->rows - 1); break;
+    switch (action->kind) {
+    case RP_UI_UP: step(table, 0, -1); break;
+    case RP_UI_DOWN: step(table, 0, 1); break;
+    case RP_UI_LEFT: step(table, -1, 0); break;
+    case RP_UI_RIGHT: step(table, 1, 0); break;
+    case RP_UI_PAGE_UP: go_to_row(table, selected.y - page_rows(table)); break;
+    case RP_UI_PAGE_DOWN: go_to_row(table, selected.y + page_rows(table)); break;
+    case RP_UI_FIRST: go_to_row(table, 0); break;
+    case RP_UI_LAST: go_to_row(table, table->rows - 1); break;
     default: break;
     }
     return rp_table_has_selection(table);
@@ -84,14 +84,14 @@ static bool is_at_edge(const rp_table *table, int down) {
     return moved.selected.y == table->selected.y;
 }
 
-bool rp_table_pass_focus(rp_table *upper, rp_table *lower, const rp_intent *intent) {
+bool rp_table_pass_focus(rp_table *upper, rp_table *lower, const rp_ui_action *action) {
     bool was_below = upper->unfocused, below = was_below;
-    if (intent->table == upper || intent->table == lower) below = intent->table == lower;
-    if (intent->kind == RP_INTENT_DOWN && is_at_edge(upper, 1)) below = true;
-    if (intent->kind == RP_INTENT_UP && is_at_edge(lower, -1)) below = false;
+    if (action->table == upper || action->table == lower) below = action->table == lower;
+    if (action->kind == RP_UI_DOWN && is_at_edge(upper, 1)) below = true;
+    if (action->kind == RP_UI_UP && is_at_edge(lower, -1)) below = false;
     upper->unfocused = below && rp_table_has_selection(lower);
     lower->unfocused = !upper->unfocused;
-    return !intent->table && upper->unfocused != was_below;
+    return !action->table && upper->unfocused != was_below;
 }
 
 rp_table_page rp_table_page_of(const rp_table *table) {

@@ -1,5 +1,5 @@
 // The one widget behind every menu and list: a matrix of texts, a selection in it, and pages.
-// How it looks is a separate matter: see look.h.
+// How it looks is a separate matter: see table_format.h.
 #pragma once
 
 #include "ui/text.h"
@@ -13,7 +13,7 @@ rp_limit rp_never_the_header, rp_first_column_only;
 enum { RP_MAX_LIMITS = 4 };
 
 struct rp_table {
-    /// The matrix. Only the page on show is ever asked for, so its length costs nothing.
+    /// The matrix. Only the visible page is ever asked for, so its length costs nothing.
     rp_text (*text)(const void *source, rp_cell cell);
     const void *source;
     int rows, columns;
@@ -31,13 +31,13 @@ void rp_table_resize(rp_table *table, int rows);
 /// False if the limits allow no cell.
 bool rp_table_has_selection(const rp_table *table);
 
-/// Moves the selection as the intent says. Returns whether the intent is for the selected cell:
+/// Moves the selection as the action says. Returns whether the action is for the selected cell:
 /// false if it was aimed elsewhere, or if there is no selection.
-bool rp_table_update(rp_table *table, const rp_intent *intent);
+bool rp_table_update(rp_table *table, const rp_ui_action *action);
 
 /// Gives the focus to one of two tables that lie one above the other: to the one that the mouse
-/// aims at, or across the edge between them. Returns whether that is all that the intent does.
-bool rp_table_pass_focus(rp_table *upper, rp_table *lower, const rp_intent *intent);
+/// aims at, or across the edge between them. Returns whether that is all that the action does.
+bool rp_table_pass_focus(rp_table *upper, rp_table *lower, const rp_ui_action *action);
 
 typedef struct rp_table_page {
     int first_row, row_count; ///< Without the header.

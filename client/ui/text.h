@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/header.h"
-#include "ui/intent.h"
+#include "ui/action.h"
 
 typedef struct rp_text {
     char text[RP_TEXT_SIZE];

@@ -47,19 +47,19 @@ static void start(fixture *f) {
     if (!rp_audio_open(&error)) fail_msg("%s", error.message);
     stops = 0;
     Mix_ChannelFinished(count_stop);
-    rp_add_audio(f->crew, &game, 100);
+    rp_add_audio(f->bus, &game, 100);
     fixture_start(f);
     assert_int_equal(f->display.notices.count, 0);
 }
 
 static void show(fixture *f, uint32_t tick, world now, bool silent) {
-    const rp_frame frame = {.pose = {{&game}, {.tick = tick, .state = &now}}, .silent = silent};
-    RP_EMIT(f->crew, FRAME, &frame);
+    const rp_frame frame = {.snapshot = {{&game}, {.tick = tick, .state = &now}}, .silent = silent};
+    RP_EMIT(f->bus, FRAME, &frame);
     fixture_pump(f);
 }
 
 static void stop(fixture *f) {
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     assert_int_equal(Mix_Playing(-1), 0);
     rp_audio_close();
 }

@@ -14,11 +14,11 @@ static rp_path write_match(const char *name, uint32_t ticks, uint64_t started_at
 
 /// As one visit to the replay menu.
 static const rp_replay_list *list(fixture *f, rp_replay_query query) {
-    rp_add_shelf(rp_crew_add(f->crew, RP_OWN_THREAD), test_library());
+    rp_add_local_catalog(rp_bus_add_manager(f->bus, RP_OWN_THREAD), test_library());
     fixture_start(f);
-    RP_EMIT(f->crew, QUERY, &query);
+    RP_EMIT(f->bus, QUERY, &query);
     WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_replay_list)->provisional);
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     return LATEST(f, LISTING, rp_replay_list);
 }
 
@@ -41,7 +41,7 @@ static void replays_are_sorted_and_filtered(void **state) {
     assert_order(f, (rp_replay_query){.key = RP_SORT_LENGTH, .ascending = true, .game = "heights"},
                  "cab");
     assert_order(f, (rp_replay_query){.game = "lines"}, "");
-    const rp_entry *newest = list(f, (rp_replay_query){0})->entries;
+    const rp_replay_entry *newest = list(f, (rp_replay_query){0})->entries;
     assert_string_equal(newest->players, "p1, p2");
     assert_true(newest->ticks == 600 && newest->score > 0 && newest->can_continue);
 }
@@ -67,14 +67,14 @@ static void a_long_match_is_listed_before_it_has_been_played_through(void **stat
     header.rules.options[0] = 600;
     rp_recording match = test_bot_match(test_game("arena"), &header, UINT32_MAX);
     fixture_write_replay("long.rpl", rp_buffer_bytes(&match.file));
-    rp_add_shelf(rp_crew_add(f->crew, RP_MAIN_THREAD), test_library());
+    rp_add_local_catalog(rp_bus_add_manager(f->bus, RP_MAIN_THREAD), test_library());
     fixture_start(f);
-    RP_EMIT(f->crew, QUERY, &(rp_replay_query){0});
+    RP_EMIT(f->bus, QUERY, &(rp_replay_query){0});
     WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING]);
     assert_int_equal(LATEST(f, LISTING, rp_replay_list)->entries[0].state, RP_ENTRY_UNREAD);
 
     WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_replay_list)->provisional);
-    const rp_entry *entry = LATEST(f, LISTING, rp_replay_list)->entries;
+    const rp_replay_entry *entry = LATEST(f, LISTING, rp_replay_list)->entries;
     rp_results *results = rp_results_of(&match.match);
     assert_int_equal(entry->state, RP_ENTRY_KNOWN);
     assert_int_equal(entry->score, results->score);

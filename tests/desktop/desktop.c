@@ -53,18 +53,18 @@ static void time_frames(rp_display *display, const char *label, int seats, int f
 }
 
 /// From the transition until the rows are painted. The menu then stays open for `stay`.
-static double time_opening(rp_desk *desk, rp_time stay) {
+static double time_opening(rp_app_context *context, rp_time stay) {
     rp_time start = rp_now();
-    rp_running_screen *screen = rp_screen_create(&rp_replays_screen, desk);
+    rp_running_screen *screen = rp_screen_create(&rp_replays_screen, context);
     rp_screen_activate(screen);
-    desk->display.title.text[0] = '\0';
+    context->display.title.text[0] = '\0';
     double opening = 0;
     while (opening == 0 || rp_now() < start + stay) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
         }
-        rp_crew_pump(desk->crew);
-        if (desk->display.stale) rp_screen_render(screen, rp_now());
-        if (opening == 0 && strstr(desk->display.title.text, "(10000)"))
+        rp_bus_pump(context->bus);
+        if (context->display.stale) rp_screen_render(screen, rp_now());
+        if (opening == 0 && strstr(context->display.title.text, "(10000)"))
             opening = (double)(rp_now() - start) / RP_MILLISECOND;
         rp_sleep(RP_MILLISECOND);
     }
@@ -81,16 +81,16 @@ static void time_replay_menu(fixture *f) {
         }
         rp_recording_free(&match);
     }
-    rp_desk *desk = RP_NEW(rp_desk);
-    desk->library = test_library();
-    desk->display = f->display;
+    rp_app_context *context = RP_NEW(rp_app_context);
+    context->library = test_library();
+    context->display = f->display;
     double times[OPENINGS];
     printf("%-58s        %6.2f ms\n", "Replay menu, 10,000 files never seen before",
-           time_opening(desk, 15 * RP_SECOND));
-    for (int i = 0; i < OPENINGS; i++) times[i] = time_opening(desk, 0);
+           time_opening(context, 15 * RP_SECOND));
+    for (int i = 0; i < OPENINGS; i++) times[i] = time_opening(context, 0);
     report("Replay menu, 10,000 files, from then on", times, OPENINGS);
-    f->display = desk->display;
-    free(desk);
+    f->display = context->display;
+    free(context);
 }
 
 int main(void) {

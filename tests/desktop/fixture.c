@@ -25,7 +25,7 @@ int fixture_set_up(void **state) {
     rp_error error;
     if (!rp_display_open(&f->display, false, &error)) fail_msg("%s", error.message);
     f->display.notices.count = 0;
-    f->crew = rp_crew_create();
+    f->bus = rp_bus_create();
     return 0;
 }
 
@@ -44,7 +44,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 int fixture_tear_down(void **state) {
     fixture *f = *state;
-    rp_crew_dismiss(f->crew);
+    rp_bus_close(f->bus);
     forget_events(f);
     rp_display_close(&f->display);
     int status = nftw(f->home, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
@@ -63,20 +63,20 @@ static void hear(void *component, const rp_event *event) {
 
 void fixture_start(fixture *f) {
     forget_events(f);
-    rp_manager_add(rp_add_display(f->crew, &f->display), (rp_component){f, UINT32_MAX, hear});
-    rp_crew_start(f->crew);
+    rp_manager_add(rp_add_display(f->bus, &f->display), (rp_component){f, UINT32_MAX, hear});
+    rp_bus_start(f->bus);
 }
 
-void fixture_dismiss(fixture *f) {
-    rp_crew_dismiss(f->crew);
-    f->crew = rp_crew_create();
+void fixture_close_bus(fixture *f) {
+    rp_bus_close(f->bus);
+    f->bus = rp_bus_create();
 }
 
 void fixture_pump(fixture *f) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
-        if (event.type != RP_SDL_WAKE) RP_EMIT(f->crew, RAW, &event);
+        if (event.type != RP_SDL_WAKE) RP_EMIT(f->bus, RAW, &event);
     }
-    rp_crew_pump(f->crew);
+    rp_bus_pump(f->bus);
 }
 
 void fixture_wait(int *tries) {
@@ -84,9 +84,9 @@ void fixture_wait(int *tries) {
     rp_sleep(RP_MILLISECOND);
 }
 
-void fixture_press(rp_desk *desk, SDL_Keycode key) {
-    RP_EMIT(desk->crew, RAW, (&(SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = key}}));
-    rp_crew_pump(desk->crew);
+void fixture_press(rp_app_context *context, SDL_Keycode key) {
+    RP_EMIT(context->bus, RAW, (&(SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = key}}));
+    rp_bus_pump(context->bus);
 }
 
 rp_path fixture_write_replay(const char *name, rp_bytes bytes) {

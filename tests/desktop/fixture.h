@@ -1,4 +1,4 @@
-// SDL with no screen, a data folder of its own, and a crew whose events a test can wait for.
+// SDL with no screen, a data folder of its own, and a bus whose events a test can wait for.
 #pragma once
 
 #include "screens/screen.h"
@@ -7,7 +7,7 @@
 typedef struct fixture {
     char home[64];
     rp_display display;
-    rp_crew *crew;
+    rp_bus *bus;
     rp_event *latest[RP_EVENT_KIND_COUNT];
     int counts[RP_EVENT_KIND_COUNT];
     int32_t controls[RP_MAX_PEOPLE][RP_MAX_CONTROLS]; ///< As the CONTROL events have set them.
@@ -17,11 +17,11 @@ int fixture_set_up(void **state);
 int fixture_tear_down(void **state);
 #define FIXTURE_TEST(test) cmocka_unit_test_setup_teardown(test, fixture_set_up, fixture_tear_down)
 
-/// Starts the crew, with a listener after the managers that the test has added.
+/// Starts the bus, with a listener after the managers that the test has added.
 void fixture_start(fixture *f);
-/// Dismisses the crew, and leaves a new one. What was heard stays until that is started.
-void fixture_dismiss(fixture *f);
-/// Hands SDL's events to the crew, and runs it.
+/// Closes the bus, and leaves a new one. What was heard stays until that is started.
+void fixture_close_bus(fixture *f);
+/// Hands SDL's events to the bus, and runs it.
 void fixture_pump(fixture *f);
 /// Waits a moment. Fails the test once that comes to a minute.
 void fixture_wait(int *tries);
@@ -33,8 +33,8 @@ void fixture_wait(int *tries);
 #define LATEST(f, kind, type) \
     ((const type *)((f)->latest[RP_EVENT_##kind] ? (f)->latest[RP_EVENT_##kind]->data : NULL))
 
-/// Hands a key to the desk's active screen.
-void fixture_press(rp_desk *desk, SDL_Keycode key);
+/// Hands a key to the active screen.
+void fixture_press(rp_app_context *context, SDL_Keycode key);
 
 /// Writes a file into the replays folder, and returns its path.
 rp_path fixture_write_replay(const char *name, rp_bytes bytes);

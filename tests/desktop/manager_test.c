@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 typedef struct relay {
-    rp_crew *crew;
+    rp_bus *bus;
     rp_event_kind emits;
     pthread_t thread;
     int heard;
@@ -13,25 +13,25 @@ static void pass_on(void *component, const rp_event *event) {
     relay *self = component;
     self->thread = pthread_self();
     self->heard++;
-    rp_emit(self->crew, self->emits, event->data, event->size);
+    rp_emit(self->bus, self->emits, event->data, event->size);
 }
 
 static void say_last_words(void *component) {
     relay *self = component;
-    rp_emit(self->crew, self->emits, &(int){-1}, sizeof(int));
+    rp_emit(self->bus, self->emits, &(int){-1}, sizeof(int));
 }
 
 static void a_component_gets_only_what_it_observes_on_its_managers_thread(void **state) {
     fixture *f = *state;
-    relay cues = {f->crew, RP_EVENT_MARKS}, queries = {f->crew, RP_EVENT_ROOMS};
-    rp_manager *manager = rp_crew_add(f->crew, RP_OWN_THREAD);
-    rp_manager_add(manager, (rp_component){&cues, RP_ON(CUE), pass_on});
+    relay cues = {f->bus, RP_EVENT_MARKS}, queries = {f->bus, RP_EVENT_ROOMS};
+    rp_manager *manager = rp_bus_add_manager(f->bus, RP_OWN_THREAD);
+    rp_manager_add(manager, (rp_component){&cues, RP_ON(VIEWER_COMMAND), pass_on});
     rp_manager_add(manager, (rp_component){&queries, RP_ON(QUERY), pass_on});
     fixture_start(f);
 
-    for (int i = 1; i <= 1000; i++) RP_EMIT(f->crew, CUE, &i);
+    for (int i = 1; i <= 1000; i++) RP_EMIT(f->bus, VIEWER_COMMAND, &i);
     WAIT_UNTIL(f, f->counts[RP_EVENT_MARKS] == 1000);
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     assert_int_equal(*LATEST(f, MARKS, int), 1000);
     assert_int_equal(queries.heard, 0);
     assert_false(pthread_equal(cues.thread, pthread_self()));
@@ -39,15 +39,16 @@ static void a_component_gets_only_what_it_observes_on_its_managers_thread(void *
 
 static void dismissing_loses_nothing_that_an_earlier_manager_emits(void **state) {
     fixture *f = *state;
-    relay first = {f->crew, RP_EVENT_LOG}, second = {f->crew, RP_EVENT_LOADED};
-    rp_manager_add(rp_crew_add(f->crew, RP_OWN_THREAD),
-                   (rp_component){&first, RP_ON(CUE), pass_on, .finish = say_last_words});
-    rp_manager_add(rp_crew_add(f->crew, RP_OWN_THREAD),
+    relay first = {f->bus, RP_EVENT_LOG}, second = {f->bus, RP_EVENT_LOADED};
+    rp_manager_add(
+        rp_bus_add_manager(f->bus, RP_OWN_THREAD),
+        (rp_component){&first, RP_ON(VIEWER_COMMAND), pass_on, .finish = say_last_words});
+    rp_manager_add(rp_bus_add_manager(f->bus, RP_OWN_THREAD),
                    (rp_component){&second, RP_ON(LOG), pass_on});
     fixture_start(f);
 
-    for (int i = 0; i < 100; i++) RP_EMIT(f->crew, CUE, &i);
-    fixture_dismiss(f);
+    for (int i = 0; i < 100; i++) RP_EMIT(f->bus, VIEWER_COMMAND, &i);
+    fixture_close_bus(f);
     assert_int_equal(f->counts[RP_EVENT_LOADED], 101);
     assert_int_equal(*LATEST(f, LOADED, int), -1);
 }
@@ -55,7 +56,7 @@ static void dismissing_loses_nothing_that_an_earlier_manager_emits(void **state)
 static void a_stalled_main_thread_gets_only_the_newest_frame(void **state) {
     fixture *f = *state;
     fixture_start(f);
-    for (int i = 1; i <= 50; i++) RP_EMIT(f->crew, FRAME, &(rp_frame){.made_at = i});
+    for (int i = 1; i <= 50; i++) RP_EMIT(f->bus, FRAME, &(rp_frame){.made_at = i});
     fixture_pump(f);
     assert_int_equal(f->counts[RP_EVENT_FRAME], 1);
     assert_int_equal(LATEST(f, FRAME, rp_frame)->made_at, 50);

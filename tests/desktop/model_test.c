@@ -26,14 +26,14 @@ static const rp_frame *frame_of(const fixture *f) {
 }
 
 static uint32_t tick_of(const fixture *f) {
-    return frame_of(f)->pose.match.tick;
+    return frame_of(f)->snapshot.match.tick;
 }
 
 static void play(fixture *f, session *played, rp_offline_config config) {
     config.game = test_game("arena");
     config.replay = &played->replay;
-    rp_add_offline_match(rp_crew_add(f->crew, RP_OWN_THREAD), config);
-    rp_add_recorder(f->crew, &played->file);
+    rp_add_offline_match(rp_bus_add_manager(f->bus, RP_OWN_THREAD), config);
+    rp_add_recorder(f->bus, &played->file);
     fixture_start(f);
     WAIT_UNTIL(f, LATEST(f, FRAME, rp_frame));
 }
@@ -45,7 +45,7 @@ static void play_afresh(fixture *f, session *played, int seconds) {
 
 static void tap_fire(fixture *f, int times) {
     for (int i = 0; i < 2 * times; i++)
-        RP_EMIT(f->crew, CONTROL, (&(rp_control_event){0, FIRE, i % 2 == 0}));
+        RP_EMIT(f->bus, CONTROL, (&(rp_control_event){0, FIRE, i % 2 == 0}));
 }
 
 static int shots_in(const rp_match *match) {
@@ -73,7 +73,7 @@ static void taps_shorter_than_a_tick_count_even_just_before_leaving(void **state
     session played = {0};
     play_afresh(f, &played, 3600);
     tap_fire(f, 3);
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     assert_saved(&played, RP_STATUS_ABANDONED, 3);
     rp_buffer_free(&played.replay);
 }
@@ -85,16 +85,16 @@ static void a_match_that_was_left_goes_on_in_its_file_until_it_is_finished(void 
     rp_header header = arena(1, 1);
     play(f, &played, (rp_offline_config){.header = &header, .paused = true});
     tap_fire(f, 2);
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     assert_true(rp_find_unfinished("arena", &unfinished));
     assert_string_equal(unfinished.text, played.file.text);
 
     play(f, &played, (rp_offline_config){.beginning = RP_BEGIN_CONTINUED, .paused = true});
-    assert_int_equal(shots_in(&frame_of(f)->pose.match), 2);
+    assert_int_equal(shots_in(&frame_of(f)->snapshot.match), 2);
     tap_fire(f, 1);
-    RP_EMIT(f->crew, PAUSE, &(bool){false});
+    RP_EMIT(f->bus, PAUSE, &(bool){false});
     WAIT_UNTIL(f, frame_of(f)->ended);
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     assert_string_equal(unfinished.text, played.file.text);
     assert_saved(&played, RP_STATUS_FINISHED, 3);
     assert_false(rp_find_unfinished("arena", &unfinished));
@@ -113,8 +113,8 @@ static void after_a_crash_the_last_recorded_move_is_played(void **state) {
 
     play(f, &played, (rp_offline_config){.beginning = RP_BEGIN_CONTINUED, .paused = true});
     assert_int_equal(tick_of(f), 41);
-    assert_int_equal(shots_in(&frame_of(f)->pose.match), 1);
-    fixture_dismiss(f);
+    assert_int_equal(shots_in(&frame_of(f)->snapshot.match), 1);
+    fixture_close_bus(f);
     rp_buffer_free(&played.replay);
     rp_recording_free(&crashed);
 }
@@ -134,7 +134,7 @@ static void the_match_goes_on_while_the_main_thread_is_away(void **state) {
         }
         rp_replay_file_close(&saved);
     }
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     assert_int_equal(tick_of(f), 60);
     rp_buffer_free(&played.replay);
 }
@@ -152,7 +152,7 @@ static void a_full_disk_is_reported_and_nothing_is_lost_once_there_is_room(void 
     uint32_t reported_at = tick_of(f);
     WAIT_UNTIL(f, tick_of(f) > reported_at);
     setrlimit(RLIMIT_FSIZE, &usual);
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     assert_contains(f->display.notices.items[0].words.message, "not being saved: cannot write");
     assert_saved(&played, RP_STATUS_ABANDONED, 2);
     rp_buffer_free(&played.replay);
@@ -171,20 +171,20 @@ static void a_ghost_is_the_best_player_of_its_replay_at_the_same_tick(void **sta
     assert_int_equal(frame_of(f)->ghost.match.tick, tick_of(f));
     assert_int_not_equal(report.seats[0].place, 1);
     assert_int_equal(report.seats[frame_of(f)->ghost.view.follow].place, 1);
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     rp_buffer_free(&played.replay);
     rp_recording_free(&ghost);
 }
 
-static void cue(fixture *f, rp_cue_kind kind, int direction, int times) {
-    while (times--) RP_EMIT(f->crew, CUE, (&(rp_cue){kind, direction, 0.5F}));
+static void command(fixture *f, rp_viewer_command_kind kind, int direction, int times) {
+    while (times--) RP_EMIT(f->bus, VIEWER_COMMAND, (&(rp_viewer_command){kind, direction, 0.5F}));
 }
 
 /// The tick of the first mark on the scrub bar after `tick`, or 0.
 static uint32_t mark_after(const fixture *f, uint32_t tick) {
-    const rp_event *told = f->latest[RP_EVENT_MARKS];
-    for (size_t i = 0; told && i < told->size / sizeof(rp_mark); i++) {
-        const rp_mark *mark = (const rp_mark *)told->data + i;
+    const rp_event *emitted = f->latest[RP_EVENT_MARKS];
+    for (size_t i = 0; emitted && i < emitted->size / sizeof(rp_mark); i++) {
+        const rp_mark *mark = (const rp_mark *)emitted->data + i;
         if (mark->tick > tick) return mark->tick;
     }
     return 0;
@@ -195,30 +195,30 @@ static void playback_seeks_steps_and_speeds_up_to_the_recorded_end(void **state)
     rp_header header = arena(16, 30);
     rp_recording match = test_bot_match(test_game("arena"), &header, UINT32_MAX);
     rp_add_playback(
-        rp_crew_add(f->crew, RP_OWN_THREAD),
+        rp_bus_add_manager(f->bus, RP_OWN_THREAD),
         (rp_playback_config){test_game("arena"), rp_buffer_bytes(&match.file), .first_tick = 77});
     fixture_start(f);
     WAIT_UNTIL(f, tick_of(f) == 77 && mark_after(f, 898 + 60));
-    cue(f, RP_CUE_SEEK, 0, 1);
+    command(f, RP_VIEWER_SEEK, 0, 1);
     WAIT_UNTIL(f, tick_of(f) == 900);
-    cue(f, RP_CUE_STEP, -1, 3);
-    cue(f, RP_CUE_STEP, 1, 1);
-    cue(f, RP_CUE_FOLLOW, -1, 1);
-    WAIT_UNTIL(f, frame_of(f)->pose.view.follow == 15);
+    command(f, RP_VIEWER_STEP, -1, 3);
+    command(f, RP_VIEWER_STEP, 1, 1);
+    command(f, RP_VIEWER_FOLLOW, -1, 1);
+    WAIT_UNTIL(f, frame_of(f)->snapshot.view.follow == 15);
     assert_int_equal(tick_of(f), 898);
 
-    cue(f, RP_CUE_MARK, 1, 1);
+    command(f, RP_VIEWER_MARK, 1, 1);
     WAIT_UNTIL(f, tick_of(f) > 898);
     assert_int_equal(tick_of(f), mark_after(f, 898 + 60) - 60);
 
-    cue(f, RP_CUE_SPEED, -1, 9);
+    command(f, RP_VIEWER_SPEED, -1, 9);
     WAIT_UNTIL(f, frame_of(f)->playhead.speed == 0.25F);
-    cue(f, RP_CUE_SPEED, 1, 9);
-    cue(f, RP_CUE_PLAY_OR_PAUSE, 0, 1);
+    command(f, RP_VIEWER_SPEED, 1, 9);
+    command(f, RP_VIEWER_PLAY_OR_PAUSE, 0, 1);
     WAIT_UNTIL(f, tick_of(f) == 1800 && frame_of(f)->playhead.paused);
     assert_true(frame_of(f)->playhead.speed == 32);
-    assert_int_equal(rp_match_hash(&frame_of(f)->pose.match), rp_match_hash(&match.match));
-    fixture_dismiss(f);
+    assert_int_equal(rp_match_hash(&frame_of(f)->snapshot.match), rp_match_hash(&match.match));
+    fixture_close_bus(f);
     rp_recording_free(&match);
 }
 
@@ -248,20 +248,20 @@ static void a_long_seek_can_be_called_off_and_its_marks_stay_few(void **state) {
     rp_header header = arena(1, 1);
     rp_recording match = test_bot_match(&game, &header, 2000000);
     rp_add_playback(
-        rp_crew_add(f->crew, RP_MAIN_THREAD),
+        rp_bus_add_manager(f->bus, RP_MAIN_THREAD),
         (rp_playback_config){&game, rp_buffer_bytes(&match.file), .first_tick = match.match.tick});
     fixture_start(f);
     WAIT_UNTIL(f, LATEST(f, FRAME, rp_frame));
     assert_true(frame_of(f)->playhead.seeking);
-    RP_EMIT(f->crew, CUE, (&(rp_cue){RP_CUE_SEEK, .fraction = 0.001F}));
+    RP_EMIT(f->bus, VIEWER_COMMAND, (&(rp_viewer_command){RP_VIEWER_SEEK, .fraction = 0.001F}));
     WAIT_UNTIL(f, !frame_of(f)->playhead.seeking);
     assert_int_equal(tick_of(f), 2000);
 
-    cue(f, RP_CUE_LIVE, 0, 1);
+    command(f, RP_VIEWER_LIVE, 0, 1);
     WAIT_UNTIL(f, tick_of(f) == match.match.tick && mark_after(f, match.match.tick / 100 * 99));
-    size_t told = f->latest[RP_EVENT_MARKS]->size / sizeof(rp_mark);
-    assert_in_range(told, 1000, 1024);
-    fixture_dismiss(f);
+    size_t emitted = f->latest[RP_EVENT_MARKS]->size / sizeof(rp_mark);
+    assert_in_range(emitted, 1000, 1024);
+    fixture_close_bus(f);
     rp_recording_free(&match);
 }
 

@@ -73,21 +73,21 @@ static void the_saved_game_of_lines_is_listed_and_goes_on(void **state) {
     assert_non_null(lines);
 
     rp_add_offline_match(
-        rp_crew_add(f->crew, RP_OWN_THREAD),
+        rp_bus_add_manager(f->bus, RP_OWN_THREAD),
         (rp_offline_config){lines->game, RP_BEGIN_CONTINUED, .paused = true, .replay = &replay});
-    rp_add_shelf(rp_crew_add(f->crew, RP_OWN_THREAD), test_library());
+    rp_add_local_catalog(rp_bus_add_manager(f->bus, RP_OWN_THREAD), test_library());
     fixture_start(f);
-    RP_EMIT(f->crew, QUERY, &(rp_replay_query){0});
+    RP_EMIT(f->bus, QUERY, &(rp_replay_query){0});
     WAIT_UNTIL(f, f->latest[RP_EVENT_FRAME] || f->latest[RP_EVENT_FAILED]);
     const rp_error *failure = LATEST(f, FAILED, rp_error);
     assert_string_equal(failure ? failure->message : "", "");
     const rp_frame *frame = LATEST(f, FRAME, rp_frame);
-    assert_int_equal(frame ? frame->pose.match.tick : 0, SAVED_TICK);
+    assert_int_equal(frame ? frame->snapshot.match.tick : 0, SAVED_TICK);
     WAIT_UNTIL(f, f->latest[RP_EVENT_LISTING] && !LATEST(f, LISTING, rp_replay_list)->provisional);
-    const rp_entry *entry = LATEST(f, LISTING, rp_replay_list)->entries;
+    const rp_replay_entry *entry = LATEST(f, LISTING, rp_replay_list)->entries;
     assert_true(entry->state == RP_ENTRY_KNOWN && entry->can_continue);
     assert_int_equal(entry->score, SAVED_SCORE);
-    fixture_dismiss(f);
+    fixture_close_bus(f);
     rp_buffer_free(&replay);
 }
 

@@ -38,7 +38,7 @@ const PAGES = [
   [`/matches/${ranked.id}?t=60`, "#facts dd"],
   [`/matches/${live.id}?t=0`, "#facts dd"],
   ["/play", ".game-link"],
-  ["/play/lines", "#curtain .notice"],
+  ["/play/lines", "#overlay .notice"],
   ["/play/chess", "div.notice"],
   ["/nowhere", "div.notice"],
 ];

@@ -80,7 +80,7 @@ await test("keys step, skip and jump between marks", async (t) => {
   await page.keyboard.press("Space");
   await page.getByRole("button", { name: "Play", exact: true }).waitFor();
   await page.keyboard.press("f");
-  await eventually(() => page.evaluate(() => document.fullscreenElement?.id), "theatre");
+  await eventually(() => page.evaluate(() => document.fullscreenElement?.id), "player");
 });
 
 await test("the scrub bar is dragged, and its marks and their list are clicked", async (t) => {

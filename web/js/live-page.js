@@ -3,7 +3,7 @@ import { getBuild, getGames, getMatches, getSite, keepFresh } from "./api.js";
 import { Build } from "./build.js";
 import { byId, fill, icon, linkButton, loadFailure, make, notice, setText } from "./dom.js";
 import { clock, playerList, titleOf } from "./format.js";
-import { Projector, usualSeat } from "./projector.js";
+import { Playback, usualSeat } from "./playback.js";
 import { Screen } from "./screen.js";
 import { Stream } from "./stream.js";
 
@@ -73,19 +73,19 @@ class Card {
     builds.set(hash, module);
     comingSite ??= getSite();
     const [build, site] = await Promise.all([module.then(Build.open), comingSite]);
-    const projector = new Projector(build, site, await Screen.open(this.#canvas, build));
-    projector.seekBudget = SEEK_MS;
-    projector.playhead.goLive();
-    projector.onframe = ({ tick, players }) => {
+    const playback = new Playback(build, site, await Screen.open(this.#canvas, build));
+    playback.seekBudget = SEEK_MS;
+    playback.playhead.goLive();
+    playback.onframe = ({ tick, players }) => {
       setText(this.#time, clock(tick, build.game.tick_rate));
-      projector.viewer.follow = usualSeat(players);
+      playback.viewer.follow = usualSeat(players);
     };
     const stream = new Stream({ id: this.match.id, preview: true }, (bytes, tick) =>
-      projector.feed(bytes, tick, false),
+      playback.feed(bytes, tick, false),
     );
     return () => {
       stream.close();
-      projector.close();
+      playback.close();
     };
   }
 }

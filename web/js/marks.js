@@ -3,7 +3,7 @@ import { byId, fill, make, setText } from "./dom.js";
 import { clock } from "./format.js";
 import { markText } from "./scrubber.js";
 
-/** @import { Projector } from "./projector.js" */
+/** @import { Playback } from "./playback.js" */
 /** @import { Scrubber } from "./scrubber.js" */
 /** @import { SeatedPlayer } from "./types.js" */
 
@@ -11,7 +11,7 @@ const REDRAW_EVERY_MS = 500;
 const MOST_LISTED = 200;
 
 export class Marks {
-  #projector;
+  #playback;
   #scrubber;
   #section = byId("moments", HTMLDetailsElement);
   /** @type {SeatedPlayer[]} */
@@ -22,17 +22,17 @@ export class Marks {
   #timer = 0;
 
   /**
-   * @param {Projector} projector
+   * @param {Playback} playback
    * @param {Scrubber} scrubber
    */
-  constructor(projector, scrubber) {
-    this.#projector = projector;
+  constructor(playback, scrubber) {
+    this.#playback = playback;
     this.#scrubber = scrubber;
     addEventListener("resize", () => scrubber.showMarks(this.#players));
     this.#section.addEventListener("toggle", () => this.#list());
     byId("marks").addEventListener("click", ({ target }) => {
       const mark = target instanceof Element && target.closest("button");
-      if (mark) projector.seek(Number(mark.value));
+      if (mark) playback.seek(Number(mark.value));
     });
   }
 
@@ -41,13 +41,13 @@ export class Marks {
    * @param {SeatedPlayer[]} players
    */
   update(length, players) {
-    const { count } = this.#projector.build.marks();
+    const { count } = this.#playback.build.marks();
     const found = count !== this.#drawnCount;
     if (!count || (!found && length === this.#drawnLength)) return;
     const wait = this.#nextRedrawAt - performance.now();
     clearTimeout(this.#timer);
     if (wait > 0) {
-      this.#timer = setTimeout(() => this.#projector.wake(), wait);
+      this.#timer = setTimeout(() => this.#playback.wake(), wait);
       return;
     }
     this.#players = players;
@@ -60,7 +60,7 @@ export class Marks {
 
   /** @param {1 | -1} direction */
   jump(direction) {
-    const { playhead, build } = this.#projector;
+    const { playhead, build } = this.#playback;
     // While playing, the mark that was just jumped to is already a little behind.
     const from =
       playhead.position() - (direction < 0 && playhead.moving() ? build.game.tick_rate : 0);
@@ -68,11 +68,11 @@ export class Marks {
     const index =
       direction > 0 ? marks.countBefore(Math.floor(from) + 1) : marks.countBefore(from) - 1;
     const [mark] = marks.slice(index, index + 1);
-    if (mark) this.#projector.seek(mark.tick);
+    if (mark) this.#playback.seek(mark.tick);
   }
 
   #list() {
-    const marks = this.#projector.build.marks();
+    const marks = this.#playback.build.marks();
     const { count } = marks;
     this.#section.hidden = false;
     setText(
@@ -80,7 +80,7 @@ export class Marks {
       count > MOST_LISTED ? `last ${MOST_LISTED} of ${count}` : `${count}`,
     );
     if (!this.#section.open) return;
-    const tickRate = this.#projector.build.game.tick_rate;
+    const tickRate = this.#playback.build.game.tick_rate;
     const items = marks.slice(count - MOST_LISTED).map((mark) => {
       const time = make("span", { class: "quiet" }, clock(mark.tick, tickRate));
       const text = make("bdi", {}, markText(mark, this.#players));

@@ -70,7 +70,7 @@ async function showResultsOnly(match) {
   new Standings([], nameStyle(match)).show(match.players);
   showStats(match.stats, game?.columns ?? [], match.tick_rate);
   const text = "This game has no build for browsers. Download the replay to watch it.";
-  fill(byId("curtain"), notice("No picture here", text));
+  fill(byId("overlay"), notice("No picture here", text));
   byId("transport").hidden = byId("link").hidden = true;
 }
 

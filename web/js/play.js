@@ -99,7 +99,7 @@ export class Play {
       const text = `${sentence(error)} Starting a new game replaces it.`;
       const keep = button("Download it", () => this.#download(saved.replay));
       const start = button("Start afresh", () => this.#run());
-      fill(byId("curtain"), notice("The saved game cannot go on", text, keep, start));
+      fill(byId("overlay"), notice("The saved game cannot go on", text, keep, start));
     }
   }
 
@@ -118,7 +118,7 @@ export class Play {
       this.#startNew();
     }
     this.#setRunning(true);
-    fill(byId("curtain"));
+    fill(byId("overlay"));
     byId("picture").focus({ preventScroll: true });
     this.#lastFrameAt = performance.now();
     this.#frame();
@@ -145,7 +145,7 @@ export class Play {
     }
     const go = button(action, () => this.#run());
     go.classList.add("primary");
-    fill(byId("curtain"), notice(heading, text, go));
+    fill(byId("overlay"), notice(heading, text, go));
   }
 
   /** @param {boolean} running */
@@ -170,7 +170,7 @@ export class Play {
       this.#request = requestAnimationFrame(() => this.#frame());
     } catch (error) {
       this.#setRunning(false);
-      fill(byId("curtain"), failure("The game crashed", error, reloadButton()));
+      fill(byId("overlay"), failure("The game crashed", error, reloadButton()));
     }
   }
 
@@ -203,7 +203,7 @@ export class Play {
     const toggle = () => (this.#running ? this.#pause() : this.#run());
     const form = byId("setup", HTMLFormElement);
     byId("toggle").addEventListener("click", toggle);
-    byId("full-screen").addEventListener("click", () => toggleFullScreen(byId("theatre")));
+    byId("full-screen").addEventListener("click", () => toggleFullScreen(byId("player")));
     byId("download").addEventListener("click", async () => this.#download(await this.replay()));
     byId("panel").addEventListener("focusin", () => this.#pause());
     addEventListener("focus", () => this.#save.changedElsewhere && this.#restore());

@@ -15,7 +15,7 @@ import {
 import { clock, statusBadge, titleOf } from "./format.js";
 import { Marks } from "./marks.js";
 import { Mixer } from "./mixer.js";
-import { Projector, usualSeat } from "./projector.js";
+import { Playback, usualSeat } from "./playback.js";
 import { Screen } from "./screen.js";
 import { Scrubber } from "./scrubber.js";
 import { Standings, showStats } from "./standings.js";
@@ -25,7 +25,7 @@ import { recall, remember } from "./storage.js";
 /** @import { Moment, SeatedPlayer, Site } from "./types.js" */
 
 export class Player {
-  #projector;
+  #playback;
   #playhead;
   #game;
   #scrubber;
@@ -46,34 +46,34 @@ export class Player {
    */
   static async open(build, site, showName) {
     const screen = await Screen.open(byId("picture", HTMLCanvasElement), build);
-    return new Player(new Projector(build, site, screen), showName);
+    return new Player(new Playback(build, site, screen), showName);
   }
 
   /**
-   * @param {Projector} projector
+   * @param {Playback} playback
    * @param {(name: string) => Node} [showName]
    */
-  constructor(projector, showName) {
-    const { build, playhead } = projector;
-    this.#projector = projector;
+  constructor(playback, showName) {
+    const { build, playhead } = playback;
+    this.#playback = playback;
     this.#playhead = playhead;
     this.#game = build.game;
-    this.#scrubber = new Scrubber(projector);
-    this.#marks = new Marks(projector, this.#scrubber);
+    this.#scrubber = new Scrubber(playback);
+    this.#marks = new Marks(playback, this.#scrubber);
     this.#standings = new Standings(build.game.controls, showName);
     this.#mixer = new Mixer(build, byId("sound"), false);
-    projector.onframe = (moment) => this.#show(moment);
-    projector.oncrash = (error) => fill(byId("curtain"), failure("The game crashed", error));
+    playback.onframe = (moment) => this.#show(moment);
+    playback.oncrash = (error) => fill(byId("overlay"), failure("The game crashed", error));
     this.#listen();
     this.#showInputs(recall("inputs") === "true");
   }
 
   /**
    * Says what the match is, so that it can be shown before all its bytes are here.
-   * @param {Projector["expected"]} match
+   * @param {Playback["expected"]} match
    */
   expect(match) {
-    this.#projector.expected = match;
+    this.#playback.expected = match;
   }
 
   /**
@@ -82,14 +82,14 @@ export class Player {
    * @param {{ tick?: number, complete?: boolean }} progress
    */
   feed(bytes, { tick = 0, complete = false } = {}) {
-    const growing = this.#projector.feed(bytes, tick, complete);
+    const growing = this.#playback.feed(bytes, tick, complete);
     if (this.#begun) return growing;
-    const { build, damage } = this.#projector;
+    const { build, damage } = this.#playback;
     const moment = build.match();
     if (moment) {
       this.#begin(moment);
     } else if (!growing) {
-      fill(byId("curtain"), failure("This replay cannot be played", damage || build.error()));
+      fill(byId("overlay"), failure("This replay cannot be played", damage || build.error()));
     }
     return growing;
   }
@@ -106,18 +106,18 @@ export class Player {
     } else if (playhead.growing() || !draws) {
       playhead.goToEnd();
     }
-    this.#projector.viewer.follow = seat > 0 ? seat - 1 : usualSeat(players);
+    this.#playback.viewer.follow = seat > 0 ? seat - 1 : usualSeat(players);
 
     showTitle(title, titleOf(modes, mode));
     const noPicture = `${title} is drawn by a program of its own. Download the replay to watch it.`;
-    fill(byId("curtain"), !draws && notice("No picture here", noPicture));
+    fill(byId("overlay"), !draws && notice("No picture here", noPicture));
     byId("transport").inert = false;
-    this.#projector.frame();
+    this.#playback.frame();
   }
 
   /** @param {Moment} moment */
   #show(moment) {
-    const { viewer, playhead } = this.#projector;
+    const { viewer, playhead } = this.#playback;
     const seeking = playhead.seeking();
     const { tick_rate: tickRate, columns } = this.#game;
     const tick = Math.ceil(playhead.position());
@@ -145,7 +145,7 @@ export class Player {
   /** @param {Moment} moment */
   #showCondition({ status, fault, length }) {
     const truncated = status === "live" && !this.#playhead.growing();
-    const { damage } = this.#projector;
+    const { damage } = this.#playback;
     let warning = damage && `This replay is ${damage}.`;
     if (fault) warning = `${sentence(`this playback ${fault}`)} It may not be what was played.`;
     else if (truncated) warning ||= `This replay is truncated at tick ${length}.`;
@@ -165,7 +165,7 @@ export class Player {
       byId("following").hidden = players.length < 2;
       byId("standings").classList.toggle("followable", players.length > 1);
     }
-    const { follow: seat } = this.#projector.viewer;
+    const { follow: seat } = this.#playback.viewer;
     const follow = String(this.#players.some((player) => player.seat === seat) ? seat : -1);
     if (this.#followList.value !== follow) this.#followList.value = follow;
   }
@@ -179,7 +179,7 @@ export class Player {
   /** @param {number} seat */
   #follow(seat) {
     if (seat < 0 || this.#players.some((player) => player.seat === seat)) {
-      this.#projector.viewer.follow = seat;
+      this.#playback.viewer.follow = seat;
     }
   }
 
@@ -196,7 +196,7 @@ export class Player {
   }
 
   async #linkToMoment() {
-    const { follow } = this.#projector.viewer;
+    const { follow } = this.#playback.viewer;
     const seat = follow >= 0 && this.#players.length > 1 ? `&seat=${follow + 1}` : "";
     const tick = Math.ceil(this.#playhead.position());
     const time = clock(tick, this.#game.tick_rate);
@@ -219,7 +219,7 @@ export class Player {
       ["go-live", ["end", "l"], () => this.#playhead.goToEnd()],
       ["show-inputs", ["i"], () => this.#toggleInputs()],
       ["link", ["c"], () => this.#linkToMoment()],
-      ["full-screen", ["f"], () => toggleFullScreen(byId("theatre"))],
+      ["full-screen", ["f"], () => toggleFullScreen(byId("player"))],
       ["help", ["?"], () => byId("shortcuts", HTMLDialogElement).showModal()],
       ["", ["m"], () => this.#mixer.toggle()],
       ["", ["home"], () => this.#playhead.seek(0)],
@@ -242,7 +242,7 @@ export class Player {
     const on = (target, type, action) =>
       target.addEventListener(type, (event) => {
         action(event);
-        this.#projector.wake();
+        this.#playback.wake();
       });
     for (const [id, , action] of commands) if (id) on(byId(id), "click", action);
     on(byId("picture"), "click", () => this.#playhead.toggle());
@@ -250,7 +250,7 @@ export class Player {
     on(this.#followList, "change", () => this.#follow(Number(this.#followList.value)));
     on(byId("standings"), "click", ({ target }) => {
       const seat = Number(target.closest(".followable li")?.dataset.seat);
-      this.#follow(seat === this.#projector.viewer.follow ? -1 : seat);
+      this.#follow(seat === this.#playback.viewer.follow ? -1 : seat);
     });
     // After a choice with the mouse, the keys go back to being shortcuts.
     for (const list of [speeds, this.#followList]) {

@@ -2,7 +2,7 @@
 import { byId, fill, make, setText } from "./dom.js";
 import { clock } from "./format.js";
 
-/** @import { Projector } from "./projector.js" */
+/** @import { Playback } from "./playback.js" */
 /** @import { Mark, SeatedPlayer } from "./types.js" */
 
 const LINES = 5;
@@ -29,11 +29,11 @@ export class Scrubber {
   /** @type {SeatedPlayer[]} */
   #players = [];
 
-  /** @param {Projector} projector */
-  constructor(projector) {
-    const { playhead, build } = projector;
+  /** @param {Playback} playback */
+  constructor(playback) {
+    const { playhead, build } = playback;
     const bar = this.#bar;
-    const seek = (/** @type {number} */ tick) => projector.seek(tick);
+    const seek = (/** @type {number} */ tick) => playback.seek(tick);
     this.#build = build;
     this.#tickRate = build.game.tick_rate;
     this.#slider.addEventListener("input", () => seek(this.#slider.valueAsNumber));
@@ -49,7 +49,7 @@ export class Scrubber {
     });
     bar.addEventListener("lostpointercapture", () => {
       playhead.setHeld(false);
-      projector.wake();
+      playback.wake();
     });
   }
 

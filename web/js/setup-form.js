@@ -12,7 +12,8 @@ const SHAPING_NOTHING =
   /(?<=[\p{ASCII}\p{Join_Control}])(?:\p{Join_Control}|\ufe0f)+|(?<=\ufe0f)\ufe0f+/gu;
 
 /**
- * Typed text as a name that a server accepts in an upload.
+ * Typed text as a name that a server accepts in an upload. Unlike rp_name_clean(), which judges it
+ * there, this never refuses: it drops and cuts until what is left will pass.
  * @param {string} text
  */
 function cleanName(text) {

@@ -15,7 +15,7 @@ foreach(module IN LISTS modules)
 endforeach()
 set(scripts "<script type=\"importmap\">{\"imports\": ${imports}}</script>")
 
-reprise_web_styles(rules base theatre panel play)
+reprise_web_styles(rules base player panel play)
 set(styles "<style>${rules}</style>")
 file(READ ${WEB}/pages/match.html match)
 file(READ ${WEB}/pages/play.html play)

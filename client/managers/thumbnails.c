@@ -1,4 +1,4 @@
-#include "managers/posters.h"
+#include "managers/thumbnails.h"
 
 #include "core/bot.h"
 #include "core/descriptor.h"
@@ -6,7 +6,7 @@
 
 enum { SECONDS_IN = 8, USUAL_SEATS = 3 };
 
-/// A slow game gets an earlier still, and the menu is not held up.
+/// A slow game gets a picture of an earlier tick, so that the menu is not held up.
 static const rp_time time_allowed = 25 * RP_MILLISECOND;
 
 static rp_frame *take_still(const rp_game *game) {
@@ -40,24 +40,24 @@ static rp_frame *take_still(const rp_game *game) {
     return frame;
 }
 
-void rp_posters_make(rp_posters *posters, const rp_library *library) {
-    if (posters->count) return;
-    for (int i = 0; i < library->count && posters->count < RP_MAX_POSTERS; i++) {
+void rp_thumbnails_make(rp_thumbnails *thumbnails, const rp_library *library) {
+    if (thumbnails->count) return;
+    for (int i = 0; i < library->count && thumbnails->count < RP_MAX_THUMBNAILS; i++) {
         const rp_game *game = library->modules[i].game;
         if (i && strcmp(game->name, library->modules[i - 1].game->name) == 0) continue;
-        posters->items[posters->count++] = (rp_poster){game, take_still(game)};
+        thumbnails->items[thumbnails->count++] = (rp_thumbnail){game, take_still(game)};
     }
 }
 
-void rp_posters_free(rp_posters *posters) {
-    while (posters->count) rp_frame_destroy(posters->items[--posters->count].frame);
+void rp_thumbnails_free(rp_thumbnails *thumbnails) {
+    while (thumbnails->count) rp_frame_destroy(thumbnails->items[--thumbnails->count].frame);
 }
 
-void rp_draw_poster(rp_canvas *canvas, rp_rect area, const rp_poster *poster) {
+void rp_draw_thumbnail(rp_canvas *canvas, rp_rect area, const rp_thumbnail *thumbnail) {
     rp_draw_box(canvas, rp_inset(area, -2, -2), RP_COLOR_RAISED)->radius = 3;
     rp_draw_box(canvas, area, RP_COLOR_BACKGROUND)->radius = 0;
-    if (!poster->frame) return;
+    if (!thumbnail->frame) return;
     rp_canvas small = *canvas;
     small.zoom = RP_CANVAS_HEIGHT / area.height;
-    rp_draw_frame(&small, area, poster->frame);
+    rp_draw_frame(&small, area, thumbnail->frame);
 }

@@ -1,5 +1,5 @@
-// The arguments of a screen: what the player has chosen so far. Each screen is created with the
-// plan, and adds to it for the next.
+// The arguments of a screen: what the player has chosen so far. Each screen is created with
+// these, and adds to them for the next.
 #pragma once
 
 #include "format/results.h"
@@ -7,7 +7,7 @@
 #include "managers/model.h"
 #include "managers/settings.h"
 
-typedef enum rp_trouble { RP_NO_CONNECTION, RP_REFUSAL, RP_NEW_KEY } rp_trouble;
+typedef enum rp_problem_kind { RP_NO_CONNECTION, RP_REFUSAL, RP_NEW_KEY } rp_problem_kind;
 
 typedef enum rp_purpose { RP_TO_WATCH, RP_TO_RACE, RP_TO_CONTINUE } rp_purpose;
 
@@ -18,7 +18,7 @@ typedef struct rp_browsing {
     bool picks_ghost; ///< For the match that is being set up.
 } rp_browsing;
 
-typedef struct rp_plan {
+typedef struct rp_screen_args {
     // The match to play.
     const rp_game *game;
     bool online;
@@ -41,27 +41,28 @@ typedef struct rp_plan {
     const char *came_from; ///< The state that loading and the viewer go back to.
     rp_browsing browsing;
     rp_error problem;
-    rp_trouble trouble;    ///< What kind of problem a server has given.
-    const char *failed_in; ///< The state to try again.
-} rp_plan;
+    rp_problem_kind problem_kind; ///< What kind of problem a server has given.
+    const char *failed_in;        ///< The state to try again.
+} rp_screen_args;
 
 /// Leaves it empty and usable.
-void rp_plan_clear(rp_plan *plan);
+void rp_screen_args_clear(rp_screen_args *args);
 
 /// Takes a mode with its presets, for one person.
-void rp_plan_choose_game(rp_plan *plan, const rp_game *game, int mode);
+void rp_screen_args_choose_game(rp_screen_args *args, const rp_game *game, int mode);
 
 /// Names the people as the settings do, and the rest as bots. Their options stay.
-void rp_plan_name_players(rp_plan *plan, const rp_settings *settings);
+void rp_screen_args_name_players(rp_screen_args *args, const rp_settings *settings);
 
 /// Makes the next match a new one, of the same rules and players.
-void rp_plan_start_afresh(rp_plan *plan);
+void rp_screen_args_start_afresh(rp_screen_args *args);
 
 /// Makes `replay` the ghost, and takes over its mode, options and seed.
-void rp_plan_race(rp_plan *plan, const rp_game *game, const rp_header *header);
+void rp_screen_args_race(rp_screen_args *args, const rp_game *game, const rp_header *header);
 
 /// Takes the rules and the players of `replay`, to go on with it.
-void rp_plan_continue(rp_plan *plan, const rp_game *game, const rp_header *header);
+void rp_screen_args_continue(rp_screen_args *args, const rp_game *game, const rp_header *header);
 
 /// Fills in a keymap for each person, and returns how many there are.
-int rp_plan_keymaps(const rp_plan *plan, const rp_settings *settings, rp_keymap *keymaps);
+int rp_screen_args_keymaps(const rp_screen_args *args, const rp_settings *settings,
+                           rp_keymap *keymaps);

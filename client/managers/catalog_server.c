@@ -13,14 +13,14 @@ enum { PAGE_SIZE = 120, MAX_ANSWER_SIZE = 16 << 20 };
 static const char *const sort_names[RP_SORT_KEY_COUNT] = {
     [RP_SORT_DATE] = "started_at", [RP_SORT_SCORE] = "score", [RP_SORT_LENGTH] = "ticks"};
 
-typedef struct archive {
-    rp_crew *crew;
+typedef struct server_catalog {
+    rp_bus *bus;
     rp_text server;
     rp_replay_query query;
     rp_download *download;
     rp_buffer entries;
     rp_text cursor; ///< Where the next page begins, escaped; empty if there is none.
-} archive;
+} server_catalog;
 
 bool rp_server_sorts_by(rp_sort_key key) {
     return sort_names[key];
@@ -33,7 +33,7 @@ rp_path rp_server_url(const char *server, const char *path) {
                       : rp_path_of("http://%s%s", server, path);
 }
 
-static void request_page(archive *self) {
+static void request_page(server_catalog *self) {
     const rp_replay_query *query = &self->query;
     rp_buffer path = {0};
     rp_buffer_print(&path, "/api/matches?limit=%d&sort=%s&order=%s", PAGE_SIZE,
@@ -46,7 +46,7 @@ static void request_page(archive *self) {
 }
 
 static void handle(void *component, const rp_event *event) {
-    archive *self = component;
+    server_catalog *self = component;
     const rp_replay_query *query = event->data;
     bool wants_more = self->query.on_server && query->number == self->query.number;
     if (!wants_more) {
@@ -72,7 +72,7 @@ static uint64_t parse_date(const char *text) {
     return (uint64_t)timegm(&date);
 }
 
-static bool add_entry(archive *self, json_t *match) {
+static bool add_entry(server_catalog *self, json_t *match) {
     const char *id, *game, *mode, *status, *started_at;
     int version, ticks, tick_rate = 60;
     json_t *players, *player;
@@ -82,12 +82,12 @@ static bool add_entry(archive *self, json_t *match) {
         !rp_is_match_id(id)) {
         return false;
     }
-    rp_entry entry = {.state = RP_ENTRY_KNOWN,
-                      .started_at = parse_date(started_at),
-                      .version = version,
-                      .ticks = ticks,
-                      .tick_rate = tick_rate,
-                      .score = (int32_t)json_integer_value(json_object_get(match, "score"))};
+    rp_replay_entry entry = {.state = RP_ENTRY_KNOWN,
+                             .started_at = parse_date(started_at),
+                             .version = version,
+                             .ticks = ticks,
+                             .tick_rate = tick_rate,
+                             .score = (int32_t)json_integer_value(json_object_get(match, "score"))};
     rp_copy_text(entry.name, sizeof entry.name, id);
     rp_copy_text(entry.game, sizeof entry.game, game);
     rp_copy_text(entry.mode, sizeof entry.mode, mode);
@@ -98,13 +98,13 @@ static bool add_entry(archive *self, json_t *match) {
     size_t index;
     json_array_foreach(players, index, player) {
         const char *name = json_string_value(json_object_get(player, "name"));
-        if (name) rp_entry_add_player(&entry, name);
+        if (name) rp_replay_entry_add_player(&entry, name);
     }
     rp_buffer_append(&self->entries, &entry, sizeof entry);
     return true;
 }
 
-static bool take_page(archive *self, rp_error *error) {
+static bool take_page(server_catalog *self, rp_error *error) {
     rp_bytes body;
     self->cursor.text[0] = '\0';
     if (!rp_download_result(self->download, &body, error)) return false;
@@ -123,7 +123,7 @@ static bool take_page(archive *self, rp_error *error) {
 }
 
 static rp_time work(void *component, rp_time now) {
-    archive *self = component;
+    server_catalog *self = component;
     if (!self->download) return RP_NEVER;
     if (!rp_download_continue(self->download)) return now;
     rp_error error;
@@ -131,24 +131,25 @@ static rp_time work(void *component, rp_time now) {
     rp_download_free(self->download);
     self->download = NULL;
 
-    rp_replay_list *listing = rp_listing_create(&self->query, RP_LENGTH(rp_entry, &self->entries));
+    rp_replay_list *listing =
+        rp_replay_list_create(&self->query, RP_LENGTH(rp_replay_entry, &self->entries));
     if (listing->count) memcpy(listing->entries, self->entries.data, self->entries.size);
     listing->has_more = self->cursor.text[0];
     if (!taken) listing->problem = error;
-    if (!taken && listing->count) rp_emit_fault(self->crew, "%s", error.message);
-    rp_emit_listing(self->crew, listing);
+    if (!taken && listing->count) rp_emit_fault(self->bus, "%s", error.message);
+    rp_emit_replay_list(self->bus, listing);
     return RP_NEVER;
 }
 
 static void finish(void *component) {
-    archive *self = component;
+    server_catalog *self = component;
     rp_download_free(self->download);
     rp_buffer_free(&self->entries);
     free(self);
 }
 
-void rp_add_archive(rp_manager *catalog, const char *server) {
-    archive *self = RP_NEW(archive);
-    *self = (archive){rp_manager_crew(catalog), rp_text_of("%s", server)};
+void rp_add_server_catalog(rp_manager *catalog, const char *server) {
+    server_catalog *self = RP_NEW(server_catalog);
+    *self = (server_catalog){rp_manager_bus(catalog), rp_text_of("%s", server)};
     rp_manager_add(catalog, (rp_component){self, RP_ON(QUERY), handle, work, .finish = finish});
 }

@@ -116,13 +116,13 @@ static void a_faulty_table_is_refused_by_name(void **state) {
 
 static void a_callback_chooses_among_its_targets(void **state) {
     (void)state;
-    rp_desk *desk = RP_NEW(rp_desk);
+    rp_app_context *context = RP_NEW(rp_app_context);
     const rp_state *games = rp_find_state(rp_states, "games");
     const rp_transition *back = rp_find_transition(games, "back");
-    assert_string_equal(rp_machine_follow(rp_states, games, back, desk)->name, "main_menu");
-    desk->plan.online = true;
-    assert_string_equal(rp_machine_follow(rp_states, games, back, desk)->name, "lobby");
-    free(desk);
+    assert_string_equal(rp_machine_follow(rp_states, games, back, context)->name, "main_menu");
+    context->args.online = true;
+    assert_string_equal(rp_machine_follow(rp_states, games, back, context)->name, "lobby");
+    free(context);
 }
 
 static void *request(void *name) {
@@ -147,25 +147,25 @@ static void any_thread_can_request_a_transition(void **state) {
 
 static void a_screen_is_redrawn_only_after_a_change_and_gives_one_result(void **state) {
     fixture *f = *state;
-    rp_desk *desk = RP_NEW(rp_desk);
-    desk->display = f->display;
-    rp_running_screen *screen = rp_screen_create(&rp_main_menu_screen, desk);
+    rp_app_context *context = RP_NEW(rp_app_context);
+    context->display = f->display;
+    rp_running_screen *screen = rp_screen_create(&rp_main_menu_screen, context);
     rp_screen_activate(screen);
     rp_screen_render(screen, rp_now());
 
-    fixture_press(desk, SDLK_UP); // The selection is at the top already.
-    fixture_press(desk, SDLK_x);
-    assert_true(rp_display_due(&desk->display) == RP_NEVER);
-    fixture_press(desk, SDLK_DOWN);
-    assert_true(rp_display_due(&desk->display) != RP_NEVER);
+    fixture_press(context, SDLK_UP); // The selection is at the top already.
+    fixture_press(context, SDLK_x);
+    assert_true(rp_display_due(&context->display) == RP_NEVER);
+    fixture_press(context, SDLK_DOWN);
+    assert_true(rp_display_due(&context->display) != RP_NEVER);
 
-    fixture_press(desk, SDLK_RETURN);
-    fixture_press(desk, SDLK_RETURN);
+    fixture_press(context, SDLK_RETURN);
+    fixture_press(context, SDLK_RETURN);
     assert_string_equal(requested_transition(), "online");
     assert_string_equal(requested_transition(), "");
     rp_screen_deactivate(screen);
-    f->display = desk->display;
-    free(desk);
+    f->display = context->display;
+    free(context);
 }
 
 int main(void) {

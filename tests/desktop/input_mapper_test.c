@@ -1,6 +1,6 @@
 #include "core/descriptor.h"
 #include "fixture.h"
-#include "managers/keys.h"
+#include "managers/input_mapper.h"
 
 #define CONTROL(game, name) RP_FIND_NAME(test_game(game)->controls, name)
 
@@ -8,7 +8,7 @@ static void seat(fixture *f, const char *game, int people) {
     rp_keymap keymaps[RP_MAX_PEOPLE];
     for (int i = 0; i < people; i++)
         keymaps[i] = rp_keymap_preset(test_game(game), rp_keymap_number(i, people));
-    rp_add_keys(f->crew, test_game(game), keymaps, people, f->display.picture);
+    rp_add_input_mapper(f->bus, test_game(game), keymaps, people, f->display.picture);
     fixture_start(f);
 }
 
@@ -55,7 +55,7 @@ static void a_menu_lets_go_of_the_controls_and_keeps_its_keys(void **state) {
     fixture *f = *state;
     seat(f, "heights", 1);
     set_key(f, SDL_SCANCODE_LEFT, true);
-    RP_EMIT(f->crew, PAUSE, &(bool){true});
+    RP_EMIT(f->bus, PAUSE, &(bool){true});
     set_key(f, SDL_SCANCODE_UP, true);
     assert_int_equal(f->controls[0][CONTROL("heights", "left")], 0);
     assert_int_equal(f->counts[RP_EVENT_CONTROL], 2);
@@ -107,10 +107,10 @@ static void a_stick_reaches_an_axis_ends_and_rests_when_unplugged(void **state) 
 }
 
 /// What a menu makes of all that SDL has queued.
-static int menu_intent(fixture *f) {
-    int kind = RP_INTENT_NONE;
+static int menu_action(fixture *f) {
+    int kind = RP_UI_NONE;
     for (SDL_Event event; SDL_PollEvent(&event);) {
-        int read = rp_read_intent(&f->display.reader, &event, NULL).kind;
+        int read = rp_read_action(&f->display.reader, &event, NULL).kind;
         if (read) kind = read;
     }
     return kind;
@@ -121,13 +121,13 @@ static void a_pad_works_the_menus_one_step_to_a_push(void **state) {
     fixture_start(f);
     SDL_Joystick *pad = plug_in_pad(f);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, 25000);
-    assert_int_equal(menu_intent(f), RP_INTENT_DOWN);
+    assert_int_equal(menu_action(f), RP_UI_DOWN);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, 32000);
-    assert_int_equal(menu_intent(f), RP_INTENT_NONE);
+    assert_int_equal(menu_action(f), RP_UI_NONE);
     SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_A, true);
-    assert_int_equal(menu_intent(f), RP_INTENT_ACCEPT);
+    assert_int_equal(menu_action(f), RP_UI_ACCEPT);
     SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_B, true);
-    assert_int_equal(menu_intent(f), RP_INTENT_BACK);
+    assert_int_equal(menu_action(f), RP_UI_BACK);
 }
 
 static void every_source_with_a_name_is_found_by_it(void **state) {

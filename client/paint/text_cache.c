@@ -1,4 +1,4 @@
-#include "paint/lettering.h"
+#include "paint/text_cache.h"
 
 #include "core/hash.h"
 
@@ -20,8 +20,8 @@ typedef struct line {
     float em; ///< The font's size in the texture.
 } line;
 
-bool rp_lettering_load(rp_lettering *lettering, const rp_asset *font, rp_error *error) {
-    return rp_fonts_open(&lettering->fonts, font, MEASURING_SIZE) ||
+bool rp_text_cache_load(rp_text_cache *text_cache, const rp_asset *font, rp_error *error) {
+    return rp_fonts_open(&text_cache->fonts, font, MEASURING_SIZE) ||
            rp_fail(error, "cannot load the font %s: %s", font ? font->name : "that is built in",
                    SDL_GetError());
 }
@@ -67,30 +67,30 @@ static void set_line(rp_fonts *fonts, const rp_target *target, const char *text,
     fresh->em = (float)size / SIZE_STEPS;
 }
 
-static line line_of(rp_lettering *lettering, const rp_target *target, const rp_text_primitive *text,
-                    int size) {
+static line line_of(rp_text_cache *text_cache, const rp_target *target,
+                    const rp_text_primitive *text, int size) {
     line wanted = {rp_hash(text->text, text->length), text->font, size};
-    for (int i = 0; i < RP_LENGTH(line, &lettering->lines); i++) {
-        line *known = &RP_ITEMS(line, &lettering->lines)[i];
+    for (int i = 0; i < RP_LENGTH(line, &text_cache->lines); i++) {
+        line *known = &RP_ITEMS(line, &text_cache->lines)[i];
         if (known->text_hash == wanted.text_hash && known->font == wanted.font &&
             known->size == size) {
             known->idle_pictures = 0;
             return *known;
         }
     }
-    set_line(&lettering->fonts, target, text->text, &wanted);
-    rp_buffer_append(&lettering->lines, &wanted, sizeof wanted);
+    set_line(&text_cache->fonts, target, text->text, &wanted);
+    rp_buffer_append(&text_cache->lines, &wanted, sizeof wanted);
     return wanted;
 }
 
-void rp_lettering_paint(rp_lettering *lettering, const rp_target *target,
-                        const rp_text_primitive *text) {
+void rp_text_cache_paint(rp_text_cache *text_cache, const rp_target *target,
+                         const rp_text_primitive *text) {
     rp_quad em = rp_scale_quad(text->em, target->pixel_ratio);
     rp_vec2 across = {em.across.x - em.origin.x, em.across.y - em.origin.y};
     rp_vec2 down = {em.down.x - em.origin.x, em.down.y - em.origin.y};
     int size = rp_nearest_pixel(hypotf(down.x, down.y) * SIZE_STEPS);
     if (size < SIZE_STEPS) return;
-    line set = line_of(lettering, target, text, size);
+    line set = line_of(text_cache, target, text, size);
     if (!set.texture.width) return;
 
     float width = (float)set.texture.width, height = (float)set.texture.height;
@@ -108,30 +108,30 @@ void rp_lettering_paint(rp_lettering *lettering, const rp_target *target,
     rp_texture_map(&set.texture, target, (rp_rect){0, 0, width, height}, to, text->head.color);
 }
 
-float rp_lettering_width(rp_lettering *lettering, const char *text, float font_size) {
-    int width = measure(&lettering->fonts, NULL, MEASURING_SIZE, text).width;
+float rp_text_cache_width(rp_text_cache *text_cache, const char *text, float font_size) {
+    int width = measure(&text_cache->fonts, NULL, MEASURING_SIZE, text).width;
     return (float)width * font_size * SIZE_STEPS / MEASURING_SIZE;
 }
 
-static void drop_idle_lines(rp_lettering *lettering, int max_idle_pictures) {
-    line *lines = RP_ITEMS(line, &lettering->lines);
+static void drop_idle_lines(rp_text_cache *text_cache, int max_idle_pictures) {
+    line *lines = RP_ITEMS(line, &text_cache->lines);
     size_t kept = 0;
-    for (int i = 0; i < RP_LENGTH(line, &lettering->lines); i++) {
+    for (int i = 0; i < RP_LENGTH(line, &text_cache->lines); i++) {
         if (lines[i].idle_pictures++ < max_idle_pictures) {
             lines[kept++] = lines[i];
         } else {
             rp_texture_free(&lines[i].texture);
         }
     }
-    lettering->lines.size = kept * sizeof *lines;
+    text_cache->lines.size = kept * sizeof *lines;
 }
 
-void rp_lettering_age(rp_lettering *lettering) {
-    drop_idle_lines(lettering, MAX_IDLE_PICTURES);
+void rp_text_cache_age(rp_text_cache *text_cache) {
+    drop_idle_lines(text_cache, MAX_IDLE_PICTURES);
 }
 
-void rp_lettering_free(rp_lettering *lettering) {
-    drop_idle_lines(lettering, 0);
-    rp_fonts_free(&lettering->fonts);
-    rp_buffer_free(&lettering->lines);
+void rp_text_cache_free(rp_text_cache *text_cache) {
+    drop_idle_lines(text_cache, 0);
+    rp_fonts_free(&text_cache->fonts);
+    rp_buffer_free(&text_cache->lines);
 }

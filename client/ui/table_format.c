@@ -1,4 +1,4 @@
-#include "ui/look.h"
+#include "ui/table_format.h"
 
 #include <math.h>
 
@@ -19,69 +19,69 @@ bool rp_in_odd_row(const rp_table *table, rp_cell cell) {
     return cell.y % 2;
 }
 
-void rp_apply_style(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+void rp_apply_style(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
     (void)view;
-    if (look->style.color) cell->style.color = look->style.color;
-    if (look->style.fill) cell->style.fill = look->style.fill;
-    if (look->style.font_size > 0) cell->style.font_size = look->style.font_size;
+    if (format->style.color) cell->style.color = format->style.color;
+    if (format->style.fill) cell->style.fill = format->style.fill;
+    if (format->style.font_size > 0) cell->style.font_size = format->style.font_size;
 }
 
-void rp_size_to_content(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
-    (void)look;
+void rp_size_to_content(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
+    (void)format;
     cell->box.width = rp_text_width(view->canvas, cell->text.text, cell->style.font_size);
     cell->box.height = cell->style.font_size;
 }
 
-void rp_set_width(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+void rp_set_width(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
     (void)view;
-    cell->box.width = look->amount.x;
+    cell->box.width = format->amount.x;
 }
 
-void rp_pad(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+void rp_pad(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
     (void)view;
-    cell->padding += look->amount.x;
-    cell->box.width += 2 * look->amount.x;
-    cell->box.height += 2 * look->amount.y;
+    cell->padding += format->amount.x;
+    cell->box.width += 2 * format->amount.x;
+    cell->box.height += 2 * format->amount.y;
 }
 
-void rp_align_columns(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
-    (void)look;
+void rp_align_columns(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
+    (void)format;
     for (int i = cell->cell.x; i < view->count; i += view->table->columns) {
         cell->box.width = fmaxf(cell->box.width, view->cells[i].box.width);
     }
 }
 
-void rp_stretch(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
-    (void)look;
+void rp_stretch(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
+    (void)format;
     const rp_cell_view *row = cell - cell->cell.x;
     float spare = view->area.width;
     for (int column = 0; column < view->table->columns; column++) spare -= row[column].box.width;
     cell->box.width = fmaxf(0, cell->box.width + spare);
 }
 
-void rp_place_in_list(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+void rp_place_in_list(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
     cell->box.x = view->area.x;
-    cell->box.y =
-        cell == view->cells ? view->area.y : cell[-1].box.y + cell[-1].box.height + look->amount.y;
+    cell->box.y = cell == view->cells ? view->area.y
+                                      : cell[-1].box.y + cell[-1].box.height + format->amount.y;
 }
 
-void rp_place_in_grid(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+void rp_place_in_grid(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
     if (cell->cell.x == 0) {
-        rp_place_in_list(look, view, cell);
+        rp_place_in_list(format, view, cell);
     } else {
-        cell->box.x = cell[-1].box.x + cell[-1].box.width + look->amount.x;
+        cell->box.x = cell[-1].box.x + cell[-1].box.width + format->amount.x;
         cell->box.y = cell[-1].box.y;
     }
 }
 
-void rp_indent(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+void rp_indent(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
     (void)view;
-    cell->indent += look->amount.x;
+    cell->indent += format->amount.x;
 }
 
-void rp_align_text(const rp_look *look, rp_table_view *view, rp_cell_view *cell) {
+void rp_align_text(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
     (void)view;
-    cell->align = look->align;
+    cell->align = format->align;
 }
 
 static bool selects(rp_selector selector, const rp_table *table, rp_cell cell) {
@@ -90,10 +90,10 @@ static bool selects(rp_selector selector, const rp_table *table, rp_cell cell) {
            (!selector.test || selector.test(table, cell));
 }
 
-static void apply(const rp_look *look, rp_table_view *view);
+static void apply(const rp_table_format *format, rp_table_view *view);
 
 /// Applies `parts` to the cells for which the selector gives `wanted`.
-static void apply_parts(const rp_look *const *parts, rp_selector where, bool wanted,
+static void apply_parts(const rp_table_format *const *parts, rp_selector where, bool wanted,
                         rp_table_view *view) {
     bool was_excluded[RP_MAX_VIEW_CELLS] = {0};
     for (int i = 0; i < view->count; i++) {
@@ -105,13 +105,13 @@ static void apply_parts(const rp_look *const *parts, rp_selector where, bool wan
     for (int i = 0; i < view->count; i++) view->cells[i].excluded = was_excluded[i];
 }
 
-static void apply(const rp_look *look, rp_table_view *view) {
-    if (look->parts) apply_parts(look->parts, look->where, true, view);
-    if (look->otherwise) apply_parts(look->otherwise, look->where, false, view);
-    for (int i = 0; look->apply && i < view->count; i++) {
+static void apply(const rp_table_format *format, rp_table_view *view) {
+    if (format->parts) apply_parts(format->parts, format->where, true, view);
+    if (format->otherwise) apply_parts(format->otherwise, format->where, false, view);
+    for (int i = 0; format->apply && i < view->count; i++) {
         rp_cell_view *cell = &view->cells[i];
-        if (!cell->excluded && selects(look->where, view->table, cell->cell)) {
-            look->apply(look, view, cell);
+        if (!cell->excluded && selects(format->where, view->table, cell->cell)) {
+            format->apply(format, view, cell);
         }
     }
 }
@@ -127,7 +127,7 @@ static void add_row(rp_table_view *view, int row) {
 }
 
 void rp_table_view_of(rp_table_view *view, const rp_canvas *canvas, const rp_table *table,
-                      const rp_look *look, rp_rect area) {
+                      const rp_table_format *format, rp_rect area) {
     view->table = table;
     view->canvas = canvas;
     view->area = area;
@@ -135,7 +135,7 @@ void rp_table_view_of(rp_table_view *view, const rp_canvas *canvas, const rp_tab
     rp_table_page page = rp_table_page_of(table);
     if (table->has_header) add_row(view, 0);
     for (int i = 0; i < page.row_count; i++) add_row(view, page.first_row + i);
-    apply(look, view);
+    apply(format, view);
 }
 
 static void draw_fills(rp_canvas *canvas, const rp_table_view *view) {
@@ -161,19 +161,20 @@ float rp_draw_table_view(rp_canvas *canvas, const rp_table_view *view) {
                       (rp_pen){cell->style.font_size, cell->style.color, cell->align},
                       cell->text.text);
         rp_canvas_add_hotspot(canvas,
-                              (rp_hotspot){cell->box, RP_INTENT_ACCEPT, view->table, cell->cell});
+                              (rp_hotspot){cell->box, RP_UI_ACCEPT, view->table, cell->cell});
         bottom = cell->box.y + cell->box.height;
     }
     return bottom - view->area.y;
 }
 
-float rp_draw_table(rp_canvas *canvas, const rp_table *table, const rp_look *look, rp_rect area) {
+float rp_draw_table(rp_canvas *canvas, const rp_table *table, const rp_table_format *format,
+                    rp_rect area) {
     rp_table_view view;
-    rp_table_view_of(&view, canvas, table, look, area);
+    rp_table_view_of(&view, canvas, table, format, area);
     return rp_draw_table_view(canvas, &view);
 }
 
-const rp_look *const rp_list_style =
+const rp_table_format *const rp_list_format =
     RP_MERGE(RP_STYLE(RP_ODD_ROWS, .fill = RP_COLOR_PANEL),
              RP_STYLE(RP_SELECTED_ROW, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
              RP_STYLE(RP_HEADER, .color = RP_COLOR_MUTED, .font_size = RP_FONT_SMALL),

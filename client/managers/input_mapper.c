@@ -1,4 +1,4 @@
-#include "managers/keys.h"
+#include "managers/input_mapper.h"
 
 #include "managers/model.h"
 
@@ -8,7 +8,7 @@ static const float dead_zone = 0.15F, press_level = 0.4F;
 
 /// One person's devices.
 typedef struct hands {
-    rp_crew *crew;
+    rp_bus *bus;
     const rp_game *game;
     const rp_picture *picture;
     rp_keymap keymap;
@@ -21,7 +21,7 @@ typedef struct hands {
 static void set_control(hands *self, int control, int32_t value) {
     if (self->values[control] == value) return;
     self->values[control] = value;
-    RP_EMIT(self->crew, CONTROL, (&(rp_control_event){self->person, control, value}));
+    RP_EMIT(self->bus, CONTROL, (&(rp_control_event){self->person, control, value}));
 }
 
 static float level_of(const hands *self, int control, rp_slot slot) {
@@ -136,13 +136,13 @@ static void finish(void *component) {
     free(component);
 }
 
-void rp_add_keys(rp_crew *crew, const rp_game *game, const rp_keymap *keymaps, int people,
-                 const rp_picture *picture) {
+void rp_add_input_mapper(rp_bus *bus, const rp_game *game, const rp_keymap *keymaps, int people,
+                         const rp_picture *picture) {
     SDL_StopTextInput(); // An input method would swallow the keys.
-    rp_manager *manager = rp_crew_add(crew, RP_MAIN_THREAD);
+    rp_manager *manager = rp_bus_add_manager(bus, RP_MAIN_THREAD);
     for (int person = 0; person < people; person++) {
         hands *self = RP_NEW(hands);
-        *self = (hands){crew, game, picture, keymaps[person], person, people};
+        *self = (hands){bus, game, picture, keymaps[person], person, people};
         rp_manager_add(manager,
                        (rp_component){self, RP_ON(RAW) | RP_ON(PAUSE), handle, .finish = finish});
     }

@@ -1,18 +1,18 @@
-#include "paint/filler.h"
+#include "paint/rasterizer.h"
 
 enum { WORD_BITS = 64 };
 
 /// The pixels that a polygon may touch. Coordinates below are relative to its top left.
 typedef struct raster {
-    rp_filler *filler;
+    rp_rasterizer *rasterizer;
     SDL_Rect area;
     size_t stride; ///< Whole words, with room for the steps just past the right edge.
 } raster;
 
 static void add_step(const raster *window, int row, int column, float step) {
     size_t pixel = row * window->stride + column;
-    window->filler->steps[pixel] += step;
-    window->filler->stepped[pixel / WORD_BITS] |= UINT64_C(1) << pixel % WORD_BITS;
+    window->rasterizer->steps[pixel] += step;
+    window->rasterizer->stepped[pixel / WORD_BITS] |= UINT64_C(1) << pixel % WORD_BITS;
 }
 
 /// An edge that falls by `height` within one pixel covers what is right of its middle there, and
@@ -77,7 +77,7 @@ static void add_contour(const raster *window, const rp_vec2 *points, uint32_t co
 static void add_run(const raster *window, int level, int row, int start, int end) {
     end = SDL_min(end, window->area.w);
     if (!level || start >= end) return;
-    rp_buffer *runs = &window->filler->runs[level - 1];
+    rp_buffer *runs = &window->rasterizer->runs[level - 1];
     SDL_Rect run = {window->area.x + start, window->area.y + row, end - start, 1};
     // Straight sides repeat a run from row to row, so it joins one of the last two if it can.
     int count = RP_LENGTH(SDL_Rect, runs);
@@ -93,8 +93,8 @@ static void add_run(const raster *window, int level, int row, int start, int end
 
 /// Sums a row's steps into runs, and leaves the row zeroed.
 static void take_row(const raster *window, int row) {
-    float *steps = window->filler->steps + row * window->stride;
-    uint64_t *stepped = window->filler->stepped + row * window->stride / WORD_BITS;
+    float *steps = window->rasterizer->steps + row * window->stride;
+    uint64_t *stepped = window->rasterizer->stepped + row * window->stride / WORD_BITS;
     float cover = 0;
     int level = 0, start = 0;
     for (size_t word = 0; word < window->stride / WORD_BITS; word++) {
@@ -113,24 +113,24 @@ static void take_row(const raster *window, int row) {
     add_run(window, level, row, start, window->area.w);
 }
 
-static void reserve(rp_filler *filler, size_t pixels) {
-    if (pixels <= filler->capacity) return;
-    free(filler->steps);
-    free(filler->stepped);
-    filler->steps = rp_allocate(pixels, sizeof *filler->steps);
-    filler->stepped = rp_allocate(pixels / WORD_BITS, sizeof *filler->stepped);
-    filler->capacity = pixels;
+static void reserve(rp_rasterizer *rasterizer, size_t pixels) {
+    if (pixels <= rasterizer->capacity) return;
+    free(rasterizer->steps);
+    free(rasterizer->stepped);
+    rasterizer->steps = rp_allocate(pixels, sizeof *rasterizer->steps);
+    rasterizer->stepped = rp_allocate(pixels / WORD_BITS, sizeof *rasterizer->stepped);
+    rasterizer->capacity = pixels;
 }
 
-void rp_filler_fill(rp_filler *filler, const rp_target *target,
-                    const rp_polygon_primitive *polygon) {
+void rp_rasterizer_fill(rp_rasterizer *rasterizer, const rp_target *target,
+                        const rp_polygon_primitive *polygon) {
     SDL_Rect near = rp_snap_box(rp_points_bounds(polygon->points, (int)polygon->point_count),
                                 target->pixel_ratio);
     near = (SDL_Rect){near.x - 1, near.y - 1, near.w + 2, near.h + 2};
-    raster window = {filler};
+    raster window = {rasterizer};
     if (!SDL_IntersectRect(&near, &target->clip, &window.area)) return;
     window.stride = ((size_t)window.area.w / WORD_BITS + 1) * WORD_BITS;
-    reserve(filler, window.stride * window.area.h);
+    reserve(rasterizer, window.stride * window.area.h);
 
     uint32_t second = polygon->second_contour;
     add_contour(&window, polygon->points, second, target->pixel_ratio);
@@ -139,7 +139,7 @@ void rp_filler_fill(rp_filler *filler, const rp_target *target,
     for (int row = 0; row < window.area.h; row++) take_row(&window, row);
 
     for (int level = 1; level <= RP_COVER_LEVELS; level++) {
-        rp_buffer *runs = &filler->runs[level - 1];
+        rp_buffer *runs = &rasterizer->runs[level - 1];
         if (!runs->size) continue;
         rp_target_fill(target, RP_ITEMS(SDL_Rect, runs), RP_LENGTH(SDL_Rect, runs),
                        rp_fade(polygon->head.color, (float)level / RP_COVER_LEVELS));
@@ -147,9 +147,9 @@ void rp_filler_fill(rp_filler *filler, const rp_target *target,
     }
 }
 
-void rp_filler_free(rp_filler *filler) {
-    free(filler->steps);
-    free(filler->stepped);
-    for (int level = 0; level < RP_COVER_LEVELS; level++) rp_buffer_free(&filler->runs[level]);
-    *filler = (rp_filler){0};
+void rp_rasterizer_free(rp_rasterizer *rasterizer) {
+    free(rasterizer->steps);
+    free(rasterizer->stepped);
+    for (int level = 0; level < RP_COVER_LEVELS; level++) rp_buffer_free(&rasterizer->runs[level]);
+    *rasterizer = (rp_rasterizer){0};
 }

@@ -15,7 +15,7 @@ enum { BYTES_AT_ONCE = 1 << 18, TICKS_AT_ONCE = 256 };
 /// longest match never holds up the replay menu. Zeroed, it is idle.
 typedef struct entry_reader {
     const rp_library *library;
-    rp_entry entry;
+    rp_replay_entry entry;
     rp_buffer file;
     size_t outlined; ///< How much of the file.
     rp_outline outline;
@@ -29,7 +29,7 @@ static rp_bytes more_bytes(entry_reader *reader) {
 
 /// `known` has what the file system says of the file.
 static void entry_reader_begin(entry_reader *reader, const rp_library *library, const char *path,
-                               const rp_entry *known) {
+                               const rp_replay_entry *known) {
     rp_error unused;
     reader->library = library;
     reader->entry = *known;
@@ -39,7 +39,7 @@ static void entry_reader_begin(entry_reader *reader, const rp_library *library, 
 }
 
 static void describe(entry_reader *reader, rp_entry_state state, const rp_player *players) {
-    rp_entry *entry = &reader->entry;
+    rp_replay_entry *entry = &reader->entry;
     const rp_header *header = &reader->outline.header;
     memcpy(entry->game, header->rules.game, sizeof entry->game);
     memcpy(entry->mode, header->rules.mode, sizeof entry->mode);
@@ -53,7 +53,7 @@ static void describe(entry_reader *reader, rp_entry_state state, const rp_player
     for (const rp_player *each = players; each < players + header->layout.seat_count; each++) {
         if (!each->name[0]) continue;
         if (rp_name_is_clean(each->name)) {
-            rp_entry_add_player(entry, each->name);
+            rp_replay_entry_add_player(entry, each->name);
         } else {
             entry->state = RP_ENTRY_DAMAGED;
         }
@@ -111,10 +111,10 @@ static void entry_reader_free(entry_reader *reader) {
 enum { INDEX_VERSION = 1, MAX_INDEX_SIZE = 1 << 28 };
 
 static const char index_name[] = "replays.index";
-static const rp_time checking_slice = 5 * RP_MILLISECOND, telling_time = 400 * RP_MILLISECOND;
+static const rp_time checking_slice = 5 * RP_MILLISECOND, emit_interval = 400 * RP_MILLISECOND;
 
-typedef struct shelf {
-    rp_crew *crew;
+typedef struct local_catalog {
+    rp_bus *bus;
     const rp_library *library;
     rp_replay_query query;
     bool asked, scanned;
@@ -124,17 +124,17 @@ typedef struct shelf {
     rp_buffer unchecked; ///< Of pointers to entries, the next one last.
     entry_reader reader; ///< At work on that next one, or idle.
     bool index_is_stale;
-    rp_time tell_at;
-} shelf;
+    rp_time emit_at;
+} local_catalog;
 
 #define COMPARE(first, second) (((first) > (second)) - ((first) < (second)))
 
-static int by_date(const rp_entry *a, const rp_entry *b) {
+static int by_date(const rp_replay_entry *a, const rp_replay_entry *b) {
     return a->started_at != b->started_at ? COMPARE(a->started_at, b->started_at)
                                           : strcmp(a->name, b->name);
 }
 
-static int by_key(rp_sort_key key, const rp_entry *a, const rp_entry *b) {
+static int by_key(rp_sort_key key, const rp_replay_entry *a, const rp_replay_entry *b) {
     switch (key) {
     case RP_SORT_GAME:
         return strcmp(a->game, b->game) != 0 ? strcmp(a->game, b->game) : strcmp(a->mode, b->mode);
@@ -151,7 +151,7 @@ static int by_key(rp_sort_key key, const rp_entry *a, const rp_entry *b) {
 
 /// qsort() passes no context, so each element carries the key.
 typedef struct ranked {
-    rp_entry *entry;
+    rp_replay_entry *entry;
     rp_sort_key key;
 } ranked;
 
@@ -161,7 +161,7 @@ static int compare_ranked(const void *first, const void *second) {
     return order ? order : by_date(a->entry, b->entry);
 }
 
-static void wire_entry(rp_wire *wire, rp_entry *entry) {
+static void wire_entry(rp_wire *wire, rp_replay_entry *entry) {
     rp_wire_text(wire, entry->name, sizeof entry->name);
     rp_wire_text(wire, entry->game, sizeof entry->game);
     rp_wire_text(wire, entry->mode, sizeof entry->mode);
@@ -178,7 +178,7 @@ static void wire_entry(rp_wire *wire, rp_entry *entry) {
 }
 
 /// The index is only a shortcut: whatever is wrong with it, the files are read again.
-static void recall_entries(shelf *self) {
+static void read_index(local_catalog *self) {
     rp_path path;
     rp_buffer index = {0};
     rp_error unused;
@@ -187,10 +187,10 @@ static void recall_entries(shelf *self) {
     rp_wire wire = rp_wire_reader(rp_buffer_bytes(&index));
     uint32_t version = 0;
     rp_wire_u32(&wire, &version);
-    rp_entry *entry = RP_ITEMS(rp_entry, &self->entries);
+    rp_replay_entry *entry = RP_ITEMS(rp_replay_entry, &self->entries);
     // Both are in order of name.
-    for (int left = RP_LENGTH(rp_entry, &self->entries); version == INDEX_VERSION && left;) {
-        rp_entry known = {.state = RP_ENTRY_KNOWN};
+    for (int left = RP_LENGTH(rp_replay_entry, &self->entries); version == INDEX_VERSION && left;) {
+        rp_replay_entry known = {.state = RP_ENTRY_KNOWN};
         wire_entry(&wire, &known);
         if (wire.status != RP_WIRE_OK) break;
         for (; left && strcmp(entry->name, known.name) < 0; left--) entry++;
@@ -199,12 +199,12 @@ static void recall_entries(shelf *self) {
     rp_buffer_free(&index);
 }
 
-static void write_index(const shelf *self) {
+static void write_index(const local_catalog *self) {
     rp_buffer index = {0};
     rp_wire wire = rp_wire_writer(&index);
     rp_wire_u32(&wire, &(uint32_t){INDEX_VERSION});
-    for (int i = 0; i < RP_LENGTH(rp_entry, &self->entries); i++) {
-        rp_entry *entry = &RP_ITEMS(rp_entry, &self->entries)[i];
+    for (int i = 0; i < RP_LENGTH(rp_replay_entry, &self->entries); i++) {
+        rp_replay_entry *entry = &RP_ITEMS(rp_replay_entry, &self->entries)[i];
         if (entry->state == RP_ENTRY_KNOWN) wire_entry(&wire, entry);
     }
     rp_path path;
@@ -224,14 +224,14 @@ static int compare_names(const struct dirent **first, const struct dirent **seco
     return strcmp((*first)->d_name, (*second)->d_name);
 }
 
-static void queue_entries(shelf *self, rp_entry_state state) {
-    for (int i = 0; i < RP_LENGTH(rp_entry, &self->entries); i++) {
-        rp_entry *entry = &RP_ITEMS(rp_entry, &self->entries)[i];
+static void queue_entries(local_catalog *self, rp_entry_state state) {
+    for (int i = 0; i < RP_LENGTH(rp_replay_entry, &self->entries); i++) {
+        rp_replay_entry *entry = &RP_ITEMS(rp_replay_entry, &self->entries)[i];
         if (entry->state == state) rp_buffer_append(&self->unchecked, &entry, sizeof entry);
     }
 }
 
-static void scan(shelf *self) {
+static void scan(local_catalog *self) {
     self->scanned = true;
     if (!rp_replays_folder(&self->folder, &self->problem)) return;
     struct dirent **files;
@@ -240,25 +240,25 @@ static void scan(shelf *self) {
         rp_error_set(&self->problem, "cannot read %s: %s", self->folder.text, strerror(errno));
         return;
     }
-    rp_entry *entries = rp_buffer_extend(&self->entries, count * sizeof *entries);
+    rp_replay_entry *entries = rp_buffer_extend(&self->entries, count * sizeof *entries);
     for (int i = 0; i < count; i++) {
-        entries[i] = (rp_entry){0};
+        entries[i] = (rp_replay_entry){0};
         rp_copy_text(entries[i].name, sizeof entries[i].name, files[i]->d_name);
         free(files[i]);
     }
     free(files);
-    recall_entries(self);
+    read_index(self);
     // Names begin with the date, so the newest of the unknown files are read first.
     queue_entries(self, RP_ENTRY_KNOWN);
     queue_entries(self, RP_ENTRY_UNREAD);
 }
 
 /// Returns false if what the index says of the file still holds.
-static bool begin_reading(shelf *self, const rp_entry *entry) {
+static bool begin_reading(local_catalog *self, const rp_replay_entry *entry) {
     rp_path path = rp_path_of("%s/%s", self->folder.text, entry->name);
     struct stat status = {0};
     bool is_file = stat(path.text, &status) == 0 && S_ISREG(status.st_mode);
-    rp_entry fresh = {
+    rp_replay_entry fresh = {
         .started_at = status.st_mtime, .file_size = status.st_size, .file_time = status.st_mtime};
     if (entry->state == RP_ENTRY_KNOWN && entry->file_size == fresh.file_size &&
         entry->file_time == fresh.file_time) {
@@ -270,10 +270,10 @@ static bool begin_reading(shelf *self, const rp_entry *entry) {
     return true;
 }
 
-static void check_next(shelf *self) {
+static void check_next(local_catalog *self) {
     entry_reader *reader = &self->reader;
-    rp_entry *entry =
-        RP_ITEMS(rp_entry *, &self->unchecked)[RP_LENGTH(rp_entry *, &self->unchecked) - 1];
+    rp_replay_entry *entry = RP_ITEMS(
+        rp_replay_entry *, &self->unchecked)[RP_LENGTH(rp_replay_entry *, &self->unchecked) - 1];
     if (reader->library || begin_reading(self, entry)) {
         entry_reader_continue(reader);
         if (reader->entry.state == RP_ENTRY_UNREAD) return;
@@ -282,53 +282,53 @@ static void check_next(shelf *self) {
         *entry = reader->entry;
         entry_reader_free(reader);
     }
-    self->unchecked.size -= sizeof(rp_entry *);
+    self->unchecked.size -= sizeof(rp_replay_entry *);
 }
 
-static void tell(const shelf *self) {
+static void emit_listing(const local_catalog *self) {
     const rp_replay_query *query = &self->query;
     rp_buffer order = {0};
-    for (int i = 0; i < RP_LENGTH(rp_entry, &self->entries); i++) {
-        ranked item = {&RP_ITEMS(rp_entry, &self->entries)[i], query->key};
+    for (int i = 0; i < RP_LENGTH(rp_replay_entry, &self->entries); i++) {
+        ranked item = {&RP_ITEMS(rp_replay_entry, &self->entries)[i], query->key};
         if (query->game[0] && strcmp(query->game, item.entry->game) != 0) continue;
         rp_buffer_append(&order, &item, sizeof item);
     }
     int count = RP_LENGTH(ranked, &order);
     if (count) qsort(order.data, count, sizeof(ranked), compare_ranked);
-    rp_replay_list *listing = rp_listing_create(query, count);
+    rp_replay_list *listing = rp_replay_list_create(query, count);
     listing->problem = self->problem;
     listing->provisional = self->unchecked.size;
     for (int i = 0; i < count; i++) {
         listing->entries[i] = *RP_ITEMS(ranked, &order)[query->ascending ? i : count - 1 - i].entry;
     }
-    rp_emit_listing(self->crew, listing);
+    rp_emit_replay_list(self->bus, listing);
     rp_buffer_free(&order);
 }
 
 static void handle(void *component, const rp_event *event) {
-    shelf *self = component;
+    local_catalog *self = component;
     self->query = *(const rp_replay_query *)event->data;
     self->asked = !self->query.on_server;
-    self->tell_at = 0;
+    self->emit_at = 0;
 }
 
 static rp_time work(void *component, rp_time now) {
-    shelf *self = component;
+    local_catalog *self = component;
     if (!self->asked) return RP_NEVER;
     if (!self->scanned) scan(self);
     for (rp_time until = rp_now() + checking_slice; self->unchecked.size && rp_now() < until;) {
         check_next(self);
     }
-    if (now >= self->tell_at || !self->unchecked.size) {
-        tell(self);
-        self->tell_at = now + telling_time;
+    if (now >= self->emit_at || !self->unchecked.size) {
+        emit_listing(self);
+        self->emit_at = now + emit_interval;
     }
     self->asked = self->unchecked.size;
     return now;
 }
 
 static void finish(void *component) {
-    shelf *self = component;
+    local_catalog *self = component;
     if (self->index_is_stale) write_index(self);
     entry_reader_free(&self->reader);
     rp_buffer_free(&self->entries);
@@ -336,9 +336,9 @@ static void finish(void *component) {
     free(self);
 }
 
-void rp_add_shelf(rp_manager *catalog, const rp_library *library) {
-    shelf *self = RP_NEW(shelf);
-    self->crew = rp_manager_crew(catalog);
+void rp_add_local_catalog(rp_manager *catalog, const rp_library *library) {
+    local_catalog *self = RP_NEW(local_catalog);
+    self->bus = rp_manager_bus(catalog);
     self->library = library;
     rp_manager_add(catalog, (rp_component){self, RP_ON(QUERY), handle, work, .finish = finish});
 }

@@ -10,5 +10,5 @@
 ///
 /// Alone, a person has every pad. Otherwise the last people get one each, since the first two can
 /// share the keyboard.
-void rp_add_keys(rp_crew *crew, const rp_game *game, const rp_keymap *keymaps, int people,
-                 const rp_picture *picture);
+void rp_add_input_mapper(rp_bus *bus, const rp_game *game, const rp_keymap *keymaps, int people,
+                         const rp_picture *picture);

@@ -19,7 +19,7 @@ export function usualSeat(players) {
   return players.length === 1 ? players[0].seat : -1;
 }
 
-export class Projector {
+export class Playback {
   /** @type {Viewer} */
   viewer = { role: "replay", follow: -1 };
   /** @type {Pick<Match, "status" | "ticks">} What the match is known to be, until its bytes end. */

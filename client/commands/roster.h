@@ -5,28 +5,28 @@
 #include "core/bot.h"
 #include "format/script.h"
 
-extern const rp_flag rp_cast_flags[]; ///< --names, --inputs
+extern const rp_flag rp_roster_flags[]; ///< --names, --inputs
 
-typedef struct rp_cast {
+typedef struct rp_roster {
     rp_chosen_setup setup;
     char names[RP_MAX_SEATS][RP_NAME_SIZE];
     int name_count;
     rp_script scripts[RP_MAX_SEATS];
     int script_count;
-} rp_cast;
+} rp_roster;
 
 /// Reads the setup, the names and the scripts. Without `--players` there is a seat for each name or
 /// script. Returns an exit status. Free it either way.
-int rp_cast_read(rp_invocation *call, rp_cast *cast);
-void rp_cast_free(rp_cast *cast);
+int rp_roster_read(rp_invocation *call, rp_roster *roster);
+void rp_roster_free(rp_roster *roster);
 
 /// Plays one seat of one match: by a script if there are any, or else by the game's bot.
-typedef struct rp_performer {
+typedef struct rp_autoplayer {
     rp_bot bot;
     rp_script_player script;
-} rp_performer;
+} rp_autoplayer;
 
 /// Scripts are dealt to the seats in turn.
-rp_performer rp_cast_performer(const rp_cast *cast, int seat);
-rp_input rp_performer_play(rp_performer *performer, const rp_match *match, int seat);
-void rp_performer_free(rp_performer *performer);
+rp_autoplayer rp_roster_autoplayer(const rp_roster *roster, int seat);
+rp_input rp_autoplayer_play(rp_autoplayer *autoplayer, const rp_match *match, int seat);
+void rp_autoplayer_free(rp_autoplayer *autoplayer);

@@ -5,6 +5,7 @@
 #include "format/results.h"
 #include "managers/catalog.h"
 #include "managers/recorder.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>

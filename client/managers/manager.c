@@ -1,8 +1,10 @@
 #include "managers/manager.h"
+
 #include "core/memory.h"
 #include "sys/queue.h"
 #include "sys/thread.h"
 #include "ui/notices.h"
+
 #include <pthread.h>
 
 enum { MAX_MANAGERS = 8, MAX_COMPONENTS = 12 };

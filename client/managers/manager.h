@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "sys/clock.h"
+
 #include <SDL.h>
 #include <stdatomic.h>
 

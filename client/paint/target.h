@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/geometry.h"
+
 #include <SDL.h>
 
 typedef struct rp_target {

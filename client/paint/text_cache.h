@@ -2,8 +2,17 @@
 #pragma once
 
 #include "core/error.h"
-#include "paint/fonts.h"
+#include "core/memory.h"
 #include "paint/target.h"
+
+#include <fontconfig/fontconfig.h>
+
+/// Open fonts: the built-in one, the games', and installed ones for the characters that those lack.
+typedef struct rp_fonts {
+    rp_buffer faces;
+    FcConfig *installed; ///< NULL until a character is missing.
+    FcCharSet *sought;   ///< The characters that it has been asked for.
+} rp_fonts;
 
 /// Zeroed, it is empty. SDL_ttf must be running while it is used.
 typedef struct rp_text_cache {

@@ -1,7 +1,72 @@
 // The ways into an online match, the rooms that have a seat free, and a cluster's hosts.
 #include "core/descriptor.h"
-#include "screens/host_table.h"
 #include "screens/room_table.h"
+
+/// The choice of a cluster's hosts, each with its ping. It has no rows on a single server. It must
+/// not move once it is begun.
+typedef struct host_table {
+    rp_table table;
+    const rp_host_ping *hosts; ///< The one in use first.
+    int count;
+} host_table;
+
+enum { HOST_COLUMNS = 3, HOST_PAGE_ROWS = 2 };
+
+static int index_of(rp_cell cell) {
+    return cell.y * HOST_COLUMNS + cell.x;
+}
+
+static bool has_host(const rp_table *table, rp_cell cell) {
+    return index_of(cell) < ((const host_table *)table->source)->count;
+}
+
+static bool is_in_use(const rp_table *table, rp_cell cell) {
+    (void)table;
+    return index_of(cell) == 0;
+}
+
+/// The ping comes first, since a long name is cut at its end.
+static rp_text host_text(const void *source, rp_cell cell) {
+    const host_table *self = source;
+    if (index_of(cell) >= self->count) return (rp_text){""};
+    const rp_host_ping *host = &self->hosts[index_of(cell)];
+    rp_text ping = host->round_trip ? rp_text_of("%d ms", (int)(host->round_trip / RP_MILLISECOND))
+                                    : rp_text_of(host->failed ? "Out of reach" : "… ms");
+    return rp_text_of("%s  ·  %s", ping.text, host->server.text);
+}
+
+static void host_table_begin(host_table *hosts) {
+    *hosts = (host_table){{host_text, hosts, 0, HOST_COLUMNS, .page_rows = HOST_PAGE_ROWS,
+                           .limits = {has_host}, .unfocused = true}};
+}
+
+/// Takes a PINGS event.
+static void host_table_take(host_table *hosts, const rp_event *event) {
+    hosts->hosts = event->data;
+    hosts->count = (int)(event->size / sizeof *hosts->hosts);
+    if (!has_host(&hosts->table, hosts->table.selected)) hosts->table.selected = (rp_cell){0};
+    rp_table_resize(&hosts->table, (hosts->count + HOST_COLUMNS - 1) / HOST_COLUMNS);
+}
+
+/// There must be one.
+static const char *host_table_selected(const host_table *hosts) {
+    return hosts->hosts[index_of(hosts->table.selected)].server.text;
+}
+
+/// Draws it at the top of `area`, and cuts off what it took.
+static void draw_host_table(rp_canvas *canvas, rp_rect *area, const host_table *hosts) {
+    if (!hosts->count) return;
+    const rp_table_format *format =
+        RP_MERGE(RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .font_size = RP_FONT_LIST),
+                 RP_STYLE(RP_WHERE(has_host), .fill = RP_COLOR_PANEL),
+                 RP_STYLE(RP_WHERE(is_in_use), .color = RP_COLOR_GOOD, .fill = RP_COLOR_RAISED),
+                 RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
+                 RP_SIZE_TO_CONTENT, RP_PADDING(8, 5), RP_WIDTH(RP_ALL, 286),
+                 RP_CENTER_TEXT(RP_ALL), RP_GRID(11, 4));
+    rp_cut_top(area, rp_draw_table(canvas, &hosts->table, format, *area));
+    rp_draw_pager(canvas, &hosts->table,
+                  rp_cut_top(area, hosts->table.rows > HOST_PAGE_ROWS ? 24 : 12));
+}
 
 enum { CHOOSE_WAY = 1, CHOOSE_ROOM, CHOOSE_HOST, REFUSE };
 enum { PAGE_ROWS = 10 };
@@ -13,7 +78,7 @@ static const rp_shortcut hints[] = {
     {RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"}, RP_BACK_SHORTCUT, {0}};
 
 typedef struct lobby {
-    rp_host_table hosts;
+    host_table hosts;
     rp_table buttons;
     rp_room_table rooms;
     const rp_game *game; ///< Of the chosen room.
@@ -35,7 +100,7 @@ static void create(void *state, const rp_app_context *context) {
         (rp_table){button_text, NULL, 1, RP_COUNT(ways), .selected.x = context->args.join.kind};
     rp_room_table_begin(&self->rooms, context, PAGE_ROWS, has_room);
     self->rooms.table.unfocused = true;
-    rp_host_table_begin(&self->hosts);
+    host_table_begin(&self->hosts);
 }
 
 static void activate(const void *state, rp_app_context *context) {
@@ -44,7 +109,7 @@ static void activate(const void *state, rp_app_context *context) {
 }
 
 static void take_pings(lobby *self, const rp_event *event) {
-    rp_host_table_take(&self->hosts, event);
+    host_table_take(&self->hosts, event);
     self->rooms.table.page_rows = PAGE_ROWS - (int)rp_min(self->hosts.table.rows, 3);
 }
 
@@ -96,7 +161,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
     if (effect == CHOOSE_WAY) args->join.kind = self->buttons.selected.x;
     if (effect == CHOOSE_HOST) {
         rp_error error;
-        const char *host = rp_host_table_selected(&self->hosts);
+        const char *host = host_table_selected(&self->hosts);
         rp_settings_changed(context, rp_settings_set_server(&context->settings, host, &error),
                             &error);
     }
@@ -120,7 +185,7 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     (void)timer;
     const lobby *self = state;
     rp_rect body = rp_draw_page(canvas, "Lobby", self->rooms.server.text, hints);
-    rp_draw_host_table(canvas, &body, &self->hosts);
+    draw_host_table(canvas, &body, &self->hosts);
     rp_cut_top(&body, rp_draw_table(canvas, &self->buttons, buttons_format, body) + 20);
     rp_draw_room_table(canvas, body, &self->rooms,
                        "No room has a seat free. Start one, and others can join you.");

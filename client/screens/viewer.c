@@ -1,11 +1,89 @@
 // Watching a replay or a live match.
 #include "core/descriptor.h"
+#include "core/match.h"
+#include "core/timeline.h"
 #include "managers/audio.h"
 #include "managers/loader.h"
 #include "screens/network_overlay.h"
 #include "screens/screen.h"
-#include "ui/input_display.h"
-#include "ui/scrub_bar.h"
+
+enum { MAX_ROWS = 8, ROW_HEIGHT = 26, NAME_WIDTH = 90, FONT_SIZE = 12 };
+
+static rp_text chip_text(const rp_control *control, int32_t value) {
+    if (control->kind == RP_BUTTON || !value) return rp_text_of("%s", control->name);
+    if (control->kind == RP_AXIS) return rp_text_of("%s %+d", control->name, value);
+    rp_cell cell = rp_pointer_cell(value);
+    return rp_text_of("%d, %d", cell.x, cell.y);
+}
+
+static void draw_row(rp_canvas *canvas, rp_rect row, const rp_match *match, int seat) {
+    const rp_game *game = match->game;
+    for (int i = 0; i < game->controls.count && row.width > 0; i++) {
+        const rp_control *control = &game->controls.items[i];
+        int32_t value = rp_control_get(game, &match->inputs[seat], i);
+        // As wide as its widest text, so that the row stands still.
+        rp_text widest = chip_text(control, control->kind == RP_AXIS ? control->max : 0);
+        rp_rect chip = rp_cut_left(&row, rp_text_width(canvas, widest.text, FONT_SIZE) + 18);
+        chip = rp_inset(chip, 2, 2);
+        rp_draw_box(canvas, chip, value ? RP_COLOR_ACCENT : RP_COLOR_RAISED);
+        rp_pen pen = {FONT_SIZE, value ? RP_COLOR_BACKGROUND : RP_COLOR_MUTED, RP_ALIGN_CENTER};
+        rp_draw_label(canvas, chip, pen, chip_text(control, value).text);
+    }
+}
+
+/// A chip for each control, lit while it is held: a row for the followed seat, or for each of the
+/// first few, up from the bottom left of `area`.
+static void draw_input_display(rp_canvas *canvas, rp_rect area, const rp_match *match, int follow) {
+    bool all = follow == RP_FOLLOW_ALL;
+    int first = all ? 0 : follow, count = all ? (int)rp_min(match->layout.seat_count, MAX_ROWS) : 1;
+    rp_cut_top(&area, area.height - (float)count * ROW_HEIGHT);
+    for (int seat = first; seat < first + count; seat++) {
+        rp_rect row = rp_cut_top(&area, ROW_HEIGHT);
+        if (!match->players[seat].name[0]) continue;
+        if (all) {
+            rp_rect name = rp_inset(rp_cut_left(&row, NAME_WIDTH), 2, 2);
+            rp_draw_box(canvas, name, RP_COLOR_PANEL);
+            rp_draw_label(canvas, rp_inset(name, 6, 0), (rp_pen){FONT_SIZE, RP_COLOR_TEXT},
+                          match->players[seat].name);
+        }
+        draw_row(canvas, row, match, seat);
+    }
+}
+
+typedef struct scrub_bar {
+    uint32_t tick, length;
+    const rp_mark *marks; ///< In order of tick.
+    int mark_count;
+    int action; ///< What a click or a drag gives, with how far along it is.
+} scrub_bar;
+
+enum { TRACK_HEIGHT = 5, MARK_WIDTH = 2, MARK_HEIGHT = 6, KNOB_RADIUS = 7 };
+
+static float place_of(const scrub_bar *bar, rp_rect track, uint32_t tick) {
+    return bar->length ? track.width * (float)rp_min(tick, bar->length) / (float)bar->length : 0;
+}
+
+static void draw_scrub_bar(rp_canvas *canvas, rp_rect area, const scrub_bar *bar) {
+    rp_rect track = rp_centered(area, area.width, TRACK_HEIGHT), played = track;
+    played.width = place_of(bar, track, bar->tick);
+    rp_draw_box(canvas, track, RP_COLOR_RAISED)->radius = TRACK_HEIGHT / 2.0F;
+    rp_draw_box(canvas, played, RP_COLOR_ACCENT)->radius = TRACK_HEIGHT / 2.0F;
+
+    float free_from = 0; // However many marks there are, no two are drawn on one spot.
+    for (const rp_mark *mark = bar->marks; mark < bar->marks + bar->mark_count; mark++) {
+        float x = place_of(bar, track, mark->tick);
+        if (x < free_from) continue;
+        free_from = x + MARK_WIDTH + 1;
+        rp_color color = mark->kind == RP_MARK_ABSENT   ? RP_COLOR_BAD
+                         : mark->kind == RP_MARK_JOINED ? RP_COLOR_GOOD
+                                                        : RP_COLOR_MUTED;
+        rp_draw_rect(canvas->scene, track.x + x - MARK_WIDTH / 2.0F, track.y - MARK_HEIGHT - 2,
+                     MARK_WIDTH, MARK_HEIGHT, color);
+    }
+    rp_draw_circle(canvas->scene, track.x + played.width, track.y + TRACK_HEIGHT / 2.0F,
+                   KNOB_RADIUS, RP_COLOR_TEXT);
+    rp_canvas_add_hotspot(canvas, (rp_hotspot){area, bar->action, .drags = true});
+}
 
 enum {
     STEP_BACK = RP_UI_OWN,
@@ -226,15 +304,15 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     rp_rect bar = rp_canvas_area(canvas), stage = rp_cut_top(&bar, bar.height - BAR_HEIGHT);
     rp_draw_frame(canvas, stage, frame);
     if (self->shows_inputs) {
-        rp_draw_input_display(canvas, rp_inset(stage, 10, 10), &frame->snapshot.match,
-                              frame->snapshot.view.follow);
+        draw_input_display(canvas, rp_inset(stage, 10, 10), &frame->snapshot.match,
+                           frame->snapshot.view.follow);
     }
     rp_draw_box(canvas, bar, RP_COLOR_PANEL)->radius = 0;
     bar = rp_inset(bar, 20, 3);
-    rp_draw_scrub_bar(
+    draw_scrub_bar(
         canvas, rp_cut_top(&bar, 28),
-        &(rp_scrub_bar){frame->playhead.live ? frame->playhead.length : frame->snapshot.match.tick,
-                        frame->playhead.length, self->marks, self->mark_count, SEEK});
+        &(scrub_bar){frame->playhead.live ? frame->playhead.length : frame->snapshot.match.tick,
+                     frame->playhead.length, self->marks, self->mark_count, SEEK});
     draw_controls(self, canvas, rp_cut_top(&bar, BUTTON_SIZE));
     rp_draw_hints(canvas, bar, shortcuts);
     if (self->status && self->status->phase == RP_CLIENT_RECONNECTING) {

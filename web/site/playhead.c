@@ -10,6 +10,8 @@ static_assert(offsetof(rp_playhead, speed) == 8 && offsetof(rp_playhead, length)
               "playhead.js reads the fields from memory");
 
 /// For free().
+rp_playhead *rp_playhead_create(uint32_t tick_rate);
+
 rp_playhead *rp_playhead_create(uint32_t tick_rate) {
     rp_playhead *head = malloc(sizeof *head);
     if (!head) abort();

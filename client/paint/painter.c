@@ -1,18 +1,71 @@
 #include "paint/painter.h"
 
 #include "core/descriptor.h"
-#include "paint/filler.h"
-#include "paint/images.h"
-#include "paint/lettering.h"
+#include "core/error.h"
+#include "paint/rasterizer.h"
+#include "paint/target.h"
+#include "paint/text_cache.h"
 
+#include <SDL_image.h>
 #include <SDL_ttf.h>
+
+/// Zeroed, it is empty.
+typedef struct image_cache {
+    rp_buffer textures;
+} image_cache;
+
+/// SDL filters by texture and not by call, so an image that is drawn both ways has two.
+typedef struct loaded_image {
+    const rp_asset *asset;
+    rp_texture texture;
+} loaded_image;
+
+static rp_texture texture_of(image_cache *images, const rp_target *target, const rp_asset *asset,
+                             bool smooth) {
+    for (int i = 0; i < RP_LENGTH(loaded_image, &images->textures); i++) {
+        const loaded_image *known = &RP_ITEMS(loaded_image, &images->textures)[i];
+        if (known->asset == asset && known->texture.smooth == smooth) return known->texture;
+    }
+    SDL_Surface *decoded = IMG_Load_RW(SDL_RWFromConstMem(asset->bytes, (int)asset->size), true);
+    loaded_image image = {asset, rp_texture_make(target, decoded, smooth)};
+    rp_buffer_append(&images->textures, &image, sizeof image);
+    return image.texture;
+}
+
+static bool image_cache_load(image_cache *images, const rp_target *target, const rp_asset *asset,
+                             rp_error *error) {
+    return texture_of(images, target, asset, false).width ||
+           rp_fail(error, "cannot load the image %s: %s", asset->name, SDL_GetError());
+}
+
+static rp_vec2 snap(rp_vec2 point) {
+    return (rp_vec2){(float)rp_nearest_pixel(point.x), (float)rp_nearest_pixel(point.y)};
+}
+
+/// Loads the image if it must. One that cannot be decoded is left out.
+static void image_cache_paint(image_cache *images, const rp_target *target,
+                              const rp_image_primitive *image) {
+    rp_texture texture = texture_of(images, target, image->asset, image->smooth);
+    if (!texture.width) return;
+    rp_quad to = rp_scale_quad(image->quad, target->pixel_ratio);
+    if (rp_quad_is_upright(to)) to = (rp_quad){snap(to.origin), snap(to.across), snap(to.down)};
+    rp_texture_map(&texture, target, image->source, to, image->head.color);
+}
+
+/// Leaves it empty and usable.
+static void image_cache_free(image_cache *images) {
+    for (int i = 0; i < RP_LENGTH(loaded_image, &images->textures); i++) {
+        rp_texture_free(&RP_ITEMS(loaded_image, &images->textures)[i].texture);
+    }
+    rp_buffer_free(&images->textures);
+}
 
 struct rp_painter {
     SDL_Renderer *renderer;
     SDL_Surface *surface; ///< What the renderer draws on, if that is no window.
-    rp_filler filler;
-    rp_images images;
-    rp_lettering lettering;
+    rp_rasterizer rasterizer;
+    image_cache images;
+    rp_text_cache text_cache;
 };
 
 rp_painter *rp_painter_create(SDL_Renderer *renderer, rp_error *error) {
@@ -22,7 +75,7 @@ rp_painter *rp_painter_create(SDL_Renderer *renderer, rp_error *error) {
     }
     rp_painter *painter = RP_NEW(rp_painter);
     painter->renderer = renderer;
-    if (rp_lettering_load(&painter->lettering, NULL, error)) return painter;
+    if (rp_text_cache_load(&painter->text_cache, NULL, error)) return painter;
     rp_painter_destroy(painter);
     return NULL;
 }
@@ -50,7 +103,7 @@ static rp_target target_of(const rp_painter *painter, float pixel_ratio) {
 void rp_painter_destroy(rp_painter *painter) {
     if (!painter) return;
     rp_painter_forget(painter);
-    rp_filler_free(&painter->filler);
+    rp_rasterizer_free(&painter->rasterizer);
     free(painter);
     TTF_Quit();
 }
@@ -61,17 +114,17 @@ bool rp_painter_load(rp_painter *painter, const rp_game *game, rp_error *error) 
     for (int i = 0; loaded && i < rp_game_asset_count(game); i++) {
         const rp_asset *asset = game->assets[i];
         if (asset->kind == RP_ASSET_IMAGE) {
-            loaded = rp_images_load(&painter->images, &target, asset, error);
+            loaded = image_cache_load(&painter->images, &target, asset, error);
         } else if (asset->kind == RP_ASSET_FONT) {
-            loaded = rp_lettering_load(&painter->lettering, asset, error);
+            loaded = rp_text_cache_load(&painter->text_cache, asset, error);
         }
     }
     return loaded;
 }
 
 void rp_painter_forget(rp_painter *painter) {
-    rp_images_free(&painter->images);
-    rp_lettering_free(&painter->lettering);
+    image_cache_free(&painter->images);
+    rp_text_cache_free(&painter->text_cache);
 }
 
 static void set_clip(rp_target *target, const rp_box_primitive *clip) {
@@ -103,15 +156,15 @@ void rp_painter_paint(rp_painter *painter, const rp_picture *picture, float pixe
         switch ((rp_primitive_kind)head->kind) {
         case RP_PRIMITIVE_CLIP: set_clip(&target, record); break;
         case RP_PRIMITIVE_BOX: paint_box(&target, record); break;
-        case RP_PRIMITIVE_POLYGON: rp_filler_fill(&painter->filler, &target, record); break;
-        case RP_PRIMITIVE_IMAGE: rp_images_paint(&painter->images, &target, record); break;
-        case RP_PRIMITIVE_TEXT: rp_lettering_paint(&painter->lettering, &target, record); break;
+        case RP_PRIMITIVE_POLYGON: rp_rasterizer_fill(&painter->rasterizer, &target, record); break;
+        case RP_PRIMITIVE_IMAGE: image_cache_paint(&painter->images, &target, record); break;
+        case RP_PRIMITIVE_TEXT: rp_text_cache_paint(&painter->text_cache, &target, record); break;
         }
     }
     SDL_RenderSetClipRect(painter->renderer, NULL);
-    rp_lettering_age(&painter->lettering);
+    rp_text_cache_age(&painter->text_cache);
 }
 
 float rp_painter_text_width(rp_painter *painter, const char *text, float font_size) {
-    return rp_lettering_width(&painter->lettering, text, font_size);
+    return rp_text_cache_width(&painter->text_cache, text, font_size);
 }

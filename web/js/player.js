@@ -15,19 +15,17 @@ import {
 import { clock, statusBadge, titleOf } from "./format.js";
 import { Marks } from "./marks.js";
 import { Mixer } from "./mixer.js";
-import { Projector, usualSeat } from "./projector.js";
+import { Playback, usualSeat } from "./playback.js";
 import { Screen } from "./screen.js";
 import { Scrubber } from "./scrubber.js";
 import { Standings, showStats } from "./standings.js";
 import { recall, remember } from "./storage.js";
 
 /** @import { Build } from "./build.js" */
-/** @import { Moment, SeatedPlayer } from "./types.js" */
-
-const SKIP_SECONDS = 5;
+/** @import { Moment, SeatedPlayer, Site } from "./types.js" */
 
 export class Player {
-  #projector;
+  #playback;
   #playhead;
   #game;
   #scrubber;
@@ -43,38 +41,39 @@ export class Player {
 
   /**
    * @param {Build} build
+   * @param {Site} site
    * @param {(name: string) => Node} [showName]
    */
-  static async open(build, showName) {
+  static async open(build, site, showName) {
     const screen = await Screen.open(byId("picture", HTMLCanvasElement), build);
-    return new Player(new Projector(build, screen), showName);
+    return new Player(new Playback(build, site, screen), showName);
   }
 
   /**
-   * @param {Projector} projector
+   * @param {Playback} playback
    * @param {(name: string) => Node} [showName]
    */
-  constructor(projector, showName) {
-    const { build, playhead } = projector;
-    this.#projector = projector;
+  constructor(playback, showName) {
+    const { build, playhead } = playback;
+    this.#playback = playback;
     this.#playhead = playhead;
     this.#game = build.game;
-    this.#scrubber = new Scrubber(projector);
-    this.#marks = new Marks(projector, this.#scrubber);
+    this.#scrubber = new Scrubber(playback);
+    this.#marks = new Marks(playback, this.#scrubber);
     this.#standings = new Standings(build.game.controls, showName);
     this.#mixer = new Mixer(build, byId("sound"), false);
-    projector.onframe = (moment) => this.#show(moment);
-    projector.oncrash = (error) => fill(byId("curtain"), failure("The game crashed", error));
+    playback.onframe = (moment) => this.#show(moment);
+    playback.oncrash = (error) => fill(byId("overlay"), failure("The game crashed", error));
     this.#listen();
     this.#showInputs(recall("inputs") === "true");
   }
 
   /**
    * Says what the match is, so that it can be shown before all its bytes are here.
-   * @param {Projector["expected"]} match
+   * @param {Playback["expected"]} match
    */
   expect(match) {
-    this.#projector.expected = match;
+    this.#playback.expected = match;
   }
 
   /**
@@ -83,14 +82,14 @@ export class Player {
    * @param {{ tick?: number, complete?: boolean }} progress
    */
   feed(bytes, { tick = 0, complete = false } = {}) {
-    const growing = this.#projector.feed(bytes, tick, complete);
+    const growing = this.#playback.feed(bytes, tick, complete);
     if (this.#begun) return growing;
-    const { build, damage } = this.#projector;
+    const { build, damage } = this.#playback;
     const moment = build.match();
     if (moment) {
       this.#begin(moment);
     } else if (!growing) {
-      fill(byId("curtain"), failure("This replay cannot be played", damage || build.error()));
+      fill(byId("overlay"), failure("This replay cannot be played", damage || build.error()));
     }
     return growing;
   }
@@ -103,39 +102,35 @@ export class Player {
     const { title, modes, draws } = this.#game;
     this.#begun = true;
     if (tick >= 0) {
-      // A live match's length is not yet known here, so the tick is not held to it.
-      playhead.position = playhead.live ? tick : Math.min(tick, playhead.length);
-      playhead.paused = true;
-    } else if (playhead.live) {
-      playhead.goLive();
-    } else if (!draws) {
-      playhead.seek(playhead.length);
+      playhead.pauseAt(tick);
+    } else if (playhead.growing() || !draws) {
+      playhead.goToEnd();
     }
-    this.#projector.viewer.follow = seat > 0 ? seat - 1 : usualSeat(players);
+    this.#playback.viewer.follow = seat > 0 ? seat - 1 : usualSeat(players);
 
     showTitle(title, titleOf(modes, mode));
     const noPicture = `${title} is drawn by a program of its own. Download the replay to watch it.`;
-    fill(byId("curtain"), !draws && notice("No picture here", noPicture));
+    fill(byId("overlay"), !draws && notice("No picture here", noPicture));
     byId("transport").inert = false;
-    this.#projector.frame();
+    this.#playback.frame();
   }
 
   /** @param {Moment} moment */
   #show(moment) {
-    const { viewer, seeking } = this.#projector;
-    const playhead = this.#playhead;
+    const { viewer, playhead } = this.#playback;
+    const seeking = playhead.seeking();
     const { tick_rate: tickRate, columns } = this.#game;
-    const tick = Math.ceil(playhead.position);
-    const stopped = playhead.paused || playhead.ended;
+    const tick = Math.ceil(playhead.position());
+    const stopped = playhead.paused() || playhead.ended();
 
     this.#scrubber.showPosition(tick, moment.length);
     setText(byId("elapsed"), clock(tick, tickRate));
     setText(byId("length"), clock(moment.length, tickRate));
-    if (playhead.ended) setIcon(byId("toggle"), "again", "Watch again");
+    if (playhead.ended()) setIcon(byId("toggle"), "again", "Watch again");
     else setIcon(byId("toggle"), stopped ? "play" : "pause", stopped ? "Play" : "Pause");
-    this.#speeds.value = String(playhead.speed);
-    byId("go-live").hidden = !playhead.live;
-    byId("go-live").ariaPressed = String(playhead.atLive && !playhead.paused);
+    this.#speeds.value = String(playhead.speed());
+    byId("go-live").hidden = !playhead.growing();
+    byId("go-live").ariaPressed = String(playhead.live() && !playhead.paused());
     byId("stage").ariaBusy = String(seeking);
 
     this.#standings.show(moment.players, viewer.follow);
@@ -143,14 +138,14 @@ export class Player {
     this.#showPlayers(moment.players);
     this.#marks.update(moment.length, this.#players);
     this.#showCondition(moment);
-    const atOwnPace = !playhead.paused && !playhead.held && !seeking && playhead.speed === 1;
-    this.#mixer.update(viewer, atOwnPace, playhead.ended);
+    const atOwnPace = !playhead.paused() && !playhead.held() && !seeking && playhead.speed() === 1;
+    this.#mixer.update(viewer, atOwnPace, playhead.ended());
   }
 
   /** @param {Moment} moment */
   #showCondition({ status, fault, length }) {
-    const truncated = status === "live" && !this.#playhead.live;
-    const { damage } = this.#projector;
+    const truncated = status === "live" && !this.#playhead.growing();
+    const { damage } = this.#playback;
     let warning = damage && `This replay is ${damage}.`;
     if (fault) warning = `${sentence(`this playback ${fault}`)} It may not be what was played.`;
     else if (truncated) warning ||= `This replay is truncated at tick ${length}.`;
@@ -170,45 +165,21 @@ export class Player {
       byId("following").hidden = players.length < 2;
       byId("standings").classList.toggle("followable", players.length > 1);
     }
-    const { follow: seat } = this.#projector.viewer;
+    const { follow: seat } = this.#playback.viewer;
     const follow = String(this.#players.some((player) => player.seat === seat) ? seat : -1);
     if (this.#followList.value !== follow) this.#followList.value = follow;
-  }
-
-  /** @param {number} seconds */
-  #skip(seconds) {
-    this.#playhead.seek(Math.ceil(this.#playhead.position) + seconds * this.#game.tick_rate);
-  }
-
-  /** @param {number} ticks */
-  #step(ticks) {
-    this.#playhead.paused = true;
-    this.#playhead.seek(Math.ceil(this.#playhead.position) + ticks);
-  }
-
-  #toggle() {
-    const playhead = this.#playhead;
-    playhead.paused = !playhead.paused && !playhead.ended;
-    this.#playhead.seek(playhead.ended ? 0 : Math.ceil(playhead.position));
-  }
-
-  #goToEnd() {
-    if (this.#playhead.live) this.#playhead.goLive();
-    else this.#playhead.seek(this.#playhead.length);
   }
 
   /** @param {number} index In the list of speeds. */
   #setSpeed(index) {
     const option = this.#speeds.options[index];
-    if (!option) return;
-    this.#playhead.speed = Number(option.value);
-    this.#playhead.atLive = false;
+    if (option) this.#playhead.setSpeed(Number(option.value));
   }
 
   /** @param {number} seat */
   #follow(seat) {
     if (seat < 0 || this.#players.some((player) => player.seat === seat)) {
-      this.#projector.viewer.follow = seat;
+      this.#playback.viewer.follow = seat;
     }
   }
 
@@ -225,9 +196,9 @@ export class Player {
   }
 
   async #linkToMoment() {
-    const { follow } = this.#projector.viewer;
+    const { follow } = this.#playback.viewer;
     const seat = follow >= 0 && this.#players.length > 1 ? `&seat=${follow + 1}` : "";
-    const tick = Math.ceil(this.#playhead.position);
+    const tick = Math.ceil(this.#playhead.position());
     const time = clock(tick, this.#game.tick_rate);
     history.replaceState(null, "", `?t=${tick}${seat}`);
     try {
@@ -242,18 +213,18 @@ export class Player {
     const speeds = this.#speeds;
     /** @type {[button: string, keys: string[], action: () => void][]} */
     const commands = [
-      ["toggle", [" ", "k"], () => this.#toggle()],
-      ["step-back", [","], () => this.#step(-1)],
-      ["step-on", ["."], () => this.#step(1)],
-      ["go-live", ["end", "l"], () => this.#goToEnd()],
+      ["toggle", [" ", "k"], () => this.#playhead.toggle()],
+      ["step-back", [","], () => this.#playhead.step(-1)],
+      ["step-on", ["."], () => this.#playhead.step(1)],
+      ["go-live", ["end", "l"], () => this.#playhead.goToEnd()],
       ["show-inputs", ["i"], () => this.#toggleInputs()],
       ["link", ["c"], () => this.#linkToMoment()],
-      ["full-screen", ["f"], () => toggleFullScreen(byId("theatre"))],
+      ["full-screen", ["f"], () => toggleFullScreen(byId("player"))],
       ["help", ["?"], () => byId("shortcuts", HTMLDialogElement).showModal()],
       ["", ["m"], () => this.#mixer.toggle()],
       ["", ["home"], () => this.#playhead.seek(0)],
-      ["", ["arrowleft"], () => this.#skip(-SKIP_SECONDS)],
-      ["", ["arrowright"], () => this.#skip(SKIP_SECONDS)],
+      ["", ["arrowleft"], () => this.#playhead.skip(-1)],
+      ["", ["arrowright"], () => this.#playhead.skip(1)],
       ["", ["["], () => this.#marks.jump(-1)],
       ["", ["]"], () => this.#marks.jump(1)],
       ["", ["-"], () => this.#setSpeed(speeds.selectedIndex - 1)],
@@ -271,15 +242,15 @@ export class Player {
     const on = (target, type, action) =>
       target.addEventListener(type, (event) => {
         action(event);
-        this.#projector.wake();
+        this.#playback.wake();
       });
     for (const [id, , action] of commands) if (id) on(byId(id), "click", action);
-    on(byId("picture"), "click", () => this.#toggle());
+    on(byId("picture"), "click", () => this.#playhead.toggle());
     on(speeds, "change", () => this.#setSpeed(speeds.selectedIndex));
     on(this.#followList, "change", () => this.#follow(Number(this.#followList.value)));
     on(byId("standings"), "click", ({ target }) => {
       const seat = Number(target.closest(".followable li")?.dataset.seat);
-      this.#follow(seat === this.#projector.viewer.follow ? -1 : seat);
+      this.#follow(seat === this.#playback.viewer.follow ? -1 : seat);
     });
     // After a choice with the mouse, the keys go back to being shortcuts.
     for (const list of [speeds, this.#followList]) {

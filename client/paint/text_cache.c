@@ -1,0 +1,264 @@
+#include "paint/text_cache.h"
+
+#include "core/hash.h"
+#include "font.h"
+
+#include <SDL_ttf.h>
+#include <reprise/game.h>
+
+enum { SIZE_STEPS = 4 }; ///< Sizes are in quarters of a pixel.
+
+/// A part of a line that one font can set.
+typedef struct text_run {
+    TTF_Font *font;
+    char text[256];
+} text_run;
+
+enum { POINTS_TO_AN_INCH = 72 };
+
+typedef struct face {
+    const rp_asset *asset; ///< NULL for an installed font.
+    TTF_Font *font;        ///< NULL if it could not be read.
+    int size;
+} face;
+
+static face *face_at(const rp_fonts *fonts, int index) {
+    return &RP_ITEMS(face, &fonts->faces)[index];
+}
+
+static int add_face(rp_fonts *fonts, const rp_asset *asset, TTF_Font *font) {
+    // As in a browser, letters then advance by fractions of a pixel.
+    if (font) TTF_SetFontHinting(font, TTF_HINTING_LIGHT_SUBPIXEL);
+    rp_buffer_append(&fonts->faces, &(face){asset, font}, sizeof(face));
+    return RP_LENGTH(face, &fonts->faces) - 1;
+}
+
+static int find_face(rp_fonts *fonts, const rp_asset *asset) {
+    if (!asset) asset = rp_built_in_fonts[0];
+    for (int i = 0; i < RP_LENGTH(face, &fonts->faces); i++) {
+        if (face_at(fonts, i)->asset == asset) return i;
+    }
+    TTF_Font *font = TTF_OpenFontRW(SDL_RWFromConstMem(asset->bytes, (int)asset->size), true, 1);
+    if (font) TTF_SetFontScriptName(font, "Latn"); // Without a script there is no kerning.
+    return add_face(fonts, asset, font);
+}
+
+static TTF_Font *at_size(face *chosen, int size) {
+    if (chosen->font && chosen->size != size) {
+        unsigned dots = POINTS_TO_AN_INCH / SIZE_STEPS;
+        TTF_SetFontSizeDPI(chosen->font, size, dots, dots);
+        chosen->size = size;
+    }
+    return chosen->font;
+}
+
+/// `asset` is NULL for the built-in font. Returns NULL if it cannot be read.
+static TTF_Font *fonts_open(rp_fonts *fonts, const rp_asset *asset, int size) {
+    return at_size(face_at(fonts, find_face(fonts, asset)), size);
+}
+
+/// Opens the best installed font that has `character`, unless that has been tried.
+static void seek_installed(rp_fonts *fonts, FcChar32 character) {
+    if (!fonts->sought) {
+        fonts->sought = FcCharSetCreate();
+        fonts->installed = FcInitLoadConfigAndFonts();
+    }
+    if (FcCharSetHasChar(fonts->sought, character)) return;
+    FcCharSetAddChar(fonts->sought, character);
+
+    FcCharSet *wanted = FcCharSetCreate();
+    FcCharSetAddChar(wanted, character);
+    FcPattern *pattern = FcPatternBuild(NULL, FC_CHARSET, FcTypeCharSet, wanted, NULL);
+    FcConfigSubstitute(fonts->installed, pattern, FcMatchPattern);
+    FcDefaultSubstitute(pattern);
+    FcPattern *best = FcFontMatch(fonts->installed, pattern, &(FcResult){0});
+    FcCharSet *offered;
+    FcBool has_outlines; // Bitmaps cannot be sized.
+    FcChar8 *path;
+    int index;
+    if (best && FcPatternGetCharSet(best, FC_CHARSET, 0, &offered) == FcResultMatch &&
+        FcPatternGetBool(best, FC_OUTLINE, 0, &has_outlines) == FcResultMatch &&
+        FcPatternGetString(best, FC_FILE, 0, &path) == FcResultMatch &&
+        FcPatternGetInteger(best, FC_INDEX, 0, &index) == FcResultMatch && has_outlines &&
+        FcCharSetHasChar(offered, character)) {
+        add_face(fonts, NULL, TTF_OpenFontIndex((const char *)path, 1, index));
+    }
+    if (best) FcPatternDestroy(best);
+    FcPatternDestroy(pattern);
+    FcCharSetDestroy(wanted);
+}
+
+static bool has(const face *candidate, FcChar32 character) {
+    return candidate->font && TTF_GlyphIsProvided32(candidate->font, character);
+}
+
+/// `own` if it has the character, or if no font does.
+static int face_for(rp_fonts *fonts, int own, FcChar32 character) {
+    if (has(face_at(fonts, own), character)) return own;
+    for (int i = 0;; i++) {
+        if (i == RP_LENGTH(face, &fonts->faces)) seek_installed(fonts, character);
+        if (i == RP_LENGTH(face, &fonts->faces)) return own;
+        if (!face_at(fonts, i)->asset && has(face_at(fonts, i), character)) return i;
+    }
+}
+
+/// Takes the first run off `*text`. Returns false at its end, or if `asset` cannot be read.
+static bool fonts_take_run(rp_fonts *fonts, const rp_asset *asset, int size, const char **text,
+                           text_run *run) {
+    int own = find_face(fonts, asset), chosen = own, length = 0;
+    if (!face_at(fonts, own)->font) return false;
+    for (int end = (int)strnlen(*text, sizeof run->text - 1); length < end;) {
+        FcChar32 character;
+        int step = FcUtf8ToUcs4((const FcChar8 *)*text + length, &character, end - length);
+        int next = step > 0 ? face_for(fonts, own, character) : own;
+        if (length && (next != chosen || step <= 0)) break;
+        chosen = next;
+        length += SDL_max(step, 1);
+    }
+    run->font = at_size(face_at(fonts, chosen), size);
+    rp_copy_text(run->text, (size_t)length + 1, *text);
+    *text += length;
+    return length;
+}
+
+/// Leaves it empty and usable.
+static void fonts_free(rp_fonts *fonts) {
+    for (int i = 0; i < RP_LENGTH(face, &fonts->faces); i++) TTF_CloseFont(face_at(fonts, i)->font);
+    rp_buffer_free(&fonts->faces);
+    if (fonts->sought) FcCharSetDestroy(fonts->sought);
+    if (fonts->installed) FcConfigDestroy(fonts->installed);
+    *fonts = (rp_fonts){0};
+}
+
+enum {
+    MAX_SIZE = 256 * SIZE_STEPS, ///< Larger text is stretched, as is a longer line.
+    MAX_LINE_PIXELS = 4096,
+    MEASURING_SIZE = 256 * SIZE_STEPS,
+    MAX_IDLE_PICTURES = 30,
+};
+
+typedef struct line {
+    uint64_t text_hash;
+    const rp_asset *font;
+    int size; ///< As asked for.
+    int idle_pictures;
+    rp_texture texture; ///< White.
+    int baseline;
+    float em; ///< The font's size in the texture.
+} line;
+
+bool rp_text_cache_load(rp_text_cache *text_cache, const rp_asset *font, rp_error *error) {
+    return fonts_open(&text_cache->fonts, font, MEASURING_SIZE) ||
+           rp_fail(error, "cannot load the font %s: %s", font ? font->name : "that is built in",
+                   SDL_GetError());
+}
+
+typedef struct extent {
+    int width, above, below; ///< The last two from the baseline.
+} extent;
+
+static extent measure(rp_fonts *fonts, const rp_asset *font, int size, const char *text) {
+    extent whole = {0};
+    for (text_run run; fonts_take_run(fonts, font, size, &text, &run);) {
+        int width = 0, height = 0, ascent = TTF_FontAscent(run.font);
+        TTF_SizeUTF8(run.font, run.text, &width, &height);
+        whole = (extent){whole.width + width, SDL_max(whole.above, ascent),
+                         SDL_max(whole.below, height - ascent)};
+    }
+    return whole;
+}
+
+static void set_line(rp_fonts *fonts, const rp_target *target, const char *text, line *fresh) {
+    int size = SDL_min(fresh->size, MAX_SIZE);
+    extent room = measure(fonts, fresh->font, size, text);
+    if (room.width > MAX_LINE_PIXELS) {
+        size = SDL_max(size * MAX_LINE_PIXELS / room.width, SIZE_STEPS);
+        room = measure(fonts, fresh->font, size, text);
+    }
+    if (!room.width) return;
+    SDL_Surface *whole = SDL_CreateRGBSurfaceWithFormat(0, room.width, room.above + room.below, 32,
+                                                        SDL_PIXELFORMAT_ARGB8888);
+    SDL_FillRect(whole, NULL, 0x00ffffff);
+    int x = 0;
+    for (text_run run; fonts_take_run(fonts, fresh->font, size, &text, &run);) {
+        SDL_Surface *part =
+            TTF_RenderUTF8_Blended(run.font, run.text, (SDL_Color){255, 255, 255, 255});
+        if (!part) continue;
+        SDL_SetSurfaceBlendMode(part, SDL_BLENDMODE_NONE);
+        SDL_BlitSurface(part, NULL, whole, &(SDL_Rect){x, room.above - TTF_FontAscent(run.font)});
+        x += part->w;
+        SDL_FreeSurface(part);
+    }
+    fresh->texture = rp_texture_make(target, whole, true);
+    fresh->baseline = room.above;
+    fresh->em = (float)size / SIZE_STEPS;
+}
+
+static line line_of(rp_text_cache *text_cache, const rp_target *target,
+                    const rp_text_primitive *text, int size) {
+    line wanted = {rp_hash(text->text, text->length), text->font, size};
+    for (int i = 0; i < RP_LENGTH(line, &text_cache->lines); i++) {
+        line *known = &RP_ITEMS(line, &text_cache->lines)[i];
+        if (known->text_hash == wanted.text_hash && known->font == wanted.font &&
+            known->size == size) {
+            known->idle_pictures = 0;
+            return *known;
+        }
+    }
+    set_line(&text_cache->fonts, target, text->text, &wanted);
+    rp_buffer_append(&text_cache->lines, &wanted, sizeof wanted);
+    return wanted;
+}
+
+void rp_text_cache_paint(rp_text_cache *text_cache, const rp_target *target,
+                         const rp_text_primitive *text) {
+    rp_quad em = rp_scale_quad(text->em, target->pixel_ratio);
+    rp_vec2 across = {em.across.x - em.origin.x, em.across.y - em.origin.y};
+    rp_vec2 down = {em.down.x - em.origin.x, em.down.y - em.origin.y};
+    int size = rp_nearest_pixel(hypotf(down.x, down.y) * SIZE_STEPS);
+    if (size < SIZE_STEPS) return;
+    line set = line_of(text_cache, target, text, size);
+    if (!set.texture.width) return;
+
+    float width = (float)set.texture.width, height = (float)set.texture.height;
+    float left = -width * (float)text->align / 2, top = (float)-set.baseline;
+    bool texel_to_a_pixel = across.y == 0 && down.x == 0 &&
+                            fmaxf(fabsf(across.x - set.em), fabsf(down.y - set.em)) < 0.2F;
+    rp_transform placing = {
+        {across.x / set.em, across.y / set.em}, {down.x / set.em, down.y / set.em}, em.origin};
+    if (texel_to_a_pixel) {
+        placing = (rp_transform){{1, 0}, {0, 1}};
+        left = (float)rp_nearest_pixel(em.origin.x + left);
+        top = (float)rp_nearest_pixel(em.origin.y + top);
+    }
+    rp_quad to = rp_transform_box(&placing, (rp_box){left, top, left + width, top + height});
+    rp_texture_map(&set.texture, target, (rp_rect){0, 0, width, height}, to, text->head.color);
+}
+
+float rp_text_cache_width(rp_text_cache *text_cache, const char *text, float font_size) {
+    int width = measure(&text_cache->fonts, NULL, MEASURING_SIZE, text).width;
+    return (float)width * font_size * SIZE_STEPS / MEASURING_SIZE;
+}
+
+static void drop_idle_lines(rp_text_cache *text_cache, int max_idle_pictures) {
+    line *lines = RP_ITEMS(line, &text_cache->lines);
+    size_t kept = 0;
+    for (int i = 0; i < RP_LENGTH(line, &text_cache->lines); i++) {
+        if (lines[i].idle_pictures++ < max_idle_pictures) {
+            lines[kept++] = lines[i];
+        } else {
+            rp_texture_free(&lines[i].texture);
+        }
+    }
+    text_cache->lines.size = kept * sizeof *lines;
+}
+
+void rp_text_cache_age(rp_text_cache *text_cache) {
+    drop_idle_lines(text_cache, MAX_IDLE_PICTURES);
+}
+
+void rp_text_cache_free(rp_text_cache *text_cache) {
+    drop_idle_lines(text_cache, 0);
+    fonts_free(&text_cache->fonts);
+    rp_buffer_free(&text_cache->lines);
+}

@@ -18,7 +18,6 @@ find_file(REPRISE_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share/fonts /usr/local
           PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF)
 
 add_subdirectory(common)
-reprise_link(reprise_sys PACKAGES libsodium)
 add_subdirectory(web)
 add_subdirectory(client)
 add_subdirectory(server)

@@ -4,7 +4,7 @@
 
 #include "admin/admin.h"
 #include "cluster/cluster.h"
-#include "format/number.h"
+#include "core/host_port.h"
 #include "guard/guard.h"
 #include "http/http.h"
 #include "metrics.h"
@@ -106,13 +106,12 @@ static bool read_advertised(server *self, const char *text, rp_error *error) {
         return self->address.sin_addr.s_addr != htonl(INADDR_ANY) ||
                rp_fail(error, "a host on 0.0.0.0 needs --advertise, to say where players reach it");
     }
-    size_t length =
-        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-");
-    bool has_port =
-        text[length] == ':' && rp_parse_integer(text + length + 1, 1, UINT16_MAX, &(int64_t){0});
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-:";
+    rp_host_port address;
     rp_copy_text(self->advertised, sizeof self->advertised, text);
-    return (length && length + sizeof ":65535" <= sizeof self->advertised &&
-            (!text[length] || has_port)) ||
+    return (!text[strspn(text, allowed)] && rp_host_port_parse(text, &address, error) &&
+            strlen(address.host) + sizeof ":65535" <= sizeof self->advertised) ||
            rp_fail(error, "--advertise needs HOST or HOST:PORT, not \"%s\"", text);
 }
 

@@ -24,7 +24,7 @@ typedef struct rp_client_config {
     bool smooth;               ///< Keep what rp_client_view() needs to smooth motion.
 } rp_client_config;
 
-/// Loads or makes the player's key, looks up the host (which may block) and begins to connect.
+/// Loads or makes the player's key and begins to connect. Looking up the host does not block.
 /// Requests made before the connection is up are sent when it is. Returns NULL on failure.
 rp_client *rp_client_open(const rp_client_config *config, rp_error *error);
 

@@ -1,8 +1,7 @@
 #include "online/connection.h"
 
-#include "format/number.h"
+#include "core/host_port.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static const rp_time dial_patience = 2 * RP_SECOND;
@@ -56,30 +55,14 @@ static void hear(rp_connection *connection, rp_time now) {
     drop_spare(connection);
 }
 
-/// Takes HOST, HOST:PORT or the server's web address, as it may be typed or pasted.
-static bool parse_server(const char *text, char host[256], int64_t *port, rp_error *error) {
-    const char *scheme = strstr(text, "://");
-    const char *start = scheme ? scheme + strlen("://") : text + strspn(text, " \t");
-    rp_copy_text(host, 256, start);
-    host[strcspn(host, "/ \t\r\n")] = '\0';
-    for (char *letter = host; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
-    char *colon = strchr(host, ':');
-    if (colon) *colon = '\0';
-    return (host[0] && (!colon || rp_parse_integer(colon + 1, 1, UINT16_MAX, port))) ||
-           rp_fail(error, "a server is HOST:PORT, with a name or an IPv4 address, not \"%s\"",
-                   text);
-}
-
 bool rp_connection_aim(rp_connection *connection, const char *server, rp_error *error) {
-    char host[256];
-    int64_t port = RP_DEFAULT_PORT;
+    rp_host_port address;
     rp_network *network = connection->post.network;
-    if (!parse_server(server, host, &port, error) ||
-        !network->aim(network, host, (int)port, error)) {
-        return false;
-    }
-    connection->first_port = (int)port;
-    snprintf(connection->server, sizeof connection->server, "%s:%d", host, (uint16_t)port);
+    if (!rp_host_port_parse(server, &address, error)) return false;
+    uint16_t port = address.port ? address.port : RP_DEFAULT_PORT;
+    if (!network->aim(network, address.host, port, error)) return false;
+    connection->first_port = port;
+    snprintf(connection->server, sizeof connection->server, "%s:%d", address.host, port);
     return true;
 }
 
@@ -267,6 +250,9 @@ rp_news rp_connection_poll(rp_connection *connection, rp_time now, bool playing,
             if (event.kind == RP_LINK_CLOSED) drop_spare(connection);
         } else if (event.kind == RP_LINK_OPENED) {
             say_hello(connection, now);
+        } else if (event.reason) {
+            rp_error_set(error, "%s", event.reason);
+            news = close_with(connection, RP_GAVE_UP);
         } else if (event.kind == RP_LINK_CLOSED) {
             news = lose_link(connection, now);
         } else if (event.channel == RP_RELIABLE && connection->stage != RP_CONNECTION_DIALLING) {

@@ -2,6 +2,7 @@
 
 #include "archive/audit.h"
 #include "archive/json.h"
+#include "format/results.h"
 #include "sys/logger.h"
 
 #include <sodium.h>
@@ -23,12 +24,18 @@ static rp_digest read_and_digest(const char *path, rp_buffer *contents) {
     return read ? rp_digest_of(rp_buffer_bytes(contents)) : (rp_digest){""};
 }
 
-static void store_edition(rp_db *db, const rp_module *module, const char *fingerprint) {
+static bool store_edition(rp_db *db, const rp_module *module, const char *fingerprint) {
     const rp_game *game = module->game;
     rp_buffer wasm = {0};
     rp_digest build =
         read_and_digest(module->path ? rp_module_wasm_path(module).text : NULL, &wasm);
-    json_t *description = rp_game_describe(game, build.text[0] ? build.text : NULL);
+    rp_error mismatch;
+    if (build.text[0] && !rp_module_check_wasm(module, rp_buffer_bytes(&wasm), &mismatch)) {
+        rp_say(RP_ERROR, "not hosting %s: %s", game->name, mismatch.message);
+        rp_buffer_free(&wasm);
+        return false;
+    }
+    json_t *description = rp_game_json(game, build.text[0] ? build.text : NULL);
     char *text = rp_json_text(description);
     // Looking first lets the server start on a disk that is full.
     if (!rp_db_number(db, "SELECT 1 FROM editions WHERE fingerprint = ? AND description = ?",
@@ -43,6 +50,7 @@ static void store_edition(rp_db *db, const rp_module *module, const char *finger
     free(text);
     json_decref(description);
     rp_buffer_free(&wasm);
+    return true;
 }
 
 static bool admit(rp_db *db, const rp_module *module) {
@@ -61,8 +69,7 @@ static bool admit(rp_db *db, const rp_module *module) {
                game->name, game->version, difference.message);
         return false;
     }
-    store_edition(db, module, fingerprint.text);
-    return true;
+    return store_edition(db, module, fingerprint.text);
 }
 
 /// Which games are installed is known from `library`, or else from an `earlier` catalog.

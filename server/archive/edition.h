@@ -27,6 +27,3 @@ const rp_edition *rp_catalog_find(const rp_catalog *catalog, const char *name, u
 
 /// The description of a mode, or of the first if `name` is "". NULL if there is none.
 const json_t *rp_edition_mode(const rp_edition *edition, const char *name);
-
-/// For json_decref(). `build` is the hash of its WebAssembly, or NULL.
-json_t *rp_game_describe(const rp_game *game, const char *build);

@@ -49,12 +49,15 @@ static bool call(const char *name, void (*function)(void *context), void *contex
     return true;
 }
 
+/// Returns if the thread is in no game's function.
 static void stop_call(const char *cause) {
+    const char *name = thread.running;
+    if (!name) return;
+    thread.running = NULL; // First, since another signal may come.
     if (!thread.stopped) {
-        thread.stopped = thread.running;
+        thread.stopped = name;
         thread.cause = cause;
     }
-    thread.running = NULL;
     siglongjmp(thread.escape, 1);
 }
 
@@ -69,12 +72,9 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     (void)context;
     int kind = 0;
     while (crashes[kind].number != number) kind++;
-    if (thread.running) {
-        // NOLINTNEXTLINE(bugprone-signal-handler): no module is being loaded while games run.
-        bool in_module = number == SIGSEGV && dladdr(info->si_addr, &(Dl_info){0});
-        stop_call(in_module && info->si_code == SEGV_ACCERR ? "wrote to a global variable"
-                                                            : crashes[kind].cause);
-    }
+    const bool hit_global = thread.running && number == SIGSEGV && info->si_code == SEGV_ACCERR &&
+                            dladdr(info->si_addr, &(Dl_info){0});
+    stop_call(hit_global ? "wrote to a global variable" : crashes[kind].cause);
     sigaction(number, &earlier_actions[kind], NULL);
     raise(number);
 }

@@ -14,9 +14,21 @@ static const rp_time datagram_cost = RP_SECOND / 1000;
 static const rp_time message_cost = RP_SECOND / 30;
 static const rp_time heavy_message_cost = RP_SECOND / 4;
 
-enum { MAX_GREETING_SIZE = 256, MAX_BACKLOG = 1 << 20 };
+enum { MAX_GREETING_SIZE = 256, MAX_BACKLOG = 1 << 20, SPARE_LINKS = 256 };
+
+/// So that links which never log in cannot keep players out.
+static void drop_oldest_stranger(rp_host *host) {
+    rp_peer *oldest = NULL;
+    for (int link = 0; link < host->link_limit; link++) {
+        rp_peer *peer = host->peers[link];
+        if (!peer || peer->stage == RP_LOGGED_IN) continue;
+        if (!oldest || peer->opened_at < oldest->opened_at) oldest = peer;
+    }
+    if (oldest) rp_peer_drop(host, oldest, NULL);
+}
 
 void rp_peer_open(rp_host *host, int link, uint32_t address) {
+    if (link >= RP_MAX_LINKS - SPARE_LINKS) drop_oldest_stranger(host); // The lowest free is taken.
     rp_peer *peer = RP_NEW(rp_peer);
     peer->link = link;
     peer->address = address;

@@ -106,6 +106,19 @@ static void spectators_of_an_ended_match_each_hold_only_a_piece_of_it(void **sta
     assert_memory_equal(received.data, match->file.data, received.size);
 }
 
+static void links_that_never_log_in_make_way_for_players(void **state) {
+    sim_world *world = *state;
+    static sim_route route;
+    static rp_network *strangers[RP_MAX_LINKS + 100];
+    for (int i = 0; i < RP_COUNT(strangers); i++) {
+        strangers[i] = sim_network_client(world->network, &route);
+        strangers[i]->dial_link(strangers[i], 0);
+    }
+    sim_run(world, 20 * RP_MILLISECOND);
+    assert_others_can_play(world);
+    for (int i = 0; i < RP_COUNT(strangers); i++) strangers[i]->destroy(strangers[i]);
+}
+
 #define QUOTA_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, sim_tear_down)
 
 int main(void) {
@@ -114,6 +127,7 @@ int main(void) {
         QUOTA_TEST(rooms_that_only_hold_seats_count_against_their_address),
         QUOTA_TEST(matches_behind_a_long_delay_use_up_an_addresses_share_soon),
         QUOTA_TEST(spectators_of_an_ended_match_each_hold_only_a_piece_of_it),
+        QUOTA_TEST(links_that_never_log_in_make_way_for_players),
         QUOTA_TEST(a_full_address_can_play_short_matches_all_day),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

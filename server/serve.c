@@ -141,7 +141,8 @@ static bool configure(server *self, const rp_arguments *arguments, rp_error *err
         read_metrics_from(arguments, &self->web.metrics_from, error) &&
         rp_flag_integer(arguments, "port", 0, UINT16_MAX, &port, error) &&
         rp_flag_integer(arguments, "max-per-address", 0, 1000000, &max_per_address, error) &&
-        rp_flag_integer(arguments, "max-upload-bytes", 0, INT64_MAX, &self->max_upload_bytes, error) &&
+        rp_flag_integer(arguments, "max-upload-bytes", 0, INT64_MAX, &self->max_upload_bytes,
+                        error) &&
         rp_flag_integer(arguments, "workers", 1, RP_MAX_WORKERS, &workers, error) &&
         read_public_url(self, rp_flag_text(arguments, "public-url"), error) &&
         read_role(self, arguments, error) &&
@@ -180,7 +181,8 @@ static void expel(void *context, const char *name) {
 static bool check_health(void *context, rp_error *cause) {
     server *self = context;
     rp_archive_health archive = rp_archive_health_now(self->archive);
-    if (archive.trouble.message[0]) return rp_fail(cause, "cannot save: %s", archive.trouble.message);
+    if (archive.trouble.message[0])
+        return rp_fail(cause, "cannot save: %s", archive.trouble.message);
     return !self->workers || rp_workers_check_health(self->workers, cause);
 }
 
@@ -233,7 +235,8 @@ static bool open_parts(server *self, rp_invocation *call) {
     rp_error *error = &call->error;
     self->archive = rp_archive_open(self->database.text, &call->library, self->host.feed, error);
     if (!self->archive) return false;
-    if (self->max_upload_bytes >= 0) rp_archive_limit_uploads(self->archive, self->max_upload_bytes);
+    if (self->max_upload_bytes >= 0)
+        rp_archive_limit_uploads(self->archive, self->max_upload_bytes);
     rp_guard_install(&call->library);
     self->host.library = self->web.library = self->admin.library = &call->library;
     self->web.archive = self->admin.archive = self->archive;

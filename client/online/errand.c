@@ -216,6 +216,7 @@ bool rp_errand_take(rp_client *client, const rp_message *message, rp_error *erro
         rp_errand_fail(client);
         return true;
     case RP_SEATED: return take_seats(client, message, error);
-    default: return !client->seated || rp_stint_take_message(client->stint, message, client->now, error);
+    default:
+        return !client->seated || rp_stint_take_message(client->stint, message, client->now, error);
     }
 }

@@ -166,8 +166,10 @@ bool rp_stint_take_update(rp_stint *stint, const rp_datagram *update, rp_connect
         return rp_fail(error, "the server sent an impossible update");
     }
     if (stint->stage == RP_STINT_LOADING && now - stint->snapshot_heard_at > snapshot_patience) {
-        return rp_fail(error, "cannot get into the match: %s answers, but the game's state does not "
-                       "arrive; the network may be dropping large datagrams", connection->server);
+        return rp_fail(error,
+                       "cannot get into the match: %s answers, but the game's state does not "
+                       "arrive; the network may be dropping large datagrams",
+                       connection->server);
     }
     bool has_all = rp_flow_has_all(&stint->outbox.flow, &update->segment);
     if (update->confirms && has_all && update->tick > stint->server_tick) {

@@ -18,7 +18,8 @@ typedef struct rp_match {
 
 /// Lets a program survive its games' faults.
 typedef struct rp_match_guard {
-    /// Calls `function`, which runs the game's function of that name. False if it had to be stopped.
+    /// Calls `function`, which runs the game's function of that name. False if it had to be
+    /// stopped.
     bool (*call)(const char *name, void (*function)(void *context), void *context);
     void *(*allocate)(size_t size); ///< Zeroed.
     void (*free)(void *state, size_t size);

@@ -89,7 +89,8 @@ void rp_source_close(rp_source *source) {
 bool rp_source_read(rp_source *source, size_t offset, size_t max_size, rp_buffer *bytes,
                     rp_error *error) {
     // A slow reader must not keep a whole ended match in the feed.
-    if (source->live && source->progress.ended && open_ended(source, source->id, error) == RP_FOUND) {
+    if (source->live && source->progress.ended &&
+        open_ended(source, source->id, error) == RP_FOUND) {
         rp_source_close(source);
     }
     if (source->live) {

@@ -4,8 +4,8 @@
 #include "archive/rerun.h"
 
 #include "archive/json.h"
-#include "guard/guard.h"
 #include "format/results.h"
+#include "guard/guard.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -86,7 +86,8 @@ static char *answer_to(rp_bytes file, const rp_library *library) {
     }
     rp_error fault;
     if (rp_guard_take_fault(&fault)) {
-        rp_error_set(&error, "it crashes %s at tick %u: %s", rules->game, match.tick, fault.message);
+        rp_error_set(&error, "it crashes %s at tick %u: %s", rules->game, match.tick,
+                     fault.message);
         free(answer);
         answer = rp_duplicate(error.message, strlen(error.message) + 1);
     }

@@ -40,7 +40,8 @@ static void select_row(selection *selected, rp_rows row) {
 static selection select_labels(rp_db *db, rp_facet facet, rp_value first, rp_value last) {
     selection selected = {0};
     rp_rows rows = rp_db_query(
-        db, "SELECT key, size FROM shelves WHERE facet = ? AND label BETWEEN ? AND ? ORDER BY label",
+        db,
+        "SELECT key, size FROM shelves WHERE facet = ? AND label BETWEEN ? AND ? ORDER BY label",
         rp_int(facet), first, last);
     while (rp_rows_next(rows)) select_row(&selected, rows);
     return selected;
@@ -167,7 +168,7 @@ static bool takes_names(const search *self, rp_rows walk) {
     return names ? strstr(names, part) != NULL : has_term(walk, self->all_term, part);
 }
 
-#define WALK(figure, beyond, direction)                                                     \
+#define WALK(figure, beyond, direction)                                                      \
     "SELECT started_at, score, ticks, match, kind, names FROM listings WHERE shelf = ? AND " \
     "(" figure ", match) " beyond " (?, ?) ORDER BY " figure " " direction ", match " direction
 #define WALKS(figure) \

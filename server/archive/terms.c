@@ -66,7 +66,8 @@ static void remove_listing(indexed_match *match, rp_facet facet, rp_value label)
     rp_db_run(db, "UPDATE shelves SET size = size - changes() WHERE key = ?", rp_int(term));
     rp_db_run(db, "DELETE FROM shelves WHERE key = ? AND size = 0", rp_int(term));
     if (facet == RP_FACET_PLAYER && sqlite3_changes(db->handle)) {
-        for_each_suffix(db, "DELETE FROM suffixes WHERE suffix = ? AND shelf = ?", label.data, term);
+        for_each_suffix(db, "DELETE FROM suffixes WHERE suffix = ? AND shelf = ?", label.data,
+                        term);
     }
 }
 

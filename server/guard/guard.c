@@ -88,7 +88,8 @@ static size_t in_whole_pages(size_t size) {
 /// before it harms anything else.
 static void *allocate_state(size_t size) {
     const size_t room = in_whole_pages(size), page = (size_t)getpagesize();
-    char *block = mmap(NULL, room + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *block =
+        mmap(NULL, room + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED) abort();
     if (++block_count <= MAX_GUARD_PAGES) mprotect(block + room, page, PROT_NONE);
     return block + (room - size) / sizeof(max_align_t) * sizeof(max_align_t);
@@ -125,7 +126,8 @@ static int protect_module(struct dl_phdr_info *module, size_t size, void *contex
 }
 
 static void protect_globals(const rp_library *library, int flags) {
-    for (const rp_module *each = library->modules; each < library->modules + library->count; each++) {
+    for (const rp_module *each = library->modules; each < library->modules + library->count;
+         each++) {
         if (each->handle) dl_iterate_phdr(protect_module, &(protection){each->game, flags});
     }
 }
@@ -148,7 +150,8 @@ void rp_guard_remove(const rp_library *library) {
 }
 
 void rp_guard_enter_thread(void) {
-    thread.stack = (stack_t){.ss_sp = rp_allocate(1, SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE};
+    thread.stack =
+        (stack_t){.ss_sp = rp_allocate(1, SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE};
     struct sigevent to_this_thread = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGRTMIN};
     to_this_thread._sigev_un._tid = gettid();
     if (sigaltstack(&thread.stack, &thread.earlier_stack) != 0 ||

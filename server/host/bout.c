@@ -292,7 +292,8 @@ bool rp_bout_update(rp_host *host, rp_room *room) {
     if (rp_bout_is_live(bout)) (bout->paused ? wait_for_players : play)(host, room);
     if (!rp_bout_is_live(bout) && !bout->ticket) {
         rp_bout_archive(host, room);
-        rp_say(RP_DEBUG, "match %s is %s", bout->label.text, rp_status_name(bout->recording.status));
+        rp_say(RP_DEBUG, "match %s is %s", bout->label.text,
+               rp_status_name(bout->recording.status));
     }
     bool anyone_seated = false;
     for (int i = rp_member_count(room) - 1; i >= 0; i--) {

@@ -200,7 +200,8 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
     hear(host, peer);
     peer->busy_at = host->now;
     rp_message_type type = message.type;
-    bool heavy = type == RP_LIST || type == RP_JOIN || type == RP_RESUME || type == RP_WATCH || type == RP_DESYNC;
+    bool heavy = type == RP_LIST || type == RP_JOIN || type == RP_RESUME || type == RP_WATCH ||
+                 type == RP_DESYNC;
     if (!spend(host, peer, RP_RELIABLE, heavy ? heavy_message_cost : message_cost)) {
         reject(host, peer, "more than 4 requests or 30 messages a second");
         return;

@@ -175,7 +175,8 @@ static void dismiss(rp_host *host, rp_peer *peer, const char *reason) {
 }
 
 static void kick(rp_host *host, rp_room *room, rp_peer *peer) {
-    if (room->kicked.size == MAX_KICKED * RP_KEY_SIZE) rp_buffer_remove(&room->kicked, 0, RP_KEY_SIZE);
+    if (room->kicked.size == MAX_KICKED * RP_KEY_SIZE)
+        rp_buffer_remove(&room->kicked, 0, RP_KEY_SIZE);
     rp_buffer_append(&room->kicked, peer->key, RP_KEY_SIZE);
     dismiss(host, peer, "the room's leader removed you");
 }
@@ -210,7 +211,8 @@ static bool all_are_ready(const rp_room *room) {
 
 static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
     const uint32_t address = rp_member_at(room, 0)->address;
-    if (!room->has_quota && !rp_quota_take_match(host, address, &room->settings, error)) return false;
+    if (!room->has_quota && !rp_quota_take_match(host, address, &room->settings, error))
+        return false;
     room->has_quota = false;
     int taken = 0;
     for (int i = 0; i < rp_seat_count(room); i++) {

@@ -95,14 +95,16 @@ void rp_spectator_update(rp_host *host, rp_peer *peer) {
     rp_follower *follower = &watch->follower;
     if (!watch->answered) find_match(host, peer);
     rp_buffer bytes = {0};
-    for (bool more = watch->answered; more && rp_peer_has_room_for_bulk(host, peer); bytes.size = 0) {
+    for (bool more = watch->answered; more && rp_peer_has_room_for_bulk(host, peer);
+         bytes.size = 0) {
         const bool affordable = host->spectator_budget >= RP_CHUNK_SIZE;
         size_t limit = rp_follower_limit(follower, affordable ? RP_CHUNK_SIZE : ALWAYS_AFFORDABLE);
         rp_feed_progress progress = read_on(watch, limit, &bytes);
         const bool has_news = rp_follower_advance(follower, bytes.size, progress);
         const uint32_t tick = rp_follower_is_mid_update(follower) ? 0 : follower->update.tick;
         if (has_news) {
-            rp_peer_send(host, peer, &(rp_message){RP_WATCHED, .chunk = {tick, rp_buffer_bytes(&bytes)}});
+            rp_peer_send(host, peer,
+                         &(rp_message){RP_WATCHED, .chunk = {tick, rp_buffer_bytes(&bytes)}});
         }
         if (affordable) host->spectator_budget -= bytes.size;
         more = affordable && bytes.size && follower->offset < progress.size;

@@ -38,7 +38,6 @@ enum {
 
 typedef struct rp_room rp_room;
 
-
 /// A connection's part in the match that its room is playing.
 typedef struct rp_seating {
     bool active;
@@ -84,7 +83,8 @@ typedef struct rp_watch {
 typedef enum rp_peer_stage { RP_AWAITING_HELLO, RP_AWAITING_LOGIN, RP_LOGGED_IN } rp_peer_stage;
 
 typedef struct rp_peer {
-    int link; ///< RP_NO_LINK for a player who lost it, and whose seating is kept for them to resume.
+    int link; ///< RP_NO_LINK for a player who lost it, and whose seating is kept for them to
+              ///< resume.
     bool link_closed;
     uint32_t address;
     rp_peer_stage stage;
@@ -136,7 +136,7 @@ typedef struct rp_bout {
     int64_t beat_of_tick_zero;
     int64_t next_tick;     ///< By the clock. Below the match's own while players get into step.
     int64_t beats_skipped; ///< How far the clock has been set back in all.
-    bool paused;       ///< Taken up after a restart, and waiting for its players.
+    bool paused;           ///< Taken up after a restart, and waiting for its players.
     rp_time wakes_at;
 
     size_t archived_size;
@@ -159,7 +159,7 @@ struct rp_room {
     char code[RP_ROOM_CODE_SIZE];
     uint32_t creator_address;
     bool has_quota; ///< For its next match.
-    bool resumed; ///< After a restart, and so under a new code.
+    bool resumed;   ///< After a restart, and so under a new code.
     rp_room_phase phase;
     rp_time starts_at;
     int quorum; ///< How many ready players start a match by themselves.
@@ -178,9 +178,9 @@ struct rp_host {
     rp_identity identity;
     rp_post post;
     rp_queue *replies;
-    rp_time now;      ///< As this round began, less `time_lost`.
-    rp_time time_lost;     ///< For how long the host has stood still, which no timer counts.
-    rp_time round_due_at;  ///< Or 0 if it was idle.
+    rp_time now;          ///< As this round began, less `time_lost`.
+    rp_time time_lost;    ///< For how long the host has stood still, which no timer counts.
+    rp_time round_due_at; ///< Or 0 if it was idle.
     rp_time regroups_until;
     bool real_time;   ///< So the lateness of each tick can be read from the clock.
     rp_error refusal; ///< Why no match may start, or empty.

@@ -62,7 +62,8 @@ bool rp_uplink_take(rp_host *host, rp_peer *peer, const rp_datagram *input, rp_e
     }
     if (input->confirms && rp_flow_has_all(&seating->flow, &input->segment)) {
         int64_t furthest = bout->recording.match.tick + RP_MAX_PREDICTION;
-        seating->confirmed_tick = (uint32_t)rp_clamp(input->tick, seating->confirmed_tick, furthest);
+        seating->confirmed_tick =
+            (uint32_t)rp_clamp(input->tick, seating->confirmed_tick, furthest);
     }
     if (input->halted && seating->lockstep) {
         rp_bout_set_clock(host, bout, rp_max(seating->confirmed_tick, bout->recording.match.tick));
@@ -128,6 +129,7 @@ void rp_uplink_desync(rp_host *host, rp_peer *peer, const rp_message *message) {
         while (seat->peer != peer) seat++;
         seating->repairing = false;
         rp_say(RP_WARNING, "desync in match %s: %s differed from tick %u, and was repaired; %s",
-               room->bout->label.text, seat->player.name, seating->desynced_at, message->notice.text);
+               room->bout->label.text, seat->player.name, seating->desynced_at,
+               message->notice.text);
     }
 }

@@ -110,8 +110,16 @@ static void the_sealed_input(void **state) {
 
 static void the_update(void **state) {
     (void)state;
-    rp_datagram update = {RP_DATAGRAM_UPDATE, 1, {1, false, 70, {change, 1}}, .has_stamp = true,
-        .stamp = 1000, .stamp_tick = 28, .stamp_held = 33, .confirms = true, .tick = 31, .hash = 0x11223344};
+    rp_datagram update = {RP_DATAGRAM_UPDATE,
+                          1,
+                          {1, false, 70, {change, 1}},
+                          .has_stamp = true,
+                          .stamp = 1000,
+                          .stamp_tick = 28,
+                          .stamp_held = 33,
+                          .confirms = true,
+                          .tick = 31,
+                          .hash = 0x11223344};
     assert_documented("protocol", "update", encode(NULL, &update));
 }
 

@@ -81,7 +81,8 @@ static void a_desync_report_from_the_match_before_is_passed_over(void **state) {
 
 static void a_message_from_a_later_release_is_ignored(void **state) {
     rp_client *later = start_with_offender(*state);
-    rp_connection_send(&later->connection, &(rp_message){99, .chunk.bytes = {(uint8_t[]){1, 2}, 2}});
+    rp_connection_send(&later->connection,
+                       &(rp_message){99, .chunk.bytes = {(uint8_t[]){1, 2}, 2}});
     free(sim_finish_match(*state, 2, 20 * RP_SECOND));
     assert_int_equal(rp_client_stats_of(later).reconnects, 0);
 }

@@ -16,7 +16,8 @@ static uint32_t first_absence(sim_world *world, const sim_player *player) {
     rp_outline outline;
     assert_true(rp_replay_outline(file, &outline, &(rp_error){""}));
     rp_log_cursor cursor = {outline.log_offset};
-    for (rp_record record; rp_log_read(file, &outline.header.layout, &cursor, &record) == RP_WIRE_OK;) {
+    for (rp_record record;
+         rp_log_read(file, &outline.header.layout, &cursor, &record) == RP_WIRE_OK;) {
         if (record.type == RP_RECORD_ABSENCE && record.seat == seat_of(player)) return record.tick;
     }
     return 0;
@@ -45,7 +46,8 @@ static void change_port(sim_world *world, rp_time duration) {
 }
 
 /// Checks that every press of every player lands on its tick, and that nobody is marked away.
-static void assert_costs_nothing(int players, void (*mishap)(sim_world *, rp_time), rp_time duration) {
+static void assert_costs_nothing(int players, void (*mishap)(sim_world *, rp_time),
+                                 rp_time duration) {
     sim_world *world = sim_create((uint64_t)duration);
     sim_start_match(world, "arena", players, 12, home_route);
     for (int i = 0; i < players; i++) world->players[i]->last_press_tick = 10 * 60;
@@ -155,7 +157,8 @@ static bool bot_survives(uint64_t seed, int players, rp_time outage) {
     rp_match_report(rp_client_match(world->players[0]->client), &report);
     bool fell = false;
     for (int i = 0; i < (int)rp_min((int64_t)report.marks.count, RP_RECENT_MARKS); i++) {
-        fell |= report.marks.recent[i].kind == 0 && report.marks.recent[i].seat == seat_of(world->players[0]);
+        fell |= report.marks.recent[i].kind == 0 &&
+                report.marks.recent[i].seat == seat_of(world->players[0]);
     }
     sim_destroy(world);
     return !fell;

@@ -41,8 +41,8 @@ sim_world *sim_create(uint64_t seed) {
     world->random.state = seed;
     world->network = sim_network_create(&world->now, rp_random_next(&world->random));
     world->archive = sim_archive_open();
-    world->config = (rp_host_config){test_library(), world->archive.requests, world->archive.requests,
-                                     world->archive.feed};
+    world->config = (rp_host_config){test_library(), world->archive.requests,
+                                     world->archive.requests, world->archive.feed};
     rp_buffer_print(&world->log, "%s", "");
     rp_logger_set((rp_logger){.level = RP_WARNING, .sink = keep_warning, .context = &world->log});
     sim_restart_host(world);

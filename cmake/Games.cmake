@@ -147,7 +147,7 @@ function(reprise_test_game name)
   set_tests_properties(${name}/check PROPERTIES FIXTURES_SETUP ${name}-replays)
   find_program(REPRISE_NODE node)
   add_test(NAME ${name}/wasm
-           COMMAND ${REPRISE_NODE} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../client/check/compare_wasm.mjs
+           COMMAND ${REPRISE_NODE} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../client/authoring/check/compare_wasm.mjs
                    ${games}/${stem}.wasm ${replays})
   set_tests_properties(${name}/wasm PROPERTIES FIXTURES_REQUIRED ${name}-replays)
   if(NOT REPRISE_NODE)

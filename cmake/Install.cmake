@@ -16,7 +16,7 @@ target_include_directories(reprise_kit INTERFACE $<INSTALL_INTERFACE:include/rep
 
 # What reprise_add_game() runs, laid out as it is here.
 foreach(file cmake/Games.cmake cmake/Wasm.cmake cmake/EmbedAssets.cmake cmake/HashWasm.cmake
-             client/check/compare_wasm.mjs web/js/build.js web/package.json
+             client/authoring/check/compare_wasm.mjs web/js/build.js web/package.json
              web/standalone/PlayPage.cmake)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${file} DESTINATION share/reprise/${folder})

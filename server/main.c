@@ -1,4 +1,4 @@
-#include "archive/rerun.h"
+#include "rerun/rerun.h"
 #include "serve.h"
 
 #include <sys/stat.h>

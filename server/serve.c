@@ -169,7 +169,7 @@ static bool bind_ports(server *self, rp_error *error) {
     return false;
 }
 
-static bool resume(void *context, rp_bytes file, uint32_t tick, rp_listing listing,
+static bool resume(void *context, rp_bytes file, uint32_t tick, rp_visibility listing,
                    rp_error *error) {
     return rp_workers_resume(((server *)context)->workers, file, tick, listing, error);
 }
@@ -265,7 +265,7 @@ static bool catch_up(server *self, const sigset_t *signals) {
 static void supervise_until(server *self, const sigset_t *signals) {
     rp_error refusal = {""};
     while (sigtimedwait(signals, NULL, &interval) < 0) {
-        rp_http_tend(self->http);
+        rp_http_check_timers(self->http);
         rp_archive_health health = rp_archive_health_now(self->archive);
         rp_error *trouble = &health.trouble;
         if (trouble->message[0])

@@ -1,7 +1,10 @@
-reprise_folder(commands USES reprise_app reprise_format reprise_online reprise_render reprise_check reprise_starter reprise_standalone PACKAGES libsodium)
+reprise_folder(commands USES reprise_app reprise_cli reprise_native reprise_render reprise_check
+               reprise_starter reprise_tiled reprise_standalone PACKAGES libsodium)
 
 # A file that defines `const rp_command rp_NAME_command` is a subcommand.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB authors_commands CONFIGURE_DEPENDS ../authoring/commands/*.c)
+target_sources(reprise_commands PRIVATE ${authors_commands})
+file(GLOB sources CONFIGURE_DEPENDS *.c ${authors_commands})
 foreach(source IN LISTS sources)
   file(STRINGS ${source} definition REGEX "^const rp_command [a-z_]+ =")
   if(definition MATCHES "rp_command ([a-z_]+)")

@@ -68,32 +68,32 @@ static bool read_options(const rp_arguments *arguments, render_options *options,
            rp_flag_integer(arguments, "ticks", 1, UINT32_MAX, &options->ticks, error);
 }
 
-static bool write_frames(rp_studio *studio, const render_options *options, rp_error *error) {
-    uint32_t length = rp_timeline_length(studio->timeline);
-    int seat_count = rp_timeline_match(studio->timeline)->layout.seat_count;
+static bool write_frames(rp_renderer *renderer, const render_options *options, rp_error *error) {
+    uint32_t length = rp_timeline_length(renderer->timeline);
+    int seat_count = rp_timeline_match(renderer->timeline)->layout.seat_count;
     if (options->tick > length) return rp_fail(error, "the replay ends at tick %u", length);
     if (options->seat > seat_count) return rp_fail(error, "the last seat is %d", seat_count);
-    if (!rp_studio_open(studio, error)) return false;
+    if (!rp_renderer_open(renderer, error)) return false;
     if (options->type == PICTURE) {
-        rp_studio_shoot(studio, options->tick < 0 ? length : (uint32_t)options->tick, 1);
-        return rp_offscreen_save_png(&studio->offscreen, options->output, error);
+        rp_renderer_paint(renderer, options->tick < 0 ? length : (uint32_t)options->tick, 1);
+        return rp_offscreen_save_png(&renderer->offscreen, options->output, error);
     }
     int64_t first = rp_max(options->tick, 0);
     int64_t last = options->ticks < 0 ? length : rp_min(first + options->ticks, length);
-    return rp_video_write(studio, (uint32_t)first, (uint32_t)last, options->output, error);
+    return rp_video_write(renderer, (uint32_t)first, (uint32_t)last, options->output, error);
 }
 
 static bool paint(const rp_replay_file *replay, const render_options *options, rp_error *error) {
     rp_timeline *timeline =
         rp_timeline_open(replay->game, rp_buffer_bytes(&replay->bytes), 0, error);
     if (!timeline) return false;
-    rp_studio studio = {timeline, (int)options->width, (int)options->height,
-                        (int)options->seat - 1};
-    bool painted = write_frames(&studio, options, error);
+    rp_renderer renderer = {timeline, (int)options->width, (int)options->height,
+                            (int)options->seat - 1};
+    bool painted = write_frames(&renderer, options, error);
     if (rp_timeline_fault(timeline)) {
         rp_say(RP_WARNING, UNTRUE, rp_timeline_fault(timeline));
     }
-    rp_studio_close(&studio);
+    rp_renderer_close(&renderer);
     rp_timeline_close(timeline);
     return painted;
 }

@@ -1,2 +1,2 @@
-reprise_folder(managers USES reprise_ui reprise_render reprise_format reprise_online
+reprise_folder(managers USES reprise_ui reprise_render reprise_format reprise_native
   PACKAGES libcurl libsodium)

@@ -78,7 +78,7 @@ static void handle(void *component, const rp_event *event) {
     if (!self->sounds.chunks) decode(self, game);
 
     rp_sounds wanted = {0};
-    if (game->sound && !frame->silent) game->sound(view->state, view, &wanted);
+    if (!frame->silent) rp_match_sound(&frame->snapshot.match, view, &wanted);
     rp_sound_order orders[RP_MAX_SOUND_ORDERS];
     int count =
         rp_audible_update(&self->audible, &wanted, view->tick, rp_game_tick_rate(game), orders);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { PATIENCE_SECONDS = 10, POLL_MILLISECONDS = 20, MAX_REDIRECTS = 5, HTTP_OK = 200 };
+enum { TIMEOUT_SECONDS = 10, POLL_MILLISECONDS = 20, MAX_REDIRECTS = 5, HTTP_OK = 200 };
 
 struct rp_download {
     CURLM *transfers;
@@ -39,9 +39,9 @@ rp_download *rp_download_start(const char *url, size_t max_size) {
     curl_easy_setopt(request, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
     curl_easy_setopt(request, CURLOPT_USERAGENT, "reprise/" REPRISE_VERSION);
     curl_easy_setopt(request, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(request, CURLOPT_CONNECTTIMEOUT, (long)PATIENCE_SECONDS);
+    curl_easy_setopt(request, CURLOPT_CONNECTTIMEOUT, (long)TIMEOUT_SECONDS);
     curl_easy_setopt(request, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(request, CURLOPT_LOW_SPEED_TIME, (long)PATIENCE_SECONDS);
+    curl_easy_setopt(request, CURLOPT_LOW_SPEED_TIME, (long)TIMEOUT_SECONDS);
     curl_easy_setopt(request, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)max_size);
     curl_easy_setopt(request, CURLOPT_WRITEFUNCTION, take_bytes);
     curl_easy_setopt(request, CURLOPT_WRITEDATA, download);

@@ -47,12 +47,6 @@ void rp_frame_destroy(void *frame) {
     free(frame);
 }
 
-rp_view rp_timeline_view(const rp_timeline *timeline, const char *names[RP_MAX_SEATS]) {
-    rp_view view = rp_match_view(rp_timeline_match(timeline), names);
-    view.previous = rp_timeline_previous(timeline);
-    return view;
-}
-
 void rp_emit_frame(rp_bus *bus, rp_frame *frame) {
     rp_emit_event(bus, rp_event_create(RP_EVENT_FRAME, frame, sizeof *frame, rp_frame_destroy));
 }
@@ -64,7 +58,7 @@ static void draw_ghost(rp_scene *scene, const rp_match_snapshot *ghost, const rp
     view.blend = under->blend;
     view.ghost_under = under;
     rp_begin_group(scene, 0, 0)->color = ghost_tint;
-    ghost->match.game->draw(view.state, &view, scene);
+    rp_match_draw(&ghost->match, &view, scene);
     rp_end_group(scene);
 }
 
@@ -83,7 +77,7 @@ void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame) {
     view.height = roundf(area.height * canvas->zoom);
     rp_begin_clip(canvas->scene, area.x, area.y, view.width, view.height)->scale =
         (rp_vec2){1 / canvas->zoom, 1 / canvas->zoom};
-    game->draw(view.state, &view, canvas->scene);
+    rp_match_draw(&frame->snapshot.match, &view, canvas->scene);
     if (frame->ghost.match.state) draw_ghost(canvas->scene, &frame->ghost, &view);
     rp_end_group(canvas->scene);
 }

@@ -35,9 +35,6 @@ void rp_frame_destroy(void *frame);
 void rp_match_snapshot_take(rp_match_snapshot *snapshot, const rp_match *match,
                             const rp_view *view);
 
-/// A view of a timeline's current tick.
-rp_view rp_timeline_view(const rp_timeline *timeline, const char *names[RP_MAX_SEATS]);
-
 /// Takes over the frame.
 void rp_emit_frame(rp_bus *bus, rp_frame *frame);
 

@@ -1,5 +1,4 @@
 #include "format/name.h"
-#include "net/enet_network.h"
 #include "online/state.h"
 
 #include <ctype.h>
@@ -7,86 +6,53 @@
 #include <sodium.h>
 #include <string.h>
 
-static const rp_time farewell_patience = 700 * RP_MILLISECOND;
-
 rp_client *rp_client_create(const rp_client_config *config, rp_network *network,
                             const rp_identity *identity, rp_trust_check *check_trust) {
     rp_client *client = RP_NEW(rp_client);
     client->config = *config;
     client->room_count = -1;
     rp_connection *connection = &client->connection;
-    *connection = (rp_connection){.post.network = network,
+    *connection = (rp_connection){.transport.network = network,
                                   .identity = *identity,
                                   .check_trust = check_trust,
                                   .accept_new_key = config->accept_new_key};
     rp_copy_text(connection->server, sizeof connection->server, config->server);
     randombytes_buf(&connection->instance, sizeof connection->instance);
-    rp_errand_begin(client, RP_ERRAND_NONE);
+    rp_client_request_begin(client, RP_CLIENT_REQUEST_NONE);
     return client;
 }
 
-rp_client *rp_client_open(const rp_client_config *config, rp_error *error) {
-    rp_identity identity;
-    if (!rp_keys_load_player(&identity, error)) return NULL;
-    rp_client *client = rp_client_create(config, rp_enet_client(), &identity, rp_keys_check_server);
-    if (rp_connection_aim(&client->connection, config->server, error)) return client;
-    rp_client_destroy(client);
-    return NULL;
-}
-
 void rp_client_destroy(rp_client *client) {
-    rp_errand_forget(client);
-    rp_post_close(&client->connection.post);
+    rp_client_request_forget(client);
+    rp_transport_close(&client->connection.transport);
     rp_buffer_free(&client->rooms);
     rp_buffer_free(&client->servers);
     rp_buffer_free(&client->coming_servers);
     free(client);
 }
 
-void rp_client_close(rp_client *client) {
-    if (!client) return;
-    // ENet drops what it has not yet delivered when a link closes, and the seat would stay held.
-    rp_client_leave(client);
-    const rp_time deadline = rp_now() + farewell_patience;
-    while (!client->failed && client->connection.stage == RP_CONNECTION_UP && !client->answered &&
-           rp_now() < deadline) {
-        rp_client_send(client, rp_now());
-        rp_client_receive(client, rp_now());
-        if (!client->answered) rp_client_wait(client, 5 * RP_MILLISECOND);
-    }
-    rp_client_destroy(client);
-}
-
-bool rp_default_name(char name[RP_NAME_SIZE], rp_error *error) {
-    rp_identity identity;
-    if (!rp_keys_load_player(&identity, error)) return false;
-    snprintf(name, RP_NAME_SIZE, "player-%02x%02x%02x", identity.key[0], identity.key[1],
-             identity.key[2]);
-    return true;
-}
-
 static void fail(rp_client *client, const rp_error *error) {
     client->problem = *error;
     client->failed = true;
-    rp_errand_fail(client);
+    rp_client_request_fail(client);
 }
 
-static bool take_news(rp_client *client, rp_news news, const rp_message *message,
-                      const rp_datagram *update, rp_error *error) {
-    switch (news) {
-    case RP_CAME_UP: rp_errand_came_up(client); return true;
-    case RP_WENT_DOWN: rp_errand_went_down(client); return true;
-    case RP_GOT_MESSAGE: return rp_errand_take(client, message, error);
+static bool take_event(rp_client *client, rp_connection_event outcome, const rp_message *message,
+                       const rp_datagram *update, rp_error *error) {
+    switch (outcome) {
+    case RP_CAME_UP: rp_client_request_came_up(client); return true;
+    case RP_WENT_DOWN: rp_client_request_went_down(client); return true;
+    case RP_GOT_MESSAGE: return rp_client_request_take(client, message, error);
     case RP_GOT_UPDATE:
         return !client->seated ||
-               rp_stint_take_update(client->stint, update, &client->connection, client->now, error);
+               rp_online_match_take_update(client->match, update, &client->connection, client->now,
+                                           error);
     default: return false;
     }
 }
 
-/// Play goes on while a lost link is replaced, as far as the prediction may.
-static bool has_match(const rp_client *client) {
-    return client->seated || (client->errand == RP_ERRAND_JOIN && client->stint);
+bool rp_client_has_match(const rp_client *client) {
+    return client->seated || (client->request == RP_CLIENT_REQUEST_JOIN && client->match);
 }
 
 void rp_client_receive(rp_client *client, rp_time now) {
@@ -95,59 +61,48 @@ void rp_client_receive(rp_client *client, rp_time now) {
     rp_error error;
     client->now = now;
     while (!client->failed) {
-        bool playing = client->seated && client->stint->stage != RP_STINT_FINISHED;
-        rp_news news =
+        bool playing = client->seated && client->match->stage != RP_ONLINE_MATCH_FINISHED;
+        rp_connection_event outcome =
             rp_connection_poll(&client->connection, now, playing, &message, &update, &error);
-        if (news == RP_NO_NEWS) break;
-        if (!take_news(client, news, &message, &update, &error)) fail(client, &error);
+        if (outcome == RP_NO_EVENT) break;
+        if (!take_event(client, outcome, &message, &update, &error)) fail(client, &error);
     }
-    if (has_match(client) && !rp_stint_settle(client->stint, &client->connection, now, &error)) {
+    if (rp_client_has_match(client) &&
+        !rp_online_match_settle(client->match, &client->connection, now, &error)) {
         fail(client, &error);
     }
-    if (client->stale_stint && client->stint->stage != RP_STINT_LOADING) {
-        rp_stint_free(client->stale_stint);
-        client->stale_stint = NULL;
+    if (client->stale_match && client->match->stage != RP_ONLINE_MATCH_LOADING) {
+        rp_online_match_free(client->stale_match);
+        client->stale_match = NULL;
     }
 }
 
 bool rp_client_tick_due(rp_client *client, rp_time now) {
-    return has_match(client) && rp_stint_tick_due(client->stint, now);
+    return rp_client_has_match(client) && rp_online_match_tick_due(client->match, now);
 }
 
 void rp_client_advance(rp_client *client, const rp_input *inputs) {
-    if (has_match(client)) rp_stint_advance(client->stint, inputs);
+    if (rp_client_has_match(client)) rp_online_match_advance(client->match, inputs);
 }
 
 void rp_client_send(rp_client *client, rp_time now) {
     if (client->failed) return;
-    if (client->seated) rp_stint_send(client->stint, &client->connection, now);
+    if (client->seated) rp_online_match_send(client->match, &client->connection, now);
     rp_connection_flush(&client->connection, now);
-}
-
-void rp_client_wait(rp_client *client, rp_time patience) {
-    const rp_stint *stint = client->stint;
-    if (has_match(client) && rp_stint_is_ticking(stint)) {
-        patience = rp_min(patience, rp_pace_time_of(&stint->pace, stint->rollback.tick) - rp_now());
-    }
-    rp_network *network = client->connection.post.network;
-    if (client->failed || client->connection.stage == RP_CONNECTION_DOWN) {
-        rp_sleep(patience); // Nothing reads the socket now, so it might never fall quiet.
-    } else if (patience > 0) {
-        network->wait(network, patience);
-    }
 }
 
 rp_client_phase rp_client_phase_of(const rp_client *client) {
     const rp_connection_stage stage = client->connection.stage;
     const bool dialling = stage != RP_CONNECTION_UP && stage != RP_CONNECTION_DOWN;
-    const rp_stint *stint = client->stint;
+    const rp_online_match *online = client->match;
     if (client->failed) return RP_CLIENT_FAILED;
-    if (client->errand == RP_ERRAND_NONE) return dialling ? RP_CLIENT_CONNECTING : RP_CLIENT_IDLE;
-    if (stint && stint->stage == RP_STINT_FINISHED && !client->wants_rematch)
+    if (client->request == RP_CLIENT_REQUEST_NONE)
+        return dialling ? RP_CLIENT_CONNECTING : RP_CLIENT_IDLE;
+    if (online && online->stage == RP_ONLINE_MATCH_FINISHED && !client->wants_rematch)
         return RP_CLIENT_FINISHED;
-    if (client->seated && rp_stint_is_running(stint)) return RP_CLIENT_PLAYING;
-    if (stint && stint->stage != RP_STINT_FINISHED) {
-        return client->seated && !client->stale_stint ? RP_CLIENT_ASKING : RP_CLIENT_RECONNECTING;
+    if (client->seated && rp_online_match_is_running(online)) return RP_CLIENT_PLAYING;
+    if (online && online->stage != RP_ONLINE_MATCH_FINISHED) {
+        return client->seated && !client->stale_match ? RP_CLIENT_ASKING : RP_CLIENT_RECONNECTING;
     }
     if (client->timeline) return dialling ? RP_CLIENT_RECONNECTING : RP_CLIENT_WATCHING;
     if (dialling) return RP_CLIENT_CONNECTING;
@@ -167,8 +122,8 @@ rp_client_stats rp_client_stats_of(const rp_client *client) {
     stats.best_round_trip = client->connection.best_round_trip;
     stats.round_trip = client->connection.round_trip;
     stats.loss = client->connection.loss;
-    if (rp_stint_is_running(client->stint)) {
-        const rp_rollback *rollback = &client->stint->rollback;
+    if (rp_online_match_is_running(client->match)) {
+        const rp_rollback *rollback = &client->match->rollback;
         stats.lead_ticks = (int)(rollback->tick - rollback->confirmed.match.tick);
         stats.stalled = stats.lead_ticks >= RP_MAX_PREDICTION;
     }
@@ -179,7 +134,8 @@ void rp_client_list_rooms(rp_client *client) {
     if (client->wants_rooms) return;
     client->wants_rooms = true;
     rp_connection_send(&client->connection, &(rp_message){RP_LIST});
-    if (client->connection.stage == RP_CONNECTION_DOWN) rp_errand_begin(client, RP_ERRAND_NONE);
+    if (client->connection.stage == RP_CONNECTION_DOWN)
+        rp_client_request_begin(client, RP_CLIENT_REQUEST_NONE);
 }
 
 const rp_server_name *rp_client_other_servers(const rp_client *client, int *count) {
@@ -220,7 +176,7 @@ void rp_client_join(rp_client *client, const rp_join *join) {
     rp_error error;
     client->join = *join;
     bool valid = tidy_join(&client->join, &error);
-    rp_errand_begin(client, valid ? RP_ERRAND_JOIN : RP_ERRAND_NONE);
+    rp_client_request_begin(client, valid ? RP_CLIENT_REQUEST_JOIN : RP_CLIENT_REQUEST_NONE);
     if (!valid) client->problem = error;
 }
 
@@ -234,12 +190,12 @@ rp_time rp_client_countdown(const rp_client *client, rp_time now) {
 }
 
 void rp_client_set_ready(rp_client *client, bool ready) {
-    if (client->errand != RP_ERRAND_JOIN) return;
+    if (client->request != RP_CLIENT_REQUEST_JOIN) return;
     client->join.ready = ready;
-    bool finished = client->stint && client->stint->stage == RP_STINT_FINISHED;
+    bool finished = client->match && client->match->stage == RP_ONLINE_MATCH_FINISHED;
     bool lost_room = !client->in_room || client->connection.stage == RP_CONNECTION_DOWN;
     if (finished && ready && lost_room) {
-        rp_errand_begin(client, RP_ERRAND_JOIN);
+        rp_client_request_begin(client, RP_CLIENT_REQUEST_JOIN);
         return;
     }
     client->wants_rematch |= finished && ready;
@@ -261,52 +217,53 @@ void rp_client_kick(rp_client *client, int seat) {
 }
 
 void rp_client_leave(rp_client *client) {
-    rp_errand_begin(client, RP_ERRAND_NONE);
+    rp_client_request_begin(client, RP_CLIENT_REQUEST_NONE);
     rp_connection_flush(&client->connection, client->now);
 }
 
-/// The stint that has a state to show, or NULL.
-static const rp_stint *shown_stint(const rp_client *client) {
-    return client->stint && client->stint->stage == RP_STINT_LOADING ? client->stale_stint
-                                                                     : client->stint;
+/// The match that has a state to show, or NULL.
+static const rp_online_match *shown_match(const rp_client *client) {
+    return client->match && client->match->stage == RP_ONLINE_MATCH_LOADING ? client->stale_match
+                                                                            : client->match;
 }
 
 const rp_match *rp_client_match(const rp_client *client) {
-    const rp_stint *stint = shown_stint(client);
-    return stint ? &stint->rollback.predicted : NULL;
+    const rp_online_match *online = shown_match(client);
+    return online ? &online->rollback.predicted : NULL;
 }
 
 const rp_header *rp_client_header(const rp_client *client) {
-    const rp_stint *stint = shown_stint(client);
-    return stint ? &stint->header : NULL;
+    const rp_online_match *online = shown_match(client);
+    return online ? &online->header : NULL;
 }
 
 const int *rp_client_seats(const rp_client *client, int *count) {
-    const rp_stint *stint = shown_stint(client);
-    *count = stint ? stint->seat_count : 0;
-    return stint ? stint->seats : NULL;
+    const rp_online_match *online = shown_match(client);
+    *count = online ? online->seat_count : 0;
+    return online ? online->seats : NULL;
 }
 
 rp_view rp_client_view(const rp_client *client, rp_time now, const char *names[RP_MAX_SEATS]) {
-    const rp_stint *stint = shown_stint(client);
-    if (!stint) return (rp_view){0};
-    const rp_rollback *rollback = &stint->rollback;
+    const rp_online_match *online = shown_match(client);
+    if (!online) return (rp_view){0};
+    const rp_rollback *rollback = &online->rollback;
     rp_view view = rp_match_view(&rollback->predicted, names);
     view.role = RP_ROLE_PLAYER;
-    view.follow = stint->seat_count == 1 ? stint->seats[0] : RP_FOLLOW_ALL;
-    if (stint->smooth && rp_stint_is_running(stint)) {
+    view.follow = online->seat_count == 1 ? online->seats[0] : RP_FOLLOW_ALL;
+    if (online->smooth && rp_online_match_is_running(online)) {
         view.previous = rollback->previous;
-        view.blend = (float)fmax(0, fmin(1, rp_pace_read(&stint->pace, now) + 1 - rollback->tick));
-        rp_corrections_show(&stint->corrections, now, &view);
+        view.blend =
+            (float)fmax(0, fmin(1, rp_tick_clock_read(&online->clock, now) + 1 - rollback->tick));
+        rp_corrections_show(&online->corrections, now, &view);
     }
     return view;
 }
 
-rp_bytes rp_client_replay(const rp_client *client, int *edition) {
-    const rp_stint *stint = client->stint;
-    *edition = client->edition;
-    bool whole = stint && stint->history_received == stint->history_size;
-    return whole ? rp_buffer_bytes(&stint->file) : (rp_bytes){0};
+rp_bytes rp_client_replay(const rp_client *client, int *generation) {
+    const rp_online_match *online = client->match;
+    *generation = client->generation;
+    bool whole = online && online->history_received == online->history_size;
+    return whole ? rp_buffer_bytes(&online->file) : (rp_bytes){0};
 }
 
 void rp_client_watch(rp_client *client, const char *match_id) {
@@ -314,12 +271,12 @@ void rp_client_watch(rp_client *client, const char *match_id) {
     tidy_code(id, sizeof id, match_id);
     bool valid = rp_is_match_id(id);
     if (valid) memcpy(client->watched_id, id, RP_MATCH_ID_SIZE);
-    rp_errand_begin(client, valid ? RP_ERRAND_WATCH : RP_ERRAND_NONE);
+    rp_client_request_begin(client, valid ? RP_CLIENT_REQUEST_WATCH : RP_CLIENT_REQUEST_NONE);
     if (valid) return;
     rp_error_set(&client->problem, "a match's id is %d letters and digits, not \"%s\"",
                  RP_MATCH_ID_LENGTH, match_id);
 }
 
 rp_timeline *rp_client_timeline(rp_client *client) {
-    return client->errand == RP_ERRAND_COLLECT ? NULL : client->timeline;
+    return client->request == RP_CLIENT_REQUEST_COLLECT ? NULL : client->timeline;
 }

@@ -44,7 +44,7 @@ bool rp_client_tick_due(rp_client *client, rp_time now);
 void rp_client_advance(rp_client *client, const rp_input *inputs);
 void rp_client_send(rp_client *client, rp_time now);
 /// Sleeps until a datagram arrives or a tick is due, but no longer than `patience`.
-void rp_client_wait(rp_client *client, rp_time patience);
+void rp_client_wait(rp_client *client, rp_time timeout);
 
 // Where things stand.
 
@@ -120,9 +120,9 @@ const int *rp_client_seats(const rp_client *client, int *count);
 /// caller sets its size. It points into the client, as the match does.
 rp_view rp_client_view(const rp_client *client, rp_time now, const char *names[RP_MAX_SEATS]);
 
-/// The confirmed replay so far. It only grows while `*edition` stays the same; after a reconnection
-/// it may be empty for a while, and then begins again under a new edition.
-rp_bytes rp_client_replay(const rp_client *client, int *edition);
+/// The confirmed replay so far. It only grows while `*generation` stays the same; after a
+/// reconnection it may be empty for a while, and then begins again under a new generation.
+rp_bytes rp_client_replay(const rp_client *client, int *generation);
 
 // Watching.
 

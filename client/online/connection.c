@@ -1,19 +1,17 @@
 #include "online/connection.h"
 
-#include "core/host_port.h"
-
 #include <string.h>
 
-static const rp_time dial_patience = 2 * RP_SECOND;
-static const rp_time handshake_patience = 8 * RP_SECOND;
+static const rp_time dial_timeout = 2 * RP_SECOND;
+static const rp_time handshake_timeout = 8 * RP_SECOND;
 /// A server that has been heard from is there, and worth more tries than one that never answered.
-static const rp_time patience_once_heard = 30 * RP_SECOND;
+static const rp_time timeout_once_heard = 30 * RP_SECOND;
 /// For how long the server may be silent.
 static const rp_time playing_silence = 3 * RP_SECOND, idle_silence = 8 * RP_SECOND;
 /// When a spare link is dialled, and how long the old one has to answer once the spare is open.
-static const rp_time worrying_silence = 400 * RP_MILLISECOND, last_chance = 80 * RP_MILLISECOND;
+static const rp_time spare_after = 400 * RP_MILLISECOND, last_chance = 80 * RP_MILLISECOND;
 static const rp_time redial_pause = 250 * RP_MILLISECOND;
-static const rp_time ping_spacing = 1100 * RP_MILLISECOND; ///< Longer than a player ever pauses.
+static const rp_time ping_interval = 1100 * RP_MILLISECOND; ///< Longer than a player ever pauses.
 static const rp_time loss_memory = 15 * RP_SECOND;
 static const float loss_smoothing = 0.02F;
 
@@ -36,7 +34,7 @@ void rp_connection_note_loss(rp_connection *connection, rp_time now) {
     connection->lossy_until = now + loss_memory;
 }
 
-rp_time rp_connection_patience(const rp_connection *connection) {
+rp_time rp_connection_grace(const rp_connection *connection) {
     return (connection->round_trip + (rp_time)(connection->loss * RP_SECOND)) * 3 / 2;
 }
 
@@ -46,7 +44,7 @@ bool rp_connection_is_probing(const rp_connection *connection) {
 
 static void drop_spare(rp_connection *connection) {
     if (!connection->spare_dialled_at) return;
-    connection->post.network->hang_up(connection->post.network, !connection->link);
+    connection->transport.network->hang_up(connection->transport.network, !connection->link);
     connection->spare_dialled_at = connection->spare_opened_at = 0;
 }
 
@@ -55,110 +53,113 @@ static void hear(rp_connection *connection, rp_time now) {
     drop_spare(connection);
 }
 
-bool rp_connection_aim(rp_connection *connection, const char *server, rp_error *error) {
-    rp_host_port address;
-    rp_network *network = connection->post.network;
-    if (!rp_host_port_parse(server, &address, error)) return false;
-    uint16_t port = address.port ? address.port : RP_DEFAULT_PORT;
-    if (!network->aim(network, address.host, port, error)) return false;
-    connection->first_port = port;
-    snprintf(connection->server, sizeof connection->server, "%s:%d", address.host, port);
+bool rp_connection_set_server(rp_connection *connection, const char *server, rp_error *error) {
+    rp_host_port *address = &connection->address;
+    if (!rp_host_port_parse(server, address, error)) return false;
+    if (!address->port) address->port = RP_DEFAULT_PORT;
+    connection->port = address->port;
+    snprintf(connection->server, sizeof connection->server, "%s:%d", address->host, address->port);
     return true;
 }
 
 bool rp_connection_move(rp_connection *connection, const rp_place *place, rp_error *error) {
-    rp_network *network = connection->post.network;
-    if (place->server[0] && !rp_connection_aim(connection, place->server, error)) return false;
-    rp_connection_open(connection, connection->patience);
-    return network->aim(network, NULL, place->port, error);
+    if (place->server[0] && !rp_connection_set_server(connection, place->server, error))
+        return false;
+    rp_connection_open(connection, connection->timeout);
+    connection->port = place->port;
+    return true;
 }
 
-void rp_connection_open(rp_connection *connection, rp_time patience) {
-    rp_network *network = connection->post.network;
+static void dial(rp_connection *connection, int link) {
+    rp_network *network = connection->transport.network;
+    network->dial(network, link, connection->address.host, connection->port);
+}
+
+void rp_connection_open(rp_connection *connection, rp_time timeout) {
     // A server that restarts may have other hosts, but always has its first.
-    network->aim(network, NULL, connection->first_port, &(rp_error){""});
+    if (!connection->spare_opened_at) connection->port = connection->address.port;
     connection->stage = RP_CONNECTION_DIALLING;
-    connection->patience = patience;
+    connection->timeout = timeout;
     connection->gives_up_at = connection->redials_at = connection->greeted_at = 0;
 }
 
 void rp_connection_send(rp_connection *connection, rp_message *message) {
     if (connection->stage != RP_CONNECTION_UP) return;
-    rp_post_message(&connection->post, connection->link, &connection->secure, message);
+    rp_transport_message(&connection->transport, connection->link, &connection->secure, message);
 }
 
 void rp_connection_send_datagram(rp_connection *connection, rp_datagram *datagram, rp_time now) {
     if (connection->stage != RP_CONNECTION_UP) return;
-    rp_post_datagram(&connection->post, connection->link, &connection->secure, datagram);
+    rp_transport_datagram(&connection->transport, connection->link, &connection->secure, datagram);
     connection->sent_at = now;
 }
 
 void rp_connection_flush(rp_connection *connection, rp_time now) {
-    if (now - connection->sent_at >= ping_spacing) {
+    if (now - connection->sent_at >= ping_interval) {
         rp_datagram ping = {RP_DATAGRAM_PING, .has_stamp = true, .stamp = rp_stamp_of(now)};
         rp_connection_send_datagram(connection, &ping, now);
     }
-    connection->post.network->flush(connection->post.network);
+    connection->transport.network->flush(connection->transport.network);
 }
 
-static rp_news close_with(rp_connection *connection, rp_news news) {
-    connection->post.network->hang_up(connection->post.network, connection->link);
-    if (news != RP_WENT_DOWN || !connection->spare_opened_at) drop_spare(connection);
+static rp_connection_event close_with(rp_connection *connection, rp_connection_event outcome) {
+    connection->transport.network->hang_up(connection->transport.network, connection->link);
+    if (outcome != RP_WENT_DOWN || !connection->spare_opened_at) drop_spare(connection);
     connection->stage = RP_CONNECTION_DOWN;
-    return news;
+    return outcome;
 }
 
 static void say_hello(rp_connection *connection, rp_time now) {
-    rp_message hello = {RP_HELLO, .greeting.version = RP_PROTOCOL_VERSION};
+    rp_message hello = {RP_HELLO, .handshake.version = RP_PROTOCOL_VERSION};
     rp_secure_begin(&connection->secure, RP_SIDE_CLIENT);
-    memcpy(hello.greeting.exchange, connection->secure.handshake.client_exchange, RP_KEY_SIZE);
-    rp_post_message(&connection->post, connection->link, NULL, &hello);
+    memcpy(hello.handshake.exchange, connection->secure.handshake.client_exchange, RP_KEY_SIZE);
+    rp_transport_message(&connection->transport, connection->link, NULL, &hello);
     connection->stage = RP_CONNECTION_GREETING;
     if (!connection->greeted_at) {
-        connection->gives_up_at = rp_max(connection->gives_up_at, now + patience_once_heard);
+        connection->gives_up_at = rp_max(connection->gives_up_at, now + timeout_once_heard);
     }
     connection->greeted_at = now;
-    connection->redials_at = now + handshake_patience;
+    connection->redials_at = now + handshake_timeout;
 }
 
 static bool log_in(rp_connection *connection, const rp_message *welcome, rp_error *error) {
     rp_secure *secure = &connection->secure;
-    if (welcome->greeting.version != RP_PROTOCOL_VERSION) {
+    if (welcome->handshake.version != RP_PROTOCOL_VERSION) {
         return rp_fail(error, "you have protocol %d, and %s needs protocol %u", RP_PROTOCOL_VERSION,
-                       connection->server, welcome->greeting.version);
+                       connection->server, welcome->handshake.version);
     }
-    memcpy(secure->handshake.server_exchange, welcome->greeting.exchange, RP_KEY_SIZE);
-    memcpy(secure->handshake.server_key, welcome->greeting.key, RP_KEY_SIZE);
-    if (!rp_secure_check(secure, welcome->greeting.key, welcome->greeting.signature) ||
+    memcpy(secure->handshake.server_exchange, welcome->handshake.exchange, RP_KEY_SIZE);
+    memcpy(secure->handshake.server_key, welcome->handshake.key, RP_KEY_SIZE);
+    if (!rp_secure_check(secure, welcome->handshake.key, welcome->handshake.signature) ||
         !rp_secure_agree(secure)) {
         return rp_fail(error, "%s could not prove that it holds its key", connection->server);
     }
-    rp_trust trust = connection->check_trust(connection->server, welcome->greeting.key,
+    rp_trust trust = connection->check_trust(connection->server, welcome->handshake.key,
                                              connection->accept_new_key, error);
     connection->key_changed = trust == RP_KEY_CHANGED;
     connection->accept_new_key = false; // It was given for one key, not for any that follows.
     if (trust != RP_TRUSTED) return false;
 
-    rp_message login = {RP_LOGIN, .greeting.instance = connection->instance};
-    memcpy(login.greeting.key, connection->identity.key, RP_KEY_SIZE);
-    rp_secure_sign(secure, &connection->identity, login.greeting.signature);
-    rp_post_message(&connection->post, connection->link, secure, &login);
+    rp_message login = {RP_LOGIN, .handshake.instance = connection->instance};
+    memcpy(login.handshake.key, connection->identity.key, RP_KEY_SIZE);
+    rp_secure_sign(secure, &connection->identity, login.handshake.signature);
+    rp_transport_message(&connection->transport, connection->link, secure, &login);
     connection->stage = RP_CONNECTION_LOGGING_IN;
     return true;
 }
 
-static rp_news lose_link(rp_connection *connection, rp_time now) {
+static rp_connection_event lose_link(rp_connection *connection, rp_time now) {
     if (connection->stage == RP_CONNECTION_UP) return close_with(connection, RP_WENT_DOWN);
     connection->stage = RP_CONNECTION_DIALLING;
     connection->redials_at = now + redial_pause;
-    return RP_NO_NEWS;
+    return RP_NO_EVENT;
 }
 
-static rp_news take_message(rp_connection *connection, rp_time now, rp_bytes packet,
-                            rp_message *message, rp_error *error) {
+static rp_connection_event take_message(rp_connection *connection, rp_time now, rp_bytes packet,
+                                        rp_message *message, rp_error *error) {
     bool first = connection->stage == RP_CONNECTION_GREETING;
-    bool valid = rp_post_read_message(&connection->post, first ? NULL : &connection->secure, packet,
-                                      message);
+    bool valid = rp_transport_read_message(&connection->transport,
+                                           first ? NULL : &connection->secure, packet, message);
     if (first && !(valid && message->type == RP_WELCOME)) {
         rp_error_set(error, "%s is not a Reprise server", connection->server);
         return close_with(connection, RP_GAVE_UP);
@@ -166,7 +167,8 @@ static rp_news take_message(rp_connection *connection, rp_time now, rp_bytes pac
     if (!valid) return lose_link(connection, now);
     hear(connection, now);
     if (first) {
-        return log_in(connection, message, error) ? RP_NO_NEWS : close_with(connection, RP_GAVE_UP);
+        return log_in(connection, message, error) ? RP_NO_EVENT
+                                                  : close_with(connection, RP_GAVE_UP);
     }
     if (message->type == RP_GOODBYE) {
         rp_error_set(error, "%s closed the connection: %s", connection->server,
@@ -181,11 +183,12 @@ static rp_news take_message(rp_connection *connection, rp_time now, rp_bytes pac
     return RP_CAME_UP;
 }
 
-static rp_news take_datagram(rp_connection *connection, rp_time now, rp_bytes packet,
-                             rp_datagram *datagram) {
+static rp_connection_event take_datagram(rp_connection *connection, rp_time now, rp_bytes packet,
+                                         rp_datagram *datagram) {
     const uint64_t expected = connection->secure.received[RP_UNRELIABLE];
-    if (!rp_post_read_datagram(&connection->post, &connection->secure, packet, datagram)) {
-        return RP_NO_NEWS;
+    if (!rp_transport_read_datagram(&connection->transport, &connection->secure, packet,
+                                    datagram)) {
+        return RP_NO_EVENT;
     }
     const bool after_outage = rp_connection_is_probing(connection);
     hear(connection, now);
@@ -200,10 +203,10 @@ static rp_news take_datagram(rp_connection *connection, rp_time now, rp_bytes pa
     if (datagram->type == RP_DATAGRAM_PING) {
         rp_connection_note_round_trip(connection, now - rp_time_of_stamp(datagram->stamp, now));
     }
-    return datagram->type == RP_DATAGRAM_UPDATE ? RP_GOT_UPDATE : RP_NO_NEWS;
+    return datagram->type == RP_DATAGRAM_UPDATE ? RP_GOT_UPDATE : RP_NO_EVENT;
 }
 
-static rp_news check_silence(rp_connection *connection, rp_time now, bool playing) {
+static rp_connection_event check_silence(rp_connection *connection, rp_time now, bool playing) {
     const rp_time silence = now - connection->heard_at;
     const bool spare_won =
         connection->spare_opened_at && now - connection->spare_opened_at > last_chance;
@@ -211,17 +214,18 @@ static rp_news check_silence(rp_connection *connection, rp_time now, bool playin
         return lose_link(connection, now);
     }
     if (playing && !connection->spare_dialled_at &&
-        silence > worrying_silence + rp_connection_patience(connection)) {
-        connection->post.network->dial_link(connection->post.network, !connection->link);
+        silence > spare_after + rp_connection_grace(connection)) {
+        dial(connection, !connection->link);
         connection->spare_dialled_at = now;
     }
-    return RP_NO_NEWS;
+    return RP_NO_EVENT;
 }
 
-static rp_news check_timers(rp_connection *connection, rp_time now, bool playing, rp_error *error) {
+static rp_connection_event check_timers(rp_connection *connection, rp_time now, bool playing,
+                                        rp_error *error) {
     if (connection->stage == RP_CONNECTION_UP) return check_silence(connection, now, playing);
-    if (!connection->gives_up_at) connection->gives_up_at = now + connection->patience;
-    if (now < connection->redials_at) return RP_NO_NEWS;
+    if (!connection->gives_up_at) connection->gives_up_at = now + connection->timeout;
+    if (now < connection->redials_at) return RP_NO_EVENT;
     if (now >= connection->gives_up_at) {
         rp_error_set(error, "cannot reach %s: no answer on that UDP port", connection->server);
         return close_with(connection, RP_GAVE_UP);
@@ -230,21 +234,21 @@ static rp_news check_timers(rp_connection *connection, rp_time now, bool playing
         connection->link = !connection->link;
         connection->spare_dialled_at = connection->spare_opened_at = 0;
         say_hello(connection, now);
-        return RP_NO_NEWS;
+        return RP_NO_EVENT;
     }
-    connection->post.network->dial_link(connection->post.network, connection->link);
+    dial(connection, connection->link);
     connection->stage = RP_CONNECTION_DIALLING;
-    connection->redials_at = now + dial_patience;
-    return RP_NO_NEWS;
+    connection->redials_at = now + dial_timeout;
+    return RP_NO_EVENT;
 }
 
-rp_news rp_connection_poll(rp_connection *connection, rp_time now, bool playing,
-                           rp_message *message, rp_datagram *update, rp_error *error) {
-    rp_network *network = connection->post.network;
-    if (connection->stage == RP_CONNECTION_DOWN) return RP_NO_NEWS;
+rp_connection_event rp_connection_poll(rp_connection *connection, rp_time now, bool playing,
+                                       rp_message *message, rp_datagram *update, rp_error *error) {
+    rp_network *network = connection->transport.network;
+    if (connection->stage == RP_CONNECTION_DOWN) return RP_NO_EVENT;
     if (!connection->redials_at) return check_timers(connection, now, playing, error);
     for (rp_link_event event; network->poll(network, &event);) {
-        rp_news news = RP_NO_NEWS;
+        rp_connection_event outcome = RP_NO_EVENT;
         if (event.link != connection->link) {
             if (event.kind == RP_LINK_OPENED) connection->spare_opened_at = now;
             if (event.kind == RP_LINK_CLOSED) drop_spare(connection);
@@ -252,15 +256,15 @@ rp_news rp_connection_poll(rp_connection *connection, rp_time now, bool playing,
             say_hello(connection, now);
         } else if (event.reason) {
             rp_error_set(error, "%s", event.reason);
-            news = close_with(connection, RP_GAVE_UP);
+            outcome = close_with(connection, RP_GAVE_UP);
         } else if (event.kind == RP_LINK_CLOSED) {
-            news = lose_link(connection, now);
+            outcome = lose_link(connection, now);
         } else if (event.channel == RP_RELIABLE && connection->stage != RP_CONNECTION_DIALLING) {
-            news = take_message(connection, now, event.packet, message, error);
+            outcome = take_message(connection, now, event.packet, message, error);
         } else if (connection->stage == RP_CONNECTION_UP) {
-            news = take_datagram(connection, now, event.packet, update);
+            outcome = take_datagram(connection, now, event.packet, update);
         }
-        if (news != RP_NO_NEWS) return news;
+        if (outcome != RP_NO_EVENT) return outcome;
     }
     return check_timers(connection, now, playing, error);
 }

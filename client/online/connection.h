@@ -1,8 +1,15 @@
 // The link to the server: dialling, the handshake, and noticing when it is lost.
 #pragma once
 
-#include "net/post.h"
-#include "online/keys.h"
+#include "core/host_port.h"
+#include "net/transport.h"
+
+typedef enum rp_trust { RP_TRUSTED, RP_KEY_CHANGED, RP_TRUST_FAILED } rp_trust;
+
+/// Remembers the key of a server (HOST:PORT) that is new, or if `accept_new`; otherwise compares
+/// it. Anything but RP_TRUSTED comes with an error.
+typedef rp_trust rp_trust_check(const char *server, const uint8_t key[RP_KEY_SIZE], bool accept_new,
+                                rp_error *error);
 
 typedef enum rp_connection_stage {
     RP_CONNECTION_DOWN,
@@ -14,21 +21,22 @@ typedef enum rp_connection_stage {
 
 typedef struct rp_connection {
     // Set these, and zero the rest.
-    rp_post post;
+    rp_transport transport;
     char server[RP_SERVER_NAME_SIZE];
     rp_identity identity;
     uint64_t instance;
     rp_trust_check *check_trust;
     bool accept_new_key;
 
-    int first_port; ///< The one in `server`. Its further hosts are on others.
+    rp_host_port address; ///< `server`, parsed.
+    int port;             ///< That one, or that of another of the server's hosts.
     rp_connection_stage stage;
     int link; ///< 0 or 1. When it falls silent, the other is dialled as a spare. Whichever the
               ///< server answers on first is kept.
     rp_time spare_dialled_at, spare_opened_at; ///< Or 0.
     rp_secure secure;
     bool key_changed;
-    rp_time patience, gives_up_at; ///< For getting through. The second is 0 until the first poll.
+    rp_time timeout, gives_up_at; ///< For getting through. The second is 0 until the first poll.
     rp_time redials_at;
     rp_time heard_at, sent_at, greeted_at;
 
@@ -38,27 +46,27 @@ typedef struct rp_connection {
     rp_time lossy_until;
 } rp_connection;
 
-typedef enum rp_news {
-    RP_NO_NEWS,
+typedef enum rp_connection_event {
+    RP_NO_EVENT,
     RP_CAME_UP,
     RP_GOT_MESSAGE,
     RP_GOT_UPDATE,
     RP_WENT_DOWN, ///< It could be opened again.
     RP_GAVE_UP,   ///< With an error.
-} rp_news;
+} rp_connection_event;
 
-/// Takes a server's name as it may be typed, and looks it up, which may block.
-bool rp_connection_aim(rp_connection *connection, const char *server, rp_error *error);
+/// Takes a server's name as it may be typed.
+bool rp_connection_set_server(rp_connection *connection, const char *server, rp_error *error);
 
 /// Drops the link, and opens one to where the server has sent us.
 bool rp_connection_move(rp_connection *connection, const rp_place *place, rp_error *error);
 
 /// Dials, and again whenever an attempt fails, until `patience` has passed.
-void rp_connection_open(rp_connection *connection, rp_time patience);
+void rp_connection_open(rp_connection *connection, rp_time timeout);
 
 /// Call it until there is no news. While `playing`, the server is expected to speak all the time.
-rp_news rp_connection_poll(rp_connection *connection, rp_time now, bool playing,
-                           rp_message *message, rp_datagram *update, rp_error *error);
+rp_connection_event rp_connection_poll(rp_connection *connection, rp_time now, bool playing,
+                                       rp_message *message, rp_datagram *update, rp_error *error);
 
 // Both do nothing unless it is up.
 void rp_connection_send(rp_connection *connection, rp_message *message);
@@ -72,7 +80,7 @@ uint16_t rp_stamp_of(rp_time time);
 rp_time rp_time_of_stamp(uint16_t stamp, rp_time now);
 
 /// How much longer than on a perfect link either side may be silent, with no outage.
-rp_time rp_connection_patience(const rp_connection *connection);
+rp_time rp_connection_grace(const rp_connection *connection);
 /// Whether the server has been silent for so long that it should be asked to answer.
 bool rp_connection_is_probing(const rp_connection *connection);
 

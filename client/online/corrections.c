@@ -1,21 +1,16 @@
 #include "online/corrections.h"
 
-#include <string.h>
-
 /// Short enough that one a tick, at 60 Hz, has faded before its place is needed.
 static const rp_time fade = 120 * RP_MILLISECOND;
 
-static void keep(void **copy, const rp_match *match) {
-    if (!*copy) *copy = rp_allocate(1, match->game->state_size);
-    memcpy(*copy, match->state, match->game->state_size);
-}
-
 void rp_corrections_begin(rp_corrections *corrections, const rp_match *predicted) {
-    keep(&corrections->kept[corrections->next].before, predicted);
+    void **copy = &corrections->kept[corrections->next].before;
+    *copy = rp_match_copy_state(predicted, *copy);
 }
 
 void rp_corrections_end(rp_corrections *corrections, const rp_match *predicted, rp_time now) {
-    keep(&corrections->kept[corrections->next].after, predicted);
+    void **copy = &corrections->kept[corrections->next].after;
+    *copy = rp_match_copy_state(predicted, *copy);
     corrections->kept[corrections->next].made_at = now;
     corrections->next = (corrections->next + 1) % RP_MAX_CORRECTIONS;
 }

@@ -1,11 +1,11 @@
 #include "online/outbox.h"
 
-static const rp_time patience_spacing = 2 * RP_SECOND, patience_step = 50 * RP_MILLISECOND;
+static const rp_time grace_interval = 2 * RP_SECOND, grace_step = 50 * RP_MILLISECOND;
 static const rp_time slowest_acknowledgement = 150 * RP_MILLISECOND; ///< Beyond the round trip.
 /// A stamp and its echo take 8 bytes, and a few a second are enough to keep the clock.
-static const rp_time stamp_spacing = 130 * RP_MILLISECOND;
+static const rp_time stamp_interval = 130 * RP_MILLISECOND;
 // At first, frequent datagrams set the clock.
-static const rp_time settling = 600 * RP_MILLISECOND, settling_spacing = 60 * RP_MILLISECOND;
+static const rp_time settling = 600 * RP_MILLISECOND, settling_interval = 60 * RP_MILLISECOND;
 
 enum { TICKS_BETWEEN_AXIS_DATAGRAMS = 2, MAX_DATAGRAMS_AT_ONCE = 4 };
 
@@ -37,13 +37,13 @@ static bool is_due(const rp_outbox *outbox, rp_connection *connection, bool halt
     const rp_time quiet = now - outbox->sent_at;
     const bool has_unsent = outbox->flow.sent < stream_size(outbox);
     if (outbox->owes_answer || outbox->has_button) return true;
-    if (rp_connection_is_probing(connection) && quiet >= settling_spacing / 2) return true;
+    if (rp_connection_is_probing(connection) && quiet >= settling_interval / 2) return true;
     // One that can no longer hear the server falls silent, and so is marked away.
-    if (halted) return connection->heard_at > outbox->sent_at && quiet >= settling_spacing;
+    if (halted) return connection->heard_at > outbox->sent_at && quiet >= settling_interval;
     if (quiet >= (outbox->lockstep ? RP_HEARTBEAT : RP_KEEPALIVE)) return true;
     if (outbox->lockstep && outbox->ticks_since_sent >= RP_HEARTBEAT_TICKS) return true;
     if (has_unsent && outbox->ticks_since_sent >= TICKS_BETWEEN_AXIS_DATAGRAMS) return true;
-    if (now - outbox->opened_at < settling && quiet >= settling_spacing) return true;
+    if (now - outbox->opened_at < settling && quiet >= settling_interval) return true;
     if (!outbox->unacknowledged.size) return false;
     if (outbox->owes_repeat && outbox->ticks_since_sent) return true;
     if (quiet < connection->round_trip + slowest_acknowledgement) return false;
@@ -56,15 +56,15 @@ void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_datagram in
     input.type = RP_DATAGRAM_INPUT;
     input.seating = outbox->seating;
     const bool is_settling = now - outbox->opened_at < settling;
-    input.has_stamp = input.halted || is_settling || now - outbox->stamped_at >= stamp_spacing;
+    input.has_stamp = input.halted || is_settling || now - outbox->stamped_at >= stamp_interval;
     if (input.has_stamp) outbox->stamped_at = now;
     input.wants_answer = rp_connection_is_probing(connection);
-    const rp_time patience = rp_connection_patience(connection);
-    if (now - outbox->patience_sent_at >= patience_spacing || is_settling ||
-        patience > outbox->patience + patience_step) {
-        input.patience_ms = (uint32_t)(patience / RP_MILLISECOND + 1);
-        outbox->patience = patience;
-        outbox->patience_sent_at = now;
+    const rp_time grace = rp_connection_grace(connection);
+    if (now - outbox->grace_sent_at >= grace_interval || is_settling ||
+        grace > outbox->grace + grace_step) {
+        input.grace_ms = (uint32_t)(grace / RP_MILLISECOND + 1);
+        outbox->grace = grace;
+        outbox->grace_sent_at = now;
     }
     int sent = 0;
     do {

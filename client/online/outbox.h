@@ -15,7 +15,7 @@ typedef struct rp_outbox {
     bool owes_answer;
     bool lockstep; ///< The server plays only the ticks that we confirm.
     rp_time opened_at, sent_at, stamped_at;
-    rp_time patience, patience_sent_at; ///< What the server was last told.
+    rp_time grace, grace_sent_at; ///< What the server was last told.
 } rp_outbox;
 
 /// Adds the changes of one more tick, which may be none.

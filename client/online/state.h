@@ -1,15 +1,16 @@
 // The inside of a client, for the files of this folder and for tests that give it a network.
 #pragma once
 
-#include "online/stint.h"
+#include "online/online_match.h"
 
 /// What the client is asking the server for, or has been granted.
-typedef enum rp_errand {
-    RP_ERRAND_NONE,
-    RP_ERRAND_JOIN,
-    RP_ERRAND_WATCH,
-    RP_ERRAND_COLLECT, ///< Fetching the end of a match that finished while the link was down.
-} rp_errand;
+typedef enum rp_client_request {
+    RP_CLIENT_REQUEST_NONE,
+    RP_CLIENT_REQUEST_JOIN,
+    RP_CLIENT_REQUEST_WATCH,
+    RP_CLIENT_REQUEST_COLLECT, ///< Fetching the end of a match that finished while the link was
+                               ///< down.
+} rp_client_request;
 
 struct rp_client {
     rp_client_config config;
@@ -19,8 +20,8 @@ struct rp_client {
     bool failed, has_connected;
     rp_time now;
 
-    rp_errand errand;
-    uint32_t request;
+    rp_client_request request;
+    uint32_t request_number;
     bool answered;
     bool sent_on; ///< The connection that is being made is to where the last one sent us.
 
@@ -34,10 +35,10 @@ struct rp_client {
     bool in_room, wants_rematch;
     rp_time countdown_ends_at;
 
-    rp_stint *stint;
-    rp_stint *stale_stint; ///< Shown until the one that replaces it has its snapshot.
-    bool seated;           ///< `stint` is this connection's.
-    int edition;
+    rp_online_match *match;
+    rp_online_match *stale_match; ///< Shown until the one that replaces it has its snapshot.
+    bool seated;                  ///< `match` is this connection's.
+    int generation;
 
     char watched_id[RP_MATCH_ID_SIZE];
     rp_buffer watched; ///< Until there is a timeline.
@@ -50,13 +51,16 @@ rp_client *rp_client_create(const rp_client_config *config, rp_network *network,
 /// Frees it without a word to the server, as if the program had been killed.
 void rp_client_destroy(rp_client *client);
 
-// errand.c
-void rp_errand_forget(rp_client *client);
-/// Drops the old errand, and asks for the new one now or once the connection is up.
-void rp_errand_begin(rp_client *client, rp_errand errand);
-/// Gives the errand up, leaving the reason in `problem`.
-void rp_errand_fail(rp_client *client);
-void rp_errand_came_up(rp_client *client);
-void rp_errand_went_down(rp_client *client);
+/// Also true while a lost link is replaced, since play goes on as far as the prediction may.
+bool rp_client_has_match(const rp_client *client);
+
+// request.c
+void rp_client_request_forget(rp_client *client);
+/// Drops the old request, and asks for the new one now or once the connection is up.
+void rp_client_request_begin(rp_client *client, rp_client_request request);
+/// Gives the request up, leaving the reason in `problem`.
+void rp_client_request_fail(rp_client *client);
+void rp_client_request_came_up(rp_client *client);
+void rp_client_request_went_down(rp_client *client);
 /// Fails if the server has sent something impossible.
-bool rp_errand_take(rp_client *client, const rp_message *message, rp_error *error);
+bool rp_client_request_take(rp_client *client, const rp_message *message, rp_error *error);

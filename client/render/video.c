@@ -41,12 +41,12 @@ static bool decode(mixing_context *context, const rp_game *game, rp_error *error
     return rp_sound_bank_load(&context->sounds, game, error);
 }
 
-static void follow_orders(mixing_context *context, const rp_game *game, const rp_view *view) {
+static void follow_orders(mixing_context *context, const rp_match *match, const rp_view *view) {
     rp_sounds wanted = {0};
-    game->sound(view->state, view, &wanted);
+    rp_match_sound(match, view, &wanted);
     rp_sound_order orders[RP_MAX_SOUND_ORDERS];
-    int count =
-        rp_audible_update(&context->audible, &wanted, view->tick, rp_game_tick_rate(game), orders);
+    int count = rp_audible_update(&context->audible, &wanted, view->tick,
+                                  rp_game_tick_rate(match->game), orders);
     for (const rp_sound_order *order = orders; order < orders + count; order++) {
         voice *channel = &context->voices[order->channel];
         channel->sound = order->action == RP_SOUND_STOP ? (rp_sound){0} : order->sound;
@@ -77,16 +77,16 @@ static void mix_voice(voice *channel, const Mix_Chunk *chunk, stereo_sample *mix
 
 /// Writes what is heard from tick `first` to `last` as 16-bit stereo samples, in this machine's
 /// byte order. The game must have a `sound` function.
-static bool write_soundtrack(rp_studio *studio, uint32_t first, uint32_t last, FILE *samples,
+static bool write_soundtrack(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *samples,
                              rp_error *error) {
-    const rp_game *game = rp_timeline_match(studio->timeline)->game;
+    const rp_game *game = rp_timeline_match(renderer->timeline)->game;
     uint64_t tick_rate = rp_game_tick_rate(game);
     mixing_context context = {0};
     stereo_sample *mixed = rp_allocate(SOUNDTRACK_RATE, sizeof *mixed);
     bool written = decode(&context, game, error);
     for (uint64_t tick = first; written && tick <= last; tick++) {
-        rp_view view = rp_studio_view(studio, (uint32_t)tick);
-        follow_orders(&context, game, &view);
+        rp_view view = rp_renderer_view(renderer, (uint32_t)tick);
+        follow_orders(&context, rp_timeline_match(renderer->timeline), &view);
         size_t count =
             (tick + 1) * SOUNDTRACK_RATE / tick_rate - tick * SOUNDTRACK_RATE / tick_rate;
         memset(mixed, 0, count * sizeof *mixed);
@@ -117,10 +117,10 @@ typedef struct encoder {
 } encoder;
 
 /// Has ffmpeg read frames from a pipe, and `samples`, if there are any, from its descriptor 3.
-static bool start_encoder(encoder *ffmpeg, const rp_studio *studio, FILE *samples, const char *path,
-                          rp_error *error) {
+static bool start_encoder(encoder *ffmpeg, const rp_renderer *renderer, FILE *samples,
+                          const char *path, rp_error *error) {
     char size[32];
-    snprintf(size, sizeof size, "%dx%d", studio->width, studio->height);
+    snprintf(size, sizeof size, "%dx%d", renderer->width, renderer->height);
     rp_path output = rp_path_of("file:%s", path); // Never an option or a URL.
     bool little_endian = SDL_BYTEORDER == SDL_LIL_ENDIAN;
     // clang-format off
@@ -173,14 +173,14 @@ static void interrupt(int number) {
     interrupted = true;
 }
 
-static bool film(rp_studio *studio, uint32_t first, uint32_t last, FILE *frames) {
-    uint64_t tick_rate = rp_game_tick_rate(rp_timeline_match(studio->timeline)->game);
+static bool film(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *frames) {
+    uint64_t tick_rate = rp_game_tick_rate(rp_timeline_match(renderer->timeline)->game);
     uint64_t count = (uint64_t)(last - first) * FRAME_RATE / tick_rate + 1;
     rp_time start = rp_now(), reported = start;
     for (uint64_t frame = 0; frame < count; frame++) {
         uint64_t ticks = (frame * tick_rate + FRAME_RATE - 1) / FRAME_RATE;
         float early = (float)(ticks * FRAME_RATE - frame * tick_rate) / FRAME_RATE;
-        rp_bytes pixels = rp_studio_shoot(studio, first + (uint32_t)ticks, 1 - early);
+        rp_bytes pixels = rp_renderer_paint(renderer, first + (uint32_t)ticks, 1 - early);
         if (interrupted || fwrite(pixels.data, pixels.size, 1, frames) != 1) return false;
 
         if (rp_now() - reported < 2 * RP_SECOND) continue;
@@ -192,15 +192,15 @@ static bool film(rp_studio *studio, uint32_t first, uint32_t last, FILE *frames)
     return true;
 }
 
-static bool encode(rp_studio *studio, uint32_t first, uint32_t last, FILE *samples,
+static bool encode(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *samples,
                    const char *path, rp_error *error) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGINT, interrupt); // So that the draft is removed.
     signal(SIGTERM, interrupt);
     rp_path draft = rp_path_of("%s.%d.part", path, getpid());
     encoder ffmpeg;
-    if (!start_encoder(&ffmpeg, studio, samples, draft.text, error)) return false;
-    bool filmed = film(studio, first, last, ffmpeg.frames);
+    if (!start_encoder(&ffmpeg, renderer, samples, draft.text, error)) return false;
+    bool filmed = film(renderer, first, last, ffmpeg.frames);
     if (!finish_encoder(&ffmpeg) || !filmed) {
         rp_error_set(error, "cannot write %s: %s", path,
                      interrupted ? "interrupted" : "ffmpeg failed");
@@ -213,15 +213,15 @@ static bool encode(rp_studio *studio, uint32_t first, uint32_t last, FILE *sampl
     return false;
 }
 
-bool rp_video_write(rp_studio *studio, uint32_t first, uint32_t last, const char *path,
+bool rp_video_write(rp_renderer *renderer, uint32_t first, uint32_t last, const char *path,
                     rp_error *error) {
-    if (!rp_timeline_match(studio->timeline)->game->sound) {
-        return encode(studio, first, last, NULL, path, error);
+    if (!rp_timeline_match(renderer->timeline)->game->sound) {
+        return encode(renderer, first, last, NULL, path, error);
     }
     FILE *samples = tmpfile();
     if (!samples) return rp_fail(error, "cannot make a temporary file: %s", strerror(errno));
-    bool written = write_soundtrack(studio, first, last, samples, error) &&
-                   encode(studio, first, last, samples, path, error);
+    bool written = write_soundtrack(renderer, first, last, samples, error) &&
+                   encode(renderer, first, last, samples, path, error);
     fclose(samples);
     return written;
 }

@@ -1,9 +1,9 @@
 // A replay as an MP4 file, which ffmpeg encodes.
 #pragma once
 
-#include "render/studio.h"
+#include "render/renderer.h"
 
 /// Films from tick `first` to `last`, and reports its progress. Replaces the file whole or not at
-/// all. The studio's sides must be even.
-bool rp_video_write(rp_studio *studio, uint32_t first, uint32_t last, const char *path,
+/// all. The renderer's sides must be even.
+bool rp_video_write(rp_renderer *renderer, uint32_t first, uint32_t last, const char *path,
                     rp_error *error);

@@ -3,7 +3,7 @@
 rp_input rp_bot_play(rp_bot *bot, const rp_match *match, int seat) {
     rp_input input = {0};
     if (!bot->memory) bot->memory = rp_allocate(1, match->game->bot_memory_size);
-    if (match->game->bot) match->game->bot(match->state, seat, bot->memory, &input);
+    rp_match_bot(match, seat, bot->memory, &input);
     return input;
 }
 

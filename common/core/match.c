@@ -141,6 +141,11 @@ void rp_match_step(rp_match *match) {
     for (int seat = 0; seat < match->layout.seat_count; seat++) match->inputs[seat].pressed = 0;
 }
 
+void *rp_match_copy_state(const rp_match *match, void *copy) {
+    const size_t size = match->game->state_size;
+    return copy ? memcpy(copy, match->state, size) : rp_duplicate(match->state, size);
+}
+
 uint64_t rp_match_hash(const rp_match *match) {
     return rp_hash(match->state, match->game->state_size);
 }
@@ -162,6 +167,18 @@ void rp_match_report(const rp_match *match, rp_report *report) {
             }
         }
     }
+}
+
+void rp_match_draw(const rp_match *match, const rp_view *view, rp_scene *scene) {
+    if (match->game->draw) match->game->draw(match->state, view, scene);
+}
+
+void rp_match_sound(const rp_match *match, const rp_view *view, rp_sounds *wanted) {
+    if (match->game->sound) match->game->sound(match->state, view, wanted);
+}
+
+void rp_match_bot(const rp_match *match, int seat, void *memory, rp_input *input) {
+    if (match->game->bot) match->game->bot(match->state, seat, memory, input);
 }
 
 void rp_wire_match(rp_wire *wire, rp_match *match) {

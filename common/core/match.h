@@ -50,10 +50,18 @@ bool rp_match_apply(rp_match *match, const rp_record *record);
 /// Plays one tick. Does nothing once the match is over.
 void rp_match_step(rp_match *match);
 
+/// Copies the game's state alone into `copy`, or into new memory if that is NULL. Returns it.
+void *rp_match_copy_state(const rp_match *match, void *copy);
+
 uint64_t rp_match_hash(const rp_match *match);
 
 /// The game's report, with places filled in. An empty seat's standing is all 0.
 void rp_match_report(const rp_match *match, rp_report *report);
+
+// Each of these calls the game's function of that name, if it has one.
+void rp_match_draw(const rp_match *match, const rp_view *view, rp_scene *scene);
+void rp_match_sound(const rp_match *match, const rp_view *view, rp_sounds *wanted);
+void rp_match_bot(const rp_match *match, int seat, void *memory, rp_input *input);
 
 /// A snapshot: writes the match, or overwrites one that was started from the same header.
 /// A state cannot be validated, so read one only from the authenticated server.

@@ -17,8 +17,7 @@ bool rp_offline_step(rp_offline *offline) {
                              : rp_bot_play(&offline->bots[seat], match, seat);
         rp_recording_set_input(&offline->recording, seat, &input);
     }
-    if (!offline->previous) offline->previous = rp_allocate(1, match->game->state_size);
-    memcpy(offline->previous, match->state, match->game->state_size);
+    offline->previous = rp_match_copy_state(match, offline->previous);
     return rp_recording_step(&offline->recording);
 }
 

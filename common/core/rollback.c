@@ -2,16 +2,13 @@
 
 #include "core/changes.h"
 
-#include <string.h>
-
 static void remember_hash(rp_rollback *rollback) {
     const rp_match *match = &rollback->confirmed.match;
     rollback->hashes[match->tick % RP_HASH_HISTORY] = (uint32_t)rp_match_hash(match);
 }
 
 static void remember_previous(rp_rollback *rollback) {
-    if (!rollback->previous) return;
-    memcpy(rollback->previous, rollback->predicted.state, rollback->predicted.game->state_size);
+    if (rollback->previous) rp_match_copy_state(&rollback->predicted, rollback->previous);
 }
 
 void rp_rollback_start(rp_rollback *rollback, rp_playback start, const int *seats, int seat_count,
@@ -22,9 +19,7 @@ void rp_rollback_start(rp_rollback *rollback, rp_playback start, const int *seat
                               .own_count = seat_count};
     for (int i = 0; i < seat_count; i++) rollback->own[i].seat = seats[i];
     rp_match_copy(&rollback->predicted, &start.match);
-    if (keep_previous) {
-        rollback->previous = rp_duplicate(start.match.state, start.match.game->state_size);
-    }
+    if (keep_previous) rollback->previous = rp_match_copy_state(&start.match, NULL);
     remember_hash(rollback);
 }
 

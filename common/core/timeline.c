@@ -38,8 +38,8 @@ static void add_mark(rp_timeline *timeline, rp_mark mark) {
 static void collect_game_marks(rp_timeline *timeline) {
     const rp_match *match = &timeline->frontier.match;
     if (!match->game->mark_titles.count) return;
-    rp_report report = {0};
-    match->game->report(match->state, &report);
+    rp_report report;
+    rp_match_report(match, &report);
     uint64_t *seen = &timeline->game_marks_seen;
     if (report.marks.count > *seen + RP_RECENT_MARKS) *seen = report.marks.count - RP_RECENT_MARKS;
     while (*seen < report.marks.count) {
@@ -122,7 +122,7 @@ rp_timeline *rp_timeline_open(const rp_game *game, rp_bytes file, size_t keyfram
     timeline->length = outline->end.tick;
     timeline->broken_at = UINT32_MAX;
     rp_playback_copy(&timeline->shown, &timeline->frontier);
-    timeline->previous = rp_duplicate(timeline->shown.match.state, game->state_size);
+    timeline->previous = rp_match_copy_state(&timeline->shown.match, NULL);
 
     size_t budget = keyframe_budget ? keyframe_budget : DEFAULT_KEYFRAME_BUDGET;
     size_t keyframe_size = sizeof(rp_playback) + rp_match_size(&timeline->shown.match);
@@ -191,12 +191,18 @@ void rp_timeline_seek(rp_timeline *timeline, uint32_t tick) {
     if (start != shown) rp_playback_copy(shown, start);
     rp_bytes file = rp_buffer_bytes(&timeline->file);
     rp_playback_run(shown, file, before, &timeline->fault);
-    memcpy(timeline->previous, shown->match.state, shown->match.game->state_size);
+    rp_match_copy_state(&shown->match, timeline->previous);
     rp_playback_run(shown, file, tick, &timeline->fault);
 }
 
 const rp_match *rp_timeline_match(const rp_timeline *timeline) {
     return &timeline->shown.match;
+}
+
+rp_view rp_timeline_view(const rp_timeline *timeline, const char *names[RP_MAX_SEATS]) {
+    rp_view view = rp_match_view(rp_timeline_match(timeline), names);
+    view.previous = rp_timeline_previous(timeline);
+    return view;
 }
 
 const void *rp_timeline_previous(const rp_timeline *timeline) {

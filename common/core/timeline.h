@@ -28,6 +28,8 @@ void rp_timeline_seek(rp_timeline *timeline, uint32_t tick);
 
 /// The match at the current tick. Its inputs are those that the last update saw.
 const rp_match *rp_timeline_match(const rp_timeline *timeline);
+/// A view of a timeline's current tick.
+rp_view rp_timeline_view(const rp_timeline *timeline, const char *names[RP_MAX_SEATS]);
 /// The state one tick earlier; at tick 0, the same.
 const void *rp_timeline_previous(const rp_timeline *timeline);
 

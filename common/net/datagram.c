@@ -8,7 +8,7 @@ enum {
     WANTS_ANSWER = 32,
     LOCKSTEP = 64,
     HALTED = 128,
-    HAS_PATIENCE = 256,
+    HAS_GRACE = 256,
     ALL_FLAGS = 511,
 };
 
@@ -22,7 +22,7 @@ static bool wire_flags(rp_wire *wire, rp_datagram *datagram) {
     int flags = (int)datagram->type | datagram->segment.missed * MISSED |
                 datagram->has_stamp * HAS_STAMP | datagram->confirms * CONFIRMS |
                 datagram->wants_answer * WANTS_ANSWER | datagram->lockstep * LOCKSTEP |
-                datagram->halted * HALTED | (datagram->patience_ms > 0) * HAS_PATIENCE;
+                datagram->halted * HALTED | (datagram->grace_ms > 0) * HAS_GRACE;
     rp_wire_int(wire, &flags, ALL_FLAGS);
     rp_wire_require(wire, (flags & TYPE_MASK) <= RP_DATAGRAM_UPDATE);
     datagram->type = flags & TYPE_MASK;
@@ -32,11 +32,11 @@ static bool wire_flags(rp_wire *wire, rp_datagram *datagram) {
     datagram->wants_answer = flags & WANTS_ANSWER;
     datagram->lockstep = flags & LOCKSTEP;
     datagram->halted = flags & HALTED;
-    return flags & HAS_PATIENCE;
+    return flags & HAS_GRACE;
 }
 
 void rp_wire_datagram(rp_wire *wire, rp_datagram *datagram) {
-    if (wire_flags(wire, datagram)) rp_wire_u32(wire, &datagram->patience_ms);
+    if (wire_flags(wire, datagram)) rp_wire_u32(wire, &datagram->grace_ms);
     if (datagram->has_stamp) datagram->stamp = (uint16_t)wire_low_bytes(wire, datagram->stamp, 2);
     if (datagram->type == RP_DATAGRAM_PING) return;
     if (datagram->type == RP_DATAGRAM_UPDATE && datagram->has_stamp) {

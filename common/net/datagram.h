@@ -30,8 +30,8 @@ typedef struct rp_datagram {
     bool wants_answer; ///< The sender has not heard from the other side lately.
 
     // Only in an input:
-    bool halted;          ///< The client's clock has stopped, until an echo sets it again.
-    uint32_t patience_ms; ///< If not 0: how much longer than on a perfect link it may be silent.
+    bool halted;       ///< The client's clock has stopped, until an echo sets it again.
+    uint32_t grace_ms; ///< If not 0: how much longer than on a perfect link it may be silent.
 
     // Only in an update:
     int32_t stamp_tick;  ///< The first tick that a change sent with `stamp` could land on.

@@ -4,10 +4,10 @@
 #include <string.h>
 
 enum { ALWAYS_REPEATED = 64 }; ///< Bytes: a second or more of button play.
-static const rp_time rewind_patience = 300 * RP_MILLISECOND;
+static const rp_time rewind_timeout = 300 * RP_MILLISECOND;
 
 /// A gap younger than this may be only reordering.
-static const rp_time gap_patience = 15 * RP_MILLISECOND;
+static const rp_time gap_timeout = 15 * RP_MILLISECOND;
 
 enum { MAX_EARLY_SEGMENTS = 64 };
 
@@ -74,7 +74,7 @@ static void receive(rp_flow *flow, const rp_segment *segment, rp_time now, rp_bu
         }
         rp_buffer_remove(&flow->early, 0, (size_t)used * sizeof *kept);
     }
-    flow->missed = flow->early.size && now - flow->gap_since >= gap_patience;
+    flow->missed = flow->early.size && now - flow->gap_since >= gap_timeout;
 }
 
 bool rp_flow_take(rp_flow *flow, const rp_segment *segment, size_t length, rp_time now,
@@ -84,7 +84,7 @@ bool rp_flow_take(rp_flow *flow, const rp_segment *segment, size_t length, rp_ti
     flow->sent = (uint32_t)rp_max(flow->sent, flow->acknowledged);
     // Reports of one miss keep coming for a round trip, and need one answer.
     if (segment->missed && segment->received == flow->acknowledged &&
-        (flow->acknowledged != flow->rewound_to || now - flow->rewound_at > rewind_patience)) {
+        (flow->acknowledged != flow->rewound_to || now - flow->rewound_at > rewind_timeout)) {
         rp_flow_rewind(flow);
         flow->rewound_at = now;
     }

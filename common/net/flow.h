@@ -3,8 +3,8 @@
 // round trip.
 #pragma once
 
+#include "core/time.h"
 #include "core/wire.h"
-#include "sys/clock.h"
 
 enum { RP_MAX_SEGMENT_SIZE = 1100 };
 

@@ -45,20 +45,20 @@ static void wire_join(rp_wire *wire, rp_join *join) {
     for (int i = 0; i < join->player_count; i++) rp_wire_player(wire, &join->players[i]);
 }
 
-static void wire_greeting(rp_wire *wire, rp_message *message) {
+static void wire_handshake(rp_wire *wire, rp_message *message) {
     if (message->type != RP_LOGIN) {
-        rp_wire_u32(wire, &message->greeting.version);
-        if (message->greeting.version != RP_PROTOCOL_VERSION) {
+        rp_wire_u32(wire, &message->handshake.version);
+        if (message->handshake.version != RP_PROTOCOL_VERSION) {
             wire->input.size = 0;
             return;
         }
-        rp_wire_raw(wire, message->greeting.exchange, RP_KEY_SIZE);
+        rp_wire_raw(wire, message->handshake.exchange, RP_KEY_SIZE);
     }
     if (message->type != RP_HELLO) {
-        rp_wire_raw(wire, message->greeting.key, RP_KEY_SIZE);
-        rp_wire_raw(wire, message->greeting.signature, RP_SIGNATURE_SIZE);
+        rp_wire_raw(wire, message->handshake.key, RP_KEY_SIZE);
+        rp_wire_raw(wire, message->handshake.signature, RP_SIGNATURE_SIZE);
     }
-    if (message->type == RP_LOGIN) rp_wire_fixed(wire, &message->greeting.instance, 8);
+    if (message->type == RP_LOGIN) rp_wire_fixed(wire, &message->handshake.instance, 8);
 }
 
 static void wire_desync(rp_wire *wire, rp_message *message) {
@@ -106,7 +106,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     switch (message->type) {
     case RP_HELLO:
     case RP_WELCOME:
-    case RP_LOGIN: wire_greeting(wire, message); break;
+    case RP_LOGIN: wire_handshake(wire, message); break;
     case RP_LIST:
     case RP_START:
     case RP_ADMITTED:
@@ -116,7 +116,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
         rp_wire_u32(wire, &message->request);
         rp_wire_bool(wire, &message->sent_on);
         rp_wire_text(wire, message->join.return_to, sizeof message->join.return_to);
-        wire_join(wire, &message->join.wish);
+        wire_join(wire, &message->join.wanted);
         break;
     case RP_WATCH:
         rp_wire_u32(wire, &message->request);

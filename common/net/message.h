@@ -72,9 +72,9 @@ typedef struct rp_message {
             uint8_t key[RP_KEY_SIZE];
             uint8_t signature[RP_SIGNATURE_SIZE];
             uint64_t instance; ///< Drawn once by a client, and kept when it reconnects.
-        } greeting;            ///< Hello, welcome, login.
+        } handshake;           ///< Hello, welcome, login.
         struct {
-            rp_join wish;
+            rp_join wanted;
             char return_to[RP_MATCH_ID_SIZE]; ///< If set, only a seat in this match will do.
         } join;
         struct {

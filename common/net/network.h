@@ -1,10 +1,12 @@
-// What the protocol needs of a network. ENet provides it; tests can put a simulated one in its
-// place.
+// What the protocol needs of a network: numbered links, each to a peer with an address, that carry
+// reliable messages and unreliable datagrams. common/udp has ENet's, and the tests a simulated one.
 #pragma once
 
 #include "core/error.h"
 #include "core/memory.h"
-#include "sys/clock.h"
+#include "core/time.h"
+
+#include <string.h>
 
 typedef enum rp_channel {
     RP_RELIABLE,   ///< Whole and in order.
@@ -20,6 +22,22 @@ enum {
     RP_MAX_UNRELIABLE_SIZE = RP_MAX_UDP_PAYLOAD - 10, ///< Less the link's own header.
 };
 
+/// Where a peer is, for the limits on one address: IPv6, or IPv4 in its mapped form.
+typedef struct rp_address {
+    uint8_t bytes[16];
+} rp_address;
+
+/// `address` is in the network's byte order.
+static inline rp_address rp_address_of_ipv4(uint32_t address) {
+    rp_address mapped = {{[10] = 0xff, 0xff}};
+    memcpy(&mapped.bytes[12], &address, sizeof address);
+    return mapped;
+}
+
+static inline bool rp_address_equals(rp_address first, rp_address second) {
+    return memcmp(&first, &second, sizeof first) == 0;
+}
+
 typedef enum rp_link_event_kind {
     RP_LINK_OPENED,
     RP_LINK_RECEIVED,
@@ -29,7 +47,7 @@ typedef enum rp_link_event_kind {
 typedef struct rp_link_event {
     rp_link_event_kind kind;
     int link; ///< Below RP_MAX_LINKS. It is used again after it closes.
-    uint32_t address;
+    rp_address address;
     rp_channel channel;
     rp_bytes packet; ///< Valid until the next poll.
     /// Why a link could not be dialled, for a person, or NULL. Valid until the next poll.
@@ -47,15 +65,10 @@ struct rp_network {
     size_t (*backlog)(rp_network *network, int link);
     /// Closes a link once what is queued has gone, or soon in any case. It gives no more events.
     void (*hang_up)(rp_network *network, int link);
-    /// For a client: says where to dial; a NULL `host` keeps the last one. Never blocks: a dial
-    /// waits for the name to be looked up, and closes with a `reason` if it is not found.
-    bool (*aim)(rp_network *network, const char *host, int port, rp_error *error);
     /// For a client: drops `link`, which is below RP_CLIENT_LINKS, and opens it anew from a new
-    /// port. The other link is left as it is.
-    void (*dial_link)(rp_network *network, int link);
-    /// Dials link 0.
-    void (*dial)(rp_network *network);
+    /// port. Never blocks: if the host is not found, the link closes with a `reason`.
+    void (*dial)(rp_network *network, int link, const char *host, int port);
     /// Sleeps until a datagram arrives, but no longer than `patience`.
-    void (*wait)(rp_network *network, rp_time patience);
+    void (*wait)(rp_network *network, rp_time timeout);
     void (*destroy)(rp_network *network);
 };

@@ -40,17 +40,17 @@ void rp_queue_push(rp_queue *queue, void *item) {
     pthread_mutex_unlock(&queue->lock);
 }
 
-static void wait_for_item(rp_queue *queue, rp_time patience) {
-    rp_time until = rp_now() + patience;
+static void wait_for_item(rp_queue *queue, rp_time timeout) {
+    rp_time until = rp_now() + timeout;
     struct timespec deadline = {until / RP_SECOND, until % RP_SECOND * 1000};
     while (!queue->items.size &&
            pthread_cond_timedwait(&queue->filled, &queue->lock, &deadline) == 0) {
     }
 }
 
-void *rp_queue_pop(rp_queue *queue, rp_time patience) {
+void *rp_queue_pop(rp_queue *queue, rp_time timeout) {
     pthread_mutex_lock(&queue->lock);
-    if (patience > 0) wait_for_item(queue, patience);
+    if (timeout > 0) wait_for_item(queue, timeout);
     void *item = queue->items.size ? RP_ITEMS(void *, &queue->items)[queue->next++] : NULL;
     // Closing the gap only once it is half of the array keeps a pop cheap on average.
     if (queue->next * 2 >= RP_LENGTH(void *, &queue->items)) {

@@ -16,4 +16,4 @@ void rp_queue_destroy(rp_queue *queue, void (*release)(void *item));
 void rp_queue_push(rp_queue *queue, void *item);
 
 /// The oldest item, or NULL if none comes within `patience`.
-void *rp_queue_pop(rp_queue *queue, rp_time patience);
+void *rp_queue_pop(rp_queue *queue, rp_time timeout);

@@ -1,1 +1,1 @@
-reprise_folder(udp USES reprise_core reprise_sys PACKAGES libenet)
+reprise_folder(udp USES reprise_net reprise_sys PACKAGES libenet)

@@ -1,5 +1,6 @@
-#include "net/enet_network.h"
+#include "udp/enet_network.h"
 
+#include "sys/clock.h"
 #include "udp/enet_batch.h"
 #include "udp/enet_endpoint.h"
 #include "udp/lookup.h"
@@ -40,9 +41,9 @@ typedef struct enet_network {
     ENetPacket *last_packet; ///< The last event points into it.
     bool draining;           ///< The sockets have been read, and their events are being given out.
     rp_time swept_at;
-    int port; ///< The server's.
 
     // For a server.
+    int port;
     ENetSocket wildcard; ///< Bound to 0.0.0.0, or ENET_SOCKET_NULL.
     int max_per_address;
     int next_spare; ///< Of the endpoints.
@@ -123,8 +124,9 @@ static bool take_event(enet_network *self, rp_enet_endpoint *endpoint, rp_link_e
         if (!link) continue;
 
         const bool wanted = !link->hung_up_at;
-        *event = (rp_link_event){opened ? RP_LINK_OPENED : RP_LINK_CLOSED,
-                                 (int)(link - self->links), next.peer->address.host};
+        *event =
+            (rp_link_event){opened ? RP_LINK_OPENED : RP_LINK_CLOSED, (int)(link - self->links),
+                            rp_address_of_ipv4(next.peer->address.host)};
         if (next.type == ENET_EVENT_TYPE_RECEIVE) {
             event->kind = RP_LINK_RECEIVED;
             event->channel = next.channelID;
@@ -263,44 +265,31 @@ static void hang_up(rp_network *network, int number) {
     enet_peer_disconnect_later(link->peer, 0);
 }
 
-static bool aim(rp_network *network, const char *host, int port, rp_error *error) {
-    (void)error;
+static void dial(rp_network *network, int number, const char *host, int port) {
     enet_network *self = (enet_network *)network;
-    self->port = port;
-    if (host) {
-        rp_copy_text(self->server, sizeof self->server, host);
-        forget_lookup(self);
-    }
-    return true;
-}
-
-static void dial_link(rp_network *network, int number) {
-    enet_network *self = (enet_network *)network;
+    if (strcmp(host, self->server) != 0) forget_lookup(self);
+    rp_copy_text(self->server, sizeof self->server, host);
     link_state *link = link_at(network, number);
     if (link->endpoint) self->open_count--;
     rp_enet_endpoint_close(&self->endpoints[number]);
-    *link = (link_state){.port_to_dial = self->port};
+    *link = (link_state){.port_to_dial = port};
     continue_dial(self, number); // The next poll reports a failure.
 }
 
-static void dial(rp_network *network) {
-    dial_link(network, 0);
-}
-
-static void wait_for_datagram(rp_network *network, rp_time patience) {
+static void wait_for_datagram(rp_network *network, rp_time timeout) {
     const enet_network *self = (enet_network *)network;
     struct pollfd sockets[1 + MAX_ENDPOINTS] = {{self->wildcard, POLLIN}};
     nfds_t count = 1;
     for (int link = 0; link < RP_CLIENT_LINKS; link++) {
-        if (self->links[link].port_to_dial && patience > LOOKUP_POLL_MS * RP_MILLISECOND) {
-            patience = LOOKUP_POLL_MS * RP_MILLISECOND;
+        if (self->links[link].port_to_dial && timeout > LOOKUP_POLL_MS * RP_MILLISECOND) {
+            timeout = LOOKUP_POLL_MS * RP_MILLISECOND;
         }
     }
     for (int i = 0; i < self->endpoint_count; i++) {
         const ENetHost *host = self->endpoints[i].host;
         if (host) sockets[count++] = (struct pollfd){host->socket, POLLIN};
     }
-    poll(sockets, count, (int)((patience + RP_MILLISECOND - 1) / RP_MILLISECOND));
+    poll(sockets, count, (int)((timeout + RP_MILLISECOND - 1) / RP_MILLISECOND));
 }
 
 static void destroy(rp_network *network) {
@@ -321,9 +310,7 @@ static enet_network *create(int link_count, int endpoint_count) {
                               .flush = flush,
                               .backlog = backlog,
                               .hang_up = hang_up,
-                              .aim = aim,
                               .dial = dial,
-                              .dial_link = dial_link,
                               .wait = wait_for_datagram,
                               .destroy = destroy};
     self->endpoint_count = endpoint_count;

@@ -49,9 +49,9 @@ static bool play_and_save(const rp_library *library, const char *game_name, cons
         rp_client_open(&(rp_client_config){.server = server, .library = library}, error);
     if (!client) return false;
     join(client, module->game, name);
-    int edition;
-    bool saved = play(client, error) &&
-                 rp_file_write(path, rp_client_replay(client, &edition), RP_FILE_ORDINARY, error);
+    int generation;
+    bool saved = play(client, error) && rp_file_write(path, rp_client_replay(client, &generation),
+                                                      RP_FILE_ORDINARY, error);
     rp_client_close(client);
     return saved;
 }

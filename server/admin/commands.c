@@ -1,9 +1,9 @@
 #include "admin/commands.h"
 
 #include "admin/admin.h"
-#include "archive/audit.h"
 #include "core/replay.h"
 #include "format/name.h"
+#include "rerun/audit.h"
 #include "sys/logger.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 // What `reprise-server` does besides serving. Each works whether or not the server is running.
 #pragma once
 
-#include "format/program.h"
+#include "cli/program.h"
 
 extern const rp_command rp_backup_command, rp_import_command, rp_delete_command, rp_prune_command,
     rp_audit_command, rp_ban_command, rp_release_command;

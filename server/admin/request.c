@@ -62,22 +62,22 @@ bool rp_admin_response_print(rp_bytes response) {
 }
 
 static void import(rp_admin *admin, const item *items, int count, rp_buffer *response) {
-    rp_intake *intakes = rp_allocate(count, sizeof *intakes);
+    rp_import *imports = rp_allocate(count, sizeof *imports);
     for (int i = 0; i < count; i++) {
-        intakes[i] = (rp_intake){items[i].contents, .imported = true, RP_MAX_MATCH_HOURS};
+        imports[i] = (rp_import){items[i].contents, .imported = true, RP_MAX_MATCH_HOURS};
     }
-    rp_archive_take_in(admin->archive, intakes, count,
-                       &(rp_rerunner){admin->library, .cancelled = &admin->stopping});
+    rp_archive_import(admin->archive, imports, count,
+                      &(rp_rerunner){admin->library, .cancelled = &admin->stopping});
     for (int i = 0; i < count; i++) {
-        rp_intake *intake = &intakes[i];
-        bool added = intake->outcome == RP_INTAKE_ADDED, known = intake->outcome == RP_INTAKE_KNOWN;
+        rp_import *import = &imports[i];
+        bool added = import->outcome == RP_IMPORT_ADDED, known = import->outcome == RP_IMPORT_KNOWN;
         if (added || known) {
-            rp_error_set(&intake->error, "%s as %s", added ? "imported" : "already there",
-                         intake->id);
+            rp_error_set(&import->error, "%s as %s", added ? "imported" : "already there",
+                         import->id);
         }
-        add_line(response, added || known, items[i].subject, intake->error.message);
+        add_line(response, added || known, items[i].subject, import->error.message);
     }
-    free(intakes);
+    free(imports);
 }
 
 static void prune(rp_admin *admin, const char *days_text, rp_buffer *response) {
@@ -134,6 +134,6 @@ void rp_admin_execute(rp_admin *admin, rp_bytes request, rp_buffer *response) {
             add_line(response, done, each->subject, done ? done : error.message);
         }
     }
-    rp_archive_sweep(admin->archive, &admin->stopping);
+    rp_archive_remove_orphans(admin->archive, &admin->stopping);
     rp_buffer_free(&list);
 }

@@ -85,8 +85,8 @@ static void handle_connection(rp_admin_socket *self, int connection) {
 
 static void *run(void *context) {
     rp_admin_socket *self = context;
-    rp_archive_sweep(self->admin->archive,
-                     &self->admin->stopping); // After a crash.
+    rp_archive_remove_orphans(self->admin->archive,
+                              &self->admin->stopping); // After a crash.
     while (!self->admin->stopping) {
         int connection = accept(self->listener, NULL, NULL);
         if (connection >= 0) {

@@ -1,6 +1,6 @@
 #include "archive/catalog.h"
 #include "archive/internal.h"
-#include "archive/schema.h"
+#include "storage/schema.h"
 
 #include <errno.h>
 #include <fcntl.h>

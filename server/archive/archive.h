@@ -4,9 +4,9 @@
 // may read (read.h) and add or remove (change.h).
 #pragma once
 
-#include "archive/edition.h"
-#include "archive/requests.h"
 #include "feed/feed.h"
+#include "model/game_version.h"
+#include "model/requests.h"
 #include "sys/library.h"
 
 typedef struct rp_archive rp_archive;
@@ -34,7 +34,7 @@ void rp_archive_limit_uploads(rp_archive *archive, int64_t bytes);
 rp_bytes rp_archive_secret(const rp_archive *archive);
 
 /// Offers a host a match that was being played, as rp_workers_resume() describes.
-typedef bool rp_resume_function(void *context, rp_bytes file, uint32_t tick, rp_listing listing,
+typedef bool rp_resume_function(void *context, rp_bytes file, uint32_t tick, rp_visibility listing,
                                 rp_error *error);
 
 /// Takes up the matches that were live, closes as interrupted those that cannot be resumed, and

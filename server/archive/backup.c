@@ -3,7 +3,7 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for O_TMPFILE and memfd_create().
 
 #include "archive/archive.h"
-#include "archive/schema.h"
+#include "storage/schema.h"
 
 #include <errno.h>
 #include <fcntl.h>

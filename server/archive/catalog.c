@@ -1,8 +1,8 @@
 #include "archive/catalog.h"
 
-#include "archive/audit.h"
-#include "archive/json.h"
 #include "format/results.h"
+#include "model/json.h"
+#include "rerun/audit.h"
 #include "sys/logger.h"
 
 #include <sodium.h>
@@ -24,7 +24,7 @@ static rp_digest read_and_digest(const char *path, rp_buffer *contents) {
     return read ? rp_digest_of(rp_buffer_bytes(contents)) : (rp_digest){""};
 }
 
-static bool store_edition(rp_db *db, const rp_module *module, const char *fingerprint) {
+static bool store_game_version(rp_db *db, const rp_module *module, const char *fingerprint) {
     const rp_game *game = module->game;
     rp_buffer wasm = {0};
     rp_digest build =
@@ -69,30 +69,31 @@ static bool admit(rp_db *db, const rp_module *module) {
                game->name, game->version, difference.message);
         return false;
     }
-    return store_edition(db, module, fingerprint.text);
+    return store_game_version(db, module, fingerprint.text);
 }
 
 /// Which games are installed is known from `library`, or else from an `earlier` catalog.
-static void read_editions(rp_catalog *catalog, rp_db *db, const rp_library *library,
-                          const rp_catalog *earlier) {
-    rp_buffer editions = {0};
+static void read_game_versions(rp_catalog *catalog, rp_db *db, const rp_library *library,
+                               const rp_catalog *earlier) {
+    rp_buffer game_versions = {0};
     rp_rows rows = rp_db_query(
         db, "SELECT key, name, version, description FROM editions ORDER BY name, version DESC");
     while (rp_rows_next(rows)) {
-        rp_edition edition = {.key = rp_rows_int(rows, 0),
-                              .version = (uint32_t)rp_rows_int(rows, 2),
-                              .description = rp_rows_json(rows, 3)};
-        rp_copy_text(edition.name, sizeof edition.name, rp_rows_text(rows, 1));
-        const rp_module *module =
-            library ? rp_library_find(library, edition.name, edition.version, &(rp_error){""})
-                    : NULL;
-        const rp_edition *known =
-            earlier ? rp_catalog_find(earlier, edition.name, edition.version) : NULL;
-        edition.game = module ? module->game : known ? known->game : NULL;
-        json_object_set_new(edition.description, "installed", json_boolean(edition.game));
-        rp_buffer_append(&editions, &edition, sizeof edition);
+        rp_game_version game_version = {.key = rp_rows_int(rows, 0),
+                                        .version = (uint32_t)rp_rows_int(rows, 2),
+                                        .description = rp_rows_json(rows, 3)};
+        rp_copy_text(game_version.name, sizeof game_version.name, rp_rows_text(rows, 1));
+        const rp_module *module = library ? rp_library_find(library, game_version.name,
+                                                            game_version.version, &(rp_error){""})
+                                          : NULL;
+        const rp_game_version *known =
+            earlier ? rp_catalog_find(earlier, game_version.name, game_version.version) : NULL;
+        game_version.game = module ? module->game : known ? known->game : NULL;
+        json_object_set_new(game_version.description, "installed", json_boolean(game_version.game));
+        rp_buffer_append(&game_versions, &game_version, sizeof game_version);
     }
-    *catalog = (rp_catalog){RP_ITEMS(rp_edition, &editions), RP_LENGTH(rp_edition, &editions)};
+    *catalog = (rp_catalog){RP_ITEMS(rp_game_version, &game_versions),
+                            RP_LENGTH(rp_game_version, &game_versions)};
 }
 
 bool rp_catalog_load(rp_catalog *catalog, rp_db *db, rp_library *library, rp_error *error) {
@@ -107,19 +108,19 @@ bool rp_catalog_load(rp_catalog *catalog, rp_db *db, rp_library *library, rp_err
         }
     }
     library->count = kept;
-    read_editions(catalog, db, library, NULL);
+    read_game_versions(catalog, db, library, NULL);
     return rp_db_finish(db, error);
 }
 
 rp_catalog *rp_catalog_reread(const rp_catalog *catalog, rp_db *db) {
     rp_catalog *fresh = RP_NEW(rp_catalog);
-    read_editions(fresh, db, NULL, catalog);
+    read_game_versions(fresh, db, NULL, catalog);
     return fresh;
 }
 
-static void free_editions(rp_catalog *catalog) {
-    for (int i = 0; i < catalog->count; i++) json_decref(catalog->editions[i].description);
-    free(catalog->editions);
+static void free_game_versions(rp_catalog *catalog) {
+    for (int i = 0; i < catalog->count; i++) json_decref(catalog->game_versions[i].description);
+    free(catalog->game_versions);
 }
 
 void rp_catalog_settle(rp_catalog *catalog, rp_catalog *fresh, bool committed) {
@@ -127,7 +128,7 @@ void rp_catalog_settle(rp_catalog *catalog, rp_catalog *fresh, bool committed) {
     if (committed && fresh->count > catalog->count) {
         catalog->newer = fresh;
     } else {
-        free_editions(fresh);
+        free_game_versions(fresh);
         free(fresh);
     }
 }
@@ -135,9 +136,9 @@ void rp_catalog_settle(rp_catalog *catalog, rp_catalog *fresh, bool committed) {
 void rp_catalog_free(rp_catalog *catalog) {
     for (rp_catalog *each = catalog->newer, *next; each; each = next) {
         next = each->newer;
-        free_editions(each);
+        free_game_versions(each);
         free(each);
     }
-    free_editions(catalog);
+    free_game_versions(catalog);
     *catalog = (rp_catalog){0};
 }

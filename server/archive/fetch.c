@@ -7,15 +7,15 @@
 static void fetch(rp_archive *archive, rp_request *request) {
     assert(request->kind == RP_REQUEST_FETCH);
     rp_reply reply = {0};
-    rp_source source;
-    if (rp_source_open(&source, archive, request->id, false, &reply.refusal) == RP_FOUND) {
+    rp_replay_reader source;
+    if (rp_replay_reader_open(&source, archive, request->id, false, &reply.refusal) == RP_FOUND) {
         // One that has only just ended may have been found in the feed, which then has all of it.
         reply.granted = source.progress.ended
-                            ? rp_source_read(&source, request->offset, request->max_size,
-                                             &reply.bytes, &reply.refusal)
+                            ? rp_replay_reader_read(&source, request->offset, request->max_size,
+                                                    &reply.bytes, &reply.refusal)
                             : rp_fail(&reply.refusal, "the match is still live");
         reply.total_size = source.progress.size;
-        rp_source_close(&source);
+        rp_replay_reader_close(&source);
     }
     rp_request_answer(request, reply);
 }

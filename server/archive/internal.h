@@ -2,8 +2,8 @@
 #pragma once
 
 #include "archive/archive.h"
-#include "archive/disk.h"
 #include "archive/live.h"
+#include "storage/disk.h"
 
 #include <stdatomic.h>
 

@@ -1,7 +1,7 @@
 #include "archive/journal.h"
 
-#include "archive/parts.h"
 #include "archive/store.h"
+#include "storage/parts.h"
 
 #include <assert.h>
 #include <string.h>
@@ -44,7 +44,7 @@ static void write_row(rp_db *db, rp_live *live, const rp_live_match *match) {
         "INSERT INTO live (key, id, edition, rankable, delay, tick, reached_at, object, ending,"
         " latest) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE"
         " SET tick = ?6, reached_at = ?7, object = ?8, ending = ?9, latest = coalesce(?10, latest)",
-        rp_int(match->key), rp_text(match->id), rp_int(match->edition->key),
+        rp_int(match->key), rp_text(match->id), rp_int(match->game_version->key),
         rp_int(match->listing.rankable), rp_int(match->listing.delay_seconds), rp_int(match->tick),
         rp_int(match->reached_at + live->clock_offset), rp_text((char *)object.data),
         rp_text(ending), rp_text(latest_text));
@@ -58,13 +58,13 @@ void rp_journal_write(rp_db *db, rp_live *live, bool fold, rp_time now) {
     rp_buffer entries = {0};
     rp_wire wire = rp_wire_writer(&entries);
     for (int i = 0; i < live->matches.count; i++) {
-        const rp_live_match *match = rp_table_at(&live->matches, i);
+        const rp_live_match *match = rp_map_at(&live->matches, i);
         rp_bytes unfolded = rp_buffer_bytes(&match->unfolded);
         assert(match->journaled <= unfolded.size);
         if (rp_live_is_over(match, now)) {
             rp_parts_append(db, match->key, match->folded, unfolded);
             rp_db_run(db, "DELETE FROM live WHERE key = ?", rp_int(match->key));
-            rp_store_add(db, &(rp_ended_match){match->key, match->edition, match->ending,
+            rp_store_add(db, &(rp_ended_match){match->key, match->game_version, match->ending,
                                                match->folded + unfolded.size});
         } else if (folds(match, fold)) {
             rp_parts_append(db, match->key, match->folded, unfolded);
@@ -87,7 +87,7 @@ void rp_journal_write(rp_db *db, rp_live *live, bool fold, rp_time now) {
 
 void rp_journal_written(rp_live *live, bool fold) {
     for (int i = 0; i < live->matches.count; i++) {
-        rp_live_match *match = rp_table_at(&live->matches, i);
+        rp_live_match *match = rp_map_at(&live->matches, i);
         if (folds(match, fold)) {
             match->folded += match->unfolded.size;
             match->has_row = true;
@@ -110,7 +110,7 @@ static void take_entry(rp_live_match *match, const entry *fields, rp_time writte
     match->reached_at = written_at;
 }
 
-void rp_journal_read(rp_db *db, const rp_live *live, const rp_table *matches) {
+void rp_journal_read(rp_db *db, const rp_live *live, const rp_map *matches) {
     rp_rows rows = rp_db_query(db, "SELECT written_at, entries FROM journal ORDER BY rowid");
     while (rp_rows_next(rows)) {
         rp_wire wire = rp_wire_reader(rp_rows_bytes(rows, 1));
@@ -118,7 +118,7 @@ void rp_journal_read(rp_db *db, const rp_live *live, const rp_table *matches) {
             entry fields = {0};
             wire_entry(&wire, &fields);
             if (wire.status != RP_WIRE_OK) rp_db_fail(db, "its journal is damaged");
-            take_entry(rp_table_find(matches, fields.id), &fields,
+            take_entry(rp_map_find(matches, fields.id), &fields,
                        rp_rows_int(rows, 0) - live->clock_offset);
         }
     }

@@ -12,7 +12,7 @@ void rp_journal_write(rp_db *db, rp_live *live, bool fold, rp_time now);
 void rp_journal_written(rp_live *live, bool fold);
 
 /// Adds what the journal holds to matches that have been read from their rows and parts.
-void rp_journal_read(rp_db *db, const rp_live *live, const rp_table *matches);
+void rp_journal_read(rp_db *db, const rp_live *live, const rp_map *matches);
 
 /// Sets the clock that stored times are on to the latest of them. It runs only while the server
 /// does, so no change to the time of day can shorten a delay. While a match has one, each commit

@@ -30,7 +30,7 @@ void rp_live_match_free(rp_live_match *match) {
     rp_buffer_free(&match->header);
     rp_buffer_free(&match->unfolded);
     json_decref(match->ending);
-    rp_facts_free(&match->facts);
+    rp_search_fields_free(&match->facts);
     free(match->latest);
     free(match->results);
     free(match->object);
@@ -38,9 +38,8 @@ void rp_live_match_free(rp_live_match *match) {
 }
 
 void rp_live_free(rp_live *live) {
-    for (int i = 0; i < live->matches.count; i++)
-        rp_live_match_free(rp_table_at(&live->matches, i));
-    rp_table_free(&live->matches);
+    for (int i = 0; i < live->matches.count; i++) rp_live_match_free(rp_map_at(&live->matches, i));
+    rp_map_free(&live->matches);
     pthread_mutex_destroy(&live->lock);
 }
 
@@ -48,9 +47,9 @@ json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
                             const rp_results *results) {
     rp_header header;
     rp_header_read(rp_buffer_bytes(&match->header), &header, &(size_t){0}, &(rp_error){""});
-    json_t *object = rp_match_json(match->edition->game, &header, status, results);
-    rp_object_complete(object, match->edition, "online", match->listing);
-    rp_object_set_status(object, match->edition, status);
+    json_t *object = rp_match_json(match->game_version->game, &header, status, results);
+    rp_object_complete(object, match->game_version, "online", match->listing);
+    rp_object_set_status(object, match->game_version, status);
     return object;
 }
 
@@ -65,8 +64,8 @@ void rp_live_set_object(rp_live_match *match, const json_t *object) {
     int player_count = (int)json_array_size(json_object_get(object, "players"));
     if (match->facts.kind[0] && player_count == match->player_count) return;
     int64_t ticks = match->facts.figures[RP_TICKS];
-    rp_facts_free(&match->facts);
-    match->facts = rp_facts_of(object);
+    rp_search_fields_free(&match->facts);
+    match->facts = rp_search_fields_of(object);
     match->facts.figures[RP_TICKS] = ticks;
     match->player_count = player_count;
 }
@@ -83,7 +82,7 @@ static void refresh_object(rp_live_match *match) {
 void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object) {
     rp_live_set_object(match, object);
     pthread_mutex_lock(&live->lock);
-    rp_table_add(&live->matches, match);
+    rp_map_add(&live->matches, match);
     rp_feed_publish(live->feed, match->id, rp_buffer_bytes(&match->header), 0, false);
     pthread_mutex_unlock(&live->lock);
 }
@@ -134,7 +133,7 @@ bool rp_live_is_over(const rp_live_match *match, rp_time now) {
 
 bool rp_live_needs_commits(const rp_live *live) {
     for (int i = 0; i < live->matches.count; i++) {
-        const rp_live_match *match = rp_table_at(&live->matches, i);
+        const rp_live_match *match = rp_map_at(&live->matches, i);
         if (match->listing.delay_seconds || match->ending) return true;
     }
     return false;
@@ -156,11 +155,11 @@ static void show_first_step(rp_live *live, rp_live_match *match) {
 void rp_live_show(rp_live *live, rp_time now) {
     pthread_mutex_lock(&live->lock);
     for (int i = live->matches.count - 1; i >= 0; i--) {
-        rp_live_match *match = rp_table_at(&live->matches, i);
+        rp_live_match *match = rp_map_at(&live->matches, i);
         while (match->first_step && match->first_step->due <= now) show_first_step(live, match);
         if (!match->ending || match->first_step) continue;
         assert(!match->unsaved);
-        rp_table_remove(&live->matches, match->id);
+        rp_map_remove(&live->matches, match->id);
         rp_live_match_free(match);
     }
     pthread_mutex_unlock(&live->lock);
@@ -175,7 +174,7 @@ static void print_object(rp_live *live, rp_live_match *match, rp_buffer *text) {
 
 bool rp_live_object(rp_live *live, const char *id, rp_buffer *text) {
     pthread_mutex_lock(&live->lock);
-    rp_live_match *match = rp_table_find(&live->matches, id);
+    rp_live_match *match = rp_map_find(&live->matches, id);
     if (match) print_object(live, match, text);
     pthread_mutex_unlock(&live->lock);
     return match;
@@ -184,8 +183,8 @@ bool rp_live_object(rp_live *live, const char *id, rp_buffer *text) {
 void rp_live_search(rp_live *live, const rp_query *query, rp_page *page) {
     pthread_mutex_lock(&live->lock);
     for (int i = 0; i < live->matches.count; i++) {
-        rp_live_match *match = rp_table_at(&live->matches, i);
-        const rp_facts *facts = &match->facts;
+        rp_live_match *match = rp_map_at(&live->matches, i);
+        const rp_search_fields *facts = &match->facts;
         if (match->key > 0 && rp_query_takes_figures(query, facts->figures) &&
             rp_query_takes_kind(query, facts->kind) && rp_query_takes_names(query, facts)) {
             rp_page_offer(page, query, (rp_sort_key){facts->figures[query->sort], match->key},

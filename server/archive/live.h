@@ -5,10 +5,10 @@
 // come. Nothing else about a live match leaves the archive.
 #pragma once
 
-#include "archive/db.h"
-#include "archive/query.h"
+#include "core/map.h"
 #include "feed/feed.h"
-#include "feed/table.h"
+#include "search/query.h"
+#include "storage/db.h"
 
 #include <pthread.h>
 
@@ -23,8 +23,8 @@ typedef struct rp_step {
 typedef struct rp_live_match {
     char id[RP_MATCH_ID_SIZE];
     int64_t key;
-    const rp_edition *edition;
-    rp_listing listing;
+    const rp_game_version *game_version;
+    rp_visibility listing;
     rp_buffer header;
 
     // The writer's own.
@@ -41,7 +41,7 @@ typedef struct rp_live_match {
     rp_time results_due; ///< Of the last results that were kept.
 
     // What is shown, under the lock.
-    rp_facts facts;
+    rp_search_fields facts;
     rp_results *results; ///< Newer than `object`, or NULL. Few objects are ever asked for.
     char *object;
     int player_count;
@@ -50,7 +50,7 @@ typedef struct rp_live_match {
 typedef struct rp_live {
     /// The writer takes it to change the table or what is shown; other threads, to read those.
     pthread_mutex_t lock;
-    rp_table matches;
+    rp_map matches;
     rp_feed *feed;
     rp_time clock_offset; ///< Added to rp_now() for a time that is stored.
 } rp_live;
@@ -61,7 +61,8 @@ void rp_live_match_free(rp_live_match *match);
 
 // For the writer:
 
-/// Takes over a match that has its id, key, edition, listing and header, and shows it as `object`.
+/// Takes over a match that has its id, key, game version, listing and header, and shows it as
+/// `object`.
 void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object);
 
 /// Keeps an object as text, without the members that change all the time. It needs the lock once

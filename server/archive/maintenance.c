@@ -1,8 +1,8 @@
 #include "archive/change.h"
 #include "archive/internal.h"
-#include "archive/names.h"
-#include "archive/parts.h"
 #include "archive/store.h"
+#include "storage/names.h"
+#include "storage/parts.h"
 
 static const rp_time pruning_slice = 30 * RP_MILLISECOND;
 /// About what removing a match writes to the log beside its replay, in bytes.
@@ -50,7 +50,7 @@ bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, 
     return true;
 }
 
-void rp_archive_sweep(rp_archive *archive, const atomic_bool *cancelled) {
+void rp_archive_remove_orphans(rp_archive *archive, const atomic_bool *cancelled) {
     rp_error ignored;
     for (bool more = true; more && !(cancelled && *cancelled);) {
         pthread_mutex_lock(&archive->orphans_lock);

@@ -4,8 +4,8 @@
 #include "archive/read.h"
 
 #include "archive/internal.h"
-#include "archive/parts.h"
-#include "archive/search.h"
+#include "search/search.h"
+#include "storage/parts.h"
 
 bool rp_archive_list(rp_archive *archive, const rp_query *query, rp_page *page, rp_error *error) {
     rp_live_search(&archive->live, query, page);
@@ -45,10 +45,10 @@ rp_lookup rp_archive_build(rp_archive *archive, const char *hash, rp_buffer *was
                       error);
 }
 
-json_t *rp_archive_leaderboard(rp_archive *archive, const rp_edition *edition, const char *mode,
-                               int limit, rp_error *error) {
+json_t *rp_archive_leaderboard(rp_archive *archive, const rp_game_version *game_version,
+                               const char *mode, int limit, rp_error *error) {
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-    json_t *entries = rp_search_leaderboard(db, edition, mode, limit);
+    json_t *entries = rp_search_leaderboard(db, game_version, mode, limit);
     if (rp_archive_finish(archive, db, error)) return entries;
     json_decref(entries);
     return NULL;
@@ -58,7 +58,7 @@ int64_t rp_archive_removals(rp_archive *archive) {
     return archive->removals;
 }
 
-static rp_lookup open_ended(rp_source *source, const char *id, rp_error *error) {
+static rp_lookup open_ended(rp_replay_reader *source, const char *id, rp_error *error) {
     rp_db *db = rp_archive_begin(source->archive, RP_DB_READ);
     rp_rows row = rp_db_query(db, "SELECT key, size, ticks FROM matches WHERE id = ?", rp_text(id));
     bool found = rp_rows_next(row);
@@ -70,9 +70,9 @@ static rp_lookup open_ended(rp_source *source, const char *id, rp_error *error) 
     return finish_lookup(source->archive, db, found, "match", error);
 }
 
-rp_lookup rp_source_open(rp_source *source, rp_archive *archive, const char *id, bool spectator,
-                         rp_error *error) {
-    *source = (rp_source){archive};
+rp_lookup rp_replay_reader_open(rp_replay_reader *source, rp_archive *archive, const char *id,
+                                bool spectator, rp_error *error) {
+    *source = (rp_replay_reader){archive};
     rp_copy_text(source->id, sizeof source->id, id);
     if (open_ended(source, id, error) == RP_FOUND) return RP_FOUND;
     source->live = (spectator ? rp_feed_open : rp_feed_open_uncounted)(archive->live.feed, id);
@@ -81,17 +81,17 @@ rp_lookup rp_source_open(rp_source *source, rp_archive *archive, const char *id,
     return RP_FOUND;
 }
 
-void rp_source_close(rp_source *source) {
+void rp_replay_reader_close(rp_replay_reader *source) {
     rp_feed_close(source->live);
     source->live = NULL;
 }
 
-bool rp_source_read(rp_source *source, size_t offset, size_t max_size, rp_buffer *bytes,
-                    rp_error *error) {
+bool rp_replay_reader_read(rp_replay_reader *source, size_t offset, size_t max_size,
+                           rp_buffer *bytes, rp_error *error) {
     // A slow reader must not keep a whole ended match in the feed.
     if (source->live && source->progress.ended &&
         open_ended(source, source->id, error) == RP_FOUND) {
-        rp_source_close(source);
+        rp_replay_reader_close(source);
     }
     if (source->live) {
         source->progress = rp_feed_read(source->live, offset, max_size, bytes);

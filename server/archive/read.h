@@ -2,7 +2,7 @@
 #pragma once
 
 #include "archive/archive.h"
-#include "archive/query.h"
+#include "search/query.h"
 
 /// Anything but RP_FOUND comes with an error.
 typedef enum rp_lookup { RP_FOUND, RP_NOT_FOUND, RP_LOOKUP_FAILED } rp_lookup;
@@ -14,8 +14,8 @@ bool rp_archive_list(rp_archive *archive, const rp_query *query, rp_page *page, 
 rp_lookup rp_archive_object(rp_archive *archive, const char *id, rp_buffer *text, rp_error *error);
 
 /// A JSON array, for json_decref(), or NULL.
-json_t *rp_archive_leaderboard(rp_archive *archive, const rp_edition *edition, const char *mode,
-                               int limit, rp_error *error);
+json_t *rp_archive_leaderboard(rp_archive *archive, const rp_game_version *game_version,
+                               const char *mode, int limit, rp_error *error);
 
 /// Appends a build's WebAssembly.
 rp_lookup rp_archive_build(rp_archive *archive, const char *hash, rp_buffer *wasm, rp_error *error);
@@ -25,19 +25,19 @@ rp_lookup rp_archive_build(rp_archive *archive, const char *hash, rp_buffer *was
 int64_t rp_archive_removals(rp_archive *archive);
 
 /// A match's replay, wherever it is: in the feed or in the database.
-typedef struct rp_source {
+typedef struct rp_replay_reader {
     rp_archive *archive;
     char id[RP_MATCH_ID_SIZE];
     rp_feed_reader *live;      ///< NULL once it is read from the database.
     int64_t key;               ///< From then on.
     rp_feed_progress progress; ///< As of the opening or the last read.
-} rp_source;
+} rp_replay_reader;
 
 /// A `spectator` counts in the match's object. Close the source if it was found.
-rp_lookup rp_source_open(rp_source *source, rp_archive *archive, const char *id, bool spectator,
-                         rp_error *error);
-void rp_source_close(rp_source *source);
+rp_lookup rp_replay_reader_open(rp_replay_reader *source, rp_archive *archive, const char *id,
+                                bool spectator, rp_error *error);
+void rp_replay_reader_close(rp_replay_reader *source);
 
 /// Appends up to `max_size` bytes, from `offset`. Fails if the match has been removed.
-bool rp_source_read(rp_source *source, size_t offset, size_t max_size, rp_buffer *bytes,
-                    rp_error *error);
+bool rp_replay_reader_read(rp_replay_reader *source, size_t offset, size_t max_size,
+                           rp_buffer *bytes, rp_error *error);

@@ -1,8 +1,8 @@
 // Restoring the matches that were live when the server last stopped.
 #include "archive/internal.h"
 #include "archive/journal.h"
-#include "archive/parts.h"
 #include "core/replay.h"
+#include "storage/parts.h"
 #include "sys/logger.h"
 
 enum {
@@ -22,10 +22,10 @@ static rp_match_label label_of(const rp_live_match *match) {
     return rp_match_label_of(match->id, match->listing.is_private);
 }
 
-static const rp_edition *edition_by_key(const rp_catalog *catalog, int64_t key) {
-    const rp_edition *edition = catalog->editions;
-    while (edition->key != key) edition++;
-    return edition;
+static const rp_game_version *game_version_by_key(const rp_catalog *catalog, int64_t key) {
+    const rp_game_version *game_version = catalog->game_versions;
+    while (game_version->key != key) game_version++;
+    return game_version;
 }
 
 static stored_match read_stored_match(rp_archive *archive, rp_rows row) {
@@ -33,10 +33,10 @@ static stored_match read_stored_match(rp_archive *archive, rp_rows row) {
     stored_match stored = {match};
     match->key = rp_rows_int(row, 0);
     rp_copy_text(match->id, sizeof match->id, rp_rows_text(row, 1));
-    match->edition = edition_by_key(&archive->catalog, rp_rows_int(row, 2));
-    match->listing = (rp_listing){.is_private = match->key < 0,
-                                  .rankable = rp_rows_int(row, 3),
-                                  .delay_seconds = (int)rp_rows_int(row, 4)};
+    match->game_version = game_version_by_key(&archive->catalog, rp_rows_int(row, 2));
+    match->listing = (rp_visibility){.is_private = match->key < 0,
+                                     .rankable = rp_rows_int(row, 3),
+                                     .delay_seconds = (int)rp_rows_int(row, 4)};
     match->tick = (uint32_t)rp_rows_int(row, 5);
     match->reached_at = rp_rows_int(row, 6) - archive->live.clock_offset;
     stored.object = rp_rows_json(row, 7);
@@ -51,7 +51,7 @@ static stored_match read_stored_match(rp_archive *archive, rp_rows row) {
 }
 
 static bool read_stored_matches(rp_archive *archive, rp_buffer *stored_matches, rp_error *error) {
-    rp_table matches = {0};
+    rp_map matches = {0};
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
     rp_journal_resume_clock(db, &archive->live);
     rp_rows rows = rp_db_query(
@@ -62,10 +62,10 @@ static bool read_stored_matches(rp_archive *archive, rp_buffer *stored_matches, 
     while (rp_rows_next(rows)) {
         stored_match stored = read_stored_match(archive, rows);
         rp_buffer_append(stored_matches, &stored, sizeof stored);
-        rp_table_add(&matches, stored.match);
+        rp_map_add(&matches, stored.match);
     }
     rp_journal_read(db, &archive->live, &matches);
-    rp_table_free(&matches);
+    rp_map_free(&matches);
     return rp_archive_finish(archive, db, error);
 }
 
@@ -103,7 +103,7 @@ static void interrupt(stored_match *stored, rp_outline *outline) {
         json_object_update_new(match->ending,
                                json_pack("{sI sb}", "results_tick", results_tick, "ranked", false));
     }
-    rp_object_set_status(match->ending, match->edition, RP_STATUS_INTERRUPTED);
+    rp_object_set_status(match->ending, match->game_version, RP_STATUS_INTERRUPTED);
     json_object_update_new(match->ending,
                            json_pack("{sI si}", "ticks", (json_int_t)match->tick, "spectators", 0));
 }
@@ -139,14 +139,14 @@ static void rebuild_steps(const stored_match *stored, const rp_outline *outline,
 static void resume_or_interrupt(stored_match *stored, rp_outline *outline,
                                 rp_resume_function *resume, void *context) {
     rp_live_match *match = stored->match;
-    const rp_game *game = match->edition->game;
+    const rp_game *game = match->game_version->game;
     rp_error cause;
     if (stored->stalls >= MAX_STALLS) {
         rp_error_set(&cause, "it has not advanced in many restarts");
         game = NULL;
     } else if (!game) {
-        rp_error_set(&cause, "%s version %u is not installed", match->edition->name,
-                     match->edition->version);
+        rp_error_set(&cause, "%s version %u is not installed", match->game_version->name,
+                     match->game_version->version);
     }
     if (game &&
         resume(context, rp_buffer_bytes(&stored->file), match->tick, match->listing, &cause)) {

@@ -1,14 +1,14 @@
 #include "archive/store.h"
 
-#include "archive/parts.h"
-#include "archive/terms.h"
 #include "format/name.h"
+#include "search/terms.h"
+#include "storage/parts.h"
 
 #include <time.h>
 
 static void add_ranks(rp_db *db, const rp_ended_match *match) {
     const json_t *object = match->object, *players = json_object_get(object, "players");
-    const json_t *mode = rp_edition_mode(match->edition, rp_member_text(object, "mode"));
+    const json_t *mode = rp_game_version_mode(match->game_version, rp_member_text(object, "mode"));
     bool lowest_wins = json_is_true(json_object_get(mode, "lowest_wins"));
     const char *column = rp_member_text(mode, "ranked_by");
     for (size_t i = 0; i < json_array_size(players); i++) {
@@ -18,7 +18,7 @@ static void add_ranks(rp_db *db, const rp_ended_match *match) {
                                   : rp_member_int(player, "score");
         char *folded = rp_name_fold(name);
         rp_db_run(db, "INSERT INTO ranks VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                  rp_int(match->edition->key), rp_text(rp_member_text(object, "mode")),
+                  rp_int(match->game_version->key), rp_text(rp_member_text(object, "mode")),
                   rp_text(folded), rp_int(lowest_wins ? score : -score), rp_int(match->key),
                   rp_text(name), rp_int(score));
         free(folded);
@@ -26,17 +26,17 @@ static void add_ranks(rp_db *db, const rp_ended_match *match) {
 }
 
 void rp_store_add(rp_db *db, const rp_ended_match *match) {
-    rp_facts facts = rp_facts_of(match->object);
+    rp_search_fields facts = rp_search_fields_of(match->object);
     char *text = rp_json_text(match->object);
     bool uploaded = match->key < 0 && match->digest; // Its date is only its own claim.
     rp_db_run(db, "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rp_int(match->key),
-              rp_text(rp_member_text(match->object, "id")), rp_int(match->edition->key),
+              rp_text(rp_member_text(match->object, "id")), rp_int(match->game_version->key),
               rp_int(uploaded ? time(NULL) : facts.figures[RP_STARTED_AT]), rp_int(match->size),
               rp_int(facts.figures[RP_TICKS]), rp_text(match->digest), rp_text(text));
     if (match->key > 0) rp_terms_add(db, match->key, &facts);
     if (json_is_true(json_object_get(match->object, "ranked"))) add_ranks(db, match);
     free(text);
-    rp_facts_free(&facts);
+    rp_search_fields_free(&facts);
 }
 
 void rp_store_remove(rp_db *db, int64_t key) {
@@ -45,9 +45,9 @@ void rp_store_remove(rp_db *db, int64_t key) {
         rp_db_query(db, "DELETE FROM matches WHERE key = ? RETURNING object", rp_int(key));
     if (!rp_rows_next(row) || key < 0) return;
     json_t *object = rp_rows_json(row, 0);
-    rp_facts facts = rp_facts_of(object);
+    rp_search_fields facts = rp_search_fields_of(object);
     rp_terms_remove(db, key, &facts);
-    rp_facts_free(&facts);
+    rp_search_fields_free(&facts);
     json_decref(object);
 }
 

@@ -1,12 +1,12 @@
 // Putting matches into the database and taking them out, within the caller's transaction.
 #pragma once
 
-#include "archive/db.h"
-#include "archive/object.h"
+#include "model/object.h"
+#include "storage/db.h"
 
 typedef struct rp_ended_match {
     int64_t key; ///< Negative keeps it out of every list.
-    const rp_edition *edition;
+    const rp_game_version *game_version;
     const json_t *object;
     size_t size;        ///< Of its replay, which is in `parts`.
     const char *digest; ///< Of its replay if that came as a file, or NULL.
@@ -15,7 +15,7 @@ typedef struct rp_ended_match {
 /// Makes a match public: by its id, in the lists and on its leaderboard.
 void rp_store_add(rp_db *db, const rp_ended_match *match);
 
-/// A large replay leaves parts for rp_archive_sweep().
+/// A large replay leaves parts for rp_archive_remove_orphans().
 void rp_store_remove(rp_db *db, int64_t key);
 
 /// Whether a match with this id has ended here, or was deleted anywhere in the cluster.

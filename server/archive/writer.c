@@ -1,7 +1,7 @@
 // The thread that takes hosts' requests, and commits all matches together.
 #include "archive/internal.h"
 #include "archive/journal.h"
-#include "archive/names.h"
+#include "storage/names.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
 
@@ -12,7 +12,7 @@ static const rp_time commit_interval = 100 * RP_MILLISECOND;
 static const rp_time fold_interval = 30 * RP_SECOND;
 /// Requests gather for this long, so that the thread does not wake for each.
 static const rp_time poll_interval = 20 * RP_MILLISECOND;
-static const rp_time stop_patience = RP_SECOND;
+static const rp_time stop_timeout = RP_SECOND;
 
 static const char cannot_save_name[] = "the server cannot save a new name now";
 
@@ -45,8 +45,9 @@ static void begin(writer *self, rp_request *request, rp_time now) {
     rp_live_match *match = RP_NEW(rp_live_match);
     memcpy(match->id, request->id, sizeof match->id);
     match->key = rp_archive_new_key(archive, !request->listing.is_private);
-    match->edition = rp_catalog_find(&archive->catalog, header.rules.game, header.rules.version);
-    assert(match->edition && match->edition->game);
+    match->game_version =
+        rp_catalog_find(&archive->catalog, header.rules.game, header.rules.version);
+    assert(match->game_version && match->game_version->game);
     match->listing = request->listing;
     match->reached_at = now;
     rp_buffer_append(&match->header, request->bytes.data, request->bytes.size);
@@ -62,7 +63,7 @@ static void begin(writer *self, rp_request *request, rp_time now) {
 }
 
 static void append(writer *self, rp_request *request, rp_time now) {
-    rp_live_match *match = rp_table_find(&self->archive->live.matches, request->id);
+    rp_live_match *match = rp_map_find(&self->archive->live.matches, request->id);
     if (!match || match->ending) {
         rp_say(RP_ERROR, "a host added to match %s, which is not being played",
                rp_match_label_of(request->id, true).text);
@@ -226,7 +227,7 @@ static void *run(void *context) {
         rp_sleep(rp_min(now + poll_interval, self.next_commit) - rp_now());
     }
     self.stopping = true;
-    rp_time deadline = rp_now() + stop_patience;
+    rp_time deadline = rp_now() + stop_timeout;
     // A fold stores the latest results, which a match needs if its game is gone at the next start.
     if (self.archive->live.matches.count) save(&self, true, rp_now());
     commit(&self, rp_now());

@@ -1,1 +1,1 @@
-reprise_folder(cluster USES reprise_archive reprise_directory PACKAGES libnats)
+reprise_folder(cluster USES reprise_replication reprise_directory PACKAGES libnats)

@@ -1,8 +1,8 @@
 // A host's side of live.h.
-#include "archive/exchange.h"
-#include "cluster/duty.h"
 #include "cluster/live.h"
+#include "cluster/task.h"
 #include "feed/follower.h"
+#include "replication/replication.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ typedef struct broadcaster {
     const rp_cluster_config *config;
     rp_link *link;
     rp_path inbox;
-    rp_table matches;
+    rp_map matches;
     rp_buffer message, bytes, object;
     size_t round_size;
     bool unfinished; ///< Another round is needed even if the feed has no news.
@@ -34,16 +34,16 @@ static void add_new_matches(broadcaster *self) {
     rp_feed_list(self->config->feed, &ids);
     for (size_t offset = 0; offset < ids.size; offset += RP_MATCH_ID_SIZE) {
         const char *id = (char *)ids.data + offset;
-        if (rp_table_find(&self->matches, id)) continue;
+        if (rp_map_find(&self->matches, id)) continue;
         live_match fresh = {.reader = rp_feed_open_uncounted(self->config->feed, id)};
         memcpy(fresh.id, id, sizeof fresh.id);
-        if (fresh.reader) rp_table_add(&self->matches, rp_duplicate(&fresh, sizeof fresh));
+        if (fresh.reader) rp_map_add(&self->matches, rp_duplicate(&fresh, sizeof fresh));
     }
     rp_buffer_free(&ids);
 }
 
 static void drop(broadcaster *self, live_match *match) {
-    rp_table_remove(&self->matches, match->id);
+    rp_map_remove(&self->matches, match->id);
     rp_feed_close(match->reader);
     free(match);
 }
@@ -62,7 +62,7 @@ static void add_piece(broadcaster *self, live_match *match, rp_time now) {
     bool is_latest = match->follower.offset == progress.size;
     self->unfinished |= !is_latest;
     if (is_latest && now >= match->object_due) {
-        rp_exchange_live_object(self->config->archive, match->id, &self->object);
+        rp_replication_live_object(self->config->archive, match->id, &self->object);
         match->object_due = now + object_interval;
     }
     if (!news && !self->object.size) return;
@@ -80,7 +80,7 @@ static bool send_round(broadcaster *self, rp_time now, rp_error *error) {
     self->unfinished = false;
     natsStatus status = NATS_OK;
     for (int i = self->matches.count - 1; i >= 0 && status == NATS_OK; i--) {
-        add_piece(self, rp_table_at(&self->matches, i), now);
+        add_piece(self, rp_map_at(&self->matches, i), now);
         if (self->message.size < (i ? RP_NATS_CHUNK_SIZE : 1)) continue;
         status =
             natsConnection_PublishRequest(self->link->connection, RP_LIVE_SUBJECT, self->inbox.text,
@@ -94,7 +94,7 @@ static void rewind_matches(broadcaster *self, rp_bytes request) {
     for (rp_wire wire = rp_wire_reader(request); wire.input.size && wire.status == RP_WIRE_OK;) {
         rp_piece wanted = {0};
         rp_wire_piece(&wire, &wanted);
-        live_match *match = rp_table_find(&self->matches, wanted.id);
+        live_match *match = rp_map_find(&self->matches, wanted.id);
         if (!match || wanted.offset >= match->follower.offset) continue;
         match->follower = (rp_follower){wanted.offset};
         match->object_due = 0;
@@ -112,15 +112,15 @@ static bool await_request(broadcaster *self, natsSubscription *requests, rp_erro
            rp_nats_check(status, "receive from NATS", error);
 }
 
-static bool broadcast(rp_duty *duty, rp_link *link, rp_error *error) {
-    broadcaster self = {&duty->cluster->config, link,
-                        rp_path_of("reprise.resend.%s", duty->cluster->node)};
+static bool broadcast(rp_cluster_task *task, rp_link *link, rp_error *error) {
+    broadcaster self = {&task->cluster->config, link,
+                        rp_path_of("reprise.resend.%s", task->cluster->node)};
     natsSubscription *requests = NULL;
     bool working =
         rp_nats_check(natsConnection_SubscribeSync(&requests, link->connection, self.inbox.text),
                       "subscribe to NATS", error);
     int64_t seen = 0;
-    for (rp_time last_round_at = 0; working && rp_duty_goes_on(duty, link);) {
+    for (rp_time last_round_at = 0; working && rp_cluster_task_should_run(task, link);) {
         int64_t publications = rp_feed_publications(self.config->feed);
         rp_time now = rp_now();
         bool is_due =
@@ -132,8 +132,8 @@ static bool broadcast(rp_duty *duty, rp_link *link, rp_error *error) {
         }
         working = working && await_request(&self, requests, error);
     }
-    while (self.matches.count) drop(&self, rp_table_at(&self.matches, self.matches.count - 1));
-    rp_table_free(&self.matches);
+    while (self.matches.count) drop(&self, rp_map_at(&self.matches, self.matches.count - 1));
+    rp_map_free(&self.matches);
     rp_buffer_free(&self.message);
     rp_buffer_free(&self.bytes);
     rp_buffer_free(&self.object);
@@ -141,4 +141,4 @@ static bool broadcast(rp_duty *duty, rp_link *link, rp_error *error) {
     return working;
 }
 
-const rp_duty_kind rp_broadcaster = {broadcast};
+const rp_cluster_task_kind rp_broadcaster = {broadcast};

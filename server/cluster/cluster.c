@@ -1,6 +1,6 @@
 #include "archive/catalog.h"
-#include "archive/exchange.h"
-#include "cluster/duty.h"
+#include "cluster/task.h"
+#include "replication/replication.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
 
@@ -9,7 +9,7 @@
 
 static const rp_time retry_pause = 300 * RP_MILLISECOND, poll_interval = 20 * RP_MILLISECOND;
 
-static const rp_duty_kind *const duties_of[][RP_MAX_DUTIES] = {
+static const rp_cluster_task_kind *const tasks_of[][RP_MAX_TASKS] = {
     [RP_HOST_NODE] = {&rp_item_sender, &rp_name_sender, &rp_deletion_reader, &rp_name_reader,
                       &rp_claim_handler, &rp_room_sharer, &rp_broadcaster},
     [RP_WEB_NODE] = {&rp_item_sender, &rp_name_sender, &rp_item_reader, &rp_name_reader, &rp_relay},
@@ -17,14 +17,14 @@ static const rp_duty_kind *const duties_of[][RP_MAX_DUTIES] = {
 
 rp_cluster_health rp_cluster_health_now(rp_cluster *cluster) {
     rp_cluster_health health = {.connected = true};
-    for (int i = 0; i < cluster->duty_count; i++) {
-        health.connected &= cluster->duties[i].working;
-        health.catching_up |= cluster->duties[i].catching_up;
+    for (int i = 0; i < cluster->task_count; i++) {
+        health.connected &= cluster->tasks[i].working;
+        health.catching_up |= cluster->tasks[i].catching_up;
     }
     return health;
 }
 
-/// The duties mostly fail together, and again at each attempt, so only a new cause is logged.
+/// The tasks mostly fail together, and again at each attempt, so only a new cause is logged.
 static void report(rp_cluster *cluster, const char *trouble) {
     pthread_mutex_lock(&cluster->trouble_lock);
     bool is_news = strcmp(trouble, cluster->trouble.message) != 0;
@@ -34,36 +34,36 @@ static void report(rp_cluster *cluster, const char *trouble) {
     pthread_mutex_unlock(&cluster->trouble_lock);
 }
 
-bool rp_duty_goes_on(rp_duty *duty, const rp_link *link) {
+bool rp_cluster_task_should_run(rp_cluster_task *task, const rp_link *link) {
     // A fault that meets each attempt, such as a full disk, should not pass for recovery.
-    if (!duty->working && rp_now() > link->opened_at + retry_pause) {
-        duty->working = true;
-        if (rp_cluster_health_now(duty->cluster).connected) report(duty->cluster, "");
+    if (!task->working && rp_now() > link->opened_at + retry_pause) {
+        task->working = true;
+        if (rp_cluster_health_now(task->cluster).connected) report(task->cluster, "");
     }
-    return !duty->cluster->stopping && rp_link_is_up(link);
+    return !task->cluster->stopping && rp_link_is_up(link);
 }
 
 static void *run(void *context) {
-    rp_duty *duty = context;
-    rp_cluster *cluster = duty->cluster;
+    rp_cluster_task *task = context;
+    rp_cluster *cluster = task->cluster;
     while (!cluster->stopping) {
         rp_link link;
         rp_error error;
         if (rp_link_open(&link, cluster->config.url, &error) == RP_LINK_UP) {
-            duty->catching_up = duty->kind->catches_up;
-            if (duty->kind->work(duty, &link, &error) || !rp_link_is_up(&link)) {
+            task->catching_up = task->kind->catches_up;
+            if (task->kind->work(task, &link, &error) || !rp_link_is_up(&link)) {
                 rp_error_set(&error, "the connection to NATS is lost");
             }
             rp_link_close(&link);
         }
-        duty->working = duty->catching_up = false;
+        task->working = task->catching_up = false;
         if (!cluster->stopping) report(cluster, error.message);
         for (rp_time end = rp_now() + retry_pause; !cluster->stopping && rp_now() < end;) {
-            if (duty->kind->while_offline) duty->kind->while_offline(duty);
+            if (task->kind->while_offline) task->kind->while_offline(task);
             rp_sleep(poll_interval);
         }
     }
-    if (duty->kind->finish) duty->kind->finish(duty);
+    if (task->kind->finish) task->kind->finish(task);
     return NULL;
 }
 
@@ -82,7 +82,7 @@ static void name_node(rp_cluster *cluster) {
 
 static bool join(const rp_cluster_config *config, rp_error *error) {
     rp_membership membership;
-    if (!rp_exchange_membership(config->archive, &membership, error)) return false;
+    if (!rp_replication_membership(config->archive, &membership, error)) return false;
     if (config->role == RP_WEB_NODE && membership.has_live_matches) {
         return rp_fail(error, "%s has matches that are being played, so it must be a host's",
                        config->database);
@@ -91,7 +91,7 @@ static bool join(const rp_cluster_config *config, rp_error *error) {
     rp_link_outcome outcome = rp_link_open(&link, config->url, error);
     if (outcome != RP_LINK_UP) return outcome == RP_LINK_UNREACHABLE && membership.has_joined;
     bool ready = membership.has_joined || (rp_link_prepare(&link, RP_ITEMS_STREAM, error) &&
-                                           rp_exchange_join(config->archive, error));
+                                           rp_replication_join(config->archive, error));
     rp_link_close(&link);
     return ready;
 }
@@ -106,25 +106,25 @@ rp_cluster *rp_cluster_open(const rp_cluster_config *config, rp_error *error) {
         return NULL;
     }
     name_node(cluster);
-    rp_exchange_refer_claims(config->archive, cluster->claims);
+    rp_replication_refer_claims(config->archive, cluster->claims);
     return cluster;
 }
 
 void rp_cluster_start(rp_cluster *cluster) {
-    for (const rp_duty_kind *const *kind = duties_of[cluster->config.role]; *kind; kind++) {
-        cluster->duties[cluster->duty_count++] =
-            (rp_duty){*kind, cluster, .catching_up = (*kind)->catches_up};
+    for (const rp_cluster_task_kind *const *kind = tasks_of[cluster->config.role]; *kind; kind++) {
+        cluster->tasks[cluster->task_count++] =
+            (rp_cluster_task){*kind, cluster, .catching_up = (*kind)->catches_up};
     }
-    for (int i = 0; i < cluster->duty_count; i++) {
-        cluster->duties[i].thread = rp_thread_start(run, &cluster->duties[i]);
+    for (int i = 0; i < cluster->task_count; i++) {
+        cluster->tasks[i].thread = rp_thread_start(run, &cluster->tasks[i]);
     }
 }
 
 void rp_cluster_close(rp_cluster *cluster) {
     if (!cluster) return;
     cluster->stopping = true;
-    for (int i = 0; i < cluster->duty_count; i++) pthread_join(cluster->duties[i].thread, NULL);
-    nats_CloseAndWait(RP_NATS_PATIENCE_MS);
+    for (int i = 0; i < cluster->task_count; i++) pthread_join(cluster->tasks[i].thread, NULL);
+    nats_CloseAndWait(RP_NATS_GRACE_MS);
     rp_queue_destroy(cluster->claims, rp_request_free);
     pthread_mutex_destroy(&cluster->trouble_lock);
     free(cluster);

@@ -1,8 +1,8 @@
 #include "cluster/items.h"
 
-#include "archive/json.h"
 #include "core/hash.h"
 #include "core/wire.h"
+#include "model/json.h"
 #include "sys/file.h"
 #include "sys/logger.h"
 

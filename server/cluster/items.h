@@ -1,10 +1,10 @@
-// Builds, editions and ended matches in the stream. Each has a subject of its own, on which the
-// first message stays, so sending one again does nothing. A deletion is an empty message that takes
-// the match's place. What does not fit in one message goes ahead of it in chunks.
+// Builds, game versions and ended matches in the stream. Each has a subject of its own, on which
+// the first message stays, so sending one again does nothing. A deletion is an empty message that
+// takes the match's place. What does not fit in one message goes ahead of it in chunks.
 #pragma once
 
-#include "archive/exchange.h"
 #include "cluster/link.h"
+#include "replication/replication.h"
 
 /// Followed by KIND.NAME.
 #define RP_ITEM_PREFIX RP_ITEMS_PREFIX "item."

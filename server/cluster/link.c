@@ -79,8 +79,8 @@ static rp_link_outcome connect_with(rp_link *link, natsOptions *options, const c
     natsOptions_SetErrorHandler(options, note_error, NULL);
     natsStatus status = natsConnection_Connect(&link->connection, options);
     if (status == NATS_OK) {
-        jsOptions patience = {.Wait = RP_NATS_PATIENCE_MS};
-        status = natsConnection_JetStream(&link->jetstream, link->connection, &patience);
+        jsOptions timeout = {.Wait = RP_NATS_GRACE_MS};
+        status = natsConnection_JetStream(&link->jetstream, link->connection, &timeout);
     }
     rp_error attempt;
     rp_error_set(&attempt, "connect to NATS at %s", places);
@@ -171,9 +171,9 @@ bool rp_link_load(rp_link *link, const char *stream, const char *subject, rp_buf
     return code == JSNoMessageFoundErr || rp_nats_check(status, "read from NATS", error);
 }
 
-bool rp_link_receive(natsSubscription *subscription, rp_time patience, natsMsg **message,
+bool rp_link_receive(natsSubscription *subscription, rp_time timeout, natsMsg **message,
                      rp_error *error) {
     *message = NULL;
-    natsStatus status = natsSubscription_NextMsg(message, subscription, patience / RP_MILLISECOND);
+    natsStatus status = natsSubscription_NextMsg(message, subscription, timeout / RP_MILLISECOND);
     return status == NATS_TIMEOUT || rp_nats_check(status, "receive from NATS", error);
 }

@@ -8,7 +8,7 @@
 #include <nats/nats.h>
 
 enum {
-    RP_NATS_PATIENCE_MS = 3000,
+    RP_NATS_GRACE_MS = 3000,
     RP_NATS_CHUNK_SIZE = 256 << 10, ///< Well within NATS's limit on a message.
 };
 
@@ -47,7 +47,7 @@ bool rp_link_load(rp_link *link, const char *stream, const char *subject, rp_buf
                   rp_error *error);
 
 /// The next message, for natsMsg_Destroy(), or NULL if none comes in time.
-bool rp_link_receive(natsSubscription *subscription, rp_time patience, natsMsg **message,
+bool rp_link_receive(natsSubscription *subscription, rp_time timeout, natsMsg **message,
                      rp_error *error);
 
 /// Whether a call of the library succeeded. `attempt` follows "cannot".

@@ -1,16 +1,16 @@
 #include "cluster/names.h"
 
 #include "archive/catalog.h"
-#include "archive/json.h"
-#include "cluster/duty.h"
+#include "cluster/task.h"
 #include "format/name.h"
+#include "model/json.h"
 
 #include <sodium.h>
 #include <string.h>
 
 enum { MAX_ATTEMPTS = 4 };
 
-static const rp_time idle_patience = 50 * RP_MILLISECOND;
+static const rp_time idle_timeout = 50 * RP_MILLISECOND;
 
 static json_t *parse(rp_bytes text) {
     return json_loadb((const char *)text.data, text.size, 0, NULL);
@@ -66,7 +66,7 @@ static bool register_name(rp_archive *archive, rp_link *link, const char *name, 
     rp_copy_text(item.name, sizeof item.name, folded);
     free(folded);
     sodium_bin2hex(owner, sizeof owner, claim->key, sizeof claim->key);
-    bool done = rp_exchange_read(archive, &item, error);
+    bool done = rp_replication_read(archive, &item, error);
     if (done && !rp_member_text(item.about, "owner")[0] && !rp_member_int(item.about, "banned")) {
         json_int_t stamp = rp_member_int(item.about, "stamp") + 1;
         json_decref(item.about);
@@ -76,7 +76,7 @@ static bool register_name(rp_archive *archive, rp_link *link, const char *name, 
         bool won = done && strcmp(rp_member_text(item.about, "owner"), owner) == 0;
         reply->new_names += won;
         claim->max_new_names -= won;
-        done = done && rp_exchange_take(archive, &item, 1, NULL, error);
+        done = done && rp_replication_take(archive, &item, 1, NULL, error);
     }
     rp_item_free(&item);
     return done;
@@ -93,7 +93,7 @@ static bool answer_claim(rp_archive *archive, rp_link *link, rp_request *claim, 
     bool working = true;
     // The bucket's answer can be that the name was released, and then it is worth asking again.
     for (int i = 0; working && i < MAX_ATTEMPTS; i++) {
-        reply.granted = rp_exchange_owns(archive, claim, &reply.refusal);
+        reply.granted = rp_replication_owns(archive, claim, &reply.refusal);
         if (reply.granted || reply.refusal.message[0]) {
             rp_request_answer(claim, reply);
             return true;
@@ -106,19 +106,19 @@ static bool answer_claim(rp_archive *archive, rp_link *link, rp_request *claim, 
     return working;
 }
 
-static bool answer_claims(rp_duty *duty, rp_link *link, rp_error *error) {
-    rp_cluster *cluster = duty->cluster;
+static bool answer_claims(rp_cluster_task *task, rp_link *link, rp_error *error) {
+    rp_cluster *cluster = task->cluster;
     bool working = rp_link_prepare(link, RP_NAMES_BUCKET, error);
-    while (working && rp_duty_goes_on(duty, link)) {
-        rp_request *claim = rp_queue_pop(cluster->claims, idle_patience);
+    while (working && rp_cluster_task_should_run(task, link)) {
+        rp_request *claim = rp_queue_pop(cluster->claims, idle_timeout);
         if (claim) working = answer_claim(cluster->config.archive, link, claim, error);
     }
     return working;
 }
 
-static void refuse_queued_claims(rp_duty *duty) {
-    for (rp_request *claim; (claim = rp_queue_pop(duty->cluster->claims, 0));)
+static void refuse_queued_claims(rp_cluster_task *task) {
+    for (rp_request *claim; (claim = rp_queue_pop(task->cluster->claims, 0));)
         refuse_for_now(claim, 0);
 }
 
-const rp_duty_kind rp_claim_handler = {answer_claims, refuse_queued_claims};
+const rp_cluster_task_kind rp_claim_handler = {answer_claims, refuse_queued_claims};

@@ -1,8 +1,8 @@
 // Names in their bucket, which decides who owns each. Every node keeps a copy in its archive.
 #pragma once
 
-#include "archive/exchange.h"
 #include "cluster/link.h"
+#include "replication/replication.h"
 
 /// Followed by a digest of the folded name.
 #define RP_NAME_KEY_PREFIX "name."

@@ -1,8 +1,8 @@
 // Reads a stream into the archive, from the position that was stored with the last batch.
-#include "archive/json.h"
-#include "cluster/duty.h"
 #include "cluster/items.h"
 #include "cluster/names.h"
+#include "cluster/task.h"
+#include "model/json.h"
 #include "sys/logger.h"
 
 enum {
@@ -11,7 +11,7 @@ enum {
     MAX_UNSTORED_MESSAGES = 4096, ///< That brought nothing, and so are not worth a commit each.
 };
 
-static const rp_time idle_patience = 50 * RP_MILLISECOND, batch_patience = 2 * RP_MILLISECOND;
+static const rp_time idle_timeout = 50 * RP_MILLISECOND, batch_timeout = 2 * RP_MILLISECOND;
 static const rp_time longest_batch = 100 * RP_MILLISECOND;
 
 typedef struct source {
@@ -84,16 +84,16 @@ static bool add_to_batch(reader *self, natsMsg *message, size_t *size, rp_error 
 
 /// `*drained` says that it ended for want of messages.
 static bool gather(reader *self, bool *drained, rp_error *error) {
-    rp_time patience = idle_patience, deadline = rp_now() + longest_batch;
+    rp_time timeout = idle_timeout, deadline = rp_now() + longest_batch;
     size_t size = 0;
     do {
         natsMsg *message;
-        if (!rp_link_receive(self->subscription, patience, &message, error)) return false;
+        if (!rp_link_receive(self->subscription, timeout, &message, error)) return false;
         *drained = !message;
         bool added = *drained || add_to_batch(self, message, &size, error);
         natsMsg_Destroy(message);
         if (!added) return false;
-        patience = batch_patience;
+        timeout = batch_timeout;
     } while (!*drained && RP_LENGTH(rp_item, &self->batch) < MAX_BATCH_COUNT &&
              size < MAX_BATCH_SIZE && rp_now() < deadline);
     return true;
@@ -104,7 +104,7 @@ static bool store(reader *self, rp_error *error) {
     const rp_item *items = RP_ITEMS(rp_item, &self->batch);
     int count = RP_LENGTH(rp_item, &self->batch);
     if (!count && self->unstored < MAX_UNSTORED_MESSAGES) return true;
-    if (!rp_exchange_take(config->archive, items, count, &self->position, error)) {
+    if (!rp_replication_take(config->archive, items, count, &self->position, error)) {
         return rp_fail_in(error, "cannot save what the cluster sends");
     }
     self->unstored = 0;
@@ -122,44 +122,44 @@ static bool is_behind(const reader *self) {
     return behind;
 }
 
-static bool read_stream(rp_duty *duty, rp_link *link, const source *from, rp_error *error) {
-    reader self = {from, &duty->cluster->config, link, .position.reader = from->reader};
+static bool read_stream(rp_cluster_task *task, rp_link *link, const source *from, rp_error *error) {
+    reader self = {from, &task->cluster->config, link, .position.reader = from->reader};
     bool working = rp_link_prepare(link, from->store, error) &&
-                   rp_exchange_position(self.config->archive, &self.position, error) &&
+                   rp_replication_position(self.config->archive, &self.position, error) &&
                    check_position(&self, error) && subscribe(&self, error);
-    while (working && rp_duty_goes_on(duty, link)) {
+    while (working && rp_cluster_task_should_run(task, link)) {
         bool drained = false;
         working = gather(&self, &drained, error) && store(&self, error);
         for (int i = 0; i < RP_LENGTH(rp_item, &self.batch); i++) {
             rp_item_free(&RP_ITEMS(rp_item, &self.batch)[i]);
         }
         self.batch.size = 0;
-        if (working && drained && duty->catching_up) duty->catching_up = is_behind(&self);
+        if (working && drained && task->catching_up) task->catching_up = is_behind(&self);
     }
     rp_buffer_free(&self.batch);
     natsSubscription_Destroy(self.subscription);
     return working;
 }
 
-static bool read_items(rp_duty *duty, rp_link *link, rp_error *error) {
+static bool read_items(rp_cluster_task *task, rp_link *link, rp_error *error) {
     static const source items = {"items", RP_ITEMS_STREAM, RP_ITEMS_NAME, RP_ITEM_PREFIX ">",
                                  rp_item_unpack};
-    return read_stream(duty, link, &items, error);
+    return read_stream(task, link, &items, error);
 }
 
-static bool read_deletions(rp_duty *duty, rp_link *link, rp_error *error) {
+static bool read_deletions(rp_cluster_task *task, rp_link *link, rp_error *error) {
     static const source deletions = {"deletions",        RP_ITEMS_STREAM,
                                      RP_ITEMS_NAME,      RP_ITEM_PREFIX "match.*",
                                      rp_deletion_unpack, true};
-    return read_stream(duty, link, &deletions, error);
+    return read_stream(task, link, &deletions, error);
 }
 
-static bool read_names(rp_duty *duty, rp_link *link, rp_error *error) {
+static bool read_names(rp_cluster_task *task, rp_link *link, rp_error *error) {
     static const source names = {"names", RP_NAMES_BUCKET, "KV_" RP_NAMES_NAME,
                                  RP_NAMES_PREFIX RP_NAME_KEY_PREFIX "*", rp_name_unpack};
-    return read_stream(duty, link, &names, error);
+    return read_stream(task, link, &names, error);
 }
 
-const rp_duty_kind rp_item_reader = {read_items, .catches_up = true};
-const rp_duty_kind rp_deletion_reader = {read_deletions, .catches_up = true};
-const rp_duty_kind rp_name_reader = {read_names, .catches_up = true};
+const rp_cluster_task_kind rp_item_reader = {read_items, .catches_up = true};
+const rp_cluster_task_kind rp_deletion_reader = {read_deletions, .catches_up = true};
+const rp_cluster_task_kind rp_name_reader = {read_names, .catches_up = true};

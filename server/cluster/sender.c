@@ -1,8 +1,8 @@
 // Publishes this node's changes, in order. How far it has got is kept in the stream itself, behind
 // them. So whatever NATS did not acknowledge, or acknowledged and then lost, is sent again.
-#include "cluster/duty.h"
 #include "cluster/items.h"
 #include "cluster/names.h"
+#include "cluster/task.h"
 
 #include <inttypes.h>
 
@@ -37,7 +37,7 @@ static bool write_mark(const sender *self, rp_error *error) {
 
 static bool send_next(sender *self, bool *any, rp_error *error) {
     rp_item item = {0};
-    bool sent = rp_exchange_next(self->archive, self->names, &self->number, &item, error);
+    bool sent = rp_replication_next(self->archive, self->names, &self->number, &item, error);
     *any = item.kind[0];
     if (sent && *any) {
         sent = self->names ? rp_name_publish(self->link, &item, error)
@@ -47,15 +47,15 @@ static bool send_next(sender *self, bool *any, rp_error *error) {
     return sent;
 }
 
-static bool send_changes(rp_duty *duty, rp_link *link, bool names, rp_error *error) {
+static bool send_changes(rp_cluster_task *task, rp_link *link, bool names, rp_error *error) {
     sender self = {
-        link, duty->cluster->config.archive, names,
-        rp_path_of("%ssent.%s", names ? RP_NAMES_PREFIX : RP_ITEMS_PREFIX, duty->cluster->node)};
+        link, task->cluster->config.archive, names,
+        rp_path_of("%ssent.%s", names ? RP_NAMES_PREFIX : RP_ITEMS_PREFIX, task->cluster->node)};
     if (!rp_link_prepare(link, names ? RP_NAMES_BUCKET : RP_ITEMS_STREAM, error) ||
         !read_mark(&self, error)) {
         return false;
     }
-    for (int unmarked = 0; rp_duty_goes_on(duty, link);) {
+    for (int unmarked = 0; rp_cluster_task_should_run(task, link);) {
         bool any;
         if (!send_next(&self, &any, error)) return false;
         unmarked += any;
@@ -68,12 +68,12 @@ static bool send_changes(rp_duty *duty, rp_link *link, bool names, rp_error *err
     return true;
 }
 
-static bool send_items(rp_duty *duty, rp_link *link, rp_error *error) {
-    return send_changes(duty, link, false, error);
+static bool send_items(rp_cluster_task *task, rp_link *link, rp_error *error) {
+    return send_changes(task, link, false, error);
 }
 
-static bool send_names(rp_duty *duty, rp_link *link, rp_error *error) {
-    return send_changes(duty, link, true, error);
+static bool send_names(rp_cluster_task *task, rp_link *link, rp_error *error) {
+    return send_changes(task, link, true, error);
 }
 
-const rp_duty_kind rp_item_sender = {send_items}, rp_name_sender = {send_names};
+const rp_cluster_task_kind rp_item_sender = {send_items}, rp_name_sender = {send_names};

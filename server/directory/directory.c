@@ -1,7 +1,7 @@
 #include "directory/directory.h"
 
 #include "core/hash.h"
-#include "feed/table.h"
+#include "core/map.h"
 #include "format/name.h"
 #include "net/message.h"
 
@@ -16,18 +16,18 @@ typedef struct entry {
 } entry;
 
 /// Some of another server's rooms.
-typedef struct foreign_sheet {
-    char name[RP_SHEET_NAME_SIZE];
+typedef struct foreign_shard {
+    char name[RP_SHARD_NAME_SIZE];
     char server[RP_SERVER_NAME_SIZE];
     rp_time read_at;
     rp_buffer entries; ///< Without their players.
-} foreign_sheet;
+} foreign_shard;
 
 struct rp_directory {
     pthread_mutex_t lock;
     rp_buffer entries; ///< Oldest first.
-    rp_table sheets;
-    bool changed[RP_DIRECTORY_SHEETS]; ///< Of its own sheets, since each was written.
+    rp_map shards;
+    bool changed[RP_DIRECTORY_SHARDS]; ///< Of its own shards, since each was written.
     int first_port, host_count;
     int filling; ///< The host that takes newcomers.
     int loads[];
@@ -55,8 +55,8 @@ void rp_directory_destroy(rp_directory *directory) {
         rp_buffer_free(&first_entry(directory)[i].players);
     }
     rp_buffer_free(&directory->entries);
-    rp_directory_drop_sheets(directory, INT64_MAX);
-    rp_table_free(&directory->sheets);
+    rp_directory_drop_shards(directory, INT64_MAX);
+    rp_map_free(&directory->shards);
     pthread_mutex_destroy(&directory->lock);
     free(directory);
 }
@@ -70,12 +70,12 @@ static entry *find(const rp_buffer *entries, test *passes, const void *wanted) {
     return NULL;
 }
 
-static foreign_sheet *sheet_at(const rp_directory *directory, int index) {
-    return rp_table_at(&directory->sheets, index);
+static foreign_shard *shard_at(const rp_directory *directory, int index) {
+    return rp_map_at(&directory->shards, index);
 }
 
-static int sheet_of(const char *code) {
-    return (int)(rp_hash(code, strlen(code)) % RP_DIRECTORY_SHEETS);
+static int shard_of(const char *code) {
+    return (int)(rp_hash(code, strlen(code)) % RP_DIRECTORY_SHARDS);
 }
 
 typedef enum reach { THIS_SERVER, ANY_SERVER } reach;
@@ -84,8 +84,8 @@ static rp_place find_place(rp_directory *directory, reach where, test *passes, c
     rp_place place = {0};
     pthread_mutex_lock(&directory->lock);
     const entry *found = find(&directory->entries, passes, wanted);
-    for (int i = 0; where == ANY_SERVER && !found && i < directory->sheets.count; i++) {
-        found = find(&sheet_at(directory, i)->entries, passes, wanted);
+    for (int i = 0; where == ANY_SERVER && !found && i < directory->shards.count; i++) {
+        found = find(&shard_at(directory, i)->entries, passes, wanted);
     }
     if (found) {
         place.port = found->room.port;
@@ -113,7 +113,7 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
         rp_buffer_append(&fresh.players, &(uint64_t){hash_of_name(players[i])}, sizeof(uint64_t));
     }
     pthread_mutex_lock(&directory->lock);
-    directory->changed[sheet_of(room->summary.code)] = true;
+    directory->changed[shard_of(room->summary.code)] = true;
     entry *old = find(&directory->entries, has_code, room->summary.code);
     if (old) {
         rp_buffer_free(&old->players);
@@ -126,7 +126,7 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
 
 void rp_directory_remove(rp_directory *directory, const char *code) {
     pthread_mutex_lock(&directory->lock);
-    directory->changed[sheet_of(code)] = true;
+    directory->changed[shard_of(code)] = true;
     entry *old = find(&directory->entries, has_code, code);
     if (old) {
         rp_buffer_free(&old->players);
@@ -167,29 +167,29 @@ rp_place rp_directory_find_player(rp_directory *directory, const char *game, con
                       &(sought_player){game, hash_of_name(name)});
 }
 
-bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_join *wish) {
-    const rp_room_settings *wanted = &wish->settings;
-    // A wish for privacy or for a seed is never answered with someone else's room.
-    return wish->kind == RP_JOIN_QUICK && free_seats >= wish->player_count &&
-           !wanted->invite_only && !wanted->is_private && !wanted->seed_chosen &&
+bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_join *wanted) {
+    const rp_room_settings *asked = &wanted->settings;
+    // A wanted for privacy or for a seed is never answered with someone else's room.
+    return wanted->kind == RP_JOIN_QUICK && free_seats >= wanted->player_count &&
+           !asked->invite_only && !asked->is_private && !asked->seed_chosen &&
            !offered->invite_only && !offered->seed_chosen &&
-           offered->delay_seconds == wanted->delay_seconds &&
-           strcmp(offered->rules.game, wanted->rules.game) == 0 &&
-           offered->rules.version == wanted->rules.version &&
-           strcmp(offered->rules.mode, wanted->rules.mode) == 0 &&
-           memcmp(offered->rules.options, wanted->rules.options, sizeof wanted->rules.options) ==
+           offered->delay_seconds == asked->delay_seconds &&
+           strcmp(offered->rules.game, asked->rules.game) == 0 &&
+           offered->rules.version == asked->rules.version &&
+           strcmp(offered->rules.mode, asked->rules.mode) == 0 &&
+           memcmp(offered->rules.options, asked->rules.options, sizeof asked->rules.options) ==
                0 &&
-           (wish->any_size || offered->rules.seat_count == wanted->rules.seat_count);
+           (wanted->any_size || offered->rules.seat_count == asked->rules.seat_count);
 }
 
-static bool suits_here(const entry *candidate, const void *wish) {
+static bool suits_here(const entry *candidate, const void *wanted) {
     const rp_listed_room *room = &candidate->room;
     return !room->summary.server[0] &&
-           rp_room_suits(&room->summary.settings, room->free_seats, wish);
+           rp_room_suits(&room->summary.settings, room->free_seats, wanted);
 }
 
-rp_place rp_directory_find_suitable(rp_directory *directory, const rp_join *wish) {
-    return find_place(directory, THIS_SERVER, suits_here, wish);
+rp_place rp_directory_find_suitable(rp_directory *directory, const rp_join *wanted) {
+    return find_place(directory, THIS_SERVER, suits_here, wanted);
 }
 
 void rp_directory_set_load(rp_directory *directory, int port, int load) {
@@ -229,8 +229,8 @@ void rp_directory_list(rp_directory *directory, rp_buffer *list) {
     pthread_mutex_lock(&directory->lock);
     for (int joinable = 1; joinable >= 0; joinable--) {
         list_entries(&directory->entries, joinable, list, &listed);
-        for (int i = 0; i < directory->sheets.count; i++) {
-            list_entries(&sheet_at(directory, i)->entries, joinable, list, &listed);
+        for (int i = 0; i < directory->shards.count; i++) {
+            list_entries(&shard_at(directory, i)->entries, joinable, list, &listed);
         }
     }
     pthread_mutex_unlock(&directory->lock);
@@ -241,32 +241,32 @@ static void wire_room(rp_wire *wire, rp_listed_room *room) {
     rp_wire_int(wire, &room->port, UINT16_MAX);
 }
 
-void rp_directory_write_sheet(rp_directory *directory, int index, const char *server,
-                              bool only_if_changed, rp_buffer *sheet) {
-    rp_wire wire = rp_wire_writer(sheet);
+void rp_directory_write_shard(rp_directory *directory, int index, const char *server,
+                              bool only_if_changed, rp_buffer *shard) {
+    rp_wire wire = rp_wire_writer(shard);
     pthread_mutex_lock(&directory->lock);
     if (directory->changed[index] || !only_if_changed) {
         rp_wire_text(&wire, (char *)server, RP_SERVER_NAME_SIZE);
         for (int i = 0; i < entry_count(directory); i++) {
             rp_listed_room *room = &first_entry(directory)[i].room;
-            if (sheet_of(room->summary.code) == index) wire_room(&wire, room);
+            if (shard_of(room->summary.code) == index) wire_room(&wire, room);
         }
     }
     directory->changed[index] = false;
     pthread_mutex_unlock(&directory->lock);
 }
 
-static void free_sheet(foreign_sheet *sheet) {
-    if (sheet) rp_buffer_free(&sheet->entries);
-    free(sheet);
+static void free_shard(foreign_shard *shard) {
+    if (shard) rp_buffer_free(&shard->entries);
+    free(shard);
 }
 
-bool rp_directory_read_sheet(rp_directory *directory, const char *name, rp_bytes sheet,
+bool rp_directory_read_shard(rp_directory *directory, const char *name, rp_bytes shard,
                              rp_time now) {
-    foreign_sheet *fresh = RP_NEW(foreign_sheet);
+    foreign_shard *fresh = RP_NEW(foreign_shard);
     rp_copy_text(fresh->name, sizeof fresh->name, name);
     fresh->read_at = now;
-    rp_wire wire = rp_wire_reader(sheet);
+    rp_wire wire = rp_wire_reader(shard);
     rp_wire_text(&wire, fresh->server, sizeof fresh->server);
     while (wire.input.size && wire.status == RP_WIRE_OK) {
         entry next = {0};
@@ -275,25 +275,25 @@ bool rp_directory_read_sheet(rp_directory *directory, const char *name, rp_bytes
         rp_buffer_append(&fresh->entries, &next, sizeof next);
     }
     if (!rp_wire_finished(&wire) || !fresh->server[0]) {
-        free_sheet(fresh);
+        free_shard(fresh);
         return false;
     }
     pthread_mutex_lock(&directory->lock);
-    foreign_sheet *old = rp_table_find(&directory->sheets, fresh->name);
-    if (old) rp_table_remove(&directory->sheets, old->name);
-    rp_table_add(&directory->sheets, fresh);
+    foreign_shard *old = rp_map_find(&directory->shards, fresh->name);
+    if (old) rp_map_remove(&directory->shards, old->name);
+    rp_map_add(&directory->shards, fresh);
     pthread_mutex_unlock(&directory->lock);
-    free_sheet(old);
+    free_shard(old);
     return true;
 }
 
-void rp_directory_drop_sheets(rp_directory *directory, rp_time time) {
+void rp_directory_drop_shards(rp_directory *directory, rp_time time) {
     pthread_mutex_lock(&directory->lock);
-    for (int i = directory->sheets.count - 1; i >= 0; i--) {
-        foreign_sheet *sheet = sheet_at(directory, i);
-        if (sheet->read_at >= time) continue;
-        rp_table_remove(&directory->sheets, sheet->name);
-        free_sheet(sheet);
+    for (int i = directory->shards.count - 1; i >= 0; i--) {
+        foreign_shard *shard = shard_at(directory, i);
+        if (shard->read_at >= time) continue;
+        rp_map_remove(&directory->shards, shard->name);
+        free_shard(shard);
     }
     pthread_mutex_unlock(&directory->lock);
 }
@@ -301,11 +301,11 @@ void rp_directory_drop_sheets(rp_directory *directory, rp_time time) {
 void rp_directory_list_servers(rp_directory *directory, rp_buffer *list) {
     rp_wire wire = rp_wire_writer(list);
     pthread_mutex_lock(&directory->lock);
-    // A server's sheets have names that begin alike, so they lie together.
-    for (int i = 0, listed = 0; i < directory->sheets.count && listed < RP_MAX_LISTED_SERVERS;
+    // A server's shards have names that begin alike, so they lie together.
+    for (int i = 0, listed = 0; i < directory->shards.count && listed < RP_MAX_LISTED_SERVERS;
          i++) {
-        char *server = sheet_at(directory, i)->server;
-        if (i && strcmp(server, sheet_at(directory, i - 1)->server) == 0) continue;
+        char *server = shard_at(directory, i)->server;
+        if (i && strcmp(server, shard_at(directory, i - 1)->server) == 0) continue;
         rp_wire_text(&wire, server, RP_SERVER_NAME_SIZE);
         listed++;
     }

@@ -27,7 +27,7 @@ void rp_directory_remove(rp_directory *directory, const char *code);
 void rp_directory_set_load(rp_directory *directory, int port, int load);
 
 /// Whether a quick join would take a seat in a room with these settings.
-bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_join *wish);
+bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_join *wanted);
 
 // Each of these gives a place with port 0 if there is none.
 
@@ -36,7 +36,7 @@ rp_place rp_directory_find_match(rp_directory *directory, const char *id);
 /// A match of `game` on this server in which `name` has a seat.
 rp_place rp_directory_find_player(rp_directory *directory, const char *game, const char *name);
 /// A room on this server that suits a quick join.
-rp_place rp_directory_find_suitable(rp_directory *directory, const rp_join *wish);
+rp_place rp_directory_find_suitable(rp_directory *directory, const rp_join *wanted);
 
 /// Where `count` newcomers should go. It stays with one host until that is well past the least
 /// loaded, so that those who come together meet.
@@ -45,22 +45,22 @@ rp_place rp_directory_find_space(rp_directory *directory, int count);
 /// Appends the body of an RP_ROOMS message: what anyone may see, joinable rooms first.
 void rp_directory_list(rp_directory *directory, rp_buffer *list);
 
-// Servers in a cluster tell each other of their rooms on sheets, each with a share of the codes, so
+// Servers in a cluster tell each other of their rooms on shards, each with a share of the codes, so
 // that a change sends only a part of them.
 
-enum { RP_DIRECTORY_SHEETS = 32, RP_SHEET_NAME_SIZE = 64 };
+enum { RP_DIRECTORY_SHARDS = 32, RP_SHARD_NAME_SIZE = 64 };
 
-/// Appends one of this server's sheets, unless `only_if_changed` and it is as it was last time.
+/// Appends one of this server's shards, unless `only_if_changed` and it is as it was last time.
 /// `server` is the HOST:PORT at which players reach this one.
-void rp_directory_write_sheet(rp_directory *directory, int index, const char *server,
-                              bool only_if_changed, rp_buffer *sheet);
+void rp_directory_write_shard(rp_directory *directory, int index, const char *server,
+                              bool only_if_changed, rp_buffer *shard);
 
-/// Takes another server's sheet, in place of any that had its name. False if it is malformed.
-bool rp_directory_read_sheet(rp_directory *directory, const char *name, rp_bytes sheet,
+/// Takes another server's shard, in place of any that had its name. False if it is malformed.
+bool rp_directory_read_shard(rp_directory *directory, const char *name, rp_bytes shard,
                              rp_time now);
 
-/// Forgets the sheets that were last read before `time`.
-void rp_directory_drop_sheets(rp_directory *directory, rp_time time);
+/// Forgets the shards that were last read before `time`.
+void rp_directory_drop_shards(rp_directory *directory, rp_time time);
 
 /// Appends the body of an RP_SERVERS message: the other servers, if there are any.
 void rp_directory_list_servers(rp_directory *directory, rp_buffer *list);

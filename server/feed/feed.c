@@ -1,6 +1,6 @@
 #include "feed/feed.h"
 
-#include "feed/table.h"
+#include "core/map.h"
 
 #include <assert.h>
 #include <pthread.h>
@@ -15,7 +15,7 @@ typedef struct live_log {
 
 struct rp_feed {
     pthread_mutex_t lock;
-    rp_table logs;
+    rp_map logs;
     int64_t publications;
 };
 
@@ -38,36 +38,36 @@ static void free_log(live_log *match) {
 
 void rp_feed_destroy(rp_feed *feed) {
     if (!feed) return;
-    for (int i = 0; i < feed->logs.count; i++) free_log(rp_table_at(&feed->logs, i));
-    rp_table_free(&feed->logs);
+    for (int i = 0; i < feed->logs.count; i++) free_log(rp_map_at(&feed->logs, i));
+    rp_map_free(&feed->logs);
     pthread_mutex_destroy(&feed->lock);
     free(feed);
 }
 
 void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended) {
     pthread_mutex_lock(&feed->lock);
-    live_log *match = rp_table_find(&feed->logs, id);
+    live_log *match = rp_map_find(&feed->logs, id);
     if (!match) {
         match = RP_NEW(live_log);
         rp_copy_text(match->id, sizeof match->id, id);
-        rp_table_add(&feed->logs, match);
+        rp_map_add(&feed->logs, match);
     }
     rp_buffer_append(&match->bytes, more.data, more.size);
     match->tick = tick;
     match->ended = ended;
     feed->publications++;
-    if (ended) rp_table_remove(&feed->logs, id);
+    if (ended) rp_map_remove(&feed->logs, id);
     if (ended && !match->readers) free_log(match);
     pthread_mutex_unlock(&feed->lock);
 }
 
 void rp_feed_withdraw(rp_feed *feed, const char *id) {
     pthread_mutex_lock(&feed->lock);
-    live_log *match = rp_table_find(&feed->logs, id);
+    live_log *match = rp_map_find(&feed->logs, id);
     assert(match);
     match->withdrawn = true;
     feed->publications++;
-    rp_table_remove(&feed->logs, id);
+    rp_map_remove(&feed->logs, id);
     if (!match->readers) free_log(match);
     pthread_mutex_unlock(&feed->lock);
 }
@@ -75,7 +75,7 @@ void rp_feed_withdraw(rp_feed *feed, const char *id) {
 void rp_feed_list(rp_feed *feed, rp_buffer *ids) {
     pthread_mutex_lock(&feed->lock);
     for (int i = 0; i < feed->logs.count; i++) {
-        rp_buffer_append(ids, rp_table_at(&feed->logs, i), RP_MATCH_ID_SIZE);
+        rp_buffer_append(ids, rp_map_at(&feed->logs, i), RP_MATCH_ID_SIZE);
     }
     pthread_mutex_unlock(&feed->lock);
 }
@@ -89,7 +89,7 @@ int64_t rp_feed_publications(rp_feed *feed) {
 
 static rp_feed_reader *open_reader(rp_feed *feed, const char *id, bool counted) {
     pthread_mutex_lock(&feed->lock);
-    live_log *match = rp_table_find(&feed->logs, id);
+    live_log *match = rp_map_find(&feed->logs, id);
     if (match) {
         match->readers++;
         match->spectators += counted;
@@ -119,7 +119,7 @@ void rp_feed_close(rp_feed_reader *reader) {
 
 int rp_feed_spectators(rp_feed *feed, const char *id) {
     pthread_mutex_lock(&feed->lock);
-    const live_log *match = rp_table_find(&feed->logs, id);
+    const live_log *match = rp_map_find(&feed->logs, id);
     int count = match ? match->spectators : 0;
     pthread_mutex_unlock(&feed->lock);
     return count;

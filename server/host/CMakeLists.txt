@@ -1,1 +1,1 @@
-reprise_folder(host USES reprise_directory reprise_feed reprise_guard reprise_archive)
+reprise_folder(host USES reprise_directory reprise_guard reprise_model reprise_udp)

@@ -2,12 +2,12 @@
 
 // Each is a little under a whole number of ticks, so that a round that begins late does not add
 // one.
-static const rp_time quiet_spacing = 92 * RP_MILLISECOND;
-static const rp_time busy_spacing = 42 * RP_MILLISECOND;
+static const rp_time quiet_interval = 92 * RP_MILLISECOND;
+static const rp_time busy_interval = 42 * RP_MILLISECOND;
 /// From here until they are away, a silent player is asked again and again to answer.
-static const rp_time worrying_silence = RP_KEEPALIVE + 40 * RP_MILLISECOND;
+static const rp_time probe_after = RP_KEEPALIVE + 40 * RP_MILLISECOND;
 
-// News leaves at once while a player's budget lasts, and after that only every `busy_spacing`.
+// News leaves at once while a player's budget lasts, and after that only every `busy_interval`.
 enum { BUDGET_BYTES_PER_SECOND = 4000, DATAGRAM_OVERHEAD = 75, MAX_DATAGRAMS_PER_ROUND = 16 };
 static const rp_time budget_depth = 250 * RP_MILLISECOND;
 
@@ -20,7 +20,7 @@ void rp_downlink_close(rp_peer *peer) {
 }
 
 static void take_snapshot(rp_peer *peer, rp_message *notice) {
-    rp_recording *recording = &peer->room->bout->recording;
+    rp_recording *recording = &peer->room->hosted->recording;
     rp_wire wire = rp_wire_writer(&peer->seating.snapshot);
     rp_wire_match(&wire, &recording->match);
     notice->seated.snapshot_size = (uint32_t)peer->seating.snapshot.size;
@@ -29,8 +29,8 @@ static void take_snapshot(rp_peer *peer, rp_message *notice) {
 
 void rp_downlink_open(rp_host *host, rp_peer *peer) {
     const rp_room *room = peer->room;
-    const rp_bout *bout = room->bout;
-    const rp_recording *recording = &bout->recording;
+    const rp_hosted_match *hosted = room->hosted;
+    const rp_recording *recording = &hosted->recording;
     rp_seating *seating = &peer->seating;
     rp_downlink_close(peer);
     *seating = (rp_seating){.active = true,
@@ -38,18 +38,19 @@ void rp_downlink_open(rp_host *host, rp_peer *peer) {
                             .flow = rp_flow_start((uint32_t)recording->file.size, 0),
                             .last_change_tick = recording->match.tick,
                             .last_change_order = -1,
-                            .history_sent = bout->header_size,
+                            .history_sent = hosted->header_size,
                             .history_size = recording->file.size};
     peer->heard_at = host->now; // Silence counts against a player sooner than it did in the room.
 
-    rp_message seated = {RP_SEATED, .seated = {.seating = seating->number,
-                                               .clock = rp_bout_clock(host, bout),
-                                               .header = {recording->file.data, bout->header_size},
-                                               .cursor.offset = bout->header_size}};
+    rp_message seated = {RP_SEATED,
+                         .seated = {.seating = seating->number,
+                                    .clock = rp_hosted_match_clock(host, hosted),
+                                    .header = {recording->file.data, hosted->header_size},
+                                    .cursor.offset = hosted->header_size}};
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
         if (room->seats[seat].peer == peer) seated.seated.seats[seated.seated.seat_count++] = seat;
     }
-    if (recording->match.tick || recording->file.size > bout->header_size) {
+    if (recording->match.tick || recording->file.size > hosted->header_size) {
         take_snapshot(peer, &seated);
     }
     rp_peer_send(host, peer, &seated);
@@ -87,8 +88,8 @@ static bool catch_up(rp_host *host, rp_peer *peer, rp_bytes log) {
 
 static void send_update(rp_host *host, rp_peer *peer, rp_bytes log) {
     rp_seating *seating = &peer->seating;
-    const rp_bout *bout = peer->room->bout;
-    const uint32_t tick = bout->recording.match.tick;
+    const rp_hosted_match *hosted = peer->room->hosted;
+    const uint32_t tick = hosted->recording.match.tick;
     rp_segment segment =
         rp_flow_next(&seating->flow, rp_bytes_from(log, seating->flow.acknowledged));
     rp_datagram update = {
@@ -101,12 +102,12 @@ static void send_update(rp_host *host, rp_peer *peer, rp_bytes log) {
         .stamp_held = (uint32_t)((host->now - seating->stamped_at) / RP_MILLISECOND),
         .confirms = seating->flow.sent == log.size,
         .tick = tick,
-        .hash = bout->hashes[tick % RP_HASH_HISTORY],
-        .wants_answer = peer->probed_until || host->now - peer->heard_at > worrying_silence ||
-                        !rp_bout_is_live(bout),
+        .hash = hosted->hashes[tick % RP_HASH_HISTORY],
+        .wants_answer = peer->probed_until || host->now - peer->heard_at > probe_after ||
+                        !rp_hosted_match_is_live(hosted),
         .lockstep = seating->lockstep,
     };
-    rp_post_datagram(&host->post, peer->link, &peer->secure, &update);
+    rp_transport_datagram(&host->transport, peer->link, &peer->secure, &update);
     seating->owes_echo = seating->has_news = false;
     seating->sent_at = host->now;
     seating->sent_tick = tick;
@@ -123,19 +124,19 @@ static bool update_is_due(const rp_host *host, const rp_peer *peer, rp_bytes log
     const bool has_budget = seating->budget_spent_until - host->now < budget_depth;
     // New bytes are sent twice, so that one loss does not hold them up for a whole heartbeat.
     const bool has_fresh_bytes = flow->sent_before < log.size;
-    return quiet >= (has_fresh_bytes ? quiet_spacing : RP_HEARTBEAT) ||
-           (seating->has_news && (has_budget || quiet >= busy_spacing)) ||
+    return quiet >= (has_fresh_bytes ? quiet_interval : RP_HEARTBEAT) ||
+           (seating->has_news && (has_budget || quiet >= busy_interval)) ||
            log.size - flow->sent >= RP_MAX_SEGMENT_SIZE / 2 ||
-           peer->room->bout->recording.match.tick - seating->sent_tick >= RP_HEARTBEAT_TICKS ||
-           (silence > worrying_silence && silence < RP_AWAY_AFTER + seating->patience / 2 &&
-            quiet >= seating->patience / 16);
+           peer->room->hosted->recording.match.tick - seating->sent_tick >= RP_HEARTBEAT_TICKS ||
+           (silence > probe_after && silence < RP_AWAY_AFTER + seating->grace / 2 &&
+            quiet >= seating->grace / 16);
 }
 
 void rp_downlink_update(rp_host *host, rp_peer *peer) {
     rp_seating *seating = &peer->seating;
-    const rp_bout *bout = peer->room->bout;
-    const rp_bytes log = rp_buffer_bytes(&bout->recording.file);
-    if (catch_up(host, peer, log) && bout->saved_at && seating->flow.acknowledged == log.size) {
+    const rp_hosted_match *hosted = peer->room->hosted;
+    const rp_bytes log = rp_buffer_bytes(&hosted->recording.file);
+    if (catch_up(host, peer, log) && hosted->saved_at && seating->flow.acknowledged == log.size) {
         rp_peer_send(host, peer, &(rp_message){RP_SAVED});
         rp_downlink_close(peer);
     } else if (update_is_due(host, peer, log)) {

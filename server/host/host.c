@@ -8,9 +8,9 @@
 static const rp_time longest_catch_up = 400 * RP_MILLISECOND;
 
 enum {
-    ROUNDS_PER_SECOND = 60,   ///< At least, while anyone is connected.
-    ROUNDS_PER_TENDING = 6,   ///< Each round tends one in so many of the peers.
-    GREETINGS_PER_ROUND = 48, ///< A few milliseconds' work, however many connect at once.
+    ROUNDS_PER_SECOND = 60,    ///< At least, while anyone is connected.
+    ROUNDS_PER_CHECK = 6,      ///< Each round tends one in so many of the peers.
+    HANDSHAKES_PER_ROUND = 48, ///< A few milliseconds' work, however many connect at once.
     SPECTATOR_BYTES_PER_ROUND = 512 << 10,
     MAX_ARRIVED_SIZE = 16 << 10,
     MAX_LOGS_SIZE = RP_MAX_REPLAY_SIZE - (16 << 20), ///< Less what one can add in a second.
@@ -24,7 +24,7 @@ rp_host *rp_host_create(const rp_host_config *config, rp_directory *directory, i
     host->directory = directory;
     host->port = port;
     host->identity = rp_identity_from_seed(config->seed);
-    host->post.network = network;
+    host->transport.network = network;
     host->replies = rp_queue_create();
     return host;
 }
@@ -35,12 +35,12 @@ void rp_host_destroy(rp_host *host) {
     for (int link = 0; link < host->link_limit; link++) {
         if (host->peers[link]) rp_peer_drop(host, host->peers[link], NULL);
     }
-    rp_post_close(&host->post);
+    rp_transport_close(&host->transport);
     rp_queue_destroy(host->replies, rp_reply_free);
     rp_quota_forget(host, INT64_MAX);
-    rp_table_free(&host->quotas);
+    rp_map_free(&host->quotas);
     rp_buffer_free(&host->rooms);
-    rp_buffer_free(&host->greeters);
+    rp_buffer_free(&host->handshake_queue);
     rp_buffer_free(&host->arrivals);
     rp_buffer_free(&host->arrived);
     sodium_memzero(host, sizeof *host);
@@ -66,8 +66,8 @@ uint64_t rp_host_ask(rp_host *host, rp_request *request) {
 static void take_reply(rp_host *host, rp_reply *reply) {
     if (reply->kind == RP_REQUEST_APPEND) {
         for (int i = 0; i < rp_room_count(host); i++) {
-            rp_bout *bout = rp_room_at(host, i)->bout;
-            if (bout && bout->ticket == reply->ticket) bout->saved_at = host->now;
+            rp_hosted_match *hosted = rp_room_at(host, i)->hosted;
+            if (hosted && hosted->ticket == reply->ticket) hosted->saved_at = host->now;
         }
         return;
     }
@@ -89,7 +89,7 @@ static void take_reply(rp_host *host, rp_reply *reply) {
     }
 }
 
-static void put_aside(rp_host *host, int link, rp_bytes datagram) {
+static void queue_datagram(rp_host *host, int link, rp_bytes datagram) {
     rp_prefetch(host->peers[link], sizeof(rp_peer));
     rp_arrival arrival = {link, host->arrived.size, datagram.size};
     rp_buffer_append(&host->arrivals, &arrival, sizeof arrival);
@@ -108,13 +108,13 @@ static void take_arrivals(rp_host *host) {
 }
 
 static void take_events(rp_host *host) {
-    rp_network *network = host->post.network;
+    rp_network *network = host->transport.network;
     for (rp_link_event event; network->poll(network, &event);) {
         const bool is_datagram = event.kind == RP_LINK_RECEIVED && event.channel == RP_UNRELIABLE;
         if (!is_datagram || host->arrived.size > MAX_ARRIVED_SIZE) take_arrivals(host);
         rp_peer *peer = host->peers[event.link];
         if (peer && is_datagram) {
-            put_aside(host, event.link, event.packet);
+            queue_datagram(host, event.link, event.packet);
         } else if (peer && event.kind == RP_LINK_RECEIVED) {
             rp_peer_receive(host, peer, event.channel, event.packet);
         } else if (peer) {
@@ -142,21 +142,21 @@ static rp_time update_rooms(rp_host *host) {
             continue;
         }
         RP_ITEMS(rp_room *, &host->rooms)[kept++] = room;
-        if (rp_bout_is_live(room->bout) && !room->bout->paused) {
-            next = rp_min(next, next_beat(host, room->bout->tick_rate));
+        if (rp_hosted_match_is_live(room->hosted) && !room->hosted->paused) {
+            next = rp_min(next, next_beat(host, room->hosted->tick_rate));
         }
     }
     host->rooms.size = (size_t)kept * sizeof(rp_room *);
     return next;
 }
 
-static void greet_newcomers(rp_host *host) {
-    int count = (int)rp_min(RP_LENGTH(int, &host->greeters), GREETINGS_PER_ROUND);
+static void answer_handshakes(rp_host *host) {
+    int count = (int)rp_min(RP_LENGTH(int, &host->handshake_queue), HANDSHAKES_PER_ROUND);
     for (int i = 0; i < count; i++) {
-        rp_peer *peer = host->peers[RP_ITEMS(int, &host->greeters)[i]];
-        if (peer && peer->greeting.size) rp_peer_greet(host, peer);
+        rp_peer *peer = host->peers[RP_ITEMS(int, &host->handshake_queue)[i]];
+        if (peer && peer->handshake.size) rp_peer_answer_handshake(host, peer);
     }
-    rp_buffer_remove(&host->greeters, 0, (size_t)count * sizeof(int));
+    rp_buffer_remove(&host->handshake_queue, 0, (size_t)count * sizeof(int));
 }
 
 /// Ends the match with the largest log while all of them together are too large.
@@ -164,19 +164,20 @@ static void limit_logs(rp_host *host) {
     size_t total = 0;
     rp_recording *largest = NULL;
     for (int i = 0; i < rp_room_count(host); i++) {
-        rp_bout *bout = rp_room_at(host, i)->bout;
-        if (!rp_bout_is_live(bout)) continue;
-        total += bout->recording.file.size;
-        if (!largest || bout->recording.file.size > largest->file.size) largest = &bout->recording;
+        rp_hosted_match *hosted = rp_room_at(host, i)->hosted;
+        if (!rp_hosted_match_is_live(hosted)) continue;
+        total += hosted->recording.file.size;
+        if (!largest || hosted->recording.file.size > largest->file.size)
+            largest = &hosted->recording;
     }
     if (total > MAX_LOGS_SIZE) rp_recording_abandon(largest);
 }
 
-static void tend_peers(rp_host *host) {
+static void check_peers(rp_host *host) {
     host->spectator_budget = SPECTATOR_BYTES_PER_ROUND;
-    int first = (int)(host->round++ % ROUNDS_PER_TENDING);
-    for (int link = first; link < host->link_limit; link += ROUNDS_PER_TENDING) {
-        if (host->peers[link]) rp_peer_tend(host, host->peers[link]);
+    int first = (int)(host->round++ % ROUNDS_PER_CHECK);
+    for (int link = first; link < host->link_limit; link += ROUNDS_PER_CHECK) {
+        if (host->peers[link]) rp_peer_check_timers(host, host->peers[link]);
     }
     if (host->round % ROUNDS_PER_SECOND == 0) {
         rp_host_metrics load = rp_host_metrics_of(host);
@@ -196,7 +197,7 @@ static void read_clock(rp_host *host, rp_time now) {
 }
 
 rp_time rp_host_update(rp_host *host, rp_time now) {
-    rp_network *network = host->post.network;
+    rp_network *network = host->transport.network;
     read_clock(host, now);
     take_events(host);
     for (rp_reply *reply; (reply = rp_queue_pop(host->replies, 0)); rp_reply_free(reply)) {
@@ -206,8 +207,8 @@ rp_time rp_host_update(rp_host *host, rp_time now) {
     network->flush(network);
 
     // Players' datagrams have left before anyone else is served.
-    greet_newcomers(host);
-    tend_peers(host);
+    answer_handshakes(host);
+    check_peers(host);
     network->flush(network);
 
     if (!host->link_limit && !rp_room_count(host)) {
@@ -221,9 +222,9 @@ rp_time rp_host_update(rp_host *host, rp_time now) {
 void rp_host_save(rp_host *host) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        if (!rp_bout_is_live(room->bout)) continue;
-        room->bout->roster_changed = true; // So that the results go too.
-        rp_bout_archive(host, room);
+        if (!rp_hosted_match_is_live(room->hosted)) continue;
+        room->hosted->roster_changed = true; // So that the results go too.
+        rp_hosted_match_archive(host, room);
     }
 }
 
@@ -251,7 +252,7 @@ rp_host_metrics rp_host_metrics_of(const rp_host *host) {
     metrics.rooms = rp_room_count(host);
     for (int i = 0; i < rp_room_count(host); i++) {
         const rp_room *room = rp_room_at(host, i);
-        metrics.matches += rp_bout_is_live(room->bout);
+        metrics.matches += rp_hosted_match_is_live(room->hosted);
         for (int seat = 0; seat < rp_seat_count(room); seat++) {
             const rp_peer *peer = room->seats[seat].peer;
             metrics.players += peer && peer->link != RP_NO_LINK;

@@ -2,9 +2,9 @@
 // socket of its own and is told the time, so a test can run it over a simulated network.
 #pragma once
 
-#include "archive/requests.h"
 #include "directory/directory.h"
 #include "feed/feed.h"
+#include "model/requests.h"
 #include "net/network.h"
 #include "sys/library.h"
 
@@ -44,7 +44,7 @@ rp_time rp_host_update(rp_host *host, rp_time now);
 void rp_host_save(rp_host *host);
 
 // As their namesakes in workers.h:
-bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_listing listing,
+bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility listing,
                     rp_error *error);
 void rp_host_refuse_matches(rp_host *host, const char *reason);
 void rp_host_expel(rp_host *host, const char *name);

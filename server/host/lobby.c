@@ -4,12 +4,12 @@
 #include <string.h>
 
 /// How long a link has to show that it is alive when another asks for its seat.
-static const rp_time probe_patience = 400 * RP_MILLISECOND;
+static const rp_time probe_timeout = 400 * RP_MILLISECOND;
 
 static rp_room *room_by_match(const rp_host *host, const char *id) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        if (room->bout && strcmp(room->bout->id, id) == 0) return room;
+        if (room->hosted && strcmp(room->hosted->id, id) == 0) return room;
     }
     return NULL;
 }
@@ -23,7 +23,7 @@ void rp_lobby_publish(rp_host *host, const rp_room *room) {
     rp_room_summary *summary = &listed.summary;
     summary->has_room = listed.free_seats > 0;
     memcpy(summary->code, room->code, sizeof summary->code);
-    if (room->bout) memcpy(summary->match_id, room->bout->id, sizeof summary->match_id);
+    if (room->hosted) memcpy(summary->match_id, room->hosted->id, sizeof summary->match_id);
 
     const rp_peer *leader = rp_member_count(room) ? rp_member_at(room, 0) : NULL;
     const char *players[RP_MAX_SEATS];
@@ -33,7 +33,7 @@ void rp_lobby_publish(rp_host *host, const rp_room *room) {
         if (!summary->creator[0] && seat->peer == leader)
             memcpy(summary->creator, name, RP_NAME_SIZE);
         bool may_return = seat->peer || seat->held_until || room->resumed;
-        if (name[0] && room->bout && may_return) players[player_count++] = name;
+        if (name[0] && room->hosted && may_return) players[player_count++] = name;
     }
     rp_directory_put(host->directory, &listed, players, player_count);
 }
@@ -59,38 +59,40 @@ static bool check_version(const rp_game *game, const rp_rules *theirs, rp_error 
                    theirs->version, game->version);
 }
 
-static bool check_players(const rp_game *game, const rp_join *wish, rp_error *error) {
-    for (int i = 0; i < wish->player_count; i++) {
-        if (!rp_player_validate(&wish->players[i], game, error)) return false;
+static bool check_players(const rp_game *game, const rp_join *wanted, rp_error *error) {
+    for (int i = 0; i < wanted->player_count; i++) {
+        if (!rp_player_validate(&wanted->players[i], game, error)) return false;
     }
     return true;
 }
 
-static bool clean_names(rp_join *wish, rp_error *error) {
-    for (rp_player *player = wish->players; player < wish->players + wish->player_count; player++) {
+static bool clean_names(rp_join *wanted, rp_error *error) {
+    for (rp_player *player = wanted->players; player < wanted->players + wanted->player_count;
+         player++) {
         if (!rp_name_clean(player->name, player->name, error)) return false;
     }
     return true;
 }
 
 static rp_place place_for(rp_directory *directory, const rp_message *join) {
-    const rp_join *wish = &join->join.wish;
+    const rp_join *wanted = &join->join.wanted;
     if (join->join.return_to[0]) return rp_directory_find_match(directory, join->join.return_to);
     rp_place place = {0};
-    if (wish->kind == RP_JOIN_CODE) place = rp_directory_find_code(directory, wish->code);
+    if (wanted->kind == RP_JOIN_CODE) place = rp_directory_find_code(directory, wanted->code);
     if (!place.port) {
-        place =
-            rp_directory_find_player(directory, wish->settings.rules.game, wish->players[0].name);
+        place = rp_directory_find_player(directory, wanted->settings.rules.game,
+                                         wanted->players[0].name);
     }
-    if (place.port || wish->kind == RP_JOIN_CODE) return place;
-    place = rp_directory_find_suitable(directory, wish);
-    return place.port ? place : rp_directory_find_space(directory, wish->settings.rules.seat_count);
+    if (place.port || wanted->kind == RP_JOIN_CODE) return place;
+    place = rp_directory_find_suitable(directory, wanted);
+    return place.port ? place
+                      : rp_directory_find_space(directory, wanted->settings.rules.seat_count);
 }
 
 void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
-    rp_join *wish = &join->join.wish;
+    rp_join *wanted = &join->join.wanted;
     rp_error error;
-    if (!clean_names(wish, &error)) {
+    if (!clean_names(wanted, &error)) {
         rp_peer_answer(host, peer, RP_REFUSED, error.message);
         return;
     }
@@ -99,12 +101,13 @@ void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
     rp_wire_message(&wire, join);
     rp_request *claim = rp_host_request(host, RP_REQUEST_CLAIM, "");
     memcpy(claim->key, peer->key, sizeof claim->key);
-    for (int i = 0; i < wish->player_count; i++) {
-        rp_buffer_append(&claim->bytes, wish->players[i].name, strlen(wish->players[i].name) + 1);
+    for (int i = 0; i < wanted->player_count; i++) {
+        rp_buffer_append(&claim->bytes, wanted->players[i].name,
+                         strlen(wanted->players[i].name) + 1);
     }
     claim->has_name_limit = true;
     claim->max_new_names = peer->names_reserved =
-        (int)rp_min(wish->player_count, rp_quota_names_left(host, peer->address));
+        (int)rp_min(wanted->player_count, rp_quota_names_left(host, peer->address));
     rp_quota_count_names(host, peer->address, peer->names_reserved);
     peer->ticket = rp_host_ask(host, claim);
 }
@@ -163,25 +166,26 @@ static bool can_resume(const rp_peer *lost, const rp_peer *peer) {
 }
 
 static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const rp_message *join) {
-    const rp_join *wish = &join->join.wish;
-    const rp_rules *rules = &wish->settings.rules;
-    if (!rp_bout_is_live(room->bout) || !check_version(room->game, rules, &(rp_error){""})) {
+    const rp_join *wanted = &join->join.wanted;
+    const rp_rules *rules = &wanted->settings.rules;
+    if (!rp_hosted_match_is_live(room->hosted) ||
+        !check_version(room->game, rules, &(rp_error){""})) {
         return false;
     }
-    rp_peer *lost = lost_member(room, peer, wish->players[0].name);
+    rp_peer *lost = lost_member(room, peer, wanted->players[0].name);
     if (lost && join->type == RP_RESUME && can_resume(lost, peer)) {
         rp_room_resume(host, peer, lost);
         return true;
     }
-    const rp_seat *held = held_seat(host, room, peer, wish->players[0].name);
+    const rp_seat *held = held_seat(host, room, peer, wanted->players[0].name);
     if (lost && (!held || held->instance != peer->instance)) rp_room_remove(host, lost, true);
     int taken = 0;
-    for (rp_seat *seat; taken < wish->player_count &&
-                        (seat = held_seat(host, room, peer, wish->players[taken].name));
+    for (rp_seat *seat; taken < wanted->player_count &&
+                        (seat = held_seat(host, room, peer, wanted->players[taken].name));
          taken++) {
         seat->peer = peer;
     }
-    if (taken == wish->player_count) {
+    if (taken == wanted->player_count) {
         rp_room_admit(host, room, peer);
         return true;
     }
@@ -192,14 +196,14 @@ static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const r
 }
 
 /// Someone who asks for another room by its code, or for more privacy, is not sent back.
-static bool may_return_to(const rp_room *room, const rp_join *wish) {
-    if (wish->kind == RP_JOIN_CODE) return room->resumed || strcmp(room->code, wish->code) == 0;
-    return room->settings.is_private || !wish->settings.is_private;
+static bool may_return_to(const rp_room *room, const rp_join *wanted) {
+    if (wanted->kind == RP_JOIN_CODE) return room->resumed || strcmp(room->code, wanted->code) == 0;
+    return room->settings.is_private || !wanted->settings.is_private;
 }
 
 /// A program that was restarted comes back before its old link has timed out. That link is asked
 /// to speak: if it does, it is a second program and keeps its seat. Returns whether to wait.
-static bool probe_namesakes(rp_host *host, const rp_peer *peer, const char *name) {
+static bool probe_old_links(rp_host *host, const rp_peer *peer, const char *name) {
     bool first_time = !peer->join_due_at, waiting = false;
     for (int link = 0; link < host->link_limit; link++) {
         rp_peer *other = host->peers[link];
@@ -207,7 +211,7 @@ static bool probe_namesakes(rp_host *host, const rp_peer *peer, const char *name
             !plays_as(other, name)) {
             continue;
         }
-        if (first_time && !other->probed_until) other->probed_until = host->now + probe_patience;
+        if (first_time && !other->probed_until) other->probed_until = host->now + probe_timeout;
         if (other->probed_until > host->now) {
             waiting = true;
         } else if (other->probed_until) {
@@ -219,44 +223,44 @@ static bool probe_namesakes(rp_host *host, const rp_peer *peer, const char *name
 
 // Taking a new one.
 
-static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_join *wish,
+static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_join *wanted,
                              rp_error *error) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        if (strcmp(room->code, wish->code) != 0) continue;
-        if (!check_version(room->game, &wish->settings.rules, error) ||
-            !check_players(room->game, wish, error)) {
+        if (strcmp(room->code, wanted->code) != 0) continue;
+        if (!check_version(room->game, &wanted->settings.rules, error) ||
+            !check_players(room->game, wanted, error)) {
             return NULL;
         }
         if (rp_room_has_kicked(room, peer)) {
             rp_error_set(error, "you were removed from room %s", room->code);
-        } else if (rp_room_free_seats(room) >= wish->player_count) {
+        } else if (rp_room_free_seats(room) >= wanted->player_count) {
             return room;
         } else {
             rp_error_set(error, "room %s %s", room->code,
-                         room->bout && !room->game->drop_in ? "has started" : "is full");
+                         room->hosted && !room->game->drop_in ? "has started" : "is full");
         }
         return NULL;
     }
-    rp_error_set(error, "no room has the code %s", wish->code);
+    rp_error_set(error, "no room has the code %s", wanted->code);
     return NULL;
 }
 
-static bool check_new_room(const rp_host *host, const rp_join *wish, rp_error *error) {
+static bool check_new_room(const rp_host *host, const rp_join *wanted, rp_error *error) {
     if (host->refusal.message[0]) {
         return rp_fail(error, "the server is starting no matches: %s", host->refusal.message);
     }
-    if (wish->player_count > wish->settings.rules.seat_count) {
-        return rp_fail(error, "%d players do not fit in %d seats", wish->player_count,
-                       wish->settings.rules.seat_count);
+    if (wanted->player_count > wanted->settings.rules.seat_count) {
+        return rp_fail(error, "%d players do not fit in %d seats", wanted->player_count,
+                       wanted->settings.rules.seat_count);
     }
     return rp_room_count(host) < RP_MAX_ROOMS ||
            rp_fail(error, "the server has its most rooms, %d", RP_MAX_ROOMS);
 }
 
-static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join *wish,
+static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join *wanted,
                               rp_error *error) {
-    const rp_room_settings *settings = &wish->settings;
+    const rp_room_settings *settings = &wanted->settings;
     const rp_module *module = rp_library_find(host->config.library, settings->rules.game, 0, error);
     if (!module) {
         rp_error_set(error, "on the server: %s", error->message);
@@ -264,17 +268,17 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join 
     }
     const rp_game *game = module->game;
     if (!check_version(game, &settings->rules, error) ||
-        !rp_rules_validate(&settings->rules, game, error) || !check_players(game, wish, error)) {
+        !rp_rules_validate(&settings->rules, game, error) || !check_players(game, wanted, error)) {
         return NULL;
     }
-    for (int i = 0; wish->kind == RP_JOIN_QUICK && i < rp_room_count(host); i++) {
+    for (int i = 0; wanted->kind == RP_JOIN_QUICK && i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        if (rp_room_suits(&room->settings, rp_room_free_seats(room), wish) &&
+        if (rp_room_suits(&room->settings, rp_room_free_seats(room), wanted) &&
             !rp_room_has_kicked(room, peer)) {
             return room;
         }
     }
-    if (!check_new_room(host, wish, error) ||
+    if (!check_new_room(host, wanted, error) ||
         !rp_quota_take_room(host, peer->address, settings, error)) {
         return NULL;
     }
@@ -284,25 +288,25 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join 
     return room;
 }
 
-static void take_new_seats(rp_host *host, rp_peer *peer, const rp_join *wish) {
+static void take_new_seats(rp_host *host, rp_peer *peer, const rp_join *wanted) {
     rp_error error;
-    rp_room *room = wish->kind == RP_JOIN_CODE ? room_by_code(host, peer, wish, &error)
-                                               : room_by_rules(host, peer, wish, &error);
+    rp_room *room = wanted->kind == RP_JOIN_CODE ? room_by_code(host, peer, wanted, &error)
+                                                 : room_by_rules(host, peer, wanted, &error);
     if (!room) {
         rp_peer_answer(host, peer, RP_REFUSED, error.message);
         return;
     }
     rp_seat *seat = room->seats;
-    for (int i = 0; i < wish->player_count; i++) {
+    for (int i = 0; i < wanted->player_count; i++) {
         while (seat->player.name[0]) seat++;
-        *seat = (rp_seat){.player = wish->players[i], .peer = peer, .ready = wish->ready};
+        *seat = (rp_seat){.player = wanted->players[i], .peer = peer, .ready = wanted->ready};
     }
     rp_room_admit(host, room, peer);
 }
 
 static void return_to_match(rp_host *host, rp_peer *peer, const rp_message *join) {
     rp_room *room = room_by_match(host, join->join.return_to);
-    if (!room || !rp_bout_is_live(room->bout)) {
+    if (!room || !rp_hosted_match_is_live(room->hosted)) {
         rp_peer_answer(host, peer, RP_MATCH_GONE, "the match has ended");
     } else if (!return_to_seats(host, room, peer, join)) {
         rp_peer_answer(host, peer, RP_REFUSED, "your seat is no longer held");
@@ -313,18 +317,18 @@ void rp_lobby_place(rp_host *host, rp_peer *peer) {
     rp_message join = {0};
     rp_wire wire = rp_wire_reader(rp_buffer_bytes(&peer->join));
     rp_wire_message(&wire, &join);
-    const rp_join *wish = &join.join.wish;
+    const rp_join *wanted = &join.join.wanted;
     if (join.join.return_to[0]) {
         return_to_match(host, peer, &join);
         return;
     }
-    if (probe_namesakes(host, peer, wish->players[0].name)) {
+    if (probe_old_links(host, peer, wanted->players[0].name)) {
         peer->join_due_at = host->now;
         return;
     }
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        if (may_return_to(room, wish) && return_to_seats(host, room, peer, &join)) return;
+        if (may_return_to(room, wanted) && return_to_seats(host, room, peer, &join)) return;
     }
-    take_new_seats(host, peer, wish);
+    take_new_seats(host, peer, wanted);
 }

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-static const rp_time handshake_patience = 10 * RP_SECOND;
-static const rp_time playing_patience = 5 * RP_SECOND;
-static const rp_time idle_patience = 10 * RP_SECOND;
+static const rp_time handshake_timeout = 10 * RP_SECOND;
+static const rp_time playing_timeout = 5 * RP_SECOND;
+static const rp_time idle_timeout = 10 * RP_SECOND;
 static const rp_time longest_idling = 3600 * RP_SECOND;
 
 // Each packet spends some time from an allowance that refills in real time and holds this much.
@@ -14,7 +14,7 @@ static const rp_time datagram_cost = RP_SECOND / 1000;
 static const rp_time message_cost = RP_SECOND / 30;
 static const rp_time heavy_message_cost = RP_SECOND / 4;
 
-enum { MAX_GREETING_SIZE = 256, MAX_BACKLOG = 1 << 20, SPARE_LINKS = 256 };
+enum { MAX_HANDSHAKE_SIZE = 256, MAX_BACKLOG = 1 << 20, SPARE_LINKS = 256 };
 
 /// So that links which never log in cannot keep players out.
 static void drop_oldest_stranger(rp_host *host) {
@@ -27,7 +27,7 @@ static void drop_oldest_stranger(rp_host *host) {
     if (oldest) rp_peer_drop(host, oldest, NULL);
 }
 
-void rp_peer_open(rp_host *host, int link, uint32_t address) {
+void rp_peer_open(rp_host *host, int link, rp_address address) {
     if (link >= RP_MAX_LINKS - SPARE_LINKS) drop_oldest_stranger(host); // The lowest free is taken.
     rp_peer *peer = RP_NEW(rp_peer);
     peer->link = link;
@@ -38,7 +38,8 @@ void rp_peer_open(rp_host *host, int link, uint32_t address) {
 }
 
 void rp_peer_send(rp_host *host, rp_peer *peer, rp_message *message) {
-    if (peer->link != RP_NO_LINK) rp_post_message(&host->post, peer->link, &peer->secure, message);
+    if (peer->link != RP_NO_LINK)
+        rp_transport_message(&host->transport, peer->link, &peer->secure, message);
 }
 
 static void forget_request(rp_peer *peer) {
@@ -64,7 +65,7 @@ bool rp_peer_send_on(rp_host *host, rp_peer *peer, rp_place place) {
 }
 
 static size_t backlog(const rp_host *host, const rp_peer *peer) {
-    return host->post.network->backlog(host->post.network, peer->link);
+    return host->transport.network->backlog(host->transport.network, peer->link);
 }
 
 bool rp_peer_has_room_for_bulk(const rp_host *host, const rp_peer *peer) {
@@ -79,14 +80,15 @@ void rp_peer_drop(rp_host *host, rp_peer *peer, const char *reason) {
     }
     if (reason) rp_say(RP_DEBUG, "dropped link %d: %s", peer->link, reason);
     if (peer->link != RP_NO_LINK) {
-        if (!peer->link_closed) host->post.network->hang_up(host->post.network, peer->link);
+        if (!peer->link_closed)
+            host->transport.network->hang_up(host->transport.network, peer->link);
         host->peers[peer->link] = NULL;
         peer->link = RP_NO_LINK;
         peer->lost_at = host->now;
     }
     forget_request(peer);
     rp_spectator_leave(host, peer);
-    rp_buffer_free(&peer->greeting);
+    rp_buffer_free(&peer->handshake);
     if (!peer->room) {
         free(peer);
     } else if (reason || !peer->seating.active || peer->seating.away) {
@@ -100,34 +102,34 @@ static void reject(rp_host *host, rp_peer *peer, const char *reason) {
 }
 
 static bool welcome(rp_host *host, rp_peer *peer, const rp_message *hello) {
-    rp_message reply = {RP_WELCOME, .greeting.version = RP_PROTOCOL_VERSION};
+    rp_message reply = {RP_WELCOME, .handshake.version = RP_PROTOCOL_VERSION};
     rp_handshake *handshake = &peer->secure.handshake;
     rp_secure_begin(&peer->secure, RP_SIDE_SERVER);
-    memcpy(handshake->client_exchange, hello->greeting.exchange, RP_KEY_SIZE);
+    memcpy(handshake->client_exchange, hello->handshake.exchange, RP_KEY_SIZE);
     memcpy(handshake->server_key, host->identity.key, RP_KEY_SIZE);
-    memcpy(reply.greeting.exchange, handshake->server_exchange, RP_KEY_SIZE);
-    memcpy(reply.greeting.key, handshake->server_key, RP_KEY_SIZE);
-    rp_secure_sign(&peer->secure, &host->identity, reply.greeting.signature);
+    memcpy(reply.handshake.exchange, handshake->server_exchange, RP_KEY_SIZE);
+    memcpy(reply.handshake.key, handshake->server_key, RP_KEY_SIZE);
+    rp_secure_sign(&peer->secure, &host->identity, reply.handshake.signature);
     // A client of another version still learns ours from this.
-    rp_post_message(&host->post, peer->link, NULL, &reply);
-    return hello->greeting.version == RP_PROTOCOL_VERSION && rp_secure_agree(&peer->secure);
+    rp_transport_message(&host->transport, peer->link, NULL, &reply);
+    return hello->handshake.version == RP_PROTOCOL_VERSION && rp_secure_agree(&peer->secure);
 }
 
 static void admit(rp_host *host, rp_peer *peer, const rp_message *login) {
-    memcpy(peer->key, login->greeting.key, RP_KEY_SIZE);
-    peer->instance = login->greeting.instance;
-    int neighbours = 0;
+    memcpy(peer->key, login->handshake.key, RP_KEY_SIZE);
+    peer->instance = login->handshake.instance;
+    int same_address = 0;
     for (int link = 0; link < host->link_limit; link++) {
         rp_peer *other = host->peers[link];
         if (!other || other->stage != RP_LOGGED_IN) continue;
         if (other->instance == peer->instance && memcmp(other->key, peer->key, RP_KEY_SIZE) == 0) {
             rp_peer_drop(host, other, NULL); // The same client, back on a new link.
         } else {
-            neighbours += other->address == peer->address;
+            same_address += rp_address_equals(other->address, peer->address);
         }
     }
     int limit = host->config.max_per_address;
-    if (limit && neighbours >= limit) {
+    if (limit && same_address >= limit) {
         rp_error reason;
         rp_error_set(&reason, "the server takes at most %d connections from one address", limit);
         rp_peer_drop(host, peer, reason.message);
@@ -137,17 +139,17 @@ static void admit(rp_host *host, rp_peer *peer, const rp_message *login) {
     rp_peer_send(host, peer, &(rp_message){RP_ADMITTED});
 }
 
-void rp_peer_greet(rp_host *host, rp_peer *peer) {
+void rp_peer_answer_handshake(rp_host *host, rp_peer *peer) {
     bool first = peer->stage == RP_AWAITING_HELLO;
     rp_message message;
-    bool valid = rp_post_read_message(&host->post, first ? NULL : &peer->secure,
-                                      rp_buffer_bytes(&peer->greeting), &message) &&
+    bool valid = rp_transport_read_message(&host->transport, first ? NULL : &peer->secure,
+                                           rp_buffer_bytes(&peer->handshake), &message) &&
                  message.type == (first ? RP_HELLO : RP_LOGIN);
-    rp_buffer_free(&peer->greeting);
+    rp_buffer_free(&peer->handshake);
     if (valid && first && welcome(host, peer, &message)) {
         peer->stage = RP_AWAITING_LOGIN;
     } else if (valid && !first &&
-               rp_secure_check(&peer->secure, message.greeting.key, message.greeting.signature)) {
+               rp_secure_check(&peer->secure, message.handshake.key, message.handshake.signature)) {
         admit(host, peer, &message);
     } else {
         reject(host, peer, "the handshake failed");
@@ -169,12 +171,12 @@ static void take_datagram(rp_host *host, rp_peer *peer, rp_bytes packet) {
     rp_datagram datagram;
     rp_error error;
     // Networks double and reorder datagrams, so one that does not open is no offence.
-    if (!rp_post_read_datagram(&host->post, &peer->secure, packet, &datagram)) return;
+    if (!rp_transport_read_datagram(&host->transport, &peer->secure, packet, &datagram)) return;
     hear(host, peer);
     if (!spend(host, peer, RP_UNRELIABLE, datagram_cost)) {
         reject(host, peer, "more than 1,000 datagrams a second");
     } else if (datagram.type == RP_DATAGRAM_PING) {
-        rp_post_datagram(&host->post, peer->link, &peer->secure, &datagram);
+        rp_transport_datagram(&host->transport, peer->link, &peer->secure, &datagram);
     } else if (!rp_uplink_take(host, peer, &datagram, &error)) {
         reject(host, peer, error.message);
     }
@@ -193,7 +195,7 @@ static void take_request(rp_host *host, rp_peer *peer, rp_message *message) {
 
 static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
     rp_message message;
-    if (!rp_post_read_message(&host->post, &peer->secure, packet, &message)) {
+    if (!rp_transport_read_message(&host->transport, &peer->secure, packet, &message)) {
         reject(host, peer, "a message was malformed or not authentic");
         return;
     }
@@ -226,19 +228,19 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
 void rp_peer_receive(rp_host *host, rp_peer *peer, rp_channel channel, rp_bytes packet) {
     if (peer->stage == RP_LOGGED_IN) {
         (channel == RP_RELIABLE ? take_message : take_datagram)(host, peer, packet);
-    } else if (channel != RP_RELIABLE || peer->greeting.size || !packet.size ||
-               packet.size > MAX_GREETING_SIZE) {
+    } else if (channel != RP_RELIABLE || peer->handshake.size || !packet.size ||
+               packet.size > MAX_HANDSHAKE_SIZE) {
         reject(host, peer, "the handshake failed");
     } else {
-        rp_buffer_append(&peer->greeting, packet.data, packet.size);
-        rp_buffer_append(&host->greeters, &peer->link, sizeof peer->link);
+        rp_buffer_append(&peer->handshake, packet.data, packet.size);
+        rp_buffer_append(&host->handshake_queue, &peer->link, sizeof peer->link);
     }
 }
 
-void rp_peer_tend(rp_host *host, rp_peer *peer) {
-    rp_time patience = peer->seating.active ? playing_patience : idle_patience;
-    bool lost = peer->stage == RP_LOGGED_IN ? host->now - peer->heard_at > patience
-                                            : host->now - peer->opened_at > handshake_patience;
+void rp_peer_check_timers(rp_host *host, rp_peer *peer) {
+    rp_time timeout = peer->seating.active ? playing_timeout : idle_timeout;
+    bool lost = peer->stage == RP_LOGGED_IN ? host->now - peer->heard_at > timeout
+                                            : host->now - peer->opened_at > handshake_timeout;
     if (peer->seating.active || peer->watch.id[0]) peer->busy_at = host->now;
     if (lost || backlog(host, peer) > MAX_BACKLOG) {
         rp_peer_drop(host, peer, NULL);

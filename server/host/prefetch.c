@@ -9,17 +9,17 @@ static void prefetch_room(const rp_room *room) {
 }
 
 static void prefetch_parts(const rp_room *room) {
-    if (!room->bout) return;
-    rp_prefetch(room->bout, offsetof(rp_bout, hashes));
+    if (!room->hosted) return;
+    rp_prefetch(room->hosted, offsetof(rp_hosted_match, hashes));
     __builtin_prefetch(room->members.data);
     rp_prefetch(room->seats, (size_t)room->settings.rules.seat_count * sizeof(rp_seat));
 }
 
 static void prefetch_contents(const rp_room *room) {
-    if (!room->bout) return;
-    const rp_match *match = &room->bout->recording.match;
+    if (!room->hosted) return;
+    const rp_match *match = &room->hosted->recording.match;
     rp_prefetch(match->state, (size_t)rp_min((int64_t)rp_match_size(match), MAX_PREFETCHED_STATE));
-    __builtin_prefetch(&room->bout->hashes[(match->tick + 1) % RP_HASH_HISTORY]);
+    __builtin_prefetch(&room->hosted->hashes[(match->tick + 1) % RP_HASH_HISTORY]);
     for (int i = 0; i < rp_member_count(room); i++) {
         rp_prefetch(rp_member_at(room, i), sizeof(rp_peer));
     }

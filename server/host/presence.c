@@ -5,7 +5,7 @@
 /// In all, for one match: without a limit a lone player could play in slow motion.
 static const int64_t max_seconds_waited = 300;
 /// RP_SEATED is reliable, so a lossy link can hold it up for several round trips.
-static const rp_time first_input_patience = 2 * RP_SECOND;
+static const rp_time first_input_grace = 2 * RP_SECOND;
 
 static bool is_playing(const rp_peer *peer) {
     return peer->seating.active && !peer->seating.away;
@@ -13,8 +13,8 @@ static bool is_playing(const rp_peer *peer) {
 
 static bool is_silent(const rp_host *host, const rp_peer *peer) {
     const rp_seating *seating = &peer->seating;
-    rp_time patience = seating->has_spoken ? seating->patience : first_input_patience;
-    return host->now - peer->heard_at > RP_AWAY_AFTER + patience;
+    rp_time grace = seating->has_spoken ? seating->grace : first_input_grace;
+    return host->now - peer->heard_at > RP_AWAY_AFTER + grace;
 }
 
 static void mark_away(rp_host *host, rp_room *room, rp_peer *peer) {
@@ -24,21 +24,22 @@ static void mark_away(rp_host *host, rp_room *room, rp_peer *peer) {
     }
     peer->seating.away = true;
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
-        if (room->seats[seat].peer == peer) rp_bout_vacate(room, seat);
+        if (room->seats[seat].peer == peer) rp_hosted_match_vacate(room, seat);
     }
 }
 
-static bool may_wait(const rp_host *host, const rp_bout *bout) {
-    int64_t waited = bout->beats_skipped + rp_bout_clock(host, bout) - bout->next_tick;
-    return waited < max_seconds_waited * bout->tick_rate;
+static bool may_wait(const rp_host *host, const rp_hosted_match *hosted) {
+    int64_t waited =
+        hosted->beats_skipped + rp_hosted_match_clock(host, hosted) - hosted->next_tick;
+    return waited < max_seconds_waited * hosted->tick_rate;
 }
 
 int64_t rp_presence_update(rp_host *host, rp_room *room) {
-    const bool waits = may_wait(host, room->bout);
+    const bool waits = may_wait(host, room->hosted);
     int playing = 0;
     for (int i = 0; i < rp_member_count(room); i++) {
         rp_peer *peer = rp_member_at(room, i);
-        if (peer->seating.away && !is_silent(host, peer)) rp_bout_enter(host, room, peer);
+        if (peer->seating.away && !is_silent(host, peer)) rp_hosted_match_enter(host, room, peer);
         playing += is_playing(peer);
     }
     int64_t limit = playing || !waits ? INT64_MAX : 0;

@@ -3,7 +3,7 @@
 // and start matches at a rate that keeps about N of them live.
 #include "host/state.h"
 
-#include <stdio.h>
+#include <sodium.h>
 
 static const rp_time name_period = 3600 * RP_SECOND;
 /// A match counts as live for this long, and for its delay.
@@ -12,41 +12,41 @@ static const rp_time stall_cost = 60 * RP_SECOND, stall_period = 2 * stall_cost;
 
 /// Each use moves a time on by its cost. It is refused while that time is a whole period ahead.
 typedef struct quota {
-    char owner[RP_NAME_SIZE]; ///< An address as a number, or a game's name.
+    char owner[RP_NAME_SIZE]; ///< An address in hexadecimal, or a game's name.
     rp_time names_until, matches_until;
 } quota;
 
 static quota *quota_of(rp_host *host, const char *owner) {
-    quota *found = rp_table_find(&host->quotas, owner);
+    quota *found = rp_map_find(&host->quotas, owner);
     if (!found) {
         found = RP_NEW(quota);
         rp_copy_text(found->owner, sizeof found->owner, owner);
-        rp_table_add(&host->quotas, found);
+        rp_map_add(&host->quotas, found);
     }
     found->names_until = rp_max(found->names_until, host->now);
     found->matches_until = rp_max(found->matches_until, host->now);
     return found;
 }
 
-static quota *quota_of_address(rp_host *host, uint32_t address) {
-    char owner[16];
-    snprintf(owner, sizeof owner, "#%x", address);
+static quota *quota_of_address(rp_host *host, rp_address address) {
+    char owner[RP_NAME_SIZE] = "#";
+    sodium_bin2hex(owner + 1, sizeof owner - 1, address.bytes, sizeof address.bytes);
     return quota_of(host, owner);
 }
 
-int rp_quota_names_left(rp_host *host, uint32_t address) {
+int rp_quota_names_left(rp_host *host, rp_address address) {
     const int limit = host->config.max_per_address;
     if (!limit) return RP_MAX_SEATS;
     const rp_time left = host->now + name_period - quota_of_address(host, address)->names_until;
     return (int)rp_max(0, left / (name_period / limit));
 }
 
-void rp_quota_count_names(rp_host *host, uint32_t address, int count) {
+void rp_quota_count_names(rp_host *host, rp_address address, int count) {
     const int limit = host->config.max_per_address;
     if (limit) quota_of_address(host, address)->names_until += count * (name_period / limit);
 }
 
-bool rp_quota_take_match(rp_host *host, uint32_t address, const rp_room_settings *settings,
+bool rp_quota_take_match(rp_host *host, rp_address address, const rp_room_settings *settings,
                          rp_error *error) {
     if (quota_of(host, settings->rules.game)->matches_until - host->now > stall_period) {
         return rp_fail(error, "%s keeps stalling this server; try again in a minute",
@@ -62,12 +62,12 @@ bool rp_quota_take_match(rp_host *host, uint32_t address, const rp_room_settings
     return true;
 }
 
-bool rp_quota_take_room(rp_host *host, uint32_t address, const rp_room_settings *settings,
+bool rp_quota_take_room(rp_host *host, rp_address address, const rp_room_settings *settings,
                         rp_error *error) {
     const int limit = host->config.max_per_address;
     int rooms = 0;
     for (int i = 0; limit && i < rp_room_count(host); i++) {
-        rooms += rp_room_at(host, i)->creator_address == address;
+        rooms += rp_address_equals(rp_room_at(host, i)->creator_address, address);
     }
     return (!limit || rooms < limit ||
             rp_fail(error, "the server keeps at most %d rooms for one address", limit)) &&
@@ -80,9 +80,9 @@ void rp_quota_count_stall(rp_host *host, const rp_game *game) {
 
 void rp_quota_forget(rp_host *host, rp_time before) {
     for (int i = host->quotas.count - 1; i >= 0; i--) {
-        quota *each = rp_table_at(&host->quotas, i);
+        quota *each = rp_map_at(&host->quotas, i);
         if (rp_max(each->names_until, each->matches_until) >= before) continue;
-        rp_table_remove(&host->quotas, each->owner);
+        rp_map_remove(&host->quotas, each->owner);
         free(each);
     }
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const rp_time countdown = 3 * RP_SECOND;
-static const rp_time announcement_spacing = 50 * RP_MILLISECOND;
+static const rp_time announcement_interval = 50 * RP_MILLISECOND;
 
 enum { MAX_KICKED = 256 }; ///< Past that, a room forgets the earliest.
 
@@ -38,7 +38,7 @@ void rp_room_destroy(rp_host *host, rp_room *room) {
         release(rp_member_at(room, i));
     }
     for (int seat = 0; seat < rp_seat_count(room); seat++) clear_seat(&room->seats[seat]);
-    rp_bout_free(room->bout);
+    rp_hosted_match_free(room->hosted);
     rp_buffer_free(&room->members);
     rp_buffer_free(&room->kicked);
     free(room->seats);
@@ -54,8 +54,8 @@ int rp_room_player_count(const rp_room *room) {
 }
 
 int rp_room_free_seats(const rp_room *room) {
-    bool open = !room->bout || (room->game->drop_in && rp_bout_is_live(room->bout) &&
-                                !room->bout->paused && rp_member_count(room));
+    bool open = !room->hosted || (room->game->drop_in && rp_hosted_match_is_live(room->hosted) &&
+                                  !room->hosted->paused && rp_member_count(room));
     return open ? rp_seat_count(room) - rp_room_player_count(room) : 0;
 }
 
@@ -88,13 +88,13 @@ void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer) {
         if (seat->peer != peer) continue;
         seat->instance = peer->instance;
         seat->held_until = 0;
-        if (room->bout) seat->ready = false;
+        if (room->hosted) seat->ready = false;
     }
     room->changed = true;
     rp_lobby_publish(host, room); // Before the code is known to anyone.
     rp_peer_answer(host, peer, RP_GRANTED, "");
     announce_to(host, room, peer);
-    if (room->bout) rp_bout_enter(host, room, peer);
+    if (room->hosted) rp_hosted_match_enter(host, room, peer);
 }
 
 static int index_of(const rp_room *room, const rp_peer *member) {
@@ -124,10 +124,10 @@ void rp_room_remove(rp_host *host, rp_peer *peer, bool hold_seats) {
     for (int i = 0; i < rp_seat_count(room); i++) {
         rp_seat *seat = &room->seats[i];
         if (seat->peer != peer) continue;
-        if (room->bout) {
+        if (room->hosted) {
             seat->peer = NULL;
             seat->held_until = hold_seats ? host->now + RP_SEAT_HOLD : 0;
-            rp_bout_vacate(room, i);
+            rp_hosted_match_vacate(room, i);
         } else {
             clear_seat(seat);
         }
@@ -193,10 +193,11 @@ void rp_room_command(rp_host *host, rp_peer *peer, const rp_message *message) {
 
     rp_seat *seat = &room->seats[message->seat.seat];
     if (message->type == RP_CHOOSE) {
-        if (seat->peer == peer && !rp_bout_is_live(room->bout)) {
+        if (seat->peer == peer && !rp_hosted_match_is_live(room->hosted)) {
             choose(room, seat, message->seat.options);
         }
-    } else if (leads && seat->peer && seat->peer != peer && (!room->bout || room->game->drop_in)) {
+    } else if (leads && seat->peer && seat->peer != peer &&
+               (!room->hosted || room->game->drop_in)) {
         // In mid-match only where strangers can drop in: elsewhere it would be a way to win.
         kick(host, room, seat->peer);
     }
@@ -210,7 +211,7 @@ static bool all_are_ready(const rp_room *room) {
 }
 
 static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
-    const uint32_t address = rp_member_at(room, 0)->address;
+    const rp_address address = rp_member_at(room, 0)->address;
     if (!room->has_quota && !rp_quota_take_match(host, address, &room->settings, error))
         return false;
     room->has_quota = false;
@@ -221,7 +222,7 @@ static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
         seat.ready = false;
         if (seat.peer) room->seats[taken++] = seat;
     }
-    if (!rp_bout_begin(host, room)) {
+    if (!rp_hosted_match_begin(host, room)) {
         return rp_fail(error, "%s failed on the server as the match began", room->game->name);
     }
     room->phase = RP_ROOM_PLAYING;
@@ -237,26 +238,26 @@ static void reopen(rp_room *room) {
         rp_buffer_free(&seat->waiting);
         if (!seat->peer) clear_seat(seat);
     }
-    rp_bout_free(room->bout);
-    room->bout = NULL;
+    rp_hosted_match_free(room->hosted);
+    room->hosted = NULL;
     room->phase = RP_ROOM_GATHERING;
     room->changed = true;
 }
 
 bool rp_room_update(rp_host *host, rp_room *room) {
-    if (room->bout && !rp_bout_update(host, room)) reopen(room);
-    if (!room->bout && !rp_member_count(room)) return false;
+    if (room->hosted && !rp_hosted_match_update(host, room)) reopen(room);
+    if (!room->hosted && !rp_member_count(room)) return false;
     if (room->changed && room->phase == RP_ROOM_GATHERING && all_are_ready(room)) {
         count_down(host, room);
     }
-    if (room->phase == RP_ROOM_COUNTDOWN && host->now + RP_RUN_UP >= room->starts_at &&
+    if (room->phase == RP_ROOM_COUNTDOWN && host->now + RP_START_DELAY >= room->starts_at &&
         !host->refusal.message[0]) {
         rp_error error;
         if (!start_match(host, room, &error)) {
             while (rp_member_count(room)) dismiss(host, rp_member_at(room, 0), error.message);
         }
     }
-    if (room->changed && host->now - room->announced_at >= announcement_spacing) {
+    if (room->changed && host->now - room->announced_at >= announcement_interval) {
         for (int i = 0; i < rp_member_count(room); i++) {
             announce_to(host, room, rp_member_at(room, i));
         }

@@ -1,29 +1,29 @@
 // What the files of this folder share.
 //
-//   host.c       the loop
-//   peer.c       a connection: its handshake, its limits and its end
-//   lobby.c      finding or making a room, and taking a seat
-//   room.c       a room between matches
-//   bout.c       a room's match: the tick, and its recording
-//   presence.c   who is away, and when a match waits for its players
-//   fault.c      a game that crashes, hangs or is too slow
-//   quota.c      what one address may make the server hold
-//   uplink.c     what a player sends during a match
-//   downlink.c   what a player is sent
-//   spectator.c  watching
-//   prefetch.c   keeping the cache ahead of the loop
+//   host.c          the loop
+//   peer.c          a connection: its handshake, its limits and its end
+//   lobby.c         finding or making a room, and taking a seat
+//   room.c          a room between matches
+//   hosted_match.c  a room's match: the tick, and its recording
+//   presence.c      who is away, and when a match waits for its players
+//   fault.c         a game that crashes, hangs or is too slow
+//   quota.c         what one address may make the server hold
+//   uplink.c        what a player sends during a match
+//   downlink.c      what a player is sent
+//   spectator.c     watching
+//   prefetch.c      keeping the cache ahead of the loop
 #pragma once
 
+#include "core/map.h"
 #include "core/recording.h"
 #include "core/rollback.h"
 #include "feed/follower.h"
-#include "feed/table.h"
 #include "host/host.h"
-#include "net/post.h"
+#include "net/transport.h"
 
 #define RP_SEAT_HOLD (60 * RP_SECOND)
 /// Players get a match this long before its first tick, to get into step.
-#define RP_RUN_UP (500 * RP_MILLISECOND)
+#define RP_START_DELAY (500 * RP_MILLISECOND)
 /// A player who is silent for this long, and for the patience that their link needs, is away.
 #define RP_AWAY_AFTER (500 * RP_MILLISECOND)
 /// After the server was down or stood still, how long a match waits for those who are not back.
@@ -48,7 +48,7 @@ typedef struct rp_seating {
     bool away;               ///< Its absence is in the log. It is seated afresh when it speaks.
     bool lockstep;           ///< The match has no other player, and follows this one.
     uint32_t confirmed_tick; ///< In lockstep: all its changes before this tick have come.
-    rp_time patience;        ///< Added to RP_AWAY_AFTER.
+    rp_time grace;           ///< Added to RP_AWAY_AFTER.
 
     rp_buffer undecoded;
     uint32_t last_change_tick;
@@ -86,9 +86,9 @@ typedef struct rp_peer {
     int link; ///< RP_NO_LINK for a player who lost it, and whose seating is kept for them to
               ///< resume.
     bool link_closed;
-    uint32_t address;
+    rp_address address;
     rp_peer_stage stage;
-    rp_buffer greeting; ///< Put aside until the host has time for its arithmetic.
+    rp_buffer handshake; ///< Its hello or login, queued so that key exchanges do not delay a tick.
     rp_secure secure;
     uint8_t key[RP_KEY_SIZE];
     uint64_t instance;
@@ -110,7 +110,7 @@ typedef struct rp_peer {
     rp_watch watch;
 } rp_peer;
 
-/// A datagram that is put aside, to be taken together with those that follow it.
+/// A datagram that is queued, so that the memory for a round's datagrams can be fetched together.
 typedef struct rp_arrival {
     int link;
     size_t offset, size; ///< In the host's `arrived`.
@@ -126,7 +126,7 @@ typedef struct rp_seat {
 } rp_seat;
 
 /// A match on the server.
-typedef struct rp_bout {
+typedef struct rp_hosted_match {
     rp_recording recording;
     char id[RP_MATCH_ID_SIZE];
     uint32_t tick_rate;
@@ -151,13 +151,13 @@ typedef struct rp_bout {
     rp_log_cursor checkpoint_cursor;
 
     uint32_t hashes[RP_HASH_HISTORY];
-} rp_bout;
+} rp_hosted_match;
 
 struct rp_room {
     const rp_game *game;
     rp_room_settings settings;
     char code[RP_ROOM_CODE_SIZE];
-    uint32_t creator_address;
+    rp_address creator_address;
     bool has_quota; ///< For its next match.
     bool resumed;   ///< After a restart, and so under a new code.
     rp_room_phase phase;
@@ -168,7 +168,7 @@ struct rp_room {
     rp_buffer kicked;  ///< Keys.
     bool changed;
     rp_time announced_at;
-    rp_bout *bout; ///< While it plays.
+    rp_hosted_match *hosted; ///< While it plays.
 };
 
 struct rp_host {
@@ -176,7 +176,7 @@ struct rp_host {
     rp_directory *directory;
     int port;
     rp_identity identity;
-    rp_post post;
+    rp_transport transport;
     rp_queue *replies;
     rp_time now;          ///< As this round began, less `time_lost`.
     rp_time time_lost;    ///< For how long the host has stood still, which no timer counts.
@@ -187,12 +187,12 @@ struct rp_host {
     rp_host_metrics metrics;
 
     rp_peer *peers[RP_MAX_LINKS];
-    int link_limit;     ///< One past the highest link in use.
-    rp_buffer greeters; ///< Of int: links with a greeting put aside, oldest first.
-    rp_buffer rooms;    ///< Of rp_room *.
-    rp_buffer arrivals; ///< Of rp_arrival.
-    rp_buffer arrived;  ///< Their bytes.
-    rp_table quotas;
+    int link_limit;            ///< One past the highest link in use.
+    rp_buffer handshake_queue; ///< Of int: links with a handshake message queued, oldest first.
+    rp_buffer rooms;           ///< Of rp_room *.
+    rp_buffer arrivals;        ///< Of rp_arrival.
+    rp_buffer arrived;         ///< Their bytes.
+    rp_map quotas;
     uint64_t last_ticket;
     unsigned round;
     size_t spectator_budget;
@@ -225,8 +225,8 @@ static inline rp_peer *rp_member_at(const rp_room *room, int index) {
 
 /// A match that was started early has fewer seats than its room.
 static inline int rp_seat_count(const rp_room *room) {
-    return room->bout ? room->bout->recording.match.layout.seat_count
-                      : room->settings.rules.seat_count;
+    return room->hosted ? room->hosted->recording.match.layout.seat_count
+                        : room->settings.rules.seat_count;
 }
 
 // host.c
@@ -236,11 +236,11 @@ rp_request *rp_host_request(rp_host *host, rp_request_kind kind, const char *mat
 uint64_t rp_host_ask(rp_host *host, rp_request *request);
 
 // peer.c
-void rp_peer_open(rp_host *host, int link, uint32_t address);
+void rp_peer_open(rp_host *host, int link, rp_address address);
 void rp_peer_receive(rp_host *host, rp_peer *peer, rp_channel channel, rp_bytes packet);
-void rp_peer_greet(rp_host *host, rp_peer *peer);
+void rp_peer_answer_handshake(rp_host *host, rp_peer *peer);
 /// Timeouts, and whatever else can wait a tenth of a second.
-void rp_peer_tend(rp_host *host, rp_peer *peer);
+void rp_peer_check_timers(rp_host *host, rp_peer *peer);
 void rp_peer_send(rp_host *host, rp_peer *peer, rp_message *message);
 void rp_peer_answer(rp_host *host, rp_peer *peer, rp_verdict verdict, const char *reason);
 /// Answers by sending the peer on, and returns true, unless `place` is nowhere or this host.
@@ -276,22 +276,22 @@ void rp_room_remove(rp_host *host, rp_peer *peer, bool hold_seats);
 /// Ready, choose, start or kick. What the peer may not do now is ignored.
 void rp_room_command(rp_host *host, rp_peer *peer, const rp_message *message);
 
-// bout.c
+// hosted_match.c
 /// Fails, leaving the room without a match, if the game does.
-bool rp_bout_begin(rp_host *host, rp_room *room);
+bool rp_hosted_match_begin(rp_host *host, rp_room *room);
 /// Returns false once the match is saved and every player has been told.
-bool rp_bout_update(rp_host *host, rp_room *room);
-void rp_bout_free(rp_bout *bout);
+bool rp_hosted_match_update(rp_host *host, rp_room *room);
+void rp_hosted_match_free(rp_hosted_match *hosted);
 /// False for NULL.
-bool rp_bout_is_live(const rp_bout *bout);
+bool rp_hosted_match_is_live(const rp_hosted_match *hosted);
 /// Records a member's arrival in mid-match, and sends them the match.
-void rp_bout_enter(rp_host *host, rp_room *room, rp_peer *peer);
-void rp_bout_vacate(rp_room *room, int seat);
+void rp_hosted_match_enter(rp_host *host, rp_room *room, rp_peer *peer);
+void rp_hosted_match_vacate(rp_room *room, int seat);
 /// The first tick that a change could land on if it arrived now.
-int32_t rp_bout_clock(const rp_host *host, const rp_bout *bout);
+int32_t rp_hosted_match_clock(const rp_host *host, const rp_hosted_match *hosted);
 /// Sets the clock to reach `tick` after a run-up.
-void rp_bout_set_clock(const rp_host *host, rp_bout *bout, uint32_t tick);
-void rp_bout_archive(rp_host *host, rp_room *room);
+void rp_hosted_match_set_clock(const rp_host *host, rp_hosted_match *hosted, uint32_t tick);
+void rp_hosted_match_archive(rp_host *host, rp_room *room);
 
 // presence.c
 /// Marks silent players away and seats again those who are back. Returns the tick before which the
@@ -302,16 +302,16 @@ int64_t rp_presence_update(rp_host *host, rp_room *room);
 /// Call it after running the match's game. Ends the match if the game was stopped or is too slow.
 /// Returns whether there is time for another of its ticks in this round.
 bool rp_fault_check(rp_host *host, rp_room *room);
-void rp_fault_checkpoint(rp_bout *bout);
+void rp_fault_checkpoint(rp_hosted_match *hosted);
 
 // quota.c
-int rp_quota_names_left(rp_host *host, uint32_t address);
+int rp_quota_names_left(rp_host *host, rp_address address);
 /// A negative count gives them back.
-void rp_quota_count_names(rp_host *host, uint32_t address, int count);
-bool rp_quota_take_match(rp_host *host, uint32_t address, const rp_room_settings *settings,
+void rp_quota_count_names(rp_host *host, rp_address address, int count);
+bool rp_quota_take_match(rp_host *host, rp_address address, const rp_room_settings *settings,
                          rp_error *error);
 /// With its first match.
-bool rp_quota_take_room(rp_host *host, uint32_t address, const rp_room_settings *settings,
+bool rp_quota_take_room(rp_host *host, rp_address address, const rp_room_settings *settings,
                         rp_error *error);
 void rp_quota_count_stall(rp_host *host, const rp_game *game);
 /// Frees the quotas that were whole again before that time.

@@ -5,18 +5,18 @@
 enum {
     MAX_WAITING_CHANGES = 4096, ///< For one seat.
     MAX_LATE_SECONDS = 30,
-    MAX_PATIENCE_MS = 1500,
+    MAX_GRACE_MS = 1500,
 };
 
 static bool queue_change(rp_peer *peer, const rp_record *record, rp_error *error) {
     rp_seating *seating = &peer->seating;
-    const rp_bout *bout = peer->room->bout;
-    const int64_t ahead = (int64_t)record->tick - bout->recording.match.tick;
+    const rp_hosted_match *hosted = peer->room->hosted;
+    const int64_t ahead = (int64_t)record->tick - hosted->recording.match.tick;
     if (record->type != RP_RECORD_CHANGE) return rp_fail(error, "an input was malformed");
     rp_seat *seat = &peer->room->seats[record->seat];
     if (seat->peer != peer) return rp_fail(error, "an input was for someone else's seat");
     if (ahead > RP_MAX_PREDICTION) return rp_fail(error, "an input was too far in the future");
-    if (-ahead > (int64_t)MAX_LATE_SECONDS * bout->tick_rate) {
+    if (-ahead > (int64_t)MAX_LATE_SECONDS * hosted->tick_rate) {
         return rp_fail(error, "an input was too far in the past");
     }
     int order = record->seat * RP_MAX_CONTROLS + record->control;
@@ -33,7 +33,7 @@ static bool queue_change(rp_peer *peer, const rp_record *record, rp_error *error
 
 static bool decode_changes(rp_peer *peer, rp_error *error) {
     rp_seating *seating = &peer->seating;
-    const rp_layout *layout = &peer->room->bout->recording.match.layout;
+    const rp_layout *layout = &peer->room->hosted->recording.match.layout;
     rp_log_cursor cursor = {.tick = seating->last_change_tick};
     rp_record record;
     rp_wire_status status;
@@ -49,37 +49,38 @@ bool rp_uplink_take(rp_host *host, rp_peer *peer, const rp_datagram *input, rp_e
     rp_seating *seating = &peer->seating;
     if (input->type != RP_DATAGRAM_INPUT) return rp_fail(error, "a datagram was out of place");
     if (!seating->active || input->seating != seating->number) return true;
-    rp_bout *bout = peer->room->bout;
-    if (!rp_flow_take(&seating->flow, &input->segment, bout->recording.file.size, host->now,
+    rp_hosted_match *hosted = peer->room->hosted;
+    if (!rp_flow_take(&seating->flow, &input->segment, hosted->recording.file.size, host->now,
                       &seating->undecoded)) {
         return rp_fail(error, "a datagram acknowledged what was never sent");
     }
     seating->has_spoken = true;
     seating->has_news |=
         input->segment.missed || seating->flow.missed || input->wants_answer || input->halted;
-    if (input->patience_ms) {
-        seating->patience = rp_min(input->patience_ms, MAX_PATIENCE_MS) * RP_MILLISECOND;
+    if (input->grace_ms) {
+        seating->grace = rp_min(input->grace_ms, MAX_GRACE_MS) * RP_MILLISECOND;
     }
     if (input->confirms && rp_flow_has_all(&seating->flow, &input->segment)) {
-        int64_t furthest = bout->recording.match.tick + RP_MAX_PREDICTION;
+        int64_t furthest = hosted->recording.match.tick + RP_MAX_PREDICTION;
         seating->confirmed_tick =
             (uint32_t)rp_clamp(input->tick, seating->confirmed_tick, furthest);
     }
     if (input->halted && seating->lockstep) {
-        rp_bout_set_clock(host, bout, rp_max(seating->confirmed_tick, bout->recording.match.tick));
+        rp_hosted_match_set_clock(host, hosted,
+                                  rp_max(seating->confirmed_tick, hosted->recording.match.tick));
     }
     if (input->has_stamp) {
         seating->owes_echo = true;
         seating->stamp = input->stamp;
-        seating->stamp_tick = rp_bout_clock(host, bout);
+        seating->stamp_tick = rp_hosted_match_clock(host, hosted);
         seating->stamped_at = host->now;
     }
-    if (!rp_bout_is_live(bout) || seating->away) seating->undecoded.size = 0;
+    if (!rp_hosted_match_is_live(hosted) || seating->away) seating->undecoded.size = 0;
     return decode_changes(peer, error);
 }
 
 bool rp_uplink_apply(rp_host *host, rp_room *room, int seat, rp_error *error) {
-    rp_recording *recording = &room->bout->recording;
+    rp_recording *recording = &room->hosted->recording;
     rp_buffer *waiting = &room->seats[seat].waiting;
     const rp_change *changes = RP_ITEMS(rp_change, waiting);
     const uint32_t tick = recording->match.tick;
@@ -104,12 +105,12 @@ bool rp_uplink_apply(rp_host *host, rp_room *room, int seat, rp_error *error) {
     return true;
 }
 
-static uint32_t first_differing_tick(const rp_bout *bout, const rp_message *report) {
-    const uint32_t now = bout->recording.match.tick;
+static uint32_t first_differing_tick(const rp_hosted_match *hosted, const rp_message *report) {
+    const uint32_t now = hosted->recording.match.tick;
     uint32_t tick = report->desync.first_tick;
     for (int i = 0; i + 1 < report->desync.count; i++, tick++) {
         bool remembered = tick <= now && now - tick < RP_HASH_HISTORY;
-        if (remembered && bout->hashes[tick % RP_HASH_HISTORY] != report->desync.hashes[i]) break;
+        if (remembered && hosted->hashes[tick % RP_HASH_HISTORY] != report->desync.hashes[i]) break;
     }
     return tick;
 }
@@ -121,7 +122,7 @@ void rp_uplink_desync(rp_host *host, rp_peer *peer, const rp_message *message) {
     if (message->type == RP_DESYNC) {
         if (message->desync.seating != seating->number) return;
         host->metrics.desyncs++;
-        seating->desynced_at = first_differing_tick(room->bout, message);
+        seating->desynced_at = first_differing_tick(room->hosted, message);
         seating->repairing = true;
         rp_downlink_repair(host, peer);
     } else if (seating->repairing) {
@@ -129,7 +130,7 @@ void rp_uplink_desync(rp_host *host, rp_peer *peer, const rp_message *message) {
         while (seat->peer != peer) seat++;
         seating->repairing = false;
         rp_say(RP_WARNING, "desync in match %s: %s differed from tick %u, and was repaired; %s",
-               room->bout->label.text, seat->player.name, seating->desynced_at,
+               room->hosted->label.text, seat->player.name, seating->desynced_at,
                message->notice.text);
     }
 }

@@ -1,33 +1,33 @@
 #include "host/workers.h"
 
 #include "guard/guard.h"
-#include "net/enet_network.h"
 #include "sys/thread.h"
+#include "udp/enet_network.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
-static const rp_time idle_patience = 200 * RP_MILLISECOND;
+static const rp_time idle_timeout = 200 * RP_MILLISECOND;
 /// A round that takes longer holds up the next tick.
 static const rp_time round_allowance = 16 * RP_MILLISECOND;
 static const rp_time longest_round = 750 * RP_MILLISECOND; ///< For a healthy host.
-static const rp_time metrics_spacing = 100 * RP_MILLISECOND;
+static const rp_time metrics_interval = 100 * RP_MILLISECOND;
 
 /// Links that one address may have beyond its limit, so that the next can be told of the limit.
 enum { SPARE_LINKS_PER_ADDRESS = 16 };
 
 /// A call on a host that another thread asked for.
-typedef struct order {
-    void (*carry_out)(rp_host *host, const char *text);
+typedef struct task {
+    void (*run)(rp_host *host, const char *text);
     char text[sizeof(rp_error)];
-} order;
+} task;
 
 typedef struct thread {
     rp_workers *all;
     pthread_t id;
     rp_host *host;
     rp_network *network;
-    rp_queue *orders;
+    rp_queue *tasks;
     rp_host_metrics metrics;
     _Atomic rp_time finished_round_at; ///< When the latest round that it got through began.
 } thread;
@@ -63,7 +63,7 @@ rp_workers *rp_workers_create(const rp_host_config *config, const char *address,
             (thread){.all = workers,
                      .host = rp_host_create(config, workers->directory, port, network, true),
                      .network = network,
-                     .orders = rp_queue_create()};
+                     .tasks = rp_queue_create()};
     }
     return workers;
 }
@@ -72,7 +72,7 @@ rp_directory *rp_workers_directory(rp_workers *workers) {
     return workers->directory;
 }
 
-bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_listing listing,
+bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_visibility listing,
                        rp_error *error) {
     rp_host *host = workers->threads[workers->resumed_count++ % workers->count].host;
     return rp_host_resume(host, file, tick, listing, error);
@@ -85,20 +85,20 @@ static void publish_metrics(thread *self) {
     pthread_mutex_unlock(&self->all->metrics_lock);
 }
 
-static void *run(void *argument) {
+static void *run_host(void *argument) {
     thread *self = argument;
     rp_time published_at = 0;
     rp_guard_enter_thread();
     while (!atomic_load(&self->all->stopping)) {
-        for (order *next; (next = rp_queue_pop(self->orders, 0)); free(next)) {
-            next->carry_out(self->host, next->text);
+        for (task *next; (next = rp_queue_pop(self->tasks, 0)); free(next)) {
+            next->run(self->host, next->text);
         }
         rp_time now = rp_now();
         rp_guard_start_timer(round_allowance);
         rp_time next_round = rp_host_update(self->host, now);
         rp_guard_stop_timer();
         atomic_store(&self->finished_round_at, now);
-        if (!next_round || now - published_at >= metrics_spacing) {
+        if (!next_round || now - published_at >= metrics_interval) {
             publish_metrics(self);
             published_at = now;
         }
@@ -107,7 +107,7 @@ static void *run(void *argument) {
         if (next_round) {
             rp_sleep(next_round - rp_now());
         } else {
-            self->network->wait(self->network, idle_patience);
+            self->network->wait(self->network, idle_timeout);
         }
     }
     rp_guard_start_timer(round_allowance);
@@ -119,7 +119,7 @@ static void *run(void *argument) {
 void rp_workers_start(rp_workers *workers) {
     for (thread *each = workers->threads; each < workers->threads + workers->count; each++) {
         each->finished_round_at = rp_now();
-        each->id = rp_thread_start(run, each);
+        each->id = rp_thread_start(run_host, each);
     }
     workers->started = true;
 }
@@ -136,28 +136,27 @@ void rp_workers_destroy(rp_workers *workers) {
     if (!workers) return;
     for (int i = 0; i < workers->count; i++) {
         rp_host_destroy(workers->threads[i].host);
-        rp_queue_destroy(workers->threads[i].orders, free);
+        rp_queue_destroy(workers->threads[i].tasks, free);
     }
     rp_directory_destroy(workers->directory);
     pthread_mutex_destroy(&workers->metrics_lock);
     free(workers);
 }
 
-static void give_order(rp_workers *workers, void (*carry_out)(rp_host *, const char *),
-                       const char *text) {
-    order given = {carry_out};
+static void post_task(rp_workers *workers, void (*run)(rp_host *, const char *), const char *text) {
+    task given = {run};
     rp_copy_text(given.text, sizeof given.text, text);
     for (int i = 0; i < workers->count; i++) {
-        rp_queue_push(workers->threads[i].orders, rp_duplicate(&given, sizeof given));
+        rp_queue_push(workers->threads[i].tasks, rp_duplicate(&given, sizeof given));
     }
 }
 
 void rp_workers_refuse_matches(rp_workers *workers, const char *reason) {
-    give_order(workers, rp_host_refuse_matches, reason ? reason : "");
+    post_task(workers, rp_host_refuse_matches, reason ? reason : "");
 }
 
 void rp_workers_expel(rp_workers *workers, const char *name) {
-    give_order(workers, rp_host_expel, name);
+    post_task(workers, rp_host_expel, name);
 }
 
 bool rp_workers_check_health(rp_workers *workers, rp_error *error) {

@@ -45,15 +45,15 @@ void rp_get_match(rp_http_request *request) {
     rp_buffer_free(&body);
 }
 
-static void send_leaderboard(rp_http_request *request, const rp_edition *edition, const char *mode,
-                             int limit) {
+static void send_leaderboard(rp_http_request *request, const rp_game_version *game_version,
+                             const char *mode, int limit) {
     rp_error error;
     json_t *entries =
-        rp_archive_leaderboard(request->http->config.archive, edition, mode, limit, &error);
+        rp_archive_leaderboard(request->http->config.archive, game_version, mode, limit, &error);
     if (!rp_http_found(request, entries ? RP_FOUND : RP_LOOKUP_FAILED, &error)) return;
     rp_respond_json(request,
-                    json_pack("{ss sI ss so}", "game", edition->name, "version",
-                              (json_int_t)edition->version, "mode", mode, "entries", entries));
+                    json_pack("{ss sI ss so}", "game", game_version->name, "version",
+                              (json_int_t)game_version->version, "mode", mode, "entries", entries));
 }
 
 void rp_get_leaderboard(rp_http_request *request) {
@@ -67,12 +67,12 @@ void rp_get_leaderboard(rp_http_request *request) {
     if (!rp_http_check_parameters(request, &parameters)) return;
 
     const rp_catalog *catalog = rp_archive_catalog(request->http->config.archive);
-    const rp_edition *edition = rp_catalog_find(catalog, game, (uint32_t)version);
-    const json_t *mode = edition ? rp_edition_mode(edition, mode_name) : NULL;
+    const rp_game_version *game_version = rp_catalog_find(catalog, game, (uint32_t)version);
+    const json_t *mode = game_version ? rp_game_version_mode(game_version, mode_name) : NULL;
     if (mode) {
-        send_leaderboard(request, edition, rp_member_text(mode, "name"), (int)limit);
+        send_leaderboard(request, game_version, rp_member_text(mode, "name"), (int)limit);
     } else {
-        const char *wrong = edition                             ? "mode"
+        const char *wrong = game_version                        ? "mode"
                             : rp_catalog_find(catalog, game, 0) ? "version"
                                                                 : "game";
         rp_respond_error(request, MHD_HTTP_BAD_REQUEST,
@@ -84,7 +84,7 @@ void rp_get_games(rp_http_request *request) {
     const rp_catalog *catalog = rp_archive_catalog(request->http->config.archive);
     json_t *games = json_array();
     for (int i = 0; i < catalog->count; i++)
-        json_array_append(games, catalog->editions[i].description);
+        json_array_append(games, catalog->game_versions[i].description);
     rp_respond_json(request,
                     json_pack("{so si}", "games", games, "max_upload_bytes", RP_MAX_UPLOAD_SIZE));
 }

@@ -98,8 +98,8 @@ static void release(void *context) {
 static json_t *stats_of(const rp_catalog *catalog, const char *game) {
     json_t *stats = json_object();
     for (int i = 0; i < catalog->count; i++) {
-        if (game[0] && strcmp(game, catalog->editions[i].name) != 0) continue;
-        const json_t *columns = json_object_get(catalog->editions[i].description, "columns");
+        if (game[0] && strcmp(game, catalog->game_versions[i].name) != 0) continue;
+        const json_t *columns = json_object_get(catalog->game_versions[i].description, "columns");
         for (size_t column = 0; column < json_array_size(columns); column++) {
             json_object_set_new(stats, rp_member_text(json_array_get(columns, column), "name"),
                                 json_null());

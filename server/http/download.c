@@ -10,20 +10,20 @@
 enum { PIECE_SIZE = 1 << 16, TAG_SIZE = 48 };
 
 typedef struct download {
-    rp_source source;
+    rp_replay_reader source;
     size_t offset, end;
 } download;
 
 static bool produce(void *context, rp_buffer *piece) {
     download *self = context;
     size_t size = (size_t)rp_min(self->end - self->offset, PIECE_SIZE);
-    bool read = rp_source_read(&self->source, self->offset, size, piece, &(rp_error){""});
+    bool read = rp_replay_reader_read(&self->source, self->offset, size, piece, &(rp_error){""});
     self->offset += piece->size;
     return read;
 }
 
 static void release(void *context) {
-    rp_source_close(&((download *)context)->source);
+    rp_replay_reader_close(&((download *)context)->source);
     free(context);
 }
 
@@ -55,7 +55,8 @@ static unsigned choose_range(const rp_http_request *request, const char *tag, do
 }
 
 static rp_response *describe(rp_response *response, const rp_http_request *request,
-                             const rp_source *source, const rp_header *header, const char *tag) {
+                             const rp_replay_reader *source, const rp_header *header,
+                             const char *tag) {
     // Deleting a match must soon take it out of shared caches too.
     bool lasting = !source->live && source->key > 0;
     rp_add_content_headers(response, "application/octet-stream",
@@ -71,7 +72,7 @@ static rp_response *describe(rp_response *response, const rp_http_request *reque
 }
 
 /// Takes over the source, and may take over `start`: the replay's first piece.
-static void send_replay(rp_http_request *request, rp_source source, rp_buffer *start,
+static void send_replay(rp_http_request *request, rp_replay_reader source, rp_buffer *start,
                         int64_t stamp) {
     rp_header header = {0};
     rp_header_read(rp_buffer_bytes(start), &header, &(size_t){0}, &(rp_error){""});
@@ -89,7 +90,7 @@ static void send_replay(rp_http_request *request, rp_source source, rp_buffer *s
     if (status == MHD_HTTP_RANGE_NOT_SATISFIABLE) {
         response = rp_error_response("the range begins past the end of the replay");
         rp_add_header(response, "Content-Range", "bytes */%zu", size);
-        rp_source_close(&source);
+        rp_replay_reader_close(&source);
     } else {
         response = rp_response_streamed(request, wanted.end - wanted.offset, produce, release,
                                         rp_duplicate(&wanted, sizeof wanted));
@@ -109,12 +110,12 @@ void rp_get_replay(rp_http_request *request) {
         rp_cache_send(request, MHD_HTTP_OK, request->name, stamp)) {
         return;
     }
-    rp_source source;
+    rp_replay_reader source;
     rp_buffer start = {0};
     rp_error error;
-    rp_lookup lookup = rp_source_open(&source, archive, request->name, false, &error);
-    if (lookup == RP_FOUND && !rp_source_read(&source, 0, PIECE_SIZE, &start, &error)) {
-        rp_source_close(&source);
+    rp_lookup lookup = rp_replay_reader_open(&source, archive, request->name, false, &error);
+    if (lookup == RP_FOUND && !rp_replay_reader_read(&source, 0, PIECE_SIZE, &start, &error)) {
+        rp_replay_reader_close(&source);
         lookup = RP_LOOKUP_FAILED;
     }
     if (rp_http_found(request, lookup, &error)) send_replay(request, source, &start, stamp);

@@ -107,10 +107,10 @@ void rp_get_page(rp_http_request *request) {
 }
 
 void rp_get_match_page(rp_http_request *request) {
-    rp_source source;
-    rp_lookup lookup = rp_source_open(&source, request->http->config.archive, request->name, false,
-                                      &(rp_error){""});
-    rp_source_close(&source);
+    rp_replay_reader source;
+    rp_lookup lookup = rp_replay_reader_open(&source, request->http->config.archive, request->name,
+                                             false, &(rp_error){""});
+    rp_replay_reader_close(&source);
     send_page(request, "match.html", lookup != RP_NOT_FOUND);
 }
 

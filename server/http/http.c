@@ -31,7 +31,7 @@ int rp_http_listen(struct sockaddr_in *address, rp_error *error) {
 static void begin_request(rp_http_request *request, const char *method, const char *path) {
     request->route = rp_route_find(request, method, path);
     if (rp_http_check_limits(request, request->route->cost) &&
-        request->route->handler == rp_post_replay) {
+        request->route->handler == rp_transport_replay) {
         rp_upload_begin(request);
     }
 }
@@ -51,7 +51,7 @@ static enum MHD_Result take_request(void *http, struct MHD_Connection *connectio
     } else if (*body_size) {
         if (request->upload) rp_upload_take(request, (rp_bytes){(const uint8_t *)body, *body_size});
         *body_size = 0;
-    } else if (request->upload || request->route->handler != rp_post_replay) {
+    } else if (request->upload || request->route->handler != rp_transport_replay) {
         request->route->handler(request);
     }
     // Left open with no response, the request would come back here for ever.
@@ -64,7 +64,7 @@ static void end_request(void *http, struct MHD_Connection *connection, void **sl
     rp_http_request *request = *slot;
     if (!request) return;
     rp_upload_free(request);
-    rp_source_close(&request->stream);
+    rp_replay_reader_close(&request->stream);
     rp_http_await_request(request);
 }
 
@@ -114,7 +114,7 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     return NULL;
 }
 
-void rp_http_tend(rp_http *http) {
+void rp_http_check_timers(rp_http *http) {
     rp_time now = rp_now();
     rp_http_close_stale(http, now);
     rp_limiter_forget_idle(http->limiter, now);

@@ -29,7 +29,7 @@ int rp_http_listen(struct sockaddr_in *address, rp_error *error);
 rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *error);
 
 /// Call it about ten times a second: it closes the connections that are too slow or have hung up.
-void rp_http_tend(rp_http *http);
+void rp_http_check_timers(rp_http *http);
 
 /// Safe on NULL.
 void rp_http_stop(rp_http *http);

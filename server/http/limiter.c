@@ -1,6 +1,6 @@
 #include "http/limiter.h"
 
-#include "feed/table.h"
+#include "core/map.h"
 #include "http/limits.h"
 #include "http/network.h"
 
@@ -17,7 +17,7 @@ struct rp_address_usage {
 
 struct rp_limiter {
     pthread_mutex_t lock;
-    rp_table addresses;
+    rp_map addresses;
     int max;
 };
 
@@ -31,8 +31,8 @@ rp_limiter *rp_limiter_create(int max) {
 
 void rp_limiter_destroy(rp_limiter *limiter) {
     if (!limiter) return;
-    for (int i = 0; i < limiter->addresses.count; i++) free(rp_table_at(&limiter->addresses, i));
-    rp_table_free(&limiter->addresses);
+    for (int i = 0; i < limiter->addresses.count; i++) free(rp_map_at(&limiter->addresses, i));
+    rp_map_free(&limiter->addresses);
     pthread_mutex_destroy(&limiter->lock);
     free(limiter);
 }
@@ -46,7 +46,7 @@ static bool normalize(const char *address, char name[INET6_ADDRSTRLEN]) {
 }
 
 static void forget(rp_limiter *limiter, rp_address_usage *usage) {
-    rp_table_remove(&limiter->addresses, usage->address);
+    rp_map_remove(&limiter->addresses, usage->address);
     free(usage);
 }
 
@@ -56,10 +56,10 @@ rp_address_usage *rp_limiter_enter(rp_limiter *limiter, const char *address, rp_
     *excess = 0;
     if (!limiter || !normalize(address, fresh.address)) return NULL;
     pthread_mutex_lock(&limiter->lock);
-    rp_address_usage *usage = rp_table_find(&limiter->addresses, fresh.address);
+    rp_address_usage *usage = rp_map_find(&limiter->addresses, fresh.address);
     if (!usage) {
         usage = rp_duplicate(&fresh, sizeof fresh);
-        rp_table_add(&limiter->addresses, usage);
+        rp_map_add(&limiter->addresses, usage);
     }
     *excess = (int)rp_max(0, ++usage->connections - limiter->max);
     pthread_mutex_unlock(&limiter->lock);
@@ -89,7 +89,7 @@ void rp_limiter_forget_idle(rp_limiter *limiter, rp_time now) {
     if (!limiter) return;
     pthread_mutex_lock(&limiter->lock);
     for (int i = limiter->addresses.count - 1; i >= 0; i--) {
-        rp_address_usage *usage = rp_table_at(&limiter->addresses, i);
+        rp_address_usage *usage = rp_map_at(&limiter->addresses, i);
         if (!usage->connections && usage->empty_at <= now) forget(limiter, usage);
     }
     pthread_mutex_unlock(&limiter->lock);

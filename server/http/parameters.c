@@ -1,9 +1,9 @@
 #include "http/parameters.h"
 
-#include "archive/date.h"
 #include "core/descriptor.h"
 #include "format/name.h"
 #include "format/number.h"
+#include "model/date.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

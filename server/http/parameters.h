@@ -1,7 +1,7 @@
 // Reading the parameters of a query string. Each error names the parameter.
 #pragma once
 
-#include "archive/query.h"
+#include "search/query.h"
 
 enum { RP_MAX_PARAMETERS = 32, RP_CURSOR_SIZE = 48 };
 

@@ -47,7 +47,7 @@ struct rp_http_request {
     const struct rp_route *route;
     char name[128]; ///< What stands for the `*` in the route's path.
     struct rp_upload *upload;
-    rp_source stream; ///< What a WebSocket will send, during its handshake.
+    rp_replay_reader stream; ///< What a WebSocket will send, during its handshake.
     size_t stream_offset;
 };
 

@@ -1,6 +1,6 @@
 #include "http/response.h"
 
-#include "feed/table.h"
+#include "core/map.h"
 #include "sys/logger.h"
 
 #include <assert.h>
@@ -202,7 +202,7 @@ typedef struct entry {
 
 struct rp_cache {
     pthread_mutex_t lock;
-    rp_table entries;
+    rp_map entries;
     size_t size;
 };
 
@@ -214,15 +214,14 @@ rp_cache *rp_cache_create(void) {
 
 static void evict(rp_cache *cache, entry *kept) {
     cache->size -= kept->size + ENTRY_OVERHEAD;
-    rp_table_remove(&cache->entries, kept->key);
+    rp_map_remove(&cache->entries, kept->key);
     MHD_destroy_response(kept->response);
     free(kept);
 }
 
 void rp_cache_destroy(rp_cache *cache) {
-    while (cache->entries.count)
-        evict(cache, rp_table_at(&cache->entries, cache->entries.count - 1));
-    rp_table_free(&cache->entries);
+    while (cache->entries.count) evict(cache, rp_map_at(&cache->entries, cache->entries.count - 1));
+    rp_map_free(&cache->entries);
     pthread_mutex_destroy(&cache->lock);
     free(cache);
 }
@@ -230,7 +229,7 @@ void rp_cache_destroy(rp_cache *cache) {
 bool rp_cache_send(rp_http_request *request, unsigned status, const char *key, int64_t stamp) {
     rp_cache *cache = request->http->cache;
     pthread_mutex_lock(&cache->lock);
-    const entry *kept = rp_table_find(&cache->entries, key);
+    const entry *kept = rp_map_find(&cache->entries, key);
     bool fresh = kept && kept->stamp == stamp;
     if (fresh) {
         rp_http_extend_deadline(request, kept->size);
@@ -249,13 +248,13 @@ void rp_cache_send_and_keep(rp_http_request *request, unsigned status, const cha
 
     rp_cache *cache = request->http->cache;
     pthread_mutex_lock(&cache->lock);
-    entry *earlier = rp_table_find(&cache->entries, fresh.key);
+    entry *earlier = rp_map_find(&cache->entries, fresh.key);
     if (earlier) evict(cache, earlier);
     cache->size += size + ENTRY_OVERHEAD;
     // Evicting at random costs a hit nothing, and what is popular is soon back.
     while (cache->size > RP_MAX_CACHE_SIZE && cache->entries.count) {
-        evict(cache, rp_table_at(&cache->entries, (int)randombytes_uniform(cache->entries.count)));
+        evict(cache, rp_map_at(&cache->entries, (int)randombytes_uniform(cache->entries.count)));
     }
-    rp_table_add(&cache->entries, rp_duplicate(&fresh, sizeof fresh));
+    rp_map_add(&cache->entries, rp_duplicate(&fresh, sizeof fresh));
     pthread_mutex_unlock(&cache->lock);
 }

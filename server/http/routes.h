@@ -34,7 +34,7 @@ rp_handler rp_get_matches, rp_get_match, rp_get_leaderboard, rp_get_games, rp_ge
 rp_handler rp_get_csv, rp_get_replay, rp_get_live_stream;
 
 // upload.c
-rp_handler rp_post_replay;
+rp_handler rp_transport_replay;
 typedef struct rp_uploader rp_uploader;
 
 rp_uploader *rp_uploader_start(void);

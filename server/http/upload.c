@@ -8,7 +8,7 @@ typedef struct rp_upload {
     rp_buffer body;
     unsigned refusal; ///< A status, once the rest of the body is being thrown away.
     bool submitted;
-    rp_intake intake;
+    rp_import import;
 } rp_upload;
 
 struct rp_uploader {
@@ -28,15 +28,15 @@ static void *run(void *context) {
         if (!item) continue;
         rp_upload *upload = item;
         const rp_http_config *config = &upload->request->http->config;
-        upload->intake =
-            (rp_intake){rp_buffer_bytes(&upload->body), .max_hours = RP_MAX_UPLOAD_HOURS};
+        upload->import =
+            (rp_import){rp_buffer_bytes(&upload->body), .max_hours = RP_MAX_UPLOAD_HOURS};
         // Each has a process to itself, so that no file can tamper with the next one's results.
         rp_rerunner rerunner = {config->library, rp_now() + RP_MAX_UPLOAD_RERUN_SECONDS * RP_SECOND,
                                 &self->stopping};
         if (self->stopping) {
             upload->refusal = MHD_HTTP_SERVICE_UNAVAILABLE;
         } else {
-            rp_archive_take_in(config->archive, &upload->intake, 1, &rerunner);
+            rp_archive_import(config->archive, &upload->import, 1, &rerunner);
         }
         self->waiting--;
         upload->request->deadline = rp_now() + RP_HTTP_TIMEOUT;
@@ -130,39 +130,39 @@ static void submit(rp_http_request *request) {
     pthread_mutex_unlock(&uploader->lock);
 }
 
-static void report(rp_http_request *request, rp_intake *intake) {
+static void report(rp_http_request *request, rp_import *import) {
     static const unsigned statuses[] = {
-        [RP_INTAKE_ADDED] = MHD_HTTP_CREATED,
-        [RP_INTAKE_KNOWN] = MHD_HTTP_OK,
-        [RP_INTAKE_INVALID] = MHD_HTTP_BAD_REQUEST,
-        [RP_INTAKE_TOO_LONG] = MHD_HTTP_CONTENT_TOO_LARGE,
-        [RP_INTAKE_NO_ROOM] = MHD_HTTP_INSUFFICIENT_STORAGE,
-        [RP_INTAKE_FAILED] = MHD_HTTP_SERVICE_UNAVAILABLE,
+        [RP_IMPORT_ADDED] = MHD_HTTP_CREATED,
+        [RP_IMPORT_KNOWN] = MHD_HTTP_OK,
+        [RP_IMPORT_INVALID] = MHD_HTTP_BAD_REQUEST,
+        [RP_IMPORT_TOO_LONG] = MHD_HTTP_CONTENT_TOO_LARGE,
+        [RP_IMPORT_NO_ROOM] = MHD_HTTP_INSUFFICIENT_STORAGE,
+        [RP_IMPORT_FAILED] = MHD_HTTP_SERVICE_UNAVAILABLE,
     };
-    unsigned status = statuses[intake->outcome];
+    unsigned status = statuses[import->outcome];
     if (status >= MHD_HTTP_BAD_REQUEST) {
-        rp_respond_error(request, status, "cannot take the file: %s", intake->error.message);
+        rp_respond_error(request, status, "cannot take the file: %s", import->error.message);
         return;
     }
     rp_buffer body = {0};
     rp_lookup lookup =
-        rp_archive_object(request->http->config.archive, intake->id, &body, &intake->error);
-    if (rp_http_found(request, lookup, &intake->error)) {
+        rp_archive_object(request->http->config.archive, import->id, &body, &import->error);
+    if (rp_http_found(request, lookup, &import->error)) {
         rp_response *response =
             rp_add_content_headers(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
-        rp_add_header(response, "Location", "/matches/%s", intake->id);
+        rp_add_header(response, "Location", "/matches/%s", import->id);
         rp_respond(request, status, response);
     }
     rp_buffer_free(&body);
 }
 
 /// Called when the body is in, and again when the connection is resumed.
-void rp_post_replay(rp_http_request *request) {
+void rp_transport_replay(rp_http_request *request) {
     rp_upload *upload = request->upload;
     if (upload->refusal) {
         refuse(request, upload->refusal);
     } else if (upload->submitted) {
-        report(request, &upload->intake);
+        report(request, &upload->import);
     } else {
         submit(request);
     }

@@ -32,7 +32,7 @@ static const rp_time heartbeat_interval = 4 * RP_SECOND;
 
 typedef struct spectator {
     rp_websocket socket;
-    rp_source source;
+    rp_replay_reader source;
     rp_address_usage *usage;
     rp_follower follower;
     rp_time last_frame_at;
@@ -69,8 +69,8 @@ static bool send_frame(rp_web_spectators *all, spectator *self, rp_time now) {
     bool first = !rp_follower_is_mid_update(follower);
     size_t start = payload->size = first ? TICK_SIZE : 0;
     rp_error error;
-    if (!rp_source_read(&self->source, follower->offset, rp_follower_limit(follower, FRAGMENT_SIZE),
-                        payload, &error)) {
+    if (!rp_replay_reader_read(&self->source, follower->offset,
+                               rp_follower_limit(follower, FRAGMENT_SIZE), payload, &error)) {
         rp_websocket_close(&self->socket, all->framer, WSLAY_CODE_INTERNAL_SERVER_ERROR);
         return false;
     }
@@ -114,7 +114,7 @@ static void add_spectator(rp_web_spectators *all, spectator *self, rp_time now) 
 static void free_spectator(rp_web_spectators *all, spectator *self) {
     epoll_ctl(all->epoll, EPOLL_CTL_DEL, self->socket.descriptor, NULL);
     rp_websocket_free(&self->socket);
-    rp_source_close(&self->source);
+    rp_replay_reader_close(&self->source);
     rp_limiter_leave(all->limiter, self->usage);
     free(self);
     all->count--;
@@ -240,7 +240,7 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *un
                              {request->stream_offset, .update.tick = UINT32_MAX}};
         request->http->spectators->count++;
         rp_queue_push(request->http->spectators->arrivals, rp_duplicate(&arrival, sizeof arrival));
-        request->stream = (rp_source){0};
+        request->stream = (rp_replay_reader){0};
         request->usage = NULL;
     }
     MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
@@ -259,9 +259,10 @@ void rp_get_live_stream(rp_http_request *request) {
     rp_error error;
     rp_archive *archive = request->http->config.archive;
     if (!rp_http_check_parameters(request, &parameters) ||
-        !rp_http_found(request,
-                       rp_source_open(&request->stream, archive, request->name, !preview, &error),
-                       &error)) {
+        !rp_http_found(
+            request,
+            rp_replay_reader_open(&request->stream, archive, request->name, !preview, &error),
+            &error)) {
         return;
     }
     const char *key = rp_http_header(request, "Sec-WebSocket-Key");

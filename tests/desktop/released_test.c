@@ -3,7 +3,7 @@
 #include "core/descriptor.h"
 #include "fixture.h"
 #include "managers/recorder.h"
-#include "online/keys.h"
+#include "native/key_files.h"
 
 #include <libgen.h>
 #include <sodium.h>

@@ -14,7 +14,7 @@ static void send_sealed(rp_client *client, rp_channel channel, rp_bytes plain) {
     if (connection->stage != RP_CONNECTION_UP) return;
     rp_buffer packet = {0};
     rp_secure_seal(&connection->secure, channel, plain, &packet);
-    rp_network *network = connection->post.network;
+    rp_network *network = connection->transport.network;
     network->send(network, connection->link, channel, rp_buffer_bytes(&packet));
     rp_buffer_free(&packet);
 }
@@ -95,10 +95,10 @@ void fuzz_make_seeds(void) {
         add_step(&steps, mishap, 1, second);
         add_step(&steps, WAIT, 0, second);
         add_datagram(&steps, (rp_datagram){RP_DATAGRAM_INPUT, 1, .confirms = true, .tick = 200,
-                                           .halted = true, .patience_ms = 100});
+                                           .halted = true, .grace_ms = 100});
         add_message(&steps, 0, (rp_message){RP_DESYNC, .desync = {1, 10, 2}});
         add_message(&steps, 0, (rp_message){RP_KICK, .seat.seat = 1});
-        add_message(&steps, 0, (rp_message){RP_RESUME, 7, .join.wish = join});
+        add_message(&steps, 0, (rp_message){RP_RESUME, 7, .join.wanted = join});
         add_step(&steps, WAIT, 0, second);
         add_message(&steps, 0, (rp_message){RP_CHOOSE, .seat.options = {1}});
         add_message(&steps, 0, (rp_message){RP_START});

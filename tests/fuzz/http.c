@@ -62,11 +62,11 @@ static void add_matches(void) {
     rp_header header = test_header(game, NULL, 1, 1);
     memcpy(header.id, ENDED_ID, sizeof ENDED_ID);
     rp_recording recording = test_bot_match(game, &header, 120);
-    rp_intake intake = {rp_buffer_bytes(&recording.file), .imported = true, 1};
-    rp_archive_take_in(server.config.archive, &intake, 1, &(rp_rerunner){&server.library});
-    FUZZ_REQUIRE(intake.outcome == RP_INTAKE_ADDED && strcmp(intake.id, ENDED_ID) == 0);
-    rp_feed_publish(server.config.feed, LIVE_ID, intake.file, 120, false);
-    rp_buffer_append(&server.replay, intake.file.data, intake.file.size);
+    rp_import import = {rp_buffer_bytes(&recording.file), .imported = true, 1};
+    rp_archive_import(server.config.archive, &import, 1, &(rp_rerunner){&server.library});
+    FUZZ_REQUIRE(import.outcome == RP_IMPORT_ADDED && strcmp(import.id, ENDED_ID) == 0);
+    rp_feed_publish(server.config.feed, LIVE_ID, import.file, 120, false);
+    rp_buffer_append(&server.replay, import.file.data, import.file.size);
     rp_recording_free(&recording);
 }
 
@@ -101,7 +101,7 @@ static void read_until_closed(int connection, rp_time deadline, rp_buffer *respo
     for (;;) {
         FUZZ_REQUIRE(rp_now() < deadline);
         if (poll(&(struct pollfd){connection, POLLIN}, 1, 1) <= 0) {
-            rp_http_tend(server.http);
+            rp_http_check_timers(server.http);
             continue;
         }
         uint8_t bytes[1 << 14];
@@ -146,7 +146,7 @@ bool fuzz_try(rp_bytes input) {
     close(connection);
     for (; !is_idle(); rp_sleep(RP_MILLISECOND / 10)) {
         FUZZ_REQUIRE(rp_now() < deadline);
-        rp_http_tend(server.http);
+        rp_http_check_timers(server.http);
     }
     const size_t status_at = strlen("HTTP/1.1 ");
     FUZZ_REQUIRE(!response.size ||

@@ -53,9 +53,9 @@ void fuzz_make_seeds(void) {
     rp_wire_room_summary(&rooms_wire, &(rp_room_summary){settings, .creator = "p1"});
     for (rp_message_type type = RP_HELLO; type <= RP_UNKNOWN_MESSAGE; type++) {
         rp_message message = {type};
-        if (type <= RP_LOGIN) message.greeting.version = RP_PROTOCOL_VERSION;
+        if (type <= RP_LOGIN) message.handshake.version = RP_PROTOCOL_VERSION;
         if (type == RP_JOIN || type == RP_RESUME) {
-            message.join.wish =
+            message.join.wanted =
                 (rp_join){.settings = settings, .player_count = 1, .players = {header.players[0]}};
         }
         if (type == RP_DESYNC) message.desync.count = 3;

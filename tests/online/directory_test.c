@@ -27,30 +27,30 @@ static void a_room_is_found_by_code_match_player_and_rules_until_it_is_removed(v
     const rp_room_settings settings = {rp_rules_preset(test_game("arena"), 0)};
     const rp_listed_room room = {
         {settings, .code = "abcd2345", .match_id = "0123456789abc"}, 7001, 1};
-    rp_join wish = {RP_JOIN_QUICK, settings, .player_count = 1};
+    rp_join wanted = {RP_JOIN_QUICK, settings, .player_count = 1};
     rp_directory_put(directory, &room, (const char *[]){"Zo\u00eb"}, 1);
 
     assert_int_equal(rp_directory_find_code(directory, "abcd2345").port, 7001);
     assert_int_equal(rp_directory_find_match(directory, "0123456789abc").port, 7001);
     assert_int_equal(rp_directory_find_player(directory, "arena", "ZO\u00cb").port, 7001);
     assert_int_equal(rp_directory_find_player(directory, "heights", "Zo\u00eb").port, 0);
-    assert_int_equal(rp_directory_find_suitable(directory, &wish).port, 7001);
-    wish.player_count = 2;
-    assert_int_equal(rp_directory_find_suitable(directory, &wish).port, 0);
+    assert_int_equal(rp_directory_find_suitable(directory, &wanted).port, 7001);
+    wanted.player_count = 2;
+    assert_int_equal(rp_directory_find_suitable(directory, &wanted).port, 0);
     rp_directory_remove(directory, "abcd2345");
     assert_int_equal(rp_directory_find_code(directory, "abcd2345").port, 0);
     rp_directory_destroy(directory);
 }
 
-static void copy_sheets(rp_directory *from, rp_directory *to, rp_time now) {
-    for (int i = 0; i < RP_DIRECTORY_SHEETS; i++) {
-        char name[RP_SHEET_NAME_SIZE];
-        rp_buffer sheet = {0};
+static void copy_shards(rp_directory *from, rp_directory *to, rp_time now) {
+    for (int i = 0; i < RP_DIRECTORY_SHARDS; i++) {
+        char name[RP_SHARD_NAME_SIZE];
+        rp_buffer shard = {0};
         snprintf(name, sizeof name, "far.%d", i);
-        rp_directory_write_sheet(from, i, "far.test:7000", true, &sheet);
-        if (sheet.size)
-            assert_true(rp_directory_read_sheet(to, name, rp_buffer_bytes(&sheet), now));
-        rp_buffer_free(&sheet);
+        rp_directory_write_shard(from, i, "far.test:7000", true, &shard);
+        if (shard.size)
+            assert_true(rp_directory_read_shard(to, name, rp_buffer_bytes(&shard), now));
+        rp_buffer_free(&shard);
     }
 }
 
@@ -68,20 +68,20 @@ static void another_servers_private_room_is_found_by_its_code_alone(void **state
     const rp_room_settings settings = {rp_rules_preset(test_game("arena"), 0), .is_private = true};
     rp_directory_put(far, &(rp_listed_room){{settings, .code = "abcd2345"}, 7001, 1}, NULL, 0);
     rp_directory_put(far, &(rp_listed_room){{settings, .code = "efgh6789"}, 7000, 1}, NULL, 0);
-    copy_sheets(far, near, 1);
+    copy_shards(far, near, 1);
 
     rp_place place = rp_directory_find_code(near, "abcd2345");
     assert_string_equal(place.server, "far.test:7000");
     assert_int_equal(place.port, 7001);
     assert_int_equal(size_of(rp_directory_list, near), 0);
     assert_int_equal(size_of(rp_directory_list_servers, near), 1 + strlen("far.test:7000"));
-    assert_false(rp_directory_read_sheet(near, "junk", (rp_bytes){(uint8_t *)"\1a\7", 3}, 1));
+    assert_false(rp_directory_read_shard(near, "junk", (rp_bytes){(uint8_t *)"\1a\7", 3}, 1));
 
     rp_directory_remove(far, "abcd2345");
-    copy_sheets(far, near, 2);
+    copy_shards(far, near, 2);
     assert_int_equal(rp_directory_find_code(near, "abcd2345").port, 0);
     assert_int_equal(rp_directory_find_code(near, "efgh6789").port, 7000);
-    rp_directory_drop_sheets(near, 3);
+    rp_directory_drop_shards(near, 3);
     assert_int_equal(rp_directory_find_code(near, "efgh6789").port, 0);
     assert_int_equal(size_of(rp_directory_list_servers, near), 0);
     rp_directory_destroy(far);

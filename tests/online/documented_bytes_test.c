@@ -1,5 +1,5 @@
 // Holds the byte examples in docs/ against the code.
-#include "net/post.h"
+#include "net/transport.h"
 #include "support/testing.h"
 
 #include <sodium.h>
@@ -53,11 +53,11 @@ static rp_secure side_of(rp_side side) {
 static rp_message greeting(rp_message_type type, const rp_secure *secure, uint8_t identity_filler) {
     const rp_identity identity = identity_of(identity_filler);
     const rp_handshake *keys = &secure->handshake;
-    rp_message message = {type, .greeting = {RP_PROTOCOL_VERSION, .instance = 5}};
-    memcpy(message.greeting.exchange,
+    rp_message message = {type, .handshake = {RP_PROTOCOL_VERSION, .instance = 5}};
+    memcpy(message.handshake.exchange,
            type == RP_HELLO ? keys->client_exchange : keys->server_exchange, RP_KEY_SIZE);
-    memcpy(message.greeting.key, identity.key, RP_KEY_SIZE);
-    rp_secure_sign(secure, &identity, message.greeting.signature);
+    memcpy(message.handshake.key, identity.key, RP_KEY_SIZE);
+    rp_secure_sign(secure, &identity, message.handshake.signature);
     return message;
 }
 
@@ -86,10 +86,10 @@ static void the_login(void **state) {
 static void the_join(void **state) {
     (void)state;
     rp_message join = {RP_JOIN, 1,
-                       .join.wish = {.settings.rules = {"heights", 1, "classic", .seat_count = 2},
-                                     .ready = true,
-                                     .player_count = 1,
-                                     .players = {{"ada"}}}};
+                       .join.wanted = {.settings.rules = {"heights", 1, "classic", .seat_count = 2},
+                                       .ready = true,
+                                       .player_count = 1,
+                                       .players = {{"ada"}}}};
     assert_documented("protocol", "join", encode(&join, NULL));
 }
 

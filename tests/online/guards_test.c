@@ -25,11 +25,11 @@ static void assert_dropped_for(sim_world *world, const char *reason) {
 
 /// A press of Arena's fire button in the client's own seat, on time.
 static rp_change honest_press(const rp_client *client) {
-    return (rp_change){client->stint->rollback.tick, (uint8_t)client->stint->seats[0], 4, 1};
+    return (rp_change){client->match->rollback.tick, (uint8_t)client->match->seats[0], 4, 1};
 }
 
 static void send_change(rp_client *client, rp_change change) {
-    rp_outbox_add(&client->stint->outbox, &client->stint->header.layout, &change, 1);
+    rp_outbox_add(&client->match->outbox, &client->match->header.layout, &change, 1);
 }
 
 static void input_for_anothers_seat_disconnects(void **state) {
@@ -73,7 +73,7 @@ static void many_changes_of_one_control_in_a_tick_disconnect(void **state) {
 
 static void a_desync_report_from_the_match_before_is_passed_over(void **state) {
     rp_client *slow = start_with_offender(*state);
-    const uint8_t earlier = slow->stint->outbox.seating - 1;
+    const uint8_t earlier = slow->match->outbox.seating - 1;
     rp_connection_send(&slow->connection, &(rp_message){RP_DESYNC, .desync.seating = earlier});
     free(sim_finish_match(*state, 2, 20 * RP_SECOND));
     assert_int_equal(rp_host_metrics_of(((sim_world *)*state)->host).desyncs, 0);
@@ -111,7 +111,7 @@ static void overhear(rp_channel channel, rp_buffer *packet) {
 }
 
 static void replay_overheard(rp_client *client, rp_channel channel) {
-    rp_network *network = client->connection.post.network;
+    rp_network *network = client->connection.transport.network;
     network->send(network, 0, channel, rp_buffer_bytes(&overheard[channel]));
     for (int i = 0; i < RP_CHANNEL_COUNT; i++) rp_buffer_free(&overheard[i]);
 }
@@ -187,7 +187,7 @@ static rp_link_event_kind try_bare_link(sim_world *world, rp_bytes hello, rp_tim
                                         rp_buffer *heard) {
     static sim_route route;
     rp_network *network = sim_network_client(world->network, &route);
-    network->dial(network);
+    network->dial(network, 0, "simulated", 1);
     if (hello.size) network->send(network, 0, RP_RELIABLE, hello);
     sim_run(world, wait);
     rp_link_event_kind last = RP_LINK_OPENED;

@@ -1,8 +1,9 @@
 // Real ENet on loopback, directly or over a relay that delays and drops.
-#include "net/enet_network.h"
 #include "net/flow.h"
-#include "net/post.h"
+#include "net/transport.h"
 #include "support/testing.h"
+#include "sys/clock.h"
+#include "udp/enet_network.h"
 
 #include <arpa/inet.h>
 #include <enet/enet.h>
@@ -86,8 +87,7 @@ static void a_delay_that_jumps_between_1_and_80_ms_drops_nothing(void **state) {
     side server = {rp_enet_listen("127.0.0.1", &port, 0, &error)};
     relay between = open_relay(port);
     side client = {rp_enet_client()};
-    client.network->aim(client.network, "127.0.0.1", ntohs(between.own.sin_port), &error);
-    client.network->dial(client.network);
+    client.network->dial(client.network, 0, "127.0.0.1", ntohs(between.own.sin_port));
     for (int turn = 0; turn < 1000 && server.received + client.received < 2 * DATAGRAMS; turn++) {
         between.delay = (client.sent / DATAGRAMS_PER_DELAY % 2 ? 80 : 1) * RP_MILLISECOND;
         take_turn(&client, &server);
@@ -114,8 +114,8 @@ static rp_link_event next_event(rp_network *network, rp_network *other) {
     return event;
 }
 
-static void open_link(rp_network *client, rp_network *server) {
-    client->dial(client);
+static void open_link(rp_network *client, rp_network *server, const char *host, int port) {
+    client->dial(client, 0, host, port);
     bool open[2] = {false, false};
     for (int turn = 0; !open[0] || !open[1]; turn++) {
         assert_true(turn < 5000);
@@ -145,8 +145,7 @@ static void enet_takes_our_datagrams_past_its_counter_and_on_a_slot_used_again(v
     rp_network *server = rp_enet_listen("127.0.0.1", &port, 0, &error);
     for (int use = 0; use < 4; use++) {
         rp_network *client = rp_enet_client();
-        client->aim(client, "127.0.0.1", port, &error);
-        open_link(client, server);
+        open_link(client, server, "127.0.0.1", port);
         assert_arrive(server, client, use ? 10 : UINT16_MAX + 2000);
         assert_arrive(client, server, 10);
         client->destroy(client);
@@ -160,10 +159,9 @@ static void a_client_holds_two_links_and_dials_one_without_harm_to_the_other(voi
     rp_error error;
     int port = 0;
     rp_network *server = rp_enet_listen("127.0.0.1", &port, 0, &error), *client = rp_enet_client();
-    client->aim(client, "127.0.0.1", port, &error);
-    open_link(client, server);
+    open_link(client, server, "127.0.0.1", port);
     for (int use = 0; use < 2; use++) {
-        client->dial_link(client, 1);
+        client->dial(client, 1, "127.0.0.1", port);
         client->flush(client);
         int heard = -1;
         for (int turn = 0; heard < 0; turn++, rp_sleep(RP_MILLISECOND)) {
@@ -186,15 +184,14 @@ static void a_client_holds_two_links_and_dials_one_without_harm_to_the_other(voi
 }
 
 /// With ENet's own waits, which double from 500 ms, these losses would take over two minutes.
-static void a_connect_and_a_first_packet_are_sent_again_at_a_steady_pace(void **state) {
+static void a_connect_and_a_first_packet_are_sent_again_at_a_steady_clock(void **state) {
     (void)state;
     rp_error error;
     int port = 0;
     rp_network *server = rp_enet_listen("127.0.0.1", &port, 0, &error), *client = rp_enet_client();
     relay between = open_relay(port);
     between.to_lose[0] = between.to_lose[1] = 8;
-    client->aim(client, "127.0.0.1", ntohs(between.own.sin_port), &error);
-    client->dial(client);
+    client->dial(client, 0, "127.0.0.1", ntohs(between.own.sin_port));
     bool heard = false;
     for (int turn = 0; !heard; turn++, rp_sleep(2 * RP_MILLISECOND)) {
         assert_true(turn < 3000);
@@ -218,13 +215,11 @@ typedef struct pair {
     int port;
 } pair;
 
-/// A server, and a client that is aimed at it.
-static pair open_pair(const char *bound, const char *dialled) {
+static pair open_pair(const char *bound) {
     rp_error error;
     pair self = {.client = rp_enet_client()};
     self.server = rp_enet_listen(bound, &self.port, 0, &error);
     assert_non_null(self.server);
-    self.client->aim(self.client, dialled, self.port, &error);
     return self;
 }
 
@@ -250,10 +245,9 @@ static void send_junk(int socket, const struct sockaddr_in *to) {
 
 static void empty_and_oversized_datagrams_hold_up_neither_side(void **state) {
     (void)state;
-    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    pair both = open_pair("127.0.0.1");
     relay between = open_relay(both.port);
-    both.client->aim(both.client, NULL, ntohs(between.own.sin_port), &(rp_error){""});
-    both.client->dial(both.client);
+    both.client->dial(both.client, 0, "127.0.0.1", ntohs(between.own.sin_port));
     for (int turn = 0; !count_events(both.server, RP_LINK_OPENED); turn++) {
         assert_true(turn < 5000);
         count_events(both.client, RP_LINK_OPENED);
@@ -280,17 +274,15 @@ static void empty_and_oversized_datagrams_hold_up_neither_side(void **state) {
 
 static void a_server_on_every_address_answers_from_the_one_dialled(void **state) {
     (void)state;
-    pair both = open_pair("0.0.0.0", "127.0.0.1");
-    rp_error error;
+    pair both = open_pair("0.0.0.0");
     for (int i = 1; i <= 20; i++) { // More than it keeps sockets for.
         char address[32];
         snprintf(address, sizeof address, "127.0.0.%d", i);
-        both.client->aim(both.client, address, both.port, &error);
-        open_link(both.client, both.server);
+        open_link(both.client, both.server, address, both.port);
         assert_arrive(both.server, both.client, 2);
         assert_arrive(both.client, both.server, 2);
     }
-    assert_null(rp_enet_listen("0.0.0.0", &both.port, 0, &error));
+    assert_null(rp_enet_listen("0.0.0.0", &both.port, 0, &(rp_error){""}));
     assert_null(rp_enet_listen("127.0.0.99", &both.port, 0, &error));
     close_pair(&both);
 }
@@ -310,7 +302,7 @@ static ENetPeer *connect_plainly(const pair *to, enet_uint32 mtu) {
 
 static void a_client_that_asks_for_large_datagrams_gets_small_ones(void **state) {
     (void)state;
-    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    pair both = open_pair("127.0.0.1");
     ENetPeer *peer = connect_plainly(&both, ENET_PROTOCOL_MAXIMUM_MTU);
     static uint8_t bytes[8000];
     both.server->send(both.server, 0, RP_RELIABLE, (rp_bytes){bytes, sizeof bytes});
@@ -328,8 +320,8 @@ static void a_client_that_asks_for_large_datagrams_gets_small_ones(void **state)
 
 static void the_largest_datagram_of_the_protocol_fits(void **state) {
     (void)state;
-    pair both = open_pair("127.0.0.1", "127.0.0.1");
-    open_link(both.client, both.server);
+    pair both = open_pair("127.0.0.1");
+    open_link(both.client, both.server, "127.0.0.1", both.port);
     static const uint8_t bytes[RP_MAX_SEGMENT_SIZE];
     rp_datagram largest = {
         RP_DATAGRAM_UPDATE,
@@ -339,12 +331,13 @@ static void the_largest_datagram_of_the_protocol_fits(void **state) {
         .confirms = true,
         .tick = UINT32_MAX,
         .segment = {.received = UINT32_MAX, .offset = UINT32_MAX, .bytes = {bytes, sizeof bytes}}};
-    rp_post post = {both.server};
-    rp_post_datagram(&post, 0, &(rp_secure){.sent[RP_UNRELIABLE] = UINT64_MAX - 1}, &largest);
+    rp_transport transport = {both.server};
+    rp_transport_datagram(&transport, 0, &(rp_secure){.sent[RP_UNRELIABLE] = UINT64_MAX - 1},
+                          &largest);
     assert_in_range(next_event(both.client, both.server).packet.size, sizeof bytes,
                     RP_MAX_UNRELIABLE_SIZE);
     both.client->destroy(both.client);
-    rp_post_close(&post);
+    rp_transport_close(&transport);
 }
 
 static size_t held_by_enet;
@@ -369,7 +362,7 @@ static void send_command(const ENetPeer *peer, ENetProtocol command) {
 
 static void packets_that_never_become_whole_or_due_hold_little_memory(void **state) {
     (void)state;
-    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    pair both = open_pair("127.0.0.1");
     ENetPeer *peer = connect_plainly(&both, 1200);
     const size_t before = held_by_enet;
     for (uint16_t i = 2; i < 6000; i++) { // The first is never sent, so all wait for it.
@@ -394,7 +387,7 @@ static void packets_that_never_become_whole_or_due_hold_little_memory(void **sta
 }
 
 static void assert_dial_gets_in_at_once(pair *both) {
-    both->client->dial(both->client);
+    both->client->dial(both->client, 0, "127.0.0.1", both->port);
     for (int turn = 0; !count_events(both->server, RP_LINK_OPENED); turn++) {
         assert_true(turn < 50);
         count_events(both->client, RP_LINK_OPENED);
@@ -404,7 +397,7 @@ static void assert_dial_gets_in_at_once(pair *both) {
 
 static void connects_that_are_never_finished_make_way_for_one_that_is(void **state) {
     (void)state;
-    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    pair both = open_pair("127.0.0.1");
     const ENetAddress server = {htonl(INADDR_LOOPBACK), (enet_uint16)both.port};
     ENetProtocol connect = {.connect = {.header = {ENET_PROTOCOL_COMMAND_CONNECT, 0xFF},
                                         .channelCount = htonl(RP_CHANNEL_COUNT)}};
@@ -422,7 +415,7 @@ static void connects_that_are_never_finished_make_way_for_one_that_is(void **sta
 
 static void a_full_server_frees_a_link_as_soon_as_it_hangs_up(void **state) {
     (void)state;
-    pair both = open_pair("127.0.0.1", "127.0.0.1");
+    pair both = open_pair("127.0.0.1");
     ENetHost *crowd = enet_host_create(NULL, RP_MAX_LINKS, RP_CHANNEL_COUNT, 0, 0);
     const ENetAddress server = {htonl(INADDR_LOOPBACK), (enet_uint16)both.port};
     for (int turn = 0, dialled = 0, open = 0; open < RP_MAX_LINKS; turn++) {
@@ -444,7 +437,7 @@ int main(void) {
         cmocka_unit_test(a_delay_that_jumps_between_1_and_80_ms_drops_nothing),
         cmocka_unit_test(enet_takes_our_datagrams_past_its_counter_and_on_a_slot_used_again),
         cmocka_unit_test(a_client_holds_two_links_and_dials_one_without_harm_to_the_other),
-        cmocka_unit_test(a_connect_and_a_first_packet_are_sent_again_at_a_steady_pace),
+        cmocka_unit_test(a_connect_and_a_first_packet_are_sent_again_at_a_steady_clock),
         cmocka_unit_test(empty_and_oversized_datagrams_hold_up_neither_side),
         cmocka_unit_test(a_server_on_every_address_answers_from_the_one_dialled),
         cmocka_unit_test(a_client_that_asks_for_large_datagrams_gets_small_ones),

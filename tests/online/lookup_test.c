@@ -1,6 +1,7 @@
 // Dialling by name, with a resolver that answers only when the test lets it.
-#include "net/enet_network.h"
 #include "support/testing.h"
+#include "sys/clock.h"
+#include "udp/enet_network.h"
 
 #include <arpa/inet.h>
 #include <netdb.h>
@@ -58,8 +59,7 @@ static int tear_down(void **state) {
 }
 
 static void dial(fixture *f, const char *host) {
-    assert_true(f->client->aim(f->client, host, f->port, &(rp_error){""}));
-    f->client->dial_link(f->client, 1);
+    f->client->dial(f->client, 1, host, f->port);
 }
 
 static rp_link_event next_event(fixture *f) {
@@ -77,7 +77,6 @@ static void a_slow_name_blocks_nothing_and_is_dialled_when_it_is_found(void **st
     fixture *f = *state;
     resolver_stalls = true;
     dial(f, "slow");
-    f->client->aim(f->client, NULL, 1, &(rp_error){""}); // Only for later dials.
     f->client->flush(f->client);
     assert_false(f->client->poll(f->client, &(rp_link_event){0}));
     assert_int_equal(lookups_ended, 0);
@@ -96,7 +95,7 @@ static void a_number_is_not_looked_up(void **state) {
 
 static void an_unknown_name_closes_the_link_and_is_asked_for_again_by_the_next_dial(void **state) {
     for (int use = 1; use <= 2; use++) {
-        dial(*state, use == 1 ? "nosuchhost" : NULL);
+        dial(*state, "nosuchhost");
         rp_link_event event = next_event(*state);
         assert_int_equal(event.kind, RP_LINK_CLOSED);
         assert_string_equal(event.reason, "cannot find an IPv4 address for nosuchhost");

@@ -187,7 +187,7 @@ static void a_client_that_cannot_get_its_snapshot_says_so(void **state) {
     sim_start_match(world, "arena", 2, 60, home_route);
     sim_player *victim = world->players[0];
     sim_run(world, RP_SECOND);
-    world->host->post.network->backlog = full_backlog; // As when large datagrams are dropped.
+    world->host->transport.network->backlog = full_backlog; // As when large datagrams are dropped.
     cut(world, RP_SECOND);
     sim_run_until(world, victim, RP_CLIENT_FAILED, 20 * RP_SECOND);
     assert_contains(rp_client_problem(victim->client), "the game's state does not arrive");

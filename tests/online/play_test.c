@@ -73,8 +73,8 @@ static void a_flipped_byte_is_reported_and_repaired_within_a_second(void **state
     sim_world *world = *state;
     sim_start_match(world, "arena", 2, 6, sim_ordinary_route);
     sim_run(world, 2 * RP_SECOND);
-    const rp_stint *stint = world->players[1]->client->stint;
-    const rp_match *confirmed = &stint->rollback.confirmed.match;
+    const rp_online_match *online = world->players[1]->client->match;
+    const rp_match *confirmed = &online->rollback.confirmed.match;
     const rp_field *score = &confirmed->game->fields.items[3];
     ((uint8_t *)confirmed->state)[score->offset + score->stride] ^= 0x40;
     char expected[64];
@@ -83,7 +83,7 @@ static void a_flipped_byte_is_reported_and_repaired_within_a_second(void **state
     sim_run(world, RP_SECOND);
     assert_contains((char *)world->log.data, expected);
     assert_contains((char *)world->log.data, "fighters[1].score: 64 vs 0");
-    assert_int_equal(stint->stage, RP_STINT_RUNNING);
+    assert_int_equal(online->stage, RP_ONLINE_MATCH_RUNNING);
     free(sim_finish_match(world, 2, 10 * RP_SECOND));
     assert_int_equal(rp_client_stats_of(world->players[0]->client).desyncs, 0);
     assert_int_equal(rp_client_stats_of(world->players[1]->client).desyncs, 1);
@@ -92,7 +92,7 @@ static void a_flipped_byte_is_reported_and_repaired_within_a_second(void **state
 static void a_desync_at_the_very_end_still_shows_the_servers_result(void **state) {
     sim_world *world = *state;
     sim_start_match(world, "arena", 1, 2, sim_ordinary_route);
-    const rp_match *confirmed = &world->players[0]->client->stint->rollback.confirmed.match;
+    const rp_match *confirmed = &world->players[0]->client->match->rollback.confirmed.match;
     while (confirmed->tick < 114) sim_run(world, RP_MILLISECOND);
     *(uint8_t *)confirmed->state ^= 1;
     free(sim_finish_match(world, 1, 10 * RP_SECOND));

@@ -112,7 +112,7 @@ static void links_that_never_log_in_make_way_for_players(void **state) {
     static rp_network *strangers[RP_MAX_LINKS + 100];
     for (int i = 0; i < RP_COUNT(strangers); i++) {
         strangers[i] = sim_network_client(world->network, &route);
-        strangers[i]->dial_link(strangers[i], 0);
+        strangers[i]->dial(strangers[i], 0, "simulated", 1);
     }
     sim_run(world, 20 * RP_MILLISECOND);
     assert_others_can_play(world);

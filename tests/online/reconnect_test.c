@@ -46,8 +46,8 @@ static void rejoining_takes_the_same_work_at_minute_1_and_minute_120(void **stat
         sim_kill(player);
         waits[i] = restart_and_rejoin(world, player, "arena");
     }
-    int edition;
-    assert_int_equal(rp_client_replay(player->client, &edition).size,
+    int generation;
+    assert_int_equal(rp_client_replay(player->client, &generation).size,
                      0); // Play did not wait for it.
     assert_true(waits[0] < RP_SECOND && waits[1] < RP_SECOND);
     free(sim_finish_match(world, 1, 200 * RP_SECOND));

@@ -27,7 +27,7 @@ static void any_network_ends_in_the_servers_state_with_every_press_played_once(v
 
 static void any_order_of_requests_leaves_true_matches_and_an_empty_host(void **state) {
     (void)state;
-    for_each_seed("1-20", sim_random_bustle);
+    for_each_seed("1-20", sim_random_lobby);
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 // The time that a frame of each game takes with SDL's software renderer.
 #include "core/descriptor.h"
-#include "render/studio.h"
+#include "render/renderer.h"
 #include "support/testing.h"
 
 #include <time.h>
@@ -20,19 +20,19 @@ static void measure(const rp_game *game, int seat_count, int width, int height) 
     rp_recording recording = test_bot_match(game, &header, 2 * FRAMES);
     rp_error error;
     rp_timeline *timeline = rp_timeline_open(game, rp_buffer_bytes(&recording.file), 0, &error);
-    rp_studio studio = {timeline, width, height, seat_count > 1 ? RP_FOLLOW_ALL : 0};
-    if (!timeline || !rp_studio_open(&studio, &error)) fail_msg("%s", error.message);
+    rp_renderer renderer = {timeline, width, height, seat_count > 1 ? RP_FOLLOW_ALL : 0};
+    if (!timeline || !rp_renderer_open(&renderer, &error)) fail_msg("%s", error.message);
 
     double times[FRAMES];
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         double start = cpu_milliseconds();
-        rp_studio_shoot(&studio, 2 * frame, 1);
+        rp_renderer_paint(&renderer, 2 * frame, 1);
         times[frame] = cpu_milliseconds() - start;
     }
     qsort(times, FRAMES, sizeof *times, compare_times);
     printf("%-8s %3d seats %4dx%-4d  median %5.2f ms  99th percentile %5.2f ms\n", game->name,
            seat_count, width, height, times[FRAMES / 2], times[FRAMES * 99 / 100]);
-    rp_studio_close(&studio);
+    rp_renderer_close(&renderer);
     rp_timeline_close(timeline);
     rp_recording_free(&recording);
 }

@@ -6,7 +6,7 @@ foreach(fault none static static_setup self_pointer table_pointer heap_pointer u
   target_compile_definitions(faulty_${fault} PRIVATE FAULT="${fault}")
 endforeach()
 
-reprise_add_game(starter SOURCES ${PROJECT_SOURCE_DIR}/client/starter/project/starter.c
+reprise_add_game(starter SOURCES ${PROJECT_SOURCE_DIR}/client/authoring/starter/project/starter.c
                  OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 reprise_test_game(starter)
 

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { build, reprise, scratch, source, startServer, succeed } from "../support/programs.js";
 
-const starter = join(source, "client/starter/project/starter.c");
+const starter = join(source, "client/authoring/starter/project/starter.c");
 const starterWasm = join(build, "tests/sdk/starter-1.wasm");
 const tally = (name) => join(build, `tests/tally/${name}/tally_${name}-1`);
 const run = (home, line) => reprise([...line.split(" "), "--games", "."], { home });

@@ -20,7 +20,8 @@ test("a folder includes what it uses, and nothing from a layer above or beside i
   for (const [folder, allowed, forbidden] of [
     ["common/core/", "core/match.h", "sys/library.h"],
     ["common/games/lines/", "kit/undo.h", "core/match.h"],
-    ["client/online/", "core/match.h", "ui/bindings.h"],
+    ["client/online/", "core/match.h", "udp/enet_network.h"],
+    ["server/host/", "model/requests.h", "storage/db.h"],
   ]) {
     assert.equal(complaint(folder, allowed), "");
     assert.match(complaint(folder, forbidden), /No such file|file not found/);
@@ -31,4 +32,15 @@ test("no source goes round that with a relative path", () => {
   const grep = ["-rnE", '^#include "(.*/)?\\.\\./', "client", "common", "server", "web"];
   const { status, stdout } = spawnSync("grep", grep, { cwd: source, encoding: "utf8" });
   assert.equal(status, 1, stdout);
+});
+
+test("only rp_match calls a game", () => {
+  const call = "(game|wrapped)(->|\\.)(init|update|report|draw|sound|bot)\\(";
+  const grep = ["-rlE", "--include=*.c", call, "client", "common", "server", "web"];
+  const { stdout } = spawnSync("grep", grep, { cwd: source, encoding: "utf8" });
+  // The wrapper is itself a game to rp_match, and passes each call on to the one being checked.
+  assert.deepEqual(stdout.trim().split("\n"), [
+    "client/authoring/check/wrapper.c",
+    "common/core/match.c",
+  ]);
 });

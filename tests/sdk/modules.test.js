@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { reprise, scratch, source } from "../support/programs.js";
 
-const starter = readFileSync(join(source, "client/starter/project/starter.c"), "utf8");
+const starter = readFileSync(join(source, "client/authoring/starter/project/starter.c"), "utf8");
 
 /** Compiles the starter game, after an edit, into a folder. */
 function compile(folder, file, version, [old, replacement] = ["", ""]) {

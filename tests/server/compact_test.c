@@ -1,5 +1,5 @@
-#include "archive/object.h"
 #include "http/compact.h"
+#include "model/object.h"
 #include "support/testing.h"
 
 #include <reprise/random.h>

@@ -93,9 +93,9 @@ static void report(void) {
     messages = worst_lag = 0;
 }
 
-static void attend(int events, int patience_ms) {
+static void attend(int events, int grace_ms) {
     struct epoll_event ready[BATCH];
-    int count = epoll_wait(events, ready, BATCH, patience_ms);
+    int count = epoll_wait(events, ready, BATCH, grace_ms);
     rp_time now = rp_now();
     for (int i = 0; i < count; i++) {
         if (ready[i].data.ptr) {
@@ -105,7 +105,7 @@ static void attend(int events, int patience_ms) {
         }
     }
     // Real spectators are elsewhere: the server should not pay for waking this process each time.
-    if (patience_ms && count < BATCH) rp_sleep(2 * RP_MILLISECOND);
+    if (grace_ms && count < BATCH) rp_sleep(2 * RP_MILLISECOND);
 }
 
 int main(int argc, char **argv) {

@@ -1,4 +1,4 @@
-#include "archive/date.h"
+#include "model/date.h"
 #include "support/testing.h"
 
 enum { MIDNIGHT = 1801353600, NOON = MIDNIGHT + 12 * 3600 }; // Of 2027-01-31.

@@ -18,7 +18,7 @@ typedef struct fixture {
     uint32_t resumed_tick;
 } fixture;
 
-static bool resume(void *context, rp_bytes file, uint32_t tick, rp_listing listing,
+static bool resume(void *context, rp_bytes file, uint32_t tick, rp_visibility listing,
                    rp_error *error) {
     (void)listing;
     fixture *f = context;
@@ -84,7 +84,7 @@ static void post_progress(fixture *f, rp_request request) {
     post(f, request);
 }
 
-static void begin_mode(fixture *f, const char *mode, rp_listing listing, int length) {
+static void begin_mode(fixture *f, const char *mode, rp_visibility listing, int length) {
     const rp_game *game = f->place.library.modules[0].game;
     rp_header header = test_header(game, mode, 1, 1);
     header.rules.options[0] = length;
@@ -96,7 +96,7 @@ static void begin_mode(fixture *f, const char *mode, rp_listing listing, int len
     rp_buffer_free(&object);
 }
 
-static void begin(fixture *f, rp_listing listing, int length) {
+static void begin(fixture *f, rp_visibility listing, int length) {
     begin_mode(f, "most", listing, length);
 }
 
@@ -148,7 +148,7 @@ static sighting look(fixture *f) {
     rp_archive *archive = f->place.archive;
     rp_error error;
     rp_buffer bytes = {0};
-    rp_source source;
+    rp_replay_reader source;
     sighting seen = {.fetched = ask(f, (rp_request){RP_REQUEST_FETCH, .max_size = 1}).granted};
     assert_int_equal(rp_archive_object(archive, id, &bytes, &error), RP_FOUND);
     json_t *object = json_loadb((char *)bytes.data, bytes.size, JSON_REJECT_DUPLICATES, NULL);
@@ -160,18 +160,18 @@ static sighting look(fixture *f) {
     seen.score = rp_member_int(object, "score");
     seen.listed = count_listed(f, 0);
     seen.listed_with_score = count_listed(f, 1);
-    json_t *entries = rp_archive_leaderboard(archive, rp_archive_catalog(archive)->editions,
+    json_t *entries = rp_archive_leaderboard(archive, rp_archive_catalog(archive)->game_versions,
                                              rp_member_text(object, "mode"), 9, &error);
     seen.ranked = (int64_t)json_array_size(entries);
 
     bytes.size = 0;
-    assert_int_equal(rp_source_open(&source, archive, id, false, &error), RP_FOUND);
-    assert_true(rp_source_read(&source, 0, RP_MAX_REPLAY_SIZE, &bytes, &error));
+    assert_int_equal(rp_replay_reader_open(&source, archive, id, false, &error), RP_FOUND);
+    assert_true(rp_replay_reader_read(&source, 0, RP_MAX_REPLAY_SIZE, &bytes, &error));
     seen.replay = source.progress;
     assert_int_equal(bytes.size, seen.replay.size);
     assert_memory_equal(bytes.data, f->recording.file.data,
                         rp_min(bytes.size, f->recording.file.size));
-    rp_source_close(&source);
+    rp_replay_reader_close(&source);
     json_decref(entries);
     json_decref(object);
     rp_buffer_free(&bytes);
@@ -188,7 +188,7 @@ static sighting look_until(fixture *f, int64_t ticks, bool ended) {
 
 static void a_match_is_shown_as_it_grows_and_then_ranks(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){.rankable = true}, 90);
+    begin(f, (rp_visibility){.rankable = true}, 90);
     play(f, 30);
     sighting seen = look_until(f, 30, false);
     assert_true(seen.score == 15 && seen.listed_with_score == 1 && !seen.ranked && !seen.fetched);
@@ -217,7 +217,7 @@ static void assert_piece(fixture *f, size_t offset, size_t max_size) {
 static void an_ended_match_is_fetched_in_pieces_until_it_is_deleted(void **state) {
     fixture *f = *state;
     rp_error error;
-    begin(f, (rp_listing){0}, 100000);
+    begin(f, (rp_visibility){0}, 100000);
     play(f, 100000);
     assert_true(await_reply(f).granted);
     assert_true(f->sent > 1 << 16); // So that it is stored in several parts.
@@ -240,7 +240,7 @@ static void an_ended_match_is_fetched_in_pieces_until_it_is_deleted(void **state
 
 static void an_abandoned_score_ranks(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){.rankable = true}, 90);
+    begin(f, (rp_visibility){.rankable = true}, 90);
     play(f, 4);
     rp_recording_abandon(&f->recording);
     play(f, 0);
@@ -250,7 +250,7 @@ static void an_abandoned_score_ranks(void **state) {
 
 static void an_abandoned_race_loses_its_rank(void **state) {
     fixture *f = *state;
-    begin_mode(f, "quickest", (rp_listing){.rankable = true}, 90);
+    begin_mode(f, "quickest", (rp_visibility){.rankable = true}, 90);
     play(f, 4);
     assert_true(look_until(f, 4, false).called_ranked);
     rp_recording_abandon(&f->recording);
@@ -261,7 +261,7 @@ static void an_abandoned_race_loses_its_rank(void **state) {
 
 static void an_interrupted_race_loses_its_rank(void **state) {
     fixture *f = *state;
-    begin_mode(f, "quickest", (rp_listing){.rankable = true}, 90);
+    begin_mode(f, "quickest", (rp_visibility){.rankable = true}, 90);
     play(f, 4);
     while (!look(f).ended) restart(f);
     sighting seen = look(f);
@@ -270,7 +270,7 @@ static void an_interrupted_race_loses_its_rank(void **state) {
 
 static void a_private_match_is_reached_only_by_its_id(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){.is_private = true, .rankable = true}, 90);
+    begin(f, (rp_visibility){.is_private = true, .rankable = true}, 90);
     play(f, 30);
     assert_int_equal(look_until(f, 30, false).listed, 0);
     restart(f);
@@ -289,7 +289,7 @@ static void assert_only_the_header_shows(sighting seen, size_t header_size) {
 
 static void a_delay_hides_a_saved_ending_across_restarts(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){.rankable = true, .delay_seconds = 3600}, 90);
+    begin(f, (rp_visibility){.rankable = true, .delay_seconds = 3600}, 90);
     size_t header_size = f->sent;
     play(f, 30);
     restart(f);
@@ -321,7 +321,7 @@ static void restart_with_clock_moved(fixture *f, rp_time change) {
 
 static void a_delay_holds_whichever_way_the_clock_is_set(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){.rankable = true, .delay_seconds = 1800}, 90);
+    begin(f, (rp_visibility){.rankable = true, .delay_seconds = 1800}, 90);
     size_t header_size = f->sent;
     play(f, 30);
     restart_with_clock_moved(f, 3600 * RP_SECOND);
@@ -336,7 +336,7 @@ static void a_delay_holds_whichever_way_the_clock_is_set(void **state) {
 
 static void a_restart_takes_back_nothing_that_a_delay_has_let_out(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){.delay_seconds = 600}, 72000);
+    begin(f, (rp_visibility){.delay_seconds = 600}, 72000);
     play(f, 72000);
     assert_true(await_reply(f).granted);
     restart(f);
@@ -348,7 +348,7 @@ static void a_restart_takes_back_nothing_that_a_delay_has_let_out(void **state) 
 
 static void a_delayed_ending_comes_out_when_its_time_is_up(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){.rankable = true, .delay_seconds = 1}, 90);
+    begin(f, (rp_visibility){.rankable = true, .delay_seconds = 1}, 90);
     rp_time played_at = rp_now();
     play(f, 90);
     await_reply(f);
@@ -361,7 +361,7 @@ static void a_delayed_ending_comes_out_when_its_time_is_up(void **state) {
 static void after_a_restart_what_was_past_its_delay_shows_at_once(void **state) {
     fixture *f = *state;
     const int ten_minutes = 600 * 60;
-    begin(f, (rp_listing){.delay_seconds = 600}, 6000000);
+    begin(f, (rp_visibility){.delay_seconds = 600}, 6000000);
     play(f, ten_minutes * 2);
     restart(f);
     sighting seen = look(f);
@@ -371,7 +371,7 @@ static void after_a_restart_what_was_past_its_delay_shows_at_once(void **state) 
 
 static void a_host_is_offered_every_byte_and_the_last_tick(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){0}, 1000);
+    begin(f, (rp_visibility){0}, 1000);
     for (int round = 1; round <= 6; round++) {
         play(f, round % 2 ? 10 : 1); // A lone tick adds no bytes, or next to none.
         look_until(f, f->recording.match.tick, false);
@@ -386,7 +386,7 @@ static void a_host_is_offered_every_byte_and_the_last_tick(void **state) {
 
 static void a_match_that_no_host_takes_is_closed_with_its_results(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){0}, 1000);
+    begin(f, (rp_visibility){0}, 1000);
     play(f, 40);
     f->resumable = false;
     restart(f);
@@ -396,7 +396,7 @@ static void a_match_that_no_host_takes_is_closed_with_its_results(void **state) 
 
 static void a_match_that_never_advances_is_given_up(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){0}, 1000);
+    begin(f, (rp_visibility){0}, 1000);
     play(f, 40);
     int restarts = 0;
     for (; !look(f).ended && restarts < 50; restarts++) restart(f);
@@ -405,7 +405,7 @@ static void a_match_that_never_advances_is_given_up(void **state) {
 
 static void a_match_that_is_closed_without_its_game_has_its_last_results(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){.rankable = true}, 1000);
+    begin(f, (rp_visibility){.rankable = true}, 1000);
     play(f, 40);
     while (!look(f).ended) restart(f);
     sighting seen = look(f);
@@ -414,7 +414,7 @@ static void a_match_that_is_closed_without_its_game_has_its_last_results(void **
 
 static void results_from_before_the_end_say_so_and_do_not_rank(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){.rankable = true}, 1000);
+    begin(f, (rp_visibility){.rankable = true}, 1000);
     play(f, 40);
     post(f, (rp_request){RP_REQUEST_APPEND, .tick = 50, .status = RP_STATUS_LIVE});
     while (!look(f).ended) restart(f);
@@ -437,7 +437,7 @@ static void while_the_database_is_locked_nothing_new_shows_and_nothing_is_lost(v
     fixture *f = *state;
     rp_error error;
     assert_true(claim(f, 1, "known").granted);
-    begin(f, (rp_listing){0}, 90);
+    begin(f, (rp_visibility){0}, 90);
     play(f, 10);
     look_until(f, 10, false);
     rp_db *other = rp_db_open(f->place.database.text, RP_DB_WRITE, &error);
@@ -478,13 +478,13 @@ static void a_claim_past_its_limit_on_new_names_takes_none(void **state) {
 
 static void uploads_stop_at_the_limit_that_is_set(void **state) {
     fixture *f = *state;
-    begin(f, (rp_listing){0}, 90);
+    begin(f, (rp_visibility){0}, 90);
     play(f, 10);
     rp_recording_abandon(&f->recording);
     rp_archive_limit_uploads(f->place.archive, 10);
-    rp_intake upload = {rp_buffer_bytes(&f->recording.file), .max_hours = 1};
-    rp_archive_take_in(f->place.archive, &upload, 1, &(rp_rerunner){&f->place.library});
-    assert_int_equal(upload.outcome, RP_INTAKE_NO_ROOM);
+    rp_import upload = {rp_buffer_bytes(&f->recording.file), .max_hours = 1};
+    rp_archive_import(f->place.archive, &upload, 1, &(rp_rerunner){&f->place.library});
+    assert_int_equal(upload.outcome, RP_IMPORT_NO_ROOM);
     assert_contains(upload.error.message, "limit of 10 bytes");
 }
 

@@ -1,7 +1,7 @@
 #include "population.h"
 
-#include "archive/parts.h"
 #include "archive/store.h"
+#include "storage/parts.h"
 
 #include <reprise/random.h>
 #include <time.h>
@@ -90,14 +90,14 @@ json_t *population_object(int index, int count) {
 
 void population_store(rp_archive *archive, int count) {
     static const uint8_t replay[64];
-    const rp_edition *edition = rp_catalog_find(rp_archive_catalog(archive), "tally", 1);
+    const rp_game_version *game_version = rp_catalog_find(rp_archive_catalog(archive), "tally", 1);
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
     rp_db_script(db, "PRAGMA cache_size = -2000000");
     for (int i = 0; i < count; i++) {
         json_t *object = population_object(i, count);
         int64_t key = rp_archive_new_key(archive, true);
         rp_parts_append(db, key, 0, (rp_bytes){replay, sizeof replay});
-        rp_store_add(db, &(rp_ended_match){key, edition, object, sizeof replay});
+        rp_store_add(db, &(rp_ended_match){key, game_version, object, sizeof replay});
         json_decref(object);
     }
     rp_error error;

@@ -1,5 +1,5 @@
-#include "archive/schema.h"
 #include "population.h"
+#include "storage/schema.h"
 #include "support/testing.h"
 
 /// Opens the database with one more migration than it has had, and then with `last` too.

@@ -1,9 +1,9 @@
 #include "archive/change.h"
-#include "archive/date.h"
 #include "archive/read.h"
-#include "archive/search.h"
 #include "format/name.h"
+#include "model/date.h"
 #include "population.h"
+#include "search/search.h"
 #include "support/testing.h"
 
 #include <reprise/random.h>
@@ -164,8 +164,10 @@ static bool cost_of(const known *match, const char *mode, int seat, int64_t *cos
 }
 
 static void check_leaderboard(const char *mode) {
-    const rp_edition *edition = rp_catalog_find(rp_archive_catalog(place.archive), "tally", 0);
-    json_t *entries = rp_archive_leaderboard(place.archive, edition, mode, COUNT, &(rp_error){""});
+    const rp_game_version *game_version =
+        rp_catalog_find(rp_archive_catalog(place.archive), "tally", 0);
+    json_t *entries =
+        rp_archive_leaderboard(place.archive, game_version, mode, COUNT, &(rp_error){""});
     json_t *bests = json_object();
     for (const known *match = matches; match < matches + COUNT; match++) {
         for (int seat = 0; seat < match->player_count; seat++) {
@@ -258,7 +260,8 @@ static void no_page_scans_the_table_or_reads_a_replay(void **state) {
         assert_in_range(steps, 1, scan / 2);
     }
     steps = 0;
-    json_decref(rp_search_leaderboard(db, rp_archive_catalog(place.archive)->editions, "most", 10));
+    json_decref(
+        rp_search_leaderboard(db, rp_archive_catalog(place.archive)->game_versions, "most", 10));
     assert_in_range(steps, 1, scan / 50);
     assert_true(rp_db_finish(db, &error));
     rp_db_close(db);

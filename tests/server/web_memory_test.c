@@ -30,18 +30,18 @@ static void a_slow_reader_lets_go_of_a_match_that_has_ended(void **state) {
     site_open(&self, NULL);
     json_t *object = population_object(0, 1);
     const char *id = json_string_value(json_object_get(object, "id"));
-    rp_source source;
+    rp_replay_reader source;
     rp_buffer bytes = {0};
     rp_error error;
     rp_feed_publish(self.feed, id, (rp_bytes){0}, 0, false);
-    assert_int_equal(rp_source_open(&source, self.archive, id, true, &error), RP_FOUND);
-    assert_true(rp_source_read(&source, 0, 0, &bytes, &error));
+    assert_int_equal(rp_replay_reader_open(&source, self.archive, id, true, &error), RP_FOUND);
+    assert_true(rp_replay_reader_read(&source, 0, 0, &bytes, &error));
     assert_non_null(source.live);
 
     population_store(self.archive, 1);
     rp_feed_publish(self.feed, id, (rp_bytes){0}, 1, true);
-    assert_true(rp_source_read(&source, 0, 0, &bytes, &error));
-    assert_true(rp_source_read(&source, 0, 1, &bytes, &error));
+    assert_true(rp_replay_reader_read(&source, 0, 0, &bytes, &error));
+    assert_true(rp_replay_reader_read(&source, 0, 1, &bytes, &error));
     assert_null(source.live);
     assert_int_equal(bytes.size, 1);
     rp_buffer_free(&bytes);

@@ -5,13 +5,12 @@
 
 static rp_json *const json = &rp_web.json;
 
-static rp_view view_of(const rp_match *match, rp_role role, int follow) {
+static rp_view view_of(rp_role role, int follow) {
     static const char *names[RP_MAX_SEATS];
-    rp_view view =
-        rp_web.timeline ? rp_match_view(match, names) : rp_offline_view(&rp_web.offline, names);
+    rp_view view = rp_web.timeline ? rp_timeline_view(rp_web.timeline, names)
+                                   : rp_offline_view(&rp_web.offline, names);
     view.role = role;
     view.follow = follow >= 0 && follow < view.seat_count ? follow : RP_FOLLOW_ALL;
-    if (rp_web.timeline) view.previous = rp_timeline_previous(rp_web.timeline);
     return view;
 }
 
@@ -19,12 +18,12 @@ const rp_bytes *rp_web_draw(rp_role role, int follow, float width, float height,
     const rp_match *match = rp_web_match();
     if (!rp_web.picture) rp_web.picture = rp_picture_create();
     rp_scene *scene = rp_picture_begin(rp_web.picture, width, height);
-    if (match && reprise_game.draw) {
-        rp_view view = view_of(match, role, follow);
+    if (match) {
+        rp_view view = view_of(role, follow);
         view.width = width;
         view.height = height;
         view.blend = blend;
-        reprise_game.draw(match->state, &view, scene);
+        rp_match_draw(match, &view, scene);
     }
     rp_picture_end(rp_web.picture);
     return rp_web_reply(rp_picture_primitives(rp_web.picture));
@@ -50,9 +49,9 @@ const rp_bytes *rp_web_sound(rp_role role, int follow, bool audible) {
     static rp_audible playing;
     const rp_match *match = rp_web_match();
     rp_sounds wanted = {0};
-    if (audible && match && reprise_game.sound) {
-        rp_view view = view_of(match, role, follow);
-        reprise_game.sound(match->state, &view, &wanted);
+    if (audible && match) {
+        rp_view view = view_of(role, follow);
+        rp_match_sound(match, &view, &wanted);
     }
     rp_sound_order orders[RP_MAX_SOUND_ORDERS];
     int count = rp_audible_update(&playing, &wanted, match ? match->tick : 0,

@@ -1,15 +1,15 @@
 // Stands in for the archive in simulated time: the same requests and feed, kept in memory.
 #pragma once
 
-#include "archive/requests.h"
 #include "feed/feed.h"
+#include "model/requests.h"
 
 typedef struct sim_stored_match {
     char id[RP_MATCH_ID_SIZE];
     rp_buffer file;
     uint32_t tick;
     rp_status status;
-    rp_listing listing;
+    rp_visibility listing;
 } sim_stored_match;
 
 typedef struct sim_archive {

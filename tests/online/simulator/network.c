@@ -109,8 +109,8 @@ static bool deliver(end *self, cable *on, int direction, rp_link_event *event) {
     way->deaf = arrived.kind == RP_LINK_CLOSED;
     rp_buffer_free(&self->lent);
     self->lent = arrived.bytes;
-    *event = (rp_link_event){arrived.kind, 0, on->route->address, arrived.channel,
-                             rp_buffer_bytes(&self->lent)};
+    *event = (rp_link_event){arrived.kind, 0, rp_address_of_ipv4(on->route->address),
+                             arrived.channel, rp_buffer_bytes(&self->lent)};
     return true;
 }
 
@@ -177,7 +177,8 @@ static void drop_link(cable *on) {
     on->lanes[UP].deaf |= is_cut(on);
 }
 
-static void dial_link(rp_network *base, int link) {
+static void dial(rp_network *base, int link, const char *host, int port) {
+    (void)host, (void)port; // There is only one place to dial.
     end *self = (end *)base;
     sim_network *network = self->network;
     drop_link(self->dialled[link]);
@@ -188,15 +189,6 @@ static void dial_link(rp_network *base, int link) {
     transmit(network, on, UP, RP_LINK_OPENED, RP_RELIABLE, (rp_bytes){0});
     on->lanes[DOWN].reliable_until = on->lanes[UP].reliable_until + self->route->round_trip / 2;
     transmit(network, on, DOWN, RP_LINK_OPENED, RP_RELIABLE, (rp_bytes){0});
-}
-
-static void dial(rp_network *base) {
-    dial_link(base, 0);
-}
-
-static bool aim(rp_network *base, const char *host, int port, rp_error *error) {
-    (void)base, (void)host, (void)port, (void)error;
-    return true; // There is only one place to dial.
 }
 
 static void flush(rp_network *base) {
@@ -224,9 +216,7 @@ rp_network *sim_network_client(sim_network *network, sim_route *route) {
                    .flush = flush,
                    .backlog = backlog,
                    .hang_up = hang_up,
-                   .aim = aim,
                    .dial = dial,
-                   .dial_link = dial_link,
                    .destroy = destroy},
                   network,
                   route};

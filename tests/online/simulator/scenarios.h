@@ -24,4 +24,4 @@ void sim_random_match(uint64_t seed);
 
 /// Has a few clients join, leave, kick, watch and crash at random. Checks that neither side ever
 /// finds the other at fault, that every match verifies, and that the host is left with nothing.
-void sim_random_bustle(uint64_t seed);
+void sim_random_lobby(uint64_t seed);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const rp_time step = RP_MILLISECOND, longest_rest = 17 * RP_MILLISECOND;
-static const rp_time commit_spacing = 100 * RP_MILLISECOND;
+static const rp_time commit_interval = 100 * RP_MILLISECOND;
 
 static rp_random secrets;
 
@@ -187,17 +187,17 @@ void sim_run(sim_world *world, rp_time duration) {
         }
         if (world->now >= world->commit_due_at) {
             sim_archive_commit(&world->archive);
-            world->commit_due_at = world->now + commit_spacing;
+            world->commit_due_at = world->now + commit_interval;
         }
         for (int i = 0; i < world->player_count; i++) serve(world, world->players[i]);
     }
 }
 
 rp_time sim_run_until(sim_world *world, const sim_player *player, rp_client_phase phase,
-                      rp_time patience) {
+                      rp_time timeout) {
     const rp_time start = world->now;
     for (rp_client_phase now; (now = rp_client_phase_of(player->client)) != phase;) {
-        if (world->now - start > patience || now == RP_CLIENT_FAILED) {
+        if (world->now - start > timeout || now == RP_CLIENT_FAILED) {
             const char *problem = rp_client_problem(player->client);
             fail_msg("%s is in phase %d, not %d: %s", player->name, now, phase,
                      problem ? problem : "no problem given");
@@ -223,16 +223,16 @@ rp_match sim_verify(rp_bytes file) {
     return last;
 }
 
-rp_results *sim_finish_match(sim_world *world, int count, rp_time patience) {
+rp_results *sim_finish_match(sim_world *world, int count, rp_time timeout) {
     for (int i = 0; i < count; i++) {
-        sim_run_until(world, world->players[i], RP_CLIENT_FINISHED, patience);
+        sim_run_until(world, world->players[i], RP_CLIENT_FINISHED, timeout);
     }
     const rp_bytes file = rp_buffer_bytes(&sim_match_of(world, world->players[0])->file);
     rp_match last = sim_verify(file);
     for (int i = 0; i < count; i++) {
         const rp_client *client = world->players[i]->client;
-        int edition;
-        rp_bytes theirs = rp_client_replay(client, &edition);
+        int generation;
+        rp_bytes theirs = rp_client_replay(client, &generation);
         assert_int_equal(theirs.size, file.size);
         assert_memory_equal(theirs.data, file.data, file.size);
         assert_int_equal(rp_match_hash(rp_client_match(client)), rp_match_hash(&last));

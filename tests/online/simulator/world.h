@@ -72,7 +72,7 @@ void sim_start_match(sim_world *world, const char *game, int count, int seconds,
 void sim_run(sim_world *world, rp_time duration);
 /// Runs until a player is in `phase`, and returns how long that took. Fails the test at `patience`.
 rp_time sim_run_until(sim_world *world, const sim_player *player, rp_client_phase phase,
-                      rp_time patience);
+                      rp_time timeout);
 
 sim_stored_match *sim_match_of(sim_world *world, const sim_player *player);
 
@@ -81,7 +81,7 @@ rp_match sim_verify(rp_bytes file);
 
 /// Runs the match out. Checks that it verifies, and that each of the first `count` players ends
 /// with the server's bytes and state. Returns the server's results, for free().
-rp_results *sim_finish_match(sim_world *world, int count, rp_time patience);
+rp_results *sim_finish_match(sim_world *world, int count, rp_time timeout);
 
 /// cmocka fixtures: a world with seed 1 in `*state`.
 int sim_set_up(void **state);

@@ -1,0 +1,1 @@
+reprise_folder(native USES reprise_online reprise_udp)

@@ -1,0 +1,79 @@
+#include "native/key_files.h"
+
+#include "sys/file.h"
+
+#include <errno.h>
+#include <sodium.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { HEX_SIZE = 2 * RP_KEY_SIZE + 1, MAX_KEY_FILE_SIZE = 1024 };
+
+static bool read_key(const char *path, uint8_t key[RP_KEY_SIZE], rp_error *error) {
+    rp_buffer text = {0};
+    size_t size = 0;
+    bool read =
+        rp_file_read(path, MAX_KEY_FILE_SIZE, &text, error) &&
+        ((sodium_hex2bin(key, RP_KEY_SIZE, (const char *)text.data, text.size, " \t\r\n", &size,
+                         NULL) == 0 &&
+          size == RP_KEY_SIZE) ||
+         rp_fail(error, "%s is damaged: a key is %d hexadecimal digits", path, HEX_SIZE - 1));
+    rp_buffer_free(&text);
+    return read;
+}
+
+static bool write_key(const char *path, const uint8_t key[RP_KEY_SIZE], rp_error *error) {
+    char line[HEX_SIZE];
+    sodium_bin2hex(line, sizeof line, key, RP_KEY_SIZE);
+    line[HEX_SIZE - 1] = '\n';
+    return rp_file_write(path, (rp_bytes){(uint8_t *)line, sizeof line}, RP_FILE_PRIVATE, error);
+}
+
+/// A link cannot replace a file, so of two programs that start at once both use the first's key.
+static bool make_player_key(const char *path, rp_error *error) {
+    uint8_t seed[RP_KEY_SIZE];
+    randombytes_buf(seed, sizeof seed);
+    rp_path draft = rp_path_of("%s.%08x", path, randombytes_random());
+    if (!write_key(draft.text, seed, error)) return false;
+    bool made = link(draft.text, path) == 0 || errno == EEXIST ||
+                rp_fail(error, "cannot write %s: %s", path, strerror(errno));
+    unlink(draft.text);
+    return made;
+}
+
+bool rp_keys_load_player(rp_identity *identity, rp_error *error) {
+    rp_path path;
+    uint8_t seed[RP_KEY_SIZE];
+    if (sodium_init() < 0) abort();
+    if (!rp_data_path("player.key", &path, error) ||
+        (access(path.text, F_OK) != 0 && !make_player_key(path.text, error)) ||
+        !read_key(path.text, seed, error)) {
+        return false;
+    }
+    *identity = rp_identity_from_seed(seed);
+    return true;
+}
+
+rp_trust rp_keys_check_server(const char *server, const uint8_t key[RP_KEY_SIZE], bool accept_new,
+                              rp_error *error) {
+    rp_path folder;
+    if (!rp_data_path("servers", &folder, error)) return RP_TRUST_FAILED;
+    rp_path path = rp_path_of("%s/%s.key", folder.text, server);
+    *strrchr(path.text, ':') = '_';
+
+    uint8_t known[RP_KEY_SIZE];
+    bool met = access(path.text, F_OK) == 0;
+    bool readable = met && read_key(path.text, known, error);
+    if (readable && memcmp(known, key, RP_KEY_SIZE) == 0) return RP_TRUSTED;
+    if (!met || accept_new) {
+        bool saved = rp_make_folders(folder.text, error) && write_key(path.text, key, error);
+        return saved ? RP_TRUSTED : RP_TRUST_FAILED;
+    }
+    if (readable) {
+        rp_error_set(error,
+                     "the key of %s has changed, so it may be another server posing as it; if the "
+                     "server was set up anew, pass --accept-new-key or delete %s",
+                     server, path.text);
+    }
+    return RP_KEY_CHANGED;
+}

@@ -1,0 +1,226 @@
+// Asking the server for a seat or for a match to watch, and asking again after a lost link.
+#include "format/replay_file.h"
+#include "online/state.h"
+
+#include <string.h>
+
+static const rp_time first_timeout = 6 * RP_SECOND;
+/// Longer than a seat is held, since a server that restarts holds it from then.
+static const rp_time reconnect_timeout = 90 * RP_SECOND;
+
+static bool is_mid_match(const rp_client *client) {
+    return client->match && client->match->stage != RP_ONLINE_MATCH_FINISHED;
+}
+
+static void ask(rp_client *client) {
+    rp_message request = {RP_LEAVE, ++client->request_number, client->sent_on};
+    client->answered = false;
+    if (client->request == RP_CLIENT_REQUEST_JOIN) {
+        request.type = RP_JOIN;
+        request.join.wanted = client->join;
+        if (is_mid_match(client)) {
+            memcpy(request.join.return_to, client->match->header.id, RP_MATCH_ID_SIZE);
+            if (rp_online_match_can_resume(client->match)) request.type = RP_RESUME;
+        }
+    } else if (client->request != RP_CLIENT_REQUEST_NONE) {
+        request.type = RP_WATCH;
+        memcpy(request.watch.id, client->watched_id, RP_MATCH_ID_SIZE);
+        request.watch.offset = (uint32_t)(client->timeline ? rp_timeline_file(client->timeline).size
+                                                           : client->watched.size);
+    }
+    rp_connection_send(&client->connection, &request);
+}
+
+void rp_client_request_forget(rp_client *client) {
+    rp_online_match_free(client->match);
+    rp_online_match_free(client->stale_match);
+    rp_timeline_close(client->timeline);
+    rp_buffer_free(&client->watched);
+    client->match = client->stale_match = NULL;
+    client->timeline = NULL;
+    client->in_room = client->seated = client->wants_rematch = false;
+}
+
+void rp_client_request_begin(rp_client *client, rp_client_request request) {
+    if (!client->failed) client->problem.message[0] = '\0';
+    rp_client_request_forget(client);
+    client->sent_on = false;
+    bool anything_to_say =
+        request != RP_CLIENT_REQUEST_NONE || client->request != RP_CLIENT_REQUEST_NONE;
+    client->request = request;
+    bool needs_server =
+        request != RP_CLIENT_REQUEST_NONE || !client->has_connected || client->wants_rooms;
+    if (client->connection.stage == RP_CONNECTION_DOWN && needs_server && !client->failed) {
+        rp_connection_open(&client->connection, first_timeout);
+    }
+    if (anything_to_say) ask(client);
+}
+
+void rp_client_request_fail(rp_client *client) {
+    client->request = RP_CLIENT_REQUEST_NONE;
+    client->in_room = client->seated = false;
+}
+
+void rp_client_request_came_up(rp_client *client) {
+    client->stats.reconnects +=
+        client->has_connected && client->request != RP_CLIENT_REQUEST_NONE && !client->sent_on;
+    client->has_connected = true;
+    client->answered = true;
+    if (client->request != RP_CLIENT_REQUEST_NONE) ask(client);
+    if (client->wants_rooms) rp_connection_send(&client->connection, &(rp_message){RP_LIST});
+}
+
+static bool has_company(const rp_room_view *room) {
+    for (int i = 0; i < room->settings.rules.seat_count; i++) {
+        if (room->seats[i].player.name[0] && !room->seats[i].yours) return true;
+    }
+    return false;
+}
+
+void rp_client_request_went_down(rp_client *client) {
+    bool finished = client->match && !is_mid_match(client) && !client->wants_rematch;
+    bool watched_all =
+        client->timeline && rp_timeline_outline(client->timeline)->status != RP_STATUS_LIVE;
+    // A room is gone with its last member, so one who was alone asks as they first did.
+    if (client->in_room && has_company(&client->room)) {
+        client->join.kind = RP_JOIN_CODE;
+        memcpy(client->join.code, client->room.code, sizeof client->room.code);
+    }
+    client->answered = client->seated = client->sent_on = false;
+    if (finished || watched_all) return;
+    bool mid_match = is_mid_match(client) || client->timeline;
+    rp_connection_open(&client->connection, mid_match ? reconnect_timeout : first_timeout);
+}
+
+static void take_answer(rp_client *client, const rp_message *answer) {
+    const bool moves = answer->notice.verdict == RP_ELSEWHERE && !client->sent_on;
+    client->answered = !moves;
+    client->sent_on = moves;
+    if (moves) {
+        if (!rp_connection_move(&client->connection, &answer->notice.place, &client->problem)) {
+            rp_client_request_fail(client);
+        }
+    } else if (answer->notice.verdict == RP_MATCH_GONE && is_mid_match(client)) {
+        client->request = RP_CLIENT_REQUEST_COLLECT;
+        client->in_room = false;
+        memcpy(client->watched_id, client->match->header.id, RP_MATCH_ID_SIZE);
+        ask(client);
+    } else if (answer->notice.verdict == RP_RESUMED && is_mid_match(client)) {
+        client->seated = client->match->outbox.owes_answer = true;
+        rp_flow_rewind(&client->match->outbox.flow);
+    } else if (answer->notice.verdict != RP_GRANTED) {
+        rp_error_set(&client->problem, "%s", answer->notice.text);
+        rp_client_request_fail(client);
+    }
+}
+
+static bool take_servers(rp_client *client, rp_bytes list, rp_error *error) {
+    rp_wire wire = rp_wire_reader(list);
+    client->coming_servers.size = 0;
+    for (int i = 0; i < RP_MAX_LISTED_SERVERS && wire.input.size; i++) {
+        rp_server_name name = {""};
+        rp_wire_text(&wire, name.text, sizeof name.text);
+        rp_buffer_append(&client->coming_servers, &name, sizeof name);
+    }
+    return rp_wire_finished(&wire) || rp_fail(error, "the server's list of hosts is malformed");
+}
+
+static bool take_rooms(rp_client *client, rp_bytes list, rp_error *error) {
+    rp_wire wire = rp_wire_reader(list);
+    client->rooms.size = 0;
+    while (wire.input.size && wire.status == RP_WIRE_OK) {
+        rp_room_summary summary = {0};
+        rp_wire_room_summary(&wire, &summary);
+        rp_buffer_append(&client->rooms, &summary, sizeof summary);
+    }
+    client->room_count = RP_LENGTH(rp_room_summary, &client->rooms);
+    client->wants_rooms = false;
+    rp_buffer_free(&client->servers);
+    client->servers = client->coming_servers;
+    client->coming_servers = (rp_buffer){0};
+    return rp_wire_finished(&wire) || rp_fail(error, "the server's list of rooms is malformed");
+}
+
+static bool take_seats(rp_client *client, const rp_message *seated, rp_error *error) {
+    rp_online_match *online = rp_online_match_begin(seated, &client->config, &client->stats,
+                                                    &client->connection, client->now, error);
+    if (!online) return false;
+    client->stats.reconnects += client->seated && is_mid_match(client); // It was marked away.
+    if (rp_online_match_is_running(client->match)) {
+        rp_online_match_free(client->stale_match);
+        client->stale_match = client->match;
+    } else {
+        rp_online_match_free(client->match);
+    }
+    client->match = online;
+    client->seated = true;
+    client->wants_rematch = client->join.ready = false;
+    client->generation++;
+    return true;
+}
+
+static bool collect(rp_client *client, rp_error *error) {
+    if (rp_timeline_outline(client->timeline)->status == RP_STATUS_LIVE) return true;
+    bool finished =
+        rp_online_match_finish_from(client->match, rp_timeline_file(client->timeline), error);
+    rp_timeline_close(client->timeline);
+    client->timeline = NULL;
+    client->generation++;
+    client->request = RP_CLIENT_REQUEST_JOIN;
+    return finished;
+}
+
+static bool take_watched(rp_client *client, const rp_message *watched, rp_error *error) {
+    rp_bytes more = watched->chunk.bytes;
+    if (!client->timeline) {
+        rp_buffer_append(&client->watched, more.data, more.size);
+        rp_bytes start = rp_buffer_bytes(&client->watched);
+        rp_outline outline;
+        if (rp_header_read(start, &outline.header, &outline.log_offset, error) == RP_WIRE_SHORT) {
+            return true;
+        }
+        const rp_game *game = rp_replay_inspect(start, client->config.library, &outline, error);
+        client->timeline = game ? rp_timeline_open(game, start, 0, error) : NULL;
+        rp_buffer_free(&client->watched);
+        if (!client->timeline) {
+            rp_client_request_begin(client, RP_CLIENT_REQUEST_NONE);
+            client->problem = *error;
+            return true;
+        }
+        more = (rp_bytes){0};
+    }
+    if (rp_timeline_file(client->timeline).size + more.size > RP_MAX_REPLAY_SIZE) {
+        return rp_fail(error, "the match is larger than any replay may be");
+    }
+    return rp_timeline_append(client->timeline, more, watched->chunk.tick, error) &&
+           (client->request != RP_CLIENT_REQUEST_COLLECT || collect(client, error));
+}
+
+bool rp_client_request_take(rp_client *client, const rp_message *message, rp_error *error) {
+    if (message->type == RP_UNKNOWN_MESSAGE) return true;
+    if (message->type == RP_SERVERS) return take_servers(client, message->servers, error);
+    if (message->type == RP_ROOMS) return take_rooms(client, message->rooms, error);
+    if (message->type == RP_ANSWER && message->request == client->request_number) {
+        take_answer(client, message);
+        return true;
+    }
+    if (!client->answered || client->request == RP_CLIENT_REQUEST_NONE) return true;
+    if (client->request != RP_CLIENT_REQUEST_JOIN) {
+        return message->type != RP_WATCHED || take_watched(client, message, error);
+    }
+    switch (message->type) {
+    case RP_ROOM:
+        client->room = message->room;
+        client->in_room = true;
+        client->countdown_ends_at = client->now + message->room.countdown_ms * RP_MILLISECOND;
+        return true;
+    case RP_DISMISSED:
+        rp_error_set(&client->problem, "%s", message->notice.text);
+        rp_client_request_fail(client);
+        return true;
+    case RP_SEATED: return take_seats(client, message, error);
+    default:
+        return !client->seated ||
+               rp_online_match_take_message(client->match, message, client->now, error);
+    }
+}

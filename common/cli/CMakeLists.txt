@@ -1,0 +1,1 @@
+reprise_folder(cli USES reprise_format)

@@ -1,0 +1,1 @@
+reprise_folder(model USES reprise_format reprise_net)

@@ -1,0 +1,30 @@
+// The API's match object. All that is stored about a match beside its replay is worked out from
+// this, so none of it needs the game.
+#pragma once
+
+#include "model/game_version.h"
+#include "model/json.h"
+#include "model/requests.h"
+
+/// Adds what the server knows to an rp_match_json(). `source` is "online", "upload" or "import".
+void rp_object_complete(json_t *match, const rp_game_version *game_version, const char *source,
+                        rp_visibility listing);
+
+/// Where the lowest wins, leaving early would, so there a match that is cut short loses its rank.
+void rp_object_set_status(json_t *object, const rp_game_version *game_version, rp_status status);
+
+/// The figures that lists are sorted by and limited to ranges of.
+typedef enum rp_figure { RP_STARTED_AT, RP_SCORE, RP_TICKS, RP_FIGURE_COUNT } rp_figure;
+
+enum { RP_KIND_SIZE = 4 * RP_IDENTIFIER_SIZE };
+
+/// What a search asks about.
+typedef struct rp_search_fields {
+    int64_t figures[RP_FIGURE_COUNT];
+    char kind[RP_KIND_SIZE]; ///< GAME/MODE/STATUS/SOURCE
+    rp_buffer names;         ///< Folded, with a line break before and after each.
+    rp_buffer loose_names;   ///< The same, loosely folded.
+} rp_search_fields;
+
+rp_search_fields rp_search_fields_of(const json_t *object);
+void rp_search_fields_free(rp_search_fields *facts);

@@ -1,0 +1,1 @@
+reprise_folder(replication USES reprise_archive)

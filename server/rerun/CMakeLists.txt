@@ -1,0 +1,1 @@
+reprise_folder(rerun USES reprise_guard reprise_storage)

@@ -1,0 +1,1 @@
+reprise_folder(search USES reprise_storage)

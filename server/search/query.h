@@ -1,0 +1,68 @@
+// A question about the listed matches, and a page of its answer.
+#pragma once
+
+#include "model/object.h"
+
+enum {
+    RP_MAX_PAGE_SIZE = 200,
+    RP_FOLDED_NAME_SIZE = 2048, ///< One character can fold to eighteen.
+};
+
+/// A match's place in a sorted list: its figure, and then its key.
+typedef struct rp_sort_key {
+    int64_t figure, key;
+} rp_sort_key;
+
+typedef struct rp_bounds {
+    int64_t min, max;
+} rp_bounds;
+
+/// Text that is "" limits nothing.
+typedef struct rp_query {
+    char game[RP_IDENTIFIER_SIZE], mode[RP_IDENTIFIER_SIZE];
+    char status[RP_IDENTIFIER_SIZE], source[RP_IDENTIFIER_SIZE];
+    char player[RP_FOLDED_NAME_SIZE];    ///< A whole name, folded.
+    char name_part[RP_FOLDED_NAME_SIZE]; ///< Loosely folded.
+    rp_bounds bounds[RP_FIGURE_COUNT];
+    rp_figure sort;
+    bool ascending;
+    int limit;         ///< From 1 to RP_MAX_PAGE_SIZE.
+    rp_sort_key after; ///< Its key is 0 for the first page.
+} rp_query;
+
+/// The first 50 of all matches, newest first.
+rp_query rp_query_all(void);
+
+/// Whether one place comes before another in the query's order.
+bool rp_query_precedes(const rp_query *query, rp_sort_key first, rp_sort_key second);
+
+// The parts of its filter:
+
+bool rp_query_takes_figures(const rp_query *query, const int64_t figures[RP_FIGURE_COUNT]);
+bool rp_query_takes_kind(const rp_query *query, const char *kind);
+bool rp_query_takes_names(const rp_query *query, const rp_search_fields *facts);
+
+typedef struct rp_page_entry {
+    rp_sort_key place;
+    void *live;          ///< While the page is being made: the match, if it is live.
+    size_t offset, size; ///< Of its object in the page's text. The size is 0 until that is there.
+} rp_page_entry;
+
+/// Zeroed, it is empty.
+typedef struct rp_page {
+    int count;
+    bool has_more;
+    rp_page_entry entries[RP_MAX_PAGE_SIZE + 1];
+    rp_buffer text;
+} rp_page;
+
+/// Whether a match at `place` would be too far down the list for this page, as it stands.
+bool rp_page_is_past(const rp_page *page, const rp_query *query, rp_sort_key place);
+
+/// Puts a match in its place, unless it is there already or belongs on another page. One more than
+/// the limit is kept, to tell whether there is a next page.
+void rp_page_offer(rp_page *page, const rp_query *query, rp_sort_key place, void *live);
+
+static inline rp_bytes rp_page_object(const rp_page *page, int index) {
+    return (rp_bytes){page->text.data + page->entries[index].offset, page->entries[index].size};
+}

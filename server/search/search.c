@@ -1,0 +1,252 @@
+// Each filter gives some terms that cover all of its matches and few others. A search takes the
+// smallest such set, and reads each term's listings in the wanted order until the rest cannot make
+// the page. So the work depends on neither the archive's size nor how deep the page is.
+#include "search/search.h"
+
+#include "search/terms.h"
+
+#include <string.h>
+
+enum {
+    SHORT_PERIOD_SIZE = 2000, ///< A period with no more matches is read whole, and sorted.
+    JUMP_COST = 40,           ///< Of going to another page of the file, in rows read in order.
+};
+
+typedef struct selection {
+    rp_buffer terms; ///< Of their keys.
+    int64_t size;    ///< How many matches they hold.
+    bool has_names;  ///< Their rows hold the players' names.
+} selection;
+
+typedef struct search {
+    rp_db *db;
+    const rp_query *query;
+    rp_page *page;
+    selection chosen;
+    rp_figure order; ///< In which the chosen terms are read.
+    bool checks_kind, checks_names;
+    rp_buffer kinds;     ///< The keys of those wanted.
+    int64_t all_term;    ///< The term that every match has.
+    int64_t player_term; ///< Which each match must have too, or 0.
+} search;
+
+/// `row` begins with a term's key and size.
+static void select_row(selection *selected, rp_rows row) {
+    int64_t key = rp_rows_int(row, 0);
+    rp_buffer_append(&selected->terms, &key, sizeof key);
+    selected->size += rp_rows_int(row, 1);
+}
+
+static selection select_labels(rp_db *db, rp_facet facet, rp_value first, rp_value last) {
+    selection selected = {0};
+    rp_rows rows = rp_db_query(
+        db,
+        "SELECT key, size FROM shelves WHERE facet = ? AND label BETWEEN ? AND ? ORDER BY label",
+        rp_int(facet), first, last);
+    while (rp_rows_next(rows)) select_row(&selected, rows);
+    return selected;
+}
+
+static bool choose_if_smaller(search *self, selection candidate) {
+    bool smaller = candidate.size < self->chosen.size;
+    rp_buffer_free(smaller ? &self->chosen.terms : &candidate.terms);
+    if (smaller) self->chosen = candidate;
+    return smaller;
+}
+
+static selection select_kinds(search *self) {
+    selection selected = {.has_names = true};
+    rp_rows rows = rp_db_query(self->db, "SELECT key, size, label FROM shelves WHERE facet = ?",
+                               rp_int(RP_FACET_KIND));
+    while (rp_rows_next(rows)) {
+        if (rp_query_takes_kind(self->query, rp_rows_text(rows, 2))) select_row(&selected, rows);
+    }
+    rp_buffer_append(&self->kinds, selected.terms.data, selected.terms.size);
+    return selected;
+}
+
+/// The players whose name has the wanted part. Gives up once they are so many that looking at the
+/// names of one match after another would fill the page sooner than opening all their terms.
+static selection select_names(const search *self, int64_t total) {
+    selection selected = {0};
+    int64_t limit = self->query->limit, row_cost = self->chosen.has_names ? 1 : JUMP_COST;
+    rp_rows rows = rp_db_query(self->db,
+                               "SELECT key, size FROM suffixes JOIN shelves ON key = shelf"
+                               " WHERE suffix >= ?1 AND suffix < ?1 || char(0x10ffff)",
+                               rp_text(self->query->name_part));
+    for (int64_t count = 1; rp_rows_next(rows); count++) {
+        select_row(&selected, rows);
+        if (count > limit && count * JUMP_COST > limit * total / selected.size * row_cost) {
+            selected.size = INT64_MAX;
+            break;
+        }
+    }
+    return selected;
+}
+
+static selection select_range(const search *self, rp_figure figure, rp_facet facet,
+                              int64_t (*label_of)(int64_t)) {
+    rp_bounds bounds = self->query->bounds[figure];
+    return select_labels(self->db, facet, rp_int(label_of(bounds.min)),
+                         rp_int(label_of(bounds.max)));
+}
+
+/// Whether the query limits a figure that it does not sort by.
+static bool limits_across(const rp_query *query, rp_figure figure) {
+    rp_bounds bounds = query->bounds[figure];
+    return figure != query->sort && (bounds.min != INT64_MIN || bounds.max != INT64_MAX);
+}
+
+static bool period_is_short(const search *self) {
+    rp_bounds period = self->query->bounds[RP_STARTED_AT];
+    return !rp_db_number(self->db,
+                         "SELECT 1 FROM listings WHERE shelf = ? AND started_at BETWEEN ? AND ?"
+                         " LIMIT 1 OFFSET ?",
+                         rp_int(self->all_term), rp_int(period.min), rp_int(period.max),
+                         rp_int(SHORT_PERIOD_SIZE));
+}
+
+static int64_t first_term(selection selected) {
+    return selected.terms.size ? *RP_ITEMS(int64_t, &selected.terms) : 0;
+}
+
+static void plan(search *self) {
+    const rp_query *query = self->query;
+    self->chosen = select_labels(self->db, RP_FACET_ALL, rp_int(0), rp_int(0));
+    self->chosen.has_names = true;
+    self->all_term = first_term(self->chosen);
+    self->order = query->sort;
+    self->checks_kind = query->game[0] || query->mode[0] || query->status[0] || query->source[0];
+    self->checks_names = query->name_part[0];
+    int64_t total = self->chosen.size, player_term = 0;
+
+    if (self->checks_kind) choose_if_smaller(self, select_kinds(self));
+    if (limits_across(query, RP_STARTED_AT) && period_is_short(self)) self->order = RP_STARTED_AT;
+    if (query->player[0]) {
+        self->chosen.size = INT64_MAX; // Take their term, unless a name part is rarer.
+        rp_value name = rp_text(query->player);
+        choose_if_smaller(self, select_labels(self->db, RP_FACET_PLAYER, name, name));
+        player_term = first_term(self->chosen);
+    }
+    if (self->order != query->sort) return;
+    if (!query->player[0] && limits_across(query, RP_STARTED_AT)) {
+        choose_if_smaller(self, select_range(self, RP_STARTED_AT, RP_FACET_ERA, rp_era_of));
+    }
+    if (!query->player[0] && limits_across(query, RP_SCORE)) {
+        choose_if_smaller(self, select_range(self, RP_SCORE, RP_FACET_BAND, rp_band_of));
+    }
+    if (self->checks_names && choose_if_smaller(self, select_names(self, total))) {
+        self->checks_names = false;
+        self->player_term = player_term;
+    }
+}
+
+static bool takes_kind(const search *self, int64_t kind) {
+    for (int i = 0; i < RP_LENGTH(int64_t, &self->kinds); i++) {
+        if (RP_ITEMS(int64_t, &self->kinds)[i] == kind) return true;
+    }
+    return !self->checks_kind;
+}
+
+/// The columns of a walk, after the figures.
+enum { KEY = RP_FIGURE_COUNT, KIND, NAMES };
+
+/// Whether the walk's match has `term`, with `part` among its names there.
+static bool has_term(rp_rows walk, int64_t term, const char *part) {
+    return rp_db_number(walk.db,
+                        "SELECT instr(coalesce(names, ''), ?) FROM listings"
+                        " WHERE shelf = ? AND started_at = ? AND match = ?",
+                        rp_text(part), rp_int(term), rp_int(rp_rows_int(walk, RP_STARTED_AT)),
+                        rp_int(rp_rows_int(walk, KEY)));
+}
+
+static bool takes_names(const search *self, rp_rows walk) {
+    const char *part = self->query->name_part;
+    if (self->player_term) return has_term(walk, self->player_term, "");
+    if (!self->checks_names) return true;
+    const char *names = rp_rows_text(walk, NAMES);
+    return names ? strstr(names, part) != NULL : has_term(walk, self->all_term, part);
+}
+
+#define WALK(figure, beyond, direction)                                                      \
+    "SELECT started_at, score, ticks, match, kind, names FROM listings WHERE shelf = ? AND " \
+    "(" figure ", match) " beyond " (?, ?) ORDER BY " figure " " direction ", match " direction
+#define WALKS(figure) \
+    { WALK(figure, "<", "DESC"), WALK(figure, ">", "ASC") }
+
+static void read_term(const search *self, int64_t term) {
+    static const char *const walks[RP_FIGURE_COUNT][2] = {WALKS("started_at"), WALKS("score"),
+                                                          WALKS("ticks")};
+    const rp_query *query = self->query;
+    bool in_order = self->order == query->sort;
+    rp_bounds bounds = query->bounds[self->order];
+    rp_sort_key start =
+        query->ascending ? (rp_sort_key){bounds.min, 0} : (rp_sort_key){bounds.max, INT64_MAX};
+    if (in_order && query->after.key && rp_query_precedes(query, start, query->after)) {
+        start = query->after;
+    }
+    rp_rows rows = rp_db_query(self->db, walks[self->order][query->ascending], rp_int(term),
+                               rp_int(start.figure), rp_int(start.key));
+    while (rp_rows_next(rows)) {
+        int64_t figures[RP_FIGURE_COUNT];
+        for (int i = 0; i < RP_FIGURE_COUNT; i++) figures[i] = rp_rows_int(rows, i);
+        rp_sort_key place = {figures[query->sort], rp_rows_int(rows, KEY)};
+        bool past = rp_page_is_past(self->page, query, place);
+        if ((past && in_order) || figures[self->order] < bounds.min ||
+            figures[self->order] > bounds.max) {
+            return;
+        }
+        if (!past && rp_query_takes_figures(query, figures) &&
+            takes_kind(self, rp_rows_int(rows, KIND)) && takes_names(self, rows)) {
+            rp_page_offer(self->page, query, place, NULL);
+        }
+    }
+}
+
+static void read_object(rp_db *db, rp_page *page, rp_page_entry *entry) {
+    rp_rows row =
+        rp_db_query(db, "SELECT object FROM matches WHERE key = ?", rp_int(entry->place.key));
+    if (!rp_rows_next(row)) rp_db_fail(db, "a listed match is missing");
+    rp_bytes object = rp_rows_bytes(row, 0);
+    entry->offset = page->text.size;
+    entry->size = object.size;
+    rp_buffer_append(&page->text, object.data, object.size);
+}
+
+void rp_search(rp_db *db, const rp_query *query, rp_page *page) {
+    search self = {db, query, page};
+    plan(&self);
+    // Figures tend to rise together. Starting at the likelier end leaves less to read at the other.
+    int count = RP_LENGTH(int64_t, &self.chosen.terms);
+    for (int i = 0; i < count; i++) {
+        int index = query->ascending ? i : count - 1 - i;
+        read_term(&self, RP_ITEMS(int64_t, &self.chosen.terms)[index]);
+    }
+    rp_buffer_free(&self.chosen.terms);
+    rp_buffer_free(&self.kinds);
+
+    page->has_more = page->count > query->limit;
+    if (page->has_more) page->count--;
+    for (int i = 0; i < page->count; i++) {
+        if (!page->entries[i].size) read_object(db, page, &page->entries[i]);
+    }
+}
+
+json_t *rp_search_leaderboard(rp_db *db, const rp_game_version *game_version, const char *mode,
+                              int limit) {
+    json_t *entries = json_array();
+    rp_rows rows = rp_db_query(
+        db,
+        "SELECT name, score, id, strftime('%Y-%m-%dT%H:%M:%SZ', dated, 'unixepoch')"
+        " FROM bests CROSS JOIN matches ON key = match WHERE bests.edition = ? AND mode = ?"
+        " AND NOT EXISTS (SELECT 1 FROM names WHERE name = player AND banned)"
+        " ORDER BY cost, match LIMIT ?",
+        rp_int(game_version->key), rp_text(mode), rp_int(limit));
+    while (rp_rows_next(rows)) {
+        json_array_append_new(entries, json_pack("{ss sI ss ss}", "name", rp_rows_text(rows, 0),
+                                                 "score", (json_int_t)rp_rows_int(rows, 1), "match",
+                                                 rp_rows_text(rows, 2), "started_at",
+                                                 rp_rows_text(rows, 3)));
+    }
+    return entries;
+}

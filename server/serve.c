@@ -169,9 +169,9 @@ static bool bind_ports(server *self, rp_error *error) {
     return false;
 }
 
-static bool resume(void *context, rp_bytes file, uint32_t tick, rp_visibility listing,
+static bool resume(void *context, rp_bytes file, uint32_t tick, rp_visibility visibility,
                    rp_error *error) {
-    return rp_workers_resume(((server *)context)->workers, file, tick, listing, error);
+    return rp_workers_resume(((server *)context)->workers, file, tick, visibility, error);
 }
 
 static void expel(void *context, const char *name) {

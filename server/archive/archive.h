@@ -34,8 +34,8 @@ void rp_archive_limit_uploads(rp_archive *archive, int64_t bytes);
 rp_bytes rp_archive_secret(const rp_archive *archive);
 
 /// Offers a host a match that was being played, as rp_workers_resume() describes.
-typedef bool rp_resume_function(void *context, rp_bytes file, uint32_t tick, rp_visibility listing,
-                                rp_error *error);
+typedef bool rp_resume_function(void *context, rp_bytes file, uint32_t tick,
+                                rp_visibility visibility, rp_error *error);
 
 /// Takes up the matches that were live, closes as interrupted those that cannot be resumed, and
 /// starts the threads.

@@ -45,9 +45,9 @@ static void write_row(rp_db *db, rp_live *live, const rp_live_match *match) {
         " latest) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE"
         " SET tick = ?6, reached_at = ?7, object = ?8, ending = ?9, latest = coalesce(?10, latest)",
         rp_int(match->key), rp_text(match->id), rp_int(match->game_version->key),
-        rp_int(match->listing.rankable), rp_int(match->listing.delay_seconds), rp_int(match->tick),
-        rp_int(match->reached_at + live->clock_offset), rp_text((char *)object.data),
-        rp_text(ending), rp_text(latest_text));
+        rp_int(match->visibility.rankable), rp_int(match->visibility.delay_seconds),
+        rp_int(match->tick), rp_int(match->reached_at + live->clock_offset),
+        rp_text((char *)object.data), rp_text(ending), rp_text(latest_text));
     free(latest_text);
     json_decref(latest);
     free(ending);

@@ -30,7 +30,7 @@ void rp_live_match_free(rp_live_match *match) {
     rp_buffer_free(&match->header);
     rp_buffer_free(&match->unfolded);
     json_decref(match->ending);
-    rp_search_fields_free(&match->facts);
+    rp_search_fields_free(&match->fields);
     free(match->latest);
     free(match->results);
     free(match->object);
@@ -48,7 +48,7 @@ json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
     rp_header header;
     rp_header_read(rp_buffer_bytes(&match->header), &header, &(size_t){0}, &(rp_error){""});
     json_t *object = rp_match_json(match->game_version->game, &header, status, results);
-    rp_object_complete(object, match->game_version, "online", match->listing);
+    rp_object_complete(object, match->game_version, "online", match->visibility);
     rp_object_set_status(object, match->game_version, status);
     return object;
 }
@@ -62,11 +62,11 @@ void rp_live_set_object(rp_live_match *match, const json_t *object) {
     json_decref(steady);
 
     int player_count = (int)json_array_size(json_object_get(object, "players"));
-    if (match->facts.kind[0] && player_count == match->player_count) return;
-    int64_t ticks = match->facts.figures[RP_TICKS];
-    rp_search_fields_free(&match->facts);
-    match->facts = rp_search_fields_of(object);
-    match->facts.figures[RP_TICKS] = ticks;
+    if (match->fields.kind[0] && player_count == match->player_count) return;
+    int64_t ticks = match->fields.figures[RP_TICKS];
+    rp_search_fields_free(&match->fields);
+    match->fields = rp_search_fields_of(object);
+    match->fields.figures[RP_TICKS] = ticks;
     match->player_count = player_count;
 }
 
@@ -114,7 +114,7 @@ void rp_live_note_results(rp_live_match *match, const rp_results *results) {
 }
 
 void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now) {
-    rp_time spacing = match->listing.delay_seconds * RP_SECOND / MAX_WAITING_RESULTS;
+    rp_time spacing = match->visibility.delay_seconds * RP_SECOND / MAX_WAITING_RESULTS;
     if (step.results && spacing > RP_SECOND && step.due < match->results_due + spacing) {
         free(step.results);
         step.results = NULL;
@@ -134,7 +134,7 @@ bool rp_live_is_over(const rp_live_match *match, rp_time now) {
 bool rp_live_needs_commits(const rp_live *live) {
     for (int i = 0; i < live->matches.count; i++) {
         const rp_live_match *match = rp_map_at(&live->matches, i);
-        if (match->listing.delay_seconds || match->ending) return true;
+        if (match->visibility.delay_seconds || match->ending) return true;
     }
     return false;
 }
@@ -143,9 +143,9 @@ static void show_first_step(rp_live *live, rp_live_match *match) {
     rp_step *step = match->first_step;
     rp_feed_publish(live->feed, match->id, rp_buffer_bytes(&step->bytes), step->tick,
                     match->ending && !step->next);
-    match->facts.figures[RP_TICKS] = step->tick;
+    match->fields.figures[RP_TICKS] = step->tick;
     if (step->results) {
-        match->facts.figures[RP_SCORE] = step->results->score;
+        match->fields.figures[RP_SCORE] = step->results->score;
         move_results(&match->results, &step->results);
         if (match->results->player_count != match->player_count) refresh_object(match);
     }
@@ -169,7 +169,7 @@ static void print_object(rp_live *live, rp_live_match *match, rp_buffer *text) {
     refresh_object(match);
     rp_buffer_append(text, match->object, strlen(match->object) - strlen("}"));
     rp_buffer_print(text, ",\"ticks\":%" PRId64 ",\"spectators\":%d}",
-                    match->facts.figures[RP_TICKS], rp_feed_spectators(live->feed, match->id));
+                    match->fields.figures[RP_TICKS], rp_feed_spectators(live->feed, match->id));
 }
 
 bool rp_live_object(rp_live *live, const char *id, rp_buffer *text) {
@@ -184,10 +184,10 @@ void rp_live_search(rp_live *live, const rp_query *query, rp_page *page) {
     pthread_mutex_lock(&live->lock);
     for (int i = 0; i < live->matches.count; i++) {
         rp_live_match *match = rp_map_at(&live->matches, i);
-        const rp_search_fields *facts = &match->facts;
-        if (match->key > 0 && rp_query_takes_figures(query, facts->figures) &&
-            rp_query_takes_kind(query, facts->kind) && rp_query_takes_names(query, facts)) {
-            rp_page_offer(page, query, (rp_sort_key){facts->figures[query->sort], match->key},
+        const rp_search_fields *fields = &match->fields;
+        if (match->key > 0 && rp_query_takes_figures(query, fields->figures) &&
+            rp_query_takes_kind(query, fields->kind) && rp_query_takes_names(query, fields)) {
+            rp_page_offer(page, query, (rp_sort_key){fields->figures[query->sort], match->key},
                           match);
         }
     }

@@ -24,7 +24,7 @@ typedef struct rp_live_match {
     char id[RP_MATCH_ID_SIZE];
     int64_t key;
     const rp_game_version *game_version;
-    rp_visibility listing;
+    rp_visibility visibility;
     rp_buffer header;
 
     // The writer's own.
@@ -41,7 +41,7 @@ typedef struct rp_live_match {
     rp_time results_due; ///< Of the last results that were kept.
 
     // What is shown, under the lock.
-    rp_search_fields facts;
+    rp_search_fields fields;
     rp_results *results; ///< Newer than `object`, or NULL. Few objects are ever asked for.
     char *object;
     int player_count;
@@ -61,7 +61,7 @@ void rp_live_match_free(rp_live_match *match);
 
 // For the writer:
 
-/// Takes over a match that has its id, key, game version, listing and header, and shows it as
+/// Takes over a match that has its id, key, game version, visibility and header, and shows it as
 /// `object`.
 void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object);
 

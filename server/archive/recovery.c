@@ -19,7 +19,7 @@ typedef struct stored_match {
 } stored_match;
 
 static rp_match_label label_of(const rp_live_match *match) {
-    return rp_match_label_of(match->id, match->listing.is_private);
+    return rp_match_label_of(match->id, match->visibility.is_private);
 }
 
 static const rp_game_version *game_version_by_key(const rp_catalog *catalog, int64_t key) {
@@ -34,9 +34,9 @@ static stored_match read_stored_match(rp_archive *archive, rp_rows row) {
     match->key = rp_rows_int(row, 0);
     rp_copy_text(match->id, sizeof match->id, rp_rows_text(row, 1));
     match->game_version = game_version_by_key(&archive->catalog, rp_rows_int(row, 2));
-    match->listing = (rp_visibility){.is_private = match->key < 0,
-                                     .rankable = rp_rows_int(row, 3),
-                                     .delay_seconds = (int)rp_rows_int(row, 4)};
+    match->visibility = (rp_visibility){.is_private = match->key < 0,
+                                        .rankable = rp_rows_int(row, 3),
+                                        .delay_seconds = (int)rp_rows_int(row, 4)};
     match->tick = (uint32_t)rp_rows_int(row, 5);
     match->reached_at = rp_rows_int(row, 6) - archive->live.clock_offset;
     stored.object = rp_rows_json(row, 7);
@@ -114,7 +114,7 @@ static void rebuild_steps(const stored_match *stored, const rp_outline *outline,
     rp_live_match *match = stored->match;
     const rp_header *header = &outline->header;
     rp_bytes file = rp_buffer_bytes(&stored->file);
-    rp_time end_due = match->reached_at + match->listing.delay_seconds * RP_SECOND;
+    rp_time end_due = match->reached_at + match->visibility.delay_seconds * RP_SECOND;
     int64_t hidden_ticks =
         (rp_max(0, end_due - now) * header->tick_rate + RP_SECOND - 1) / RP_SECOND;
     uint32_t stride = (uint32_t)rp_max(1, header->tick_rate / STEPS_A_SECOND);
@@ -149,7 +149,7 @@ static void resume_or_interrupt(stored_match *stored, rp_outline *outline,
                      match->game_version->version);
     }
     if (game &&
-        resume(context, rp_buffer_bytes(&stored->file), match->tick, match->listing, &cause)) {
+        resume(context, rp_buffer_bytes(&stored->file), match->tick, match->visibility, &cause)) {
         rp_say(RP_INFO, "match %s waits for its players at tick %u", label_of(match).text,
                match->tick);
     } else {

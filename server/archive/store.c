@@ -26,17 +26,17 @@ static void add_ranks(rp_db *db, const rp_ended_match *match) {
 }
 
 void rp_store_add(rp_db *db, const rp_ended_match *match) {
-    rp_search_fields facts = rp_search_fields_of(match->object);
+    rp_search_fields fields = rp_search_fields_of(match->object);
     char *text = rp_json_text(match->object);
     bool uploaded = match->key < 0 && match->digest; // Its date is only its own claim.
     rp_db_run(db, "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rp_int(match->key),
               rp_text(rp_member_text(match->object, "id")), rp_int(match->game_version->key),
-              rp_int(uploaded ? time(NULL) : facts.figures[RP_STARTED_AT]), rp_int(match->size),
-              rp_int(facts.figures[RP_TICKS]), rp_text(match->digest), rp_text(text));
-    if (match->key > 0) rp_terms_add(db, match->key, &facts);
+              rp_int(uploaded ? time(NULL) : fields.figures[RP_STARTED_AT]), rp_int(match->size),
+              rp_int(fields.figures[RP_TICKS]), rp_text(match->digest), rp_text(text));
+    if (match->key > 0) rp_terms_add(db, match->key, &fields);
     if (json_is_true(json_object_get(match->object, "ranked"))) add_ranks(db, match);
     free(text);
-    rp_search_fields_free(&facts);
+    rp_search_fields_free(&fields);
 }
 
 void rp_store_remove(rp_db *db, int64_t key) {
@@ -45,9 +45,9 @@ void rp_store_remove(rp_db *db, int64_t key) {
         rp_db_query(db, "DELETE FROM matches WHERE key = ? RETURNING object", rp_int(key));
     if (!rp_rows_next(row) || key < 0) return;
     json_t *object = rp_rows_json(row, 0);
-    rp_search_fields facts = rp_search_fields_of(object);
-    rp_terms_remove(db, key, &facts);
-    rp_search_fields_free(&facts);
+    rp_search_fields fields = rp_search_fields_of(object);
+    rp_terms_remove(db, key, &fields);
+    rp_search_fields_free(&fields);
     json_decref(object);
 }
 

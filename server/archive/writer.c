@@ -44,11 +44,11 @@ static void begin(writer *self, rp_request *request, rp_time now) {
     rp_header_read(rp_buffer_bytes(&request->bytes), &header, &(size_t){0}, &(rp_error){""});
     rp_live_match *match = RP_NEW(rp_live_match);
     memcpy(match->id, request->id, sizeof match->id);
-    match->key = rp_archive_new_key(archive, !request->listing.is_private);
+    match->key = rp_archive_new_key(archive, !request->visibility.is_private);
     match->game_version =
         rp_catalog_find(&archive->catalog, header.rules.game, header.rules.version);
     assert(match->game_version && match->game_version->game);
-    match->listing = request->listing;
+    match->visibility = request->visibility;
     match->reached_at = now;
     rp_buffer_append(&match->header, request->bytes.data, request->bytes.size);
     rp_buffer_append(&match->unfolded, request->bytes.data, request->bytes.size);
@@ -80,7 +80,7 @@ static void append(writer *self, rp_request *request, rp_time now) {
     rp_live_note_results(match, request->results);
     if (ends) match->ending = rp_live_object_with(match, request->status, request->results);
     rp_live_add_step(match,
-                     (rp_step){.due = now + match->listing.delay_seconds * RP_SECOND,
+                     (rp_step){.due = now + match->visibility.delay_seconds * RP_SECOND,
                                .tick = request->tick,
                                .bytes = request->bytes,
                                .results = request->results},

@@ -169,7 +169,7 @@ rp_place rp_directory_find_player(rp_directory *directory, const char *game, con
 
 bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_join *wanted) {
     const rp_room_settings *asked = &wanted->settings;
-    // A wanted for privacy or for a seed is never answered with someone else's room.
+    // A request for privacy or for a seed is never answered with someone else's room.
     return wanted->kind == RP_JOIN_QUICK && free_seats >= wanted->player_count &&
            !asked->invite_only && !asked->is_private && !asked->seed_chosen &&
            !offered->invite_only && !offered->seed_chosen &&
@@ -177,8 +177,7 @@ bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_joi
            strcmp(offered->rules.game, asked->rules.game) == 0 &&
            offered->rules.version == asked->rules.version &&
            strcmp(offered->rules.mode, asked->rules.mode) == 0 &&
-           memcmp(offered->rules.options, asked->rules.options, sizeof asked->rules.options) ==
-               0 &&
+           memcmp(offered->rules.options, asked->rules.options, sizeof asked->rules.options) == 0 &&
            (wanted->any_size || offered->rules.seat_count == asked->rules.seat_count);
 }
 

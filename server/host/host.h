@@ -44,7 +44,7 @@ rp_time rp_host_update(rp_host *host, rp_time now);
 void rp_host_save(rp_host *host);
 
 // As their namesakes in workers.h:
-bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility listing,
+bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility visibility,
                     rp_error *error);
 void rp_host_refuse_matches(rp_host *host, const char *reason);
 void rp_host_expel(rp_host *host, const char *name);

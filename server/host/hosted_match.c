@@ -103,17 +103,17 @@ bool rp_hosted_match_begin(rp_host *host, rp_room *room) {
     rp_request *begin = rp_host_request(host, RP_REQUEST_BEGIN, hosted->id);
     rp_buffer_append(&begin->bytes, hosted->recording.file.data, hosted->header_size);
     begin->results = results;
-    begin->listing = (rp_visibility){.is_private = settings->is_private,
-                                     .rankable = !settings->is_private && !settings->seed_chosen &&
-                                                 has_preset_options(room),
-                                     .delay_seconds = settings->delay_seconds};
+    begin->visibility = (rp_visibility){
+        .is_private = settings->is_private,
+        .rankable = !settings->is_private && !settings->seed_chosen && has_preset_options(room),
+        .delay_seconds = settings->delay_seconds};
     rp_host_ask(host, begin);
     rp_say(RP_DEBUG, "match %s of %s began", hosted->label.text, rules.game);
     start_clock(host, room);
     return true;
 }
 
-bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility listing,
+bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility visibility,
                     rp_error *error) {
     rp_outline outline;
     if (!rp_replay_outline(file, &outline, error)) return false;
@@ -140,14 +140,14 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility l
     hosted->archived_size = outline.end.offset;
     hosted->archived_tick = tick;
     hosted->paused = true;
-    hosted->label = rp_match_label_of(hosted->id, listing.is_private);
+    hosted->label = rp_match_label_of(hosted->id, visibility.is_private);
 
     // Whether it was open to all is not stored, so it is not now.
     rp_room *room = rp_room_create(host, module->game,
                                    &(rp_room_settings){.rules = *rules,
                                                        .invite_only = true,
-                                                       .is_private = listing.is_private,
-                                                       .delay_seconds = listing.delay_seconds});
+                                                       .is_private = visibility.is_private,
+                                                       .delay_seconds = visibility.delay_seconds});
     room->hosted = hosted;
     room->phase = RP_ROOM_PLAYING;
     room->resumed = true;

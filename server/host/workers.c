@@ -72,10 +72,10 @@ rp_directory *rp_workers_directory(rp_workers *workers) {
     return workers->directory;
 }
 
-bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_visibility listing,
+bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_visibility visibility,
                        rp_error *error) {
     rp_host *host = workers->threads[workers->resumed_count++ % workers->count].host;
-    return rp_host_resume(host, file, tick, listing, error);
+    return rp_host_resume(host, file, tick, visibility, error);
 }
 
 static void publish_metrics(thread *self) {

@@ -16,7 +16,7 @@ rp_directory *rp_workers_directory(rp_workers *workers);
 /// stored bytes and `tick` how far it had got. It waits 60 s for a player, and then goes on by
 /// further RP_REQUEST_APPENDs, or is closed as interrupted by one. On failure it is the caller's to
 /// close.
-bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_visibility listing,
+bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_visibility visibility,
                        rp_error *error);
 
 void rp_workers_start(rp_workers *workers);

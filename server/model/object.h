@@ -8,7 +8,7 @@
 
 /// Adds what the server knows to an rp_match_json(). `source` is "online", "upload" or "import".
 void rp_object_complete(json_t *match, const rp_game_version *game_version, const char *source,
-                        rp_visibility listing);
+                        rp_visibility visibility);
 
 /// Where the lowest wins, leaving early would, so there a match that is cut short loses its rank.
 void rp_object_set_status(json_t *object, const rp_game_version *game_version, rp_status status);
@@ -27,4 +27,4 @@ typedef struct rp_search_fields {
 } rp_search_fields;
 
 rp_search_fields rp_search_fields_of(const json_t *object);
-void rp_search_fields_free(rp_search_fields *facts);
+void rp_search_fields_free(rp_search_fields *fields);

@@ -30,7 +30,8 @@ static inline rp_match_label rp_match_label_of(const char *id, bool is_private) 
 }
 
 typedef enum rp_request_kind {
-    /// A match starts: `id`, `listing`, `results`, and its header as `bytes`. The header's game and
+    /// A match starts: `id`, `visibility`, `results`, and its header as `bytes`. The header's game
+    /// and
     /// version are in the server's library. No reply.
     RP_REQUEST_BEGIN,
     /// `id` has got to `tick` with these further `bytes`, which may be none. `results` come about
@@ -55,7 +56,7 @@ typedef struct rp_request {
     uint32_t tick;
     rp_status status;
     rp_results *results; ///< Or NULL.
-    rp_visibility listing;
+    rp_visibility visibility;
     uint8_t key[RP_KEY_SIZE];
     bool has_name_limit;
     int max_new_names;

@@ -45,7 +45,7 @@ bool rp_mirror_show(rp_archive *archive, const char *id, const json_t *object, b
     if (!match && first && object) match = add(archive, id, object);
     if (match) {
         if (object) rp_live_set_object(match, object);
-        int64_t *figures = match->facts.figures;
+        int64_t *figures = match->fields.figures;
         if (object) figures[RP_SCORE] = rp_member_int(object, "score");
         figures[RP_TICKS] = rp_max(figures[RP_TICKS], tick);
         match->folded += more.size;

@@ -34,13 +34,13 @@ bool rp_query_takes_kind(const rp_query *query, const char *kind) {
     return true;
 }
 
-bool rp_query_takes_names(const rp_query *query, const rp_search_fields *facts) {
+bool rp_query_takes_names(const rp_query *query, const rp_search_fields *fields) {
     if (query->player[0]) {
         char line[sizeof query->player + 2];
         snprintf(line, sizeof line, "\n%s\n", query->player);
-        if (!strstr((char *)facts->names.data, line)) return false;
+        if (!strstr((char *)fields->names.data, line)) return false;
     }
-    return strstr((char *)facts->loose_names.data, query->name_part);
+    return strstr((char *)fields->loose_names.data, query->name_part);
 }
 
 bool rp_page_is_past(const rp_page *page, const rp_query *query, rp_sort_key place) {

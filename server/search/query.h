@@ -40,7 +40,7 @@ bool rp_query_precedes(const rp_query *query, rp_sort_key first, rp_sort_key sec
 
 bool rp_query_takes_figures(const rp_query *query, const int64_t figures[RP_FIGURE_COUNT]);
 bool rp_query_takes_kind(const rp_query *query, const char *kind);
-bool rp_query_takes_names(const rp_query *query, const rp_search_fields *facts);
+bool rp_query_takes_names(const rp_query *query, const rp_search_fields *fields);
 
 typedef struct rp_page_entry {
     rp_sort_key place;

@@ -71,24 +71,24 @@ static void remove_listing(indexed_match *match, rp_facet facet, rp_value label)
     }
 }
 
-static void for_each_term(rp_db *db, int64_t key, const rp_search_fields *facts,
+static void for_each_term(rp_db *db, int64_t key, const rp_search_fields *fields,
                           void (*visit)(indexed_match *, rp_facet, rp_value)) {
-    indexed_match match = {db, key, facts->figures, (char *)facts->loose_names.data};
-    visit(&match, RP_FACET_KIND, rp_text(facts->kind));
+    indexed_match match = {db, key, fields->figures, (char *)fields->loose_names.data};
+    visit(&match, RP_FACET_KIND, rp_text(fields->kind));
     visit(&match, RP_FACET_ALL, rp_int(0));
-    visit(&match, RP_FACET_ERA, rp_int(rp_era_of(facts->figures[RP_STARTED_AT])));
-    visit(&match, RP_FACET_BAND, rp_int(rp_band_of(facts->figures[RP_SCORE])));
-    char *names = rp_duplicate(facts->names.data, facts->names.size + 1), *rest;
+    visit(&match, RP_FACET_ERA, rp_int(rp_era_of(fields->figures[RP_STARTED_AT])));
+    visit(&match, RP_FACET_BAND, rp_int(rp_band_of(fields->figures[RP_SCORE])));
+    char *names = rp_duplicate(fields->names.data, fields->names.size + 1), *rest;
     for (char *name = strtok_r(names, "\n", &rest); name; name = strtok_r(NULL, "\n", &rest)) {
         visit(&match, RP_FACET_PLAYER, rp_text(name));
     }
     free(names);
 }
 
-void rp_terms_add(rp_db *db, int64_t key, const rp_search_fields *facts) {
-    for_each_term(db, key, facts, add_listing);
+void rp_terms_add(rp_db *db, int64_t key, const rp_search_fields *fields) {
+    for_each_term(db, key, fields, add_listing);
 }
 
-void rp_terms_remove(rp_db *db, int64_t key, const rp_search_fields *facts) {
-    for_each_term(db, key, facts, remove_listing);
+void rp_terms_remove(rp_db *db, int64_t key, const rp_search_fields *fields) {
+    for_each_term(db, key, fields, remove_listing);
 }

@@ -21,5 +21,5 @@ int64_t rp_era_of(int64_t started_at);
 /// A score with all but its top five bits cleared.
 int64_t rp_band_of(int64_t score);
 
-void rp_terms_add(rp_db *db, int64_t key, const rp_search_fields *facts);
-void rp_terms_remove(rp_db *db, int64_t key, const rp_search_fields *facts);
+void rp_terms_add(rp_db *db, int64_t key, const rp_search_fields *fields);
+void rp_terms_remove(rp_db *db, int64_t key, const rp_search_fields *fields);

@@ -283,7 +283,7 @@ static void a_server_on_every_address_answers_from_the_one_dialled(void **state)
         assert_arrive(both.client, both.server, 2);
     }
     assert_null(rp_enet_listen("0.0.0.0", &both.port, 0, &(rp_error){""}));
-    assert_null(rp_enet_listen("127.0.0.99", &both.port, 0, &error));
+    assert_null(rp_enet_listen("127.0.0.99", &both.port, 0, &(rp_error){""}));
     close_pair(&both);
 }
 

@@ -186,7 +186,7 @@ static void only_a_public_match_with_presets_and_no_chosen_seed_can_be_ranked(vo
     }
     sim_run(world, 3 * RP_SECOND);
     for (int i = 0; i < 4; i++) {
-        assert_int_equal(sim_match_of(world, guests[i].player)->listing.rankable, i == 0);
+        assert_int_equal(sim_match_of(world, guests[i].player)->visibility.rankable, i == 0);
         assert_int_equal(rp_client_header(guests[i].client)->rules.seed == 77, i == 2);
     }
 }

@@ -18,9 +18,9 @@ typedef struct fixture {
     uint32_t resumed_tick;
 } fixture;
 
-static bool resume(void *context, rp_bytes file, uint32_t tick, rp_visibility listing,
+static bool resume(void *context, rp_bytes file, uint32_t tick, rp_visibility visibility,
                    rp_error *error) {
-    (void)listing;
+    (void)visibility;
     fixture *f = context;
     f->resumed.size = 0;
     rp_buffer_append(&f->resumed, file.data, file.size);
@@ -84,20 +84,20 @@ static void post_progress(fixture *f, rp_request request) {
     post(f, request);
 }
 
-static void begin_mode(fixture *f, const char *mode, rp_visibility listing, int length) {
+static void begin_mode(fixture *f, const char *mode, rp_visibility visibility, int length) {
     const rp_game *game = f->place.library.modules[0].game;
     rp_header header = test_header(game, mode, 1, 1);
     header.rules.options[0] = length;
     rp_copy_text(header.id, sizeof header.id, id);
     assert_true(rp_recording_start(&f->recording, game, &header, &(rp_error){""}));
-    post_progress(f, (rp_request){RP_REQUEST_BEGIN, .listing = listing});
+    post_progress(f, (rp_request){RP_REQUEST_BEGIN, .visibility = listing});
     rp_buffer object = {0};
     while (!rp_live_object(&f->place.archive->live, id, &object)) rp_sleep(RP_MILLISECOND);
     rp_buffer_free(&object);
 }
 
-static void begin(fixture *f, rp_visibility listing, int length) {
-    begin_mode(f, "most", listing, length);
+static void begin(fixture *f, rp_visibility visibility, int length) {
+    begin_mode(f, "most", visibility, length);
 }
 
 /// Taps on every other tick.

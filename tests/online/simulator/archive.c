@@ -69,7 +69,7 @@ static bool claim(sim_archive *archive, const rp_request *request, rp_reply *rep
 
 static void store(sim_archive *archive, const rp_request *request) {
     if (request->kind == RP_REQUEST_BEGIN) {
-        sim_stored_match begun = {.listing = request->listing};
+        sim_stored_match begun = {.visibility = request->listing};
         memcpy(begun.id, request->id, sizeof begun.id);
         rp_buffer_append(&archive->matches, &begun, sizeof begun);
     }

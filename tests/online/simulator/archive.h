@@ -9,7 +9,7 @@ typedef struct sim_stored_match {
     rp_buffer file;
     uint32_t tick;
     rp_status status;
-    rp_visibility listing;
+    rp_visibility visibility;
 } sim_stored_match;
 
 typedef struct sim_archive {

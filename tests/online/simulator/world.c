@@ -86,8 +86,8 @@ void sim_restart_host(sim_world *world) {
         const sim_stored_match *match = &RP_ITEMS(sim_stored_match, &world->archive.matches)[i];
         rp_error error;
         if (match->status == RP_STATUS_LIVE &&
-            !rp_host_resume(world->host, rp_buffer_bytes(&match->file), match->tick, match->listing,
-                            &error)) {
+            !rp_host_resume(world->host, rp_buffer_bytes(&match->file), match->tick,
+                            match->visibility, &error)) {
             fail_msg("%s", error.message);
         }
     }

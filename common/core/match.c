@@ -170,11 +170,11 @@ void rp_match_report(const rp_match *match, rp_report *report) {
 }
 
 void rp_match_draw(const rp_match *match, const rp_view *view, rp_scene *scene) {
-    if (match->game->draw) match->game->draw(match->state, view, scene);
+    if (match->game->draw) match->game->draw(view->state, view, scene);
 }
 
 void rp_match_sound(const rp_match *match, const rp_view *view, rp_sounds *wanted) {
-    if (match->game->sound) match->game->sound(match->state, view, wanted);
+    if (match->game->sound) match->game->sound(view->state, view, wanted);
 }
 
 void rp_match_bot(const rp_match *match, int seat, void *memory, rp_input *input) {

@@ -34,9 +34,9 @@ static void print_players(const rp_results *results) {
     puts("\nseat  place  team     score  name");
     for (int i = 0; i < results->player_count; i++) {
         const rp_result *result = &results->players[i];
-        printf("%4d  %5d  %4d  %8d  %s%s\n", result->seat + 1, result->standing.place,
+        printf("%4d  %5d  %4d  %8d  %s%s%s\n", result->seat + 1, result->standing.place,
                result->standing.team, result->standing.score, result->player.name,
-               result->player.bot ? " (bot)" : "");
+               result->player.bot ? " (bot)" : "", result->left ? " (left)" : "");
     }
 }
 

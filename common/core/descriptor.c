@@ -71,6 +71,13 @@ bool rp_control_allows(const rp_control *control, int64_t value) {
     return cell.x >= 0 && cell.x < control->columns && cell.y >= 0 && cell.y < control->rows;
 }
 
+int32_t rp_control_random(const rp_control *control, rp_random *random) {
+    if (control->kind == RP_BUTTON) return rp_random_below(random, 2);
+    if (control->kind == RP_AXIS) return rp_random_between(random, control->min, control->max);
+    int32_t x = rp_random_between(random, -1, control->columns - 1);
+    return x < 0 ? 0 : rp_pointer_value(x, rp_random_below(random, control->rows));
+}
+
 int32_t rp_control_get(const rp_game *game, const rp_input *input, int control) {
     bool button = game->controls.items[control].kind == RP_BUTTON;
     return button ? rp_held(input, control) : input->values[control];

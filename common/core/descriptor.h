@@ -4,6 +4,7 @@
 #include "core/error.h"
 
 #include <reprise/game.h>
+#include <reprise/random.h>
 
 /// Checks all that the rest of Reprise relies on.
 bool rp_game_validate(const rp_game *game, rp_error *error);
@@ -41,6 +42,9 @@ bool rp_options_validate(const rp_option *options, int count, const int32_t *val
 
 /// Whether an axis or a pointer can have `value`, or a button (0 or 1) can.
 bool rp_control_allows(const rp_control *control, int64_t value);
+
+/// Any value that the control can have.
+int32_t rp_control_random(const rp_control *control, rp_random *random);
 
 /// A button as 0 or 1, or an axis's or pointer's entry in `values`.
 int32_t rp_control_get(const rp_game *game, const rp_input *input, int control);

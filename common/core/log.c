@@ -12,7 +12,14 @@ enum {
 };
 
 // An odd tag is required: a reader that does not know it must stop.
-enum { TAG_JOIN = 1, TAG_HASH = 2, TAG_ABSENCE = 3, TAG_END = 5 };
+enum {
+    TAG_JOIN = 1,
+    TAG_HASH = 2,
+    TAG_ABSENCE = 3,
+    TAG_DEPARTURE = 4,
+    TAG_END = 5,
+    TAG_NEWCOMER = 6
+};
 enum { CHECKSUM_SIZE = 8, MAX_PAYLOAD_SIZE = 65535 };
 
 const char *rp_status_name(rp_status status) {
@@ -34,6 +41,11 @@ void rp_wire_player(rp_wire *wire, rp_player *player) {
     rp_wire_numbers(wire, player->options, RP_MAX_SEAT_OPTIONS);
 }
 
+void rp_wire_departure(rp_wire *wire, rp_departure *departure) {
+    RP_WIRE_ENUM(wire, &departure->reason, RP_DEPARTURE_REMOVED);
+    rp_wire_bool(wire, &departure->finished);
+}
+
 static void wire_payload(rp_wire *wire, const rp_layout *layout, rp_record *record) {
     switch (record->type) {
     case RP_RECORD_JOIN:
@@ -42,6 +54,16 @@ static void wire_payload(rp_wire *wire, const rp_layout *layout, rp_record *reco
         rp_wire_require(wire, record->player.name[0]);
         break;
     case RP_RECORD_ABSENCE: rp_wire_int(wire, &record->seat, layout->seat_count - 1); break;
+    case RP_RECORD_DEPARTURE:
+        rp_wire_int(wire, &record->seat, layout->seat_count - 1);
+        rp_wire_departure(wire, &record->departure);
+        rp_wire_require(wire, record->departure.reason != RP_DEPARTURE_NONE);
+        break;
+    case RP_RECORD_NEWCOMER:
+        rp_wire_int(wire, &record->seat, layout->seat_count - 1);
+        rp_wire_text(wire, record->player.name, sizeof record->player.name);
+        rp_wire_require(wire, record->player.name[0]);
+        break;
     case RP_RECORD_HASH: rp_wire_fixed(wire, &record->hash, 4); break;
     case RP_RECORD_END:
         RP_WIRE_ENUM(wire, &record->status, RP_STATUS_INTERRUPTED);
@@ -53,10 +75,10 @@ static void wire_payload(rp_wire *wire, const rp_layout *layout, rp_record *reco
     }
 }
 
-static const uint32_t tags[] = {[RP_RECORD_JOIN] = TAG_JOIN,
-                                [RP_RECORD_ABSENCE] = TAG_ABSENCE,
-                                [RP_RECORD_HASH] = TAG_HASH,
-                                [RP_RECORD_END] = TAG_END};
+static const uint32_t tags[] = {
+    [RP_RECORD_JOIN] = TAG_JOIN,         [RP_RECORD_ABSENCE] = TAG_ABSENCE,
+    [RP_RECORD_HASH] = TAG_HASH,         [RP_RECORD_DEPARTURE] = TAG_DEPARTURE,
+    [RP_RECORD_NEWCOMER] = TAG_NEWCOMER, [RP_RECORD_END] = TAG_END};
 
 static void append_byte(rp_buffer *log, uint64_t byte) {
     *(uint8_t *)rp_buffer_extend(log, 1) = (uint8_t)byte;

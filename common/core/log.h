@@ -44,11 +44,32 @@ typedef struct rp_change {
     int32_t delta; ///< Added to an axis or a pointer. A button just toggles.
 } rp_change;
 
+typedef enum rp_departure_reason {
+    RP_DEPARTURE_NONE, ///< They are there, or the log does not say.
+    RP_DEPARTURE_AWAY, ///< They may come back.
+    RP_DEPARTURE_QUIT,
+    RP_DEPARTURE_REMOVED,
+} rp_departure_reason;
+
+/// Why a player is absent.
+typedef struct rp_departure {
+    rp_departure_reason reason;
+    bool finished; ///< They had nothing left to play: their controls no longer did anything.
+} rp_departure;
+
+static inline bool rp_departure_is_final(rp_departure departure) {
+    return departure.reason >= RP_DEPARTURE_QUIT;
+}
+
+void rp_wire_departure(rp_wire *wire, rp_departure *departure);
+
 typedef enum rp_record_type {
     RP_RECORD_CHANGE,
-    RP_RECORD_JOIN,    ///< A player takes an empty seat, or is back in theirs.
-    RP_RECORD_ABSENCE, ///< A player is gone, and their controls rest.
-    RP_RECORD_HASH,    ///< The low 32 bits of the state's hash, before the update of `tick`.
+    RP_RECORD_JOIN,      ///< A player takes an empty seat, or is back in theirs.
+    RP_RECORD_ABSENCE,   ///< A player is gone, and their controls rest.
+    RP_RECORD_HASH,      ///< The low 32 bits of the state's hash, before the update of `tick`.
+    RP_RECORD_DEPARTURE, ///< Says more of an absence, in place of what was said before.
+    RP_RECORD_NEWCOMER,  ///< A seat that was left for good is someone else's. Their join follows.
     RP_RECORD_END,
     RP_RECORD_SKIPPED, ///< Of a later format, and marked there as safe to ignore.
 } rp_record_type;
@@ -56,10 +77,11 @@ typedef enum rp_record_type {
 typedef struct rp_record {
     rp_record_type type;
     uint32_t tick;
-    int seat;          ///< Change, join, absence.
-    int control;       ///< Change.
-    int32_t delta;     ///< Change.
-    rp_player player;  ///< Join.
+    int seat;         ///< All but hash and end.
+    int control;      ///< Change.
+    int32_t delta;    ///< Change.
+    rp_player player; ///< Join; newcomer, where it is only the name.
+    rp_departure departure;
     uint64_t hash;     ///< Hash; end, where it is all 64 bits, or 0 if interrupted.
     rp_status status;  ///< End.
     uint64_t checksum; ///< End, when read: of every byte of the file before it.
@@ -85,4 +107,14 @@ rp_wire_status rp_log_read(rp_bytes log, const rp_layout *layout, rp_log_cursor 
 static inline rp_change rp_record_change(const rp_record *record) {
     return (rp_change){record->tick, (uint8_t)record->seat, (uint8_t)record->control,
                        record->delta};
+}
+
+static inline bool rp_record_has_name(const rp_record *record) {
+    return record->type == RP_RECORD_JOIN || record->type == RP_RECORD_NEWCOMER;
+}
+
+/// Whether it says who is in a seat, or why nobody is.
+static inline bool rp_record_is_attendance(const rp_record *record) {
+    return rp_record_has_name(record) || record->type == RP_RECORD_ABSENCE ||
+           record->type == RP_RECORD_DEPARTURE;
 }

@@ -2,8 +2,17 @@
 
 #include "core/changes.h"
 #include "core/descriptor.h"
+#include "core/trial.h"
 
-enum { SECONDS_BETWEEN_HASHES = 5 };
+#include <string.h>
+
+enum {
+    SECONDS_BETWEEN_HASHES = 5,
+    FIRST_TRIAL_SECONDS = 2, ///< Outlasts a stun or a quick respawn.
+    SECONDS_BETWEEN_TRIALS = 5,
+    LATER_TRIAL_TICKS = 8,
+    LONGEST_ENDING_SECONDS = 5,
+};
 
 static void write_record(rp_recording *recording, rp_record record) {
     record.tick = recording->match.tick;
@@ -62,8 +71,11 @@ bool rp_recording_rerun(rp_recording *recording, const rp_game *game, rp_bytes f
            record.tick <= tick) {
         step_to(recording, record.tick);
         bool has_control = record.type == RP_RECORD_CHANGE && record.control < game->controls.count;
-        if (has_control || record.type == RP_RECORD_JOIN || record.type == RP_RECORD_ABSENCE) {
-            apply(recording, &record);
+        if (record.type != RP_RECORD_DEPARTURE) {
+            if (has_control || rp_record_is_attendance(&record)) apply(recording, &record);
+        } else if (rp_departure_is_final(record.departure)) {
+            rp_recording_leave(recording, record.seat,
+                               record.departure.reason == RP_DEPARTURE_REMOVED);
         }
     }
     step_to(recording, tick);
@@ -91,8 +103,32 @@ void rp_recording_set_input(rp_recording *recording, int seat, const rp_input *i
     for (int i = 0; i < count; i++) rp_recording_change(recording, changes[i]);
 }
 
+static void find_first_name(const rp_recording *recording, int seat, char name[RP_NAME_SIZE]) {
+    const rp_bytes file = rp_buffer_bytes(&recording->file);
+    rp_header header;
+    rp_log_cursor cursor = {0};
+    rp_header_read(file, &header, &cursor.offset, &(rp_error){""});
+    rp_copy_text(name, RP_NAME_SIZE, header.players[seat].name);
+    rp_record record;
+    while (!name[0] && rp_log_read(file, &header.layout, &cursor, &record) == RP_WIRE_OK) {
+        if (record.type == RP_RECORD_JOIN && record.seat == seat) {
+            rp_copy_text(name, RP_NAME_SIZE, record.player.name);
+        }
+    }
+}
+
 bool rp_recording_join(rp_recording *recording, int seat, const rp_player *player) {
-    return apply(recording, &(rp_record){.type = RP_RECORD_JOIN, .seat = seat, .player = *player});
+    const rp_match *match = &recording->match;
+    const char *seated = match->players[seat].name;
+    rp_record record = {.type = RP_RECORD_NEWCOMER, .seat = seat, .player = *player};
+    if (seated[0] && strcmp(seated, player->name) != 0 &&
+        !(rp_player_validate(player, match->game, &(rp_error){""}) && apply(recording, &record))) {
+        return false;
+    }
+    // Builds made by 1.0 skip the newcomer's record, and refuse a join under a second name.
+    if (match->attendance[seat].newcomer) find_first_name(recording, seat, record.player.name);
+    record.type = RP_RECORD_JOIN;
+    return apply(recording, &record);
 }
 
 void rp_recording_absence(rp_recording *recording, int seat) {
@@ -100,9 +136,44 @@ void rp_recording_absence(rp_recording *recording, int seat) {
     apply(recording, &(rp_record){.type = RP_RECORD_ABSENCE, .seat = seat});
 }
 
+static bool record_departure(rp_recording *recording, int seat, rp_departure departure) {
+    const rp_departure known = recording->match.attendance[seat].departure;
+    return (departure.reason != known.reason || departure.finished != known.finished) &&
+           apply(recording,
+                 &(rp_record){.type = RP_RECORD_DEPARTURE, .seat = seat, .departure = departure});
+}
+
+bool rp_recording_leave(rp_recording *recording, int seat, bool removed) {
+    rp_recording_absence(recording, seat);
+    rp_departure departure = recording->match.attendance[seat].departure;
+    if (departure.reason == RP_DEPARTURE_REMOVED) return false;
+    departure.reason = removed ? RP_DEPARTURE_REMOVED : RP_DEPARTURE_QUIT;
+    return record_departure(recording, seat, departure);
+}
+
+/// Records whether each player who has just gone had finished. One who had is tried again now and
+/// then, since they may only have been waiting for their turn or for the next round.
+static void judge_absences(rp_recording *recording) {
+    const rp_match *match = &recording->match;
+    for (int seat = 0; seat < match->layout.seat_count; seat++) {
+        if (match->inputs[seat].present || !match->players[seat].name[0]) continue;
+        const uint32_t tick_rate = rp_game_tick_rate(match->game);
+        const uint32_t away = match->tick - match->attendance[seat].since;
+        rp_departure departure = match->attendance[seat].departure;
+        if (away && !(departure.finished && away % (SECONDS_BETWEEN_TRIALS * tick_rate) == 0)) {
+            continue;
+        }
+        if (departure.reason == RP_DEPARTURE_NONE) departure.reason = RP_DEPARTURE_AWAY;
+        departure.finished = !rp_trial_seat_matters(
+            match, seat, away ? LATER_TRIAL_TICKS : FIRST_TRIAL_SECONDS * tick_rate);
+        record_departure(recording, seat, departure);
+    }
+}
+
 bool rp_recording_step(rp_recording *recording) {
     rp_match *match = &recording->match;
     if (recording->status != RP_STATUS_LIVE) return false;
+    judge_absences(recording);
     rp_match_step(match);
     uint32_t tick_rate = rp_game_tick_rate(match->game);
     if (match->over) {
@@ -116,6 +187,20 @@ bool rp_recording_step(rp_recording *recording) {
 }
 
 void rp_recording_abandon(rp_recording *recording) {
+    const rp_match *match = &recording->match;
+    if (recording->status != RP_STATUS_LIVE) return;
+    judge_absences(recording);
+    bool anyone_present = false, anyone_finished = false;
+    for (int seat = 0; seat < match->layout.seat_count; seat++) {
+        const rp_departure departure = match->attendance[seat].departure;
+        if (departure.reason == RP_DEPARTURE_AWAY) rp_recording_leave(recording, seat, false);
+        anyone_present |= match->inputs[seat].present;
+        anyone_finished |= departure.finished;
+    }
+    const uint32_t ending = LONGEST_ENDING_SECONDS * rp_game_tick_rate(match->game);
+    if (!anyone_present && anyone_finished && rp_trial_ends(match, ending)) {
+        step_to(recording, match->tick + ending);
+    }
     if (recording->status == RP_STATUS_LIVE) end(recording, RP_STATUS_ABANDONED);
 }
 

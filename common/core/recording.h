@@ -31,13 +31,25 @@ void rp_recording_free(rp_recording *recording);
 
 bool rp_recording_change(rp_recording *recording, rp_change change);
 void rp_recording_set_input(rp_recording *recording, int seat, const rp_input *input);
+
+/// A player takes an empty seat, comes back to their own, or takes over one that was left for good.
+/// The last is a newcomer: the seat's results become theirs, less what it had scored. They carry on
+/// from the seat's state, so offer a seat that was never taken first.
 bool rp_recording_join(rp_recording *recording, int seat, const rp_player *player);
+
+/// The seat's player is away, and may come back.
 void rp_recording_absence(rp_recording *recording, int seat);
+
+/// The seat's player has gone for good: they quit or their seat's hold ran out, or else they were
+/// `removed`. Records their absence too, unless they were away already. False if the seat is empty
+/// or they had already left so.
+bool rp_recording_leave(rp_recording *recording, int seat, bool removed);
 
 /// Plays one tick. Returns false once the recording has its end record.
 bool rp_recording_step(rp_recording *recording);
 
-/// Ends a match that the game has not ended.
+/// Ends a match that the game has not ended. If its players have all gone, one of them had finished
+/// and the game was about to end it, it is played to that end instead.
 void rp_recording_abandon(rp_recording *recording);
 /// The same for one that cannot go on. Its end record has no hash.
 void rp_recording_interrupt(rp_recording *recording);

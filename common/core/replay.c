@@ -25,7 +25,7 @@ bool rp_replay_outline_more(rp_bytes file, rp_outline *outline, rp_error *error)
         if (record.tick > tick_limit) {
             return rp_fail(error, "damaged, or longer than %d hours", RP_MAX_MATCH_HOURS);
         }
-        if (record.type == RP_RECORD_JOIN) outline->joins_end = next.offset;
+        if (rp_record_has_name(&record)) outline->joins_end = next.offset;
         if (record.type == RP_RECORD_END) {
             if (record.checksum != rp_hash(file.data, next.offset - sizeof record.checksum)) {
                 return rp_fail(error, "damaged: its checksum does not match");

@@ -74,7 +74,7 @@ void rp_rollback_advance(rp_rollback *rollback, const rp_input *inputs, rp_buffe
 /// The server applies a seat's changes once each and in order, so a change of ours in the log is
 /// always the oldest unconfirmed one.
 static bool was_foreseen(rp_rollback *rollback, const rp_record *record) {
-    if (record->type == RP_RECORD_JOIN || record->type == RP_RECORD_ABSENCE) return false;
+    if (rp_record_is_attendance(record)) return false;
     if (record->type != RP_RECORD_CHANGE) return true;
     for (rp_own_seat *own = rollback->own; own < rollback->own + rollback->own_count; own++) {
         if (own->seat != record->seat || !own->unconfirmed.size) continue;

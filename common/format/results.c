@@ -12,6 +12,8 @@
 rp_results *rp_results_of(const rp_match *match) {
     rp_report report;
     rp_match_report(match, &report);
+    bool ranked[RP_MAX_SEATS];
+    rp_seats_ranked(match, report.seats, ranked);
     rp_results *results =
         rp_allocate(1, sizeof *results + (size_t)match->layout.seat_count * sizeof(rp_result));
     results->ticks = match->tick;
@@ -23,8 +25,8 @@ rp_results *rp_results_of(const rp_match *match) {
         if (!results->player_count || standing.score > results->score) {
             results->score = standing.score;
         }
-        results->players[results->player_count++] =
-            (rp_result){match->players[seat], standing, seat};
+        results->players[results->player_count++] = (rp_result){
+            match->players[seat], standing, seat, rp_seat_left(match, seat), ranked[seat]};
     }
     return results;
 }
@@ -96,6 +98,8 @@ json_t *rp_match_json(const rp_game *game, const rp_header *header, rp_status st
     for (int i = 0; i < results->player_count; i++) {
         rp_json_open(json, NULL, '{');
         rp_describe_player(json, &results->players[i].player, results->players[i].standing);
+        rp_json_bool(json, "left", results->players[i].left);
+        rp_json_bool(json, "ranked", results->players[i].ranked);
         rp_json_close(json, '}');
     }
     rp_json_close(json, ']');

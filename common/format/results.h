@@ -10,6 +10,7 @@ typedef struct rp_result {
     rp_player player;
     rp_standing standing;
     int seat;
+    bool left, ranked; ///< As core/attendance.h decides them.
 } rp_result;
 
 /// One allocation, for free().

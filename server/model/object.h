@@ -13,6 +13,15 @@ void rp_object_complete(json_t *match, const rp_game_version *game_version, cons
 /// Where the lowest wins, leaving early would, so there a match that is cut short loses its rank.
 void rp_object_set_status(json_t *object, const rp_game_version *game_version, rp_status status);
 
+/// Makes the match count for nobody.
+void rp_object_unrank(json_t *object);
+
+/// Whether the result of one of the object's `players` counts.
+bool rp_object_ranks(const json_t *object, const json_t *player);
+
+/// Whether a re-run, `fresh`, bears out what is stored of the players.
+bool rp_object_same_standings(const json_t *stored, const json_t *fresh);
+
 /// The figures that lists are sorted by and limited to ranges of.
 typedef enum rp_figure { RP_STARTED_AT, RP_SCORE, RP_TICKS, RP_FIGURE_COUNT } rp_figure;
 

@@ -76,6 +76,7 @@ static void describe_player(const rp_match *match, int seat, rp_standing standin
     rp_json_open(json, NULL, '{');
     rp_json_number(json, "seat", seat);
     rp_describe_player(json, &match->players[seat], standing);
+    rp_json_bool(json, "left", rp_seat_left(match, seat));
     rp_json_bool(json, "present", match->inputs[seat].present);
     rp_json_open(json, "controls", '[');
     for (int i = 0; i < game->controls.count; i++) {

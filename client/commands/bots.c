@@ -62,7 +62,7 @@ static void ask_for_seat(bot_room *room, int index, const char *code) {
         rp_copy_text(join.code, sizeof join.code, code);
     }
     join.player_count = 1;
-    join.players[0] = rp_setup_player(&roster->setup, index, name, !roster->script_count);
+    join.players[0] = rp_setup_player(&roster->setup, index, name, true);
     rp_client_join(room->members[index].client, &join);
     room->members[index].has_asked = true;
 }

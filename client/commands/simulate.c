@@ -15,7 +15,7 @@ static void seat_players(rp_header *header, const rp_roster *roster) {
         snprintf(stand_in, sizeof stand_in, roster->script_count ? "Player %d" : "Bot %d",
                  seat + 1);
         const char *name = seat < roster->name_count ? roster->names[seat] : stand_in;
-        header->players[seat] = rp_setup_player(&roster->setup, seat, name, !roster->script_count);
+        header->players[seat] = rp_setup_player(&roster->setup, seat, name, true);
     }
 }
 

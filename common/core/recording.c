@@ -8,9 +8,8 @@
 
 enum {
     SECONDS_BETWEEN_HASHES = 5,
-    FIRST_TRIAL_SECONDS = 2, ///< Outlasts a stun or a quick respawn.
+    FIRST_TRIAL_ROUNDS = 4, ///< Outlasts a stun or a quick respawn.
     SECONDS_BETWEEN_TRIALS = 5,
-    LATER_TRIAL_TICKS = 8,
     LONGEST_ENDING_SECONDS = 5,
 };
 
@@ -164,8 +163,7 @@ static void judge_absences(rp_recording *recording) {
             continue;
         }
         if (departure.reason == RP_DEPARTURE_NONE) departure.reason = RP_DEPARTURE_AWAY;
-        departure.finished = !rp_trial_seat_matters(
-            match, seat, away ? LATER_TRIAL_TICKS : FIRST_TRIAL_SECONDS * tick_rate);
+        departure.finished = !rp_trial_seat_matters(match, seat, away ? 1 : FIRST_TRIAL_ROUNDS);
         record_departure(recording, seat, departure);
     }
 }

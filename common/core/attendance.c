@@ -70,6 +70,7 @@ bool rp_attendance_apply(rp_match *match, const rp_record *record) {
     rp_match_report(match, &report);
     uint32_t scored = (uint32_t)self->inherited_score + (uint32_t)report.seats[seat].score;
     *self = (rp_attendance){.since = match->tick,
+                            .took_over_at = match->tick,
                             .inherited_score = (int32_t)scored,
                             .newcomer = true,
                             .after_bot = self->after_bot || self->bot,
@@ -83,6 +84,7 @@ void rp_wire_attendance(rp_wire *wire, rp_attendance *attendance) {
     rp_wire_u32(wire, &attendance->active_until);
     rp_wire_u32(wire, &attendance->present);
     rp_wire_u32(wire, &attendance->since);
+    rp_wire_u32(wire, &attendance->took_over_at);
     rp_wire_i32(wire, &attendance->inherited_score);
     rp_wire_departure(wire, &attendance->departure);
     rp_wire_bool(wire, &attendance->newcomer);

@@ -12,6 +12,7 @@ typedef struct rp_attendance {
     uint32_t active, active_until; ///< A change makes the few seconds after it active.
     uint32_t present;              ///< Before `since`.
     uint32_t since;                ///< When the player last came or went.
+    uint32_t took_over_at;         ///< Of a newcomer.
     int32_t inherited_score;       ///< What the seat had scored when a newcomer took it.
     rp_departure departure;
     bool newcomer;  ///< The seat was someone else's.

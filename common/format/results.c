@@ -25,8 +25,14 @@ rp_results *rp_results_of(const rp_match *match) {
         if (!results->player_count || standing.score > results->score) {
             results->score = standing.score;
         }
+        const rp_attendance *attendance = &match->attendance[seat];
         results->players[results->player_count++] = (rp_result){
-            match->players[seat], standing, seat, rp_seat_left(match, seat), ranked[seat]};
+            .player = match->players[seat],
+            .standing = standing,
+            .seat = seat,
+            .took_over_at = attendance->newcomer ? (int32_t)attendance->took_over_at : -1,
+            .left = rp_seat_left(match, seat),
+            .ranked = ranked[seat]};
     }
     return results;
 }
@@ -72,6 +78,16 @@ static void describe_options(rp_json *json, const rp_game *game, const rp_rules 
     rp_json_close(json, '}');
 }
 
+static void describe_result(rp_json *json, const rp_result *result) {
+    rp_json_open(json, NULL, '{');
+    rp_describe_player(json, &result->player, result->standing);
+    rp_json_number(json, "seat", result->seat);
+    rp_json_bool(json, "left", result->left);
+    rp_json_bool(json, "ranked", result->ranked);
+    if (result->took_over_at >= 0) rp_json_number(json, "took_over_at", result->took_over_at);
+    rp_json_close(json, '}');
+}
+
 json_t *rp_match_json(const rp_game *game, const rp_header *header, rp_status status,
                       const rp_results *results) {
     const rp_rules *rules = &header->rules;
@@ -95,13 +111,7 @@ json_t *rp_match_json(const rp_game *game, const rp_header *header, rp_status st
     rp_json_string(json, "state_hash", hash);
     rp_describe_stats(json, game, results->columns);
     rp_json_open(json, "players", '[');
-    for (int i = 0; i < results->player_count; i++) {
-        rp_json_open(json, NULL, '{');
-        rp_describe_player(json, &results->players[i].player, results->players[i].standing);
-        rp_json_bool(json, "left", results->players[i].left);
-        rp_json_bool(json, "ranked", results->players[i].ranked);
-        rp_json_close(json, '}');
-    }
+    for (int i = 0; i < results->player_count; i++) describe_result(json, &results->players[i]);
     rp_json_close(json, ']');
     return close_and_parse(json);
 }

@@ -10,7 +10,8 @@ typedef struct rp_result {
     rp_player player;
     rp_standing standing;
     int seat;
-    bool left, ranked; ///< As core/attendance.h decides them.
+    int32_t took_over_at; ///< The tick at which a newcomer took the seat, or -1.
+    bool left, ranked;    ///< As core/attendance.h decides them.
 } rp_result;
 
 /// One allocation, for free().

@@ -26,6 +26,8 @@ void rp_client_destroy(rp_client *client) {
     rp_client_request_forget(client);
     rp_transport_close(&client->connection.transport);
     rp_buffer_free(&client->rooms);
+    rp_buffer_free(&client->chat);
+    rp_buffer_free(&client->muted);
     rp_buffer_free(&client->servers);
     rp_buffer_free(&client->coming_servers);
     free(client);
@@ -138,6 +140,10 @@ void rp_client_list_rooms(rp_client *client) {
         rp_client_request_begin(client, RP_CLIENT_REQUEST_NONE);
 }
 
+int rp_client_online_count(const rp_client *client) {
+    return client->online_count;
+}
+
 const rp_server_name *rp_client_other_servers(const rp_client *client, int *count) {
     *count = RP_LENGTH(rp_server_name, &client->servers);
     return RP_ITEMS(rp_server_name, &client->servers);
@@ -193,8 +199,7 @@ void rp_client_set_ready(rp_client *client, bool ready) {
     if (client->request != RP_CLIENT_REQUEST_JOIN) return;
     client->join.ready = ready;
     bool finished = client->match && client->match->stage == RP_ONLINE_MATCH_FINISHED;
-    bool lost_room = !client->in_room || client->connection.stage == RP_CONNECTION_DOWN;
-    if (finished && ready && lost_room) {
+    if (finished && ready && !client->in_room) {
         rp_client_request_begin(client, RP_CLIENT_REQUEST_JOIN);
         return;
     }
@@ -214,6 +219,14 @@ void rp_client_start_early(rp_client *client) {
 
 void rp_client_kick(rp_client *client, int seat) {
     rp_connection_send(&client->connection, &(rp_message){RP_KICK, .seat.seat = seat});
+}
+
+void rp_client_add_bots(rp_client *client, int count) {
+    rp_connection_send(&client->connection, &(rp_message){RP_ADD_BOTS, .count = (int)rp_max(count, 0)});
+}
+
+void rp_client_configure_room(rp_client *client, const rp_room_settings *settings) {
+    rp_connection_send(&client->connection, &(rp_message){RP_CONFIGURE, .settings = *settings});
 }
 
 void rp_client_leave(rp_client *client) {

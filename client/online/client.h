@@ -11,6 +11,7 @@
 #pragma once
 
 #include "core/timeline.h"
+#include "net/account.h"
 #include "net/room.h"
 #include "sys/clock.h"
 #include "sys/library.h"
@@ -86,10 +87,13 @@ rp_client_stats rp_client_stats_of(const rp_client *client);
 void rp_client_list_rooms(rp_client *client);
 /// The latest list of rooms, those that play among them. `*count` is -1 until one has come.
 const rp_room_summary *rp_client_rooms(const rp_client *client, int *count);
+/// How many people were connected, as of that list, not counting those in private rooms.
+int rp_client_online_count(const rp_client *client);
 /// The other hosts of the server's cluster, as of that list. A client opened on one tells its ping.
 const rp_server_name *rp_client_other_servers(const rp_client *client, int *count);
 
-/// Names and the code may be as typed.
+/// Names and the code may be as typed. The client keeps its place in the room through matches,
+/// outages and restarts of the server, for as long as it is served.
 void rp_client_join(rp_client *client, const rp_join *join);
 /// NULL when in no room.
 const rp_room_view *rp_client_room(const rp_client *client);
@@ -103,9 +107,35 @@ void rp_client_set_seat_options(rp_client *client, int seat, const int32_t *opti
 /// For the room's leader.
 void rp_client_start_early(rp_client *client);
 void rp_client_kick(rp_client *client, int seat);
+/// Between matches. Bots take free seats, as many of `count` as fit.
+void rp_client_add_bots(rp_client *client, int count);
+/// Between matches, for the same game. Nobody is ready afterwards.
+void rp_client_configure_room(rp_client *client, const rp_room_settings *settings);
 
 /// Leaves the room or stops watching.
 void rp_client_leave(rp_client *client);
+
+// Chat.
+
+/// For players with no keyboard to choose from. It ends with NULL.
+extern const char *const rp_quick_phrases[];
+
+/// To the room's members. What does not fit in a line is left out.
+void rp_client_say(rp_client *client, const char *text);
+/// The latest lines, oldest first. `*total` counts all that have come, to tell when there are new
+/// ones. Going to another room forgets them.
+const rp_chat_line *rp_client_chat(const rp_client *client, int *count, int64_t *total);
+/// Hides a player's lines, past and future, for as long as this client lasts.
+void rp_client_mute(rp_client *client, const char *name, bool muted);
+bool rp_client_has_muted(const rp_client *client, const char *name);
+
+// The player's account. This can be asked in any phase, and disturbs nothing else.
+
+/// Replaces any earlier question. `name` and `argument` may be as typed, or NULL.
+void rp_client_ask_account(rp_client *client, rp_account_action action, const char *name,
+                           const char *argument);
+/// NULL until the answer has come.
+const rp_account_answer *rp_client_account_answer(const rp_client *client);
 
 // Playing. These give NULL or nothing until a match has begun, and stay good once it is finished.
 

@@ -97,6 +97,7 @@ void rp_connection_send_datagram(rp_connection *connection, rp_datagram *datagra
 void rp_connection_flush(rp_connection *connection, rp_time now) {
     if (now - connection->sent_at >= ping_interval) {
         rp_datagram ping = {RP_DATAGRAM_PING, .has_stamp = true, .stamp = rp_stamp_of(now)};
+        ping.delay_ms = (uint32_t)(connection->round_trip / RP_MILLISECOND + 1);
         rp_connection_send_datagram(connection, &ping, now);
     }
     connection->transport.network->flush(connection->transport.network);

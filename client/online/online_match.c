@@ -315,6 +315,13 @@ void rp_online_match_advance(rp_online_match *online, const rp_input *inputs) {
                   RP_LENGTH(rp_change, &online->changes));
 }
 
+static bool has_company(const rp_online_match *online) {
+    const rp_match *match = &online->rollback.predicted;
+    int present = 0;
+    for (int seat = 0; seat < match->layout.seat_count; seat++) present += match->inputs[seat].present;
+    return present > online->seat_count;
+}
+
 void rp_online_match_send(rp_online_match *online, rp_connection *connection, rp_time now) {
     if (online->stage == RP_ONLINE_MATCH_FINISHED) return;
     rp_time made_at = online->oldest_unsent_at
@@ -323,5 +330,6 @@ void rp_online_match_send(rp_online_match *online, rp_connection *connection, rp
     online->oldest_unsent_at = 0;
     rp_datagram input = {
         .stamp = rp_stamp_of(made_at), .tick = online->rollback.tick, .halted = online->halted_at};
+    online->outbox.has_company = online->outbox.lockstep && has_company(online);
     rp_outbox_send(&online->outbox, connection, input, now);
 }

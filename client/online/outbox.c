@@ -41,7 +41,9 @@ static bool is_due(const rp_outbox *outbox, rp_connection *connection, bool halt
     // One that can no longer hear the server falls silent, and so is marked away.
     if (halted) return connection->heard_at > outbox->sent_at && quiet >= settling_interval;
     if (quiet >= (outbox->lockstep ? RP_HEARTBEAT : RP_KEEPALIVE)) return true;
-    if (outbox->lockstep && outbox->ticks_since_sent >= RP_HEARTBEAT_TICKS) return true;
+    // The server's bots move only as we confirm, so they would jerk if that were seldom.
+    const int most_ticks = outbox->has_company ? 2 : RP_HEARTBEAT_TICKS;
+    if (outbox->lockstep && outbox->ticks_since_sent >= most_ticks) return true;
     if (has_unsent && outbox->ticks_since_sent >= TICKS_BETWEEN_AXIS_DATAGRAMS) return true;
     if (now - outbox->opened_at < settling && quiet >= settling_interval) return true;
     if (!outbox->unacknowledged.size) return false;
@@ -62,7 +64,7 @@ void rp_outbox_send(rp_outbox *outbox, rp_connection *connection, rp_datagram in
     const rp_time grace = rp_connection_grace(connection);
     if (now - outbox->grace_sent_at >= grace_interval || is_settling ||
         grace > outbox->grace + grace_step) {
-        input.grace_ms = (uint32_t)(grace / RP_MILLISECOND + 1);
+        input.delay_ms = (uint32_t)(grace / RP_MILLISECOND + 1);
         outbox->grace = grace;
         outbox->grace_sent_at = now;
     }

@@ -18,6 +18,10 @@ static void ask(rp_client *client) {
     if (client->request == RP_CLIENT_REQUEST_JOIN) {
         request.type = RP_JOIN;
         request.join.wanted = client->join;
+        if (client->in_room) {
+            request.join.wanted.kind = RP_JOIN_CODE;
+            memcpy(request.join.wanted.code, client->room.code, sizeof client->room.code);
+        }
         if (is_mid_match(client)) {
             memcpy(request.join.return_to, client->match->header.id, RP_MATCH_ID_SIZE);
             if (rp_online_match_can_resume(client->match)) request.type = RP_RESUME;
@@ -38,7 +42,13 @@ void rp_client_request_forget(rp_client *client) {
     rp_buffer_free(&client->watched);
     client->match = client->stale_match = NULL;
     client->timeline = NULL;
+    client->chat.size = 0;
     client->in_room = client->seated = client->wants_rematch = false;
+}
+
+void rp_client_connect(rp_client *client) {
+    if (client->connection.stage != RP_CONNECTION_DOWN || client->failed) return;
+    rp_connection_open(&client->connection, first_timeout);
 }
 
 void rp_client_request_begin(rp_client *client, rp_client_request request) {
@@ -50,9 +60,7 @@ void rp_client_request_begin(rp_client *client, rp_client_request request) {
     client->request = request;
     bool needs_server =
         request != RP_CLIENT_REQUEST_NONE || !client->has_connected || client->wants_rooms;
-    if (client->connection.stage == RP_CONNECTION_DOWN && needs_server && !client->failed) {
-        rp_connection_open(&client->connection, first_timeout);
-    }
+    if (needs_server) rp_client_connect(client);
     if (anything_to_say) ask(client);
 }
 
@@ -68,6 +76,7 @@ void rp_client_request_came_up(rp_client *client) {
     client->answered = true;
     if (client->request != RP_CLIENT_REQUEST_NONE) ask(client);
     if (client->wants_rooms) rp_connection_send(&client->connection, &(rp_message){RP_LIST});
+    rp_client_account_came_up(client);
 }
 
 static bool has_company(const rp_room_view *room) {
@@ -81,15 +90,22 @@ void rp_client_request_went_down(rp_client *client) {
     bool finished = client->match && !is_mid_match(client) && !client->wants_rematch;
     bool watched_all =
         client->timeline && rp_timeline_outline(client->timeline)->status != RP_STATUS_LIVE;
-    // A room is gone with its last member, so one who was alone asks as they first did.
-    if (client->in_room && has_company(&client->room)) {
-        client->join.kind = RP_JOIN_CODE;
-        memcpy(client->join.code, client->room.code, sizeof client->room.code);
-    }
     client->answered = client->seated = client->sent_on = false;
-    if (finished || watched_all) return;
-    bool mid_match = is_mid_match(client) || client->timeline;
-    rp_connection_open(&client->connection, mid_match ? reconnect_timeout : first_timeout);
+    rp_client_account_went_down(client);
+    if ((finished && !client->in_room) || watched_all) return;
+    bool has_place = client->in_room || is_mid_match(client) || client->timeline;
+    rp_connection_open(&client->connection, has_place ? reconnect_timeout : first_timeout);
+}
+
+/// For one who could not get back into their room. A result stays on show, and someone who was
+/// alone asks as they first did.
+static bool do_without_room(rp_client *client) {
+    if (!client->in_room || is_mid_match(client)) return false;
+    client->in_room = false;
+    if (client->match && !client->wants_rematch) return true;
+    if (has_company(&client->room) || client->join.kind == RP_JOIN_CODE) return false;
+    ask(client);
+    return true;
 }
 
 static void take_answer(rp_client *client, const rp_message *answer) {
@@ -102,13 +118,12 @@ static void take_answer(rp_client *client, const rp_message *answer) {
         }
     } else if (answer->notice.verdict == RP_MATCH_GONE && is_mid_match(client)) {
         client->request = RP_CLIENT_REQUEST_COLLECT;
-        client->in_room = false;
         memcpy(client->watched_id, client->match->header.id, RP_MATCH_ID_SIZE);
         ask(client);
     } else if (answer->notice.verdict == RP_RESUMED && is_mid_match(client)) {
         client->seated = client->match->outbox.owes_answer = true;
         rp_flow_rewind(&client->match->outbox.flow);
-    } else if (answer->notice.verdict != RP_GRANTED) {
+    } else if (answer->notice.verdict != RP_GRANTED && !do_without_room(client)) {
         rp_error_set(&client->problem, "%s", answer->notice.text);
         rp_client_request_fail(client);
     }
@@ -141,6 +156,16 @@ static bool take_rooms(rp_client *client, rp_bytes list, rp_error *error) {
     return rp_wire_finished(&wire) || rp_fail(error, "the server's list of rooms is malformed");
 }
 
+static void take_room(rp_client *client, const rp_room_view *room) {
+    client->room = *room;
+    client->in_room = true;
+    client->countdown_ends_at = client->now + room->countdown_ms * RP_MILLISECOND;
+    // So that after a lost link it asks for what it had, though a name or an option has changed.
+    for (int seat = 0, own = 0; seat < room->settings.rules.seat_count; seat++) {
+        if (room->seats[seat].yours) client->join.players[own++] = room->seats[seat].player;
+    }
+}
+
 static bool take_seats(rp_client *client, const rp_message *seated, rp_error *error) {
     rp_online_match *online = rp_online_match_begin(seated, &client->config, &client->stats,
                                                     &client->connection, client->now, error);
@@ -167,6 +192,7 @@ static bool collect(rp_client *client, rp_error *error) {
     client->timeline = NULL;
     client->generation++;
     client->request = RP_CLIENT_REQUEST_JOIN;
+    if (client->in_room) ask(client);
     return finished;
 }
 
@@ -197,7 +223,10 @@ static bool take_watched(rp_client *client, const rp_message *watched, rp_error 
 }
 
 bool rp_client_request_take(rp_client *client, const rp_message *message, rp_error *error) {
-    if (message->type == RP_UNKNOWN_MESSAGE) return true;
+    if (message->type == RP_CHAT) rp_client_take_chat(client, &message->chat);
+    if (message->type == RP_ACCOUNT) rp_client_account_take(client, message);
+    if (message->type == RP_ONLINE) client->online_count = message->count;
+    if (message->type >= RP_CHAT) return true; // Those, and any of a later release.
     if (message->type == RP_SERVERS) return take_servers(client, message->servers, error);
     if (message->type == RP_ROOMS) return take_rooms(client, message->rooms, error);
     if (message->type == RP_ANSWER && message->request == client->request_number) {
@@ -209,11 +238,7 @@ bool rp_client_request_take(rp_client *client, const rp_message *message, rp_err
         return message->type != RP_WATCHED || take_watched(client, message, error);
     }
     switch (message->type) {
-    case RP_ROOM:
-        client->room = message->room;
-        client->in_room = true;
-        client->countdown_ends_at = client->now + message->room.countdown_ms * RP_MILLISECOND;
-        return true;
+    case RP_ROOM: take_room(client, &message->room); return true;
     case RP_DISMISSED:
         rp_error_set(&client->problem, "%s", message->notice.text);
         rp_client_request_fail(client);

@@ -27,18 +27,27 @@ struct rp_client {
 
     bool wants_rooms;
     rp_buffer rooms;
-    int room_count;
+    int room_count, online_count;
     rp_buffer servers, coming_servers; ///< Of rp_server_name. The second are for the next list.
 
     rp_join join;
     rp_room_view room;
-    bool in_room, wants_rematch;
+    bool in_room, wants_rematch; ///< It counts as in its room while it is getting back there.
     rp_time countdown_ends_at;
 
     rp_online_match *match;
     rp_online_match *stale_match; ///< Shown until the one that replaces it has its snapshot.
     bool seated;                  ///< `match` is this connection's.
     int generation;
+
+    rp_buffer chat;  ///< Of rp_chat_line.
+    rp_buffer muted; ///< Of names, each RP_NAME_SIZE long.
+    int64_t chat_total;
+
+    enum { RP_ACCOUNT_NOT_ASKED, RP_ACCOUNT_UNSENT, RP_ACCOUNT_SENT, RP_ACCOUNT_ANSWERED } account_stage;
+    uint32_t account_number;
+    rp_account_request account_request;
+    rp_account_answer account_answer;
 
     char watched_id[RP_MATCH_ID_SIZE];
     rp_buffer watched; ///< Until there is a timeline.
@@ -54,7 +63,19 @@ void rp_client_destroy(rp_client *client);
 /// Also true while a lost link is replaced, since play goes on as far as the prediction may.
 bool rp_client_has_match(const rp_client *client);
 
+// chat.c
+void rp_client_take_chat(rp_client *client, const rp_chat_line *line);
+/// Copies typed text, without the control characters that a message cannot carry.
+void rp_copy_typed(char *text, size_t capacity, const char *typed);
+
+// account.c
+void rp_client_account_came_up(rp_client *client);
+void rp_client_account_went_down(rp_client *client);
+void rp_client_account_take(rp_client *client, const rp_message *answer);
+
 // request.c
+/// Opens the connection if it is down and has not failed.
+void rp_client_connect(rp_client *client);
 void rp_client_request_forget(rp_client *client);
 /// Drops the old request, and asks for the new one now or once the connection is up.
 void rp_client_request_begin(rp_client *client, rp_client_request request);

@@ -1,8 +1,8 @@
 // What a player can ask about their own account. A player has a name, and a key on each device.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/error.h"
+#include "core/log.h"
 
 enum { RP_DEVICE_ID_SIZE = 17, RP_MAX_DEVICES = 16 };
 
@@ -21,3 +21,15 @@ typedef struct rp_device {
     int64_t added_at;           ///< In seconds since 1970, or 0 if that is not known.
     bool is_this_one;
 } rp_device;
+
+typedef struct rp_account_request {
+    rp_account_action action;
+    char name[RP_NAME_SIZE], argument[RP_NAME_SIZE];
+} rp_account_request;
+
+typedef struct rp_account_answer {
+    bool granted;
+    char text[sizeof(rp_error)]; ///< What the action gives, or why it was refused.
+    int device_count;
+    rp_device devices[RP_MAX_DEVICES];
+} rp_account_answer;

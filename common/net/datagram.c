@@ -8,7 +8,7 @@ enum {
     WANTS_ANSWER = 32,
     LOCKSTEP = 64,
     HALTED = 128,
-    HAS_GRACE = 256,
+    HAS_DELAY = 256,
     ALL_FLAGS = 511,
 };
 
@@ -17,12 +17,12 @@ static uint32_t wire_low_bytes(rp_wire *wire, uint64_t value, size_t size) {
     return (uint32_t)value;
 }
 
-/// Returns whether a patience follows.
+/// Returns whether a delay follows.
 static bool wire_flags(rp_wire *wire, rp_datagram *datagram) {
     int flags = (int)datagram->type | datagram->segment.missed * MISSED |
                 datagram->has_stamp * HAS_STAMP | datagram->confirms * CONFIRMS |
                 datagram->wants_answer * WANTS_ANSWER | datagram->lockstep * LOCKSTEP |
-                datagram->halted * HALTED | (datagram->grace_ms > 0) * HAS_GRACE;
+                datagram->halted * HALTED | (datagram->delay_ms > 0) * HAS_DELAY;
     rp_wire_int(wire, &flags, ALL_FLAGS);
     rp_wire_require(wire, (flags & TYPE_MASK) <= RP_DATAGRAM_UPDATE);
     datagram->type = flags & TYPE_MASK;
@@ -32,11 +32,11 @@ static bool wire_flags(rp_wire *wire, rp_datagram *datagram) {
     datagram->wants_answer = flags & WANTS_ANSWER;
     datagram->lockstep = flags & LOCKSTEP;
     datagram->halted = flags & HALTED;
-    return flags & HAS_GRACE;
+    return flags & HAS_DELAY;
 }
 
 void rp_wire_datagram(rp_wire *wire, rp_datagram *datagram) {
-    if (wire_flags(wire, datagram)) rp_wire_u32(wire, &datagram->grace_ms);
+    if (wire_flags(wire, datagram)) rp_wire_u32(wire, &datagram->delay_ms);
     if (datagram->has_stamp) datagram->stamp = (uint16_t)wire_low_bytes(wire, datagram->stamp, 2);
     if (datagram->type == RP_DATAGRAM_PING) return;
     if (datagram->type == RP_DATAGRAM_UPDATE && datagram->has_stamp) {

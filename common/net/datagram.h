@@ -31,7 +31,9 @@ typedef struct rp_datagram {
 
     // Only in an input:
     bool halted;       ///< The client's clock has stopped, until an echo sets it again.
-    uint32_t grace_ms; ///< If not 0: how much longer than on a perfect link it may be silent.
+    /// If not 0. In an input: how much longer than on a perfect link the client may be silent.
+    /// In a ping: its round trip.
+    uint32_t delay_ms;
 
     // Only in an update:
     int32_t stamp_tick;  ///< The first tick that a change sent with `stamp` could land on.

@@ -2,7 +2,7 @@
 
 #include "core/replay.h"
 
-static void wire_settings(rp_wire *wire, rp_room_settings *settings) {
+void rp_wire_room_settings(rp_wire *wire, rp_room_settings *settings) {
     rp_wire_rules(wire, &settings->rules);
     rp_wire_bool(wire, &settings->seed_chosen);
     rp_wire_bool(wire, &settings->invite_only);
@@ -11,7 +11,7 @@ static void wire_settings(rp_wire *wire, rp_room_settings *settings) {
 }
 
 void rp_wire_room_summary(rp_wire *wire, rp_room_summary *summary) {
-    wire_settings(wire, &summary->settings);
+    rp_wire_room_settings(wire, &summary->settings);
     RP_WIRE_ENUM(wire, &summary->phase, RP_ROOM_PLAYING);
     rp_wire_text(wire, summary->code, sizeof summary->code);
     rp_wire_text(wire, summary->match_id, sizeof summary->match_id);
@@ -22,21 +22,51 @@ void rp_wire_room_summary(rp_wire *wire, rp_room_summary *summary) {
 }
 
 static void wire_room(rp_wire *wire, rp_room_view *room) {
-    wire_settings(wire, &room->settings);
+    rp_wire_room_settings(wire, &room->settings);
     RP_WIRE_ENUM(wire, &room->phase, RP_ROOM_PLAYING);
     rp_wire_text(wire, room->code, sizeof room->code);
     rp_wire_bool(wire, &room->you_lead);
+    rp_wire_bool(wire, &room->offers_bots);
     rp_wire_int(wire, &room->countdown_ms, INT32_MAX);
-    for (int seat = 0; seat < room->settings.rules.seat_count; seat++) {
-        rp_wire_player(wire, &room->seats[seat].player);
-        rp_wire_bool(wire, &room->seats[seat].ready);
-        rp_wire_bool(wire, &room->seats[seat].yours);
+    for (int i = 0; i < room->settings.rules.seat_count; i++) {
+        rp_room_seat *seat = &room->seats[i];
+        rp_wire_player(wire, &seat->player);
+        rp_wire_bool(wire, &seat->ready);
+        rp_wire_bool(wire, &seat->yours);
+        rp_wire_bool(wire, &seat->leads);
+        rp_wire_bool(wire, &seat->away);
+        rp_wire_bool(wire, &seat->server_bot);
+        rp_wire_int(wire, &seat->ping_ms, INT32_MAX);
+    }
+}
+
+static void wire_chat(rp_wire *wire, rp_chat_line *line) {
+    RP_WIRE_ENUM(wire, &line->kind, RP_CHAT_NOTICE);
+    rp_wire_text(wire, line->name, sizeof line->name);
+    rp_wire_text(wire, line->text, sizeof line->text);
+}
+
+static void wire_account_request(rp_wire *wire, rp_account_request *request) {
+    RP_WIRE_ENUM(wire, &request->action, RP_UNLIST_MATCH);
+    rp_wire_text(wire, request->name, sizeof request->name);
+    rp_wire_text(wire, request->argument, sizeof request->argument);
+}
+
+static void wire_account(rp_wire *wire, rp_account_answer *answer) {
+    rp_wire_bool(wire, &answer->granted);
+    rp_wire_text(wire, answer->text, sizeof answer->text);
+    rp_wire_int(wire, &answer->device_count, RP_MAX_DEVICES);
+    for (int i = 0; i < answer->device_count; i++) {
+        rp_device *device = &answer->devices[i];
+        rp_wire_text(wire, device->id, sizeof device->id);
+        rp_wire_u64(wire, (uint64_t *)&device->added_at);
+        rp_wire_bool(wire, &device->is_this_one);
     }
 }
 
 static void wire_join(rp_wire *wire, rp_join *join) {
     RP_WIRE_ENUM(wire, &join->kind, RP_JOIN_CODE);
-    wire_settings(wire, &join->settings);
+    rp_wire_room_settings(wire, &join->settings);
     rp_wire_bool(wire, &join->any_size);
     rp_wire_text(wire, join->code, sizeof join->code);
     rp_wire_bool(wire, &join->ready);
@@ -131,6 +161,19 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
         rp_wire_numbers(wire, message->seat.options, RP_MAX_SEAT_OPTIONS);
         break;
     case RP_KICK: rp_wire_int(wire, &message->seat.seat, RP_MAX_SEATS - 1); break;
+    case RP_CONFIGURE: rp_wire_room_settings(wire, &message->settings); break;
+    case RP_ADD_BOTS:
+    case RP_ONLINE: rp_wire_int(wire, &message->count, INT32_MAX); break;
+    case RP_SAY: rp_wire_text(wire, message->chat.text, sizeof message->chat.text); break;
+    case RP_CHAT: wire_chat(wire, &message->chat); break;
+    case RP_ASK_ACCOUNT:
+        rp_wire_u32(wire, &message->request);
+        wire_account_request(wire, &message->account_request);
+        break;
+    case RP_ACCOUNT:
+        rp_wire_u32(wire, &message->request);
+        wire_account(wire, &message->account);
+        break;
     case RP_DESYNC: wire_desync(wire, message); break;
     case RP_ANSWER: wire_answer(wire, message); break;
     case RP_DIFFERENCE:

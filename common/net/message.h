@@ -1,6 +1,7 @@
 // What travels on the reliable channel. docs/protocol.md has the bytes and the order.
 #pragma once
 
+#include "net/account.h"
 #include "net/room.h"
 #include "net/secure.h"
 
@@ -44,7 +45,17 @@ typedef enum rp_message_type {
     RP_WATCHED,
     RP_SERVERS,
 
-    RP_RESUME, ///< From a client: a join that asks to go on where its lost link left off.
+    // From a client.
+    RP_RESUME, ///< A join that asks to go on where its lost link left off.
+    RP_CONFIGURE,
+    RP_ADD_BOTS,
+    RP_SAY,
+    RP_ASK_ACCOUNT,
+
+    // From the server.
+    RP_CHAT,
+    RP_ACCOUNT,
+    RP_ONLINE,
 
     /// Any type from here up is of a later release, and is read as this one and ignored.
     RP_UNKNOWN_MESSAGE,
@@ -82,6 +93,11 @@ typedef struct rp_message {
             uint32_t offset;
         } watch;
         bool ready;
+        int count;                 ///< Add bots, online.
+        rp_room_settings settings; ///< Configure.
+        rp_chat_line chat;         ///< Chat. Say has only its text.
+        rp_account_request account_request;
+        rp_account_answer account;
         struct {
             int seat;
             int32_t options[RP_MAX_SEAT_OPTIONS];
@@ -117,4 +133,5 @@ typedef struct rp_message {
 } rp_message;
 
 void rp_wire_message(rp_wire *wire, rp_message *message);
+void rp_wire_room_settings(rp_wire *wire, rp_room_settings *settings);
 void rp_wire_room_summary(rp_wire *wire, rp_room_summary *summary);

@@ -12,6 +12,7 @@ enum {
     RP_MAX_DELAY_SECONDS = 3600,
     RP_MAX_LISTED_ROOMS = 200,
     RP_MAX_LISTED_SERVERS = 32,
+    RP_CHAT_SIZE = 256, ///< Of a line, in bytes with its NUL.
 };
 
 typedef struct rp_server_name {
@@ -52,8 +53,12 @@ typedef struct rp_room_summary {
 
 typedef struct rp_room_seat {
     rp_player player; ///< With an empty name if the seat is free.
-    bool ready;
+    bool ready;       ///< After a match: wants a rematch.
     bool yours;
+    bool leads;
+    bool away;       ///< Its player has lost their link, and it is held for them.
+    bool server_bot; ///< The server plays it. Kicking it removes it.
+    int ping_ms;     ///< 0 until it is known.
 } rp_room_seat;
 
 /// A room as its members see it.
@@ -61,10 +66,23 @@ typedef struct rp_room_view {
     rp_room_settings settings;
     rp_room_phase phase;
     char code[RP_ROOM_CODE_SIZE];
-    bool you_lead;    ///< You may start early and kick.
+    bool you_lead;    ///< You may start early, kick, add bots and change the settings.
+    bool offers_bots; ///< You have waited alone for a quick match for a while.
     int countdown_ms; ///< What was left when this was sent.
     rp_room_seat seats[RP_MAX_SEATS];
 } rp_room_view;
+
+typedef enum rp_chat_kind {
+    RP_CHAT_PLAYER,       ///< From a member of the room.
+    RP_CHAT_ANNOUNCEMENT, ///< From the server's operator, to everyone.
+    RP_CHAT_NOTICE,       ///< To you alone: why the server did not do what you asked of the room.
+} rp_chat_kind;
+
+typedef struct rp_chat_line {
+    rp_chat_kind kind;
+    char name[RP_NAME_SIZE]; ///< A player's.
+    char text[RP_CHAT_SIZE]; ///< Printable UTF-8.
+} rp_chat_line;
 
 typedef enum rp_join_kind {
     /// Any open room with the same game, mode and match options, or else a new one. With
@@ -75,7 +93,7 @@ typedef enum rp_join_kind {
 } rp_join_kind;
 
 /// Whatever its kind, this gives back a seat that is being held for the first player's name in a
-/// match of the same game.
+/// match of the same game. A join by code does so in that room between matches too.
 typedef struct rp_join {
     rp_join_kind kind;
     rp_room_settings settings; ///< For a join by code, only its game and version count.

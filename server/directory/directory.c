@@ -30,7 +30,7 @@ struct rp_directory {
     bool changed[RP_DIRECTORY_SHARDS]; ///< Of its own shards, since each was written.
     int first_port, host_count;
     int filling; ///< The host that takes newcomers.
-    int loads[];
+    int online[RP_MAX_HOSTS], loads[RP_MAX_HOSTS];
 };
 
 static entry *first_entry(const rp_directory *directory) {
@@ -42,7 +42,7 @@ static int entry_count(const rp_directory *directory) {
 }
 
 rp_directory *rp_directory_create(int first_port, int host_count) {
-    rp_directory *directory = rp_allocate(1, sizeof *directory + (size_t)host_count * sizeof(int));
+    rp_directory *directory = RP_NEW(rp_directory);
     pthread_mutex_init(&directory->lock, NULL);
     directory->first_port = first_port;
     directory->host_count = host_count;
@@ -191,9 +191,10 @@ rp_place rp_directory_find_suitable(rp_directory *directory, const rp_join *want
     return find_place(directory, THIS_SERVER, suits_here, wanted);
 }
 
-void rp_directory_set_load(rp_directory *directory, int port, int load) {
+void rp_directory_set_load(rp_directory *directory, int port, int load, int online) {
     pthread_mutex_lock(&directory->lock);
     directory->loads[port - directory->first_port] = load;
+    directory->online[port - directory->first_port] = online;
     pthread_mutex_unlock(&directory->lock);
 }
 
@@ -233,6 +234,69 @@ void rp_directory_list(rp_directory *directory, rp_buffer *list) {
         }
     }
     pthread_mutex_unlock(&directory->lock);
+}
+
+/// This server's rooms at -1, and then each shard's.
+static const rp_buffer *entries_at(const rp_directory *directory, int index) {
+    return index < 0 ? &directory->entries : &shard_at(directory, index)->entries;
+}
+
+int rp_directory_online_count(rp_directory *directory) {
+    int count = 0;
+    pthread_mutex_lock(&directory->lock);
+    for (int i = 0; i < directory->host_count; i++) count += directory->online[i];
+    for (int i = 0; i < directory->shards.count; i++) {
+        const rp_buffer *entries = entries_at(directory, i);
+        for (int j = 0; j < RP_LENGTH(entry, entries); j++) {
+            const rp_room_summary *summary = &RP_ITEMS(entry, entries)[j].room.summary;
+            if (!summary->settings.is_private) count += summary->player_count;
+        }
+    }
+    pthread_mutex_unlock(&directory->lock);
+    return count;
+}
+
+static json_t *room_json(const rp_room_summary *room, bool with_code) {
+    static const char *const phases[] = {"gathering", "countdown", "playing"};
+    const rp_room_settings *settings = &room->settings;
+    return json_pack("{ss? ss si ss ss si si ss? ss? sb sb sb si}", "code",
+                     with_code ? room->code : NULL, "game", settings->rules.game, "version",
+                     (int)settings->rules.version, "mode", settings->rules.mode, "phase",
+                     phases[room->phase], "players", room->player_count, "seats",
+                     settings->rules.seat_count, "match", room->match_id[0] ? room->match_id : NULL,
+                     "leader", room->creator[0] ? room->creator : NULL, "has_room", room->has_room,
+                     "invite_only", settings->invite_only, "private", settings->is_private, "delay",
+                     settings->delay_seconds);
+}
+
+json_t *rp_directory_json(rp_directory *directory, bool all) {
+    json_t *rooms = json_array();
+    pthread_mutex_lock(&directory->lock);
+    for (int joinable = 1; joinable >= 0; joinable--) {
+        for (int i = -1; i < directory->shards.count; i++) {
+            const rp_buffer *entries = entries_at(directory, i);
+            for (int j = RP_LENGTH(entry, entries) - 1; j >= 0; j--) {
+                const rp_room_summary *room = &RP_ITEMS(entry, entries)[j].room.summary;
+                const bool listed =
+                    !room->settings.is_private && json_array_size(rooms) < RP_MAX_LISTED_ROOMS;
+                if (room->has_room != joinable || !(all || listed)) continue;
+                json_array_append_new(rooms, room_json(room, all || !room->settings.invite_only));
+            }
+        }
+    }
+    pthread_mutex_unlock(&directory->lock);
+    return rooms;
+}
+
+json_t *rp_directory_room_json(rp_directory *directory, const char *code) {
+    const entry *found = NULL;
+    pthread_mutex_lock(&directory->lock);
+    for (int i = -1; !found && i < directory->shards.count; i++) {
+        found = find(entries_at(directory, i), has_code, code);
+    }
+    json_t *room = found ? room_json(&found->room.summary, true) : NULL;
+    pthread_mutex_unlock(&directory->lock);
+    return room;
 }
 
 static void wire_room(rp_wire *wire, rp_listed_room *room) {

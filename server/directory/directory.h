@@ -5,6 +5,10 @@
 #include "net/room.h"
 #include "sys/clock.h"
 
+#include <jansson.h>
+
+enum { RP_MAX_HOSTS = 64 }; ///< Of one server.
+
 typedef struct rp_directory rp_directory;
 
 /// For `host_count` hosts on consecutive ports from `first_port`.
@@ -23,8 +27,10 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
                       const char *const *players, int player_count);
 void rp_directory_remove(rp_directory *directory, const char *code);
 
-/// Says how many are playing or watching on a port.
-void rp_directory_set_load(rp_directory *directory, int port, int load);
+/// Says how many are playing or watching on a port, and how many it has `online`, private rooms aside.
+void rp_directory_set_load(rp_directory *directory, int port, int load, int online);
+/// On this server, and in the other servers' listed rooms.
+int rp_directory_online_count(rp_directory *directory);
 
 /// Whether a quick join would take a seat in a room with these settings.
 bool rp_room_suits(const rp_room_settings *offered, int free_seats, const rp_join *wanted);
@@ -44,6 +50,11 @@ rp_place rp_directory_find_space(rp_directory *directory, int count);
 
 /// Appends the body of an RP_ROOMS message: what anyone may see, joinable rooms first.
 void rp_directory_list(rp_directory *directory, rp_buffer *list);
+
+/// The array of /api/rooms. With `all`, for an operator, it has private rooms and every code too.
+json_t *rp_directory_json(rp_directory *directory, bool all);
+/// Any room, for one who knows its code; or NULL.
+json_t *rp_directory_room_json(rp_directory *directory, const char *code);
 
 // Servers in a cluster tell each other of their rooms on shards, each with a share of the codes, so
 // that a change sends only a part of them.

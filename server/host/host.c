@@ -1,4 +1,3 @@
-#include "format/name.h"
 #include "host/state.h"
 
 #include <sodium.h>
@@ -73,6 +72,7 @@ static void take_reply(rp_host *host, rp_reply *reply) {
     }
     for (int link = 0; link < host->link_limit; link++) {
         rp_peer *peer = host->peers[link];
+        if (peer && peer->account_ticket == reply->ticket) rp_account_answered(host, peer, reply);
         if (!peer || peer->ticket != reply->ticket) continue;
         peer->ticket = 0;
         if (reply->kind == RP_REQUEST_FETCH) {
@@ -138,6 +138,7 @@ static rp_time update_rooms(rp_host *host) {
         rp_room *room = rp_room_at(host, i);
         rp_prefetch_rooms_after(host, i);
         if (!rp_room_update(host, room)) {
+            rp_room_unstore(host, room->code);
             rp_room_destroy(host, room);
             continue;
         }
@@ -173,6 +174,15 @@ static void limit_logs(rp_host *host) {
     if (total > MAX_LOGS_SIZE) rp_recording_abandon(largest);
 }
 
+static int online_count(const rp_host *host) {
+    int count = 0;
+    for (int link = 0; link < host->link_limit; link++) {
+        const rp_peer *peer = host->peers[link];
+        count += peer && peer->stage == RP_LOGGED_IN && !(peer->room && peer->room->settings.is_private);
+    }
+    return count;
+}
+
 static void check_peers(rp_host *host) {
     host->spectator_budget = SPECTATOR_BYTES_PER_ROUND;
     int first = (int)(host->round++ % ROUNDS_PER_CHECK);
@@ -181,7 +191,7 @@ static void check_peers(rp_host *host) {
     }
     if (host->round % ROUNDS_PER_SECOND == 0) {
         rp_host_metrics load = rp_host_metrics_of(host);
-        rp_directory_set_load(host->directory, host->port, (int)(load.players + load.spectators));
+        rp_directory_set_load(host->directory, host->port, (int)(load.players + load.spectators), online_count(host));
         rp_quota_forget(host, host->now);
         limit_logs(host);
     }
@@ -212,7 +222,7 @@ rp_time rp_host_update(rp_host *host, rp_time now) {
     network->flush(network);
 
     if (!host->link_limit && !rp_room_count(host)) {
-        rp_directory_set_load(host->directory, host->port, 0);
+        rp_directory_set_load(host->directory, host->port, 0, 0);
         return host->round_due_at = 0;
     }
     host->round_due_at = rp_min(next_tick, next_beat(host, ROUNDS_PER_SECOND));
@@ -222,6 +232,7 @@ rp_time rp_host_update(rp_host *host, rp_time now) {
 void rp_host_save(rp_host *host) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
+        rp_room_store(host, room);
         if (!rp_hosted_match_is_live(room->hosted)) continue;
         room->hosted->roster_changed = true; // So that the results go too.
         rp_hosted_match_archive(host, room);
@@ -230,21 +241,6 @@ void rp_host_save(rp_host *host) {
 
 void rp_host_refuse_matches(rp_host *host, const char *reason) {
     rp_error_set(&host->refusal, "%s", reason ? reason : "");
-}
-
-void rp_host_expel(rp_host *host, const char *name) {
-    char *banned = rp_name_fold(name);
-    for (int i = 0; banned && i < rp_room_count(host); i++) {
-        rp_room *room = rp_room_at(host, i);
-        for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-            char *seated = seat->peer ? rp_name_fold(seat->player.name) : NULL;
-            if (seated && strcmp(seated, banned) == 0) {
-                rp_peer_drop(host, seat->peer, "you are banned from this server");
-            }
-            free(seated);
-        }
-    }
-    free(banned);
 }
 
 rp_host_metrics rp_host_metrics_of(const rp_host *host) {

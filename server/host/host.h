@@ -8,7 +8,7 @@
 #include "net/network.h"
 #include "sys/library.h"
 
-enum { RP_LATENESS_BUCKETS = 12, RP_MAX_WORKERS = 64 };
+enum { RP_LATENESS_BUCKETS = 12, RP_MAX_WORKERS = RP_MAX_HOSTS };
 
 typedef struct rp_host_config {
     const rp_library *library; ///< New rooms play the newest version of a game.
@@ -43,9 +43,16 @@ rp_time rp_host_update(rp_host *host, rp_time now);
 /// Hands the archive what is unsent of each match.
 void rp_host_save(rp_host *host);
 
-// As their namesakes in workers.h:
+/// Whether a room that it has restored was playing this match.
+bool rp_host_awaits_match(const rp_host *host, const char *id);
+
+// As the functions of these names in workers.h:
 bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility visibility,
                     rp_error *error);
 void rp_host_refuse_matches(rp_host *host, const char *reason);
-void rp_host_expel(rp_host *host, const char *name);
+void rp_host_restore_room(rp_host *host, rp_bytes stored);
+void rp_host_expel(rp_host *host, const uint8_t key[RP_KEY_SIZE], const char *reason);
+void rp_host_close_room(rp_host *host, const char *code);
+void rp_host_announce(rp_host *host, const char *text);
+void rp_host_rename(rp_host *host, const char *old_name, const char *new_name);
 rp_host_metrics rp_host_metrics_of(const rp_host *host);

@@ -113,6 +113,22 @@ bool rp_hosted_match_begin(rp_host *host, rp_room *room) {
     return true;
 }
 
+/// For a match from release 1.0, which did not store rooms.
+static rp_room *make_room_for(rp_host *host, const rp_match *match, rp_visibility visibility,
+                              const rp_rules *rules) {
+    rp_room *room = rp_room_create(host, match->game,
+                                   &(rp_room_settings){.rules = *rules,
+                                                       .invite_only = true,
+                                                       .is_private = visibility.is_private,
+                                                       .delay_seconds = visibility.delay_seconds});
+    room->restored = room->has_new_code = true;
+    for (int seat = 0; seat < rules->seat_count; seat++) {
+        const rp_player *player = &match->players[seat];
+        if (player->name[0]) room->seats[seat] = (rp_seat){*player, .held_until = INT64_MAX};
+    }
+    return room;
+}
+
 bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility visibility,
                     rp_error *error) {
     rp_outline outline;
@@ -142,18 +158,11 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility v
     hosted->paused = true;
     hosted->label = rp_match_label_of(hosted->id, visibility.is_private);
 
-    // Whether it was open to all is not stored, so it is not now.
-    rp_room *room = rp_room_create(host, module->game,
-                                   &(rp_room_settings){.rules = *rules,
-                                                       .invite_only = true,
-                                                       .is_private = visibility.is_private,
-                                                       .delay_seconds = visibility.delay_seconds});
+    rp_room *room = rp_room_awaiting(host, hosted->id);
+    if (!room) room = make_room_for(host, &hosted->recording.match, visibility, &outline.header.rules);
     room->hosted = hosted;
     room->phase = RP_ROOM_PLAYING;
-    room->resumed = true;
-    for (int seat = 0; seat < rules->seat_count; seat++) {
-        room->seats[seat].player = hosted->recording.match.players[seat];
-    }
+    room->awaited_match[0] = '\0';
     rp_lobby_publish(host, room);
     hosted->roster_changed = true; // So that the archive gets the results, which it does not store.
     if (rp_hosted_match_is_live(hosted)) rp_hosted_match_archive(host, room);
@@ -194,6 +203,11 @@ void rp_hosted_match_vacate(rp_room *room, int seat) {
     send_updates_soon(room);
 }
 
+void rp_hosted_match_leave(rp_room *room, int seat, bool removed) {
+    (void)removed;
+    rp_hosted_match_vacate(room, seat);
+}
+
 /// A player who was away, or who was holding something when the server stopped, begins at rest.
 static void record_arrival(rp_room *room, int seat) {
     rp_recording_absence(&room->hosted->recording, seat);
@@ -217,24 +231,15 @@ void rp_hosted_match_enter(rp_host *host, rp_room *room, rp_peer *peer) {
 static void wait_for_players(rp_host *host, rp_room *room) {
     rp_hosted_match *hosted = room->hosted;
     const rp_match *match = &hosted->recording.match;
-    if (!hosted->wakes_at) {
-        hosted->wakes_at = host->now + RP_SEAT_HOLD;
-        for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-            if (seat->player.name[0]) seat->held_until = hosted->wakes_at;
-        }
-    }
-    bool all_are_back = rp_member_count(room) > 0;
+    if (!hosted->wakes_at) hosted->wakes_at = host->now + RP_SEAT_HOLD;
+    bool all_are_back = true;
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
-        all_are_back &= room->seats[seat].peer || !match->inputs[seat].present;
+        all_are_back &= !room->seats[seat].held_until || !match->inputs[seat].present;
     }
-    if (!all_are_back && host->now < hosted->wakes_at) return;
-    if (!rp_member_count(room)) {
-        rp_recording_interrupt(&hosted->recording);
-        return;
-    }
+    if (!rp_member_count(room) || (!all_are_back && host->now < hosted->wakes_at)) return;
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
         rp_recording_absence(&hosted->recording, seat);
-        if (room->seats[seat].peer) record_arrival(room, seat);
+        if (room->seats[seat].peer || room->seats[seat].is_server_bot) record_arrival(room, seat);
     }
     start_clock(host, room);
 }
@@ -249,21 +254,21 @@ static void note_lateness(rp_host *host, const rp_hosted_match *hosted, int64_t 
 }
 
 static void play_tick(rp_host *host, rp_room *room) {
+    rp_recording *recording = &room->hosted->recording;
+    const size_t size_before = recording->file.size;
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
+        if (room->seats[seat].is_server_bot) {
+            rp_input input = rp_bot_play(&room->seats[seat].bot, &recording->match, seat);
+            rp_recording_set_input(recording, seat, &input);
+        }
         rp_error error;
         if (!room->seats[seat].waiting.size || rp_uplink_apply(host, room, seat, &error)) continue;
         host->metrics.bad_messages++;
         rp_peer_drop(host, room->seats[seat].peer, error.message);
     }
-    if (!rp_recording_step(&room->hosted->recording)) send_updates_soon(room);
+    if (room->bot_count && recording->file.size > size_before) send_updates_soon(room);
+    if (!rp_recording_step(recording)) send_updates_soon(room);
     remember_hash(room->hosted);
-}
-
-static bool is_deserted(const rp_host *host, const rp_room *room) {
-    for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-        if (seat->peer || seat->held_until > host->now) return false;
-    }
-    return true;
 }
 
 static void play(rp_host *host, rp_room *room) {
@@ -272,7 +277,6 @@ static void play(rp_host *host, rp_room *room) {
     const int64_t limit = rp_presence_update(host, room);
     const bool keeps_time = limit == INT64_MAX;
     if (keeps_time) forget_wait(host, hosted);
-    if (is_deserted(host, room)) rp_recording_abandon(recording);
     int64_t due = tick_by_the_clock(host, hosted);
     for (; hosted->next_tick <= due && rp_hosted_match_is_live(hosted); hosted->next_tick++) {
         if (hosted->next_tick < recording->match.tick) continue;
@@ -289,8 +293,9 @@ static void play(rp_host *host, rp_room *room) {
     }
 }
 
-bool rp_hosted_match_update(rp_host *host, rp_room *room) {
+bool rp_hosted_match_update(rp_host *host, rp_room *room, bool has_people) {
     rp_hosted_match *hosted = room->hosted;
+    if (!has_people) (hosted->paused ? rp_recording_interrupt : rp_recording_abandon)(&hosted->recording);
     if (rp_hosted_match_is_live(hosted)) (hosted->paused ? wait_for_players : play)(host, room);
     if (!rp_hosted_match_is_live(hosted) && !hosted->ticket) {
         rp_hosted_match_archive(host, room);
@@ -303,7 +308,7 @@ bool rp_hosted_match_update(rp_host *host, rp_room *room) {
         if (!peer->seating.active) continue;
         anyone_seated = true;
         if (peer->link == RP_NO_LINK) {
-            if (!rp_hosted_match_is_live(hosted)) rp_room_remove(host, peer, false);
+            if (!rp_hosted_match_is_live(hosted)) rp_room_remove(host, peer, true);
         } else if (hosted->saved_at && host->now - hosted->saved_at > end_timeout) {
             rp_peer_drop(host, peer, NULL);
         } else {

@@ -3,8 +3,10 @@
 
 #include <string.h>
 
-/// How long a link has to show that it is alive when another asks for its seat.
-static const rp_time probe_timeout = 400 * RP_MILLISECOND;
+/// How long a link has to show that it is alive when another asks for its seat. Outside a
+/// match, that is until its next ping.
+static const rp_time playing_probe_timeout = 400 * RP_MILLISECOND;
+static const rp_time idle_probe_timeout = 1500 * RP_MILLISECOND;
 
 static rp_room *room_by_match(const rp_host *host, const char *id) {
     for (int i = 0; i < rp_room_count(host); i++) {
@@ -14,7 +16,7 @@ static rp_room *room_by_match(const rp_host *host, const char *id) {
     return NULL;
 }
 
-void rp_lobby_publish(rp_host *host, const rp_room *room) {
+void rp_lobby_publish(rp_host *host, rp_room *room) {
     rp_listed_room listed = {.summary = {.settings = room->settings,
                                          .phase = room->phase,
                                          .player_count = rp_room_player_count(room)},
@@ -25,17 +27,15 @@ void rp_lobby_publish(rp_host *host, const rp_room *room) {
     memcpy(summary->code, room->code, sizeof summary->code);
     if (room->hosted) memcpy(summary->match_id, room->hosted->id, sizeof summary->match_id);
 
-    const rp_peer *leader = rp_member_count(room) ? rp_member_at(room, 0) : NULL;
     const char *players[RP_MAX_SEATS];
     int player_count = 0;
     for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         const char *name = seat->player.name;
-        if (!summary->creator[0] && seat->peer == leader)
-            memcpy(summary->creator, name, RP_NAME_SIZE);
-        bool may_return = seat->peer || seat->held_until || room->resumed;
-        if (name[0] && room->hosted && may_return) players[player_count++] = name;
+        if (seat->leads) memcpy(summary->creator, name, RP_NAME_SIZE);
+        if (room->hosted && (seat->peer || seat->held_until)) players[player_count++] = name;
     }
     rp_directory_put(host->directory, &listed, players, player_count);
+    rp_room_store(host, room);
 }
 
 void rp_lobby_list(rp_host *host, rp_peer *peer) {
@@ -44,6 +44,7 @@ void rp_lobby_list(rp_host *host, rp_peer *peer) {
     if (list.size) {
         rp_peer_send(host, peer, &(rp_message){RP_SERVERS, .servers = rp_buffer_bytes(&list)});
     }
+    rp_peer_send(host, peer, &(rp_message){RP_ONLINE, .count = rp_directory_online_count(host->directory)});
     list.size = 0;
     rp_directory_list(host->directory, &list);
     rp_peer_send(host, peer, &(rp_message){RP_ROOMS, .rooms = rp_buffer_bytes(&list)});
@@ -114,7 +115,7 @@ void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
 
 // Coming back to a seat. A name is its owner's alone, so the name is the proof.
 
-static bool same_name(const char *first, const char *second) {
+bool rp_names_are_same(const char *first, const char *second) {
     if (strcmp(first, second) == 0) return true;
     char *a = rp_name_fold(first), *b = rp_name_fold(second);
     bool same = strcmp(a, b) == 0;
@@ -123,16 +124,12 @@ static bool same_name(const char *first, const char *second) {
     return same;
 }
 
-static bool is_held(const rp_host *host, const rp_seat *seat) {
-    return !seat->peer && seat->held_until > host->now;
-}
-
 /// One name can have several seats, from several programs; each prefers its own.
 static rp_seat *held_seat(const rp_host *host, rp_room *room, const rp_peer *peer,
                           const char *name) {
     rp_seat *found = NULL;
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-        if (!is_held(host, seat) || !same_name(seat->player.name, name)) continue;
+        if (!rp_seat_is_held(host, seat) || !rp_names_are_same(seat->player.name, name)) continue;
         if (!found || (seat->instance == peer->instance && found->instance != peer->instance)) {
             found = seat;
         }
@@ -143,7 +140,7 @@ static rp_seat *held_seat(const rp_host *host, rp_room *room, const rp_peer *pee
 static bool plays_as(const rp_peer *peer, const char *name) {
     const rp_room *room = peer->room;
     for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-        if (seat->peer == peer && same_name(seat->player.name, name)) return true;
+        if (seat->peer == peer && rp_names_are_same(seat->player.name, name)) return true;
     }
     return false;
 }
@@ -168,10 +165,7 @@ static bool can_resume(const rp_peer *lost, const rp_peer *peer) {
 static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const rp_message *join) {
     const rp_join *wanted = &join->join.wanted;
     const rp_rules *rules = &wanted->settings.rules;
-    if (!rp_hosted_match_is_live(room->hosted) ||
-        !check_version(room->game, rules, &(rp_error){""})) {
-        return false;
-    }
+    if (!check_version(room->game, rules, &(rp_error){""})) return false;
     rp_peer *lost = lost_member(room, peer, wanted->players[0].name);
     if (lost && join->type == RP_RESUME && can_resume(lost, peer)) {
         rp_room_resume(host, peer, lost);
@@ -184,6 +178,7 @@ static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const r
                         (seat = held_seat(host, room, peer, wanted->players[taken].name));
          taken++) {
         seat->peer = peer;
+        seat->ready = wanted->ready;
     }
     if (taken == wanted->player_count) {
         rp_room_admit(host, room, peer);
@@ -197,21 +192,23 @@ static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const r
 
 /// Someone who asks for another room by its code, or for more privacy, is not sent back.
 static bool may_return_to(const rp_room *room, const rp_join *wanted) {
-    if (wanted->kind == RP_JOIN_CODE) return room->resumed || strcmp(room->code, wanted->code) == 0;
-    return room->settings.is_private || !wanted->settings.is_private;
+    if (wanted->kind == RP_JOIN_CODE) return room->has_new_code || strcmp(room->code, wanted->code) == 0;
+    return rp_hosted_match_is_live(room->hosted) && (room->settings.is_private || !wanted->settings.is_private);
 }
 
 /// A program that was restarted comes back before its old link has timed out. That link is asked
 /// to speak: if it does, it is a second program and keeps its seat. Returns whether to wait.
-static bool probe_old_links(rp_host *host, const rp_peer *peer, const char *name) {
+static bool probe_old_links(rp_host *host, const rp_peer *peer, const rp_join *wanted) {
     bool first_time = !peer->join_due_at, waiting = false;
     for (int link = 0; link < host->link_limit; link++) {
         rp_peer *other = host->peers[link];
-        if (!other || !other->seating.active || memcmp(other->key, peer->key, RP_KEY_SIZE) != 0 ||
-            !plays_as(other, name)) {
+        if (!other || !other->room || memcmp(other->key, peer->key, RP_KEY_SIZE) != 0 ||
+            !(other->seating.active || may_return_to(other->room, wanted)) ||
+            !plays_as(other, wanted->players[0].name)) {
             continue;
         }
-        if (first_time && !other->probed_until) other->probed_until = host->now + probe_timeout;
+        const rp_time timeout = other->seating.active ? playing_probe_timeout : idle_probe_timeout;
+        if (first_time && !other->probed_until) other->probed_until = host->now + timeout;
         if (other->probed_until > host->now) {
             waiting = true;
         } else if (other->probed_until) {
@@ -232,7 +229,7 @@ static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_join *
             !check_players(room->game, wanted, error)) {
             return NULL;
         }
-        if (rp_room_has_kicked(room, peer)) {
+        if (rp_room_has_removed(room, peer, wanted)) {
             rp_error_set(error, "you were removed from room %s", room->code);
         } else if (rp_room_free_seats(room) >= wanted->player_count) {
             return room;
@@ -274,7 +271,7 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join 
     for (int i = 0; wanted->kind == RP_JOIN_QUICK && i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
         if (rp_room_suits(&room->settings, rp_room_free_seats(room), wanted) &&
-            !rp_room_has_kicked(room, peer)) {
+            !rp_room_has_removed(room, peer, wanted)) {
             return room;
         }
     }
@@ -285,6 +282,7 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join 
     rp_room *room = rp_room_create(host, game, settings);
     room->creator_address = peer->address;
     room->has_quota = true;
+    room->is_quick = wanted->kind == RP_JOIN_QUICK;
     return room;
 }
 
@@ -298,7 +296,7 @@ static void take_new_seats(rp_host *host, rp_peer *peer, const rp_join *wanted) 
     }
     rp_seat *seat = room->seats;
     for (int i = 0; i < wanted->player_count; i++) {
-        while (seat->player.name[0]) seat++;
+        while (rp_seat_is_taken(seat)) seat++;
         *seat = (rp_seat){.player = wanted->players[i], .peer = peer, .ready = wanted->ready};
     }
     rp_room_admit(host, room, peer);
@@ -322,7 +320,7 @@ void rp_lobby_place(rp_host *host, rp_peer *peer) {
         return_to_match(host, peer, &join);
         return;
     }
-    if (probe_old_links(host, peer, wanted->players[0].name)) {
+    if (probe_old_links(host, peer, wanted)) {
         peer->join_due_at = host->now;
         return;
     }

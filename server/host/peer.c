@@ -167,6 +167,13 @@ static void hear(const rp_host *host, rp_peer *peer) {
     peer->probed_until = 0;
 }
 
+/// Its room is told only of a change that a person would notice.
+static void note_ping(rp_peer *peer, int ping_ms) {
+    if (peer->ping_ms && rp_abs(ping_ms - peer->ping_ms) <= 5 + peer->ping_ms / 8) return;
+    peer->ping_ms = ping_ms;
+    if (peer->room) peer->room->pings_changed = true;
+}
+
 static void take_datagram(rp_host *host, rp_peer *peer, rp_bytes packet) {
     rp_datagram datagram;
     rp_error error;
@@ -176,6 +183,8 @@ static void take_datagram(rp_host *host, rp_peer *peer, rp_bytes packet) {
     if (!spend(host, peer, RP_UNRELIABLE, datagram_cost)) {
         reject(host, peer, "more than 1,000 datagrams a second");
     } else if (datagram.type == RP_DATAGRAM_PING) {
+        note_ping(peer, (int)rp_min(datagram.delay_ms, UINT16_MAX));
+        datagram.delay_ms = 0;
         rp_transport_datagram(&host->transport, peer->link, &peer->secure, &datagram);
     } else if (!rp_uplink_take(host, peer, &datagram, &error)) {
         reject(host, peer, error.message);
@@ -203,7 +212,7 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
     peer->busy_at = host->now;
     rp_message_type type = message.type;
     bool heavy = type == RP_LIST || type == RP_JOIN || type == RP_RESUME || type == RP_WATCH ||
-                 type == RP_DESYNC;
+                 type == RP_DESYNC || type == RP_ASK_ACCOUNT;
     if (!spend(host, peer, RP_RELIABLE, heavy ? heavy_message_cost : message_cost)) {
         reject(host, peer, "more than 4 requests or 30 messages a second");
         return;
@@ -217,7 +226,11 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
     case RP_READY:
     case RP_CHOOSE:
     case RP_START:
-    case RP_KICK: rp_room_command(host, peer, &message); break;
+    case RP_KICK:
+    case RP_ADD_BOTS:
+    case RP_CONFIGURE: rp_room_command(host, peer, &message); break;
+    case RP_SAY: rp_chat_say(host, peer, message.chat.text); break;
+    case RP_ASK_ACCOUNT: rp_account_ask(host, peer, &message); break;
     case RP_DESYNC:
     case RP_DIFFERENCE: rp_uplink_desync(host, peer, &message); break;
     case RP_UNKNOWN_MESSAGE: break;

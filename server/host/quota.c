@@ -9,11 +9,15 @@ static const rp_time name_period = 3600 * RP_SECOND;
 /// A match counts as live for this long, and for its delay.
 static const rp_time match_life = 20 * RP_SECOND, match_period = 600 * RP_SECOND;
 static const rp_time stall_cost = 60 * RP_SECOND, stall_period = 2 * stall_cost;
+static const rp_time guess_cost = 60 * RP_SECOND, guess_period = 10 * guess_cost;
+
+/// A bot thinks on the tick thread.
+enum { MAX_BOTS = 512, MAX_BOTS_OF_AN_ADDRESS = RP_MAX_SEATS };
 
 /// Each use moves a time on by its cost. It is refused while that time is a whole period ahead.
 typedef struct quota {
     char owner[RP_NAME_SIZE]; ///< An address in hexadecimal, or a game's name.
-    rp_time names_until, matches_until;
+    rp_time names_until, matches_until, guesses_until;
 } quota;
 
 static quota *quota_of(rp_host *host, const char *owner) {
@@ -25,6 +29,7 @@ static quota *quota_of(rp_host *host, const char *owner) {
     }
     found->names_until = rp_max(found->names_until, host->now);
     found->matches_until = rp_max(found->matches_until, host->now);
+    found->guesses_until = rp_max(found->guesses_until, host->now);
     return found;
 }
 
@@ -74,6 +79,27 @@ bool rp_quota_take_room(rp_host *host, rp_address address, const rp_room_setting
            rp_quota_take_match(host, address, settings, error);
 }
 
+int rp_quota_bots_left(const rp_host *host, const rp_room *room) {
+    int all = 0, own = 0;
+    for (int i = 0; i < rp_room_count(host); i++) {
+        const rp_room *other = rp_room_at(host, i);
+        all += other->bot_count;
+        if (rp_address_equals(other->creator_address, room->creator_address)) own += other->bot_count;
+    }
+    return (int)rp_min(MAX_BOTS - all, host->config.max_per_address ? MAX_BOTS_OF_AN_ADDRESS - own : MAX_BOTS);
+}
+
+bool rp_quota_take_guess(rp_host *host, rp_address address) {
+    quota *used = quota_of_address(host, address);
+    if (used->guesses_until + guess_cost - host->now > guess_period) return false;
+    used->guesses_until += guess_cost;
+    return true;
+}
+
+void rp_quota_return_guess(rp_host *host, rp_address address) {
+    quota_of_address(host, address)->guesses_until -= guess_cost;
+}
+
 void rp_quota_count_stall(rp_host *host, const rp_game *game) {
     quota_of(host, game->name)->matches_until += stall_cost;
 }
@@ -81,7 +107,7 @@ void rp_quota_count_stall(rp_host *host, const rp_game *game) {
 void rp_quota_forget(rp_host *host, rp_time before) {
     for (int i = host->quotas.count - 1; i >= 0; i--) {
         quota *each = rp_map_at(&host->quotas, i);
-        if (rp_max(each->names_until, each->matches_until) >= before) continue;
+        if (rp_max(rp_max(each->names_until, each->matches_until), each->guesses_until) >= before) continue;
         rp_map_remove(&host->quotas, each->owner);
         free(each);
     }

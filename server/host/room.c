@@ -1,28 +1,48 @@
 #include "core/descriptor.h"
 #include "host/state.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const rp_time countdown = 3 * RP_SECOND;
-static const rp_time announcement_interval = 50 * RP_MILLISECOND;
-
-enum { MAX_KICKED = 256 }; ///< Past that, a room forgets the earliest.
+static const rp_time announcement_interval = 50 * RP_MILLISECOND, ping_interval = 2 * RP_SECOND;
+static const rp_time wait_before_offering_bots = 8 * RP_SECOND;
 
 rp_room *rp_room_create(rp_host *host, const rp_game *game, const rp_room_settings *settings) {
     rp_room *room = RP_NEW(rp_room);
     room->game = game;
-    room->settings = *settings;
-    room->settings.invite_only |= settings->is_private;
-    if (!settings->seed_chosen) room->settings.rules.seed = 0;
-    room->quorum = settings->rules.seat_count;
-    room->seats = rp_allocate(settings->rules.seat_count, sizeof *room->seats);
+    rp_room_set_settings(room, settings);
     rp_random_code(room->code, RP_ROOM_CODE_LENGTH);
     rp_buffer_append(&host->rooms, &room, sizeof room);
     return room;
 }
 
+/// Moves those who have seats to the first of `count` new ones. None of them is then ready.
+static void compact_seats(rp_room *room, int count) {
+    assert(!room->hosted);
+    rp_seat *seats = rp_allocate(count, sizeof *seats), *next = seats;
+    for (int i = 0; i < room->settings.rules.seat_count; i++) {
+        if (!rp_seat_is_taken(&room->seats[i])) continue;
+        assert(next < seats + count);
+        *next = room->seats[i];
+        next++->ready = false;
+    }
+    free(room->seats);
+    room->seats = seats;
+}
+
+void rp_room_set_settings(rp_room *room, const rp_room_settings *settings) {
+    compact_seats(room, settings->rules.seat_count);
+    room->settings = *settings;
+    room->settings.invite_only |= settings->is_private;
+    if (!settings->seed_chosen) room->settings.rules.seed = 0;
+    room->quorum = settings->rules.seat_count;
+    room->phase = RP_ROOM_GATHERING;
+}
+
 static void clear_seat(rp_seat *seat) {
     rp_buffer_free(&seat->waiting);
+    rp_bot_free(&seat->bot);
     *seat = (rp_seat){0};
 }
 
@@ -34,22 +54,25 @@ static void release(rp_peer *member) {
 
 void rp_room_destroy(rp_host *host, rp_room *room) {
     rp_directory_remove(host->directory, room->code);
-    for (int i = 0; i < rp_member_count(room); i++) {
-        release(rp_member_at(room, i));
-    }
+    for (int i = 0; i < rp_member_count(room); i++) release(rp_member_at(room, i));
     for (int seat = 0; seat < rp_seat_count(room); seat++) clear_seat(&room->seats[seat]);
     rp_hosted_match_free(room->hosted);
     rp_buffer_free(&room->members);
-    rp_buffer_free(&room->kicked);
+    rp_buffer_free(&room->removals);
     free(room->seats);
     free(room);
 }
 
 int rp_room_player_count(const rp_room *room) {
     int count = 0;
-    for (int seat = 0; seat < rp_seat_count(room); seat++) {
-        count += room->seats[seat].player.name[0] != '\0';
-    }
+    for (int seat = 0; seat < rp_seat_count(room); seat++) count += rp_seat_is_taken(&room->seats[seat]);
+    return count;
+}
+
+/// Those who are here, and so would play if a match began now.
+static int present_count(const rp_room *room) {
+    int count = room->bot_count;
+    for (int seat = 0; seat < rp_seat_count(room); seat++) count += room->seats[seat].peer != NULL;
     return count;
 }
 
@@ -59,26 +82,38 @@ int rp_room_free_seats(const rp_room *room) {
     return open ? rp_seat_count(room) - rp_room_player_count(room) : 0;
 }
 
-bool rp_room_has_kicked(const rp_room *room, const rp_peer *peer) {
-    for (size_t at = 0; at < room->kicked.size; at += RP_KEY_SIZE) {
-        if (memcmp(room->kicked.data + at, peer->key, RP_KEY_SIZE) == 0) return true;
-    }
-    return false;
-}
-
 static void announce_to(rp_host *host, const rp_room *room, rp_peer *peer) {
+    const rp_peer *leader = rp_member_at(room, 0);
     rp_message message = {RP_ROOM, .room = {.settings = room->settings,
                                             .phase = room->phase,
-                                            .you_lead = peer == rp_member_at(room, 0)}};
+                                            .you_lead = peer == leader,
+                                            .offers_bots = room->offers_bots_at &&
+                                                           host->now >= room->offers_bots_at}};
     memcpy(message.room.code, room->code, sizeof room->code);
     if (room->phase == RP_ROOM_COUNTDOWN) {
         message.room.countdown_ms = (int)(rp_max(0, room->starts_at - host->now) / RP_MILLISECOND);
     }
     for (int i = 0; i < rp_seat_count(room); i++) {
         const rp_seat *seat = &room->seats[i];
-        message.room.seats[i] = (rp_room_seat){seat->player, seat->ready, seat->peer == peer};
+        message.room.seats[i] = (rp_room_seat){.player = seat->player,
+                                               .ready = seat->ready || seat->is_server_bot,
+                                               .yours = seat->peer == peer,
+                                               .leads = seat->peer == leader,
+                                               .away = seat->held_until,
+                                               .server_bot = seat->is_server_bot,
+                                               .ping_ms = seat->peer ? seat->peer->ping_ms : 0};
     }
     rp_peer_send(host, peer, &message);
+}
+
+/// The first member leads. While the leader's seat is held they only stand in.
+static void choose_leader(rp_room *room) {
+    rp_seat *first = NULL;
+    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->leads) return;
+        if (!first && seat->peer && seat->peer == rp_member_at(room, 0)) first = seat;
+    }
+    if (first) first->leads = true;
 }
 
 void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer) {
@@ -86,24 +121,32 @@ void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer) {
     rp_buffer_append(&room->members, &peer, sizeof peer);
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         if (seat->peer != peer) continue;
+        memcpy(seat->key, peer->key, RP_KEY_SIZE);
         seat->instance = peer->instance;
         seat->held_until = 0;
         if (room->hosted) seat->ready = false;
+        if (!seat->leads) continue;
+        rp_peer **members = RP_ITEMS(rp_peer *, &room->members);
+        memmove(members + 1, members, room->members.size - sizeof peer);
+        members[0] = peer;
     }
+    choose_leader(room);
     room->changed = true;
     rp_lobby_publish(host, room); // Before the code is known to anyone.
     rp_peer_answer(host, peer, RP_GRANTED, "");
     announce_to(host, room, peer);
-    if (room->hosted) rp_hosted_match_enter(host, room, peer);
+    if (rp_hosted_match_is_live(room->hosted)) rp_hosted_match_enter(host, room, peer);
 }
 
 static int index_of(const rp_room *room, const rp_peer *member) {
+    assert(member->room == room);
     int index = 0;
     while (rp_member_at(room, index) != member) index++;
     return index;
 }
 
 void rp_room_resume(rp_host *host, rp_peer *peer, rp_peer *lost) {
+    assert(lost->link == RP_NO_LINK);
     rp_room *room = peer->room = lost->room;
     RP_ITEMS(rp_peer *, &room->members)[index_of(room, lost)] = peer;
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
@@ -118,19 +161,27 @@ void rp_room_resume(rp_host *host, rp_peer *peer, rp_peer *lost) {
     announce_to(host, room, peer);
 }
 
+void rp_room_free_seat(rp_room *room, rp_seat *seat, bool removed) {
+    assert(!seat->peer);
+    if (room->hosted) rp_hosted_match_leave(room, (int)(seat - room->seats), removed);
+    room->bot_count -= seat->is_server_bot;
+    clear_seat(seat);
+    room->changed = true;
+    if (room->phase == RP_ROOM_COUNTDOWN) room->phase = RP_ROOM_GATHERING;
+}
+
 void rp_room_remove(rp_host *host, rp_peer *peer, bool hold_seats) {
     rp_room *room = peer->room;
     if (!room) return;
+    hold_seats &= rp_hosted_match_is_live(room->hosted) || !room->is_quick;
     for (int i = 0; i < rp_seat_count(room); i++) {
         rp_seat *seat = &room->seats[i];
         if (seat->peer != peer) continue;
-        if (room->hosted) {
-            seat->peer = NULL;
-            seat->held_until = hold_seats ? host->now + RP_SEAT_HOLD : 0;
-            rp_hosted_match_vacate(room, i);
-        } else {
-            clear_seat(seat);
-        }
+        seat->peer = NULL;
+        seat->ready = false;
+        if (!hold_seats) rp_room_free_seat(room, seat, false);
+        if (hold_seats) seat->held_until = host->now + RP_SEAT_HOLD;
+        if (hold_seats && room->hosted) rp_hosted_match_vacate(room, i);
     }
     rp_buffer_remove(&room->members, index_of(room, peer) * sizeof peer, sizeof peer);
     release(peer);
@@ -138,13 +189,31 @@ void rp_room_remove(rp_host *host, rp_peer *peer, bool hold_seats) {
     if (room->phase == RP_ROOM_COUNTDOWN) room->phase = RP_ROOM_GATHERING;
 }
 
-static bool has_enough_players(const rp_room *room) {
-    int mode = RP_FIND_NAME(room->game->modes, room->settings.rules.mode);
-    return rp_room_player_count(room) >= rp_mode_seats(room->game, mode).min;
+void rp_room_dismiss(rp_host *host, rp_peer *peer, const char *reason) {
+    rp_room *room = peer->room;
+    rp_message dismissed = {RP_DISMISSED};
+    rp_copy_text(dismissed.notice.text, sizeof dismissed.notice.text, reason);
+    rp_peer_send(host, peer, &dismissed);
+    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->peer != peer) continue;
+        seat->peer = NULL;
+        rp_room_free_seat(room, seat, true);
+    }
+    rp_room_remove(host, peer, false);
 }
 
-static void count_down(const rp_host *host, rp_room *room) {
-    if (room->phase != RP_ROOM_GATHERING || !has_enough_players(room)) return;
+void rp_room_empty(rp_host *host, rp_room *room, const char *reason) {
+    while (rp_member_count(room)) rp_room_dismiss(host, rp_member_at(room, 0), reason);
+    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (rp_seat_is_taken(seat)) rp_room_free_seat(room, seat, true);
+    }
+}
+
+void rp_room_count_down(const rp_host *host, rp_room *room) {
+    const int mode = RP_FIND_NAME(room->game->modes, room->settings.rules.mode);
+    if (room->phase != RP_ROOM_GATHERING || present_count(room) < rp_mode_seats(room->game, mode).min) {
+        return;
+    }
     bool has_person = false;
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         has_person |= seat->peer && !seat->player.bot;
@@ -154,74 +223,24 @@ static void count_down(const rp_host *host, rp_room *room) {
     room->changed = true;
 }
 
-static void set_ready(rp_room *room, const rp_peer *peer, bool ready) {
-    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-        if (seat->peer == peer) seat->ready = ready;
-    }
-    if (!ready && room->phase == RP_ROOM_COUNTDOWN) room->phase = RP_ROOM_GATHERING;
-}
-
-static void choose(const rp_room *room, rp_seat *seat, const int32_t *options) {
-    rp_player chosen = seat->player;
-    memcpy(chosen.options, options, sizeof chosen.options);
-    if (rp_player_validate(&chosen, room->game, &(rp_error){""})) seat->player = chosen;
-}
-
-static void dismiss(rp_host *host, rp_peer *peer, const char *reason) {
-    rp_message dismissed = {RP_DISMISSED};
-    rp_copy_text(dismissed.notice.text, sizeof dismissed.notice.text, reason);
-    rp_peer_send(host, peer, &dismissed);
-    rp_room_remove(host, peer, false);
-}
-
-static void kick(rp_host *host, rp_room *room, rp_peer *peer) {
-    if (room->kicked.size == MAX_KICKED * RP_KEY_SIZE)
-        rp_buffer_remove(&room->kicked, 0, RP_KEY_SIZE);
-    rp_buffer_append(&room->kicked, peer->key, RP_KEY_SIZE);
-    dismiss(host, peer, "the room's leader removed you");
-}
-
-void rp_room_command(rp_host *host, rp_peer *peer, const rp_message *message) {
-    rp_room *room = peer->room;
-    if (!room) return;
-    room->changed = true;
-    bool leads = peer == rp_member_at(room, 0);
-    if (message->type == RP_READY) set_ready(room, peer, message->ready);
-    if (message->type == RP_START && leads) count_down(host, room);
-    if (message->type != RP_CHOOSE && message->type != RP_KICK) return;
-    if (message->seat.seat >= rp_seat_count(room)) return;
-
-    rp_seat *seat = &room->seats[message->seat.seat];
-    if (message->type == RP_CHOOSE) {
-        if (seat->peer == peer && !rp_hosted_match_is_live(room->hosted)) {
-            choose(room, seat, message->seat.options);
-        }
-    } else if (leads && seat->peer && seat->peer != peer &&
-               (!room->hosted || room->game->drop_in)) {
-        // In mid-match only where strangers can drop in: elsewhere it would be a way to win.
-        kick(host, room, seat->peer);
-    }
-}
-
+/// It does not start by itself without someone whose seat is held; its leader can start it.
 static bool all_are_ready(const rp_room *room) {
     for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-        if (seat->peer && !seat->ready) return false;
+        if ((seat->peer && !seat->ready) || seat->held_until) return false;
     }
-    return rp_room_player_count(room) >= room->quorum;
+    return rp_member_count(room) && present_count(room) >= room->quorum;
 }
 
 static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
     const rp_address address = rp_member_at(room, 0)->address;
-    if (!room->has_quota && !rp_quota_take_match(host, address, &room->settings, error))
+    if (!room->has_quota && !rp_quota_take_match(host, address, &room->settings, error)) {
         return false;
-    room->has_quota = false;
-    int taken = 0;
-    for (int i = 0; i < rp_seat_count(room); i++) {
-        rp_seat seat = room->seats[i];
-        room->seats[i] = (rp_seat){0};
-        seat.ready = false;
-        if (seat.peer) room->seats[taken++] = seat;
     }
+    room->has_quota = false;
+    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->held_until) clear_seat(seat);
+    }
+    compact_seats(room, room->settings.rules.seat_count);
     if (!rp_hosted_match_begin(host, room)) {
         return rp_fail(error, "%s failed on the server as the match began", room->game->name);
     }
@@ -233,10 +252,12 @@ static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
 
 static void reopen(rp_room *room) {
     // A rematch is between those who stay, but nobody is left to play it alone.
-    room->quorum = (int)rp_min(2, rp_room_player_count(room));
+    const rp_player *played = room->hosted->recording.match.players;
+    room->quorum = rp_seat_count(room) > 1 && played[1].name[0] ? 2 : 1;
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         rp_buffer_free(&seat->waiting);
-        if (!seat->peer) clear_seat(seat);
+        rp_bot_free(&seat->bot);
+        if (seat->held_until && room->is_quick) clear_seat(seat);
     }
     rp_hosted_match_free(room->hosted);
     room->hosted = NULL;
@@ -244,26 +265,52 @@ static void reopen(rp_room *room) {
     room->changed = true;
 }
 
+/// Frees the seats that have been held for long enough. Returns whether anyone is left.
+static bool expire_holds(const rp_host *host, rp_room *room) {
+    bool anyone = false;
+    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->held_until && room->restored) seat->held_until = host->now + RP_SEAT_HOLD;
+        if (seat->held_until && !rp_seat_is_held(host, seat)) rp_room_free_seat(room, seat, false);
+        anyone |= seat->peer || seat->held_until;
+    }
+    room->restored = false;
+    return anyone;
+}
+
+static void offer_bots(const rp_host *host, rp_room *room) {
+    const bool waits_alone = room->is_quick && room->game->bot && room->phase == RP_ROOM_GATHERING &&
+                             rp_member_count(room) == 1 && !room->bot_count && rp_room_free_seats(room);
+    if (!waits_alone) room->offers_bots_at = 0;
+    if (waits_alone && !room->offers_bots_at) room->offers_bots_at = host->now + wait_before_offering_bots;
+    room->changed |= waits_alone && room->announced_at < room->offers_bots_at && host->now >= room->offers_bots_at;
+}
+
+static void announce(rp_host *host, rp_room *room) {
+    const rp_time quiet = host->now - room->announced_at;
+    if (!(room->changed && quiet >= announcement_interval) &&
+        !(room->pings_changed && quiet >= ping_interval)) {
+        return;
+    }
+    choose_leader(room);
+    for (int i = 0; i < rp_member_count(room); i++) announce_to(host, room, rp_member_at(room, i));
+    if (room->changed) rp_lobby_publish(host, room);
+    room->changed = room->pings_changed = false;
+    room->announced_at = host->now;
+}
+
 bool rp_room_update(rp_host *host, rp_room *room) {
-    if (room->hosted && !rp_hosted_match_update(host, room)) reopen(room);
-    if (!room->hosted && !rp_member_count(room)) return false;
+    const bool has_people = expire_holds(host, room);
+    if (room->hosted && !rp_hosted_match_update(host, room, has_people)) reopen(room);
+    if (!room->hosted && !has_people) return false;
+    offer_bots(host, room);
     if (room->changed && room->phase == RP_ROOM_GATHERING && all_are_ready(room)) {
-        count_down(host, room);
+        rp_room_count_down(host, room);
     }
+    rp_error error;
     if (room->phase == RP_ROOM_COUNTDOWN && host->now + RP_START_DELAY >= room->starts_at &&
-        !host->refusal.message[0]) {
-        rp_error error;
-        if (!start_match(host, room, &error)) {
-            while (rp_member_count(room)) dismiss(host, rp_member_at(room, 0), error.message);
-        }
+        !host->refusal.message[0] && !start_match(host, room, &error)) {
+        rp_room_empty(host, room, error.message);
     }
-    if (room->changed && host->now - room->announced_at >= announcement_interval) {
-        for (int i = 0; i < rp_member_count(room); i++) {
-            announce_to(host, room, rp_member_at(room, i));
-        }
-        rp_lobby_publish(host, room);
-        room->changed = false;
-        room->announced_at = host->now;
-    }
+    announce(host, room);
     return true;
 }

@@ -3,7 +3,12 @@
 //   host.c          the loop
 //   peer.c          a connection: its handshake, its limits and its end
 //   lobby.c         finding or making a room, and taking a seat
-//   room.c          a room between matches
+//   room.c          a room's seats, and its way from match to match
+//   room_commands.c what a room's members and its leader can do
+//   stored_room.c   keeping rooms through a restart
+//   chat.c          chat and announcements
+//   account.c       passing a player's account requests to the archive
+//   moderation.c    what the operator does to players and rooms
 //   hosted_match.c  a room's match: the tick, and its recording
 //   presence.c      who is away, and when a match waits for its players
 //   fault.c         a game that crashes, hangs or is too slow
@@ -14,6 +19,7 @@
 //   prefetch.c      keeping the cache ahead of the loop
 #pragma once
 
+#include "core/bot.h"
 #include "core/map.h"
 #include "core/recording.h"
 #include "core/rollback.h"
@@ -24,7 +30,7 @@
 #define RP_SEAT_HOLD (60 * RP_SECOND)
 /// Players get a match this long before its first tick, to get into step.
 #define RP_START_DELAY (500 * RP_MILLISECOND)
-/// A player who is silent for this long, and for the patience that their link needs, is away.
+/// A player who is silent for this long, and for the grace that their link needs, is away.
 #define RP_AWAY_AFTER (500 * RP_MILLISECOND)
 /// After the server was down or stood still, how long a match waits for those who are not back.
 #define RP_REGROUPING (5 * RP_SECOND)
@@ -105,6 +111,12 @@ typedef struct rp_peer {
     int names_reserved;  ///< From its address's quota, until the archive says how many were new.
     rp_buffer join;      ///< The encoded join that is not yet answered.
     rp_time join_due_at; ///< When to try it again, or 0.
+    uint64_t account_ticket; ///< As `ticket`, for a request about its account.
+    uint32_t account_number;
+    rp_account_action account_action;
+    rp_time chat_spent_until;
+    int ping_ms;
+
     rp_room *room;
     rp_seating seating;
     rp_watch watch;
@@ -119,11 +131,20 @@ typedef struct rp_arrival {
 typedef struct rp_seat {
     rp_player player;
     rp_peer *peer;
+    uint8_t key[RP_KEY_SIZE]; ///< With `instance`, of the last peer that had it.
     uint64_t instance;
-    bool ready;
-    rp_time held_until; ///< For a player who lost their link.
+    bool ready, leads;
+    bool is_server_bot;
+    rp_time held_until; ///< For a player who lost their link; or 0.
     rp_buffer waiting;  ///< Of rp_change.
+    rp_bot bot;
 } rp_seat;
+
+/// Someone whom a room's leader has removed. Neither that device nor that name gets back in.
+typedef struct rp_removal {
+    uint8_t key[RP_KEY_SIZE];
+    char name[RP_NAME_SIZE];
+} rp_removal;
 
 /// A match on the server.
 typedef struct rp_hosted_match {
@@ -159,14 +180,20 @@ struct rp_room {
     char code[RP_ROOM_CODE_SIZE];
     rp_address creator_address;
     bool has_quota; ///< For its next match.
-    bool resumed;   ///< After a restart, and so under a new code.
+    bool is_quick;  ///< Made for a quick match: among strangers, seats are held only in a match.
+    bool restored;  ///< Since the last round. Its held seats have yet to be given their time.
+    bool has_new_code; ///< It was made for a resumed match whose own room was not stored.
+    char awaited_match[RP_MATCH_ID_SIZE]; ///< What it was playing when the server stopped.
+    uint64_t stored_hash;                 ///< Of the bytes that the archive has.
+    int bot_count;                        ///< Of its server bots.
     rp_room_phase phase;
     rp_time starts_at;
+    rp_time offers_bots_at; ///< Or 0.
     int quorum; ///< How many ready players start a match by themselves.
     rp_seat *seats;
     rp_buffer members; ///< Of rp_peer *, the leader first.
-    rp_buffer kicked;  ///< Keys.
-    bool changed;
+    rp_buffer removals; ///< Of rp_removal.
+    bool changed, pings_changed;
     rp_time announced_at;
     rp_hosted_match *hosted; ///< While it plays.
 };
@@ -229,6 +256,15 @@ static inline int rp_seat_count(const rp_room *room) {
                         : room->settings.rules.seat_count;
 }
 
+static inline bool rp_seat_is_held(const rp_host *host, const rp_seat *seat) {
+    return !seat->peer && seat->held_until > host->now;
+}
+
+/// Whether there is someone to play in it, now or when they are back.
+static inline bool rp_seat_is_taken(const rp_seat *seat) {
+    return seat->peer || seat->held_until || seat->is_server_bot;
+}
+
 // host.c
 /// A request for the archive, to fill in and pass to rp_host_ask().
 rp_request *rp_host_request(rp_host *host, rp_request_kind kind, const char *match_id);
@@ -252,44 +288,76 @@ void rp_peer_drop(rp_host *host, rp_peer *peer, const char *reason);
 
 // lobby.c
 void rp_lobby_list(rp_host *host, rp_peer *peer);
-/// Brings the directory up to date with a room.
-void rp_lobby_publish(rp_host *host, const rp_room *room);
+/// Brings the directory and the archive up to date with a room.
+void rp_lobby_publish(rp_host *host, rp_room *room);
+bool rp_names_are_same(const char *first, const char *second);
 void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join);
 /// Carries out the peer's join, once its names are its own.
 void rp_lobby_place(rp_host *host, rp_peer *peer);
 
 // room.c
 rp_room *rp_room_create(rp_host *host, const rp_game *game, const rp_room_settings *settings);
+/// Between matches. Those who have seats move to the first ones, and must fit.
+void rp_room_set_settings(rp_room *room, const rp_room_settings *settings);
 void rp_room_destroy(rp_host *host, rp_room *room);
 /// Returns false once the room has no further use.
 bool rp_room_update(rp_host *host, rp_room *room);
 int rp_room_player_count(const rp_room *room);
 /// How many newcomers could sit down now.
 int rp_room_free_seats(const rp_room *room);
-bool rp_room_has_kicked(const rp_room *room, const rp_peer *peer);
 /// Makes a peer that has been given seats a member.
 void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer);
 /// Puts a peer in the place of a member that has lost its link, and frees that one.
 void rp_room_resume(rp_host *host, rp_peer *peer, rp_peer *lost);
 /// Frees a member that has no link.
 void rp_room_remove(rp_host *host, rp_peer *peer, bool hold_seats);
-/// Ready, choose, start or kick. What the peer may not do now is ignored.
+/// Tells a member why they are out, and removes them.
+void rp_room_dismiss(rp_host *host, rp_peer *peer, const char *reason);
+/// For a seat that has no peer: its player, or bot, is gone for good.
+void rp_room_free_seat(rp_room *room, rp_seat *seat, bool removed);
+/// Sends everyone away, and frees every seat.
+void rp_room_empty(rp_host *host, rp_room *room, const char *reason);
+/// If it has enough players.
+void rp_room_count_down(const rp_host *host, rp_room *room);
+
+// room_commands.c
+/// What the peer may not do now is ignored.
 void rp_room_command(rp_host *host, rp_peer *peer, const rp_message *message);
+bool rp_room_has_removed(const rp_room *room, const rp_peer *peer, const rp_join *wanted);
+
+// stored_room.c
+/// Has the archive store the room, if it has changed.
+void rp_room_store(rp_host *host, rp_room *room);
+void rp_room_unstore(rp_host *host, const char *code);
+/// The restored room that was playing this match, or NULL.
+rp_room *rp_room_awaiting(const rp_host *host, const char *match_id);
+
+// chat.c
+void rp_chat_say(rp_host *host, rp_peer *peer, const char *typed);
+/// Tells one peer why something was not done.
+void rp_chat_notify(rp_host *host, rp_peer *peer, const char *text);
+
+// account.c
+void rp_account_ask(rp_host *host, rp_peer *peer, rp_message *message);
+void rp_account_answered(rp_host *host, rp_peer *peer, const rp_reply *reply);
 
 // hosted_match.c
 /// Fails, leaving the room without a match, if the game does.
 bool rp_hosted_match_begin(rp_host *host, rp_room *room);
 /// Returns false once the match is saved and every player has been told.
-bool rp_hosted_match_update(rp_host *host, rp_room *room);
+bool rp_hosted_match_update(rp_host *host, rp_room *room, bool has_people);
 void rp_hosted_match_free(rp_hosted_match *hosted);
 /// False for NULL.
 bool rp_hosted_match_is_live(const rp_hosted_match *hosted);
 /// Records a member's arrival in mid-match, and sends them the match.
 void rp_hosted_match_enter(rp_host *host, rp_room *room, rp_peer *peer);
+/// Records that a seat's player is away.
 void rp_hosted_match_vacate(rp_room *room, int seat);
+/// Records that they have gone for good.
+void rp_hosted_match_leave(rp_room *room, int seat, bool removed);
 /// The first tick that a change could land on if it arrived now.
 int32_t rp_hosted_match_clock(const rp_host *host, const rp_hosted_match *hosted);
-/// Sets the clock to reach `tick` after a run-up.
+/// Sets the clock to reach `tick` after RP_START_DELAY.
 void rp_hosted_match_set_clock(const rp_host *host, rp_hosted_match *hosted, uint32_t tick);
 void rp_hosted_match_archive(rp_host *host, rp_room *room);
 
@@ -313,6 +381,11 @@ bool rp_quota_take_match(rp_host *host, rp_address address, const rp_room_settin
 /// With its first match.
 bool rp_quota_take_room(rp_host *host, rp_address address, const rp_room_settings *settings,
                         rp_error *error);
+/// How many more server bots a room may have.
+int rp_quota_bots_left(const rp_host *host, const rp_room *room);
+/// Counts a try at a link code, unless the address has made too many. A right one is given back.
+bool rp_quota_take_guess(rp_host *host, rp_address address);
+void rp_quota_return_guess(rp_host *host, rp_address address);
 void rp_quota_count_stall(rp_host *host, const rp_game *game);
 /// Frees the quotas that were whole again before that time.
 void rp_quota_forget(rp_host *host, rp_time before);

@@ -57,8 +57,8 @@ bool rp_uplink_take(rp_host *host, rp_peer *peer, const rp_datagram *input, rp_e
     seating->has_spoken = true;
     seating->has_news |=
         input->segment.missed || seating->flow.missed || input->wants_answer || input->halted;
-    if (input->grace_ms) {
-        seating->grace = rp_min(input->grace_ms, MAX_GRACE_MS) * RP_MILLISECOND;
+    if (input->delay_ms) {
+        seating->grace = rp_min(input->delay_ms, MAX_GRACE_MS) * RP_MILLISECOND;
     }
     if (input->confirms && rp_flow_has_all(&seating->flow, &input->segment)) {
         int64_t furthest = hosted->recording.match.tick + RP_MAX_PREDICTION;

@@ -18,8 +18,10 @@ enum { SPARE_LINKS_PER_ADDRESS = 16 };
 
 /// A call on a host that another thread asked for.
 typedef struct task {
-    void (*run)(rp_host *host, const char *text);
+    enum { REFUSE_MATCHES, EXPEL, CLOSE_ROOM, ANNOUNCE, RENAME } kind;
     char text[sizeof(rp_error)];
+    char new_name[RP_NAME_SIZE];
+    uint8_t key[RP_KEY_SIZE];
 } task;
 
 typedef struct thread {
@@ -37,7 +39,7 @@ struct rp_workers {
     bool started;
     atomic_bool stopping;
     pthread_mutex_t metrics_lock;
-    int resumed_count;
+    int restored_count;
     int count;
     thread threads[];
 };
@@ -72,10 +74,23 @@ rp_directory *rp_workers_directory(rp_workers *workers) {
     return workers->directory;
 }
 
+static rp_host *next_host(rp_workers *workers) {
+    return workers->threads[workers->restored_count++ % workers->count].host;
+}
+
+void rp_workers_restore_room(rp_workers *workers, rp_bytes stored) {
+    rp_host_restore_room(next_host(workers), stored);
+}
+
 bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_visibility visibility,
                        rp_error *error) {
-    rp_host *host = workers->threads[workers->resumed_count++ % workers->count].host;
-    return rp_host_resume(host, file, tick, visibility, error);
+    rp_header header;
+    if (rp_header_read(file, &header, &(size_t){0}, error) != RP_WIRE_OK) return false;
+    rp_host *host = NULL;
+    for (int i = 0; i < workers->count; i++) {
+        if (rp_host_awaits_match(workers->threads[i].host, header.id)) host = workers->threads[i].host;
+    }
+    return rp_host_resume(host ? host : next_host(workers), file, tick, visibility, error);
 }
 
 static void publish_metrics(thread *self) {
@@ -85,13 +100,23 @@ static void publish_metrics(thread *self) {
     pthread_mutex_unlock(&self->all->metrics_lock);
 }
 
+static void run_task(rp_host *host, const task *next) {
+    switch (next->kind) {
+    case REFUSE_MATCHES: rp_host_refuse_matches(host, next->text); break;
+    case EXPEL: rp_host_expel(host, next->key, next->text); break;
+    case CLOSE_ROOM: rp_host_close_room(host, next->text); break;
+    case ANNOUNCE: rp_host_announce(host, next->text); break;
+    case RENAME: rp_host_rename(host, next->text, next->new_name); break;
+    }
+}
+
 static void *run_host(void *argument) {
     thread *self = argument;
     rp_time published_at = 0;
     rp_guard_enter_thread();
     while (!atomic_load(&self->all->stopping)) {
         for (task *next; (next = rp_queue_pop(self->tasks, 0)); free(next)) {
-            next->run(self->host, next->text);
+            run_task(self->host, next);
         }
         rp_time now = rp_now();
         rp_guard_start_timer(round_allowance);
@@ -143,20 +168,35 @@ void rp_workers_destroy(rp_workers *workers) {
     free(workers);
 }
 
-static void post_task(rp_workers *workers, void (*run)(rp_host *, const char *), const char *text) {
-    task given = {run};
-    rp_copy_text(given.text, sizeof given.text, text);
+static void post_task(rp_workers *workers, task *posted, const char *text) {
+    rp_copy_text(posted->text, sizeof posted->text, text);
     for (int i = 0; i < workers->count; i++) {
-        rp_queue_push(workers->threads[i].tasks, rp_duplicate(&given, sizeof given));
+        rp_queue_push(workers->threads[i].tasks, rp_duplicate(posted, sizeof *posted));
     }
 }
 
 void rp_workers_refuse_matches(rp_workers *workers, const char *reason) {
-    post_task(workers, rp_host_refuse_matches, reason ? reason : "");
+    post_task(workers, &(task){REFUSE_MATCHES}, reason ? reason : "");
 }
 
-void rp_workers_expel(rp_workers *workers, const char *name) {
-    post_task(workers, rp_host_expel, name);
+void rp_workers_expel(rp_workers *workers, const uint8_t key[RP_KEY_SIZE], const char *reason) {
+    task expel = {EXPEL};
+    memcpy(expel.key, key, RP_KEY_SIZE);
+    post_task(workers, &expel, reason);
+}
+
+void rp_workers_close_room(rp_workers *workers, const char *code) {
+    post_task(workers, &(task){CLOSE_ROOM}, code);
+}
+
+void rp_workers_announce(rp_workers *workers, const char *text) {
+    post_task(workers, &(task){ANNOUNCE}, text);
+}
+
+void rp_workers_rename(rp_workers *workers, const char *old_name, const char *new_name) {
+    task rename = {RENAME};
+    rp_copy_text(rename.new_name, sizeof rename.new_name, new_name);
+    post_task(workers, &rename, old_name);
 }
 
 bool rp_workers_check_health(rp_workers *workers, rp_error *error) {

@@ -12,6 +12,10 @@ rp_workers *rp_workers_create(const rp_host_config *config, const char *address,
 /// The rooms of all the hosts.
 rp_directory *rp_workers_directory(rp_workers *workers);
 
+/// Before starting, and before the matches: takes up a room from the bytes of its last
+/// RP_REQUEST_SAVE_ROOM. Its seats are held for 60 s.
+void rp_workers_restore_room(rp_workers *workers, rp_bytes stored);
+
 /// Before starting: takes up a match that was live when the server last stopped. `file` is its
 /// stored bytes and `tick` how far it had got. It waits 60 s for a player, and then goes on by
 /// further RP_REQUEST_APPENDs, or is closed as interrupted by one. On failure it is the caller's to
@@ -32,8 +36,17 @@ void rp_workers_destroy(rp_workers *workers);
 /// Refuses new matches, giving `reason`, until it is called with NULL. Running ones go on.
 void rp_workers_refuse_matches(rp_workers *workers, const char *reason);
 
-/// Disconnects whoever plays under `name`.
-void rp_workers_expel(rp_workers *workers, const char *name);
+/// Disconnects whoever has logged in with `key`, and frees the seats that are held for them.
+void rp_workers_expel(rp_workers *workers, const uint8_t key[RP_KEY_SIZE], const char *reason);
+
+/// Sends a room's members away, and ends its match as abandoned.
+void rp_workers_close_room(rp_workers *workers, const char *code);
+
+/// To everyone who is connected.
+void rp_workers_announce(rp_workers *workers, const char *text);
+
+/// In the rooms. A match's log keeps the name that it began with.
+void rp_workers_rename(rp_workers *workers, const char *old_name, const char *new_name);
 
 /// Fails if a host's ticks have stopped.
 bool rp_workers_check_health(rp_workers *workers, rp_error *error);

@@ -95,7 +95,7 @@ void fuzz_make_seeds(void) {
         add_step(&steps, mishap, 1, second);
         add_step(&steps, WAIT, 0, second);
         add_datagram(&steps, (rp_datagram){RP_DATAGRAM_INPUT, 1, .confirms = true, .tick = 200,
-                                           .halted = true, .grace_ms = 100});
+                                           .halted = true, .delay_ms = 100});
         add_message(&steps, 0, (rp_message){RP_DESYNC, .desync = {1, 10, 2}});
         add_message(&steps, 0, (rp_message){RP_KICK, .seat.seat = 1});
         add_message(&steps, 0, (rp_message){RP_RESUME, 7, .join.wanted = join});

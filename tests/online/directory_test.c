@@ -16,7 +16,7 @@ static void newcomers_stay_together_until_their_host_is_well_ahead(void **state)
     }
     for (int i = 0; i < 3; i++) assert_in_range(loads[i], 380, 420);
     assert_true(switches < 75);
-    rp_directory_set_load(directory, 7001, 0);
+    rp_directory_set_load(directory, 7001, 0, 0);
     assert_int_equal(rp_directory_find_space(directory, 1).port, 7001);
     rp_directory_destroy(directory);
 }

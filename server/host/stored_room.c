@@ -1,0 +1,107 @@
+// A room as the archive keeps it, so that its code, settings, members and removals outlast the
+// process. Who is ready is not kept: each client says so again when it is back.
+#include "core/descriptor.h"
+#include "core/hash.h"
+#include "host/state.h"
+#include "sys/logger.h"
+
+#include <string.h>
+
+enum { FORMAT = 1, MAX_STORED_REMOVALS = 1 << 16 };
+
+/// What must be known to make the room.
+static void wire_head(rp_wire *wire, char code[RP_ROOM_CODE_SIZE], rp_room_settings *settings) {
+    rp_wire_text(wire, code, RP_ROOM_CODE_SIZE);
+    int format = FORMAT;
+    rp_wire_int(wire, &format, FORMAT);
+    rp_wire_room_settings(wire, settings);
+}
+
+static void wire_seat(rp_wire *wire, rp_seat *seat) {
+    rp_wire_player(wire, &seat->player);
+    if (!seat->player.name[0]) return;
+    rp_wire_raw(wire, seat->key, sizeof seat->key);
+    rp_wire_fixed(wire, &seat->instance, sizeof seat->instance);
+    rp_wire_bool(wire, &seat->leads);
+    rp_wire_bool(wire, &seat->is_server_bot);
+}
+
+static void wire_rest(rp_wire *wire, rp_room *room, char match_id[RP_MATCH_ID_SIZE]) {
+    rp_wire_text(wire, match_id, RP_MATCH_ID_SIZE);
+    rp_wire_raw(wire, &room->creator_address, sizeof room->creator_address);
+    rp_wire_bool(wire, &room->is_quick);
+    rp_wire_int(wire, &room->quorum, RP_MAX_SEATS);
+    for (int i = 0; i < room->settings.rules.seat_count; i++) wire_seat(wire, &room->seats[i]);
+
+    int count = RP_LENGTH(rp_removal, &room->removals);
+    rp_wire_int(wire, &count, MAX_STORED_REMOVALS);
+    for (int i = 0; i < count && wire->status == RP_WIRE_OK; i++) {
+        if (!wire->output) rp_buffer_append(&room->removals, &(rp_removal){0}, sizeof(rp_removal));
+        rp_removal *removal = &RP_ITEMS(rp_removal, &room->removals)[i];
+        rp_wire_raw(wire, removal->key, sizeof removal->key);
+        rp_wire_text(wire, removal->name, sizeof removal->name);
+    }
+}
+
+static void send_to_archive(rp_host *host, const char *code, rp_buffer bytes) {
+    rp_request *save = rp_host_request(host, RP_REQUEST_SAVE_ROOM, "");
+    rp_copy_text(save->code, sizeof save->code, code);
+    save->bytes = bytes;
+    rp_host_ask(host, save);
+}
+
+void rp_room_store(rp_host *host, rp_room *room) {
+    rp_buffer bytes = {0};
+    rp_wire wire = rp_wire_writer(&bytes);
+    wire_head(&wire, room->code, &room->settings);
+    wire_rest(&wire, room, room->hosted ? room->hosted->id : room->awaited_match);
+    const uint64_t hash = rp_hash(bytes.data, bytes.size);
+    if (hash == room->stored_hash) {
+        rp_buffer_free(&bytes);
+        return;
+    }
+    room->stored_hash = hash;
+    send_to_archive(host, room->code, bytes);
+}
+
+void rp_room_unstore(rp_host *host, const char *code) {
+    send_to_archive(host, code, (rp_buffer){0});
+}
+
+void rp_host_restore_room(rp_host *host, rp_bytes stored) {
+    rp_wire wire = rp_wire_reader(stored);
+    char code[RP_ROOM_CODE_SIZE] = "";
+    rp_room_settings settings = {0};
+    wire_head(&wire, code, &settings);
+    rp_error error = {"it is damaged"};
+    const rp_rules *rules = &settings.rules;
+    const rp_module *module =
+        wire.status ? NULL : rp_library_find(host->config.library, rules->game, rules->version, &error);
+    if (!module || !rp_rules_validate(rules, module->game, &error)) {
+        rp_say(RP_WARNING, "a room is closed: %s", error.message);
+        rp_room_unstore(host, code);
+        return;
+    }
+    rp_room *room = rp_room_create(host, module->game, &settings);
+    memcpy(room->code, code, sizeof code);
+    wire_rest(&wire, room, room->awaited_match);
+    room->restored = true;
+    for (rp_seat *seat = room->seats; seat < room->seats + rules->seat_count; seat++) {
+        // The game may have been rebuilt with other options.
+        if (!rp_player_validate(&seat->player, room->game, &error)) *seat = (rp_seat){0};
+        if (seat->player.name[0] && !seat->is_server_bot) seat->held_until = INT64_MAX;
+        room->bot_count += seat->is_server_bot;
+    }
+    rp_lobby_publish(host, room);
+}
+
+rp_room *rp_room_awaiting(const rp_host *host, const char *match_id) {
+    for (int i = 0; i < rp_room_count(host); i++) {
+        if (strcmp(rp_room_at(host, i)->awaited_match, match_id) == 0) return rp_room_at(host, i);
+    }
+    return NULL;
+}
+
+bool rp_host_awaits_match(const rp_host *host, const char *id) {
+    return rp_room_awaiting(host, id);
+}

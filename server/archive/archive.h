@@ -33,6 +33,10 @@ void rp_archive_limit_uploads(rp_archive *archive, int64_t bytes);
 /// Random bytes that were made with the database.
 rp_bytes rp_archive_secret(const rp_archive *archive);
 
+/// Calls `restore` with the bytes of each room that RP_REQUEST_SAVE_ROOM has stored.
+bool rp_archive_restore_rooms(rp_archive *archive, void (*restore)(void *context, rp_bytes room),
+                              void *context, rp_error *error);
+
 /// Offers a host a match that was being played, as rp_workers_resume() describes.
 typedef bool rp_resume_function(void *context, rp_bytes file, uint32_t tick,
                                 rp_visibility visibility, rp_error *error);

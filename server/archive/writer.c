@@ -19,9 +19,15 @@ static const char cannot_save_name[] = "the server cannot save a new name now";
 /// Queued last.
 static rp_request stop_request;
 
+typedef struct unsaved_room {
+    char code[RP_ROOM_CODE_SIZE];
+    rp_buffer bytes;
+} unsaved_room;
+
 typedef struct writer {
     rp_archive *archive;
     rp_buffer waiting; ///< Of rp_request *: claims and ends, which are answered after a commit.
+    rp_map rooms;      ///< Of unsaved_room.
     bool urgent;       ///< Someone waits for the next commit.
     bool troubled;     ///< The last one failed.
     bool stopping;
@@ -114,11 +120,54 @@ static void claim(writer *self, rp_request *request) {
     }
 }
 
+static void note_room(writer *self, rp_request *request, rp_time now) {
+    unsaved_room *room = rp_map_find(&self->rooms, request->code);
+    if (!room) {
+        room = RP_NEW(unsaved_room);
+        memcpy(room->code, request->code, sizeof room->code);
+        rp_map_add(&self->rooms, room);
+    }
+    rp_buffer_free(&room->bytes);
+    room->bytes = request->bytes;
+    request->bytes = (rp_buffer){0};
+    rp_request_free(request);
+    if (!self->archive->unsaved_since) self->archive->unsaved_since = now;
+}
+
+static void write_rooms(const writer *self, rp_db *db) {
+    for (int i = 0; i < self->rooms.count; i++) {
+        const unsaved_room *room = rp_map_at(&self->rooms, i);
+        rp_db_run(db,
+                  room->bytes.size ? "REPLACE INTO rooms VALUES (?, ?)"
+                                   : "DELETE FROM rooms WHERE code = ?",
+                  rp_text(room->code), rp_blob(rp_buffer_bytes(&room->bytes)));
+    }
+}
+
+static void forget_rooms(writer *self) {
+    for (int i = 0; i < self->rooms.count; i++) {
+        unsaved_room *room = rp_map_at(&self->rooms, i);
+        rp_buffer_free(&room->bytes);
+        free(room);
+    }
+    rp_map_free(&self->rooms);
+}
+
+bool rp_archive_restore_rooms(rp_archive *archive, void (*restore)(void *context, rp_bytes room),
+                              void *context, rp_error *error) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    rp_rows rows = rp_db_query(db, "SELECT bytes FROM rooms ORDER BY code");
+    while (rp_rows_next(rows)) restore(context, rp_rows_bytes(rows, 0));
+    return rp_archive_finish(archive, db, error);
+}
+
 static void take(writer *self, rp_request *request, rp_time now) {
     switch (request->kind) {
     case RP_REQUEST_BEGIN: begin(self, request, now); break;
     case RP_REQUEST_APPEND: append(self, request, now); break;
     case RP_REQUEST_CLAIM: claim(self, request); break;
+    case RP_REQUEST_SAVE_ROOM: note_room(self, request, now); break;
+    case RP_REQUEST_ACCOUNT: rp_request_answer(request, (rp_reply){.refusal = {"unknown"}}); break;
     case RP_REQUEST_FETCH: abort(); // Those have a queue of their own.
     }
 }
@@ -175,12 +224,14 @@ static void save(writer *self, bool fold, rp_time now) {
     rp_db *db = self->stopping ? rp_archive_begin_with_reserve(archive)
                                : rp_archive_begin(archive, RP_DB_WRITE);
     rp_reply *replies = grant_claims(self, db);
+    write_rooms(self, db);
     if (!db->failed) rp_journal_write(db, &archive->live, fold, now);
     // Only a real write shows that the trouble is over.
     if (self->troubled) rp_db_run(db, "INSERT INTO journal VALUES (0, x'')");
     bool saved = rp_archive_finish(archive, db, &error);
     report_health(self, saved, &error);
     if (saved) {
+        forget_rooms(self);
         rp_journal_written(&archive->live, fold);
         rp_live_show(&archive->live, now);
         archive->unsaved_since = 0;
@@ -207,7 +258,7 @@ static void commit(writer *self, rp_time now) {
 /// Returns false once it is asked to stop.
 static bool take_requests(writer *self) {
     rp_archive *archive = self->archive;
-    bool idle = !archive->live.matches.count && !self->troubled;
+    bool idle = !archive->live.matches.count && !archive->unsaved_since && !self->troubled;
     rp_request *request =
         rp_queue_pop(archive->requests, idle ? 3600 * RP_SECOND : self->next_commit - rp_now());
     for (; request && request != &stop_request; request = rp_queue_pop(archive->requests, 0)) {
@@ -239,6 +290,7 @@ static void *run(void *context) {
         rp_request_free(RP_ITEMS(rp_request *, &self.waiting)[i]);
     }
     rp_buffer_free(&self.waiting);
+    forget_rooms(&self);
     return NULL;
 }
 

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "format/results.h"
+#include "net/account.h"
+#include "net/room.h"
 #include "net/secure.h"
 #include "sys/queue.h"
 
@@ -31,8 +33,7 @@ static inline rp_match_label rp_match_label_of(const char *id, bool is_private) 
 
 typedef enum rp_request_kind {
     /// A match starts: `id`, `visibility`, `results`, and its header as `bytes`. The header's game
-    /// and
-    /// version are in the server's library. No reply.
+    /// and version are in the server's library. No reply.
     RP_REQUEST_BEGIN,
     /// `id` has got to `tick` with these further `bytes`, which may be none. `results` come about
     /// once a second, on a join, and at the end. Once `status` is not live, the bytes hold the end
@@ -45,6 +46,13 @@ typedef enum rp_request_kind {
     /// Asks for up to `max_size` bytes of the ended match `id`, from `offset`. It goes to the queue
     /// of fetches. Refused if the match is live, or has been deleted.
     RP_REQUEST_FETCH,
+    /// Keeps `bytes` for the room `code` on this node, or forgets the room if there are none. It is
+    /// stored with the next commit, and has no reply.
+    RP_REQUEST_SAVE_ROOM,
+    /// `key` does `action` for its player `name`, with `argument`. The reply's bytes are the link
+    /// code that was made or the name of the player whose code was used, each with a NUL, or the
+    /// rp_device structs that were listed.
+    RP_REQUEST_ACCOUNT,
 } rp_request_kind;
 
 typedef struct rp_request {
@@ -61,6 +69,9 @@ typedef struct rp_request {
     bool has_name_limit;
     int max_new_names;
     size_t offset, max_size; ///< Of a fetch.
+    char code[RP_ROOM_CODE_SIZE];
+    rp_account_action action;
+    char name[RP_NAME_SIZE], argument[RP_NAME_SIZE];
 } rp_request;
 
 typedef struct rp_reply {

@@ -20,6 +20,10 @@ void sim_archive_close(sim_archive *archive) {
     for (int i = 0; i < RP_LENGTH(owner, &archive->owners); i++) {
         free(RP_ITEMS(owner, &archive->owners)[i].folded_name);
     }
+    for (int i = 0; i < RP_LENGTH(sim_stored_room, &archive->rooms); i++) {
+        rp_buffer_free(&RP_ITEMS(sim_stored_room, &archive->rooms)[i].bytes);
+    }
+    rp_buffer_free(&archive->rooms);
     rp_buffer_free(&archive->matches);
     rp_buffer_free(&archive->owners);
     rp_queue_destroy(archive->requests, rp_request_free);
@@ -69,7 +73,7 @@ static bool claim(sim_archive *archive, const rp_request *request, rp_reply *rep
 
 static void store(sim_archive *archive, const rp_request *request) {
     if (request->kind == RP_REQUEST_BEGIN) {
-        sim_stored_match begun = {.visibility = request->listing};
+        sim_stored_match begun = {.visibility = request->visibility};
         memcpy(begun.id, request->id, sizeof begun.id);
         rp_buffer_append(&archive->matches, &begun, sizeof begun);
     }
@@ -92,10 +96,30 @@ static void fetch(const sim_stored_match *match, const rp_request *request, rp_r
     reply->total_size = match->file.size;
 }
 
+static void save_room(sim_archive *archive, const rp_request *request) {
+    for (int i = 0; i < RP_LENGTH(sim_stored_room, &archive->rooms); i++) {
+        sim_stored_room *old = &RP_ITEMS(sim_stored_room, &archive->rooms)[i];
+        if (strcmp(old->code, request->code) != 0) continue;
+        rp_buffer_free(&old->bytes);
+        rp_buffer_remove(&archive->rooms, i * sizeof *old, sizeof *old);
+        break;
+    }
+    if (!request->bytes.size) return;
+    sim_stored_room room = {0};
+    memcpy(room.code, request->code, sizeof room.code);
+    rp_buffer_append(&room.bytes, request->bytes.data, request->bytes.size);
+    rp_buffer_append(&archive->rooms, &room, sizeof room);
+}
+
 static void carry_out(sim_archive *archive, const rp_request *request) {
     rp_reply reply = {request->kind, request->ticket, .granted = true};
     if (request->kind == RP_REQUEST_CLAIM) {
         reply.granted = claim(archive, request, &reply);
+    } else if (request->kind == RP_REQUEST_SAVE_ROOM) {
+        save_room(archive, request);
+        return;
+    } else if (request->kind == RP_REQUEST_ACCOUNT) {
+        reply.granted = rp_fail(&reply.refusal, "the simulator keeps no accounts");
     } else if (request->kind == RP_REQUEST_FETCH) {
         const sim_stored_match *match = sim_archive_find(archive, request->id);
         reply.granted = match || rp_fail(&reply.refusal, "no such match");

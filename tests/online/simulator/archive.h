@@ -12,10 +12,16 @@ typedef struct sim_stored_match {
     rp_visibility visibility;
 } sim_stored_match;
 
+typedef struct sim_stored_room {
+    char code[RP_ROOM_CODE_SIZE];
+    rp_buffer bytes;
+} sim_stored_room;
+
 typedef struct sim_archive {
     rp_queue *requests;
     rp_feed *feed;
     rp_buffer matches, owners;
+    rp_buffer rooms; ///< Of sim_stored_room.
 } sim_archive;
 
 sim_archive sim_archive_open(void);

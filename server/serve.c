@@ -175,7 +175,7 @@ static bool resume(void *context, rp_bytes file, uint32_t tick, rp_visibility vi
 }
 
 static void expel(void *context, const char *name) {
-    rp_workers_expel(((server *)context)->workers, name);
+    (void)context, (void)name; // Bans become bans of keys with stored players.
 }
 
 static bool check_health(void *context, rp_error *cause) {
@@ -222,11 +222,16 @@ static bool join_cluster(server *self, rp_invocation *call) {
     return self->cluster;
 }
 
+static void restore_room(void *workers, rp_bytes room) {
+    rp_workers_restore_room(workers, room);
+}
+
 /// Taking up the matches that were live runs their games on this thread.
 static bool start_archive(server *self, rp_error *error) {
     rp_guard_enter_thread();
     rp_guard_start_timer(0);
-    bool started = rp_archive_start(self->archive, resume, self, error);
+    bool started = rp_archive_restore_rooms(self->archive, restore_room, self->workers, error) &&
+                   rp_archive_start(self->archive, resume, self, error);
     rp_guard_leave_thread();
     return started;
 }

@@ -14,15 +14,17 @@ void rp_client_ask_account(rp_client *client, rp_account_action action, const ch
 
 void rp_client_account_came_up(rp_client *client) {
     if (client->account_stage != RP_ACCOUNT_UNSENT) return;
-    rp_connection_send(&client->connection, &(rp_message){RP_ASK_ACCOUNT, client->account_number,
-                                                          .account_request = client->account_request});
+    rp_connection_send(&client->connection,
+                       &(rp_message){RP_ASK_ACCOUNT, client->account_number,
+                                     .account_request = client->account_request});
     client->account_stage = RP_ACCOUNT_SENT;
 }
 
 /// It is not asked again, since it may have been done.
 void rp_client_account_went_down(rp_client *client) {
     if (client->account_stage != RP_ACCOUNT_SENT) return;
-    client->account_answer = (rp_account_answer){.text = "the link was lost before the server answered"};
+    client->account_answer =
+        (rp_account_answer){.text = "the link was lost before the server answered"};
     client->account_stage = RP_ACCOUNT_ANSWERED;
 }
 

@@ -11,7 +11,8 @@ const char *const rp_quick_phrases[] = {
 void rp_copy_typed(char *text, size_t capacity, const char *typed) {
     size_t size = typed ? strlen(typed) : 0;
     if (size >= capacity) {
-        for (size = capacity - 1; size && (typed[size] & 0xc0) == 0x80;) size--; // No half characters.
+        for (size = capacity - 1; size && (typed[size] & 0xc0) == 0x80;)
+            size--; // No half characters.
     }
     for (size_t i = 0; i < size; i++) {
         text[i] = (char)((unsigned char)typed[i] < ' ' || typed[i] == 0x7f ? ' ' : typed[i]);
@@ -63,6 +64,7 @@ void rp_client_mute(rp_client *client, const char *name, bool muted) {
     rp_copy_text(kept, RP_NAME_SIZE, name);
     for (int i = RP_LENGTH(rp_chat_line, &client->chat) - 1; i >= 0; i--) {
         const rp_chat_line *line = &RP_ITEMS(rp_chat_line, &client->chat)[i];
-        if (strcmp(line->name, kept) == 0) rp_buffer_remove(&client->chat, i * sizeof *line, sizeof *line);
+        if (strcmp(line->name, kept) == 0)
+            rp_buffer_remove(&client->chat, i * sizeof *line, sizeof *line);
     }
 }

@@ -222,7 +222,8 @@ void rp_client_kick(rp_client *client, int seat) {
 }
 
 void rp_client_add_bots(rp_client *client, int count) {
-    rp_connection_send(&client->connection, &(rp_message){RP_ADD_BOTS, .count = (int)rp_max(count, 0)});
+    rp_connection_send(&client->connection,
+                       &(rp_message){RP_ADD_BOTS, .count = (int)rp_max(count, 0)});
 }
 
 void rp_client_configure_room(rp_client *client, const rp_room_settings *settings) {

@@ -318,7 +318,8 @@ void rp_online_match_advance(rp_online_match *online, const rp_input *inputs) {
 static bool has_company(const rp_online_match *online) {
     const rp_match *match = &online->rollback.predicted;
     int present = 0;
-    for (int seat = 0; seat < match->layout.seat_count; seat++) present += match->inputs[seat].present;
+    for (int seat = 0; seat < match->layout.seat_count; seat++)
+        present += match->inputs[seat].present;
     return present > online->seat_count;
 }
 

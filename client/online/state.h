@@ -44,7 +44,12 @@ struct rp_client {
     rp_buffer muted; ///< Of names, each RP_NAME_SIZE long.
     int64_t chat_total;
 
-    enum { RP_ACCOUNT_NOT_ASKED, RP_ACCOUNT_UNSENT, RP_ACCOUNT_SENT, RP_ACCOUNT_ANSWERED } account_stage;
+    enum {
+        RP_ACCOUNT_NOT_ASKED,
+        RP_ACCOUNT_UNSENT,
+        RP_ACCOUNT_SENT,
+        RP_ACCOUNT_ANSWERED
+    } account_stage;
     uint32_t account_number;
     rp_account_request account_request;
     rp_account_answer account_answer;

@@ -17,6 +17,9 @@ typedef struct game_call {
     const rp_setup *setup;
     rp_report *report;
     bool goes_on;
+    int seat;
+    void *memory;
+    rp_input *input;
 } game_call;
 
 static void call_init(void *context) {
@@ -33,6 +36,11 @@ static void call_update(void *context) {
 static void call_report(void *context) {
     game_call *call = context;
     call->match->game->report(call->match->state, call->report);
+}
+
+static void call_bot(void *context) {
+    game_call *call = context;
+    call->match->game->bot(call->match->state, call->seat, call->memory, call->input);
 }
 
 static bool run(const char *name, void (*function)(void *context), game_call *call) {
@@ -178,7 +186,8 @@ void rp_match_sound(const rp_match *match, const rp_view *view, rp_sounds *wante
 }
 
 void rp_match_bot(const rp_match *match, int seat, void *memory, rp_input *input) {
-    if (match->game->bot) match->game->bot(match->state, seat, memory, input);
+    if (!match->game->bot) return;
+    run("bot", call_bot, &(game_call){match, .seat = seat, .memory = memory, .input = input});
 }
 
 void rp_wire_match(rp_wire *wire, rp_match *match) {

@@ -30,7 +30,7 @@ typedef struct rp_datagram {
     bool wants_answer; ///< The sender has not heard from the other side lately.
 
     // Only in an input:
-    bool halted;       ///< The client's clock has stopped, until an echo sets it again.
+    bool halted; ///< The client's clock has stopped, until an echo sets it again.
     /// If not 0. In an input: how much longer than on a perfect link the client may be silent.
     /// In a ping: its round trip.
     uint32_t delay_ms;

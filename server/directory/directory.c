@@ -259,14 +259,13 @@ int rp_directory_online_count(rp_directory *directory) {
 static json_t *room_json(const rp_room_summary *room, bool with_code) {
     static const char *const phases[] = {"gathering", "countdown", "playing"};
     const rp_room_settings *settings = &room->settings;
-    return json_pack("{ss? ss si ss ss si si ss? ss? sb sb sb si}", "code",
-                     with_code ? room->code : NULL, "game", settings->rules.game, "version",
-                     (int)settings->rules.version, "mode", settings->rules.mode, "phase",
-                     phases[room->phase], "players", room->player_count, "seats",
-                     settings->rules.seat_count, "match", room->match_id[0] ? room->match_id : NULL,
-                     "leader", room->creator[0] ? room->creator : NULL, "has_room", room->has_room,
-                     "invite_only", settings->invite_only, "private", settings->is_private, "delay",
-                     settings->delay_seconds);
+    return json_pack(
+        "{ss? ss si ss ss si si ss? ss? sb sb sb si}", "code", with_code ? room->code : NULL,
+        "game", settings->rules.game, "version", (int)settings->rules.version, "mode",
+        settings->rules.mode, "phase", phases[room->phase], "players", room->player_count, "seats",
+        settings->rules.seat_count, "match", room->match_id[0] ? room->match_id : NULL, "leader",
+        room->creator[0] ? room->creator : NULL, "has_room", room->has_room, "invite_only",
+        settings->invite_only, "private", settings->is_private, "delay", settings->delay_seconds);
 }
 
 json_t *rp_directory_json(rp_directory *directory, bool all) {

@@ -27,7 +27,8 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
                       const char *const *players, int player_count);
 void rp_directory_remove(rp_directory *directory, const char *code);
 
-/// Says how many are playing or watching on a port, and how many it has `online`, private rooms aside.
+/// Says how many are playing or watching on a port, and how many it has `online`, private rooms
+/// aside.
 void rp_directory_set_load(rp_directory *directory, int port, int load, int online);
 /// On this server, and in the other servers' listed rooms.
 int rp_directory_online_count(rp_directory *directory);

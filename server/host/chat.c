@@ -17,7 +17,8 @@ static void copy_printable(char text[RP_CHAT_SIZE], const char *typed) {
         step = utf8proc_iterate((const utf8proc_uint8_t *)typed, -1, &point);
         if (step < 0 || size + (size_t)step >= RP_CHAT_SIZE) break;
         const bool is_control = utf8proc_category(point) >= UTF8PROC_CATEGORY_ZL;
-        if ((is_control && point != JOINER && point != NON_JOINER) || (point == ' ' && !size)) continue;
+        if ((is_control && point != JOINER && point != NON_JOINER) || (point == ' ' && !size))
+            continue;
         memcpy(text + size, typed, (size_t)step);
         size += (size_t)step;
     }
@@ -44,7 +45,8 @@ void rp_chat_say(rp_host *host, rp_peer *peer, const char *typed) {
     const rp_seat *seat = room->seats;
     while (seat->peer != peer) seat++;
     memcpy(line.chat.name, seat->player.name, sizeof line.chat.name);
-    for (int i = 0; i < rp_member_count(room); i++) rp_peer_send(host, rp_member_at(room, i), &line);
+    for (int i = 0; i < rp_member_count(room); i++)
+        rp_peer_send(host, rp_member_at(room, i), &line);
 }
 
 void rp_host_announce(rp_host *host, const char *text) {

@@ -178,7 +178,8 @@ static int online_count(const rp_host *host) {
     int count = 0;
     for (int link = 0; link < host->link_limit; link++) {
         const rp_peer *peer = host->peers[link];
-        count += peer && peer->stage == RP_LOGGED_IN && !(peer->room && peer->room->settings.is_private);
+        count +=
+            peer && peer->stage == RP_LOGGED_IN && !(peer->room && peer->room->settings.is_private);
     }
     return count;
 }
@@ -191,7 +192,8 @@ static void check_peers(rp_host *host) {
     }
     if (host->round % ROUNDS_PER_SECOND == 0) {
         rp_host_metrics load = rp_host_metrics_of(host);
-        rp_directory_set_load(host->directory, host->port, (int)(load.players + load.spectators), online_count(host));
+        rp_directory_set_load(host->directory, host->port, (int)(load.players + load.spectators),
+                              online_count(host));
         rp_quota_forget(host, host->now);
         limit_logs(host);
     }

@@ -159,7 +159,8 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility v
     hosted->label = rp_match_label_of(hosted->id, visibility.is_private);
 
     rp_room *room = rp_room_awaiting(host, hosted->id);
-    if (!room) room = make_room_for(host, &hosted->recording.match, visibility, &outline.header.rules);
+    if (!room)
+        room = make_room_for(host, &hosted->recording.match, visibility, &outline.header.rules);
     room->hosted = hosted;
     room->phase = RP_ROOM_PLAYING;
     room->awaited_match[0] = '\0';
@@ -295,7 +296,8 @@ static void play(rp_host *host, rp_room *room) {
 
 bool rp_hosted_match_update(rp_host *host, rp_room *room, bool has_people) {
     rp_hosted_match *hosted = room->hosted;
-    if (!has_people) (hosted->paused ? rp_recording_interrupt : rp_recording_abandon)(&hosted->recording);
+    if (!has_people)
+        (hosted->paused ? rp_recording_interrupt : rp_recording_abandon)(&hosted->recording);
     if (rp_hosted_match_is_live(hosted)) (hosted->paused ? wait_for_players : play)(host, room);
     if (!rp_hosted_match_is_live(hosted) && !hosted->ticket) {
         rp_hosted_match_archive(host, room);

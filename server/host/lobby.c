@@ -44,7 +44,8 @@ void rp_lobby_list(rp_host *host, rp_peer *peer) {
     if (list.size) {
         rp_peer_send(host, peer, &(rp_message){RP_SERVERS, .servers = rp_buffer_bytes(&list)});
     }
-    rp_peer_send(host, peer, &(rp_message){RP_ONLINE, .count = rp_directory_online_count(host->directory)});
+    rp_peer_send(host, peer,
+                 &(rp_message){RP_ONLINE, .count = rp_directory_online_count(host->directory)});
     list.size = 0;
     rp_directory_list(host->directory, &list);
     rp_peer_send(host, peer, &(rp_message){RP_ROOMS, .rooms = rp_buffer_bytes(&list)});
@@ -192,8 +193,10 @@ static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const r
 
 /// Someone who asks for another room by its code, or for more privacy, is not sent back.
 static bool may_return_to(const rp_room *room, const rp_join *wanted) {
-    if (wanted->kind == RP_JOIN_CODE) return room->has_new_code || strcmp(room->code, wanted->code) == 0;
-    return rp_hosted_match_is_live(room->hosted) && (room->settings.is_private || !wanted->settings.is_private);
+    if (wanted->kind == RP_JOIN_CODE)
+        return room->has_new_code || strcmp(room->code, wanted->code) == 0;
+    return rp_hosted_match_is_live(room->hosted) &&
+           (room->settings.is_private || !wanted->settings.is_private);
 }
 
 /// A program that was restarted comes back before its old link has timed out. That link is asked

@@ -23,7 +23,8 @@ void rp_host_expel(rp_host *host, const uint8_t key[RP_KEY_SIZE], const char *re
 void rp_host_close_room(rp_host *host, const char *code) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        if (strcmp(room->code, code) == 0) rp_room_empty(host, room, "the operator closed the room");
+        if (strcmp(room->code, code) == 0)
+            rp_room_empty(host, room, "the operator closed the room");
     }
 }
 
@@ -31,7 +32,8 @@ void rp_host_rename(rp_host *host, const char *old_name, const char *new_name) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
         for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-            if (!rp_seat_is_taken(seat) || !rp_names_are_same(seat->player.name, old_name)) continue;
+            if (!rp_seat_is_taken(seat) || !rp_names_are_same(seat->player.name, old_name))
+                continue;
             rp_copy_text(seat->player.name, sizeof seat->player.name, new_name);
             room->changed = true;
         }

@@ -84,9 +84,11 @@ int rp_quota_bots_left(const rp_host *host, const rp_room *room) {
     for (int i = 0; i < rp_room_count(host); i++) {
         const rp_room *other = rp_room_at(host, i);
         all += other->bot_count;
-        if (rp_address_equals(other->creator_address, room->creator_address)) own += other->bot_count;
+        if (rp_address_equals(other->creator_address, room->creator_address))
+            own += other->bot_count;
     }
-    return (int)rp_min(MAX_BOTS - all, host->config.max_per_address ? MAX_BOTS_OF_AN_ADDRESS - own : MAX_BOTS);
+    return (int)rp_min(MAX_BOTS - all,
+                       host->config.max_per_address ? MAX_BOTS_OF_AN_ADDRESS - own : MAX_BOTS);
 }
 
 bool rp_quota_take_guess(rp_host *host, rp_address address) {
@@ -107,7 +109,8 @@ void rp_quota_count_stall(rp_host *host, const rp_game *game) {
 void rp_quota_forget(rp_host *host, rp_time before) {
     for (int i = host->quotas.count - 1; i >= 0; i--) {
         quota *each = rp_map_at(&host->quotas, i);
-        if (rp_max(rp_max(each->names_until, each->matches_until), each->guesses_until) >= before) continue;
+        if (rp_max(rp_max(each->names_until, each->matches_until), each->guesses_until) >= before)
+            continue;
         rp_map_remove(&host->quotas, each->owner);
         free(each);
     }

@@ -65,7 +65,8 @@ void rp_room_destroy(rp_host *host, rp_room *room) {
 
 int rp_room_player_count(const rp_room *room) {
     int count = 0;
-    for (int seat = 0; seat < rp_seat_count(room); seat++) count += rp_seat_is_taken(&room->seats[seat]);
+    for (int seat = 0; seat < rp_seat_count(room); seat++)
+        count += rp_seat_is_taken(&room->seats[seat]);
     return count;
 }
 
@@ -211,7 +212,8 @@ void rp_room_empty(rp_host *host, rp_room *room, const char *reason) {
 
 void rp_room_count_down(const rp_host *host, rp_room *room) {
     const int mode = RP_FIND_NAME(room->game->modes, room->settings.rules.mode);
-    if (room->phase != RP_ROOM_GATHERING || present_count(room) < rp_mode_seats(room->game, mode).min) {
+    if (room->phase != RP_ROOM_GATHERING ||
+        present_count(room) < rp_mode_seats(room->game, mode).min) {
         return;
     }
     bool has_person = false;
@@ -278,11 +280,14 @@ static bool expire_holds(const rp_host *host, rp_room *room) {
 }
 
 static void offer_bots(const rp_host *host, rp_room *room) {
-    const bool waits_alone = room->is_quick && room->game->bot && room->phase == RP_ROOM_GATHERING &&
-                             rp_member_count(room) == 1 && !room->bot_count && rp_room_free_seats(room);
+    const bool waits_alone = room->is_quick && room->game->bot &&
+                             room->phase == RP_ROOM_GATHERING && rp_member_count(room) == 1 &&
+                             !room->bot_count && rp_room_free_seats(room);
     if (!waits_alone) room->offers_bots_at = 0;
-    if (waits_alone && !room->offers_bots_at) room->offers_bots_at = host->now + wait_before_offering_bots;
-    room->changed |= waits_alone && room->announced_at < room->offers_bots_at && host->now >= room->offers_bots_at;
+    if (waits_alone && !room->offers_bots_at)
+        room->offers_bots_at = host->now + wait_before_offering_bots;
+    room->changed |= waits_alone && room->announced_at < room->offers_bots_at &&
+                     host->now >= room->offers_bots_at;
 }
 
 static void announce(rp_host *host, rp_room *room) {

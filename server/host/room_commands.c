@@ -84,7 +84,8 @@ static bool configure(rp_room *room, const rp_room_settings *settings, rp_error 
                        rules->seat_count);
     }
     room->has_quota &= settings->delay_seconds <= room->settings.delay_seconds;
-    const int quorum = rules->seat_count == room->settings.rules.seat_count ? room->quorum : rules->seat_count;
+    const int quorum =
+        rules->seat_count == room->settings.rules.seat_count ? room->quorum : rules->seat_count;
     rp_room_set_settings(room, settings);
     room->quorum = quorum;
     return true;

@@ -179,9 +179,9 @@ struct rp_room {
     rp_room_settings settings;
     char code[RP_ROOM_CODE_SIZE];
     rp_address creator_address;
-    bool has_quota; ///< For its next match.
-    bool is_quick;  ///< Made for a quick match: among strangers, seats are held only in a match.
-    bool restored;  ///< Since the last round. Its held seats have yet to be given their time.
+    bool has_quota;    ///< For its next match.
+    bool is_quick;     ///< Made for a quick match: among strangers, seats are held only in a match.
+    bool restored;     ///< Since the last round. Its held seats have yet to be given their time.
     bool has_new_code; ///< It was made for a resumed match whose own room was not stored.
     char awaited_match[RP_MATCH_ID_SIZE]; ///< What it was playing when the server stopped.
     uint64_t stored_hash;                 ///< Of the bytes that the archive has.
@@ -189,9 +189,9 @@ struct rp_room {
     rp_room_phase phase;
     rp_time starts_at;
     rp_time offers_bots_at; ///< Or 0.
-    int quorum; ///< How many ready players start a match by themselves.
+    int quorum;             ///< How many ready players start a match by themselves.
     rp_seat *seats;
-    rp_buffer members; ///< Of rp_peer *, the leader first.
+    rp_buffer members;  ///< Of rp_peer *, the leader first.
     rp_buffer removals; ///< Of rp_removal.
     bool changed, pings_changed;
     rp_time announced_at;

@@ -76,7 +76,8 @@ void rp_host_restore_room(rp_host *host, rp_bytes stored) {
     rp_error error = {"it is damaged"};
     const rp_rules *rules = &settings.rules;
     const rp_module *module =
-        wire.status ? NULL : rp_library_find(host->config.library, rules->game, rules->version, &error);
+        wire.status ? NULL
+                    : rp_library_find(host->config.library, rules->game, rules->version, &error);
     if (!module || !rp_rules_validate(rules, module->game, &error)) {
         rp_say(RP_WARNING, "a room is closed: %s", error.message);
         rp_room_unstore(host, code);

@@ -88,7 +88,8 @@ bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_vis
     if (rp_header_read(file, &header, &(size_t){0}, error) != RP_WIRE_OK) return false;
     rp_host *host = NULL;
     for (int i = 0; i < workers->count; i++) {
-        if (rp_host_awaits_match(workers->threads[i].host, header.id)) host = workers->threads[i].host;
+        if (rp_host_awaits_match(workers->threads[i].host, header.id))
+            host = workers->threads[i].host;
     }
     return rp_host_resume(host ? host : next_host(workers), file, tick, visibility, error);
 }

@@ -101,6 +101,11 @@ void fuzz_make_seeds(void) {
         add_message(&steps, 0, (rp_message){RP_RESUME, 7, .join.wanted = join});
         add_step(&steps, WAIT, 0, second);
         add_message(&steps, 0, (rp_message){RP_CHOOSE, .seat.options = {1}});
+        add_message(&steps, 0, (rp_message){RP_SAY, .chat.text = "hello"});
+        add_message(&steps, 1, (rp_message){RP_CONFIGURE, .settings = join.settings});
+        add_message(&steps, 1, (rp_message){RP_ADD_BOTS, .count = 1});
+        add_message(&steps, 0,
+                    (rp_message){RP_ASK_ACCOUNT, .account_request = {RP_RENAME, "p2", "x"}});
         add_message(&steps, 0, (rp_message){RP_START});
         add_message(&steps, 1, (rp_message){RP_LIST});
         add_message(&steps, 1, (rp_message){RP_WATCH, 8, .watch.id = "0123456789abc"});

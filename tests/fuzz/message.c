@@ -59,6 +59,8 @@ void fuzz_make_seeds(void) {
                 (rp_join){.settings = settings, .player_count = 1, .players = {header.players[0]}};
         }
         if (type == RP_DESYNC) message.desync.count = 3;
+        if (type == RP_CONFIGURE) message.settings = settings;
+        if (type == RP_ACCOUNT) message.account.device_count = 2;
         if (type == RP_ROOM) message.room.settings = settings;
         if (type == RP_ROOMS) message.rooms = rp_buffer_bytes(&rooms);
         if (type == RP_SEATED) message.seated.header = rp_buffer_bytes(&header_bytes);

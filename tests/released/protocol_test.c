@@ -1,4 +1,5 @@
-// A packet of each kind as release 1.0 sent it, before sealing, must still read and write the same.
+// A packet of each kind as release 1.0 sent it, before sealing, must still read and write the same,
+// except where protocol version 2 has changed it.
 #include "net/datagram.h"
 #include "net/message.h"
 #include "support/testing.h"
@@ -35,6 +36,7 @@ static void every_released_packet_reads_and_writes_the_same(void **state) {
         assert_int_equal(sodium_hex2bin(bytes, sizeof bytes, hex, strlen(hex), " ", &size, NULL),
                          0);
         const bool is_message = line[0] == 'm';
+        if (is_message && bytes[0] == RP_ROOM) continue; // Version 2 says more of each seat.
         rp_buffer again = {0};
         int type = rewrite((rp_bytes){bytes, size}, is_message, &again);
         *(is_message ? &messages : &datagrams) |= 1U << type;
@@ -44,7 +46,7 @@ static void every_released_packet_reads_and_writes_the_same(void **state) {
         assert_memory_equal(again.data, bytes, size);
         rp_buffer_free(&again);
     }
-    assert_int_equal(messages, (2U << RP_SERVERS) - 1);
+    assert_int_equal(messages, (2U << RP_SERVERS) - 1 - (1U << RP_ROOM));
     assert_int_equal(datagrams, (2U << RP_DATAGRAM_UPDATE) - 1);
     rp_buffer_free(&text);
 }

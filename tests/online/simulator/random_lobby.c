@@ -42,12 +42,18 @@ static void corrupt_state(rp_client *client) {
     *(uint8_t *)client->match->rollback.confirmed.match.state ^= 1;
 }
 
+static void resize_room(rp_client *client, int seat_count) {
+    rp_room_settings settings = rp_client_room(client)->settings;
+    settings.rules.seat_count = seat_count;
+    rp_client_configure_room(client, &settings);
+}
+
 static void act(sim_world *world, sim_player *player) {
     rp_client *client = player->client;
     const int seat = rp_random_below(&world->random, 4);
     const int32_t options[RP_MAX_SEAT_OPTIONS] = {seat};
     const bool seated = rp_client_room(client);
-    switch (seated ? rp_random_below(&world->random, 16) : rp_random_below(&world->random, 3)) {
+    switch (seated ? rp_random_below(&world->random, 19) : rp_random_below(&world->random, 3)) {
     case 0: watch_someone(world, player); break;
     case 1:
     case 2: join_somehow(world, player); break;
@@ -62,6 +68,9 @@ static void act(sim_world *world, sim_player *player) {
         sim_restart(world, player);
         break;
     case 10: player->route.cut = true; break;
+    case 13: rp_client_add_bots(client, seat); break;
+    case 14: rp_client_say(client, "hello"); break;
+    case 15: resize_room(client, seat + 1); break;
     case 11:
     case 12: rp_client_start_early(client); break;
     default: rp_client_set_ready(client, true); break;

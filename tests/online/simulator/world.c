@@ -82,6 +82,10 @@ void sim_restart_host(sim_world *world) {
     world->directory = rp_directory_create(1, 1);
     world->host = rp_host_create(&world->config, world->directory, 1,
                                  sim_network_server(world->network), false);
+    for (int i = 0; i < RP_LENGTH(sim_stored_room, &world->archive.rooms); i++) {
+        const sim_stored_room *room = &RP_ITEMS(sim_stored_room, &world->archive.rooms)[i];
+        rp_host_restore_room(world->host, rp_buffer_bytes(&room->bytes));
+    }
     for (int i = 0; i < RP_LENGTH(sim_stored_match, &world->archive.matches); i++) {
         const sim_stored_match *match = &RP_ITEMS(sim_stored_match, &world->archive.matches)[i];
         rp_error error;

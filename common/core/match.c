@@ -53,10 +53,12 @@ static size_t state_room(const rp_game *game) {
     return ((size_t)game->state_size + 7) / 8 * 8;
 }
 
-/// The state, the inputs and the players share one block, so that a rollback is one copy.
+/// The state, the seats' inputs, attendance and players share one block, so that a rollback is one
+/// copy.
 size_t rp_match_size(const rp_match *match) {
     return state_room(match->game) +
-           (size_t)match->layout.seat_count * (sizeof(rp_input) + sizeof(rp_player));
+           (size_t)match->layout.seat_count *
+               (sizeof(rp_input) + sizeof(rp_attendance) + sizeof(rp_player));
 }
 
 static void allocate(rp_match *match, const rp_game *game, rp_layout layout) {
@@ -64,13 +66,15 @@ static void allocate(rp_match *match, const rp_game *game, rp_layout layout) {
     const size_t size = rp_match_size(match);
     match->state = guard ? guard->allocate(size) : rp_allocate(1, size);
     match->inputs = (rp_input *)((char *)match->state + state_room(game));
-    match->players = (rp_player *)(match->inputs + layout.seat_count);
+    match->attendance = (rp_attendance *)(match->inputs + layout.seat_count);
+    match->players = (rp_player *)(match->attendance + layout.seat_count);
 }
 
 static void seat_player(rp_match *match, int seat, const rp_player *player) {
     match->players[seat] = *player;
     match->inputs[seat].present = true;
     memcpy(match->inputs[seat].options, player->options, sizeof player->options);
+    rp_attendance_join(match, seat);
 }
 
 bool rp_match_start(rp_match *match, const rp_game *game, const rp_header *header,
@@ -78,11 +82,12 @@ bool rp_match_start(rp_match *match, const rp_game *game, const rp_header *heade
     *match = (rp_match){0};
     if (!rp_header_validate(header, game, error)) return false;
     allocate(match, game, header->layout);
+    match->mode = RP_FIND_NAME(game->modes, header->rules.mode);
     for (int seat = 0; seat < match->layout.seat_count; seat++) {
         if (header->players[seat].name[0]) seat_player(match, seat, &header->players[seat]);
     }
     rp_setup setup = {.seed = header->rules.seed,
-                      .mode = RP_FIND_NAME(game->modes, header->rules.mode),
+                      .mode = match->mode,
                       .seat_count = match->layout.seat_count,
                       .seats = match->inputs};
     memcpy(setup.options, header->rules.options, sizeof setup.options);
@@ -92,6 +97,7 @@ bool rp_match_start(rp_match *match, const rp_game *game, const rp_header *heade
 
 void rp_match_copy(rp_match *copy, const rp_match *match) {
     if (!copy->state) allocate(copy, match->game, match->layout);
+    copy->mode = match->mode;
     copy->tick = match->tick;
     copy->over = match->over;
     copy->faulted = match->faulted;
@@ -111,31 +117,39 @@ bool rp_match_change(rp_match *match, rp_change change) {
     if (control->kind == RP_BUTTON) {
         input->held ^= 1U << change.control;
         input->pressed |= input->held & 1U << change.control;
-        return true;
+    } else {
+        int64_t value = (int64_t)input->values[change.control] + change.delta;
+        if (!rp_control_allows(control, value)) return false;
+        input->values[change.control] = (int32_t)value;
     }
-    int64_t value = (int64_t)input->values[change.control] + change.delta;
-    if (!rp_control_allows(control, value)) return false;
-    input->values[change.control] = (int32_t)value;
+    rp_attendance_change(match, change.seat);
     return true;
 }
 
 bool rp_match_apply(rp_match *match, const rp_record *record) {
     if (record->type == RP_RECORD_CHANGE) return rp_match_change(match, rp_record_change(record));
     if (record->type == RP_RECORD_JOIN) {
-        // A seat keeps its player for the whole match, so that a score is one person's.
+        // Only a newcomer's record changes whose seat it is, so that a score is one person's.
         const rp_player *seated = &match->players[record->seat];
+        rp_player player = record->player;
+        if (match->attendance[record->seat].newcomer) {
+            memcpy(player.name, seated->name, sizeof player.name);
+        }
         rp_error unused;
         if (match->inputs[record->seat].present ||
-            (seated->name[0] && strcmp(seated->name, record->player.name) != 0) ||
-            !rp_player_validate(&record->player, match->game, &unused)) {
+            (seated->name[0] && strcmp(seated->name, player.name) != 0) ||
+            !rp_player_validate(&player, match->game, &unused)) {
             return false;
         }
-        seat_player(match, record->seat, &record->player);
+        seat_player(match, record->seat, &player);
     } else if (record->type == RP_RECORD_ABSENCE) {
+        rp_attendance_absence(match, record->seat);
         rp_input *input = &match->inputs[record->seat];
         input->present = false;
         input->held = input->pressed = 0;
         memset(input->values, 0, sizeof input->values);
+    } else if (rp_record_is_attendance(record)) {
+        return rp_attendance_apply(match, record);
     }
     return true;
 }
@@ -147,6 +161,11 @@ void rp_match_step(rp_match *match) {
     match->over = !call.goes_on;
     match->tick += !match->faulted;
     for (int seat = 0; seat < match->layout.seat_count; seat++) match->inputs[seat].pressed = 0;
+}
+
+void rp_match_try_step(rp_match *copy) {
+    rp_match_step(copy);
+    if (copy->faulted) guard->forget_fault();
 }
 
 void *rp_match_copy_state(const rp_match *match, void *copy) {
@@ -163,18 +182,7 @@ void rp_match_report(const rp_match *match, rp_report *report) {
     if (match->faulted || !run("report", call_report, &(game_call){match, .report = report})) {
         memset(report, 0, sizeof *report);
     }
-    for (int seat = 0; seat < match->layout.seat_count; seat++) {
-        rp_standing *standing = &report->seats[seat];
-        if (!match->players[seat].name[0]) {
-            *standing = (rp_standing){0};
-        } else if (standing->place == 0) {
-            standing->place = 1;
-            for (int rival = 0; rival < match->layout.seat_count; rival++) {
-                standing->place +=
-                    match->players[rival].name[0] && report->seats[rival].score > standing->score;
-            }
-        }
-    }
+    rp_attendance_place(match, report->seats);
 }
 
 void rp_match_draw(const rp_match *match, const rp_view *view, rp_scene *scene) {
@@ -196,6 +204,7 @@ void rp_wire_match(rp_wire *wire, rp_match *match) {
     for (int seat = 0; seat < match->layout.seat_count; seat++) {
         rp_input *input = &match->inputs[seat];
         rp_wire_player(wire, &match->players[seat]);
+        rp_wire_attendance(wire, &match->attendance[seat]);
         rp_wire_bool(wire, &input->present);
         rp_wire_u32(wire, &input->held);
         rp_wire_u32(wire, &input->pressed);

@@ -2,18 +2,21 @@
 // so through this.
 #pragma once
 
+#include "core/attendance.h"
 #include "core/header.h"
 
 /// Read the fields freely; change them through the functions.
 typedef struct rp_match {
     const rp_game *game;
     rp_layout layout;
+    int mode;      ///< An index into the game's modes.
     uint32_t tick; ///< How many updates it has had, and so the next to play.
     bool over;     ///< The game has ended it.
     bool faulted;  ///< The guard stopped `init` or `update`. It is over, and its state is unsound.
     void *state;
-    rp_input *inputs;   ///< By seat.
-    rp_player *players; ///< By seat.
+    rp_input *inputs;          ///< By seat.
+    rp_attendance *attendance; ///< By seat.
+    rp_player *players;        ///< By seat.
 } rp_match;
 
 /// Lets a program survive its games' faults.
@@ -23,6 +26,7 @@ typedef struct rp_match_guard {
     bool (*call)(const char *name, void (*function)(void *context), void *context);
     void *(*allocate)(size_t size); ///< Zeroed.
     void (*free)(void *state, size_t size);
+    void (*forget_fault)(void); ///< The call that was just stopped did no harm to a real match.
 } rp_match_guard;
 
 /// For the whole program, before it has any match. Without a guard, games are called directly.
@@ -44,18 +48,20 @@ void rp_match_free(rp_match *match);
 /// seat's player is absent or the control cannot take the value.
 bool rp_match_change(rp_match *match, rp_change change);
 
-/// Applies a change, a join or an absence in the same way. Other records change nothing.
+/// Applies a change or a record of attendance in the same way. Other records change nothing.
 bool rp_match_apply(rp_match *match, const rp_record *record);
 
 /// Plays one tick. Does nothing once the match is over.
 void rp_match_step(rp_match *match);
+/// The same for a copy that will be thrown away, whose fault is not reported.
+void rp_match_try_step(rp_match *copy);
 
 /// Copies the game's state alone into `copy`, or into new memory if that is NULL. Returns it.
 void *rp_match_copy_state(const rp_match *match, void *copy);
 
 uint64_t rp_match_hash(const rp_match *match);
 
-/// The game's report, with places filled in. An empty seat's standing is all 0.
+/// The game's report, with fair places filled in. An empty seat's standing is all 0.
 void rp_match_report(const rp_match *match, rp_report *report);
 
 // Each of these calls the game's function of that name, if it has one.

@@ -12,7 +12,7 @@ static bool names_are_clean(rp_bytes bytes, const rp_outline *outline) {
     rp_log_cursor cursor = {.offset = outline->log_offset};
     bytes = rp_bytes_up_to(bytes, outline->joins_end);
     while (rp_log_read(bytes, &header->layout, &cursor, &record) == RP_WIRE_OK) {
-        if (record.type == RP_RECORD_JOIN && !rp_name_is_clean(record.player.name)) return false;
+        if (rp_record_has_name(&record) && !rp_name_is_clean(record.player.name)) return false;
     }
     return true;
 }

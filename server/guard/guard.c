@@ -132,8 +132,12 @@ static void protect_globals(const rp_library *library, int flags) {
     }
 }
 
+static void forget_fault(void) {
+    thread.stopped = NULL;
+}
+
 void rp_guard_install(const rp_library *library) {
-    static const rp_match_guard guard = {call, allocate_state, free_state};
+    static const rp_match_guard guard = {call, allocate_state, free_state, forget_fault};
     rp_match_set_guard(&guard);
     protect_globals(library, PROT_READ);
     // The handlers may leave by a jump, which would not unblock their signal.

@@ -164,6 +164,11 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility v
     room->hosted = hosted;
     room->phase = RP_ROOM_PLAYING;
     room->awaited_match[0] = '\0';
+    for (int seat = 0; seat < rp_seat_count(room); seat++) {
+        // The room may have reached the disk just before the log did.
+        if (!rp_seat_is_taken(&room->seats[seat]))
+            rp_recording_leave(&hosted->recording, seat, false);
+    }
     rp_lobby_publish(host, room);
     hosted->roster_changed = true; // So that the archive gets the results, which it does not store.
     if (rp_hosted_match_is_live(hosted)) rp_hosted_match_archive(host, room);
@@ -205,14 +210,22 @@ void rp_hosted_match_vacate(rp_room *room, int seat) {
 }
 
 void rp_hosted_match_leave(rp_room *room, int seat, bool removed) {
-    (void)removed;
-    rp_hosted_match_vacate(room, seat);
+    rp_recording_leave(&room->hosted->recording, seat, removed);
+    room->hosted->roster_changed = true;
+    send_updates_soon(room);
 }
 
 /// A player who was away, or who was holding something when the server stopped, begins at rest.
 static void record_arrival(rp_room *room, int seat) {
-    rp_recording_absence(&room->hosted->recording, seat);
-    rp_recording_join(&room->hosted->recording, seat, &room->seats[seat].player);
+    rp_recording *recording = &room->hosted->recording;
+    const char *logged_name = recording->match.players[seat].name;
+    rp_player player = room->seats[seat].player;
+    // They may have been renamed since, which does not make them a newcomer.
+    if (logged_name[0] && !rp_departure_is_final(recording->match.attendance[seat].departure)) {
+        memcpy(player.name, logged_name, sizeof player.name);
+    }
+    rp_recording_absence(recording, seat);
+    rp_recording_join(recording, seat, &player);
     room->hosted->roster_changed = true;
 }
 

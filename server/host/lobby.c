@@ -1,6 +1,7 @@
 #include "format/name.h"
 #include "host/state.h"
 
+#include <assert.h>
 #include <string.h>
 
 /// How long a link has to show that it is alive when another asks for its seat. Outside a
@@ -289,6 +290,19 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join 
     return room;
 }
 
+/// In a match, one that was never taken comes first: a newcomer carries on from the seat's state.
+static rp_seat *free_seat(rp_room *room) {
+    rp_seat *found = NULL;
+    for (int i = 0; i < rp_seat_count(room); i++) {
+        if (rp_seat_is_taken(&room->seats[i])) continue;
+        if (!room->hosted || !room->hosted->recording.match.players[i].name[0])
+            return &room->seats[i];
+        if (!found) found = &room->seats[i];
+    }
+    assert(found);
+    return found;
+}
+
 static void take_new_seats(rp_host *host, rp_peer *peer, const rp_join *wanted) {
     rp_error error;
     rp_room *room = wanted->kind == RP_JOIN_CODE ? room_by_code(host, peer, wanted, &error)
@@ -297,10 +311,9 @@ static void take_new_seats(rp_host *host, rp_peer *peer, const rp_join *wanted) 
         rp_peer_answer(host, peer, RP_REFUSED, error.message);
         return;
     }
-    rp_seat *seat = room->seats;
     for (int i = 0; i < wanted->player_count; i++) {
-        while (rp_seat_is_taken(seat)) seat++;
-        *seat = (rp_seat){.player = wanted->players[i], .peer = peer, .ready = wanted->ready};
+        *free_seat(room) =
+            (rp_seat){.player = wanted->players[i], .peer = peer, .ready = wanted->ready};
     }
     rp_room_admit(host, room, peer);
 }

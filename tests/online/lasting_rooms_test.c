@@ -13,6 +13,12 @@ static const rp_room_view *room_of(const sim_player *player) {
     return room;
 }
 
+/// For one who was in no room when the server stopped, and so gave up on it.
+static void restart_program(sim_world *world, sim_player *player) {
+    sim_kill(player);
+    sim_restart(world, player);
+}
+
 static void ask_by_code(sim_world *world, sim_player *player, const char *code) {
     rp_join join = sim_join(player, "arena", 1, 0);
     join.kind = RP_JOIN_CODE;
@@ -78,6 +84,7 @@ static void friends_who_wait_in_a_room_are_back_in_it_after_a_restart(void **sta
 
     assert_same_room(room_of(players[1]), &before);
     assert_true(room_of(players[0])->you_lead && room_of(players[0])->seats[2].server_bot);
+    restart_program(world, players[2]);
     ask_by_code(world, players[2], before.code);
     assert_contains(rp_client_problem(players[2]->client), "you were removed");
 }
@@ -94,8 +101,10 @@ static void a_restart_in_mid_match_gives_no_seat_to_those_who_had_gone(void **st
 
     assert_same_room(room_of(players[0]), &before);
     assert_int_equal(rp_client_phase_of(players[1]->client), RP_CLIENT_PLAYING);
+    restart_program(world, players[2]);
     ask_by_code(world, players[2], before.code);
     assert_contains(rp_client_problem(players[2]->client), "you were removed");
+    restart_program(world, players[3]);
     rp_join quick = sim_join(players[3], "arena", 2, 0);
     rp_client_join(players[3]->client, &quick);
     settle(world);

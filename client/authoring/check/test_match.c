@@ -21,13 +21,6 @@ static void pick_options(const rp_option *options, int count, const char *mode, 
     }
 }
 
-static int32_t pick_value(const rp_control *control, rp_random *random) {
-    if (control->kind == RP_BUTTON) return rp_random_below(random, 2);
-    if (control->kind == RP_AXIS) return rp_random_between(random, control->min, control->max);
-    int32_t x = rp_random_between(random, -1, control->columns - 1);
-    return x < 0 ? 0 : rp_pointer_value(x, rp_random_below(random, control->rows));
-}
-
 static void play_at_random(rp_recording *recording, int seat, const rp_player *player,
                            rp_random *random) {
     const rp_game *game = recording->match.game;
@@ -38,7 +31,8 @@ static void play_at_random(rp_recording *recording, int seat, const rp_player *p
     }
     for (int control = 0; control < game->controls.count; control++) {
         if (rp_random_below(random, CONTROL_CHANGES)) continue;
-        rp_control_set(game, &input, control, pick_value(&game->controls.items[control], random));
+        rp_control_set(game, &input, control,
+                       rp_control_random(&game->controls.items[control], random));
     }
     rp_recording_set_input(recording, seat, &input);
     if (!rp_random_below(random, LEAVES)) rp_recording_absence(recording, seat);

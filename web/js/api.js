@@ -2,6 +2,17 @@
 
 /** @import { Game, Match } from "./types.js" */
 
+/** @typedef {{ place: number, name: string, score: number, match: string }} Entry */
+
+/**
+ * @typedef {object} Profile
+ * @property {string} id
+ * @property {string} name
+ * @property {number} matches
+ * @property {number} wins
+ * @property {(Omit<Entry, "name"> & { game: string, mode: string })[]} boards
+ */
+
 class ApiError extends Error {
   /**
    * @param {string} message
@@ -82,13 +93,26 @@ export function getMatch(id) {
   return json(`/api/matches/${id}`);
 }
 
+/** A place changes when someone else plays, so a copy that the browser has kept will not do. */
+const FRESH = /** @type {const} */ ({ cache: "no-cache" });
+
 /**
  * @param {string} game
  * @param {string} mode
- * @returns {Promise<{ entries: { name: string, score: number, match: string }[] }>}
+ * @param {Record<string, string>} page `limit`, and `cursor` or `around`. An empty one is left out.
+ * @returns {Promise<{ entries: Entry[], next: string | null }>}
  */
-export function getLeaderboard(game, mode) {
-  return json(`/api/leaderboard?${new URLSearchParams({ game, mode })}`);
+export function getLeaderboard(game, mode, page) {
+  const query = Object.entries({ game, mode, ...page }).filter(([, value]) => value);
+  return json(`/api/leaderboard?${new URLSearchParams(query)}`, FRESH);
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<Profile>}
+ */
+export function getPlayer(name) {
+  return json(`/api/players/${encodeURIComponent(name)}`, FRESH);
 }
 
 /**

@@ -82,6 +82,15 @@ export function words(name) {
   return name.replace(/[_-]/g, " ");
 }
 
+/**
+ * @param {number} count
+ * @param {string} one
+ * @param {string} many
+ */
+export function counted(count, one, many) {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
 /** @param {Status} status */
 export function statusBadge(status) {
   return make("span", { class: `status ${status}` }, STATUS_TITLES[status]);
@@ -112,15 +121,27 @@ export function playerLink(name) {
   return make("a", { href: playerPath(name), class: "name" }, make("bdi", {}, name));
 }
 
+export function leftMark() {
+  return make("small", { class: "quiet left" }, " (left)");
+}
+
+/**
+ * @param {string} one
+ * @param {string} other
+ */
+export function isSameName(one, other) {
+  return one.normalize().toLowerCase() === other.normalize().toLowerCase();
+}
+
 /**
  * The first few of a match's players, best first.
- * @template {{ place: number }} Player
+ * @template {{ place: number, left?: boolean }} Player
  * @param {Player[]} players
  * @param {(player: Player) => Node} show
  */
 export function playerList(players, show, most = 3) {
   const best = [...players].sort((a, b) => a.place - b.place).slice(0, most);
-  const list = best.flatMap((player) => [", ", show(player)]).slice(1);
+  const list = best.flatMap((player) => [", ", show(player), player.left && leftMark()]).slice(1);
   const more = players.length - best.length;
   return [...list, more > 0 && make("span", { class: "quiet" }, ` +${more}`)];
 }
@@ -128,9 +149,10 @@ export function playerList(players, show, most = 3) {
 /**
  * @param {Game} game
  * @param {Named} mode
+ * @param {{ cursor?: string, around?: string }} page
  */
-export function boardPath(game, mode) {
-  return `/leaderboards?game=${game.name}&mode=${mode.name}`;
+export function boardPath(game, mode, page = {}) {
+  return `/leaderboards?${new URLSearchParams({ game: game.name, mode: mode.name, ...page })}`;
 }
 
 /**
@@ -142,13 +164,4 @@ export function boardPath(game, mode) {
 export function boardScore(score, game, mode) {
   const column = game.columns.find(({ name }) => name === mode.ranked_by);
   return figure(score, column, game.tick_rate);
-}
-
-/**
- * Equal scores share a place on a leaderboard.
- * @param {number} score
- * @param {{ score: number }[]} entries
- */
-export function rankOf(score, entries) {
-  return 1 + entries.findIndex((entry) => entry.score === score);
 }

@@ -1,53 +1,110 @@
-// /leaderboards: the top of every board, or with ?game=G&mode=M the whole of one.
-import { getGames, getLeaderboard, newestVersions } from "./api.js";
-import { byId, fill, icon, loadFailure, make, notice } from "./dom.js";
-import { boardPath, boardScore, playerLink, rankOf, titleOf } from "./format.js";
+// /leaderboards: the top of every board, or with ?game=G&mode=M a page of one. That begins at its
+// top, at `cursor`, or `around` a player.
+import { getGames, getLeaderboard, isRefusal, keepFresh, newestVersions } from "./api.js";
+import { byId, fill, icon, linkButton, loadFailure, make, notice } from "./dom.js";
+import { boardPath, boardScore, isSameName, playerLink, titleOf } from "./format.js";
+import { update } from "./update.js";
 
+/** @import { Entry } from "./api.js" */
 /** @import { Game } from "./types.js" */
 
+/** @typedef {{ game: Game, mode: Game["modes"][number] }} Board */
+
 const TOP = 10;
+const PAGE = 50;
+
+const query = new URLSearchParams(location.search);
+const content = byId("boards");
+const isAlone = query.has("game") && query.has("mode");
+const cursor = (isAlone && query.get("cursor")) || "";
+const around = (isAlone && !cursor && query.get("around")?.trim()) || "";
 
 /**
- * @param {Game} game
- * @param {Game["modes"][number]} mode
- * @param {number} most
+ * @param {Board} board
+ * @param {Entry} entry
  */
-async function board(game, mode, most) {
-  const { entries } = await getLeaderboard(game.name, mode.name);
-  const rows = entries.slice(0, most).map(({ name, score, match }) => {
-    const watch = { href: `/matches/${match}`, class: "tool", title: `Watch the match of ${name}` };
-    return make(
-      "tr",
-      {},
-      make("td", { class: "place" }, String(rankOf(score, entries))),
-      make("td", { class: "players" }, playerLink(name)),
-      make("td", { class: "number score" }, boardScore(score, game, mode)),
-      make("td", { class: "links" }, make("a", watch, icon("play"))),
-    );
-  });
-  const measure = mode.ranked_by ? titleOf(game.columns, mode.ranked_by) : "Score";
+function row({ game, mode }, { place, name, score, match }) {
+  const watch = { href: `/matches/${match}`, class: "tool", title: `Watch the match of ${name}` };
+  return make(
+    "tr",
+    { "data-place": place, "aria-current": isSameName(name, around) ? "true" : undefined },
+    make("td", { class: "place" }, String(place)),
+    make("td", { class: "players" }, playerLink(name)),
+    make("td", { class: "number score" }, boardScore(score, game, mode)),
+    make("td", { class: "links" }, make("a", watch, icon("play"))),
+  );
+}
+
+/**
+ * @param {Board} board
+ * @param {Entry[]} entries
+ */
+function table(board, entries) {
+  const { ranked_by: column } = board.mode;
   const headings = make(
     "tr",
     {},
     make("th", {}, "#"),
     make("th", {}, "Player"),
-    make("th", { class: "number" }, measure),
+    make("th", { class: "number" }, column ? titleOf(board.game.columns, column) : "Score"),
     make("th", {}, make("span", { class: "unseen" }, "Replay")),
   );
-  const more = entries.length > most;
+  const rows = entries.map((entry) => row(board, entry));
+  return make("table", {}, make("thead", {}, headings), make("tbody", {}, ...rows));
+}
+
+/**
+ * @param {Board} board
+ * @param {string | null} next
+ */
+function onward({ game, mode }, next) {
+  if (!isAlone) {
+    return next && make("a", { href: boardPath(game, mode), class: "rest" }, "The whole board");
+  }
+  const top = (cursor || around) && linkButton("Top of the board", boardPath(game, mode));
+  const lower = next && linkButton("Next", boardPath(game, mode, { cursor: next }));
+  return (top || lower) && make("nav", { class: "pager", "aria-label": "Pages" }, top, lower);
+}
+
+function whyEmpty() {
+  if (around) return [make("bdi", {}, around), " has no place on this board."];
+  return [cursor ? "The board ends before this page." : "No ranked matches yet."];
+}
+
+/** @param {Board} board */
+async function section(board) {
+  const { game, mode } = board;
+  const page = { limit: String(isAlone ? PAGE : TOP), cursor, around };
+  const { entries, next } = await getLeaderboard(game.name, mode.name, page).catch((error) => {
+    if (around && isRefusal(error, 404)) return { entries: [], next: null };
+    throw error;
+  });
   return make(
     "section",
     { class: "board" },
     make("h2", {}, game.title, " ", make("span", { class: "quiet" }, mode.title)),
-    rows.length
-      ? make("table", {}, make("thead", {}, headings), make("tbody", {}, ...rows))
-      : make("p", { class: "quiet" }, "No ranked matches yet."),
-    more && make("a", { href: boardPath(game, mode), class: "rest" }, `Top ${entries.length}`),
+    entries.length ? table(board, entries) : make("p", { class: "quiet" }, ...whyEmpty()),
+    onward(board, next),
   );
 }
 
-const query = new URLSearchParams(location.search);
-const content = byId("boards");
+/** @param {Board[]} boards */
+async function show(boards) {
+  const none = notice("No such leaderboard", "This server has no game and mode of that name.");
+  const isEmpty = (/** @type {Element} */ shown) => Number(!shown.querySelector("table"));
+  const sections = (await Promise.all(boards.map(section))).sort((a, b) => isEmpty(a) - isEmpty(b));
+  update(content, ...sections, !sections.length && none);
+  return sections.length > 0;
+}
+
+/** @param {Board} board */
+function offerSearch({ game, mode }) {
+  const form = byId("find", HTMLFormElement);
+  for (const [name, value] of Object.entries({ game: game.name, mode: mode.name, around })) {
+    /** @type {HTMLInputElement} */ (form.elements.namedItem(name)).value = value;
+  }
+  form.hidden = false;
+}
 
 /**
  * @param {string} parameter
@@ -66,16 +123,16 @@ try {
 
   const boards = games
     .filter((game) => isChosen("game", game))
-    .flatMap((game) =>
-      game.modes
-        .filter((mode) => isChosen("mode", mode))
-        .map((mode) => board(game, mode, query.has("mode") ? Number.POSITIVE_INFINITY : TOP)),
-    );
-  const none = notice("No such leaderboard", "This server has no game and mode of that name.");
-  const isEmpty = (/** @type {Element} */ section) => Number(!section.querySelector("table"));
-  const sections = (await Promise.all(boards)).sort((a, b) => isEmpty(a) - isEmpty(b));
-  fill(content, ...sections, !sections.length && none);
+    .flatMap((game) => game.modes.map((mode) => ({ game, mode })))
+    .filter(({ mode }) => isChosen("mode", mode));
+  if (isAlone && boards.length) offerSearch(boards[0]);
+  content.classList.toggle("alone", isAlone);
+  if (await show(boards)) keepFresh(() => show(boards));
+  content.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
 } catch (error) {
-  fill(content, loadFailure("The leaderboards", error));
+  const action = isRefusal(error, 400)
+    ? linkButton("All leaderboards", "/leaderboards")
+    : undefined;
+  fill(content, loadFailure("The leaderboards", error, action));
 }
 content.ariaBusy = "false";

@@ -5,6 +5,7 @@ import { byId, fill, linkButton, loadFailure, make, notice, setText } from "./do
 import { fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
 import { comingMatch, comingModule, comingReplay, comingSite, id } from "./match-requests.js";
 import { Player, showTitle } from "./player.js";
+import { createRenamer } from "./renamer.js";
 import { Standings, showFacts, showStats } from "./standings.js";
 import { Stream } from "./stream.js";
 
@@ -83,17 +84,28 @@ async function showResultsOnly(match) {
  */
 async function supply(player, match, download) {
   const nextBytes = async () => (await download.read().catch(() => undefined))?.value;
+  const rename = createRenamer(await comingSite, match);
   let offset = 0;
   player.expect(match);
   for (let bytes = await nextBytes(); bytes; bytes = await nextBytes()) {
-    if (!player.feed(bytes)) return;
+    if (!player.feed(rename(bytes))) return;
     offset += bytes.length;
   }
-  const stream = new Stream({ id, offset }, (bytes, tick) => player.feed(bytes, { tick }));
+  const stream = new Stream({ id, offset }, (bytes, tick) => player.feed(rename(bytes), { tick }));
   stream.onlink = (link) => {
     setText(byId("link-state"), LINK_MESSAGES[link]);
     if (link === "gone") player.feed(new Uint8Array(), { complete: true });
   };
+}
+
+/**
+ * @param {Match} before
+ * @param {Match} now
+ */
+function isAnyoneRenamed(before, now) {
+  return before.players.some(
+    ({ id, name }) => id && now.players.some((player) => player.id === id && player.name !== name),
+  );
 }
 
 /**
@@ -107,12 +119,18 @@ async function watch(match, module) {
   // Formatting a date loads the locale's data, which can wait for the first frame.
   requestAnimationFrame(() => setTimeout(() => showDetails(match, build.game)));
   if (match.status === "live") {
+    let known = match;
     keepFresh(async () => {
       const latest = await getMatch(id);
+      // The build has already been fed the old name.
+      if (isAnyoneRenamed(known, latest)) location.reload();
+      known = latest;
       showDetails(latest, build.game);
+      player.showResultsOf(latest);
       return latest.status === "live";
     });
   }
+  player.showResultsOf(match);
   await supply(player, match, download);
 }
 

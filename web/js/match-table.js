@@ -1,9 +1,18 @@
 // The table of matches: its columns, its rows, and moving through them with the keys.
 import { byId, fill, icon, isTyping, make } from "./dom.js";
-import { clock, figure, playerLink, playerList, statusBadge, titleOf, when } from "./format.js";
+import {
+  clock,
+  figure,
+  leftMark,
+  playerLink,
+  playerList,
+  statusBadge,
+  titleOf,
+  when,
+} from "./format.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Game, Match } from "./types.js" */
+/** @import { Game, Match, Result } from "./types.js" */
 
 /**
  * @typedef {object} TableColumn
@@ -12,6 +21,21 @@ import { clock, figure, playerLink, playerList, statusBadge, titleOf, when } fro
  * @property {string} [sort]
  * @property {(match: Match, game: Game | undefined) => Child[]} cell
  */
+
+/**
+ * Whose table it is.
+ * @typedef {object} Subject
+ * @property {(player: Result) => boolean} is
+ * @property {(match: Match) => boolean} isBest Whether it holds their place on a leaderboard.
+ */
+
+/** @type {TableColumn} */
+const SCORE_COLUMN = {
+  title: "Score",
+  style: "number score",
+  sort: "score",
+  cell: ({ score }) => [String(score)],
+};
 
 /** @type {TableColumn[]} */
 const COMMON_COLUMNS = [
@@ -22,7 +46,7 @@ const COMMON_COLUMNS = [
     style: "players",
     cell: ({ players }) => playerList(players, ({ name }) => playerLink(name)),
   },
-  { title: "Score", style: "number score", sort: "score", cell: ({ score }) => [String(score)] },
+  SCORE_COLUMN,
   {
     title: "Length",
     style: "number length",
@@ -73,14 +97,53 @@ function ownColumns(game) {
   }));
 }
 
+/**
+ * The subject's own place and score, before the match's.
+ * @param {Subject} subject
+ * @returns {TableColumn[]}
+ */
+function subjectColumns(subject) {
+  /** @type {(show: (own: Result, match: Match) => Child[]) => TableColumn["cell"]} */
+  const ofSubject = (show) => (match) => {
+    const own = match.players.find(subject.is);
+    return own ? show(own, match) : [];
+  };
+  return [
+    {
+      title: "Place",
+      style: "own standing",
+      cell: ofSubject(({ place, left }, { players }) => [
+        `${place} of ${players.length}`,
+        left && leftMark(),
+      ]),
+    },
+    {
+      title: "Score",
+      style: "number score",
+      cell: ofSubject(({ score }, match) => [
+        subject.isBest(match) && make("small", { class: "best" }, "Best "),
+        String(score),
+      ]),
+    },
+    { ...SCORE_COLUMN, title: "Top score", style: "number own" },
+  ];
+}
+
 export class MatchTable {
   #body = byId("rows", HTMLTableSectionElement);
   #games;
+  #common;
   /** @type {TableColumn[]} */
   #columns = [];
 
-  /** @param {Game[]} games */
-  constructor(games) {
+  /**
+   * @param {Game[]} games
+   * @param {Subject} [subject]
+   */
+  constructor(games, subject) {
+    this.#common = COMMON_COLUMNS.flatMap((column) =>
+      subject && column === SCORE_COLUMN ? subjectColumns(subject) : column,
+    );
     this.#games = games;
     addEventListener("keydown", (event) => this.#moveSelection(event));
     this.#body.addEventListener("click", ({ target }) => {
@@ -107,7 +170,7 @@ export class MatchTable {
     const oneGame = matches.every(({ game }) => game === matches[0].game);
     const game = oneGame && matches[0] && this.#gameOf(matches[0]);
     const results = game ? ownColumns(game) : [RESULTS_COLUMN];
-    this.#columns = [...COMMON_COLUMNS, ...results, LINKS_COLUMN];
+    this.#columns = [...this.#common, ...results, LINKS_COLUMN];
 
     const headings = this.#columns.map((column) => {
       const heading = make("th", { scope: "col", class: column.style });

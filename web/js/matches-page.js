@@ -1,17 +1,12 @@
 // / and /players/NAME. The address holds the whole view, in the API's own parameters.
-import {
-  getGames,
-  getLeaderboard,
-  getMatch,
-  getMatches,
-  isRefusal,
-  keepFresh,
-  newestVersions,
-} from "./api.js";
+import { getGames, getMatch, getMatches, isRefusal, keepFresh, newestVersions } from "./api.js";
 import { byId, fill, isTyping, linkButton, loadFailure, make, notice } from "./dom.js";
-import { boardPath, boardScore, playerInPath, rankOf } from "./format.js";
+import { isSameName, playerInPath } from "./format.js";
 import { MatchTable } from "./match-table.js";
+import { findProfile, showName, showProfile } from "./profile.js";
 
+/** @import { Profile } from "./api.js" */
+/** @import { Subject } from "./match-table.js" */
 /** @import { Game, Match, Named } from "./types.js" */
 
 const FILTERS = ["q", "game", "mode", "status", "source", "from", "to", "min_score"];
@@ -21,6 +16,17 @@ const TYPING_PAUSE_MS = 120;
 const form = byId("filters", HTMLFormElement);
 const installed = getGames();
 const player = playerInPath(location.pathname) ?? view().get("player");
+
+/** @type {Profile | undefined} */
+let profile;
+/** @type {Subject | undefined} */
+const subject = player
+  ? {
+      is: ({ id, name }) => (id && profile ? id === profile.id : isSameName(name, player)),
+      isBest: ({ id }) => Boolean(profile?.boards.some(({ match }) => match === id)),
+    }
+  : undefined;
+const comingProfile = refreshProfile();
 
 /** @type {MatchTable | undefined} */
 let table;
@@ -153,9 +159,9 @@ async function load() {
   byId("results").ariaBusy = "true";
   try {
     const page = getMatches(apiQuery());
-    const [{ games }] = await Promise.all([installed, page.catch(() => {})]);
+    const [{ games }] = await Promise.all([installed, page.catch(() => {}), comingProfile]);
     if (thisLoad !== loads) return;
-    table ??= new MatchTable(games);
+    table ??= new MatchTable(games, subject);
     showFilters(games);
     showPage(await page);
   } catch (error) {
@@ -256,31 +262,21 @@ byId("rows").addEventListener("click", ({ target }) => {
 
 keepFresh(() => refresh().then(() => true));
 
-/** @param {string} name */
-async function showRankings(name) {
-  const boards = newestVersions((await installed).games).flatMap((game) =>
-    game.modes.map(async (mode) => {
-      const { entries } = await getLeaderboard(game.name, mode.name);
-      const entry = entries.find((other) => other.name.toLowerCase() === name.toLowerCase());
-      if (!entry) return;
-      const rank = rankOf(entry.score, entries);
-      return make(
-        "li",
-        {},
-        make("a", { href: boardPath(game, mode) }, `#${rank} in ${game.title} ${mode.title}`),
-        make("a", { href: `/matches/${entry.match}` }, boardScore(entry.score, game, mode)),
-      );
-    }),
-  );
-  fill(byId("rankings"), ...(await Promise.all(boards)));
+/** A failure is passed over, since the table reports a server that does not answer. */
+async function refreshProfile() {
+  if (!player) return false;
+  try {
+    profile = await findProfile(player);
+    if (profile) showProfile(profile, (await installed).games);
+    for (const match of shown) table?.update(match);
+  } catch {}
+  return true;
 }
 
 if (player) {
-  document.title = `${player} · Reprise`;
-  fill(byId("heading"), make("bdi", {}, player));
+  showName(player);
   field("q").placeholder = "Search opponents";
-  // The table reports a server that does not answer.
-  showRankings(player).catch(() => {});
+  keepFresh(refreshProfile);
 }
 await load();
 if (history.state?.selected) table?.select(history.state.selected);

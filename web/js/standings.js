@@ -41,7 +41,7 @@ export class Standings {
    * @param {number} followed
    */
   show(players, followed = -1) {
-    const seats = players.map(({ seat }) => seat).join();
+    const seats = players.map(({ seat, name }) => `${seat} ${name}`).join("\n");
     if (seats !== this.#seats || !this.#rows.length) {
       this.#seats = seats;
       this.#rows = players.map((player) => this.#makeRow(player));
@@ -52,12 +52,13 @@ export class Standings {
     const withInputs = this.#list.classList.contains("with-inputs");
     players.forEach((player, index) => {
       const { row, place, tags, score, keys } = this.#rows[index];
-      const { bot, team } = player;
-      setText(tags, [bot && "bot", team > 0 && `team ${team}`].filter(Boolean).join(" · "));
+      const { bot, team, left } = player;
+      const notes = [bot && "bot", team > 0 && `team ${team}`, left && "left"];
+      setText(tags, notes.filter(Boolean).join(" · "));
       setText(place, String(player.place));
       setText(score, String(player.score));
       row.classList.toggle("followed", players.length > 1 && player.seat === followed);
-      row.classList.toggle("away", player.present === false);
+      row.classList.toggle("away", player.present === false && !left);
       if (!withInputs) return;
       keys.forEach((key, control) => {
         const value = player.controls?.[control] ?? 0;

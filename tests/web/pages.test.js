@@ -14,10 +14,11 @@ const WIDE = "W".repeat(24);
 const server = await serve([]);
 const browser = await startBrowser();
 
-// Played by a script, and so ranked.
 const script = join(scratch(), "run.txt");
 writeFileSync(script, "0 run\n");
-const ranked = await playOnline(server, ["--names", `${MARKUP},${WIDE}`, "--inputs", script]);
+const ranked = await playOnline(server, ["--names", `${MARKUP},${WIDE}`, "--inputs", script], {
+  people: true,
+});
 await ranked.exited;
 const live = await playOnline(server, [
   "--names",
@@ -35,6 +36,7 @@ const PAGES = [
   [`/players/${encodeURIComponent(MARKUP)}`, "#rankings li"],
   ["/live", ".stage[data-tick]"],
   ["/leaderboards", ".board td"],
+  [`/leaderboards?game=runner&mode=sprint&around=${encodeURIComponent(MARKUP)}`, ".board td"],
   [`/matches/${ranked.id}?t=60`, "#facts dd"],
   [`/matches/${live.id}?t=0`, "#facts dd"],
   ["/play", ".game-link"],

@@ -12,7 +12,6 @@ static const rp_time playing_silence = 3 * RP_SECOND, idle_silence = 8 * RP_SECO
 static const rp_time spare_after = 400 * RP_MILLISECOND, last_chance = 80 * RP_MILLISECOND;
 static const rp_time redial_pause = 250 * RP_MILLISECOND;
 static const rp_time ping_interval = 1100 * RP_MILLISECOND; ///< Longer than a player ever pauses.
-static const rp_time loss_memory = 15 * RP_SECOND;
 static const float loss_smoothing = 0.02F;
 
 uint16_t rp_stamp_of(rp_time time) {
@@ -31,7 +30,7 @@ void rp_connection_note_round_trip(rp_connection *connection, rp_time sample) {
 }
 
 void rp_connection_note_loss(rp_connection *connection, rp_time now) {
-    connection->lossy_until = now + loss_memory;
+    connection->lossy_until = now + RP_LOSS_MEMORY;
 }
 
 rp_time rp_connection_grace(const rp_connection *connection) {

@@ -188,7 +188,7 @@ bool rp_online_match_take_update(rp_online_match *online, const rp_datagram *upd
             online->halted_at = 0;
             online->clock.sample_count = 0;
         }
-        rp_tick_clock_sample(&online->clock, sent_at, update->stamp_tick);
+        rp_tick_clock_sample(&online->clock, sent_at, update->stamp_tick, connection->loss);
         rp_connection_note_round_trip(connection,
                                       now - sent_at - update->stamp_held * RP_MILLISECOND);
     }

@@ -1,7 +1,8 @@
 #include "online/outbox.h"
 
 static const rp_time grace_interval = 2 * RP_SECOND, grace_step = 50 * RP_MILLISECOND;
-static const rp_time slowest_acknowledgement = 150 * RP_MILLISECOND; ///< Beyond the round trip.
+static const rp_time slowest_acknowledgement =
+    RP_HEARTBEAT + 50 * RP_MILLISECOND; ///< Plus a round trip.
 /// A stamp and its echo take 8 bytes, and a few a second are enough to keep the clock.
 static const rp_time stamp_interval = 130 * RP_MILLISECOND;
 // At first, frequent datagrams set the clock.

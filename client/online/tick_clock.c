@@ -31,11 +31,12 @@ static double slow_trip(const rp_tick_clock *clock, rp_time now) {
     return taken > 1 ? second : slowest;
 }
 
-void rp_tick_clock_sample(rp_tick_clock *clock, rp_time sent_at, int32_t landing_tick) {
+void rp_tick_clock_sample(rp_tick_clock *clock, rp_time sent_at, int32_t landing_tick, float loss) {
     int at = (int)(clock->sample_count++ % RP_TICK_CLOCK_SAMPLES);
     clock->samples[at].sent_at = sent_at;
     clock->samples[at].offset = landing_tick - (double)sent_at * clock->ticks_per_microsecond;
-    clock->target = slow_trip(clock, sent_at) + margin_ticks;
+    // Where much is lost, fewer of the slow trips are seen.
+    clock->target = slow_trip(clock, sent_at) + margin_ticks + 2 * loss;
     if (clock->sample_count <= SAMPLES_THAT_SET_THE_CLOCK ||
         fabs(clock->target - clock->offset) > hopeless_error_ticks) {
         clock->offset = clock->target;

@@ -25,7 +25,7 @@ typedef struct rp_tick_clock {
 rp_tick_clock rp_tick_clock_start(uint32_t tick_rate, int32_t server_tick, rp_time round_trip,
                                   rp_time now);
 
-void rp_tick_clock_sample(rp_tick_clock *clock, rp_time sent_at, int32_t landing_tick);
+void rp_tick_clock_sample(rp_tick_clock *clock, rp_time sent_at, int32_t landing_tick, float loss);
 
 /// Moves the clock toward its target, too gently to be seen.
 void rp_tick_clock_ease(rp_tick_clock *clock, rp_time now);

@@ -7,6 +7,8 @@
 #define RP_KEEPALIVE (380 * RP_MILLISECOND)
 /// The same for the server, and for a player in lockstep. At high tick rates they send sooner.
 #define RP_HEARTBEAT (175 * RP_MILLISECOND)
+/// For how long after a loss each side repeats what is new.
+#define RP_LOSS_MEMORY (15 * RP_SECOND)
 enum { RP_HEARTBEAT_TICKS = 24 };
 
 typedef enum rp_datagram_type {

@@ -27,13 +27,15 @@ typedef enum rp_side { RP_SIDE_CLIENT, RP_SIDE_SERVER } rp_side;
 
 /// One side of one connection.
 typedef struct rp_secure {
-    rp_side side;
-    rp_handshake handshake;
-    uint8_t exchange_secret[RP_KEY_SIZE];
     uint8_t send_key[RP_KEY_SIZE], receive_key[RP_KEY_SIZE];
     uint64_t sent[RP_CHANNEL_COUNT];
     uint64_t received[RP_CHANNEL_COUNT]; ///< One more than the newest packet's number.
     uint64_t opened[RP_CHANNEL_COUNT];   ///< Bit n: the packet n before the newest has come.
+
+    // Only the handshake needs the rest.
+    rp_handshake handshake;
+    rp_side side;
+    uint8_t exchange_secret[RP_KEY_SIZE];
 } rp_secure;
 
 /// Makes this side's throwaway key, in `handshake`.

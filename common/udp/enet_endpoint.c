@@ -22,8 +22,6 @@ static bool create_host(rp_enet_endpoint *self, size_t slot_count, size_t waitin
     if (!self->host) return false;
     self->slot_count = slot_count;
     self->host->mtu = RP_MAX_UDP_PAYLOAD;
-    // ENet stops reading at an empty datagram, and at one that is too large for it.
-    rp_udp_accept_up_to(self->host->socket, ENET_PROTOCOL_MAXIMUM_MTU);
     self->host->maximumPacketSize = RP_MAX_PACKET_SIZE;
     self->host->maximumWaitingData = waiting_data;
     return true;
@@ -34,6 +32,8 @@ bool rp_enet_endpoint_listen(rp_enet_endpoint *self, ENetAddress *address, bool 
     if (!create_host(self, RP_MAX_LINKS, SERVER_WAITING_DATA)) return false;
     enet_socket_set_option(self->host->socket, ENET_SOCKOPT_RCVBUF, SERVER_SOCKET_BUFFER);
     enet_socket_set_option(self->host->socket, ENET_SOCKOPT_SNDBUF, SERVER_SOCKET_BUFFER);
+    // ENet stops reading at an empty datagram, and at one that is too large for it.
+    rp_udp_accept_up_to(self->host->socket, ENET_PROTOCOL_MAXIMUM_MTU);
     if (max_per_address) self->host->duplicatePeers = (size_t)max_per_address;
     self->host->intercept = rp_enet_filter;
     if (shared) rp_udp_share_port(self->host->socket);
@@ -84,6 +84,11 @@ static void show_enough_slots(rp_enet_endpoint *self) {
     host->peerCount = wanted < self->slot_count ? wanted : self->slot_count;
 }
 
+static bool is_readable(ENetSocket socket) {
+    enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
+    return enet_socket_wait(socket, &condition, 0) == 0 && condition;
+}
+
 // With no event to fill, ENet reads on past each connect instead of returning at it. The price is
 // that it ignores a link's packets until its opening has been polled, so a hello is sent twice.
 void rp_enet_endpoint_read(rp_enet_endpoint *self) {
@@ -97,9 +102,11 @@ void rp_enet_endpoint_read(rp_enet_endpoint *self) {
         enet_uint32 before = host->totalReceivedPackets;
         const bool sent_all = enet_host_service(host, NULL, 0) >= 0;
         const bool read_all = host->totalReceivedPackets - before < DATAGRAMS_PER_PASS;
-        if (sent_all && read_all) break;
+        // A client's socket has no filter, so ENet may have stopped at an empty datagram.
+        const bool stopped_short = !sent_all || (is_client && is_readable(host->socket));
+        if (!stopped_short && read_all) break;
         full += !read_all;
-        failed += !sent_all;
+        failed += stopped_short;
     }
 }
 

@@ -122,9 +122,9 @@ static bool update_is_due(const rp_host *host, const rp_peer *peer, rp_bytes log
     const rp_flow *flow = &seating->flow;
     const rp_time quiet = host->now - seating->sent_at, silence = host->now - peer->heard_at;
     const bool has_budget = seating->budget_spent_until - host->now < budget_depth;
-    // New bytes are sent twice, so that one loss does not hold them up for a whole heartbeat.
-    const bool has_fresh_bytes = flow->sent_before < log.size;
-    return quiet >= (has_fresh_bytes ? quiet_interval : RP_HEARTBEAT) ||
+    // So that one loss does not hold new bytes up for a whole heartbeat.
+    const bool repeats = flow->sent_before < log.size && host->now < peer->lossy_until;
+    return quiet >= (repeats ? quiet_interval : RP_HEARTBEAT) ||
            (seating->has_news && (has_budget || quiet >= busy_interval)) ||
            log.size - flow->sent >= RP_MAX_SEGMENT_SIZE / 2 ||
            peer->room->hosted->recording.match.tick - seating->sent_tick >= RP_HEARTBEAT_TICKS ||

@@ -90,7 +90,7 @@ static void take_reply(rp_host *host, rp_reply *reply) {
 }
 
 static void queue_datagram(rp_host *host, int link, rp_bytes datagram) {
-    rp_prefetch(host->peers[link], sizeof(rp_peer));
+    rp_prefetch(host->peers[link], offsetof(rp_peer, secure.handshake));
     rp_arrival arrival = {link, host->arrived.size, datagram.size};
     rp_buffer_append(&host->arrivals, &arrival, sizeof arrival);
     rp_buffer_append(&host->arrived, datagram.data, datagram.size);

@@ -124,7 +124,8 @@ static rp_room *make_room_for(rp_host *host, const rp_match *match, rp_visibilit
     room->restored = room->has_new_code = true;
     for (int seat = 0; seat < rules->seat_count; seat++) {
         const rp_player *player = &match->players[seat];
-        if (player->name[0]) room->seats[seat] = (rp_seat){*player, .held_until = INT64_MAX};
+        if (player->name[0])
+            room->seats[seat] = (rp_seat){.player = *player, .held_until = INT64_MAX};
     }
     return room;
 }

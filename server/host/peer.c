@@ -177,8 +177,11 @@ static void note_ping(rp_peer *peer, int ping_ms) {
 static void take_datagram(rp_host *host, rp_peer *peer, rp_bytes packet) {
     rp_datagram datagram;
     rp_error error;
+    const uint64_t expected = peer->secure.received[RP_UNRELIABLE];
     // Networks double and reorder datagrams, so one that does not open is no offence.
     if (!rp_transport_read_datagram(&host->transport, &peer->secure, packet, &datagram)) return;
+    if (peer->secure.received[RP_UNRELIABLE] > expected + 1)
+        peer->lossy_until = host->now + RP_LOSS_MEMORY;
     hear(host, peer);
     if (!spend(host, peer, RP_UNRELIABLE, datagram_cost)) {
         reject(host, peer, "more than 1,000 datagrams a second");

@@ -5,23 +5,27 @@
 enum { MAX_PREFETCHED_STATE = 4 << 10 };
 
 static void prefetch_room(const rp_room *room) {
-    rp_prefetch(room, sizeof *room);
+    rp_prefetch(room, offsetof(rp_room, game));
+    __builtin_prefetch(&room->settings.rules.seat_count);
 }
 
 static void prefetch_parts(const rp_room *room) {
     if (!room->hosted) return;
     rp_prefetch(room->hosted, offsetof(rp_hosted_match, hashes));
     __builtin_prefetch(room->members.data);
-    rp_prefetch(room->seats, (size_t)room->settings.rules.seat_count * sizeof(rp_seat));
+    for (int i = 0; i < room->settings.rules.seat_count; i++) {
+        rp_prefetch(&room->seats[i], offsetof(rp_seat, player));
+    }
 }
 
 static void prefetch_contents(const rp_room *room) {
     if (!room->hosted) return;
     const rp_match *match = &room->hosted->recording.match;
-    rp_prefetch(match->state, (size_t)rp_min((int64_t)rp_match_size(match), MAX_PREFETCHED_STATE));
+    const int64_t size = (const char *)match->players - (const char *)match->state;
+    rp_prefetch(match->state, (size_t)rp_min(size, MAX_PREFETCHED_STATE));
     __builtin_prefetch(&room->hosted->hashes[(match->tick + 1) % RP_HASH_HISTORY]);
     for (int i = 0; i < rp_member_count(room); i++) {
-        rp_prefetch(rp_member_at(room, i), sizeof(rp_peer));
+        rp_prefetch(rp_member_at(room, i), offsetof(rp_peer, secure.handshake));
     }
 }
 

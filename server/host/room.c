@@ -280,9 +280,9 @@ static bool expire_holds(const rp_host *host, rp_room *room) {
 }
 
 static void offer_bots(const rp_host *host, rp_room *room) {
-    const bool waits_alone = room->is_quick && room->game->bot &&
-                             room->phase == RP_ROOM_GATHERING && rp_member_count(room) == 1 &&
-                             !room->bot_count && rp_room_free_seats(room);
+    const bool waits_alone = room->is_quick && room->phase == RP_ROOM_GATHERING &&
+                             room->game->bot && rp_member_count(room) == 1 && !room->bot_count &&
+                             rp_room_free_seats(room);
     if (!waits_alone) room->offers_bots_at = 0;
     if (waits_alone && !room->offers_bots_at)
         room->offers_bots_at = host->now + wait_before_offering_bots;

@@ -66,7 +66,8 @@ static bool add_bots(const rp_host *host, rp_room *room, int count, rp_error *er
         snprintf(name, sizeof name, "Bot %d", number);
         if (has_name(room, name)) continue;
         while (rp_seat_is_taken(seat)) seat++;
-        *seat = (rp_seat){rp_player_preset(room->game, name, true), .is_server_bot = true};
+        *seat =
+            (rp_seat){.player = rp_player_preset(room->game, name, true), .is_server_bot = true};
         room->bot_count++;
         count--;
     }

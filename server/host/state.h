@@ -89,21 +89,28 @@ typedef struct rp_watch {
 typedef enum rp_peer_stage { RP_AWAITING_HELLO, RP_AWAITING_LOGIN, RP_LOGGED_IN } rp_peer_stage;
 
 typedef struct rp_peer {
-    int link; ///< RP_NO_LINK for a player who lost it, and whose seating is kept for them to
-              ///< resume.
-    bool link_closed;
-    rp_address address;
+    // What each tick needs comes first, to be fetched from memory together.
+    int link; ///< RP_NO_LINK for a player who lost it, and whose seating is kept for a resume.
     rp_peer_stage stage;
-    rp_buffer handshake; ///< Its hello or login, queued so that key exchanges do not delay a tick.
-    rp_secure secure;
-    uint8_t key[RP_KEY_SIZE];
-    uint64_t instance;
-
-    rp_time opened_at, heard_at;
-    rp_time lost_at;      ///< When its link was lost.
-    rp_time busy_at;      ///< When it last sent a message, played or watched.
+    rp_room *room;
+    rp_time heard_at;
+    rp_time
+        lossy_until; ///< Its link counts as lossy for a while after each datagram that is missed.
     rp_time probed_until; ///< Another connection wants this one's seat, unless it speaks by then.
     rp_time rate_spent_until[RP_CHANNEL_COUNT];
+    rp_seating seating;
+    rp_secure secure;
+
+    rp_address address;
+    bool link_closed;
+    rp_buffer handshake; ///< Its hello or login, queued so that key exchanges do not delay a tick.
+    uint8_t key[RP_KEY_SIZE];
+    uint64_t instance;
+    rp_time opened_at;
+    rp_time lost_at; ///< When its link was lost.
+    rp_time busy_at; ///< When it last sent a message, played or watched.
+    rp_time chat_spent_until;
+    int ping_ms;
 
     uint32_t request;
     bool was_sent_on;
@@ -111,15 +118,11 @@ typedef struct rp_peer {
     int names_reserved;  ///< From its address's quota, until the archive says how many were new.
     rp_buffer join;      ///< The encoded join that is not yet answered.
     rp_time join_due_at; ///< When to try it again, or 0.
+    rp_watch watch;
+
     uint64_t account_ticket; ///< As `ticket`, for a request about its account.
     uint32_t account_number;
     rp_account_action account_action;
-    rp_time chat_spent_until;
-    int ping_ms;
-
-    rp_room *room;
-    rp_seating seating;
-    rp_watch watch;
 } rp_peer;
 
 /// A datagram that is queued, so that the memory for a round's datagrams can be fetched together.
@@ -129,14 +132,16 @@ typedef struct rp_arrival {
 } rp_arrival;
 
 typedef struct rp_seat {
-    rp_player player;
     rp_peer *peer;
-    uint8_t key[RP_KEY_SIZE]; ///< With `instance`, of the last peer that had it.
-    uint64_t instance;
-    bool ready, leads;
-    bool is_server_bot;
     rp_time held_until; ///< For a player who lost their link; or 0.
     rp_buffer waiting;  ///< Of rp_change.
+    bool is_server_bot;
+
+    // Ticks need none of the rest, unless it is a server bot's.
+    bool ready, leads;
+    rp_player player;
+    uint8_t key[RP_KEY_SIZE]; ///< With `instance`, of the last peer that had it.
+    uint64_t instance;
     rp_bot bot;
 } rp_seat;
 
@@ -175,27 +180,29 @@ typedef struct rp_hosted_match {
 } rp_hosted_match;
 
 struct rp_room {
+    rp_hosted_match *hosted; ///< While it plays.
+    rp_seat *seats;
+    rp_buffer members; ///< Of rp_peer *, the leader first.
+    rp_room_phase phase;
+    int bot_count; ///< Of its server bots.
+    bool is_quick; ///< Made for a quick match: among strangers, seats are held only in a match.
+    bool restored; ///< Since the last round. Its held seats have yet to be given their time.
+    bool changed, pings_changed;
+    rp_time announced_at;
+    rp_time offers_bots_at; ///< Or 0.
+
+    // Ticks need none of the rest.
     const rp_game *game;
     rp_room_settings settings;
     char code[RP_ROOM_CODE_SIZE];
+    rp_time starts_at;
+    int quorum;         ///< How many ready players start a match by themselves.
+    rp_buffer removals; ///< Of rp_removal.
     rp_address creator_address;
     bool has_quota;    ///< For its next match.
-    bool is_quick;     ///< Made for a quick match: among strangers, seats are held only in a match.
-    bool restored;     ///< Since the last round. Its held seats have yet to be given their time.
     bool has_new_code; ///< It was made for a resumed match whose own room was not stored.
     char awaited_match[RP_MATCH_ID_SIZE]; ///< What it was playing when the server stopped.
     uint64_t stored_hash;                 ///< Of the bytes that the archive has.
-    int bot_count;                        ///< Of its server bots.
-    rp_room_phase phase;
-    rp_time starts_at;
-    rp_time offers_bots_at; ///< Or 0.
-    int quorum;             ///< How many ready players start a match by themselves.
-    rp_seat *seats;
-    rp_buffer members;  ///< Of rp_peer *, the leader first.
-    rp_buffer removals; ///< Of rp_removal.
-    bool changed, pings_changed;
-    rp_time announced_at;
-    rp_hosted_match *hosted; ///< While it plays.
 };
 
 struct rp_host {

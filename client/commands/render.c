@@ -5,8 +5,6 @@
 #include "standalone/page.h"
 #include "sys/logger.h"
 
-#include <strings.h>
-
 #define UNTRUE "this may not be what was played: %s"
 
 enum { MIN_SIDE = 16, MAX_SIDE = 8192 };
@@ -34,7 +32,8 @@ static file_type file_type_of(const char *path) {
     static const char *const endings[] = {[PICTURE] = ".png", [VIDEO] = ".mp4", [PAGE] = ".html"};
     const char *ending = strrchr(path, '.');
     file_type found = 0;
-    while (found < FILE_TYPE_COUNT && (!ending || strcasecmp(ending, endings[found]) != 0)) found++;
+    while (found < FILE_TYPE_COUNT && (!ending || SDL_strcasecmp(ending, endings[found]) != 0))
+        found++;
     return found;
 }
 
@@ -59,7 +58,7 @@ static bool read_options(const rp_arguments *arguments, render_options *options,
         return rp_fail(error, "%s must end in .png, .mp4 or .html", options->output);
     }
     const char *follow = rp_flag_text(arguments, "follow"), *size = rp_flag_text(arguments, "size");
-    if (follow && strcasecmp(follow, "all") != 0 &&
+    if (follow && SDL_strcasecmp(follow, "all") != 0 &&
         !rp_parse_integer(follow, 1, RP_MAX_SEATS, &options->seat)) {
         return rp_fail(error, "--follow takes a seat, counting from 1, or all, not \"%s\"", follow);
     }

@@ -6,10 +6,6 @@
 #include "managers/catalog.h"
 #include "managers/recorder.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
-
 enum { BYTES_AT_ONCE = 1 << 18, TICKS_AT_ONCE = 256 };
 
 /// Works out a file's entry. That takes a re-run, which is done a little at a time so that the
@@ -216,15 +212,6 @@ static void write_index(const local_catalog *self) {
     rp_buffer_free(&index);
 }
 
-static int is_replay_file(const struct dirent *file) {
-    const char *suffix = strrchr(file->d_name, '.');
-    return suffix && SDL_strcasecmp(suffix, ".rpl") == 0;
-}
-
-static int compare_names(const struct dirent **first, const struct dirent **second) {
-    return strcmp((*first)->d_name, (*second)->d_name);
-}
-
 static void queue_entries(local_catalog *self, rp_entry_state state) {
     for (int i = 0; i < RP_LENGTH(rp_replay_entry, &self->entries); i++) {
         rp_replay_entry *entry = &RP_ITEMS(rp_replay_entry, &self->entries)[i];
@@ -234,20 +221,17 @@ static void queue_entries(local_catalog *self, rp_entry_state state) {
 
 static void scan(local_catalog *self) {
     self->scanned = true;
-    if (!rp_replays_folder(&self->folder, &self->problem)) return;
-    struct dirent **files;
-    int count = scandir(self->folder.text, &files, is_replay_file, compare_names);
-    if (count < 0) {
-        rp_error_set(&self->problem, "cannot read %s: %s", self->folder.text, strerror(errno));
+    rp_buffer names = {0};
+    if (!rp_replays_folder(&self->folder, &self->problem) ||
+        !rp_folder_list(self->folder.text, ".rpl", &names, &self->problem)) {
         return;
     }
-    rp_replay_entry *entries = rp_buffer_extend(&self->entries, count * sizeof *entries);
-    for (int i = 0; i < count; i++) {
-        entries[i] = (rp_replay_entry){0};
-        rp_copy_text(entries[i].name, sizeof entries[i].name, files[i]->d_name);
-        free(files[i]);
+    for (int i = 0; i < RP_LENGTH(rp_file_name, &names); i++) {
+        rp_replay_entry entry = {0};
+        rp_copy_text(entry.name, sizeof entry.name, RP_ITEMS(rp_file_name, &names)[i].text);
+        rp_buffer_append(&self->entries, &entry, sizeof entry);
     }
-    free(files);
+    rp_buffer_free(&names);
     read_index(self);
     // Names begin with the date, so the newest of the unknown files are read first.
     queue_entries(self, RP_ENTRY_KNOWN);
@@ -257,17 +241,16 @@ static void scan(local_catalog *self) {
 /// Returns false if what the index says of the file still holds.
 static bool begin_reading(local_catalog *self, const rp_replay_entry *entry) {
     rp_path path = rp_path_of("%s/%s", self->folder.text, entry->name);
-    struct stat status = {0};
-    bool is_file = stat(path.text, &status) == 0 && S_ISREG(status.st_mode);
+    rp_file_status file = rp_file_status_of(path.text);
     rp_replay_entry fresh = {
-        .started_at = status.st_mtime, .file_size = status.st_size, .file_time = status.st_mtime};
+        .started_at = file.written_at, .file_size = file.size, .file_time = file.written_at};
     if (entry->state == RP_ENTRY_KNOWN && entry->file_size == fresh.file_size &&
         entry->file_time == fresh.file_time) {
         return false;
     }
     memcpy(fresh.name, entry->name, sizeof fresh.name);
     // Reading a pipe or a device might never end.
-    entry_reader_begin(&self->reader, self->library, is_file ? path.text : "", &fresh);
+    entry_reader_begin(&self->reader, self->library, file.is_file ? path.text : "", &fresh);
     return true;
 }
 

@@ -3,7 +3,6 @@
 #include <curl/curl.h>
 #include <jansson.h>
 #include <string.h>
-#include <strings.h>
 
 enum { TIMEOUT_SECONDS = 10, POLL_MILLISECONDS = 20, MAX_REDIRECTS = 5, HTTP_OK = 200 };
 
@@ -17,8 +16,8 @@ struct rp_download {
 };
 
 bool rp_is_url(const char *text) {
-    return strncasecmp(text, "http://", strlen("http://")) == 0 ||
-           strncasecmp(text, "https://", strlen("https://")) == 0;
+    return curl_strnequal(text, "http://", strlen("http://")) ||
+           curl_strnequal(text, "https://", strlen("https://"));
 }
 
 static size_t take_bytes(char *bytes, size_t size, size_t count, void *context) {

@@ -5,14 +5,12 @@
 #include "sys/thread.h"
 #include "ui/notices.h"
 
-#include <pthread.h>
-
 enum { MAX_MANAGERS = 8, MAX_COMPONENTS = 12 };
 
 struct rp_manager {
     rp_bus *bus;
-    rp_thread runs_on;
-    pthread_t thread;
+    rp_runs_on runs_on;
+    rp_thread thread;
     rp_queue *queue;
     /// Frames wait here and not in the queue, so that a stalled thread piles none up.
     _Atomic(rp_event *) frame;
@@ -36,7 +34,7 @@ rp_bus *rp_bus_create(void) {
     return RP_NEW(rp_bus);
 }
 
-rp_manager *rp_bus_add_manager(rp_bus *bus, rp_thread thread) {
+rp_manager *rp_bus_add_manager(rp_bus *bus, rp_runs_on thread) {
     SDL_assert_release(!bus->started && bus->manager_count < MAX_MANAGERS);
     rp_manager *manager = &bus->managers[bus->manager_count++];
     manager->bus = bus;
@@ -185,7 +183,7 @@ void rp_bus_close(rp_bus *bus) {
     for (rp_manager *manager = bus->managers; manager < end; manager++) {
         if (manager->runs_on == RP_MAIN_THREAD) continue;
         rp_queue_push(manager->queue, &stop_request);
-        pthread_join(manager->thread, NULL);
+        rp_thread_join(manager->thread);
     }
     drain_main_thread(bus);
     for (rp_manager *manager = bus->managers; manager < end; manager++) {

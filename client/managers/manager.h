@@ -84,12 +84,12 @@ typedef struct rp_component {
 typedef struct rp_bus rp_bus;
 typedef struct rp_manager rp_manager;
 
-typedef enum rp_thread { RP_MAIN_THREAD, RP_OWN_THREAD } rp_thread;
+typedef enum rp_runs_on { RP_MAIN_THREAD, RP_OWN_THREAD } rp_runs_on;
 
 // Wiring, on the main thread.
 
 rp_bus *rp_bus_create(void);
-rp_manager *rp_bus_add_manager(rp_bus *bus, rp_thread thread);
+rp_manager *rp_bus_add_manager(rp_bus *bus, rp_runs_on thread);
 void rp_manager_add(rp_manager *manager, rp_component component);
 rp_bus *rp_manager_bus(const rp_manager *manager);
 

@@ -3,10 +3,8 @@
 #include "core/replay.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sodium.h>
 #include <time.h>
-#include <unistd.h>
 
 static const rp_time sync_time = RP_SECOND, retry_time = 2 * RP_SECOND;
 
@@ -15,7 +13,7 @@ typedef struct recorder {
     rp_path *path;
     rp_buffer replay; ///< All of it, so that nothing is lost if the disk is full for a while.
     size_t written;
-    int file; ///< Open for appending and locked, or -1.
+    FILE *file; ///< Open for appending and locked, or NULL.
     rp_time sync_at, retry_at;
     bool failing;
 } recorder;
@@ -55,7 +53,7 @@ bool rp_find_unfinished(const char *game, rp_path *replay) {
                  rp_file_read(bookmark.text, RP_PATH_SIZE, &name, &unused) && name.size;
     if (found) *replay = rp_path_of("%s/%s", folder.text, (const char *)name.data);
     rp_buffer_free(&name);
-    return found && access(replay->text, R_OK) == 0;
+    return found && rp_file_status_of(replay->text).is_file;
 }
 
 static bool update_bookmark(const recorder *self, const rp_outline *outline, rp_error *error) {
@@ -66,7 +64,7 @@ static bool update_bookmark(const recorder *self, const rp_outline *outline, rp_
     bool is_marked =
         rp_find_unfinished(game, &marked) && strcmp(marked.text, self->path->text) == 0;
     if (outline->status == RP_STATUS_FINISHED) {
-        if (is_marked) unlink(bookmark.text);
+        if (is_marked) remove(bookmark.text);
         return true;
     }
     return is_marked ||
@@ -87,17 +85,9 @@ static bool name_file(recorder *self, const rp_header *header, rp_error *error) 
     return true;
 }
 
-static bool is_being_recorded(const char *path) {
-    int file = open(path, O_WRONLY);
-    if (file < 0) return false;
-    bool locked = lockf(file, F_TEST, 0) != 0 && (errno == EACCES || errno == EAGAIN);
-    close(file);
-    return locked;
-}
-
 static void close_file(recorder *self) {
-    if (self->file >= 0) close(self->file);
-    self->file = -1;
+    if (self->file) fclose(self->file);
+    self->file = NULL;
     self->written = 0;
 }
 
@@ -111,27 +101,22 @@ static bool write_whole(recorder *self, rp_error *error) {
     rp_outline outline;
     if (!rp_replay_outline(replay, &outline, error)) return false;
     // Two windows that continue one match each get a file.
-    bool needs_name = !self->path->text[0] || is_being_recorded(self->path->text);
+    bool needs_name = !self->path->text[0] || rp_file_is_locked_by_another(self->path->text);
     if ((needs_name && !name_file(self, &outline.header, error)) ||
         !rp_file_write(self->path->text, replay, RP_FILE_ORDINARY, error)) {
         return false;
     }
-    self->file = open(self->path->text, O_WRONLY | O_APPEND);
-    if (self->file < 0) return fail_to_write(self, error);
-    fcntl(self->file, F_SETLK, &(struct flock){.l_type = F_WRLCK}); // Not every disk has locks.
+    self->file = rp_file_open_locked(self->path->text);
+    if (!self->file) return fail_to_write(self, error);
     self->written = replay.size;
     return update_bookmark(self, &outline, error);
 }
 
 static bool write_rest(recorder *self, rp_error *error) {
-    if (self->file < 0) return write_whole(self, error);
-    while (self->written < self->replay.size) {
-        ssize_t size =
-            write(self->file, self->replay.data + self->written, self->replay.size - self->written);
-        if (size < 0 && errno != EINTR) return fail_to_write(self, error);
-        if (size > 0) self->written += (size_t)size;
-    }
-    return true;
+    if (!self->file) return write_whole(self, error);
+    rp_bytes rest = rp_bytes_from(rp_buffer_bytes(&self->replay), self->written);
+    self->written += fwrite(rest.data, 1, rest.size, self->file);
+    return self->written >= self->replay.size || fail_to_write(self, error);
 }
 
 static void handle(void *component, const rp_event *event) {
@@ -156,7 +141,7 @@ static rp_time work(void *component, rp_time now) {
         self->sync_at = rp_min(self->sync_at, now + sync_time);
     }
     if (now >= self->sync_at) {
-        if (self->file >= 0) fsync(self->file);
+        if (self->file) rp_file_sync(self->file);
         self->sync_at = RP_NEVER;
     }
     return self->written < self->replay.size ? self->retry_at : self->sync_at;
@@ -170,7 +155,7 @@ static bool save_for_good(recorder *self, rp_error *error) {
         if (self->written > outline.end.offset) close_file(self);
         rp_replay_interrupt(&self->replay, &outline, 0);
     }
-    return write_rest(self, error) && (fsync(self->file) == 0 || fail_to_write(self, error)) &&
+    return write_rest(self, error) && (rp_file_sync(self->file) || fail_to_write(self, error)) &&
            update_bookmark(self, &outline, error);
 }
 
@@ -188,7 +173,7 @@ static void finish(void *component) {
 
 void rp_add_recorder(rp_bus *bus, rp_path *path) {
     recorder *self = RP_NEW(recorder);
-    *self = (recorder){bus, path, .file = -1, .sync_at = RP_NEVER};
+    *self = (recorder){bus, path, .sync_at = RP_NEVER};
     rp_manager_add(rp_bus_add_manager(bus, RP_OWN_THREAD),
                    (rp_component){self, RP_ON(LOG), handle, work, .finish = finish});
 }

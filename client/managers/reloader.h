@@ -4,14 +4,9 @@
 #include "managers/manager.h"
 #include "sys/library.h"
 
-/// Tells one build from the next.
-typedef struct rp_build_stamp {
-    int64_t inode, size, changed_at;
-} rp_build_stamp;
-
 typedef struct rp_reloader {
     rp_module *module; ///< In the library; NULL if nothing is to be reloaded.
-    rp_build_stamp loaded;
+    rp_file_status loaded;
 } rp_reloader;
 
 /// Replaces the module with the latest build of any version in its folder. The old one is unloaded,

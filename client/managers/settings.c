@@ -4,8 +4,6 @@
 #include "format/name.h"
 #include "online/client.h"
 
-#include <unistd.h>
-
 enum { MAX_FILE_SIZE = 1 << 20, DEFAULT_VOLUME = 80 };
 
 static const char file_name[] = "settings.json", byte_order_mark[] = "\xef\xbb\xbf";
@@ -41,7 +39,7 @@ static json_t *parse(const char *text, json_error_t *fault) {
 /// saved, and never replaces a file that could not be understood.
 static bool read_file(rp_settings *settings, rp_path *path, rp_error *error) {
     if (!rp_data_path(file_name, path, error)) return false;
-    if (access(path->text, F_OK) != 0) return true;
+    if (!rp_file_status_of(path->text).exists) return true;
     rp_buffer text = {0};
     json_error_t fault;
     bool read = rp_file_read(path->text, MAX_FILE_SIZE, &text, error);

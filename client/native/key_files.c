@@ -2,10 +2,8 @@
 
 #include "sys/file.h"
 
-#include <errno.h>
 #include <sodium.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { HEX_SIZE = 2 * RP_KEY_SIZE + 1, MAX_KEY_FILE_SIZE = 1024 };
 
@@ -22,31 +20,23 @@ static bool read_key(const char *path, uint8_t key[RP_KEY_SIZE], rp_error *error
     return read;
 }
 
-static bool write_key(const char *path, const uint8_t key[RP_KEY_SIZE], rp_error *error) {
+static bool write_key(const char *path, const uint8_t key[RP_KEY_SIZE], rp_file_access access,
+                      rp_error *error) {
     char line[HEX_SIZE];
     sodium_bin2hex(line, sizeof line, key, RP_KEY_SIZE);
     line[HEX_SIZE - 1] = '\n';
-    return rp_file_write(path, (rp_bytes){(uint8_t *)line, sizeof line}, RP_FILE_PRIVATE, error);
+    return rp_file_write(path, (rp_bytes){(uint8_t *)line, sizeof line}, access, error);
 }
 
-/// A link cannot replace a file, so of two programs that start at once both use the first's key.
-static bool make_player_key(const char *path, rp_error *error) {
-    uint8_t seed[RP_KEY_SIZE];
-    randombytes_buf(seed, sizeof seed);
-    rp_path draft = rp_path_of("%s.%08x", path, randombytes_random());
-    if (!write_key(draft.text, seed, error)) return false;
-    bool made = link(draft.text, path) == 0 || errno == EEXIST ||
-                rp_fail(error, "cannot write %s: %s", path, strerror(errno));
-    unlink(draft.text);
-    return made;
-}
-
+/// Of two programs that start at once, both use the key that was written first.
 bool rp_keys_load_player(rp_identity *identity, rp_error *error) {
     rp_path path;
     uint8_t seed[RP_KEY_SIZE];
     if (sodium_init() < 0) abort();
+    randombytes_buf(seed, sizeof seed);
     if (!rp_data_path("player.key", &path, error) ||
-        (access(path.text, F_OK) != 0 && !make_player_key(path.text, error)) ||
+        (!rp_file_status_of(path.text).exists &&
+         !write_key(path.text, seed, RP_FILE_PRIVATE_ONCE, error)) ||
         !read_key(path.text, seed, error)) {
         return false;
     }
@@ -62,11 +52,12 @@ rp_trust rp_keys_check_server(const char *server, const uint8_t key[RP_KEY_SIZE]
     *strrchr(path.text, ':') = '_';
 
     uint8_t known[RP_KEY_SIZE];
-    bool met = access(path.text, F_OK) == 0;
+    bool met = rp_file_status_of(path.text).exists;
     bool readable = met && read_key(path.text, known, error);
     if (readable && memcmp(known, key, RP_KEY_SIZE) == 0) return RP_TRUSTED;
     if (!met || accept_new) {
-        bool saved = rp_make_folders(folder.text, error) && write_key(path.text, key, error);
+        bool saved = rp_make_folders(folder.text, error) &&
+                     write_key(path.text, key, RP_FILE_PRIVATE, error);
         return saved ? RP_TRUSTED : RP_TRUST_FAILED;
     }
     if (readable) {

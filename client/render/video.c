@@ -4,15 +4,10 @@
 #include "core/descriptor.h"
 #include "render/sound_bank.h"
 #include "sys/clock.h"
-#include "sys/file.h"
 #include "sys/logger.h"
+#include "sys/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define SOUNDTRACK_RATE 48000
 
@@ -76,7 +71,7 @@ static void mix_voice(voice *channel, const Mix_Chunk *chunk, stereo_sample *mix
 }
 
 /// Writes what is heard from tick `first` to `last` as 16-bit stereo samples, in this machine's
-/// byte order. The game must have a `sound` function.
+/// byte order, and rewinds the file. The game must have a `sound` function.
 static bool write_soundtrack(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *samples,
                              rp_error *error) {
     const rp_game *game = rp_timeline_match(renderer->timeline)->game;
@@ -95,7 +90,7 @@ static bool write_soundtrack(rp_renderer *renderer, uint32_t first, uint32_t las
             if (asset) mix_voice(channel, context.sounds.chunks[asset->index], mixed, count);
         }
         written = (fwrite(mixed, sizeof *mixed, count, samples) == count &&
-                   (tick < last || fflush(samples) == 0)) ||
+                   (tick < last || fseek(samples, 0, SEEK_SET) == 0)) ||
                   rp_fail(error, "cannot write the sound to a temporary file: %s", strerror(errno));
     }
     rp_sound_bank_free(&context.sounds);
@@ -109,15 +104,8 @@ static bool write_soundtrack(rp_renderer *renderer, uint32_t first, uint32_t las
 #define FRAME_RATE 60
 #define TEXT_OF(number) SDL_STRINGIFY_ARG(number)
 
-extern char **environ;
-
-typedef struct encoder {
-    pid_t process;
-    FILE *frames;
-} encoder;
-
 /// Has ffmpeg read frames from a pipe, and `samples`, if there are any, from its descriptor 3.
-static bool start_encoder(encoder *ffmpeg, const rp_renderer *renderer, FILE *samples,
+static bool start_encoder(rp_child *ffmpeg, const rp_renderer *renderer, FILE *samples,
                           const char *path, rp_error *error) {
     char size[32];
     snprintf(size, sizeof size, "%dx%d", renderer->width, renderer->height);
@@ -133,44 +121,13 @@ static bool start_encoder(encoder *ffmpeg, const rp_renderer *renderer, FILE *sa
                       "-pix_fmt", "yuv420p", "-preset", "superfast", "-crf", "20",
                       "-movflags", "+faststart", "-f", "mp4", output.text, NULL};
     // clang-format on
-    int ends[2];
-    if (pipe(ends) != 0) return rp_fail(error, "cannot make a pipe: %s", strerror(errno));
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     rp_buffer command = {0};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
     rp_buffer_append(&command, picture, sizeof picture);
-    if (samples) {
-        rewind(samples);
-        posix_spawn_file_actions_adddup2(&actions, fileno(samples), 3);
-        rp_buffer_append(&command, sound, sizeof sound);
-    }
+    if (samples) rp_buffer_append(&command, sound, sizeof sound);
     rp_buffer_append(&command, result, sizeof result);
-    int cause = posix_spawnp(&ffmpeg->process, "ffmpeg", &actions, NULL, RP_ITEMS(char *, &command),
-                             environ);
-    posix_spawn_file_actions_destroy(&actions);
+    bool started = rp_child_start(ffmpeg, RP_ITEMS(char *, &command), samples, error);
     rp_buffer_free(&command);
-    close(ends[0]);
-    if (cause) {
-        close(ends[1]);
-        return rp_fail(error, "cannot run ffmpeg, which makes the video: %s", strerror(cause));
-    }
-    ffmpeg->frames = fdopen(ends[1], "wb");
-    return true;
-}
-
-static bool finish_encoder(encoder *ffmpeg) {
-    fclose(ffmpeg->frames);
-    int status;
-    return waitpid(ffmpeg->process, &status, 0) > 0 && WIFEXITED(status) && !WEXITSTATUS(status);
-}
-
-static volatile sig_atomic_t interrupted;
-
-static void interrupt(int number) {
-    (void)number;
-    interrupted = true;
+    return started || rp_fail_in(error, "cannot make the video");
 }
 
 static bool film(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *frames) {
@@ -181,7 +138,7 @@ static bool film(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *fra
         uint64_t ticks = (frame * tick_rate + FRAME_RATE - 1) / FRAME_RATE;
         float early = (float)(ticks * FRAME_RATE - frame * tick_rate) / FRAME_RATE;
         rp_bytes pixels = rp_renderer_paint(renderer, first + (uint32_t)ticks, 1 - early);
-        if (interrupted || fwrite(pixels.data, pixels.size, 1, frames) != 1) return false;
+        if (rp_interrupted() || fwrite(pixels.data, pixels.size, 1, frames) != 1) return false;
 
         if (rp_now() - reported < 2 * RP_SECOND) continue;
         reported = rp_now();
@@ -194,22 +151,20 @@ static bool film(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *fra
 
 static bool encode(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *samples,
                    const char *path, rp_error *error) {
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGINT, interrupt); // So that the draft is removed.
-    signal(SIGTERM, interrupt);
-    rp_path draft = rp_path_of("%s.%d.part", path, getpid());
-    encoder ffmpeg;
+    rp_catch_interrupts(); // So that the draft is removed.
+    rp_path draft = rp_draft_path(path);
+    rp_child ffmpeg;
     if (!start_encoder(&ffmpeg, renderer, samples, draft.text, error)) return false;
-    bool filmed = film(renderer, first, last, ffmpeg.frames);
-    if (!finish_encoder(&ffmpeg) || !filmed) {
+    bool filmed = film(renderer, first, last, ffmpeg.input);
+    if (!rp_child_finish(&ffmpeg) || !filmed) {
         rp_error_set(error, "cannot write %s: %s", path,
-                     interrupted ? "interrupted" : "ffmpeg failed");
+                     rp_interrupted() ? "interrupted" : "ffmpeg failed");
     } else if (rename(draft.text, path) != 0) {
         rp_error_set(error, "cannot write %s: %s", path, strerror(errno));
     } else {
         return true;
     }
-    unlink(draft.text);
+    remove(draft.text);
     return false;
 }
 

@@ -1,9 +1,9 @@
 #include "cli/program.h"
 
 #include "sys/logger.h"
+#include "sys/process.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 static const rp_flag common_flags[] = {
@@ -85,7 +85,7 @@ static int run(const char *program, const rp_command *const *commands, const rp_
 
 int rp_program_run(const char *program, const rp_command *const *commands, int argc, char **argv) {
     rp_logger_set((rp_logger){.program = program, .level = RP_INFO});
-    signal(SIGXFSZ, SIG_IGN); // A write past the file size limit then fails with a cause.
+    rp_survive_file_size_limit();
     flag_lists flags = flags_of(find_command(commands, ""));
     const int place = rp_arguments_first_operand(argc, argv, flags.lists);
     const char *name = place ? argv[place] : "";

@@ -1,11 +1,12 @@
 #include "sys/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -55,11 +56,32 @@ rp_path rp_install_root(const char *program) {
     return rp_path_of("%s", dirname(dirname(resolved.text)));
 }
 
+rp_file_status rp_file_status_of(const char *path) {
+    struct stat of;
+    if (stat(path, &of) != 0) return (rp_file_status){0};
+    return (rp_file_status){true,        S_ISREG(of.st_mode), of.st_size, (int64_t)of.st_ino,
+                            of.st_mtime, of.st_ctime};
+}
+
+bool rp_folder_list(const char *folder, const char *suffix, rp_buffer *names, rp_error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0) return rp_fail(error, "cannot read the folder %s: %s", folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name, *ending = strrchr(name, '.');
+        if (ending && strcasecmp(ending, suffix) == 0) {
+            rp_copy_text(rp_buffer_extend(names, sizeof(rp_file_name)), sizeof(rp_file_name), name);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
 bool rp_file_read(const char *path, size_t max_size, rp_buffer *contents, rp_error *error) {
     FILE *file = fopen(path, "rb");
     if (!file) return rp_fail(error, "cannot read %s: %s", path, strerror(errno));
-    struct stat status;
-    bool too_large = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > max_size;
+    bool too_large = (size_t)rp_file_status_of(path).size > max_size;
     size_t start = contents->size;
     for (size_t got = READ_SIZE; got == READ_SIZE && !too_large;) {
         got = fread(rp_buffer_extend(contents, READ_SIZE), 1, READ_SIZE, file);
@@ -73,11 +95,19 @@ bool rp_file_read(const char *path, size_t max_size, rp_buffer *contents, rp_err
     return !cause || rp_fail(error, "cannot read %s: %s", path, strerror(cause));
 }
 
+bool rp_file_sync(FILE *file) {
+    return fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+rp_path rp_draft_path(const char *path) {
+    return rp_path_of("%s.%d.part", path, getpid());
+}
+
 static bool write_and_close(int descriptor, rp_bytes contents) {
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!file) return false;
     bool written = (!contents.size || fwrite(contents.data, contents.size, 1, file) == 1) &&
-                   fflush(file) == 0 && (fsync(descriptor) == 0 || errno == EINVAL);
+                   rp_file_sync(file);
     return fclose(file) == 0 && written;
 }
 
@@ -85,13 +115,31 @@ bool rp_file_write(const char *path, rp_bytes contents, rp_file_access access, r
     // A rename would replace a device, a pipe or a link, such as /dev/stdout, and not write to it.
     struct stat status;
     bool in_place = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    rp_path draft = in_place ? rp_path_of("%s", path) : rp_path_of("%s.%d.part", path, getpid());
+    rp_path draft = in_place ? rp_path_of("%s", path) : rp_draft_path(path);
     int descriptor =
-        open(draft.text, O_WRONLY | O_CREAT | O_TRUNC, access == RP_FILE_PRIVATE ? 0600 : 0666);
-    if (write_and_close(descriptor, contents) && (in_place || rename(draft.text, path) == 0)) {
-        return true;
+        open(draft.text, O_WRONLY | O_CREAT | O_TRUNC, access == RP_FILE_ORDINARY ? 0666 : 0600);
+    bool written = write_and_close(descriptor, contents);
+    if (written && !in_place) {
+        written = access == RP_FILE_PRIVATE_ONCE ? link(draft.text, path) == 0 || errno == EEXIST
+                                                 : rename(draft.text, path) == 0;
     }
-    rp_error_set(error, "cannot write %s: %s", path, strerror(errno));
+    if (!written) rp_error_set(error, "cannot write %s: %s", path, strerror(errno));
     if (!in_place) unlink(draft.text);
-    return false;
+    return written;
+}
+
+FILE *rp_file_open_locked(const char *path) {
+    FILE *file = fopen(path, "ab");
+    if (!file) return NULL;
+    setvbuf(file, NULL, _IONBF, 0);
+    fcntl(fileno(file), F_SETLK, &(struct flock){.l_type = F_WRLCK}); // Not every disk has locks.
+    return file;
+}
+
+bool rp_file_is_locked_by_another(const char *path) {
+    int file = open(path, O_WRONLY);
+    if (file < 0) return false;
+    bool locked = lockf(file, F_TEST, 0) != 0 && (errno == EACCES || errno == EAGAIN);
+    close(file);
+    return locked;
 }

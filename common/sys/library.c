@@ -4,33 +4,22 @@
 #include "core/descriptor.h"
 #include "sys/logger.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
-#include <errno.h>
+#include <link.h>
 #include <sodium.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
-#ifdef __ELF__
-#include <link.h>
-#endif
-
-static const char module_suffix[] = ".so";
 
 /// dlopen() maps a file that is half copied or half linked, and dies on touching what is missing.
 static bool is_cut_short(const char *path) {
-    bool cut = false;
-#ifdef __ELF__
     ElfW(Ehdr) header;
     FILE *file = fopen(path, "rb");
     if (!file) return false;
-    if (fread(&header, sizeof header, 1, file) == 1 &&
-        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && fseek(file, 0, SEEK_END) == 0) {
-        cut = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize > (size_t)ftell(file);
-    }
+    bool is_elf =
+        fread(&header, sizeof header, 1, file) == 1 && memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
     fclose(file);
-#endif
-    return cut;
+    return is_elf && header.e_shoff + (size_t)header.e_shnum * header.e_shentsize >
+                         (size_t)rp_file_status_of(path).size;
 }
 
 static bool find_game(rp_module *module, rp_error *error) {
@@ -62,7 +51,7 @@ void rp_module_unload(rp_module *module) {
 }
 
 rp_path rp_module_wasm_path(const rp_module *module) {
-    return rp_path_of("%.*s.wasm", (int)(strlen(module->path) - strlen(module_suffix)),
+    return rp_path_of("%.*s.wasm", (int)(strlen(module->path) - strlen(RP_MODULE_SUFFIX)),
                       module->path);
 }
 
@@ -110,35 +99,26 @@ void rp_library_add(rp_library *library, rp_module module) {
     qsort(library->modules, library->count, sizeof module, compare_modules);
 }
 
-static int is_module_file(const struct dirent *entry) {
-    const char *suffix = strrchr(entry->d_name, '.');
-    return suffix && strcmp(suffix, module_suffix) == 0;
-}
-
 bool rp_library_add_folder(rp_library *library, const char *folder, rp_error *error) {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_module_file, alphasort);
-    if (count < 0) {
-        return rp_fail(error, "cannot read the games folder %s: %s", folder, strerror(errno));
-    }
-    for (int i = 0; i < count; i++) {
+    rp_buffer names = {0};
+    if (!rp_folder_list(folder, RP_MODULE_SUFFIX, &names, error)) return false;
+    for (int i = 0; i < RP_LENGTH(rp_file_name, &names); i++) {
         rp_module module;
-        rp_path path = rp_path_of("%s/%s", folder, entries[i]->d_name);
+        rp_path path = rp_path_of("%s/%s", folder, RP_ITEMS(rp_file_name, &names)[i].text);
         if (rp_module_load(&module, path.text, error)) {
             rp_library_add(library, module);
         } else {
             rp_say(RP_WARNING, "%s", error->message);
         }
-        free(entries[i]);
     }
-    free(entries);
+    rp_buffer_free(&names);
     return true;
 }
 
 bool rp_library_add_installed(rp_library *library, const char *program, rp_error *error) {
     rp_path root = rp_install_root(program);
     rp_path installed = rp_path_of("%s/lib/reprise/games", root.text);
-    return access(installed.text, F_OK) != 0 ||
+    return !rp_file_status_of(installed.text).exists ||
            rp_library_add_folder(library, installed.text, error);
 }
 

@@ -6,6 +6,8 @@
 
 #include <reprise/game.h>
 
+#define RP_MODULE_SUFFIX ".so"
+
 typedef struct rp_module {
     const rp_game *game;
     char *path;   ///< Of NAME-VERSION.so. Its WebAssembly build lies beside it.

@@ -15,5 +15,5 @@ void rp_queue_destroy(rp_queue *queue, void (*release)(void *item));
 /// Never waits for the other side. `item` must not be NULL.
 void rp_queue_push(rp_queue *queue, void *item);
 
-/// The oldest item, or NULL if none comes within `patience`.
+/// The oldest item, or NULL if none comes within `timeout`.
 void *rp_queue_pop(rp_queue *queue, rp_time timeout);

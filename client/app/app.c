@@ -51,9 +51,6 @@ static bool open_window(app *self, rp_error *error) {
     return true;
 }
 
-static bool (*const stages[])(app *self, rp_error *error) = {load_settings, prepare_reloading,
-                                                             open_window};
-
 // The loop.
 
 static void leave_state(app *self) {
@@ -138,8 +135,8 @@ bool rp_app_run(const rp_launch *launch, rp_error *error) {
     if (launch->args) self->context.args = *launch->args;
     curl_global_init(CURL_GLOBAL_DEFAULT);
 
-    bool going = true;
-    for (int i = 0; going && i < RP_COUNT(stages); i++) going = stages[i](self, error);
+    bool going =
+        load_settings(self, error) && prepare_reloading(self, error) && open_window(self, error);
     if (going) run(self);
     if (going && self->context.must_begin)
         going = rp_fail(error, "%s", self->context.args.problem.message);

@@ -22,22 +22,21 @@ bool rp_leads_to(const rp_transition *transition, const char *name) {
 
 const rp_state *rp_machine_follow(const rp_state *states, const rp_state *from,
                                   const rp_transition *transition, rp_app_context *context) {
-    const char *target =
-        transition->callback ? transition->callback(context, from->name) : transition->to[0];
+    context->leaving = from->name;
+    const char *target = transition->callback ? transition->callback(context) : transition->to[0];
     SDL_assert_release(rp_leads_to(transition, target));
     return rp_find_state(states, target);
 }
 
 // The callbacks of the transitions that do something, or that choose where to go.
 
-static const char *begin_match(rp_app_context *context, const char *from) {
-    (void)from;
+static const char *begin_match(rp_app_context *context) {
     rp_screen_args_start_afresh(&context->args);
     rp_screen_args_name_players(&context->args, &context->settings);
     return context->args.online ? "room" : "play";
 }
 
-static const char *race_last_match(rp_app_context *context, const char *from) {
+static const char *race_last_match(rp_app_context *context) {
     rp_screen_args *args = &context->args;
     rp_header header;
     if (args->online) args->join.settings.rules.seat_count = args->join.player_count;
@@ -47,18 +46,17 @@ static const char *race_last_match(rp_app_context *context, const char *from) {
         RP_WIRE_OK) {
         rp_screen_args_race(args, args->game, &header);
     }
-    return begin_match(context, from);
+    return begin_match(context);
 }
 
-static const char *watch_last_match(rp_app_context *context, const char *from) {
+static const char *watch_last_match(rp_app_context *context) {
     context->args.replay_game = context->args.game;
     context->args.source.text[0] = '\0';
-    context->args.came_from = from;
+    context->args.came_from = context->leaving;
     return "viewer";
 }
 
-static const char *rerun_on_new_build(rp_app_context *context, const char *from) {
-    (void)from;
+static const char *rerun_on_new_build(rp_app_context *context) {
     rp_screen_args *args = &context->args;
     rp_painter_forget(context->display.painter);
     rp_thumbnails_free(&context->thumbnails);
@@ -71,16 +69,14 @@ static const char *rerun_on_new_build(rp_app_context *context, const char *from)
     return "play";
 }
 
-static const char *browse_ghosts(rp_app_context *context, const char *from) {
-    (void)from;
+static const char *browse_ghosts(rp_app_context *context) {
     rp_browsing *browsing = &context->args.browsing;
     *browsing = (rp_browsing){.query.key = RP_SORT_SCORE, .picks_ghost = true};
     rp_copy_text(browsing->query.game, sizeof browsing->query.game, context->args.game->name);
     return "replays";
 }
 
-static const char *open_replay(rp_app_context *context, const char *from) {
-    (void)from;
+static const char *open_replay(rp_app_context *context) {
     return context->args.match_id.text[0] ? "viewer" : "loading";
 }
 
@@ -99,7 +95,7 @@ static bool suits_ghost(const rp_screen_args *args, const rp_game *game, const r
 }
 
 /// Whoever loaded the replay has inspected it.
-static const char *use_replay(rp_app_context *context, const char *from) {
+static const char *use_replay(rp_app_context *context) {
     rp_screen_args *args = &context->args;
     rp_header header;
     rp_header_read(rp_buffer_bytes(&args->replay), &header, &(size_t){0}, &args->problem);
@@ -114,33 +110,29 @@ static const char *use_replay(rp_app_context *context, const char *from) {
     if (args->purpose == RP_TO_WATCH) return "viewer";
     if (args->purpose == RP_TO_RACE) {
         rp_screen_args_race(args, game, &header);
-        return begin_match(context, from);
+        return begin_match(context);
     }
     rp_screen_args_continue(args, game, &header);
     return "play";
 }
 
-static const char *leave_games(rp_app_context *context, const char *from) {
-    (void)from;
+static const char *leave_games(rp_app_context *context) {
     return context->args.online ? "lobby" : "main_menu";
 }
 
-static const char *leave_options(rp_app_context *context, const char *from) {
-    (void)from;
+static const char *leave_options(rp_app_context *context) {
     return context->args.room_is_listed ? "lobby" : "games";
 }
 
-static const char *leave_replays(rp_app_context *context, const char *from) {
-    (void)from;
+static const char *leave_replays(rp_app_context *context) {
     return context->args.browsing.picks_ghost ? "options" : "main_menu";
 }
 
-static const char *go_back(rp_app_context *context, const char *from) {
-    (void)from;
+static const char *go_back(rp_app_context *context) {
     return context->args.came_from ? context->args.came_from : "main_menu";
 }
 
-static const char *on_failure(rp_app_context *context, const char *from) {
+static const char *on_failure(rp_app_context *context) {
     rp_screen_args *args = &context->args;
     const rp_client *client = context->session.client;
     if (context->must_begin) return "end";
@@ -148,15 +140,14 @@ static const char *on_failure(rp_app_context *context, const char *from) {
         bool is_down = !client || rp_client_phase_of(client) == RP_CLIENT_FAILED;
         args->problem_kind = is_down ? RP_NO_CONNECTION : RP_REFUSAL;
         if (client && rp_client_key_changed(client)) args->problem_kind = RP_NEW_KEY;
-        args->failed_in = strcmp(from, "play") == 0 ? "room" : from;
+        args->failed_in = strcmp(context->leaving, "play") == 0 ? "room" : context->leaving;
         return "problem";
     }
     rp_display_notify(&context->display, &args->problem, true);
     return args->came_from && strcmp(args->came_from, "replays") == 0 ? "replays" : "main_menu";
 }
 
-static const char *try_again(rp_app_context *context, const char *from) {
-    (void)from;
+static const char *try_again(rp_app_context *context) {
     return context->args.failed_in;
 }
 

@@ -7,7 +7,7 @@ enum { RP_MAX_TRANSITIONS = 8, RP_MAX_TARGETS = 6 };
 
 /// Runs between two screens, when no other thread does, and returns one of its transition's
 /// targets.
-typedef const char *rp_callback(rp_app_context *context, const char *from);
+typedef const char *rp_callback(rp_app_context *context);
 
 typedef struct rp_transition {
     const char *name;

@@ -1,4 +1,5 @@
-// The subcommands of `reprise`. Each is one file in this folder, and the build lists them.
+// The subcommands of `reprise`. The build lists those that this folder and authoring/commands
+// define.
 #pragma once
 
 #include "cli/program.h"

@@ -12,8 +12,7 @@ static int print_inputs(rp_invocation *call, const rp_replay_file *replay) {
         return RP_EXIT_USAGE;
     }
     if (!seat) {
-        rp_error_set(&call->error, "this match has %d seats: choose one with --seat", seat_count);
-        return RP_EXIT_USAGE;
+        return rp_wrong_usage(call, "this match has %d seats: choose one with --seat", seat_count);
     }
     rp_error cut;
     if (!rp_replay_require_end(&replay->outline, &cut)) rp_say(RP_WARNING, "%s", cut.message);

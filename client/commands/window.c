@@ -1,12 +1,14 @@
-#include "commands/window.h"
-
+// The commands that open the window.
+#include "app/app.h"
+#include "commands/setup.h"
 #include "format/replay_file.h"
 #include "managers/download.h"
 
-const rp_flag rp_name_flags[] = {{"name", "NAME", "your name, in place of the one in the settings"},
-                                 {0}};
+static const rp_flag name_flags[] = {
+    {"name", "NAME", "your name, in place of the one in the settings"}, {0}};
 
-int rp_run_window(rp_invocation *call, const char *transition, rp_screen_args *args) {
+/// Takes over `args`, which may be NULL.
+static int run_window(rp_invocation *call, const char *transition, rp_screen_args *args) {
     const rp_arguments *arguments = &call->arguments;
     const rp_launch launch = {transition,
                               &call->library,
@@ -18,14 +20,113 @@ int rp_run_window(rp_invocation *call, const char *transition, rp_screen_args *a
     return rp_app_run(&launch, &call->error) ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }
 
-int rp_run_window_with_replay(rp_invocation *call, const char *source, rp_screen_args *args) {
+/// A file is read and checked before any window opens.
+static int run_window_with_replay(rp_invocation *call, const char *source, rp_screen_args *args) {
     args->source = rp_path_of("%s", source);
-    if (rp_is_url(source)) return rp_run_window(call, "fetch", args);
+    if (rp_is_url(source)) return run_window(call, "fetch", args);
     rp_replay_file replay;
     if (!rp_replay_file_open(&replay, source, &call->library, &call->error)) {
         rp_replay_file_close(&replay);
         return RP_EXIT_FAILURE;
     }
     args->replay = replay.bytes;
-    return rp_run_window(call, "loaded", args);
+    return run_window(call, "loaded", args);
 }
+
+static int run_menus(rp_invocation *call) {
+    return run_window(call, "menus", NULL);
+}
+
+const rp_command rp_menus_command = {
+    .name = "",
+    .operands = "",
+    .summary = "Open the menus",
+    .flags = {name_flags, rp_server_flags},
+    .run = run_menus,
+};
+
+static const rp_flag play_flags[] = {
+    {"people", "N", "how many play at this computer; offline, bots take the other seats"},
+    {"ghost", "FILE|URL", "race the best player of a replay, with its mode, options and seed"},
+    {"reload", NULL, "pick up each new build of the game, and play the match so far on it"},
+    {0},
+};
+
+enum { USUAL_ONLINE_SEATS = 2 };
+
+static bool check_flags(const rp_arguments *arguments, bool online, rp_error *error) {
+    for (const rp_flag *flag = rp_room_flags; !online && flag->name; flag++) {
+        if (rp_flag_text(arguments, flag->name))
+            return rp_fail(error, "--%s needs --server", flag->name);
+    }
+    return !online || !(rp_flag_text(arguments, "ghost") || rp_flag_text(arguments, "reload")) ||
+           rp_fail(error, "--ghost and --reload are for offline play, without --server");
+}
+
+static int run_play(rp_invocation *call) {
+    const rp_arguments *arguments = &call->arguments;
+    rp_screen_args args = {.online = rp_flag_text(arguments, "server"),
+                           .mode_chosen = rp_flag_text(arguments, "mode"),
+                           .purpose = RP_TO_RACE};
+    int64_t people = 1;
+    if (!check_flags(arguments, args.online, &call->error) ||
+        !rp_flag_integer(arguments, "people", 1, RP_MAX_PEOPLE, &people, &call->error)) {
+        return RP_EXIT_USAGE;
+    }
+    rp_chosen_setup setup;
+    int status =
+        rp_read_setup(call, (int)rp_max(people, args.online ? USUAL_ONLINE_SEATS : 1), &setup);
+    if (status != RP_EXIT_SUCCESS) return status;
+    if (!rp_read_join(arguments, &setup, &args.join, &call->error)) return RP_EXIT_USAGE;
+    if (people > setup.rules.seat_count && args.join.kind != RP_JOIN_CODE) {
+        return rp_wrong_usage(call, "--people is more than the match's seats, %d",
+                              setup.rules.seat_count);
+    }
+    args.game = setup.game;
+    args.join.player_count = (int)people;
+    for (int seat = 0; seat < RP_MAX_SEATS; seat++) {
+        args.join.players[seat] = rp_setup_player(&setup, seat, "", false);
+    }
+    const char *ghost = rp_flag_text(arguments, "ghost");
+    return ghost ? run_window_with_replay(call, ghost, &args) : run_window(call, "play", &args);
+}
+
+const rp_command rp_play_command = {
+    .name = "play",
+    .operands = "GAME",
+    .summary = "Play a game at once, offline or on a server",
+    .min_operands = 1,
+    .max_operands = 1,
+    .flags = {rp_setup_flags, name_flags, play_flags, rp_server_flags, rp_room_flags},
+    .run = run_play,
+};
+
+static int run_replay(rp_invocation *call) {
+    return run_window_with_replay(call, call->arguments.operands[0],
+                                  &(rp_screen_args){.purpose = RP_TO_WATCH});
+}
+
+const rp_command rp_replay_command = {
+    .name = "replay",
+    .operands = "FILE|URL",
+    .summary = "Watch a replay",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_replay,
+};
+
+static int run_watch(rp_invocation *call) {
+    const char *id = call->arguments.operands[0];
+    if (!id[0]) return rp_wrong_usage(call, "watch needs ID");
+    return run_window(call, "watch", &(rp_screen_args){.match_id = rp_text_of("%s", id)});
+}
+
+const rp_command rp_watch_command = {
+    .name = "watch",
+    .operands = "ID",
+    .summary = "Watch a match on a server, live or over",
+    .min_operands = 1,
+    .max_operands = 1,
+    .flags = {rp_server_flags},
+    .run = run_watch,
+};

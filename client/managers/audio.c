@@ -11,7 +11,7 @@ enum { FRAME_SIZE = CHANNELS * sizeof(int16_t) };
 /// The mixer always plays a chunk from its start, so each channel has its own slice of an asset.
 typedef struct voice {
     Mix_Chunk cut;
-    rp_buffer turned; ///< A loop, rotated to begin where it should.
+    rp_buffer rotated; ///< A loop, rotated to begin where it should.
 } voice;
 
 typedef struct audio {
@@ -57,10 +57,10 @@ static void start(audio *self, const rp_sound_order *order) {
     size_t offset = (size_t)(order->offset_seconds * SAMPLE_RATE) * FRAME_SIZE;
     if (order->sound.loop) {
         offset %= whole->alen;
-        channel->turned.size = 0;
-        rp_buffer_append(&channel->turned, whole->abuf + offset, whole->alen - offset);
-        rp_buffer_append(&channel->turned, whole->abuf, offset);
-        channel->cut = (Mix_Chunk){0, channel->turned.data, whole->alen, MIX_MAX_VOLUME};
+        channel->rotated.size = 0;
+        rp_buffer_append(&channel->rotated, whole->abuf + offset, whole->alen - offset);
+        rp_buffer_append(&channel->rotated, whole->abuf, offset);
+        channel->cut = (Mix_Chunk){0, channel->rotated.data, whole->alen, MIX_MAX_VOLUME};
     } else if (offset < whole->alen) {
         channel->cut = (Mix_Chunk){0, whole->abuf + offset, whole->alen - offset, MIX_MAX_VOLUME};
     } else {
@@ -96,7 +96,7 @@ static void finish(void *component) {
     audio *self = component;
     Mix_HaltChannel(-1);
     rp_sound_bank_free(&self->sounds);
-    for (int i = 0; i < RP_MAX_SOUNDS; i++) rp_buffer_free(&self->voices[i].turned);
+    for (int i = 0; i < RP_MAX_SOUNDS; i++) rp_buffer_free(&self->voices[i].rotated);
     free(self);
 }
 

@@ -7,7 +7,7 @@
 static const float dead_zone = 0.15F, press_level = 0.4F;
 
 /// One person's devices.
-typedef struct hands {
+typedef struct devices {
     rp_bus *bus;
     const rp_game *game;
     const rp_picture *picture;
@@ -16,15 +16,15 @@ typedef struct hands {
     bool paused;
     float levels[RP_SOURCE_COUNT]; ///< From 0 to 1, or for a whole axis from -1.
     int32_t values[RP_MAX_CONTROLS];
-} hands;
+} devices;
 
-static void set_control(hands *self, int control, int32_t value) {
+static void set_control(devices *self, int control, int32_t value) {
     if (self->values[control] == value) return;
     self->values[control] = value;
     RP_EMIT(self->bus, CONTROL, (&(rp_control_event){self->person, control, value}));
 }
 
-static float level_of(const hands *self, int control, rp_slot slot) {
+static float level_of(const devices *self, int control, rp_slot slot) {
     float strongest = 0;
     const rp_source *sources = self->keymap.controls[control][slot].sources;
     for (int i = 0; i < RP_MAX_ALTERNATIVES && sources[i]; i++) {
@@ -34,7 +34,7 @@ static float level_of(const hands *self, int control, rp_slot slot) {
     return strongest;
 }
 
-static void update_controls(hands *self) {
+static void update_controls(devices *self) {
     for (int i = 0; i < self->game->controls.count; i++) {
         const rp_control *control = &self->game->controls.items[i];
         float level = level_of(self, i, RP_SLOT_KEYS) - level_of(self, i, RP_SLOT_NEGATIVE_KEYS) +
@@ -45,7 +45,7 @@ static void update_controls(hands *self) {
     }
 }
 
-static void point_at(hands *self, int x, int y) {
+static void point_at(devices *self, int x, int y) {
     for (int i = 0; self->person == 0 && i < self->game->controls.count; i++) {
         const rp_control *control = &self->game->controls.items[i];
         if (control->kind != RP_POINTER) continue;
@@ -53,7 +53,7 @@ static void point_at(hands *self, int x, int y) {
     }
 }
 
-static bool holds_pad(const hands *self, SDL_JoystickID pad) {
+static bool holds_pad(const devices *self, SDL_JoystickID pad) {
     int pads = 0, place = 0;
     for (int device = 0; device < SDL_NumJoysticks(); device++) {
         if (SDL_JoystickGetDeviceInstanceID(device) == pad) place = pads;
@@ -62,7 +62,7 @@ static bool holds_pad(const hands *self, SDL_JoystickID pad) {
     return self->people == 1 || self->person == rp_max(0, self->people - pads) + place;
 }
 
-static void tilt(hands *self, int axis, int position) {
+static void tilt(devices *self, int axis, int position) {
     float push =
         fmaxf(0, ((float)abs(position) / SDL_JOYSTICK_AXIS_MAX - dead_zone) / (1 - dead_zone));
     self->levels[RP_FIRST_PAD_AXIS + axis] = position < 0 ? -push : push;
@@ -70,11 +70,11 @@ static void tilt(hands *self, int axis, int position) {
     self->levels[rp_half_axis(axis, position < 0)] = 0;
 }
 
-static void let_go_from(hands *self, rp_source first) {
+static void release_from(devices *self, rp_source first) {
     memset(self->levels + first, 0, (RP_SOURCE_COUNT - first) * sizeof *self->levels);
 }
 
-static void take_raw(hands *self, const SDL_Event *raw) {
+static void take_raw(devices *self, const SDL_Event *raw) {
     switch (raw->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
@@ -98,13 +98,13 @@ static void take_raw(hands *self, const SDL_Event *raw) {
         if (holds_pad(self, raw->caxis.which)) tilt(self, raw->caxis.axis, raw->caxis.value);
         break;
     case SDL_CONTROLLERDEVICEADDED:
-    case SDL_CONTROLLERDEVICEREMOVED: let_go_from(self, RP_FIRST_PAD_BUTTON); break;
+    case SDL_CONTROLLERDEVICEREMOVED: release_from(self, RP_FIRST_PAD_BUTTON); break;
     default: break;
     }
 }
 
 /// Keys that are down already count, but for the one that has just answered a menu.
-static void take_held_keys(hands *self) {
+static void take_held_keys(devices *self) {
     const Uint8 *held = SDL_GetKeyboardState(NULL);
     for (int key = 0; key < SDL_NUM_SCANCODES; key++) self->levels[key] = held[key];
     self->levels[SDL_SCANCODE_RETURN] = self->levels[SDL_SCANCODE_KP_ENTER] = 0;
@@ -118,10 +118,10 @@ static bool has_pointer(const rp_game *game) {
 }
 
 static void handle(void *component, const rp_event *event) {
-    hands *self = component;
+    devices *self = component;
     if (event->kind == RP_EVENT_PAUSE) {
         self->paused = *(const bool *)event->data;
-        let_go_from(self, 0);
+        release_from(self, 0);
         if (!self->paused) take_held_keys(self);
         SDL_ShowCursor(self->paused || has_pointer(self->game));
     } else if (!self->paused) {
@@ -141,8 +141,8 @@ void rp_add_input_mapper(rp_bus *bus, const rp_game *game, const rp_keymap *keym
     SDL_StopTextInput(); // An input method would swallow the keys.
     rp_manager *manager = rp_bus_add_manager(bus, RP_MAIN_THREAD);
     for (int person = 0; person < people; person++) {
-        hands *self = RP_NEW(hands);
-        *self = (hands){bus, game, picture, keymaps[person], person, people};
+        devices *self = RP_NEW(devices);
+        *self = (devices){bus, game, picture, keymaps[person], person, people};
         rp_manager_add(manager,
                        (rp_component){self, RP_ON(RAW) | RP_ON(PAUSE), handle, .finish = finish});
     }

@@ -41,9 +41,6 @@ static bool load(const loader *self, rp_buffer *file, rp_error *error) {
 static rp_time work(void *component, rp_time now) {
     loader *self = component;
     if (self->done) return RP_NEVER;
-    if (!self->download && rp_is_url(self->source.text)) {
-        self->download = rp_download_start(replay_url(self->source.text).text, RP_MAX_REPLAY_SIZE);
-    }
     if (self->download && !rp_download_continue(self->download)) return now;
 
     rp_buffer file = {0};
@@ -66,6 +63,8 @@ static void finish(void *component) {
 void rp_add_loader(rp_bus *bus, const rp_library *library, const char *source) {
     loader *self = RP_NEW(loader);
     *self = (loader){bus, library, rp_path_of("%s", source)};
+    if (rp_is_url(source))
+        self->download = rp_download_start(replay_url(source).text, RP_MAX_REPLAY_SIZE);
     rp_manager_add(rp_bus_add_manager(bus, RP_OWN_THREAD),
                    (rp_component){self, .work = work, .finish = finish});
 }

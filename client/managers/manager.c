@@ -140,6 +140,9 @@ static void finish(const rp_manager *manager) {
 
 static void *run(void *argument) {
     rp_manager *manager = argument;
+    for (int i = 0; i < manager->component_count; i++) {
+        if (manager->components[i].start) manager->components[i].start(manager->components[i].self);
+    }
     while (!manager->stopped) sleep_until(manager, work(manager));
     finish(manager);
     return NULL;

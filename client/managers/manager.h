@@ -13,7 +13,7 @@
 typedef enum rp_event_kind {
     RP_EVENT_RAW,            ///< SDL_Event
     RP_EVENT_ACTION,         ///< rp_ui_action: what a screen's input phase made of a raw event.
-    RP_EVENT_TICK,           ///< No data: a screen's fixed-rate update.
+    RP_EVENT_TICK,           ///< rp_time since the screen began: its fixed-rate update.
     RP_EVENT_NOTICE,         ///< rp_notice
     RP_EVENT_FAILED,         ///< rp_error: the screen cannot go on.
     RP_EVENT_SETTINGS,       ///< No data: they have changed.
@@ -79,6 +79,8 @@ typedef struct rp_component {
     void (*wait)(void *self, rp_time timeout);
     /// Emits any last events, and frees `self`.
     void (*finish)(void *self);
+    /// Runs once, before all else, on a manager that has its own thread.
+    void (*start)(void *self);
 } rp_component;
 
 typedef struct rp_bus rp_bus;

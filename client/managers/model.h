@@ -108,7 +108,7 @@ typedef struct rp_playback_config {
     const rp_game *game;
     rp_bytes replay;            ///< Borrowed.
     rp_online_session *session; ///< In place of those two, with the match to watch.
-    const char *match_id;
+    const char *match_id;       ///< Borrowed.
     uint32_t first_tick;
     bool backdrop; ///< Silent, and again from the start at the end.
     int follow;    ///< The seat that a backdrop shows.

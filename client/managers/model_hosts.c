@@ -2,8 +2,8 @@
 #include "managers/model.h"
 
 /// A reply is timed when it is polled for, so a ping can be too long by this much.
-static const rp_time poll_spacing = 2 * RP_MILLISECOND;
-static const rp_time telling_spacing = RP_SECOND / 2, retry_pause = 5 * RP_SECOND;
+static const rp_time poll_interval = 2 * RP_MILLISECOND;
+static const rp_time emit_interval = RP_SECOND / 2, retry_pause = 5 * RP_SECOND;
 
 typedef struct probe {
     rp_server_name server;
@@ -17,7 +17,7 @@ typedef struct pinger {
     rp_server_name own;
     probe probes[RP_MAX_HOSTS]; ///< The server's own first.
     int count;
-    rp_time next_telling;
+    rp_time emit_at;
 } pinger;
 
 static void take_servers(void *component, const rp_event *event) {
@@ -34,7 +34,7 @@ static void take_servers(void *component, const rp_event *event) {
         self->probes[i] = (probe){*server};
     }
     self->count = count;
-    self->next_telling = 0;
+    self->emit_at = 0;
 }
 
 static rp_host_ping poll_probe(const pinger *self, probe *each, rp_time now) {
@@ -62,11 +62,11 @@ static rp_time measure(void *component, rp_time now) {
     pinger *self = component;
     rp_host_ping pings[RP_MAX_HOSTS];
     for (int i = 0; i < self->count; i++) pings[i] = poll_probe(self, &self->probes[i], now);
-    if (now >= self->next_telling) {
+    if (now >= self->emit_at) {
         rp_emit(self->bus, RP_EVENT_PINGS, pings, (size_t)self->count * sizeof *pings);
-        self->next_telling = now + telling_spacing;
+        self->emit_at = now + emit_interval;
     }
-    return self->count ? now + poll_spacing : RP_NEVER;
+    return self->count ? now + poll_interval : RP_NEVER;
 }
 
 static void finish(void *component) {

@@ -11,7 +11,7 @@ typedef struct offline_match {
     rp_bus *bus;
     rp_offline_config config;
     rp_header header;
-    bool begun, shown;
+    bool shown;
     rp_offline offline; ///< Zeroed if it could not begin.
     size_t logged;
     rp_timer timer;
@@ -64,9 +64,9 @@ static bool begin_ghost(offline_match *self, rp_error *error) {
     return true;
 }
 
-static void begin(offline_match *self) {
+static void begin(void *component) {
+    offline_match *self = component;
     rp_error error;
-    self->begun = true;
     if (!begin_recording(self, &error) || (self->config.ghost.size && !begin_ghost(self, &error))) {
         rp_recording_free(&self->offline.recording);
         RP_EMIT(self->bus, FAILED, &error);
@@ -113,7 +113,6 @@ static bool is_running(const offline_match *self) {
 
 static rp_time work(void *component, rp_time now) {
     offline_match *self = component;
-    if (!self->begun) begin(self);
     if (!self->offline.recording.match.state) return RP_NEVER;
     while (is_running(self) && rp_timer_step(&self->timer, now)) {
         rp_offline_step(&self->offline);
@@ -159,6 +158,6 @@ void rp_add_offline_match(rp_manager *model, rp_offline_config config) {
     self->bus = rp_manager_bus(model);
     self->config = config;
     if (config.header) self->header = *config.header;
-    rp_manager_add(
-        model, (rp_component){self, RP_ON(CONTROL) | RP_ON(PAUSE), handle, work, .finish = finish});
+    rp_manager_add(model, (rp_component){self, RP_ON(CONTROL) | RP_ON(PAUSE), handle, work,
+                                         .finish = finish, .start = begin});
 }

@@ -30,7 +30,7 @@ static void play_tick(online_match *self) {
     rp_client_advance(self->client, inputs);
 }
 
-static void pass_log_on(online_match *self) {
+static void emit_log(online_match *self) {
     int generation;
     rp_bytes file = rp_client_replay(self->client, &generation);
     if (generation != self->generation) self->logged = 0;
@@ -58,7 +58,7 @@ static rp_time work(void *component, rp_time now) {
     bool changed = rp_client_phase_of(self->client) != self->shown_phase ||
                    rp_client_stats_of(self->client).rollbacks != self->shown_rollbacks;
     for (; rp_client_tick_due(self->client, now); changed = true) play_tick(self);
-    pass_log_on(self);
+    emit_log(self);
     const rp_match *match = rp_client_match(self->client);
     if (match && changed) show(self, match, now);
     return RP_NEVER; // The session's sleep ends when a tick is due.

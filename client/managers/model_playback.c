@@ -16,8 +16,6 @@ enum { SURVEY_TICKS = 64, MAX_EMITTED_MARKS = 1024 };
 typedef struct playback {
     rp_bus *bus;
     rp_playback_config config;
-    char match_id[RP_TEXT_SIZE];
-    bool begun;
     rp_timeline *timeline; ///< The client's, when watching.
 
     rp_time moved_at, caught_up_at;
@@ -32,14 +30,14 @@ typedef struct playback {
     bool emitted_fault;
 } playback;
 
-static void begin(playback *self) {
+static void begin(void *component) {
+    playback *self = component;
     rp_error error;
-    self->begun = true;
     if (!self->config.session) {
         self->timeline = rp_timeline_open(self->config.game, self->config.replay, 0, &error);
         if (!self->timeline) RP_EMIT(self->bus, FAILED, &error);
     } else if (self->config.session->client) {
-        rp_client_watch(self->config.session->client, self->match_id);
+        rp_client_watch(self->config.session->client, self->config.match_id);
     }
 }
 
@@ -207,7 +205,6 @@ static bool survey(playback *self) {
 
 static rp_time work(void *component, rp_time now) {
     playback *self = component;
-    if (!self->begun) begin(self);
     rp_client *client = self->config.session ? self->config.session->client : NULL;
     if (client) self->timeline = rp_client_timeline(client);
     if (!self->timeline) return RP_NEVER;
@@ -244,7 +241,6 @@ void rp_add_playback(rp_manager *model, rp_playback_config config) {
     playback *self = RP_NEW(playback);
     self->bus = rp_manager_bus(model);
     self->config = config;
-    if (config.match_id) rp_copy_text(self->match_id, sizeof self->match_id, config.match_id);
-    rp_manager_add(model,
-                   (rp_component){self, RP_ON(VIEWER_COMMAND), handle, work, .finish = finish});
+    rp_manager_add(model, (rp_component){self, RP_ON(VIEWER_COMMAND), handle, work,
+                                         .finish = finish, .start = begin});
 }

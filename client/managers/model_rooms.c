@@ -7,17 +7,17 @@ typedef struct room_list {
     rp_bus *bus;
     rp_online_session *session;
     rp_time next_refresh;
-    bool has_told;
-    rp_buffer told_rooms, told_servers;
+    rp_buffer emitted_rooms, emitted_servers;
 } room_list;
 
-/// Keeps a copy, and returns whether that differs from the last.
-static bool is_news(rp_buffer *emitted, const void *data, size_t size) {
-    if (size == emitted->size && (!size || SDL_memcmp(data, emitted->data, size) == 0))
-        return false;
-    emitted->size = 0;
-    rp_buffer_append(emitted, data, size);
-    return true;
+/// `last` is a copy of what was emitted before, if anything was.
+static void emit_if_changed(rp_bus *bus, rp_event_kind kind, rp_buffer *last, const void *data,
+                            size_t size) {
+    if (last->data && size == last->size && (!size || memcmp(data, last->data, size) == 0)) return;
+    last->size = 0;
+    rp_buffer_extend(last, 0);
+    rp_buffer_append(last, data, size);
+    rp_emit(bus, kind, data, size);
 }
 
 static rp_time refresh_list(void *component, rp_time now) {
@@ -30,23 +30,18 @@ static rp_time refresh_list(void *component, rp_time now) {
     }
     int count;
     const rp_room_summary *rooms = rp_client_rooms(client, &count);
-    size_t size = (size_t)rp_max(count, 0) * sizeof *rooms;
-    if (count >= 0 && (is_news(&self->told_rooms, rooms, size) || !self->has_told)) {
-        self->has_told = true;
-        rp_emit(self->bus, RP_EVENT_ROOMS, rooms, size);
-    }
+    if (count < 0) return self->next_refresh;
+    emit_if_changed(self->bus, RP_EVENT_ROOMS, &self->emitted_rooms, rooms, count * sizeof *rooms);
     const rp_server_name *servers = rp_client_other_servers(client, &count);
-    size = (size_t)count * sizeof *servers;
-    if (is_news(&self->told_servers, servers, size)) {
-        rp_emit(self->bus, RP_EVENT_SERVERS, servers, size);
-    }
+    emit_if_changed(self->bus, RP_EVENT_SERVERS, &self->emitted_servers, servers,
+                    count * sizeof *servers);
     return self->next_refresh;
 }
 
 static void finish_list(void *component) {
     room_list *self = component;
-    rp_buffer_free(&self->told_rooms);
-    rp_buffer_free(&self->told_servers);
+    rp_buffer_free(&self->emitted_rooms);
+    rp_buffer_free(&self->emitted_servers);
     free(self);
 }
 
@@ -59,32 +54,30 @@ void rp_add_room_list(rp_manager *model, rp_online_session *session) {
 typedef struct room_member {
     rp_online_session *session;
     rp_join join;
-    bool asked;
 } room_member;
 
-static rp_time ask_for_seats(void *component, rp_time now) {
-    (void)now;
+static void ask_for_seats(void *component) {
     room_member *self = component;
     rp_client *client = self->session->client;
-    if (!client || self->asked) return RP_NEVER;
-    self->asked = true;
+    if (!client) return;
     if (rp_client_match(client)) {
         rp_client_set_ready(client, true);
     } else {
         rp_client_join(client, &self->join);
     }
-    return RP_NEVER;
 }
 
-static void pass_order_on(void *component, const rp_event *event) {
+static void send_command(void *component, const rp_event *event) {
     rp_client *client = ((room_member *)component)->session->client;
-    const rp_room_command *order = event->data;
+    const rp_room_command *command = event->data;
     if (!client) return;
-    switch (order->kind) {
-    case RP_COMMAND_READY: rp_client_set_ready(client, order->ready); break;
-    case RP_COMMAND_OPTIONS: rp_client_set_seat_options(client, order->seat, order->options); break;
+    switch (command->kind) {
+    case RP_COMMAND_READY: rp_client_set_ready(client, command->ready); break;
+    case RP_COMMAND_OPTIONS:
+        rp_client_set_seat_options(client, command->seat, command->options);
+        break;
     case RP_COMMAND_START: rp_client_start_early(client); break;
-    case RP_COMMAND_KICK: rp_client_kick(client, order->seat); break;
+    case RP_COMMAND_KICK: rp_client_kick(client, command->seat); break;
     }
 }
 
@@ -92,6 +85,6 @@ void rp_add_room_member(rp_manager *model, rp_online_session *session, const rp_
     room_member *self = RP_NEW(room_member);
     self->session = session;
     self->join = *join;
-    rp_manager_add(model, (rp_component){self, RP_ON(ROOM_COMMAND), pass_order_on, ask_for_seats,
-                                         .finish = free});
+    rp_manager_add(model, (rp_component){self, RP_ON(ROOM_COMMAND), send_command,
+                                         .start = ask_for_seats, .finish = free});
 }

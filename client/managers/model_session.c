@@ -24,8 +24,10 @@ static void fail(session_keeper *self, const char *problem) {
     self->failed = true;
 }
 
-static void open_client(session_keeper *self) {
+static void open_client(void *component) {
+    session_keeper *self = component;
     rp_online_session *session = self->session;
+    if (session->client) return;
     rp_client_config config = {session->server, session->library, session->accept_new_key,
                                .smooth = true};
     rp_error error;
@@ -34,7 +36,7 @@ static void open_client(session_keeper *self) {
     if (!session->client) fail(self, error.message);
 }
 
-static void tell_standing(session_keeper *self, const rp_client *client, rp_time now) {
+static void emit_status(session_keeper *self, const rp_client *client, rp_time now) {
     const rp_room_view *room = rp_client_room(client);
     rp_online_status status;
     memset(&status, 0, sizeof status);
@@ -50,14 +52,10 @@ static void tell_standing(session_keeper *self, const rp_client *client, rp_time
 
 static rp_time work(void *component, rp_time now) {
     session_keeper *self = component;
-    if (!self->session->client && !self->failed) {
-        open_client(self);
-        now = rp_now(); // Looking up the host takes time.
-    }
     rp_client *client = self->session->client;
     if (!client) return RP_NEVER;
     rp_client_receive(client, now);
-    tell_standing(self, client, now);
+    emit_status(self, client, now);
     if (rp_client_problem(client)) fail(self, rp_client_problem(client));
     return RP_NEVER;
 }
@@ -77,6 +75,6 @@ void rp_add_online_session(rp_manager *model, rp_online_session *session) {
     self->bus = rp_manager_bus(model);
     self->session = session;
     session->in_use = true;
-    rp_manager_add(model,
-                   (rp_component){self, .work = work, .wait = send_and_sleep, .finish = free});
+    rp_manager_add(model, (rp_component){self, .work = work, .wait = send_and_sleep, .finish = free,
+                                         .start = open_client});
 }

@@ -1,8 +1,7 @@
 #include "managers/thumbnails.h"
 
-#include "core/bot.h"
 #include "core/descriptor.h"
-#include "core/recording.h"
+#include "core/offline.h"
 
 enum { SECONDS_IN = 8, USUAL_SEATS = 3 };
 
@@ -18,25 +17,21 @@ static rp_frame *take_still(const rp_game *game) {
     for (int seat = 0; seat < rules.seat_count; seat++) {
         header.players[seat] = rp_player_preset(game, rp_text_of("Bot %d", seat + 1).text, true);
     }
-    rp_recording recording;
-    if (!rp_recording_start(&recording, game, &header, &(rp_error){""})) return NULL;
+    rp_offline offline = {0};
+    if (!rp_recording_start(&offline.recording, game, &header, &(rp_error){""})) return NULL;
 
-    rp_bot bots[RP_MAX_SEATS] = {0};
+    const rp_match *match = &offline.recording.match;
     rp_time until = rp_now() + time_allowed;
-    do {
-        for (int seat = 0; seat < rules.seat_count; seat++) {
-            rp_input input = rp_bot_play(&bots[seat], &recording.match, seat);
-            rp_recording_set_input(&recording, seat, &input);
-        }
-    } while (rp_recording_step(&recording) && rp_now() < until &&
-             recording.match.tick < SECONDS_IN * header.tick_rate);
+    bool goes_on = true;
+    while (goes_on && match->tick < SECONDS_IN * header.tick_rate) {
+        goes_on = rp_offline_step(&offline) && rp_now() < until;
+    }
 
     const char *names[RP_MAX_SEATS];
-    rp_view view = rp_match_view(&recording.match, names);
+    rp_view view = rp_match_view(match, names);
     view.follow = 0;
-    rp_frame *frame = rp_frame_create(&recording.match, &view, 0);
-    for (int seat = 0; seat < rules.seat_count; seat++) rp_bot_free(&bots[seat]);
-    rp_recording_free(&recording);
+    rp_frame *frame = rp_frame_create(match, &view, 0);
+    rp_offline_free(&offline);
     return frame;
 }
 

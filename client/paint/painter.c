@@ -1,7 +1,6 @@
 #include "paint/painter.h"
 
 #include "core/descriptor.h"
-#include "core/error.h"
 #include "paint/rasterizer.h"
 #include "paint/target.h"
 #include "paint/text_cache.h"
@@ -9,33 +8,22 @@
 #include <SDL_image.h>
 #include <SDL_ttf.h>
 
-/// Zeroed, it is empty.
-typedef struct image_cache {
-    rp_buffer textures;
-} image_cache;
-
 /// SDL filters by texture and not by call, so an image that is drawn both ways has two.
 typedef struct loaded_image {
     const rp_asset *asset;
     rp_texture texture;
 } loaded_image;
 
-static rp_texture texture_of(image_cache *images, const rp_target *target, const rp_asset *asset,
+static rp_texture texture_of(rp_buffer *images, const rp_target *target, const rp_asset *asset,
                              bool smooth) {
-    for (int i = 0; i < RP_LENGTH(loaded_image, &images->textures); i++) {
-        const loaded_image *known = &RP_ITEMS(loaded_image, &images->textures)[i];
+    for (int i = 0; i < RP_LENGTH(loaded_image, images); i++) {
+        const loaded_image *known = &RP_ITEMS(loaded_image, images)[i];
         if (known->asset == asset && known->texture.smooth == smooth) return known->texture;
     }
     SDL_Surface *decoded = IMG_Load_RW(SDL_RWFromConstMem(asset->bytes, (int)asset->size), true);
     loaded_image image = {asset, rp_texture_make(target, decoded, smooth)};
-    rp_buffer_append(&images->textures, &image, sizeof image);
+    rp_buffer_append(images, &image, sizeof image);
     return image.texture;
-}
-
-static bool image_cache_load(image_cache *images, const rp_target *target, const rp_asset *asset,
-                             rp_error *error) {
-    return texture_of(images, target, asset, false).width ||
-           rp_fail(error, "cannot load the image %s: %s", asset->name, SDL_GetError());
 }
 
 static rp_vec2 snap(rp_vec2 point) {
@@ -43,8 +31,8 @@ static rp_vec2 snap(rp_vec2 point) {
 }
 
 /// Loads the image if it must. One that cannot be decoded is left out.
-static void image_cache_paint(image_cache *images, const rp_target *target,
-                              const rp_image_primitive *image) {
+static void paint_image(rp_buffer *images, const rp_target *target,
+                        const rp_image_primitive *image) {
     rp_texture texture = texture_of(images, target, image->asset, image->smooth);
     if (!texture.width) return;
     rp_quad to = rp_scale_quad(image->quad, target->pixel_ratio);
@@ -52,19 +40,11 @@ static void image_cache_paint(image_cache *images, const rp_target *target,
     rp_texture_map(&texture, target, image->source, to, image->head.color);
 }
 
-/// Leaves it empty and usable.
-static void image_cache_free(image_cache *images) {
-    for (int i = 0; i < RP_LENGTH(loaded_image, &images->textures); i++) {
-        rp_texture_free(&RP_ITEMS(loaded_image, &images->textures)[i].texture);
-    }
-    rp_buffer_free(&images->textures);
-}
-
 struct rp_painter {
     SDL_Renderer *renderer;
     SDL_Surface *surface; ///< What the renderer draws on, if that is no window.
     rp_rasterizer rasterizer;
-    image_cache images;
+    rp_buffer images; ///< Of loaded_image.
     rp_text_cache text_cache;
 };
 
@@ -114,7 +94,8 @@ bool rp_painter_load(rp_painter *painter, const rp_game *game, rp_error *error) 
     for (int i = 0; loaded && i < rp_game_asset_count(game); i++) {
         const rp_asset *asset = game->assets[i];
         if (asset->kind == RP_ASSET_IMAGE) {
-            loaded = image_cache_load(&painter->images, &target, asset, error);
+            loaded = texture_of(&painter->images, &target, asset, false).width ||
+                     rp_fail(error, "cannot load the image %s: %s", asset->name, SDL_GetError());
         } else if (asset->kind == RP_ASSET_FONT) {
             loaded = rp_text_cache_load(&painter->text_cache, asset, error);
         }
@@ -123,7 +104,10 @@ bool rp_painter_load(rp_painter *painter, const rp_game *game, rp_error *error) 
 }
 
 void rp_painter_forget(rp_painter *painter) {
-    image_cache_free(&painter->images);
+    for (int i = 0; i < RP_LENGTH(loaded_image, &painter->images); i++) {
+        rp_texture_free(&RP_ITEMS(loaded_image, &painter->images)[i].texture);
+    }
+    rp_buffer_free(&painter->images);
     rp_text_cache_free(&painter->text_cache);
 }
 
@@ -157,7 +141,7 @@ void rp_painter_paint(rp_painter *painter, const rp_picture *picture, float pixe
         case RP_PRIMITIVE_CLIP: set_clip(&target, record); break;
         case RP_PRIMITIVE_BOX: paint_box(&target, record); break;
         case RP_PRIMITIVE_POLYGON: rp_rasterizer_fill(&painter->rasterizer, &target, record); break;
-        case RP_PRIMITIVE_IMAGE: image_cache_paint(&painter->images, &target, record); break;
+        case RP_PRIMITIVE_IMAGE: paint_image(&painter->images, &target, record); break;
         case RP_PRIMITIVE_TEXT: rp_text_cache_paint(&painter->text_cache, &target, record); break;
         }
     }

@@ -130,7 +130,7 @@ static bool start_encoder(rp_child *ffmpeg, const rp_renderer *renderer, FILE *s
     return started || rp_fail_in(error, "cannot make the video");
 }
 
-static bool film(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *frames) {
+static bool write_frames(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *frames) {
     uint64_t tick_rate = rp_game_tick_rate(rp_timeline_match(renderer->timeline)->game);
     uint64_t count = (uint64_t)(last - first) * FRAME_RATE / tick_rate + 1;
     rp_time start = rp_now(), reported = start;
@@ -155,8 +155,8 @@ static bool encode(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *s
     rp_path draft = rp_draft_path(path);
     rp_child ffmpeg;
     if (!start_encoder(&ffmpeg, renderer, samples, draft.text, error)) return false;
-    bool filmed = film(renderer, first, last, ffmpeg.input);
-    if (!rp_child_finish(&ffmpeg) || !filmed) {
+    bool written = write_frames(renderer, first, last, ffmpeg.input);
+    if (!rp_child_finish(&ffmpeg) || !written) {
         rp_error_set(error, "cannot write %s: %s", path,
                      rp_interrupted() ? "interrupted" : "ffmpeg failed");
     } else if (rename(draft.text, path) != 0) {

@@ -133,8 +133,7 @@ static rp_outcome take_menu_pick(controls *self, rp_menu_result pick) {
     return (rp_outcome){.effect = pick.id == RESET ? REBIND : 0};
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     controls *self = state;
     const rp_ui_action *action = rp_action_in(event);
     if (!action) {
@@ -172,8 +171,7 @@ static const rp_table_format *const format =
              RP_SIZE_TO_CONTENT, RP_PADDING(16, 6), RP_WIDTH(RP_ALL, 210),
              RP_WIDTH(RP_COLUMN(CONTROL), 132), RP_GRID(4, 4));
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const controls *self = state;
     const rp_shortcut *hints = self->table.unfocused ? rp_menu_hints(&self->menu) : table_hints;
     rp_rect body = rp_draw_page(canvas, "Controls", "", self->listening ? listening_hints : hints);

@@ -48,8 +48,7 @@ static void create(void *state, const rp_app_context *context) {
     list_items(self);
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     games *self = state;
     rp_menu_result pick = rp_menu_update(&self->menu, rp_action_in(event));
     if (pick.id == RP_PICK_BACK) return (rp_outcome){"back"};
@@ -86,8 +85,7 @@ static void draw_details(rp_canvas *canvas, rp_rect area, const rp_thumbnail *th
     if (thumbnail->game->drop_in) rp_draw_chip(canvas, &facts, "Join at any time", style);
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const games *self = state;
     const char *subtitle = !self->picks_mode ? "Which game is the code for?"
                            : self->online    ? "Online"

@@ -7,16 +7,11 @@ enum { PAGE_ROWS = 12 };
 static const rp_shortcut hints[] = {
     {RP_UI_ACCEPT, SDLK_RETURN, "a", "Watch"}, RP_BACK_SHORTCUT, {0}};
 
-static bool is_playing(const rp_room_summary *room) {
-    return room->phase == RP_ROOM_PLAYING && room->match_id[0];
-}
-
 static void create(void *state, const rp_app_context *context) {
-    rp_room_table_begin(state, context, PAGE_ROWS, is_playing);
+    rp_room_table_begin(state, context, PAGE_ROWS, RP_ROOMS_TO_WATCH);
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     rp_room_table *rooms = state;
     const rp_ui_action *action = rp_action_in(event);
     if (!action) {
@@ -35,8 +30,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
     context->args.came_from = "live";
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const rp_room_table *rooms = state;
     rp_draw_room_table(canvas, rp_draw_page(canvas, "Live", rooms->server.text, hints), rooms,
                        "Nobody is playing just now. Matches appear here as they start.");

@@ -23,10 +23,10 @@ static void activate(const void *state, rp_app_context *context) {
     rp_add_loader(context->bus, context->library, context->args.source.text);
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+static rp_outcome update(void *state, const rp_event *event) {
     loading *self = state;
     const rp_ui_action *action = rp_action_in(event);
-    self->is_slow = timer->elapsed > quiet_time;
+    if (event->kind == RP_EVENT_TICK) self->is_slow = *(const rp_time *)event->data > quiet_time;
     if (action && action->kind == RP_UI_BACK) return (rp_outcome){"back"};
     if (event->kind != RP_EVENT_LOADED) return (rp_outcome){0};
     self->replay = (rp_bytes){event->data, event->size};
@@ -40,8 +40,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
     rp_buffer_append(&context->args.replay, self->replay.data, self->replay.size);
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const loading *self = state;
     if (self->is_slow)
         rp_draw_placeholder(canvas, rp_draw_page(canvas, "Loading", "", hints), self->source.text);

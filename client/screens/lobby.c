@@ -2,11 +2,10 @@
 #include "core/descriptor.h"
 #include "screens/room_table.h"
 
-/// The choice of a cluster's hosts, each with its ping. It has no rows on a single server. It must
-/// not move once it is begun.
+/// The choice of a cluster's hosts, each with its ping. It has no rows on a single server.
 typedef struct host_table {
     rp_table table;
-    const rp_host_ping *hosts; ///< The one in use first.
+    const rp_host_ping *pings; ///< The one in use first.
     int count;
 } host_table;
 
@@ -20,37 +19,14 @@ static bool has_host(const rp_table *table, rp_cell cell) {
     return index_of(cell) < ((const host_table *)table->source)->count;
 }
 
-static bool is_in_use(const rp_table *table, rp_cell cell) {
-    (void)table;
-    return index_of(cell) == 0;
-}
-
 /// The ping comes first, since a long name is cut at its end.
 static rp_text host_text(const void *source, rp_cell cell) {
     const host_table *self = source;
     if (index_of(cell) >= self->count) return (rp_text){""};
-    const rp_host_ping *host = &self->hosts[index_of(cell)];
+    const rp_host_ping *host = &self->pings[index_of(cell)];
     rp_text ping = host->round_trip ? rp_text_of("%d ms", (int)(host->round_trip / RP_MILLISECOND))
                                     : rp_text_of(host->failed ? "Out of reach" : "… ms");
     return rp_text_of("%s  ·  %s", ping.text, host->server.text);
-}
-
-static void host_table_begin(host_table *hosts) {
-    *hosts = (host_table){{host_text, hosts, 0, HOST_COLUMNS, .page_rows = HOST_PAGE_ROWS,
-                           .limits = {has_host}, .unfocused = true}};
-}
-
-/// Takes a PINGS event.
-static void host_table_take(host_table *hosts, const rp_event *event) {
-    hosts->hosts = event->data;
-    hosts->count = (int)(event->size / sizeof *hosts->hosts);
-    if (!has_host(&hosts->table, hosts->table.selected)) hosts->table.selected = (rp_cell){0};
-    rp_table_resize(&hosts->table, (hosts->count + HOST_COLUMNS - 1) / HOST_COLUMNS);
-}
-
-/// There must be one.
-static const char *host_table_selected(const host_table *hosts) {
-    return hosts->hosts[index_of(hosts->table.selected)].server.text;
 }
 
 /// Draws it at the top of `area`, and cuts off what it took.
@@ -59,7 +35,7 @@ static void draw_host_table(rp_canvas *canvas, rp_rect *area, const host_table *
     const rp_table_format *format =
         RP_MERGE(RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .font_size = RP_FONT_LIST),
                  RP_STYLE(RP_WHERE(has_host), .fill = RP_COLOR_PANEL),
-                 RP_STYLE(RP_WHERE(is_in_use), .color = RP_COLOR_GOOD, .fill = RP_COLOR_RAISED),
+                 RP_STYLE(RP_FIRST_CELL, .color = RP_COLOR_GOOD, .fill = RP_COLOR_RAISED),
                  RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
                  RP_SIZE_TO_CONTENT, RP_PADDING(8, 5), RP_WIDTH(RP_ALL, 286),
                  RP_CENTER_TEXT(RP_ALL), RP_GRID(11, 4));
@@ -90,17 +66,19 @@ static rp_text button_text(const void *source, rp_cell cell) {
     return rp_text_of("%s", ways[cell.x]);
 }
 
-static bool has_room(const rp_room_summary *room) {
-    return room->has_room;
-}
-
 static void create(void *state, const rp_app_context *context) {
     lobby *self = state;
     self->buttons =
         (rp_table){button_text, NULL, 1, RP_COUNT(ways), .selected.x = context->args.join.kind};
-    rp_room_table_begin(&self->rooms, context, PAGE_ROWS, has_room);
+    rp_room_table_begin(&self->rooms, context, PAGE_ROWS, RP_ROOMS_TO_JOIN);
     self->rooms.table.unfocused = true;
-    host_table_begin(&self->hosts);
+    self->hosts.table = (rp_table){host_text,
+                                   &self->hosts,
+                                   0,
+                                   HOST_COLUMNS,
+                                   .page_rows = HOST_PAGE_ROWS,
+                                   .limits = {has_host},
+                                   .unfocused = true};
 }
 
 static void activate(const void *state, rp_app_context *context) {
@@ -109,8 +87,12 @@ static void activate(const void *state, rp_app_context *context) {
 }
 
 static void take_pings(lobby *self, const rp_event *event) {
-    host_table_take(&self->hosts, event);
-    self->rooms.table.page_rows = PAGE_ROWS - (int)rp_min(self->hosts.table.rows, 3);
+    rp_table *table = &self->hosts.table;
+    self->hosts.pings = event->data;
+    self->hosts.count = (int)(event->size / sizeof(rp_host_ping));
+    if (!has_host(table, table->selected)) table->selected = (rp_cell){0};
+    rp_table_resize(table, (self->hosts.count + HOST_COLUMNS - 1) / HOST_COLUMNS);
+    self->rooms.table.page_rows = PAGE_ROWS - (int)rp_min(table->rows, 3);
 }
 
 /// Moves the focus among the hosts, buttons and rooms. Returns whether that used up the action.
@@ -137,8 +119,7 @@ static rp_outcome choose_room(lobby *self) {
     return (rp_outcome){"room", CHOOSE_ROOM};
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     lobby *self = state;
     const rp_ui_action *action = rp_action_in(event);
     if (event->kind == RP_EVENT_ROOMS) rp_room_table_take(&self->rooms, event);
@@ -161,7 +142,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
     if (effect == CHOOSE_WAY) args->join.kind = self->buttons.selected.x;
     if (effect == CHOOSE_HOST) {
         rp_error error;
-        const char *host = host_table_selected(&self->hosts);
+        const char *host = self->hosts.pings[index_of(self->hosts.table.selected)].server.text;
         rp_settings_changed(context, rp_settings_set_server(&context->settings, host, &error),
                             &error);
     }
@@ -181,8 +162,7 @@ static const rp_table_format *const buttons_format =
              RP_SIZE_TO_CONTENT, RP_PADDING(0, 14), RP_WIDTH(RP_ALL, 286), RP_CENTER_TEXT(RP_ALL),
              RP_GRID(11, 0));
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const lobby *self = state;
     rp_rect body = rp_draw_page(canvas, "Lobby", self->rooms.server.text, hints);
     draw_host_table(canvas, &body, &self->hosts);

@@ -47,8 +47,7 @@ static void activate(const void *state, rp_app_context *context) {
     rp_screen_args_clear(&context->args);
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     rp_menu_result pick = rp_menu_update(&((main_menu *)state)->menu, rp_action_in(event));
     return pick.accepted ? (rp_outcome){results[pick.id], GO} : (rp_outcome){0};
 }
@@ -86,8 +85,7 @@ static void draw_thumbnails(rp_canvas *canvas, rp_rect area, const rp_thumbnails
     for (int i = 0; i < count; i++) rp_draw_thumbnail(canvas, places[i], &thumbnails->items[i]);
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const main_menu *self = state;
     rp_rect page = rp_inset(rp_page_area(canvas), 0, 40), footer = rp_hints_area(canvas);
     page.y -= 10;

@@ -15,11 +15,10 @@ static const rp_table_format *const format =
              RP_STYLE(RP_COLUMN(0), .color = RP_COLOR_MUTED), RP_SIZE_TO_CONTENT, RP_PADDING(4, 3),
              RP_STRETCH(RP_COLUMN(1)), RP_RIGHT_TEXT(RP_COLUMN(1)), RP_GRID(0, 0));
 
-void rp_draw_network_overlay(rp_canvas *canvas, const rp_frame *frame, const rp_timer *timer,
-                             bool online) {
+void rp_draw_network_overlay(rp_canvas *canvas, const rp_frame *frame, bool online) {
     const rp_client_stats *stats = &frame->network;
     const rp_text texts[] = {
-        {"Frames"},       rp_text_of("%.0f a second", timer->fps),
+        {"Frames"},       rp_text_of("%.0f a second", canvas->fps),
         {"Tick"},         rp_text_of("%u", frame->snapshot.match.tick),
         {"Ping"},         rp_text_of("%.0f ms", (double)stats->round_trip / RP_MILLISECOND),
         {"Loss"},         rp_text_of("%.1f%%", stats->loss * 100),

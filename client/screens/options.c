@@ -198,8 +198,7 @@ static bool change(options *self) {
     }
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     options *self = state;
     self->pick = rp_menu_update(&self->menu, rp_action_in(event));
     switch (self->pick.id) {
@@ -230,8 +229,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
     }
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const options *self = state;
     const rp_rules *rules = &self->join.settings.rules;
     bool knows_mode = self->join.kind != RP_JOIN_CODE || self->room_is_listed;

@@ -129,14 +129,15 @@ static rp_outcome take_action(play *self, const rp_ui_action *action) {
     }
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
+static rp_outcome update(void *state, const rp_event *event) {
     play *self = state;
     if (event->kind == RP_EVENT_ACTION) return take_action(self, event->data);
     if (event->kind == RP_EVENT_ONLINE_STATUS) self->status = event->data;
     if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
-    if (!self->frame || !self->frame->ended) return (rp_outcome){0};
-    if (!self->leave_at) self->leave_at = timer->elapsed + lingering_time;
-    return timer->elapsed < self->leave_at ? (rp_outcome){0} : (rp_outcome){"ended", KEEP_RESULTS};
+    const rp_time *elapsed = rp_event_data(event, RP_EVENT_TICK);
+    if (!elapsed || !self->frame || !self->frame->ended) return (rp_outcome){0};
+    if (!self->leave_at) self->leave_at = *elapsed + lingering_time;
+    return *elapsed < self->leave_at ? (rp_outcome){0} : (rp_outcome){"ended", KEEP_RESULTS};
 }
 
 static void output(const void *state, int effect, rp_app_context *context) {
@@ -169,14 +170,14 @@ static void draw_menu(const play *self, rp_canvas *canvas) {
     rp_draw_hints(canvas, body, menu_hints);
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+static void render(const void *state, rp_canvas *canvas) {
     const play *self = state;
     if (!self->frame) return;
     bool reconnecting = self->status && self->status->phase == RP_CLIENT_RECONNECTING;
     const char *aside = self->pause == PLAYING ? "" : self->online ? " (menu)" : " (paused)";
     canvas->title = rp_text_of("%s%s", self->game->title, reconnecting ? " (reconnecting)" : aside);
     rp_draw_frame(canvas, rp_canvas_area(canvas), self->frame);
-    if (self->shows_network) rp_draw_network_overlay(canvas, self->frame, timer, self->online);
+    if (self->shows_network) rp_draw_network_overlay(canvas, self->frame, self->online);
     if (self->pause == IN_MENU) draw_menu(self, canvas);
     if (self->pause == EDITING)
         rp_draw_banner(canvas, "Paused, and watching for a new build", RP_COLOR_TEXT);

@@ -43,8 +43,7 @@ static void create(void *state, const rp_app_context *context) {
     rp_menu_end(&self->menu);
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     int picked = rp_menu_update(&((problem *)state)->menu, rp_action_in(event)).id;
     return (rp_outcome){results[picked == RP_PICK_BACK ? MENU : picked],
                         picked == TRUST ? ACCEPT_KEY : 0};
@@ -56,8 +55,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
     context->session.accept_new_key = true;
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const problem *self = state;
     rp_rect body = rp_draw_page(canvas, titles[self->problem_kind], self->server.text,
                                 rp_menu_hints(&self->menu));

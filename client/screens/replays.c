@@ -167,8 +167,7 @@ static rp_outcome take_table_action(replays *self, const rp_ui_action *action) {
     return (rp_outcome){.effect = nears_end ? ASK : 0};
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     replays *self = state;
     if (event->kind == RP_EVENT_LISTING) {
         self->listing = event->data;
@@ -226,8 +225,7 @@ static const rp_table_format *const places_format =
                    RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED)),
              RP_SIZE_TO_CONTENT, RP_PADDING(12, 8), RP_GRID(4, 0));
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const replays *self = state;
     rp_rect body =
         rp_draw_page(canvas, self->picks_ghost ? "Choose a ghost" : "Replays", "", shortcuts);

@@ -4,7 +4,7 @@
 #include "sys/logger.h"
 
 enum { READY = 1, START, SEAT_OPTION, KICK, LEAVE };
-enum { ANNOUNCE = 1, SEND_ORDER };
+enum { ANNOUNCE = 1, SEND_COMMAND };
 enum { SEAT, PLAYER, CHOICES, STATE, COLUMNS };
 enum { SEAT_ROWS = 11, MENU_ROWS = 6 };
 
@@ -15,7 +15,7 @@ typedef struct room {
     int seat_to_kick;
     rp_table seats;
     rp_menu menu;
-    rp_room_command order;
+    rp_room_command command;
 } room;
 
 static const rp_room_seat *seat_at(const room *self, int seat) {
@@ -52,7 +52,7 @@ static bool says_ready(const rp_table *table, rp_cell cell) {
 }
 
 /// The next seat of another machine's player from `seat` on, going round, or -1.
-static int find_stranger(const room *self, int seat, int step) {
+static int find_other_player(const room *self, int seat, int step) {
     for (int tries = self->seats.rows; tries > 0; tries--, seat += step) {
         seat = (seat + self->seats.rows) % self->seats.rows;
         if (seat_at(self, seat)->player.name[0] && !seat_at(self, seat)->yours) return seat;
@@ -114,7 +114,7 @@ static void list_items(room *self) {
                       rp_text_of(we_are_ready(self) ? "Yes" : "No"));
     list_seat_options(self);
     rp_menu_add_button(menu, LEAVE, "Leave");
-    self->seat_to_kick = find_stranger(self, self->seat_to_kick, 1);
+    self->seat_to_kick = find_other_player(self, self->seat_to_kick, 1);
     if (leads && self->seat_to_kick >= 0) {
         rp_menu_add_value(menu, RP_ITEM_CHOICE, KICK, "Remove",
                           rp_text_of("%s", seat_at(self, self->seat_to_kick)->player.name));
@@ -138,7 +138,7 @@ static void activate(const void *state, rp_app_context *context) {
     rp_display_load(&context->display, context->args.game);
 }
 
-static rp_outcome take_standing(room *self, const rp_online_status *status) {
+static rp_outcome take_status(room *self, const rp_online_status *status) {
     bool is_new = status->in_room && strcmp(status->room.code, self->status.room.code) != 0;
     self->status = *status;
     rp_table_resize(&self->seats, status->room.settings.rules.seat_count);
@@ -147,18 +147,17 @@ static rp_outcome take_standing(room *self, const rp_online_status *status) {
 }
 
 static rp_room_command change_seat_option(const room *self, rp_menu_result pick) {
-    rp_room_command order = {RP_COMMAND_OPTIONS, .seat = pick.index / RP_MAX_SEAT_OPTIONS};
+    rp_room_command command = {RP_COMMAND_OPTIONS, .seat = pick.index / RP_MAX_SEAT_OPTIONS};
     int option = pick.index % RP_MAX_SEAT_OPTIONS;
     rp_range range = rp_option_range(&self->game->seat_options.items[option]);
-    memcpy(order.options, seat_at(self, order.seat)->player.options, sizeof order.options);
-    order.options[option] = rp_cycle(order.options[option], pick.step, range.min, range.max);
-    return order;
+    memcpy(command.options, seat_at(self, command.seat)->player.options, sizeof command.options);
+    command.options[option] = rp_cycle(command.options[option], pick.step, range.min, range.max);
+    return command;
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     room *self = state;
-    if (event->kind == RP_EVENT_ONLINE_STATUS) return take_standing(self, event->data);
+    if (event->kind == RP_EVENT_ONLINE_STATUS) return take_status(self, event->data);
     const rp_ui_action *action = event->data;
     if (action->kind == RP_UI_PAGE_UP || action->kind == RP_UI_PAGE_DOWN) {
         rp_table_update(&self->seats, action);
@@ -168,24 +167,24 @@ static rp_outcome update(void *state, const rp_event *event, const rp_timer *tim
     switch (pick.id) {
     case RP_PICK_BACK:
     case LEAVE: return (rp_outcome){"back"};
-    case READY: self->order = (rp_room_command){RP_COMMAND_READY, !we_are_ready(self)}; break;
-    case START: self->order = (rp_room_command){RP_COMMAND_START}; break;
-    case SEAT_OPTION: self->order = change_seat_option(self, pick); break;
+    case READY: self->command = (rp_room_command){RP_COMMAND_READY, !we_are_ready(self)}; break;
+    case START: self->command = (rp_room_command){RP_COMMAND_START}; break;
+    case SEAT_OPTION: self->command = change_seat_option(self, pick); break;
     case KICK:
-        self->order = (rp_room_command){RP_COMMAND_KICK, .seat = self->seat_to_kick};
+        self->command = (rp_room_command){RP_COMMAND_KICK, .seat = self->seat_to_kick};
         if (pick.accepted) break;
-        self->seat_to_kick = find_stranger(self, self->seat_to_kick + pick.step, pick.step);
+        self->seat_to_kick = find_other_player(self, self->seat_to_kick + pick.step, pick.step);
         list_items(self);
         return (rp_outcome){0};
     default: return (rp_outcome){0};
     }
-    return (rp_outcome){.effect = SEND_ORDER};
+    return (rp_outcome){.effect = SEND_COMMAND};
 }
 
 static void output(const void *state, int effect, rp_app_context *context) {
     const room *self = state;
     if (effect == ANNOUNCE) rp_say(RP_INFO, "room code: %s", self->status.room.code);
-    if (effect == SEND_ORDER) RP_EMIT(context->bus, ROOM_COMMAND, &self->order);
+    if (effect == SEND_COMMAND) RP_EMIT(context->bus, ROOM_COMMAND, &self->command);
 }
 
 static rp_text progress_text(const room *self) {
@@ -214,8 +213,7 @@ static void draw_code(const room *self, rp_canvas *canvas, rp_rect plate) {
     rp_draw_label(canvas, plate, pen, progress_text(self).text);
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const room *self = state;
     const rp_rules *rules = &self->status.room.settings.rules;
     if (!self->status.in_room) {

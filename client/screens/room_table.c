@@ -33,13 +33,13 @@ static rp_text cell_text(const void *source, rp_cell cell) {
 }
 
 void rp_room_table_begin(rp_room_table *rooms, const rp_app_context *context, int page_rows,
-                         bool (*includes)(const rp_room_summary *room)) {
+                         rp_room_filter filter) {
     *rooms =
         (rp_room_table){{cell_text, rooms, 1, COLUMNS, .has_header = true, .page_rows = page_rows,
                          .limits = {rp_never_the_header, rp_first_column_only}},
                         context->library,
                         rp_text_of("%s", context->settings.server),
-                        includes};
+                        filter};
 }
 
 const rp_room_summary *rp_room_table_selected(const rp_room_table *rooms) {
@@ -50,7 +50,8 @@ void rp_room_table_take(rp_room_table *rooms, const rp_event *event) {
     const rp_room_summary *selected = rp_room_table_selected(rooms), *listed = event->data;
     int count = 0;
     for (size_t i = 0; i < event->size / sizeof *listed && count < RP_MAX_LISTED_ROOMS; i++) {
-        if (!rooms->includes(&listed[i])) continue;
+        bool is_live = listed[i].phase == RP_ROOM_PLAYING && listed[i].match_id[0];
+        if (rooms->filter == RP_ROOMS_TO_WATCH ? !is_live : !listed[i].has_room) continue;
         rooms->rooms[count++] = &listed[i];
         if (selected && strcmp(selected->code, listed[i].code) == 0 &&
             strcmp(selected->creator, listed[i].creator) == 0) {

@@ -3,18 +3,20 @@
 
 #include "screens/screen.h"
 
+typedef enum rp_room_filter { RP_ROOMS_TO_JOIN, RP_ROOMS_TO_WATCH } rp_room_filter;
+
 /// It must not move once it is begun.
 typedef struct rp_room_table {
     rp_table table;
     const rp_library *library;
     rp_text server;
-    bool (*includes)(const rp_room_summary *room);
+    rp_room_filter filter;
     bool has_list;
     const rp_room_summary *rooms[RP_MAX_LISTED_ROOMS];
 } rp_room_table;
 
 void rp_room_table_begin(rp_room_table *rooms, const rp_app_context *context, int page_rows,
-                         bool (*includes)(const rp_room_summary *room));
+                         rp_room_filter filter);
 
 /// Takes a ROOMS event. The selection stays with its room.
 void rp_room_table_take(rp_room_table *rooms, const rp_event *event);

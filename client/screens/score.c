@@ -84,8 +84,7 @@ static void activate(const void *state, rp_app_context *context) {
 }
 
 /// A lost connection is reported only if the player asks for a rematch.
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     score *self = state;
     const rp_ui_action *action = rp_action_in(event);
     if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
@@ -149,8 +148,7 @@ static const rp_table_format *const format =
              RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(PLAYER)), RP_RIGHT_TEXT(RP_COLUMN(SCORE)),
              RP_GRID(0, 0));
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const score *self = state;
     const rp_rules *rules = &self->header.rules;
     canvas->title = (rp_text){"Score"};

@@ -42,7 +42,7 @@ static void leave(rp_running_screen *self, const char *transition) {
 static void update(rp_running_screen *self, const rp_event *event) {
     const rp_screen *screen = self->screen;
     memcpy(self->before, self->state, screen->state_size);
-    rp_outcome outcome = screen->update(self->state, event, &self->timer);
+    rp_outcome outcome = screen->update(self->state, event);
     if (outcome.effect) screen->output(self->state, outcome.effect, self->context);
     if (outcome.result) leave(self, outcome.result);
     self->context->display.stale |=
@@ -83,7 +83,7 @@ static rp_time tick(void *component, rp_time now) {
     rp_running_screen *self = component;
     if (!(self->screen->observes & RP_ON(TICK))) return RP_NEVER;
     while (!self->leaving && rp_timer_step(&self->timer, now))
-        update(self, &(rp_event){RP_EVENT_TICK});
+        update(self, &(rp_event){RP_EVENT_TICK, &self->timer.elapsed});
     return rp_timer_next_step(&self->timer);
 }
 
@@ -110,7 +110,8 @@ void rp_screen_activate(rp_running_screen *self) {
 void rp_screen_render(rp_running_screen *self, rp_time now) {
     if (self->leaving) return;
     rp_canvas canvas = rp_display_begin(&self->context->display, now);
-    self->screen->render(self->state, &canvas, &self->timer);
+    canvas.fps = self->timer.fps;
+    self->screen->render(self->state, &canvas);
     rp_display_present(&self->context->display, &canvas);
     rp_timer_count_frame(&self->timer, now);
 }

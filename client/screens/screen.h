@@ -20,7 +20,8 @@ typedef struct rp_app_context {
     rp_screen_args args;
     bool must_begin; ///< What the command line asked for has not begun, so a failure is fatal.
     int main_menu_choice;
-    rp_bus *bus; ///< The active screen's.
+    const char *leaving; ///< The state that a transition comes from.
+    rp_bus *bus;         ///< The active screen's.
 } rp_app_context;
 
 typedef struct rp_outcome {
@@ -43,11 +44,11 @@ typedef struct rp_screen {
     /// Turns a raw event into an action, or into none.
     rp_ui_action (*input)(const void *state, rp_action_reader *reader, const SDL_Event *raw);
     /// Makes the state the next one, and touches nothing else.
-    rp_outcome (*update)(void *state, const rp_event *event, const rp_timer *timer);
+    rp_outcome (*update)(void *state, const rp_event *event);
     /// Carries out an effect.
     void (*output)(const void *state, int effect, rp_app_context *context);
     /// Runs only after the state, a frame or the window has changed.
-    void (*render)(const void *state, rp_canvas *canvas, const rp_timer *timer);
+    void (*render)(const void *state, rp_canvas *canvas);
 } rp_screen;
 
 extern const rp_screen rp_main_menu_screen, rp_games_screen, rp_options_screen, rp_play_screen,

@@ -38,8 +38,7 @@ static void create(void *state, const rp_app_context *context) {
     list_items(self);
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     settings_page *self = state;
     self->pick = rp_menu_update(&self->menu, rp_action_in(event));
     list_items(self);
@@ -68,8 +67,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
     }
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
-    (void)timer;
+static void render(const void *state, rp_canvas *canvas) {
     const settings_page *self = state;
     rp_rect body =
         rp_draw_page(canvas, "Settings", "Reprise " REPRISE_VERSION, rp_menu_hints(&self->menu));

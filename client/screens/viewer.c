@@ -50,41 +50,6 @@ static void draw_input_display(rp_canvas *canvas, rp_rect area, const rp_match *
     }
 }
 
-typedef struct scrub_bar {
-    uint32_t tick, length;
-    const rp_mark *marks; ///< In order of tick.
-    int mark_count;
-    int action; ///< What a click or a drag gives, with how far along it is.
-} scrub_bar;
-
-enum { TRACK_HEIGHT = 5, MARK_WIDTH = 2, MARK_HEIGHT = 6, KNOB_RADIUS = 7 };
-
-static float place_of(const scrub_bar *bar, rp_rect track, uint32_t tick) {
-    return bar->length ? track.width * (float)rp_min(tick, bar->length) / (float)bar->length : 0;
-}
-
-static void draw_scrub_bar(rp_canvas *canvas, rp_rect area, const scrub_bar *bar) {
-    rp_rect track = rp_centered(area, area.width, TRACK_HEIGHT), played = track;
-    played.width = place_of(bar, track, bar->tick);
-    rp_draw_box(canvas, track, RP_COLOR_RAISED)->radius = TRACK_HEIGHT / 2.0F;
-    rp_draw_box(canvas, played, RP_COLOR_ACCENT)->radius = TRACK_HEIGHT / 2.0F;
-
-    float free_from = 0; // However many marks there are, no two are drawn on one spot.
-    for (const rp_mark *mark = bar->marks; mark < bar->marks + bar->mark_count; mark++) {
-        float x = place_of(bar, track, mark->tick);
-        if (x < free_from) continue;
-        free_from = x + MARK_WIDTH + 1;
-        rp_color color = mark->kind == RP_MARK_ABSENT   ? RP_COLOR_BAD
-                         : mark->kind == RP_MARK_JOINED ? RP_COLOR_GOOD
-                                                        : RP_COLOR_MUTED;
-        rp_draw_rect(canvas->scene, track.x + x - MARK_WIDTH / 2.0F, track.y - MARK_HEIGHT - 2,
-                     MARK_WIDTH, MARK_HEIGHT, color);
-    }
-    rp_draw_circle(canvas->scene, track.x + played.width, track.y + TRACK_HEIGHT / 2.0F,
-                   KNOB_RADIUS, RP_COLOR_TEXT);
-    rp_canvas_add_hotspot(canvas, (rp_hotspot){area, bar->action, .drags = true});
-}
-
 enum {
     STEP_BACK = RP_UI_OWN,
     STEP_ON,
@@ -117,7 +82,7 @@ static const rp_shortcut live_hint[] = {{RP_UI_LAST, SDLK_l, "start", "Back to l
 static const struct {
     int action;
     rp_viewer_command command;
-} cues[] = {
+} commands[] = {
     {RP_UI_ACCEPT, {RP_VIEWER_PLAY_OR_PAUSE}},
     {RP_UI_LEFT, {RP_VIEWER_SKIP, -1}},
     {RP_UI_RIGHT, {RP_VIEWER_SKIP, 1}},
@@ -178,17 +143,16 @@ static rp_outcome take_action(viewer *self, const rp_ui_action *action) {
     if (action->kind == RP_UI_BACK) return (rp_outcome){"back"};
     self->shows_inputs ^= action->kind == TOGGLE_INPUTS;
     self->shows_network ^= action->kind == TOGGLE_NETWORK;
-    for (int i = 0; i < RP_COUNT(cues); i++) {
-        if (cues[i].action != action->kind) continue;
-        self->command =
-            (rp_viewer_command){cues[i].command.kind, cues[i].command.direction, action->fraction};
+    for (int i = 0; i < RP_COUNT(commands); i++) {
+        if (commands[i].action != action->kind) continue;
+        self->command = (rp_viewer_command){commands[i].command.kind, commands[i].command.direction,
+                                            action->fraction};
         return (rp_outcome){.effect = SEND_COMMAND};
     }
     return (rp_outcome){0};
 }
 
-static rp_outcome update(void *state, const rp_event *event, const rp_timer *timer) {
-    (void)timer;
+static rp_outcome update(void *state, const rp_event *event) {
     viewer *self = state;
     if (event->kind == RP_EVENT_ACTION) return take_action(self, event->data);
     if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
@@ -203,6 +167,33 @@ static rp_outcome update(void *state, const rp_event *event, const rp_timer *tim
 static void output(const void *state, int effect, rp_app_context *context) {
     (void)effect;
     RP_EMIT(context->bus, VIEWER_COMMAND, &((const viewer *)state)->command);
+}
+
+enum { TRACK_HEIGHT = 5, MARK_WIDTH = 2, MARK_HEIGHT = 6, KNOB_RADIUS = 7 };
+
+static void draw_scrub_bar(const viewer *self, rp_canvas *canvas, rp_rect area) {
+    const rp_playhead *head = &self->frame->playhead;
+    const float tick_width = head->length ? area.width / (float)head->length : 0;
+    rp_rect track = rp_centered(area, area.width, TRACK_HEIGHT), played = track;
+    if (!head->live)
+        played.width = tick_width * (float)rp_min(self->frame->snapshot.match.tick, head->length);
+    rp_draw_box(canvas, track, RP_COLOR_RAISED)->radius = TRACK_HEIGHT / 2.0F;
+    rp_draw_box(canvas, played, RP_COLOR_ACCENT)->radius = TRACK_HEIGHT / 2.0F;
+
+    float free_from = 0; // However many marks there are, no two are drawn on one spot.
+    for (const rp_mark *mark = self->marks; mark < self->marks + self->mark_count; mark++) {
+        float x = tick_width * (float)rp_min(mark->tick, head->length);
+        if (x < free_from) continue;
+        free_from = x + MARK_WIDTH + 1;
+        rp_color color = mark->kind == RP_MARK_ABSENT   ? RP_COLOR_BAD
+                         : mark->kind == RP_MARK_JOINED ? RP_COLOR_GOOD
+                                                        : RP_COLOR_MUTED;
+        rp_draw_rect(canvas->scene, track.x + x - MARK_WIDTH / 2.0F, track.y - MARK_HEIGHT - 2,
+                     MARK_WIDTH, MARK_HEIGHT, color);
+    }
+    rp_draw_circle(canvas->scene, track.x + played.width, track.y + TRACK_HEIGHT / 2.0F,
+                   KNOB_RADIUS, RP_COLOR_TEXT);
+    rp_canvas_add_hotspot(canvas, (rp_hotspot){area, SEEK, .drags = true});
 }
 
 /// Cuts a button off the left of `row`, and returns the room for its icon.
@@ -291,7 +282,7 @@ static rp_text title_of(const rp_frame *frame) {
     return rp_text_of("%s %s", game, frame->playhead.live ? "live" : "replay");
 }
 
-static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) {
+static void render(const void *state, rp_canvas *canvas) {
     const viewer *self = state;
     const rp_frame *frame = self->frame;
     if (!frame && self->online) {
@@ -309,16 +300,13 @@ static void render(const void *state, rp_canvas *canvas, const rp_timer *timer) 
     }
     rp_draw_box(canvas, bar, RP_COLOR_PANEL)->radius = 0;
     bar = rp_inset(bar, 20, 3);
-    draw_scrub_bar(
-        canvas, rp_cut_top(&bar, 28),
-        &(scrub_bar){frame->playhead.live ? frame->playhead.length : frame->snapshot.match.tick,
-                     frame->playhead.length, self->marks, self->mark_count, SEEK});
+    draw_scrub_bar(self, canvas, rp_cut_top(&bar, 28));
     draw_controls(self, canvas, rp_cut_top(&bar, BUTTON_SIZE));
     rp_draw_hints(canvas, bar, shortcuts);
     if (self->status && self->status->phase == RP_CLIENT_RECONNECTING) {
         rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_BAD);
     }
-    if (self->shows_network) rp_draw_network_overlay(canvas, frame, timer, self->online);
+    if (self->shows_network) rp_draw_network_overlay(canvas, frame, self->online);
 }
 
 const rp_screen rp_viewer_screen = {

@@ -35,6 +35,7 @@ typedef struct rp_canvas {
     rp_painter *painter;      ///< Measures text.
     rp_action_reader *reader; ///< Takes the hotspots.
     rp_time now;              ///< When the picture is shown.
+    float fps;                ///< Pictures a second, lately.
     rp_text title;            ///< For the window.
 } rp_canvas;
 

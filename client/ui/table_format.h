@@ -59,6 +59,7 @@ rp_limit rp_in_header, rp_in_selected_row, rp_in_selected_cell, rp_in_odd_row;
 #define RP_ALL {0}
 #define RP_ROW(index) {.row = (index) + 1}
 #define RP_COLUMN(index) {.column = (index) + 1}
+#define RP_FIRST_CELL {NULL, 1, 1}
 #define RP_WHERE(function) {.test = (function)}
 #define RP_HEADER RP_WHERE(rp_in_header)
 #define RP_SELECTED_ROW RP_WHERE(rp_in_selected_row)

@@ -57,10 +57,6 @@ bool rp_arguments_parse(rp_arguments *arguments, int argc, char **argv, const rp
     return true;
 }
 
-void rp_arguments_free(rp_arguments *arguments) {
-    rp_buffer_free(&arguments->flags);
-}
-
 void rp_flags_print(FILE *stream, const rp_flag *const *lists) {
     for (; *lists; lists++) {
         for (const rp_flag *flag = *lists; flag->name; flag++) {

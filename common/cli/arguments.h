@@ -24,10 +24,9 @@ typedef struct rp_arguments {
     rp_buffer flags; ///< Of rp_given_flag, in order.
 } rp_arguments;
 
-/// Reads argv[1] on, against a NULL-terminated list of flag lists. Free it either way.
+/// Reads argv[1] on, against a NULL-terminated list of flag lists. Free `flags` either way.
 bool rp_arguments_parse(rp_arguments *arguments, int argc, char **argv, const rp_flag *const *lists,
                         rp_error *error);
-void rp_arguments_free(rp_arguments *arguments);
 
 /// Where the first operand stands in argv, or 0 if there is none or an unknown option comes first.
 int rp_arguments_first_operand(int argc, char **argv, const rp_flag *const *lists);

@@ -111,7 +111,7 @@ int rp_program_run(const char *program, const rp_command *const *commands, int a
     } else if (status != RP_EXIT_SUCCESS && call.error.message[0]) {
         rp_say(RP_ERROR, "%s", call.error.message);
     }
-    rp_arguments_free(&call.arguments);
+    rp_buffer_free(&call.arguments.flags);
     rp_library_close(&call.library);
     return status;
 }

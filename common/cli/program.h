@@ -12,6 +12,9 @@ typedef struct rp_invocation {
     rp_error error; ///< Printed if the command fails with a message here.
 } rp_invocation;
 
+/// Sets the error, for `return rp_wrong_usage(call, ...)`.
+#define rp_wrong_usage(call, ...) (rp_error_set(&(call)->error, __VA_ARGS__), RP_EXIT_USAGE)
+
 enum { RP_MAX_FLAG_LISTS = 6, RP_MANY = 1 << 20 };
 
 typedef struct rp_command {

@@ -44,3 +44,19 @@ test("only rp_match calls a game", () => {
     "common/core/match.c",
   ]);
 });
+
+test("only common/sys, the ENet link and the author's tools include a POSIX header", () => {
+  const posix =
+    "sys/.*|net/.*|netinet/.*|arpa/.*|linux/.*|aio|dirent|dlfcn|fcntl|fnmatch|ftw|glob|grp|iconv|" +
+    "langinfo|libgen|link|netdb|poll|pthread|pwd|regex|sched|semaphore|signal|spawn|strings|" +
+    "syslog|termios|unistd|utime|wordexp";
+  const grep = ["-rlE", `^# *include <(${posix})\\.h>`, "client", "common"];
+  const { stdout } = spawnSync("grep", grep, { cwd: source, encoding: "utf8" });
+  const files = stdout.trim().split("\n");
+  const allowed = /^(common\/(sys|udp)\/\w+\.c|client\/authoring\/.*\.c)$/;
+  assert.ok(files.includes("common/sys/file.c"));
+  assert.deepEqual(
+    files.filter((file) => !allowed.test(file)),
+    [],
+  );
+});

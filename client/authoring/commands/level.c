@@ -13,11 +13,6 @@ static const rp_flag flags[] = {
     {0},
 };
 
-/// Cuts the next line from `*text`. NULL when there are no more.
-static const char *next_line(char **text) {
-    return *text && **text ? strsep(text, "\n") : NULL;
-}
-
 static bool is_source(const rp_tiled *map, const char *path) {
     rp_path full;
     if (!realpath(path, full.text)) return false;
@@ -89,15 +84,13 @@ static bool write_outputs(rp_tiled *map, const rp_arguments *arguments, rp_error
 }
 
 static int run(rp_invocation *call) {
-    if (!rp_flag_text(&call->arguments, "output")) {
-        rp_error_set(&call->error, "level needs -o FILE");
-        return RP_EXIT_USAGE;
-    }
+    if (!rp_flag_text(&call->arguments, "output"))
+        return rp_wrong_usage(call, "level needs -o FILE");
     rp_tiled map;
     bool done = rp_tiled_compile(&map, call->arguments.operands[0], &call->error) &&
                 write_outputs(&map, &call->arguments, &call->error);
     char *warnings = (char *)map.warnings.data;
-    for (const char *line; done && (line = next_line(&warnings));) rp_say(RP_WARNING, "%s", line);
+    while (done && warnings && *warnings) rp_say(RP_WARNING, "%s", strsep(&warnings, "\n"));
     rp_tiled_free(&map);
     return done ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }

@@ -157,6 +157,9 @@ rp_player rp_setup_player(const rp_chosen_setup *setup, int seat, const char *na
     return player;
 }
 
+const rp_flag rp_name_flags[] = {{"name", "NAME", "your name, in place of the one in the settings"},
+                                 {0}};
+
 const rp_flag rp_server_flags[] = {
     {"server", "HOST:PORT", "the server; the port is 7470 if left out"},
     {"accept-new-key", NULL, "trust the server although its key has changed"},

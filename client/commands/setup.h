@@ -26,6 +26,7 @@ int rp_read_setup(rp_invocation *call, int usual_seats, rp_chosen_setup *setup);
 /// The player of a seat, with the options chosen for it.
 rp_player rp_setup_player(const rp_chosen_setup *setup, int seat, const char *name, bool bot);
 
+extern const rp_flag rp_name_flags[];   ///< --name
 extern const rp_flag rp_server_flags[]; ///< --server, --accept-new-key
 extern const rp_flag rp_room_flags[];   ///< --invite-only, --private, --delay, --join
 

@@ -4,9 +4,6 @@
 #include "format/replay_file.h"
 #include "managers/download.h"
 
-static const rp_flag name_flags[] = {
-    {"name", "NAME", "your name, in place of the one in the settings"}, {0}};
-
 /// Takes over `args`, which may be NULL.
 static int run_window(rp_invocation *call, const char *transition, rp_screen_args *args) {
     const rp_arguments *arguments = &call->arguments;
@@ -41,7 +38,7 @@ const rp_command rp_menus_command = {
     .name = "",
     .operands = "",
     .summary = "Open the menus",
-    .flags = {name_flags, rp_server_flags},
+    .flags = {rp_name_flags, rp_server_flags},
     .run = run_menus,
 };
 
@@ -97,7 +94,7 @@ const rp_command rp_play_command = {
     .summary = "Play a game at once, offline or on a server",
     .min_operands = 1,
     .max_operands = 1,
-    .flags = {rp_setup_flags, name_flags, play_flags, rp_server_flags, rp_room_flags},
+    .flags = {rp_setup_flags, rp_name_flags, play_flags, rp_server_flags, rp_room_flags},
     .run = run_play,
 };
 

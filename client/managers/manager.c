@@ -138,11 +138,15 @@ static void finish(const rp_manager *manager) {
     }
 }
 
-static void *run(void *argument) {
-    rp_manager *manager = argument;
+static void start(const rp_manager *manager) {
     for (int i = 0; i < manager->component_count; i++) {
         if (manager->components[i].start) manager->components[i].start(manager->components[i].self);
     }
+}
+
+static void *run(void *argument) {
+    rp_manager *manager = argument;
+    start(manager);
     while (!manager->stopped) sleep_until(manager, work(manager));
     finish(manager);
     return NULL;
@@ -152,8 +156,8 @@ void rp_bus_start(rp_bus *bus) {
     bus->started = true;
     for (int i = 0; i < bus->manager_count; i++) {
         rp_manager *manager = &bus->managers[i];
-        if (manager->runs_on == RP_MAIN_THREAD) continue;
-        manager->thread = rp_thread_start(run, manager);
+        if (manager->runs_on == RP_MAIN_THREAD) start(manager);
+        if (manager->runs_on == RP_OWN_THREAD) manager->thread = rp_thread_start(run, manager);
     }
 }
 

@@ -79,7 +79,7 @@ typedef struct rp_component {
     void (*wait)(void *self, rp_time timeout);
     /// Emits any last events, and frees `self`.
     void (*finish)(void *self);
-    /// Runs once, before all else, on a manager that has its own thread.
+    /// Runs once, before all else.
     void (*start)(void *self);
 } rp_component;
 

@@ -29,20 +29,13 @@ void rp_emit_log(rp_bus *bus, rp_bytes file, size_t *logged) {
     *logged = file.size;
 }
 
-static bool data_folder(const char *name, rp_path *folder, rp_error *error) {
-    return rp_data_path(name, folder, error) && rp_make_folders(folder->text, error);
-}
-
 bool rp_replays_folder(rp_path *folder, rp_error *error) {
-    return data_folder("replays", folder, error);
+    return rp_data_path("replays", folder, error) && rp_make_folders(folder->text, error);
 }
 
 /// Each game has a bookmark file, which holds the name of the replay to continue.
 static bool bookmark_path(const char *game, rp_path *path, rp_error *error) {
-    rp_path folder;
-    if (!data_folder("unfinished", &folder, error)) return false;
-    *path = rp_path_of("%s/%s", folder.text, game);
-    return true;
+    return rp_data_path(rp_path_of("unfinished/%s", game).text, path, error);
 }
 
 bool rp_find_unfinished(const char *game, rp_path *replay) {

@@ -46,9 +46,9 @@ bool rp_keys_load_player(rp_identity *identity, rp_error *error) {
 
 rp_trust rp_keys_check_server(const char *server, const uint8_t key[RP_KEY_SIZE], bool accept_new,
                               rp_error *error) {
-    rp_path folder;
-    if (!rp_data_path("servers", &folder, error)) return RP_TRUST_FAILED;
-    rp_path path = rp_path_of("%s/%s.key", folder.text, server);
+    rp_path path;
+    if (!rp_data_path(rp_path_of("servers/%s.key", server).text, &path, error))
+        return RP_TRUST_FAILED;
     *strrchr(path.text, ':') = '_';
 
     uint8_t known[RP_KEY_SIZE];
@@ -56,9 +56,7 @@ rp_trust rp_keys_check_server(const char *server, const uint8_t key[RP_KEY_SIZE]
     bool readable = met && read_key(path.text, known, error);
     if (readable && memcmp(known, key, RP_KEY_SIZE) == 0) return RP_TRUSTED;
     if (!met || accept_new) {
-        bool saved = rp_make_folders(folder.text, error) &&
-                     write_key(path.text, key, RP_FILE_PRIVATE, error);
-        return saved ? RP_TRUSTED : RP_TRUST_FAILED;
+        return write_key(path.text, key, RP_FILE_PRIVATE, error) ? RP_TRUSTED : RP_TRUST_FAILED;
     }
     if (readable) {
         rp_error_set(error,

@@ -11,12 +11,11 @@ static const char *const results[] = {
 
 typedef struct score {
     const rp_game *game;
-    const rp_results *results;
+    const rp_results *results; ///< Sorted by place.
     rp_header header;
     rp_text footnote;
     bool online, has_teams;
     int own_seat;
-    int ranking[RP_MAX_SEATS]; ///< Indexes into the results, the winner's first.
     rp_table table;
     rp_menu menu;
     const rp_frame *frame;
@@ -24,7 +23,7 @@ typedef struct score {
 
 static rp_text cell_text(const void *source, rp_cell cell) {
     const score *self = source;
-    const rp_result *result = &self->results->players[self->ranking[cell.y]];
+    const rp_result *result = &self->results->players[cell.y];
     switch (cell.x) {
     case PLACE: return rp_text_of("%d", result->standing.place);
     case PLAYER: return rp_text_of("%s", result->player.name);
@@ -34,18 +33,10 @@ static rp_text cell_text(const void *source, rp_cell cell) {
     }
 }
 
-static void rank_players(score *self) {
-    const rp_result *players = self->results->players;
-    for (int i = 0; i < self->results->player_count; i++) {
-        int place = i;
-        for (;
-             place && players[self->ranking[place - 1]].standing.place > players[i].standing.place;
-             place--) {
-            self->ranking[place] = self->ranking[place - 1];
-        }
-        self->ranking[place] = i;
-        self->has_teams |= players[i].standing.team != players[0].standing.team;
-    }
+static int by_place(const void *first, const void *second) {
+    const rp_result *a = first, *b = second;
+    return a->standing.place != b->standing.place ? a->standing.place - b->standing.place
+                                                  : a->seat - b->seat;
 }
 
 static void create(void *state, const rp_app_context *context) {
@@ -56,9 +47,10 @@ static void create(void *state, const rp_app_context *context) {
     self->online = args->online;
     rp_header_read(rp_buffer_bytes(&args->replay), &self->header, &(size_t){0}, &(rp_error){""});
     self->footnote = rp_text_of(args->file.text[0] ? "Saved to your replays" : "Not saved");
-    rank_players(self);
+    qsort(args->results->players, args->results->player_count, sizeof(rp_result), by_place);
     for (int i = 0; i < self->results->player_count; i++) {
         const rp_result *result = &self->results->players[i];
+        self->has_teams |= result->standing.team != self->results->players[0].standing.team;
         if (strcmp(result->player.name, args->join.players[0].name) == 0)
             self->own_seat = result->seat;
     }
@@ -113,9 +105,9 @@ static rp_text headline(const score *self) {
                           column_text(self, column).text);
     }
     if (all->player_count < 2) return rp_text_of("Score %d", all->score);
-    const rp_result *best = &all->players[self->ranking[0]];
+    const rp_result *best = &all->players[0];
     for (int i = 1; i < all->player_count; i++) {
-        const rp_standing *rival = &all->players[self->ranking[i]].standing;
+        const rp_standing *rival = &all->players[i].standing;
         bool is_ally = self->has_teams && rival->team == best->standing.team;
         if (rival->place == best->standing.place && !is_ally) return (rp_text){"A draw"};
     }

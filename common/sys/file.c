@@ -36,7 +36,8 @@ bool rp_data_path(const char *name, rp_path *path, rp_error *error) {
     rp_path folder =
         has_data ? rp_path_of("%s/reprise", data) : rp_path_of("%s/.local/share/reprise", home);
     *path = rp_path_of("%s/%s", folder.text, name);
-    return rp_make_folders(folder.text, error);
+    folder = *path;
+    return rp_make_folders(dirname(folder.text), error);
 }
 
 static rp_path find_on_path(const char *program) {

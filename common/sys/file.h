@@ -14,7 +14,7 @@ typedef struct rp_path {
 
 __attribute__((format(printf, 1, 2))) rp_path rp_path_of(const char *format, ...);
 
-/// `name` in $XDG_DATA_HOME/reprise/, which is made, private to its owner, if it is missing.
+/// `name` in $XDG_DATA_HOME/reprise/. Missing folders above it are made, private to their owner.
 bool rp_data_path(const char *name, rp_path *path, rp_error *error);
 
 /// The tree that the running program is installed in: the folder above its own.

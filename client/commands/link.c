@@ -1,5 +1,4 @@
 #include "commands/setup.h"
-#include "commands/window.h"
 #include "managers/settings.h"
 #include "online/client.h"
 

@@ -13,7 +13,7 @@
 typedef enum rp_event_kind {
     RP_EVENT_RAW,            ///< SDL_Event
     RP_EVENT_ACTION,         ///< rp_ui_action: what a screen's input phase made of a raw event.
-    RP_EVENT_TICK,           ///< No data: a screen's fixed-rate update.
+    RP_EVENT_TICK,           ///< rp_time since the screen began: its fixed-rate update.
     RP_EVENT_NOTICE,         ///< rp_notice
     RP_EVENT_FAILED,         ///< rp_error: the screen cannot go on.
     RP_EVENT_SETTINGS,       ///< No data: they have changed.
@@ -79,17 +79,19 @@ typedef struct rp_component {
     void (*wait)(void *self, rp_time timeout);
     /// Emits any last events, and frees `self`.
     void (*finish)(void *self);
+    /// Runs once, before all else.
+    void (*start)(void *self);
 } rp_component;
 
 typedef struct rp_bus rp_bus;
 typedef struct rp_manager rp_manager;
 
-typedef enum rp_thread { RP_MAIN_THREAD, RP_OWN_THREAD } rp_thread;
+typedef enum rp_runs_on { RP_MAIN_THREAD, RP_OWN_THREAD } rp_runs_on;
 
 // Wiring, on the main thread.
 
 rp_bus *rp_bus_create(void);
-rp_manager *rp_bus_add_manager(rp_bus *bus, rp_thread thread);
+rp_manager *rp_bus_add_manager(rp_bus *bus, rp_runs_on thread);
 void rp_manager_add(rp_manager *manager, rp_component component);
 rp_bus *rp_manager_bus(const rp_manager *manager);
 

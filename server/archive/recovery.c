@@ -100,8 +100,8 @@ static void interrupt(stored_match *stored, rp_outline *outline) {
     match->ending = json_deep_copy(stored->latest);
     json_int_t results_tick = rp_member_int(match->ending, "ticks");
     if (results_tick < match->tick) {
-        json_object_update_new(match->ending,
-                               json_pack("{sI sb}", "results_tick", results_tick, "ranked", false));
+        json_object_set_new(match->ending, "results_tick", json_integer(results_tick));
+        rp_object_unrank(match->ending);
     }
     rp_object_set_status(match->ending, match->game_version, RP_STATUS_INTERRUPTED);
     json_object_update_new(match->ending,

@@ -13,6 +13,7 @@ static void add_ranks(rp_db *db, const rp_ended_match *match) {
     const char *column = rp_member_text(mode, "ranked_by");
     for (size_t i = 0; i < json_array_size(players); i++) {
         const json_t *player = json_array_get(players, i);
+        if (!rp_object_ranks(object, player)) continue;
         const char *name = rp_member_text(player, "name");
         int64_t score = column[0] ? rp_member_int(json_object_get(object, "stats"), column)
                                   : rp_member_int(player, "score");

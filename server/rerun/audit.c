@@ -1,6 +1,6 @@
 #include "rerun/audit.h"
 
-#include "model/json.h"
+#include "model/object.h"
 #include "model/requests.h"
 #include "rerun/rerun.h"
 #include "storage/parts.h"
@@ -19,7 +19,7 @@ static bool same_results(const json_t *stored, const json_t *fresh) {
         const json_t *earlier = json_object_get(json_object_get(stored, "stats"), name);
         if (earlier && !json_equal(earlier, value)) return false;
     }
-    return json_equal(json_object_get(stored, "players"), json_object_get(fresh, "players"));
+    return rp_object_same_standings(stored, fresh);
 }
 
 static rp_rerun_outcome compare(rp_bytes file, const json_t *stored, rp_rerunner *rerunner,

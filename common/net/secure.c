@@ -1,3 +1,5 @@
+// Browsers run this over TweetNaCl, so it calls only what that has too. web/js/sodium.js has the
+// list.
 #include "net/secure.h"
 
 #include "core/wire.h"
@@ -5,7 +7,7 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { TAG_SIZE = crypto_aead_chacha20poly1305_ietf_ABYTES, REPLAY_WINDOW = 64 };
+enum { TAG_SIZE = crypto_secretbox_MACBYTES, REPLAY_WINDOW = 64 };
 
 rp_identity rp_identity_from_seed(const uint8_t seed[RP_KEY_SIZE]) {
     rp_identity identity;
@@ -24,19 +26,26 @@ void rp_random_code(char *text, size_t length) {
 void rp_secure_begin(rp_secure *secure, rp_side side) {
     *secure = (rp_secure){.side = side};
     rp_handshake *handshake = &secure->handshake;
-    crypto_kx_keypair(side == RP_SIDE_CLIENT ? handshake->client_exchange
-                                             : handshake->server_exchange,
-                      secure->exchange_secret);
+    randombytes_buf(secure->exchange_secret, sizeof secure->exchange_secret);
+    crypto_scalarmult_base(side == RP_SIDE_CLIENT ? handshake->client_exchange
+                                                  : handshake->server_exchange,
+                           secure->exchange_secret);
 }
 
 bool rp_secure_agree(rp_secure *secure) {
-    const uint8_t *client = secure->handshake.client_exchange;
-    const uint8_t *server = secure->handshake.server_exchange;
-    int failed = secure->side == RP_SIDE_CLIENT
-                     ? crypto_kx_client_session_keys(secure->receive_key, secure->send_key, client,
-                                                     secure->exchange_secret, server)
-                     : crypto_kx_server_session_keys(secure->receive_key, secure->send_key, server,
-                                                     secure->exchange_secret, client);
+    const rp_handshake *handshake = &secure->handshake;
+    const bool is_client = secure->side == RP_SIDE_CLIENT;
+    uint8_t material[3][RP_KEY_SIZE], keys[2][RP_KEY_SIZE];
+    int failed =
+        crypto_scalarmult(material[0], secure->exchange_secret,
+                          is_client ? handshake->server_exchange : handshake->client_exchange);
+    memcpy(material[1], handshake->client_exchange, RP_KEY_SIZE);
+    memcpy(material[2], handshake->server_exchange, RP_KEY_SIZE);
+    crypto_hash_sha512((uint8_t *)keys, (const uint8_t *)material, sizeof material);
+    memcpy(secure->send_key, keys[is_client], RP_KEY_SIZE);
+    memcpy(secure->receive_key, keys[!is_client], RP_KEY_SIZE);
+    sodium_memzero(material, sizeof material);
+    sodium_memzero(keys, sizeof keys);
     sodium_memzero(secure->exchange_secret, sizeof secure->exchange_secret);
     return !failed;
 }
@@ -66,7 +75,7 @@ bool rp_secure_check(const rp_secure *secure, const uint8_t key[RP_KEY_SIZE],
 }
 
 typedef struct nonce {
-    uint8_t bytes[crypto_aead_chacha20poly1305_ietf_NPUBBYTES];
+    uint8_t bytes[crypto_secretbox_NONCEBYTES];
 } nonce;
 
 static nonce nonce_of(rp_channel channel, uint64_t number) {
@@ -81,9 +90,8 @@ void rp_secure_seal(rp_secure *secure, rp_channel channel, rp_bytes plain, rp_bu
     rp_wire wire = rp_wire_writer(packet);
     if (channel == RP_UNRELIABLE) rp_wire_u64(&wire, &number);
     nonce once = nonce_of(channel, number);
-    crypto_aead_chacha20poly1305_ietf_encrypt(rp_buffer_extend(packet, plain.size + TAG_SIZE), NULL,
-                                              plain.data, plain.size, NULL, 0, NULL, once.bytes,
-                                              secure->send_key);
+    crypto_secretbox_easy(rp_buffer_extend(packet, plain.size + TAG_SIZE), plain.data, plain.size,
+                          once.bytes, secure->send_key);
 }
 
 static bool is_new(const rp_secure *secure, rp_channel channel, uint64_t number) {
@@ -111,9 +119,8 @@ bool rp_secure_open(rp_secure *secure, rp_channel channel, rp_bytes packet, rp_b
     }
     plain->size = 0;
     nonce once = nonce_of(channel, number);
-    if (crypto_aead_chacha20poly1305_ietf_decrypt(rp_buffer_extend(plain, sealed.size - TAG_SIZE),
-                                                  NULL, NULL, sealed.data, sealed.size, NULL, 0,
-                                                  once.bytes, secure->receive_key) != 0) {
+    if (crypto_secretbox_open_easy(rp_buffer_extend(plain, sealed.size - TAG_SIZE), sealed.data,
+                                   sealed.size, once.bytes, secure->receive_key) != 0) {
         return false;
     }
     mark_opened(secure, channel, number);

@@ -60,7 +60,8 @@ function(reprise_link_wasm output)
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
     COMMAND ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -nostartfiles ${ARGN}
             -Wl,--whole-archive ${runtime} -Wl,--no-whole-archive
-            -Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=4194304 -o ${output}
+            -Wl,--no-entry,--export-table,--strip-all,--stack-first,-z,stack-size=4194304
+            -o ${output}
     DEPENDS ${ARGN} ${runtime}
     COMMENT "Linking ${name}"
     VERBATIM)

@@ -1,5 +1,5 @@
 // All that a page can ask of a game's WebAssembly build. An instance holds one match, which it
-// either watches or plays.
+// watches or plays, or else it runs the game for a match that the page keeps.
 //
 // Stored builds must play for ever, so nothing here may change its meaning. docs/build-interface.md
 // is the specification, and says what may be added.
@@ -57,7 +57,15 @@ RP_EXPORT(step) bool rp_web_step(void);
 /// Ends the match here.
 RP_EXPORT(abandon) void rp_web_abandon(void);
 
-// Either.
+// Playing online: the page keeps the match, and calls the game's functions as a native host does.
+
+RP_EXPORT(descriptor) const rp_game *rp_web_descriptor(void);
+/// What the controls and the mouse give for the next tick.
+RP_EXPORT(input) const rp_input *rp_web_input(void);
+/// Has draw and sound present this view, which must last, in place of the instance's own match.
+RP_EXPORT(show) void rp_web_show(const rp_view *view);
+
+// Any of those.
 
 /// The replay so far.
 RP_EXPORT(log) const rp_bytes *rp_web_log(void);

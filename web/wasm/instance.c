@@ -14,6 +14,7 @@ uint8_t *rp_web_inbox(uint32_t size) {
 }
 
 const rp_match *rp_web_match(void) {
+    if (rp_web.view) return &rp_web.viewed;
     if (rp_web.timeline) return rp_timeline_match(rp_web.timeline);
     return rp_web.offline.recording.match.state ? &rp_web.offline.recording.match : NULL;
 }

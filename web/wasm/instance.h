@@ -14,6 +14,8 @@ typedef struct rp_instance {
 
     rp_timeline *timeline; ///< When watching.
     rp_offline offline;    ///< When playing.
+    const rp_view *view;   ///< When playing online.
+    rp_match viewed;       ///< As much of a match as that view tells.
 } rp_instance;
 
 extern rp_instance rp_web;

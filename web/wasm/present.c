@@ -7,8 +7,9 @@ static rp_json *const json = &rp_web.json;
 
 static rp_view view_of(rp_role role, int follow) {
     static const char *names[RP_MAX_SEATS];
-    rp_view view = rp_web.timeline ? rp_timeline_view(rp_web.timeline, names)
-                                   : rp_offline_view(&rp_web.offline, names);
+    rp_view view = rp_web.view       ? *rp_web.view
+                   : rp_web.timeline ? rp_timeline_view(rp_web.timeline, names)
+                                     : rp_offline_view(&rp_web.offline, names);
     view.role = role;
     view.follow = follow >= 0 && follow < view.seat_count ? follow : RP_FOLLOW_ALL;
     return view;

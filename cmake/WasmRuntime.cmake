@@ -8,9 +8,10 @@ block()
   find_file(REPRISE_XXHASH_HEADER xxhash.h REQUIRED)
   configure_file(${REPRISE_XXHASH_HEADER} ${folder}/include/xxhash.h COPYONLY)
 
-  file(GLOB sources CONFIGURE_DEPENDS common/core/*.c common/kit/*.c web/wasm/*.c)
+  file(GLOB core CONFIGURE_DEPENDS common/core/*.c)
+  file(GLOB sources CONFIGURE_DEPENDS common/kit/*.c web/wasm/*.c)
   reprise_compile_wasm(objects FOLDER ${folder}
-    SOURCES ${sources}
+    SOURCES ${core} ${sources}
     FLAGS -std=gnu17 -isystem ${folder}/include -I${PROJECT_SOURCE_DIR}/common/include
           -I${PROJECT_SOURCE_DIR}/common -I${PROJECT_SOURCE_DIR}/web
           -DREPRISE_VERSION="${PROJECT_VERSION}")
@@ -23,4 +24,7 @@ block()
     VERBATIM)
   add_custom_target(reprise_wasm_runtime ALL DEPENDS ${runtime})
   set_property(GLOBAL PROPERTY REPRISE_WASM_RUNTIME ${runtime})
+  list(LENGTH core core_count)
+  list(SUBLIST objects 0 ${core_count} core_objects)
+  set_property(GLOBAL PROPERTY REPRISE_WASM_CORE ${core_objects}) # For the site's own modules.
 endblock()

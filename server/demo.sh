@@ -54,10 +54,12 @@ if [[ ${1:-} == --cluster ]]; then
   serve web-1 --role web --port 7490 "${node[@]}"
   serve web-2 --role web --port 7491 "${node[@]}"
   hosts=("${urls[0]#http://}" "${urls[1]#http://}")
+  site=${urls[2]}
   news="at ${urls[2]} and ${urls[3]}, with hosts at ${hosts[0]} and ${hosts[1]}"
 else
   serve reprise "$@"
   hosts=("${urls[0]#http://}")
+  site=${urls[0]}
   news="at ${urls[0]}"
 fi
 
@@ -70,6 +72,7 @@ bots "${hosts[-1]}" caverns --names Lantern,Flint
 bots "${hosts[-1]}" lines --mode duel --names Marble,Domino
 
 echo "Reprise is running $news (Ctrl-C stops it)"
+echo "Play in a browser, and send your friends the room's link: $site/play"
 if [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
   start build/bin/reprise --server "${hosts[0]}" --accept-new-key
 fi

@@ -101,9 +101,15 @@ static void send_page(rp_http_request *request, const char *name, bool found) {
     send_asset(request, found ? MHD_HTTP_OK : MHD_HTTP_NOT_FOUND, rp_pages, name);
 }
 
-/// The route that takes any path has the page for a 404.
+/// The route that takes any path has the page for a 404. A query makes the front page a bookmark of
+/// the table, which then has the page to itself.
 void rp_get_page(rp_http_request *request) {
-    send_page(request, request->route->argument, strcmp(request->route->path, "*") != 0);
+    const rp_route *route = request->route;
+    const bool is_bookmark =
+        strcmp(route->path, "/") == 0 &&
+        MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, NULL, NULL) > 0;
+    send_page(request, is_bookmark ? "matches.html" : route->argument,
+              strcmp(route->path, "*") != 0);
 }
 
 void rp_get_match_page(rp_http_request *request) {

@@ -1,7 +1,7 @@
 // A game's WebAssembly build, holding one match: the page's side of docs/build-interface.md. It
 // needs no DOM, so it also runs in Node.
 
-/** @import { Asset, Descriptor, Mark, Moment, Setup, SoundOrder, Viewer } from "./types.js" */
+/** @import { Asset, Descriptor, Mark, Moment, Setup, Site, SoundOrder, Viewer } from "./types.js" */
 
 const INTERFACE = 1;
 const TOPICS = { game: 0, match: 1, error: 2 };
@@ -76,6 +76,10 @@ export class Build {
     if (this.#call.interface() > INTERFACE) throw new Error("this game needs a newer Reprise");
     /** @type {Descriptor} */
     this.game = this.#describe(TOPICS.game);
+    /** For client.js, which drives the game itself. */
+    this.exports = /** @type {Site} */ (exports);
+    /** Builds made by 1.0 cannot. */
+    this.playsOnline = "descriptor" in exports;
   }
 
   /**

@@ -1,6 +1,8 @@
-// Turns keys, the mouse and touches into a game's controls.
-import { byId, fill, isTyping, make } from "./dom.js";
+// Turns keys, game pads, the mouse and touches into a game's controls.
+import { byId, isTyping, make } from "./dom.js";
 import { words } from "./format.js";
+import { ARROWS, KeyList } from "./key-list.js";
+import { connectedPads, padLevel } from "./pads.js";
 
 /** @import { Build } from "./build.js" */
 /** @import { Control } from "./types.js" */
@@ -10,8 +12,8 @@ import { words } from "./format.js";
  * @typedef {{ control: number, value: number, keys: string[], label: string, arrow?: string }} Push
  */
 
-/** @type {Record<string, string>} */
-const ARROWS = { left: "←", right: "→", up: "↑", down: "↓" };
+/** How far a stick or a trigger must go to press a button. */
+const PRESS_LEVEL = 0.4;
 /** @type {Record<number, string>} */
 const MOUSE_BUTTONS = { 1: "MouseLeft", 2: "MouseRight" };
 
@@ -37,12 +39,6 @@ function pushesOf({ name, kind, keys, negative_keys: negativeKeys, pad, min, max
   ].filter(({ value }) => value);
 }
 
-/** @param {string} code */
-function keyName(code) {
-  if (code.startsWith("Arrow")) return ARROWS[code.slice(5).toLowerCase()];
-  return { MouseLeft: "Click", MouseRight: "Right click" }[code] ?? code.replace(/^Key|^Digit/, "");
-}
-
 export class Controls {
   /** Whether the game has the keys. Otherwise they are the page's. */
   #active = false;
@@ -50,6 +46,8 @@ export class Controls {
   #pushes;
   /** @type {Set<string | Push>} Keys by their code, and on-screen buttons by their push. */
   #down = new Set();
+  /** @type {Gamepad[]} */
+  #pads = [];
 
   /**
    * @param {Build} build
@@ -58,7 +56,7 @@ export class Controls {
   constructor(build, canvas) {
     this.#build = build;
     this.#pushes = build.game.controls.flatMap(pushesOf);
-    this.#showKeys();
+    new KeyList(build.game.name, this.#pushes);
     this.#showTouchButtons();
 
     addEventListener("keydown", (event) => {
@@ -67,6 +65,9 @@ export class Controls {
       this.#set(event.code, true);
     });
     addEventListener("keyup", ({ code }) => this.#set(code, false));
+    // Another window gets the keys' releases.
+    addEventListener("blur", () => this.#release());
+    document.addEventListener("visibilitychange", () => this.#release());
 
     for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup"])) {
       canvas.addEventListener(type, (event) => {
@@ -87,8 +88,22 @@ export class Controls {
 
   /** @param {boolean} active */
   setActive(active) {
-    for (const source of this.#down) this.#set(source, false);
+    this.#release();
     this.#active = active;
+  }
+
+  /** Pads give no events, so call this before each frame's ticks. */
+  readPads() {
+    const pads = this.#active && document.hasFocus() ? connectedPads() : [];
+    if (!pads.length && !this.#pads.length) return;
+    this.#pads = pads;
+    this.#update();
+  }
+
+  #release() {
+    this.#down.clear();
+    this.#pads = [];
+    this.#update();
   }
 
   /** @param {PointerEvent} event */
@@ -107,22 +122,22 @@ export class Controls {
   #set(source, down) {
     if (down && this.#active) this.#down.add(source);
     else if (!this.#down.delete(source)) return;
-    const values = new Map();
-    for (const push of this.#pushes) {
-      const pushed = this.#down.has(push) || push.keys.some((key) => this.#down.has(key));
-      values.set(push.control, (values.get(push.control) ?? 0) + (pushed ? push.value : 0));
-    }
-    for (const [control, value] of values) this.#build.control(control, value);
+    this.#update();
   }
 
-  #showKeys() {
-    const rows = this.#pushes
-      .filter(({ keys }) => keys.length)
-      .flatMap(({ label, keys }) => [
-        make("dt", {}, label),
-        make("dd", {}, ...keys.map((code) => make("kbd", {}, keyName(code)))),
-      ]);
-    fill(byId("keys"), ...rows);
+  #update() {
+    this.#build.game.controls.forEach(({ kind, pad, min, max }, control) => {
+      if (kind === "pointer") return;
+      let level = this.#pads
+        .flatMap((device) => split(pad).map((input) => padLevel(device, input)))
+        .reduce((strongest, next) => (Math.abs(next) > Math.abs(strongest) ? next : strongest), 0);
+      for (const push of this.#pushes) {
+        const pushed = this.#down.has(push) || push.keys.some((key) => this.#down.has(key));
+        if (pushed && push.control === control) level += Math.sign(push.value);
+      }
+      const axis = Math.round(Math.min(Math.abs(level), 1) * (level < 0 ? min : max));
+      this.#build.control(control, kind === "axis" ? axis : Number(level > PRESS_LEVEL));
+    });
   }
 
   #showTouchButtons() {

@@ -140,7 +140,7 @@ let games;
 const nobodyPlaying = notice(
   "Nobody is playing right now",
   "Matches appear here as they begin, with no need to reload.",
-  linkButton("Watch a replay", "/"),
+  linkButton("Watch a replay", "/matches"),
 );
 
 async function refresh() {

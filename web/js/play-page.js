@@ -2,6 +2,21 @@
 import { getBuild, getPlayableGames, upload } from "./api.js";
 import { byId, fill, linkButton, loadFailure, make, notice, sentence, setText } from "./dom.js";
 import { Play } from "./play.js";
+import { roomPath } from "./room-links.js";
+
+/** @param {Play} play */
+function offerOnline(play) {
+  const { game, playsOnline } = play.choices;
+  byId(playsOnline ? "online" : "offline-only").hidden = false;
+  for (const how of /** @type {const} */ (["quick", "new"])) {
+    byId(`${how}-room`).addEventListener("click", () => {
+      if (!byId("setup", HTMLFormElement).reportValidity()) return;
+      const { mode, matchOptions } = play.choices.setup;
+      const choices = { mode: game.modes[mode].name, options: matchOptions.join() };
+      location.assign(roomPath(how, game.name, choices));
+    });
+  }
+}
 
 /** @param {Play} play */
 function offerSharing(play) {
@@ -28,7 +43,9 @@ try {
   const name = location.pathname.split("/")[2].toLowerCase();
   const build = (await getPlayableGames()).find((game) => game.name === name)?.build;
   if (build) {
-    offerSharing(await Play.open(await getBuild(build)));
+    const play = await Play.open(await getBuild(build));
+    offerOnline(play);
+    offerSharing(play);
   } else {
     const text = "This server has no game of that name for browsers.";
     showInstead(notice("No such game", text, linkButton("See the games", "/play")));

@@ -76,6 +76,12 @@ export class Play {
     this.#restore();
   }
 
+  /** The game's descriptor, whether its build can play online, and what the form has chosen. */
+  get choices() {
+    const { game, playsOnline } = this.#build;
+    return { game, playsOnline, setup: this.#setup.read() };
+  }
+
   /** The match so far as a whole replay file. The match itself goes on. */
   async replay() {
     const copy = await Build.open(this.#module);
@@ -162,6 +168,7 @@ export class Play {
     this.#lastFrameAt = now;
     this.#blend += (elapsed / 1000) * this.#build.game.tick_rate;
     try {
+      this.#controls.readPads();
       let goesOn = true;
       for (; goesOn && this.#blend >= 1; this.#blend--) goesOn = this.#build.step();
       if (this.#save.lacksSomeOf(this.#build.log())) this.#store();

@@ -12,11 +12,11 @@ const SHAPING_NOTHING =
   /(?<=[\p{ASCII}\p{Join_Control}])(?:\p{Join_Control}|\ufe0f)+|(?<=\ufe0f)\ufe0f+/gu;
 
 /**
- * Typed text as a name that a server accepts in an upload. Unlike rp_name_clean(), which judges it
+ * Typed text as a name that a server accepts. Unlike rp_name_clean(), which judges it
  * there, this never refuses: it drops and cuts until what is left will pass.
  * @param {string} text
  */
-function cleanName(text) {
+export function cleanName(text) {
   const name = text
     .replace(/[\s\u2800]/gu, " ")
     .replace(INVISIBLE, "")
@@ -45,7 +45,7 @@ function remembered(key, field) {
  * @param {GameOption} option
  * @param {string} prefix Of its key in storage.
  */
-function optionRow(option, prefix) {
+export function optionRow(option, prefix) {
   const { name, title, choices, min, max, preset } = option;
   const field = choices.length
     ? make("select", {}, ...choices.map((choice) => new Option(words(choice), choice)))
@@ -53,7 +53,17 @@ function optionRow(option, prefix) {
   field.value = choices[preset] ?? String(preset);
   const label = make("label", {}, title, remembered(prefix + name, field));
   const chosen = () => (choices.length ? choices.indexOf(field.value) : Number(field.value));
-  return { option, field, label, read: () => (field.disabled ? preset : chosen()) };
+  return {
+    label,
+    read: () => (field.disabled ? preset : chosen()),
+    write: (/** @type {number} */ value) => {
+      field.value = choices[value] ?? String(value);
+    },
+    /** Shows it only if the mode offers it. */
+    fit: (/** @type {string} */ mode) => {
+      label.hidden = field.disabled = !option.modes.includes(mode);
+    },
+  };
 }
 
 export class SetupForm {
@@ -108,8 +118,6 @@ export class SetupForm {
     const value = Math.max(min, Math.min(Number(this.#bots.value), max));
     Object.assign(this.#bots, { min, max, value });
     this.#botsLabel.hidden = min === max;
-    for (const { option, field, label } of [...this.#matchOptions, ...this.#seatOptions]) {
-      label.hidden = field.disabled = !option.modes.includes(name);
-    }
+    for (const { fit } of [...this.#matchOptions, ...this.#seatOptions]) fit(name);
   }
 }

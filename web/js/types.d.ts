@@ -149,3 +149,89 @@ export type Site = { memory: WebAssembly.Memory } & Record<
   string,
   (...values: (number | boolean)[]) => number
 >;
+
+/** A room, as the HTTP API lists it. */
+export interface ListedRoom {
+  code: string;
+  game: string;
+  version?: number;
+  mode: string;
+  phase: string;
+  players: number;
+  seats: number;
+  match: string | null;
+}
+
+export interface Join {
+  kind: "quick" | "create" | "code";
+  code: string;
+  name: string;
+  mode: number;
+  seats: number;
+  matchOptions: number[];
+  seatOptions: number[];
+}
+
+// What web/online/status.c writes. client/online/client.h and common/net/room.h explain each member.
+
+export interface Seat {
+  name: string;
+  bot: boolean;
+  ready: boolean;
+  yours: boolean;
+  leads: boolean;
+  away: boolean;
+  server_bot: boolean;
+  muted: boolean;
+  ping_ms: number;
+  options: number[];
+}
+
+export interface RoomView {
+  code: string;
+  mode: string;
+  options: number[];
+  access: number;
+  drop_in: boolean;
+  you_lead: boolean;
+  offers_bots: boolean;
+  seats: Seat[];
+}
+
+export interface ChatLine {
+  kind: "player" | "announcement" | "notice";
+  name: string;
+  text: string;
+}
+
+export interface ClientStatus {
+  phase:
+    | "connecting"
+    | "idle"
+    | "asking"
+    | "in_room"
+    | "playing"
+    | "finished"
+    | "watching"
+    | "reconnecting"
+    | "failed";
+  problem: string | null;
+  /** In whole seconds. */
+  countdown: number;
+  match: string | null;
+  seat: number;
+  room?: RoomView;
+  chat_total: number;
+  chat_kept: number;
+  account?: { granted: boolean; text: string };
+  network: {
+    round_trip_ms: number;
+    loss: number;
+    rollback_ticks: number;
+    stalled: boolean;
+    presses_sent: number;
+    presses_late: number;
+    desyncs: number;
+    reconnects: number;
+  };
+}

@@ -3,9 +3,11 @@
 file(GLOB served CONFIGURE_DEPENDS ${WEB}/js/*.js *.svg)
 list(FILTER served EXCLUDE REGEX "standalone-page\\.js$")
 
-# reprise_web_page(NAME TITLE [STYLES names...]) puts NAME.html into the layout, and makes NAME.css.
+# reprise_web_page(NAME TITLE [STYLES names...] [SCRIPTS modules...])
+#
+# Puts NAME.html into the layout, and makes NAME.css.
 function(reprise_web_page name title)
-  cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "STYLES")
+  cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "STYLES;SCRIPTS")
   set(links "")
   if(EXISTS ${WEB}/js/${name}-requests.js)
     # Before the first layout, so that the answers come while that is being done.
@@ -17,7 +19,7 @@ function(reprise_web_page name title)
   reprise_web_styles(rules base site ${ARG_STYLES})
   file(CONFIGURE OUTPUT ${stylesheet} CONTENT "@rules@" @ONLY)
   string(APPEND links "<link rel=\"stylesheet\" href=\"/static/${name}.css\">\n")
-  set(entries drop.js)
+  set(entries ${ARG_SCRIPTS} drop.js)
   if(EXISTS ${WEB}/js/${name}-page.js)
     list(PREPEND entries ${name}-page.js)
   endif()
@@ -30,7 +32,7 @@ function(reprise_web_page name title)
       string(APPEND links "<link rel=\"modulepreload\" href=\"/static/${module}\">\n")
     endif()
   endforeach()
-  file(READ ${name}.html content)
+  reprise_web_read(content ${name})
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.html)
   reprise_web_fill(layout.html ${output})
   set(served ${served} ${output} ${stylesheet} PARENT_SCOPE)
@@ -42,11 +44,14 @@ reprise_web_page(leaderboards "Leaderboards" STYLES tables)
 reprise_web_page(match "Match" STYLES player panel)
 reprise_web_page(games "Play")
 reprise_web_page(play "Play" STYLES player panel play)
+reprise_web_page(room "Room" STYLES player panel play room)
+reprise_web_page(home "Play together in your browser" STYLES tables home SCRIPTS matches-page.js)
 reprise_web_page(missing "Not found")
 
 add_library(reprise_pages STATIC)
-reprise_embed(reprise_pages pages/pages rp_pages ${served} ${REPRISE_FONT} ${site_module})
-add_dependencies(reprise_pages reprise_site_module)
+reprise_embed(reprise_pages pages/pages rp_pages ${served} ${REPRISE_FONT} ${site_module}
+              ${online_module} ${nacl_module})
+add_dependencies(reprise_pages reprise_site_module reprise_online_module)
 target_include_directories(reprise_pages INTERFACE
   ${CMAKE_CURRENT_BINARY_DIR}/reprise_pages-generated)
 reprise_link(reprise_pages USES reprise_sdk)

@@ -17,8 +17,8 @@ set(scripts "<script type=\"importmap\">{\"imports\": ${imports}}</script>")
 
 reprise_web_styles(rules base player panel play)
 set(styles "<style>${rules}</style>")
-file(READ ${WEB}/pages/match.html match)
-file(READ ${WEB}/pages/play.html play)
+reprise_web_read(match match)
+reprise_web_read(play play)
 set(shell ${PROJECT_BINARY_DIR}/web/standalone.html)
 reprise_web_fill(shell.html ${shell})
 

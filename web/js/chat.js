@@ -1,0 +1,44 @@
+// A room's chat.
+import { byId, fill, make, sentence, toast } from "./dom.js";
+
+/** @import { Client } from "./client.js" */
+/** @import { ChatLine, ClientStatus } from "./types.js" */
+
+/** @param {ChatLine} line */
+function lineElement({ kind, name, text }) {
+  if (kind === "notice") return make("p", { class: "quiet" }, sentence(text));
+  const who = make("bdi", { class: kind === "player" ? "name" : "status live" }, name || "Server");
+  return make("p", {}, who, ": ", make("bdi", {}, text));
+}
+
+export class Chat {
+  #client;
+  #total = 0;
+  #kept = 0;
+
+  /** @param {Client} client */
+  constructor(client) {
+    const field = byId("chat-text", HTMLInputElement);
+    this.#client = client;
+    byId("chat").addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (field.value.trim()) client.ask("say", field.value);
+      field.value = "";
+      byId("picture").focus({ preventScroll: true }); // In a match, the game gets the keys back.
+    });
+  }
+
+  /** @param {ClientStatus} status */
+  show({ chat_total: total, chat_kept: kept }) {
+    if (total === this.#total && kept === this.#kept) return;
+    const lines = this.#client.chat();
+    const last = lines.at(-1);
+    // The chat may be out of sight, and these must not be missed.
+    if (total > this.#total && last && last.kind !== "player") toast(sentence(last.text));
+    this.#total = total;
+    this.#kept = kept;
+    const log = fill(byId("chat-lines"), ...lines.map(lineElement));
+    log.tabIndex = 0;
+    log.scrollTop = log.scrollHeight;
+  }
+}

@@ -1,0 +1,75 @@
+// The way into a room: it asks for a name, and says why there is no seat.
+import { byId, fill, setText } from "./dom.js";
+import { titleOf } from "./format.js";
+import { cleanName } from "./setup-form.js";
+import { recall, remember } from "./storage.js";
+
+/** @import { Game, ListedRoom } from "./types.js" */
+
+export class Entry {
+  /** Called when the visitor has given a name. */
+  onname = () => {};
+  /** Empty until they have, here or on an earlier visit. */
+  name = "";
+
+  #form = byId("name-form");
+  #field = byId("name", HTMLInputElement);
+
+  constructor() {
+    this.#field.value = recall("name")?.trim() ?? "";
+    if (this.#field.value) this.name = cleanName(this.#field.value);
+    setText(byId("entry-text"), "");
+    this.#form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.setName(cleanName(this.#field.value));
+      this.onname();
+    });
+  }
+
+  /** @param {string} name */
+  setName(name) {
+    this.name = this.#field.value = name;
+    remember("name", name);
+  }
+
+  /**
+   * @param {Game} game
+   * @param {ListedRoom | undefined} room
+   */
+  introduce({ title, summary, modes }, room) {
+    const mode = room && modes.length > 1 ? ` · ${titleOf(modes, room.mode)}` : "";
+    document.title = `${title} · Reprise`;
+    setText(byId("entry-title"), title + mode);
+    setText(byId("entry-text"), summary ?? "");
+    this.#form.hidden = Boolean(this.name);
+    this.#field.focus();
+  }
+
+  /**
+   * Shows why the visitor is outside, and lets them try again.
+   * @param {string} problem
+   * @param {Node[]} waysOn
+   */
+  refuse(problem, ...waysOn) {
+    byId("entry").hidden = this.#form.hidden = false;
+    setText(byId("problem"), problem);
+    fill(byId("ways-on"), ...waysOn);
+  }
+
+  /**
+   * Replaces the whole page, for good.
+   * @param {string} heading
+   * @param {string} text
+   * @param {Node[]} waysOn
+   */
+  stop(heading, text, ...waysOn) {
+    this.refuse("", ...waysOn);
+    this.#form.hidden = byId("room").hidden = byId("devices").hidden = true;
+    setText(byId("entry-title"), heading);
+    setText(byId("entry-text"), text);
+  }
+
+  hide() {
+    byId("entry").hidden = true;
+  }
+}

@@ -1,0 +1,53 @@
+// One link to the server, for the protocol's packets: a WebSocket, each of whose binary messages is
+// a channel's number and then a packet.
+
+export const RELIABLE = 0;
+export const UNRELIABLE = 1;
+
+export class Link {
+  onopen = () => {};
+  /** @type {(channel: number, packet: Uint8Array) => void} */
+  onpacket = () => {};
+  onclose = () => {};
+  /** @type {"websocket" | "webrtc"} What carries the unreliable packets now. */
+  transport = "websocket";
+
+  #socket;
+
+  /**
+   * @param {string} server With `port`, where the page's own server has sent us; else "" and 0.
+   * @param {number} port
+   */
+  constructor(server, port) {
+    const url = new URL("/api/play", location.origin.replace("http", "ws"));
+    if (port) url.searchParams.set("port", String(port));
+    if (server) url.searchParams.set("server", server);
+    this.#socket = new WebSocket(url);
+    this.#socket.binaryType = "arraybuffer";
+    this.#socket.onopen = () => this.onopen();
+    this.#socket.onclose = () => this.onclose();
+    this.#socket.onmessage = ({ data }) => {
+      if (typeof data === "string") return;
+      const message = new Uint8Array(data);
+      this.onpacket(message[0], message.subarray(1));
+    };
+  }
+
+  /**
+   * @param {number} channel
+   * @param {Uint8Array} packet It lasts only for this call.
+   */
+  send(channel, packet) {
+    if (this.#socket.readyState !== WebSocket.OPEN) return;
+    const message = new Uint8Array(1 + packet.length);
+    message[0] = channel;
+    message.set(packet, 1);
+    this.#socket.send(message);
+  }
+
+  /** What was sent still goes, but no more events come. */
+  close() {
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+  }
+}

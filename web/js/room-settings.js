@@ -1,0 +1,94 @@
+// What is chosen in a room: a player's own options, and the leader's settings for the match.
+import { byId, fill, make } from "./dom.js";
+import { optionRow } from "./setup-form.js";
+
+/** @import { Client } from "./client.js" */
+/** @import { Descriptor, RoomView } from "./types.js" */
+
+/** In the order of rp_page_access. */
+const ACCESS = ["Anyone", "Those with the link", "Those with the link, in private"];
+
+export class RoomSettings {
+  #game;
+  #client;
+  #mode;
+  #seats = make("input", { type: "number", required: "" });
+  #access = make("select", {}, ...ACCESS.map((text) => new Option(text)));
+  #matchOptions;
+  #seatOptions;
+  #seat = 0;
+  #shown = "";
+
+  /**
+   * @param {Descriptor} game
+   * @param {Client} client
+   */
+  constructor(game, client) {
+    const form = byId("room-settings", HTMLFormElement);
+    const prefix = `choice:${game.name}:`;
+    this.#game = game;
+    this.#client = client;
+    this.#mode = make(
+      "select",
+      {},
+      ...game.modes.map(({ name, title }) => new Option(title, name)),
+    );
+    this.#matchOptions = game.match_options.map((option) => optionRow(option, `${prefix}match.`));
+    this.#seatOptions = game.seat_options.map((option) => optionRow(option, `${prefix}seat.`));
+    fill(byId("seat-options"), ...this.#seatOptions.map(({ label }) => label));
+    fill(
+      byId("match-options"),
+      game.modes.length > 1 && make("label", {}, "Mode", this.#mode),
+      make("label", {}, "Seats", this.#seats),
+      ...this.#matchOptions.map(({ label }) => label),
+      make("label", {}, "Open to", this.#access),
+    );
+    form.addEventListener("submit", (event) => event.preventDefault());
+    byId("seat-options").addEventListener("change", () => {
+      if (form.reportValidity()) client.chooseSeatOptions(this.#seat, this.seatOptions);
+    });
+    byId("match-options").addEventListener("change", () => {
+      this.#fitToMode();
+      if (form.reportValidity()) this.#configure();
+    });
+  }
+
+  get seatOptions() {
+    return this.#seatOptions.map(({ read }) => read());
+  }
+
+  /**
+   * @param {RoomView} room
+   * @param {boolean} playing
+   * @param {number} lines Of chat so far. A refusal comes as one, and must undo the choice.
+   */
+  show({ mode, seats, options, access, you_lead: leads }, playing, lines) {
+    this.#seat = seats.findIndex(({ yours }) => yours);
+    byId("seat-options", HTMLFieldSetElement).disabled = playing;
+    byId("match-options", HTMLFieldSetElement).disabled = playing || !leads;
+    const shown = JSON.stringify([mode, seats.length, options, access, lines]);
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    this.#mode.value = mode;
+    this.#seats.valueAsNumber = seats.length;
+    this.#access.selectedIndex = access;
+    for (const [index, { write }] of this.#matchOptions.entries()) write(options[index]);
+    this.#fitToMode();
+  }
+
+  #fitToMode() {
+    const { name, min_seats: min, max_seats: max } = this.#game.modes[this.#mode.selectedIndex];
+    const value = Math.max(min, Math.min(Number(this.#seats.value), max));
+    Object.assign(this.#seats, { min, max, value });
+    for (const { fit } of [...this.#matchOptions, ...this.#seatOptions]) fit(name);
+  }
+
+  #configure() {
+    this.#client.configure({
+      mode: this.#mode.selectedIndex,
+      seats: this.#seats.valueAsNumber,
+      matchOptions: this.#matchOptions.map(({ read }) => read()),
+      access: this.#access.selectedIndex,
+    });
+  }
+}

@@ -1,0 +1,227 @@
+// A visit to a room: runs the client, and shows whichever of the way in, the seats, the match and
+// its result fits where the client stands.
+import { Chat } from "./chat.js";
+import { Devices } from "./devices.js";
+import { button, byId, fill, linkButton, notice, reloadButton, sentence, setText } from "./dom.js";
+import { Lobby } from "./lobby.js";
+import { OnlineStage } from "./online-stage.js";
+import { wasUpgraded } from "./room-api.js";
+import { roomPath } from "./room-links.js";
+import { Waiting } from "./waiting.js";
+
+/** @import { Build } from "./build.js" */
+/** @import { Client } from "./client.js" */
+/** @import { Entry } from "./entry.js" */
+/** @import { Screen } from "./screen.js" */
+/** @import { TabClaim } from "./tabs.js" */
+/** @import { ClientStatus, Join, Moment } from "./types.js" */
+
+/**
+ * @typedef {object} Parts
+ * @property {WebAssembly.Module} module The game's, of which `build` is an instance.
+ * @property {Build} build
+ * @property {Client} client
+ * @property {Screen} screen
+ * @property {Entry} entry
+ * @property {TabClaim} claim
+ * @property {Omit<Join, "name" | "seatOptions">} wish
+ * @property {string | null} release Of the client's module.
+ */
+
+/** With no frame for this long, the page is taken to be out of sight. */
+const FRAME_PATIENCE_MS = 100;
+
+export class Room {
+  #parts;
+  #stage;
+  #lobby;
+  #chat;
+  #devices;
+  #waiting;
+  #metronome = new Worker("/static/metronome.js");
+  /** @type {"outside" | "asking" | "seated" | "closed"} */
+  #state = "outside";
+  #request = 0;
+  #framedAt = 0;
+  #overlay = "";
+
+  /** @param {Parts} parts */
+  constructor(parts) {
+    const { module, build, client, screen, entry, release } = parts;
+    this.#parts = parts;
+    this.#stage = new OnlineStage(build, client, screen);
+    this.#lobby = new Lobby(build.game, client);
+    this.#chat = new Chat(client);
+    this.#devices = new Devices(client, entry, () => this.#join());
+    this.#waiting = new Waiting(module, () => this.#join());
+    setText(byId("title"), build.game.title);
+    setText(byId("summary"), build.game.summary ?? "");
+    byId("leave").addEventListener("click", () => this.#leave());
+
+    let links = 0;
+    client.onlink = async () => links++ && (await wasUpgraded(release)) && location.reload();
+    client.onnews = this.#metronome.onmessage = () => this.#wake();
+    screen.onstale = () => this.#requestFrame();
+    entry.onname = () => this.#join();
+    addEventListener("pagehide", () => this.close());
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+    if (entry.name) this.#join();
+    this.#wake();
+  }
+
+  /** The server holds the seat for a while. */
+  close() {
+    this.#state = "closed";
+    this.#parts.client.close();
+    this.#metronome.terminate();
+    this.#stage.setPlaying(false);
+    this.#waiting.stop();
+  }
+
+  #join() {
+    const { client, entry, wish } = this.#parts;
+    this.#state = "asking";
+    client.join({ ...wish, name: entry.name, seatOptions: this.#lobby.seatOptions });
+    this.#wake();
+  }
+
+  #leave() {
+    this.#state = "outside";
+    this.#parts.client.ask("leave");
+    location.assign(`/play/${this.#parts.build.game.name}`);
+  }
+
+  /** While a match is in sight, its frames run the client. */
+  #wake() {
+    const now = performance.now();
+    if (!this.#request || now - this.#framedAt > FRAME_PATIENCE_MS) this.#run(now, false);
+  }
+
+  #requestFrame() {
+    this.#request ||= requestAnimationFrame((time) => {
+      this.#request = 0;
+      this.#framedAt = performance.now();
+      this.#run(time, true);
+    });
+  }
+
+  /**
+   * @param {number} now
+   * @param {boolean} isFrame
+   */
+  #run(now, isFrame) {
+    if (this.#state === "closed") return;
+    const { client, entry } = this.#parts;
+    try {
+      this.#stage.controls.readPads();
+      client.run(now);
+      this.#show(client.status(), isFrame);
+    } catch (error) {
+      this.close();
+      entry.stop("The game crashed", sentence(error), reloadButton());
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    }
+  }
+
+  /**
+   * @param {ClientStatus} status
+   * @param {boolean} isFrame
+   */
+  #show(status, isFrame) {
+    const { phase, room, match } = status;
+    if (phase === "failed") return this.#fail(status.problem);
+    this.#devices.show(status);
+    if (phase === "idle" && this.#state !== "outside") this.#turnAway(status.problem);
+    if (room && this.#state === "asking") this.#sitDown();
+    if (this.#state !== "seated") return;
+
+    const inMatch = Boolean(match) && ["playing", "reconnecting", "finished"].includes(phase);
+    if (byId("player").hidden === inMatch) this.#showMatch(inMatch);
+    this.#stage.setPlaying(inMatch && phase !== "finished");
+    this.#stage.showNetwork(status);
+    this.#chat.show(status);
+    this.#lobby.show(status, inMatch);
+    if (room && location.pathname !== `/rooms/${room.code}`) {
+      history.replaceState(null, "", `/rooms/${room.code}`);
+    }
+    if (room) this.#parts.claim.hold(room.code);
+    if (!inMatch) return;
+    // A result stands still, and is drawn again only when something about it changes.
+    const overlay = this.#overlayKey(status);
+    if (phase !== "finished" || overlay !== this.#overlay) this.#requestFrame();
+    if (!isFrame) return;
+    const moment = this.#stage.show(status);
+    if (overlay !== this.#overlay) this.#showOverlay(status, moment);
+    this.#overlay = overlay;
+  }
+
+  /** @param {boolean} shown */
+  #showMatch(shown) {
+    for (const id of ["player", "standings", "stats"]) byId(id).hidden = !shown;
+    this.#overlay = "";
+  }
+
+  #sitDown() {
+    this.#state = "seated";
+    this.#waiting.stop();
+    this.#parts.entry.hide();
+    this.#showMatch(false);
+    byId("room").hidden = byId("lobby").hidden = byId("seated").hidden = false;
+  }
+
+  /** @param {string | null} problem */
+  #turnAway(problem) {
+    const { entry, build, wish } = this.#parts;
+    const wasSeated = this.#state === "seated";
+    const waysOn = [
+      linkButton("Find another match", roomPath("quick", build.game.name)),
+      linkButton("See the games", "/play"),
+    ];
+    this.#state = "outside";
+    this.#stage.setPlaying(false);
+    byId("lobby").hidden = byId("seated").hidden = true;
+    if (wasSeated) byId("room").hidden = true;
+    entry.refuse(sentence(problem ?? "there is no seat"), ...waysOn);
+    if (wish.code && !wasSeated) this.#waiting.start(wish.code);
+  }
+
+  /** @param {string | null} problem */
+  async #fail(problem) {
+    const { entry, release } = this.#parts;
+    this.close();
+    if (await wasUpgraded(release)) return location.reload();
+    // The client speaks of the desktop's link.
+    const text = sentence(problem?.replace(" on that UDP port", ""));
+    entry.stop("Disconnected", text, reloadButton(), linkButton("See the games", "/play"));
+  }
+
+  /** @param {ClientStatus} status */
+  #overlayKey({ phase, room, network }) {
+    if (phase === "finished") return `${phase} ${room?.seats.map(({ ready }) => ready)}`;
+    return `${phase} ${network.stalled}`;
+  }
+
+  /**
+   * @param {ClientStatus} status
+   * @param {Moment} moment
+   */
+  #showOverlay({ phase, room, match, seat, network }, { players }) {
+    const cutOff = phase === "reconnecting" || (phase === "playing" && network.stalled);
+    setText(byId("link-state"), cutOff ? "Reconnecting…" : "");
+    if (phase !== "finished") return fill(byId("overlay"));
+
+    const own = players.find((player) => player.seat === seat);
+    const won = own?.place === 1 && players.some(({ place }) => place > 1);
+    const standing = players.length > 1 ? `, in place ${own?.place} of ${players.length}` : "";
+    const eager = room?.seats.filter(({ ready, server_bot: bot }) => ready && !bot) ?? [];
+    const asking = eager.length
+      ? ` Asking for a rematch: ${eager.map(({ name }) => name).join(", ")}.`
+      : "";
+    const again = button("Rematch", () => this.#parts.client.ask("set_ready", true));
+    const watch = linkButton("Watch the replay", `/matches/${match}`);
+    again.classList.add("primary");
+    watch.target = "_blank"; // Or the player would give up their seat.
+    const text = `You scored ${own?.score}${standing}.${asking}`;
+    fill(byId("overlay"), notice(won ? "You won" : "Game over", text, again, watch));
+  }
+}

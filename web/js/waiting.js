@@ -1,0 +1,66 @@
+// A visitor who found a room full or playing: shows its match, and notices when a seat frees.
+import { keepFresh } from "./api.js";
+import { byId, fill, setText } from "./dom.js";
+import { getRoom, hasFreeSeat } from "./room-api.js";
+
+const WAITING_TEXT = "You will be seated when there is a place. Until then, you can watch.";
+
+export class Waiting {
+  #module;
+  #onseat;
+  /** Counts waits, so that a late answer to an earlier one is dropped. */
+  #wait = 0;
+  #match = "";
+  /** @type {Promise<() => void> | undefined} Gives what stops the watching. */
+  #watching;
+
+  /**
+   * @param {WebAssembly.Module} module The game's build.
+   * @param {() => void} onseat Called when it is worth asking again.
+   */
+  constructor(module, onseat) {
+    this.#module = module;
+    this.#onseat = onseat;
+  }
+
+  /** @param {string} code */
+  async start(code) {
+    const wait = ++this.#wait;
+    const refused = await getRoom(code).catch(() => undefined);
+    if (wait !== this.#wait) return;
+    // Otherwise the fault is the name's or the player's, and waiting would not help.
+    if (!refused || (hasFreeSeat(refused) && !refused.match)) return this.stop();
+    setText(byId("waiting"), WAITING_TEXT);
+    this.#watch(refused.match ?? "");
+    keepFresh(async () => {
+      const room = await getRoom(code);
+      if (wait !== this.#wait) return false;
+      const changed = room?.players !== refused.players || room.match !== refused.match;
+      if (room?.match) this.#watch(room.match);
+      if (room && !(changed && hasFreeSeat(room))) return true;
+      this.#onseat();
+      return false;
+    });
+  }
+
+  stop() {
+    this.#wait++;
+    setText(byId("waiting"), "");
+    this.#watch("");
+  }
+
+  /** @param {string} match Or "" for none. */
+  #watch(match) {
+    if (match === this.#match) return;
+    this.#match = match;
+    this.#watching?.then((stop) => stop());
+    this.#watching = undefined;
+    byId("room").hidden = byId("player").hidden = byId("standings").hidden = !match;
+    if (!match) return;
+    fill(byId("overlay"));
+    // Without the picture, the visitor still gets their seat.
+    this.#watching = import("./room-watch.js")
+      .then(({ watchMatch }) => watchMatch(this.#module, match))
+      .catch(() => () => {});
+  }
+}

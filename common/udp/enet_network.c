@@ -46,7 +46,8 @@ typedef struct enet_network {
     int port;
     ENetSocket wildcard; ///< Bound to 0.0.0.0, or ENET_SOCKET_NULL.
     int max_per_address;
-    int next_spare; ///< Of the endpoints.
+    int next_spare;      ///< Of the endpoints.
+    int also_waited_for; ///< A descriptor, or -1.
 
     // For a client.
     char server[256];
@@ -278,8 +279,9 @@ static void dial(rp_network *network, int number, const char *host, int port) {
 
 static void wait_for_datagram(rp_network *network, rp_time timeout) {
     const enet_network *self = (enet_network *)network;
-    struct pollfd sockets[1 + MAX_ENDPOINTS] = {{self->wildcard, POLLIN}};
-    nfds_t count = 1;
+    struct pollfd sockets[2 + MAX_ENDPOINTS] = {{self->wildcard, POLLIN},
+                                                {self->also_waited_for, POLLIN}};
+    nfds_t count = 2;
     for (int link = 0; link < RP_CLIENT_LINKS; link++) {
         if (self->links[link].port_to_dial && timeout > LOOKUP_POLL_MS * RP_MILLISECOND) {
             timeout = LOOKUP_POLL_MS * RP_MILLISECOND;
@@ -316,6 +318,7 @@ static enet_network *create(int link_count, int endpoint_count) {
     self->endpoint_count = endpoint_count;
     self->link_count = link_count;
     self->wildcard = ENET_SOCKET_NULL;
+    self->also_waited_for = -1;
     self->links = rp_allocate((size_t)link_count, sizeof *self->links);
     return self;
 }
@@ -347,6 +350,10 @@ rp_network *rp_enet_listen(const char *address, int *port, int max_per_address, 
     self->max_per_address = max_per_address;
     *port = self->port = local.port;
     return &self->base;
+}
+
+void rp_enet_wake_for(rp_network *network, int descriptor) {
+    ((enet_network *)network)->also_waited_for = descriptor;
 }
 
 rp_network *rp_enet_client(void) {

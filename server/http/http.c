@@ -91,8 +91,9 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     http->limiter = rp_limiter_create(config->max_per_address);
     http->cache = rp_cache_create();
     http->uploader = rp_uploader_start();
+    http->max_websockets = (int)(descriptors - connections);
     http->spectators = rp_web_spectators_start(
-        config->feed, http->limiter, (int)rp_min(RP_MAX_WEB_SPECTATORS, descriptors - connections));
+        config->feed, http->limiter, (int)rp_min(RP_MAX_WEB_SPECTATORS, http->max_websockets));
 
     unsigned threads = (unsigned)rp_clamp(sysconf(_SC_NPROCESSORS_ONLN), 2, MAX_THREADS);
     // clang-format off

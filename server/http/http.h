@@ -3,6 +3,7 @@
 
 #include "archive/archive.h"
 #include "http/network.h"
+#include "links/web_hosts.h"
 
 #include <netinet/in.h>
 
@@ -13,6 +14,8 @@ typedef struct rp_http_config {
     int max_per_address;          ///< Connections, and requests a second; 0 for no limits.
     struct in_addr trusted_proxy; ///< Whose X-Forwarded-For is believed; 0 for nobody's.
     rp_buffer metrics_from;       ///< Of rp_ip_network: who else may read /metrics. The caller's.
+    const char *public_url;       ///< With no slash at its end, or NULL.
+    const rp_web_hosts *hosts;    ///< Where browsers play. NULL on a web node.
     /// Returns false, with the cause, to make /healthz answer 503. Called on any thread.
     bool (*check_health)(void *context, rp_error *cause);
     /// Appends the rest of the server's figures to /metrics. Called on any thread.

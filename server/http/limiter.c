@@ -38,10 +38,9 @@ void rp_limiter_destroy(rp_limiter *limiter) {
 }
 
 static bool normalize(const char *address, char name[INET6_ADDRSTRLEN]) {
-    enum { NETWORK_SIZE = 8 };
     struct in6_addr parsed;
     if (!rp_ip_parse(address, &parsed)) return false;
-    if (!IN6_IS_ADDR_V4MAPPED(&parsed)) memset(parsed.s6_addr + NETWORK_SIZE, 0, NETWORK_SIZE);
+    parsed = rp_ip_owner(parsed);
     return inet_ntop(AF_INET6, &parsed, name, INET6_ADDRSTRLEN);
 }
 

@@ -11,6 +11,12 @@ bool rp_ip_parse(const char *text, struct in6_addr *address) {
     return inet_pton(AF_INET, text, &address->s6_addr[12]) || inet_pton(AF_INET6, text, address);
 }
 
+struct in6_addr rp_ip_owner(struct in6_addr address) {
+    enum { NETWORK_SIZE = 8 };
+    if (!IN6_IS_ADDR_V4MAPPED(&address)) memset(address.s6_addr + NETWORK_SIZE, 0, NETWORK_SIZE);
+    return address;
+}
+
 bool rp_ip_network_parse(const char *text, rp_ip_network *network) {
     char address[INET6_ADDRSTRLEN + 1];
     int length = (int)strcspn(text, "/"), width = strchr(text, ':') ? 128 : 32;

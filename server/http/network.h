@@ -11,6 +11,9 @@ typedef struct rp_ip_network {
 
 bool rp_ip_parse(const char *text, struct in6_addr *address);
 
+/// What counts as one address for limits: an IPv4 address, or an IPv6 network of 64 bits.
+struct in6_addr rp_ip_owner(struct in6_addr address);
+
 /// Reads ADDR or ADDR/BITS.
 bool rp_ip_network_parse(const char *text, rp_ip_network *network);
 

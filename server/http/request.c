@@ -91,6 +91,14 @@ static const char *claimed_address(const rp_http_request *request) {
     return address;
 }
 
+struct in6_addr rp_http_visitor(const rp_http_request *request) {
+    struct in6_addr address;
+    if (!request->proxied || !rp_ip_parse(claimed_address(request), &address)) {
+        rp_ip_parse(request->peer, &address);
+    }
+    return address;
+}
+
 static enum MHD_Result find_proxy_header(void *found, enum MHD_ValueKind kind, const char *name,
                                          const char *value) {
     (void)kind, (void)value;

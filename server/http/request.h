@@ -25,6 +25,7 @@ struct rp_http {
     rp_buffer connections; ///< Of rp_http_request *.
     int hangups;           ///< An epoll set that reports those whose peer has finished sending.
     int max_connections;
+    int max_websockets; ///< Of every kind: the descriptors that are left for them.
     _Atomic size_t large_bodies_size;
     _Atomic int64_t requests;
 };
@@ -47,8 +48,12 @@ struct rp_http_request {
     const struct rp_route *route;
     char name[128]; ///< What stands for the `*` in the route's path.
     struct rp_upload *upload;
-    rp_replay_reader stream; ///< What a WebSocket will send, during its handshake.
+
+    // During a WebSocket's handshake:
+    void (*take_socket)(rp_http_request *request, int socket);
+    rp_replay_reader stream; ///< What a spectator will be sent.
     size_t stream_offset;
+    rp_web_network *host; ///< Where a player will go.
 };
 
 /// libmicrohttpd's notice that a connection has opened or closed.
@@ -57,6 +62,9 @@ void rp_http_on_connection(void *http, struct MHD_Connection *connection, void *
 
 /// Counts a request against the limits. If it is past one, answers it and returns false.
 bool rp_http_check_limits(rp_http_request *request, int cost);
+
+/// Who made the request: its peer, or whom the trusted proxy names.
+struct in6_addr rp_http_visitor(const rp_http_request *request);
 
 /// Whether the request came straight from this machine, or from a network in `metrics_from`.
 bool rp_http_may_read_metrics(const rp_http_request *request);

@@ -24,6 +24,7 @@ static const rp_route routes[] = {
     {"GET", "/api/matches/*", rp_get_match, 1},
     {"GET", "/api/leaderboard", rp_get_leaderboard, 1},
     {"GET", "/api/games", rp_get_games, 1},
+    {"GET", "/api/play", rp_get_play_socket, 1},
     {"GET", "/api/openapi.json", rp_get_api_description, 1},
     {"GET", "/api/*", no_such_call, 1},
     {"GET", "/healthz", rp_get_health, 1},

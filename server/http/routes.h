@@ -33,6 +33,9 @@ rp_handler rp_get_matches, rp_get_match, rp_get_leaderboard, rp_get_games, rp_ge
 // csv.c, download.c and web_spectators.c
 rp_handler rp_get_csv, rp_get_replay, rp_get_live_stream;
 
+// play.c
+rp_handler rp_get_play_socket;
+
 // upload.c
 rp_handler rp_transport_replay;
 typedef struct rp_uploader rp_uploader;

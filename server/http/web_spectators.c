@@ -8,13 +8,10 @@
 #include "core/replay.h"
 #include "feed/follower.h"
 #include "http/routes.h"
-#include "http/websocket.h"
+#include "http/upgrade.h"
+#include "links/websocket.h"
 #include "sys/thread.h"
 
-#include <fcntl.h>
-#include <nettle/base64.h>
-#include <nettle/sha1.h>
-#include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
@@ -23,7 +20,6 @@ enum {
     FRAGMENTS_PER_ROUND = 8,
     READS_PER_ROUND = 4096,
     TICK_SIZE = 4,
-    KEY_LENGTH = 24,
     SPECTATORS_PER_MILLISECOND = 80
 };
 
@@ -122,9 +118,13 @@ static void free_spectator(rp_web_spectators *all, spectator *self) {
 
 /// Spectators send only pings and close frames.
 static void receive_frames(rp_web_spectators *all) {
+    // The backlog may hold the largest frame, and some pongs.
+    static const rp_websocket_receiver ignoring = {1024, FRAGMENT_SIZE + (16 << 10)};
     struct epoll_event ready[READS_PER_ROUND];
     int count = epoll_wait(all->epoll, ready, READS_PER_ROUND, 0);
-    for (int i = 0; i < count; i++) rp_websocket_receive(&((spectator *)ready[i].data.ptr)->socket);
+    for (int i = 0; i < count; i++) {
+        rp_websocket_receive(&((spectator *)ready[i].data.ptr)->socket, &ignoring);
+    }
     all->unfinished |= count > 0;
 }
 
@@ -202,6 +202,10 @@ void rp_web_spectators_stop(rp_web_spectators *all) {
     free(all);
 }
 
+int rp_web_spectators_count(const rp_web_spectators *all) {
+    return all->count;
+}
+
 void rp_web_spectators_print_metrics(rp_web_spectators *all, rp_buffer *text) {
     rp_print_metric(text, "web_spectators", "Open WebSockets.", all->count);
     rp_print_metric(text, "web_messages_total", "Messages sent to them.", all->messages);
@@ -210,45 +214,16 @@ void rp_web_spectators_print_metrics(rp_web_spectators *all, rp_buffer *text) {
 
 // The handshake, on libmicrohttpd's threads.
 
-static void add_accept_header(rp_response *response, const char *key) {
-    static const char protocol_id[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-    struct sha1_ctx hash;
-    uint8_t digest[SHA1_DIGEST_SIZE];
-    char proof[BASE64_ENCODE_RAW_LENGTH(sizeof digest) + 1] = "";
-    sha1_init(&hash);
-    sha1_update(&hash, KEY_LENGTH, (const uint8_t *)key);
-    sha1_update(&hash, strlen(protocol_id), (const uint8_t *)protocol_id);
-    sha1_digest(&hash, sizeof digest, digest);
-    base64_encode_raw(proof, sizeof digest, digest);
-    MHD_add_response_header(response, "Sec-WebSocket-Accept", proof);
-}
-
-/// The thread gets a copy of the socket, so that libmicrohttpd can free its own connection, which
-/// is many times the size of a spectator.
-static void hand_over(void *context, struct MHD_Connection *connection, void *unused,
-                      const char *early, size_t early_size, MHD_socket socket,
-                      struct MHD_UpgradeResponseHandle *handle) {
-    (void)connection, (void)unused, (void)early, (void)early_size;
-    rp_http_request *request = context;
-    int copy = fcntl(socket, F_DUPFD_CLOEXEC, 0);
-    if (copy >= 0) {
-        request->deadline = INT64_MAX;
-        // No match has this tick, so the first message is always sent.
-        spectator arrival = {rp_websocket_of(copy),
-                             request->stream,
-                             request->usage,
-                             {request->stream_offset, .update.tick = UINT32_MAX}};
-        request->http->spectators->count++;
-        rp_queue_push(request->http->spectators->arrivals, rp_duplicate(&arrival, sizeof arrival));
-        request->stream = (rp_replay_reader){0};
-        request->usage = NULL;
-    }
-    MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
-}
-
-static bool has_header(const rp_http_request *request, const char *name, const char *value) {
-    const char *given = rp_http_header(request, name);
-    return given && strcasecmp(given, value) == 0;
+static void hand_over(rp_http_request *request, int socket) {
+    // No match has this tick, so the first message is always sent.
+    spectator arrival = {rp_websocket_of(socket),
+                         request->stream,
+                         request->usage,
+                         {request->stream_offset, .update.tick = UINT32_MAX}};
+    request->http->spectators->count++;
+    rp_queue_push(request->http->spectators->arrivals, rp_duplicate(&arrival, sizeof arrival));
+    request->stream = (rp_replay_reader){0};
+    request->usage = NULL;
 }
 
 void rp_get_live_stream(rp_http_request *request) {
@@ -265,30 +240,16 @@ void rp_get_live_stream(rp_http_request *request) {
             &error)) {
         return;
     }
-    const char *key = rp_http_header(request, "Sec-WebSocket-Key");
     const rp_web_spectators *all = request->http->spectators;
     request->stream_offset = (size_t)offset;
     if (request->stream_offset > request->stream.progress.size) {
         rp_respond_error(request, MHD_HTTP_BAD_REQUEST,
                          "the parameter from is past the replay's %zu bytes",
                          request->stream.progress.size);
-    } else if (!has_header(request, "Upgrade", "websocket") ||
-               !has_header(request, "Sec-WebSocket-Version", "13") || !key ||
-               strlen(key) != KEY_LENGTH) {
-        rp_response *response = rp_error_response("this is a WebSocket; open it as one");
-        MHD_add_response_header(response, "Upgrade", "websocket");
-        MHD_add_response_header(response, "Sec-WebSocket-Version", "13");
-        rp_respond(request, MHD_HTTP_UPGRADE_REQUIRED, response);
-    } else if (request->is_http_1_0) {
-        rp_respond_error(request, MHD_HTTP_BAD_REQUEST,
-                         "a WebSocket needs HTTP/1.1; in nginx, set proxy_http_version 1.1");
     } else if (all->count >= all->capacity) {
         rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,
                          "the server has its limit of %d spectators", all->capacity);
     } else {
-        rp_response *response = MHD_create_response_for_upgrade(hand_over, request);
-        MHD_add_response_header(response, "Upgrade", "websocket");
-        add_accept_header(response, key);
-        rp_respond(request, MHD_HTTP_SWITCHING_PROTOCOLS, response);
+        rp_http_upgrade(request, hand_over);
     }
 }

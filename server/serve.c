@@ -85,7 +85,7 @@ static bool read_public_url(server *self, const char *url, rp_error *error) {
     bool plain = length < sizeof self->public_url;
     for (size_t i = 0; i < length; i++) plain &= (unsigned char)url[i] > ' ' && url[i] != '\x7f';
     snprintf(self->public_url, sizeof self->public_url, "%.*s", (int)length, url);
-    self->host.public_url = url = self->public_url;
+    self->host.public_url = self->web.public_url = url = self->public_url;
     return (plain && (strncasecmp(url, "http://", strlen("http://")) == 0 ||
                       strncasecmp(url, "https://", strlen("https://")) == 0)) ||
            rp_fail(error, "--public-url needs a URL such as https://example.org, under %d bytes",
@@ -278,6 +278,7 @@ static void supervise_until(server *self, const sigset_t *signals) {
 
 static bool serve(server *self, rp_invocation *call, const sigset_t *signals) {
     if (self->cluster) rp_cluster_start(self->cluster);
+    if (self->workers) self->web.hosts = rp_workers_web_hosts(self->workers);
     if (self->workers) rp_workers_start(self->workers);
     if (!self->workers && !catch_up(self, signals)) return true;
     self->admin_socket = rp_admin_socket_open(&self->admin, self->database.text, &call->error);

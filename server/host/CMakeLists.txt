@@ -1,1 +1,1 @@
-reprise_folder(host USES reprise_directory reprise_guard reprise_model reprise_udp)
+reprise_folder(host USES reprise_directory reprise_guard reprise_links reprise_model reprise_udp)

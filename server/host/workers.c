@@ -34,6 +34,7 @@ typedef struct thread {
 
 struct rp_workers {
     rp_directory *directory;
+    rp_web_hosts web_hosts;
     bool started;
     atomic_bool stopping;
     pthread_mutex_t metrics_lock;
@@ -53,12 +54,13 @@ rp_workers *rp_workers_create(const rp_host_config *config, const char *address,
     workers->directory = rp_directory_create(port, count);
     pthread_mutex_init(&workers->metrics_lock, NULL);
     for (; workers->count < count; workers->count++, port++) {
-        rp_network *network =
-            rp_enet_listen(address, &port, limit ? limit + SPARE_LINKS_PER_ADDRESS : 0, error);
+        const int max_links = limit ? limit + SPARE_LINKS_PER_ADDRESS : 0;
+        rp_network *network = rp_enet_listen(address, &port, max_links, error);
         if (!network) {
             rp_workers_destroy(workers);
             return NULL;
         }
+        network = rp_web_hosts_add(&workers->web_hosts, network, port, max_links);
         workers->threads[workers->count] =
             (thread){.all = workers,
                      .host = rp_host_create(config, workers->directory, port, network, true),
@@ -70,6 +72,10 @@ rp_workers *rp_workers_create(const rp_host_config *config, const char *address,
 
 rp_directory *rp_workers_directory(rp_workers *workers) {
     return workers->directory;
+}
+
+const rp_web_hosts *rp_workers_web_hosts(const rp_workers *workers) {
+    return &workers->web_hosts;
 }
 
 bool rp_workers_resume(rp_workers *workers, rp_bytes file, uint32_t tick, rp_visibility visibility,
@@ -138,6 +144,7 @@ void rp_workers_destroy(rp_workers *workers) {
         rp_host_destroy(workers->threads[i].host);
         rp_queue_destroy(workers->threads[i].tasks, free);
     }
+    rp_web_hosts_free(&workers->web_hosts);
     rp_directory_destroy(workers->directory);
     pthread_mutex_destroy(&workers->metrics_lock);
     free(workers);

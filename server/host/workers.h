@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/host.h"
+#include "links/web_hosts.h"
 
 typedef struct rp_workers rp_workers;
 
@@ -11,6 +12,9 @@ rp_workers *rp_workers_create(const rp_host_config *config, const char *address,
 
 /// The rooms of all the hosts.
 rp_directory *rp_workers_directory(rp_workers *workers);
+
+/// Where the web side hands over browsers' links.
+const rp_web_hosts *rp_workers_web_hosts(const rp_workers *workers);
 
 /// Before starting: takes up a match that was live when the server last stopped. `file` is its
 /// stored bytes and `tick` how far it had got. It waits 60 s for a player, and then goes on by

@@ -1,5 +1,5 @@
 // The way into a room: it asks for a name, and says why there is no seat.
-import { byId, fill, setText } from "./dom.js";
+import { byId, fill, make, setText } from "./dom.js";
 import { titleOf } from "./format.js";
 import { cleanName } from "./setup-form.js";
 import { recall, remember } from "./storage.js";
@@ -40,7 +40,8 @@ export class Entry {
     const mode = room && modes.length > 1 ? ` · ${titleOf(modes, room.mode)}` : "";
     document.title = `${title} · Reprise`;
     setText(byId("entry-title"), title + mode);
-    setText(byId("entry-text"), summary ?? "");
+    const host = room?.leader && [make("bdi", {}, room.leader), " invites you to play. "];
+    fill(byId("entry-text"), ...(host || []), summary);
     this.#form.hidden = Boolean(this.name);
     this.#field.focus();
   }

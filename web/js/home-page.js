@@ -2,7 +2,7 @@
 import { getPlayableGames, keepFresh } from "./api.js";
 import { byId, fill, linkButton, make } from "./dom.js";
 import { titleOf } from "./format.js";
-import { getRooms, hasFreeSeat } from "./room-api.js";
+import { getRooms } from "./room-api.js";
 import { roomPath } from "./room-links.js";
 
 /** @import { Game, ListedRoom } from "./types.js" */
@@ -30,12 +30,13 @@ function gameCard({ name, title, summary }) {
  * @param {ListedRoom} room
  * @param {Game} game
  */
-function roomRow({ code, mode, players, seats }, { title, modes }) {
+function roomRow({ code, mode, leader, players, seats }, { title, modes }) {
   return make(
     "li",
     {},
     make("span", {}, title, " ", make("span", { class: "quiet" }, titleOf(modes, mode))),
-    make("span", { class: "quiet" }, `${players} of ${seats} seats taken`),
+    make("bdi", { class: "players" }, leader),
+    make("span", { class: "quiet" }, `${players} of ${seats}`),
     linkButton("Join", `/rooms/${code}`),
   );
 }
@@ -44,7 +45,7 @@ let shown = "";
 
 /** @param {Game[]} games */
 async function showRooms(games) {
-  const open = (await getRooms()).filter((room) => room.code && !room.match && hasFreeSeat(room));
+  const open = (await getRooms()).filter((room) => room.code && room.has_room);
   if (JSON.stringify(open) === shown) return true;
   shown = JSON.stringify(open);
   const rows = open.flatMap((room) =>

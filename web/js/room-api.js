@@ -43,11 +43,3 @@ export async function wasUpgraded(release) {
   const response = await request(ONLINE_MODULE, "HEAD").catch(() => undefined);
   return Boolean(response && response.headers.get("ETag") !== release);
 }
-
-/**
- * Whether a newcomer could take a seat, if the game lets one into a match that is being played.
- * @param {ListedRoom} room
- */
-export function hasFreeSeat({ players, seats }) {
-  return players < seats;
-}

@@ -75,6 +75,7 @@ async function enter() {
     return entry.stop(desktopOnly, "Browsers cannot draw this game.", toGames());
   }
 
+  const code = found?.code ?? "";
   /** @type {Room | undefined} */
   let room;
   let lost = false;
@@ -84,7 +85,7 @@ async function enter() {
     showOtherTab(location.pathname.split("/")[2]);
   };
   entry.introduce(game, found);
-  const [module] = await Promise.all([getBuild(game.build), found && claim.ask(found.code)]);
+  const [module] = await Promise.all([getBuild(game.build), found && claim.ask(code)]);
   const build = await Build.open(module);
   if (!build.playsOnline) {
     const text = "It was built with Reprise 1.0. A rebuild will let it play online in a browser.";
@@ -101,7 +102,7 @@ async function enter() {
       "This browser is keeping nothing, so your name lasts only as long as this page.";
     setText(byId("warning"), warning);
   }
-  const wish = readWish(build.game, found?.code ?? "");
+  const wish = readWish(build.game, code);
   room = new Room({ module, build, client, screen, entry, claim, wish, release: online.release });
 }
 

@@ -152,9 +152,12 @@ export type Site = { memory: WebAssembly.Memory } & Record<
 
 /** A room, as the HTTP API lists it. */
 export interface ListedRoom {
-  code: string;
+  /** null in a list, if the room is only for those who are invited. */
+  code: string | null;
   game: string;
-  version?: number;
+  version: number;
+  leader: string | null;
+  has_room: boolean;
   mode: string;
   phase: string;
   players: number;

@@ -1,9 +1,9 @@
 // A visitor who found a room full or playing: shows its match, and notices when a seat frees.
 import { keepFresh } from "./api.js";
 import { byId, fill, setText } from "./dom.js";
-import { getRoom, hasFreeSeat } from "./room-api.js";
+import { getRoom } from "./room-api.js";
 
-const WAITING_TEXT = "You will be seated when there is a place. Until then, you can watch.";
+const WAITING_TEXT = "Keep this page open, and you will be seated when there is a place.";
 
 export class Waiting {
   #module;
@@ -29,15 +29,14 @@ export class Waiting {
     const refused = await getRoom(code).catch(() => undefined);
     if (wait !== this.#wait) return;
     // Otherwise the fault is the name's or the player's, and waiting would not help.
-    if (!refused || (hasFreeSeat(refused) && !refused.match)) return this.stop();
+    if (!refused || refused.has_room) return this.stop();
     setText(byId("waiting"), WAITING_TEXT);
     this.#watch(refused.match ?? "");
     keepFresh(async () => {
       const room = await getRoom(code);
       if (wait !== this.#wait) return false;
-      const changed = room?.players !== refused.players || room.match !== refused.match;
       if (room?.match) this.#watch(room.match);
-      if (room && !(changed && hasFreeSeat(room))) return true;
+      if (room && !room.has_room) return true;
       this.#onseat();
       return false;
     });

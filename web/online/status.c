@@ -144,6 +144,7 @@ static void describe_match(const rp_match *match, bool finished) {
         rp_json_open(json, NULL, '{');
         rp_json_number(json, "seat", seat);
         rp_describe_player(json, &match->players[seat], report.seats[seat]);
+        rp_json_bool(json, "left", rp_seat_left(match, seat));
         rp_json_bool(json, "present", match->inputs[seat].present);
         rp_json_close(json, '}');
     }

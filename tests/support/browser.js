@@ -16,9 +16,21 @@ export function launchBrowser() {
 /**
  * A page with storage of its own, at `url` if there is one. `page.problems` gathers uncaught errors
  * and breaches of the Content-Security-Policy. `options` are those of a Playwright context.
+ *
+ * WebRTC would send beyond loopback, so the page has none. Ask for it with `webrtc: true` only
+ * inside a network namespace.
  */
-export async function openPage(browser, url, options = {}) {
-  const page = await browser.newPage(options);
+export async function openPage(browser, url, { webrtc = false, ...options } = {}) {
+  const context = await browser.newContext(options);
+  if (!webrtc) await context.addInitScript("delete window.RTCPeerConnection");
+  const page = await openTab(context, url);
+  page.on("close", () => context.close());
+  return page;
+}
+
+/** As openPage(), but sharing the storage of the context's other pages. */
+export async function openTab(context, url) {
+  const page = await context.newPage();
   page.setDefaultTimeout(60_000);
   page.problems = [];
   page.on("pageerror", (error) => page.problems.push(error.stack));

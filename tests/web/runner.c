@@ -54,7 +54,8 @@ static void bot(const void *state, int seat, void *memory, rp_input *input) {
     rp_hold(input, RUN, world->ticks_left % (20 + 10 * seat) < 15);
 }
 
-static const rp_control controls[] = {[RUN] = {"run", RP_BUTTON, .keys = "ArrowRight,ControlLeft"}};
+static const rp_control controls[] = {
+    [RUN] = {"run", RP_BUTTON, .keys = "ArrowRight,ControlLeft", .pad = "a,+leftx"}};
 static const rp_mode modes[] = {{"sprint", "Sprint"}};
 static const rp_option options[] = {
     [SECONDS] = {"seconds", "Seconds", .preset = 2, .min = 1, .max = 86400}};

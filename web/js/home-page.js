@@ -14,14 +14,13 @@ function gameCard({ name, title, summary }) {
   return make(
     "div",
     { class: "game-link" },
-    make("h2", {}, make("a", { href: `/play/${name}`, class: "name" }, title)),
+    make("h2", {}, make("a", { href: `/play/${name}` }, title)),
     make("p", {}, summary),
     make(
       "p",
       { class: "actions" },
       linkButton("Play with friends", roomPath("new", name)),
       linkButton("Quick match", roomPath("quick", name)),
-      linkButton("Alone", `/play/${name}`),
     ),
   );
 }

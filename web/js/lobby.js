@@ -13,6 +13,15 @@ function copyLink() {
   toast(document.execCommand("copy") ? "Link copied" : "Copy the selected link");
 }
 
+/** @param {number} free Seats. */
+function inviteText(free) {
+  if (/^(localhost|127\.|\[::1])/.test(location.hostname)) {
+    return "This link works only on this computer. For others, open the server by its network address.";
+  }
+  if (!free) return "The seats are taken. Others can watch, and sit down when there are more.";
+  return "They need only this link: no account, and nothing to install.";
+}
+
 export class Lobby {
   #game;
   #client;
@@ -54,7 +63,7 @@ export class Lobby {
     const fewest = this.#game.modes.find(({ name }) => name === room.mode)?.min_seats ?? 1;
     this.#ready = taken.some(({ yours, ready }) => yours && ready);
 
-    let heading = free ? "Waiting for players" : "Is everyone ready?";
+    let heading = `${this.#game.title}: ${free ? "waiting for players" : "ready?"}`;
     if (room.offers_bots) heading = "Nobody has come yet. Add a bot?";
     if (inMatch) heading = "In this room";
     else if (phase !== "in_room") heading = "Reconnecting…";
@@ -67,6 +76,7 @@ export class Lobby {
     byId("start").hidden = !(room.you_lead && taken.length >= fewest && !countdown);
     this.#showSeats(room, playing);
     this.#showLink(room.code);
+    setText(byId("invite-text"), inviteText(free));
     this.#settings.show(room, playing, lines);
   }
 

@@ -66,7 +66,9 @@ async function enter() {
   ]);
   if (kind === "code" && !found) {
     const text = "Its players may have left, or the link may be incomplete. Ask for a new one.";
-    return entry.stop("This room is not open", text, toGames());
+    const { cameFrom } = history.state ?? {};
+    const again = cameFrom ? [linkButton("Start another", cameFrom)] : [];
+    return entry.stop("This room is not open", text, ...again, toGames());
   }
   const game = findGame(games, found ?? { game: query.get("game") });
   if (!game) return entry.stop("No such game", "This server has no game of that name.", toGames());

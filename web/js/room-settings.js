@@ -64,8 +64,8 @@ export class RoomSettings {
    */
   show({ mode, seats, options, access, you_lead: leads }, playing, lines) {
     this.#seat = seats.findIndex(({ yours }) => yours);
-    byId("seat-options", HTMLFieldSetElement).disabled = playing;
-    byId("match-options", HTMLFieldSetElement).disabled = playing || !leads;
+    byId("room-settings").hidden = playing;
+    byId("match-options", HTMLFieldSetElement).disabled = !leads;
     const shown = JSON.stringify([mode, seats.length, options, access, lines]);
     if (shown === this.#shown) return;
     this.#shown = shown;

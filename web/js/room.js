@@ -14,7 +14,7 @@ import { Waiting } from "./waiting.js";
 /** @import { Entry } from "./entry.js" */
 /** @import { Screen } from "./screen.js" */
 /** @import { TabClaim } from "./tabs.js" */
-/** @import { ClientStatus, Join, Moment } from "./types.js" */
+/** @import { ClientStatus, Join, Moment, RoomView } from "./types.js" */
 
 /**
  * @typedef {object} Parts
@@ -141,10 +141,7 @@ export class Room {
     this.#stage.showNetwork(status);
     this.#chat.show(status);
     this.#lobby.show(status, inMatch);
-    if (room && location.pathname !== `/rooms/${room.code}`) {
-      history.replaceState(null, "", `/rooms/${room.code}`);
-    }
-    if (room) this.#parts.claim.hold(room.code);
+    if (room) this.#settleIn(room);
     if (!inMatch) return;
     // A result stands still, and is drawn again only when something about it changes.
     const overlay = this.#overlayKey(status);
@@ -153,6 +150,21 @@ export class Room {
     const moment = this.#stage.show(status);
     if (overlay !== this.#overlay) this.#showOverlay(status, moment);
     this.#overlay = overlay;
+  }
+
+  /**
+   * Makes the room this tab's, and its link the page's address.
+   * @param {RoomView} room
+   */
+  #settleIn({ code, seats }) {
+    const { claim, wish } = this.#parts;
+    claim.hold(code);
+    // A room is gone when its only player leaves, so until then a new join asks as the first did.
+    const hasCompany = seats.some(({ name, yours, server_bot: bot }) => name && !yours && !bot);
+    if (hasCompany) Object.assign(wish, { kind: "code", code });
+    if (location.pathname === `/rooms/${code}`) return;
+    const cameFrom = history.state?.cameFrom ?? location.pathname + location.search;
+    history.replaceState({ cameFrom }, "", `/rooms/${code}`);
   }
 
   /** @param {boolean} shown */

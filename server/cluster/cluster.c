@@ -12,7 +12,8 @@ static const rp_time retry_pause = 300 * RP_MILLISECOND, poll_interval = 20 * RP
 static const rp_cluster_task_kind *const tasks_of[][RP_MAX_TASKS] = {
     [RP_HOST_NODE] = {&rp_item_sender, &rp_name_sender, &rp_deletion_reader, &rp_name_reader,
                       &rp_claim_handler, &rp_room_sharer, &rp_broadcaster},
-    [RP_WEB_NODE] = {&rp_item_sender, &rp_name_sender, &rp_item_reader, &rp_name_reader, &rp_relay},
+    [RP_WEB_NODE] = {&rp_item_sender, &rp_name_sender, &rp_item_reader, &rp_name_reader, &rp_relay,
+                     &rp_room_sharer},
 };
 
 rp_cluster_health rp_cluster_health_now(rp_cluster *cluster) {

@@ -12,9 +12,9 @@ typedef struct rp_cluster_config {
     const char *database;
     rp_archive *archive; ///< A web node's is never started.
     rp_feed *feed;
+    rp_directory *directory; ///< A web node's holds only the hosts' rooms.
 
     // Only for a host:
-    rp_directory *directory;
     const char *address;                            ///< The HOST:PORT at which players reach it.
     void (*expel)(void *context, const char *name); ///< Told of each ban.
     void *context;

@@ -9,6 +9,7 @@ static const rp_time renewal_time = 4 * RP_SECOND, shard_life = 13 * RP_SECOND;
 
 /// It waits for no acknowledgement, since a shard that is lost is soon renewed.
 static bool write_shards(const rp_cluster *cluster, rp_link *link, bool renew, rp_error *error) {
+    if (cluster->config.role == RP_WEB_NODE) return true;
     rp_buffer shard = {0};
     natsStatus status = NATS_OK;
     for (int i = 0; i < RP_DIRECTORY_SHARDS && status == NATS_OK; i++) {

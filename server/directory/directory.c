@@ -6,6 +6,7 @@
 #include "net/message.h"
 
 #include <pthread.h>
+#include <sodium.h>
 #include <string.h>
 
 enum { LOAD_TOLERANCE = 16 };
@@ -19,6 +20,7 @@ typedef struct entry {
 typedef struct foreign_shard {
     char name[RP_SHARD_NAME_SIZE];
     char server[RP_SERVER_NAME_SIZE];
+    char token[RP_RELAY_TOKEN_SIZE];
     rp_time read_at;
     rp_buffer entries; ///< Without their players.
 } foreign_shard;
@@ -27,6 +29,7 @@ struct rp_directory {
     pthread_mutex_t lock;
     rp_buffer entries; ///< Oldest first.
     rp_map shards;
+    char token[RP_RELAY_TOKEN_SIZE];
     bool changed[RP_DIRECTORY_SHARDS]; ///< Of its own shards, since each was written.
     int first_port, host_count;
     int filling; ///< The host that takes newcomers.
@@ -46,6 +49,7 @@ rp_directory *rp_directory_create(int first_port, int host_count) {
     pthread_mutex_init(&directory->lock, NULL);
     directory->first_port = first_port;
     directory->host_count = host_count;
+    rp_random_code(directory->token, sizeof directory->token - 1);
     return directory;
 }
 
@@ -246,6 +250,7 @@ void rp_directory_write_shard(rp_directory *directory, int index, const char *se
     pthread_mutex_lock(&directory->lock);
     if (directory->changed[index] || !only_if_changed) {
         rp_wire_text(&wire, (char *)server, RP_SERVER_NAME_SIZE);
+        rp_wire_text(&wire, directory->token, sizeof directory->token);
         for (int i = 0; i < entry_count(directory); i++) {
             rp_listed_room *room = &first_entry(directory)[i].room;
             if (shard_of(room->summary.code) == index) wire_room(&wire, room);
@@ -267,6 +272,7 @@ bool rp_directory_read_shard(rp_directory *directory, const char *name, rp_bytes
     fresh->read_at = now;
     rp_wire wire = rp_wire_reader(shard);
     rp_wire_text(&wire, fresh->server, sizeof fresh->server);
+    rp_wire_text(&wire, fresh->token, sizeof fresh->token);
     while (wire.input.size && wire.status == RP_WIRE_OK) {
         entry next = {0};
         wire_room(&wire, &next.room);
@@ -309,4 +315,28 @@ void rp_directory_list_servers(rp_directory *directory, rp_buffer *list) {
         listed++;
     }
     pthread_mutex_unlock(&directory->lock);
+}
+
+bool rp_directory_find_server(rp_directory *directory, const char *name, rp_listed_server *found) {
+    const foreign_shard *best = NULL;
+    pthread_mutex_lock(&directory->lock);
+    for (int i = 0; i < directory->shards.count; i++) {
+        const foreign_shard *shard = shard_at(directory, i);
+        if (!name) name = shard->server;
+        // A server that has restarted has a new token.
+        if (strcasecmp(shard->server, name) == 0 && (!best || shard->read_at > best->read_at)) {
+            best = shard;
+        }
+    }
+    if (best) {
+        memcpy(found->name, best->server, sizeof found->name);
+        memcpy(found->token, best->token, sizeof found->token);
+    }
+    pthread_mutex_unlock(&directory->lock);
+    return best;
+}
+
+bool rp_directory_has_token(const rp_directory *directory, const char *token) {
+    return strlen(token) == sizeof directory->token - 1 &&
+           sodium_memcmp(token, directory->token, sizeof directory->token) == 0;
 }

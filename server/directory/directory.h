@@ -64,3 +64,16 @@ void rp_directory_drop_shards(rp_directory *directory, rp_time time);
 
 /// Appends the body of an RP_SERVERS message: the other servers, if there are any.
 void rp_directory_list_servers(rp_directory *directory, rp_buffer *list);
+
+enum { RP_RELAY_TOKEN_SIZE = 27 };
+
+typedef struct rp_listed_server {
+    char name[RP_SERVER_NAME_SIZE];
+    /// Known only to the cluster's nodes, so it shows this server that one of them is speaking.
+    char token[RP_RELAY_TOKEN_SIZE];
+} rp_listed_server;
+
+/// Finds another server by its HOST:PORT, or with NULL the first.
+bool rp_directory_find_server(rp_directory *directory, const char *name, rp_listed_server *found);
+/// Whether `token` is this server's own.
+bool rp_directory_has_token(const rp_directory *directory, const char *token);

@@ -53,6 +53,11 @@ void rp_parameter_integer(rp_parameters *parameters, const char *name, int64_t m
     }
 }
 
+void rp_parameter_text(rp_parameters *parameters, const char *name, const char **value) {
+    const char *text = take(parameters, name);
+    if (text) *value = text;
+}
+
 /// Returns whether it was given.
 static bool take_folded(rp_parameters *parameters, const char *name, char *(*fold)(const char *),
                         char value[RP_FOLDED_NAME_SIZE]) {

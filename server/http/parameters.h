@@ -25,6 +25,9 @@ void rp_parameters_add(rp_parameters *parameters, const char *name, const char *
 void rp_parameter_integer(rp_parameters *parameters, const char *name, int64_t min, int64_t max,
                           int64_t *value);
 
+/// As it was sent.
+void rp_parameter_text(rp_parameters *parameters, const char *name, const char **value);
+
 /// A game's or a mode's name, in any letter case.
 void rp_parameter_identifier(rp_parameters *parameters, const char *name,
                              char value[RP_IDENTIFIER_SIZE]);

@@ -1,5 +1,6 @@
 #include "http/routes.h"
 #include "http/web_spectators.h"
+#include "links/relay.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
@@ -91,6 +92,7 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     http->limiter = rp_limiter_create(config->max_per_address);
     http->cache = rp_cache_create();
     http->uploader = rp_uploader_start();
+    http->relay = rp_link_relay_start();
     http->max_websockets = (int)(descriptors - connections);
     http->spectators = rp_web_spectators_start(
         config->feed, http->limiter, (int)rp_min(RP_MAX_WEB_SPECTATORS, http->max_websockets));
@@ -127,6 +129,7 @@ void rp_http_stop(rp_http *http) {
     MHD_stop_daemon(http->daemon);
     rp_uploader_destroy(http->uploader);
     rp_web_spectators_stop(http->spectators);
+    rp_link_relay_stop(http->relay);
     rp_cache_destroy(http->cache);
     rp_limiter_destroy(http->limiter);
     rp_buffer_free(&http->connections);

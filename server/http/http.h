@@ -2,6 +2,7 @@
 #pragma once
 
 #include "archive/archive.h"
+#include "directory/directory.h"
 #include "http/network.h"
 #include "links/web_hosts.h"
 
@@ -16,6 +17,8 @@ typedef struct rp_http_config {
     rp_buffer metrics_from;       ///< Of rp_ip_network: who else may read /metrics. The caller's.
     const char *public_url;       ///< With no slash at its end, or NULL.
     const rp_web_hosts *hosts;    ///< Where browsers play. NULL on a web node.
+    rp_directory *directory;      ///< Lists the other servers of a cluster.
+    const char *advertised;       ///< This one's name in their directories, or NULL.
     /// Returns false, with the cause, to make /healthz answer 503. Called on any thread.
     bool (*check_health)(void *context, rp_error *cause);
     /// Appends the rest of the server's figures to /metrics. Called on any thread.

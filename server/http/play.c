@@ -1,6 +1,8 @@
 // GET /api/play: a player's WebSocket, which goes to the thread of the host that it names.
+// If that is on another server of the cluster, it is relayed to the same path there.
 #include "http/routes.h"
 #include "http/upgrade.h"
+#include "links/relay.h"
 
 #include <string.h>
 
@@ -28,8 +30,7 @@ static void give_to_host(rp_http_request *request, int socket) {
 }
 
 static void play_here(rp_http_request *request, int port) {
-    const rp_web_hosts *hosts = request->http->config.hosts;
-    request->host = hosts ? rp_web_hosts_find(hosts, port) : NULL;
+    request->host = rp_web_hosts_find(request->http->config.hosts, port);
     if (!request->host) {
         rp_respond_error(request, MHD_HTTP_NOT_FOUND, "this server has no host on port %d", port);
     } else if (rp_web_network_count(request->host) >= RP_MAX_LINKS) {
@@ -40,16 +41,55 @@ static void play_here(rp_http_request *request, int port) {
     }
 }
 
+static void give_to_relay(rp_http_request *request, int socket) {
+    const rp_listed_server *server = &request->relay_to;
+    const struct in6_addr visitor = rp_http_visitor(request);
+    char address[INET6_ADDRSTRLEN];
+    rp_host_port place;
+    rp_host_port_parse(server->name, &place, &(rp_error){""});
+    rp_buffer head = {0};
+    rp_buffer_print(&head, "GET /api/play");
+    if (request->relay_port) rp_buffer_print(&head, "?port=%d", request->relay_port);
+    rp_buffer_print(&head,
+                    " HTTP/1.1\r\nHost: %s\r\n"
+                    "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+                    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+                    "X-Forwarded-For: %s\r\n" RP_RELAY_HEADER ": %s\r\n\r\n",
+                    server->name, inet_ntop(AF_INET6, &visitor, address, sizeof address),
+                    server->token);
+    rp_link_relay_add(request->http->relay, socket, &place, (const char *)head.data);
+    rp_buffer_free(&head);
+}
+
+/// With no `server`, every web node picks the same one, so that quick matches meet.
+static void play_elsewhere(rp_http_request *request, const char *server, int port) {
+    rp_directory *directory = request->http->config.directory;
+    request->relay_port = port;
+    if (directory && rp_directory_find_server(directory, server, &request->relay_to)) {
+        rp_http_upgrade(request, give_to_relay);
+    } else if (server) {
+        rp_respond_error(request, MHD_HTTP_NOT_FOUND, "the cluster has no such server");
+    } else {
+        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "the cluster has no host just now");
+    }
+}
+
 void rp_get_play_socket(rp_http_request *request) {
+    const rp_http_config *config = &request->http->config;
     rp_parameters parameters = rp_http_parameters(request);
     int64_t port = 0;
+    const char *server = NULL;
     rp_parameter_integer(&parameters, "port", 1, UINT16_MAX, &port);
+    rp_parameter_text(&parameters, "server", &server);
     if (!rp_http_check_parameters(request, &parameters)) return;
     if (!is_from_own_page(request)) {
         rp_respond_error(request, MHD_HTTP_FORBIDDEN,
                          "only this site's own pages may play here; a proxy must pass on the Host "
                          "header with its port, or --public-url must name the site");
-    } else {
+    } else if (config->hosts &&
+               (!server || (config->advertised && strcasecmp(server, config->advertised) == 0))) {
         play_here(request, (int)port);
+    } else {
+        play_elsewhere(request, server, (int)port);
     }
 }

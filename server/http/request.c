@@ -154,11 +154,21 @@ static void enter_as_forwarded(rp_http_request *request, rp_time now) {
     }
 }
 
+/// Another node of the cluster is believed as the proxy is.
+static void notice_relay(rp_http_request *request) {
+    const char *token = rp_http_header(request, RP_RELAY_HEADER);
+    rp_directory *directory = request->http->config.directory;
+    if (!token || !directory || !rp_directory_has_token(directory, token)) return;
+    rp_limiter_leave(request->http->limiter, request->usage);
+    request->proxied = true;
+}
+
 bool rp_http_check_limits(rp_http_request *request, int cost) {
     rp_http *http = request->http;
     rp_time now = rp_now();
     int max = http->config.max_per_address;
     http->requests++;
+    if (!request->proxied) notice_relay(request);
     if (request->proxied) enter_as_forwarded(request, now);
     if (request->over_capacity) {
         rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,

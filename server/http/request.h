@@ -11,6 +11,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/// Carries the token by which a host knows that a request was relayed by another node.
+#define RP_RELAY_HEADER "Reprise-Relay"
+
 typedef struct rp_http_request rp_http_request;
 
 struct rp_http {
@@ -20,6 +23,7 @@ struct rp_http {
     struct rp_cache *cache;
     struct rp_uploader *uploader;
     struct rp_web_spectators *spectators;
+    struct rp_link_relay *relay;
 
     pthread_mutex_t connections_lock;
     rp_buffer connections; ///< Of rp_http_request *.
@@ -36,7 +40,7 @@ struct rp_http_request {
     int socket;
     int index; ///< In the list of connections.
     char peer[INET_ADDRSTRLEN];
-    bool proxied;            ///< The peer is the trusted proxy.
+    bool proxied;            ///< The peer is the trusted proxy, or another node that relays.
     bool over_capacity;      ///< It came when the server had `max_connections`.
     rp_address_usage *usage; ///< Behind the proxy, each request has its own.
     int excess;              ///< Connections past the address's limit, when this one came.
@@ -53,7 +57,9 @@ struct rp_http_request {
     void (*take_socket)(rp_http_request *request, int socket);
     rp_replay_reader stream; ///< What a spectator will be sent.
     size_t stream_offset;
-    rp_web_network *host; ///< Where a player will go.
+    rp_web_network *host; ///< Where a player will go, if not to `relay_to`.
+    rp_listed_server relay_to;
+    int relay_port;
 };
 
 /// libmicrohttpd's notice that a connection has opened or closed.

@@ -31,6 +31,7 @@ static const rp_route routes[] = {
     {"GET", "/metrics", rp_get_metrics, 1},
     {"GET", "/static/*", rp_get_static_file, 1},
     {"GET", "/builds/*.wasm", rp_get_build, 1},
+    {"GET", "/rooms/*.svg", rp_get_qr_code, 1},
     {"GET", "/", rp_get_page, 1, "matches.html"},
     {"GET", "/players/*", rp_get_page, 1, "matches.html"},
     {"GET", "/live", rp_get_page, 1, "live.html"},

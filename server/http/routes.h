@@ -33,8 +33,8 @@ rp_handler rp_get_matches, rp_get_match, rp_get_leaderboard, rp_get_games, rp_ge
 // csv.c, download.c and web_spectators.c
 rp_handler rp_get_csv, rp_get_replay, rp_get_live_stream;
 
-// play.c
-rp_handler rp_get_play_socket;
+// play.c and qr_code.c
+rp_handler rp_get_play_socket, rp_get_qr_code;
 
 // upload.c
 rp_handler rp_transport_replay;

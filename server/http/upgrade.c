@@ -2,6 +2,7 @@
 
 #include "http/response.h"
 #include "http/web_spectators.h"
+#include "links/relay.h"
 
 #include <fcntl.h>
 #include <nettle/base64.h>
@@ -45,7 +46,8 @@ static bool has_header(const rp_http_request *request, const char *name, const c
 
 static int count_sockets(const rp_http *http) {
     const rp_web_hosts *hosts = http->config.hosts;
-    return rp_web_spectators_count(http->spectators) + (hosts ? rp_web_hosts_link_count(hosts) : 0);
+    return rp_web_spectators_count(http->spectators) + rp_link_relay_socket_count(http->relay) +
+           (hosts ? rp_web_hosts_link_count(hosts) : 0);
 }
 
 void rp_http_upgrade(rp_http_request *request, rp_socket_taker *take) {

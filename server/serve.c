@@ -213,11 +213,14 @@ static bool join_cluster(server *self, rp_invocation *call) {
             snprintf(address + strlen(address), sizeof ":65535", ":%d",
                      ntohs(self->address.sin_port));
         }
-        node->address = address;
+        node->address = self->web.advertised = address;
         node->directory = rp_workers_directory(self->workers);
         node->expel = expel;
         node->context = self;
+    } else {
+        node->directory = rp_directory_create(0, 0);
     }
+    self->web.directory = node->directory;
     self->cluster = rp_cluster_open(node, &call->error);
     return self->cluster;
 }
@@ -310,6 +313,7 @@ static bool run_configured(server *self, rp_invocation *call) {
     self->host.feed = self->web.feed = rp_feed_create();
     bool served = open_parts(self, call) && serve(self, call, &signals);
     rp_cluster_close(self->cluster);
+    if (!self->workers) rp_directory_destroy(self->node.directory);
     rp_workers_destroy(self->workers);
     rp_archive_close(self->archive);
     rp_guard_remove(&call->library);

@@ -4,6 +4,7 @@ import { request } from "node:https";
 import { join } from "node:path";
 import test from "node:test";
 import { createSecureContext } from "node:tls";
+import { isServed, openLink } from "../links/fixtures.js";
 import { launch, scratch, source, until } from "../support/programs.js";
 import { download, matchWhen, metric, play, serve, simulate, watch } from "./fixtures.js";
 import { startDebianNginx, startNginx } from "./nginx.js";
@@ -52,6 +53,10 @@ test("the manual's nginx configuration carries pages, uploads and WebSockets ove
   await watcher.ended;
   assert.equal(watcher.code, 1000);
   assert.deepEqual(watcher.bytes(), await download(server, id));
+
+  const openFrom = (Origin) => openLink(url, "", { send: request, ca, headers: { Origin } });
+  assert.ok(await isServed(await openFrom(url)));
+  assert.equal((await openFrom("https://127.0.0.1")).status, 403);
 });
 
 test("followed as written, it lets Debian's nginx hold thousands of WebSockets", async (t) => {

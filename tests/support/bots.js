@@ -9,7 +9,7 @@ import { start, testGames, until } from "./programs.js";
 export function startBots(address, words, options) {
   const list = Array.isArray(words) ? words : words.split(" ");
   const args = ["bots", ...list, "--server", address, "--games", testGames, "--json"];
-  const bots = start("reprise", args, options);
+  const bots = start(options?.program ?? "reprise", args, options);
   const lines = () =>
     bots.stdout
       .split("\n")

@@ -1,12 +1,11 @@
 // `reprise bots`: rooms of players and spectators that run by themselves.
 #include "commands/roster.h"
 #include "online/client.h"
+#include "sys/process.h"
 
 #include <inttypes.h>
 #include <jansson.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 
 /// What all the rooms of one run share.
 typedef struct bot_run {
@@ -239,12 +238,6 @@ static const rp_flag flags[] = {
     {0},
 };
 
-static volatile sig_atomic_t interrupted;
-
-static void interrupt(int signal_number) {
-    interrupted = signal_number;
-}
-
 static void announce_as_json(const char *match_id, const char *room_code) {
     (void)room_code;
     printf("{\"match\": \"%s\"}\n", match_id);
@@ -278,11 +271,7 @@ static void print_summary(const bot_run *run, int most_playing, bool as_json) {
 
 /// Each client has a socket of its own, as it would on a machine of its own.
 static bool raise_descriptor_limit(int64_t clients, rp_error *error) {
-    struct rlimit limit;
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-    int64_t most = rp_min(MAX_CLIENTS, (int64_t)(limit.rlim_max & INT64_MAX) - SPARE_DESCRIPTORS);
+    int64_t most = rp_min(MAX_CLIENTS, rp_raise_open_file_limit() - SPARE_DESCRIPTORS);
     return clients <= most ||
            rp_fail(error, "that is %" PRId64 " clients, and one process can have %" PRId64, clients,
                    most);
@@ -292,7 +281,8 @@ static bool play_rooms(bot_room **rooms, int count, rp_time duration, int *most_
                        rp_error *error) {
     const rp_time start = rp_now();
     rp_time counted_at = 0;
-    for (int left = count; left && !interrupted && (!duration || rp_now() - start < duration);) {
+    for (int left = count;
+         left && !rp_interrupted() && (!duration || rp_now() - start < duration);) {
         const rp_time round_began = rp_now();
         const bool counting = round_began - counted_at >= RP_SECOND / 4;
         int playing = 0;
@@ -310,8 +300,7 @@ static bool play_rooms(bot_room **rooms, int count, rp_time duration, int *most_
 }
 
 static bool run_rooms(bot_run *run, int count, rp_time duration, bool as_json, rp_error *error) {
-    signal(SIGINT, interrupt);
-    signal(SIGTERM, interrupt);
+    rp_catch_interrupts();
     run->announce = as_json ? announce_as_json : announce_as_text;
     run->endings = json_array();
     bot_room **rooms = rp_allocate(count, sizeof *rooms);

@@ -1,7 +1,7 @@
 #include "core/descriptor.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 bool rp_is_identifier(const char *name) {
     if (!name || name[0] < 'a' || name[0] > 'z') return false;
@@ -16,7 +16,10 @@ static const char *name_at(const void *items, size_t item_size, int index) {
 
 int rp_find_name(const void *items, int count, size_t item_size, const char *name) {
     for (int i = 0; i < count; i++) {
-        if (strcasecmp(name_at(items, item_size, i), name) == 0) return i;
+        const unsigned char *own = (const void *)name_at(items, item_size, i),
+                            *sought = (const void *)name;
+        while (*own && tolower(*own) == tolower(*sought)) own++, sought++;
+        if (!*own && !*sought) return i;
     }
     return -1;
 }

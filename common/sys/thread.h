@@ -1,6 +1,5 @@
 #pragma once
 
-#include <pthread.h>
 #include <stdint.h>
 
 typedef uintptr_t rp_thread;

@@ -21,7 +21,7 @@ struct rp_admin_socket {
     rp_admin *admin;
     rp_path path;
     int listener;
-    pthread_t thread;
+    rp_thread thread;
 };
 
 static rp_path socket_path(const char *database) {
@@ -116,7 +116,7 @@ void rp_admin_socket_close(rp_admin_socket *self) {
     if (!self) return;
     self->admin->stopping = true;
     shutdown(self->listener, SHUT_RDWR); // Wakes the thread.
-    pthread_join(self->thread, NULL);
+    rp_thread_join(self->thread);
     unlink(self->path.text);
     close(self->listener);
     free(self);

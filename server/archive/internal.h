@@ -4,7 +4,9 @@
 #include "archive/archive.h"
 #include "archive/live.h"
 #include "storage/disk.h"
+#include "sys/thread.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 enum { RP_SECRET_SIZE = 32 };
@@ -33,7 +35,7 @@ struct rp_archive {
 
     rp_queue *requests, *fetches;
     rp_queue *cluster_claims; ///< Takes the claims on free names; or NULL.
-    pthread_t writer_thread, fetch_thread;
+    rp_thread writer_thread, fetch_thread;
 
     pthread_mutex_t health_lock;
     rp_archive_health health;

@@ -6,6 +6,7 @@
 #include "sys/thread.h"
 
 #include <assert.h>
+#include <pthread.h>
 #include <string.h>
 
 static const rp_time commit_interval = 100 * RP_MILLISECOND;
@@ -307,9 +308,9 @@ bool rp_archive_start(rp_archive *archive, rp_resume_function *resume, void *con
 
 bool rp_archive_stop(rp_archive *archive, rp_error *error) {
     rp_queue_push(archive->requests, &stop_request);
-    pthread_join(archive->writer_thread, NULL);
+    rp_thread_join(archive->writer_thread);
     rp_queue_push(archive->fetches, archive);
-    pthread_join(archive->fetch_thread, NULL);
+    rp_thread_join(archive->fetch_thread);
     rp_archive_health health = rp_archive_health_now(archive);
     return !archive->unsaved_since ||
            rp_fail(error, "the last %.1f seconds of the live matches are lost: %s",

@@ -4,6 +4,7 @@
 #include "sys/logger.h"
 #include "sys/thread.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -124,7 +125,7 @@ void rp_cluster_start(rp_cluster *cluster) {
 void rp_cluster_close(rp_cluster *cluster) {
     if (!cluster) return;
     cluster->stopping = true;
-    for (int i = 0; i < cluster->task_count; i++) pthread_join(cluster->tasks[i].thread, NULL);
+    for (int i = 0; i < cluster->task_count; i++) rp_thread_join(cluster->tasks[i].thread);
     nats_CloseAndWait(RP_NATS_GRACE_MS);
     rp_queue_destroy(cluster->claims, rp_request_free);
     pthread_mutex_destroy(&cluster->trouble_lock);

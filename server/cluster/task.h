@@ -6,6 +6,7 @@
 #include "cluster/cluster.h"
 #include "cluster/link.h"
 #include "core/map.h"
+#include "sys/thread.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -27,7 +28,7 @@ typedef struct rp_cluster_task_kind {
 struct rp_cluster_task {
     const rp_cluster_task_kind *kind;
     rp_cluster *cluster;
-    pthread_t thread;
+    rp_thread thread;
     atomic_bool working, catching_up;
     rp_map kept; ///< The task's own, from one connection to the next.
 };

@@ -4,6 +4,7 @@
 #include "sys/thread.h"
 #include "udp/enet_network.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -26,7 +27,7 @@ typedef struct task {
 
 typedef struct thread {
     rp_workers *all;
-    pthread_t id;
+    rp_thread id;
     rp_host *host;
     rp_network *network;
     rp_queue *tasks;
@@ -159,7 +160,7 @@ void rp_workers_start(rp_workers *workers) {
 void rp_workers_stop(rp_workers *workers) {
     atomic_store(&workers->stopping, true);
     for (int i = 0; workers->started && i < workers->count; i++) {
-        pthread_join(workers->threads[i].id, NULL);
+        rp_thread_join(workers->threads[i].id);
     }
     workers->started = false;
 }

@@ -1,12 +1,12 @@
 #include "http/routes.h"
 #include "http/web_spectators.h"
 #include "links/relay.h"
+#include "sys/process.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
 #include <string.h>
 #include <sys/epoll.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum { MAX_THREADS = 8, RESERVED_DESCRIPTORS = 128, MAX_UNSENT_SIZE = 64 << 10 };
@@ -71,13 +71,8 @@ static void end_request(void *http, struct MHD_Connection *connection, void **sl
 
 /// How many sockets the process may have, once it has asked for all that it can get.
 static int64_t count_descriptors(void) {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-    }
-    return rp_max(RESERVED_DESCRIPTORS,
-                  (int64_t)(limit.rlim_cur & INT32_MAX) - RESERVED_DESCRIPTORS);
+    int64_t limit = rp_min(rp_raise_open_file_limit(), INT32_MAX);
+    return rp_max(RESERVED_DESCRIPTORS, limit - RESERVED_DESCRIPTORS);
 }
 
 rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *error) {

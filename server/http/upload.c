@@ -3,6 +3,8 @@
 #include "http/routes.h"
 #include "sys/thread.h"
 
+#include <pthread.h>
+
 typedef struct rp_upload {
     rp_http_request *request;
     rp_buffer body;
@@ -12,7 +14,7 @@ typedef struct rp_upload {
 } rp_upload;
 
 struct rp_uploader {
-    pthread_t thread;
+    rp_thread thread;
     rp_queue *queue;
     pthread_mutex_t lock; ///< Held to queue an upload, so that none gets in behind the stop.
     atomic_bool stopping;
@@ -57,7 +59,7 @@ void rp_uploader_stop(rp_uploader *uploader) {
     uploader->stopping = true;
     rp_queue_push(uploader->queue, uploader);
     pthread_mutex_unlock(&uploader->lock);
-    pthread_join(uploader->thread, NULL);
+    rp_thread_join(uploader->thread);
 }
 
 void rp_uploader_destroy(rp_uploader *uploader) {

@@ -35,7 +35,7 @@ typedef struct spectator {
 } spectator;
 
 struct rp_web_spectators {
-    pthread_t thread;
+    rp_thread thread;
     rp_queue *arrivals; ///< Of spectator, and then this struct itself, to stop the thread.
     rp_feed *feed;
     rp_limiter *limiter;
@@ -186,7 +186,7 @@ rp_web_spectators *rp_web_spectators_start(rp_feed *feed, rp_limiter *limiter, i
 
 void rp_web_spectators_stop(rp_web_spectators *all) {
     rp_queue_push(all->arrivals, all);
-    pthread_join(all->thread, NULL);
+    rp_thread_join(all->thread);
     for (int i = 0; i < RP_LENGTH(spectator *, &all->list); i++) {
         spectator *self = RP_ITEMS(spectator *, &all->list)[i];
         if (rp_websocket_is_ready(&self->socket)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/host.h"
+#include "links/web_hosts.h"
 
 typedef struct rp_workers rp_workers;
 
@@ -15,6 +16,9 @@ rp_directory *rp_workers_directory(rp_workers *workers);
 /// Before starting, and before the matches: takes up a room from the bytes of its last
 /// RP_REQUEST_SAVE_ROOM. Its seats are held for 60 s.
 void rp_workers_restore_room(rp_workers *workers, rp_bytes stored);
+
+/// Where the web side hands over browsers' links.
+const rp_web_hosts *rp_workers_web_hosts(const rp_workers *workers);
 
 /// Before starting: takes up a match that was live when the server last stopped. `file` is its
 /// stored bytes and `tick` how far it had got. It waits 60 s for a player, and then goes on by

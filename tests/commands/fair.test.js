@@ -33,8 +33,10 @@ test("only a person who plays gets on a leaderboard: not an idler, and not a scr
     return [ranked, players.map((player) => [player.bot, player.ranked])];
   };
   const [script, people] = await Promise.all([
-    finish(`--names robot --inputs ${taps(20, 30, 40)}`),
-    finish(`--names ada,idle --inputs ${taps(20)} --inputs ${taps()}`, { people: true }),
+    finish(`--names robot --inputs ${taps(20, 30, 40)}`, { program: "reprise" }),
+    finish(`--names ada,idle --inputs ${taps(20)} --inputs ${taps()}`, {
+      program: "reprise-people",
+    }),
   ]);
   assert.deepEqual(script, [false, [[true, false]]]);
   assert.equal(people[0], true);

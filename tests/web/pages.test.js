@@ -17,7 +17,7 @@ const browser = await startBrowser();
 const script = join(scratch(), "run.txt");
 writeFileSync(script, "0 run\n");
 const ranked = await playOnline(server, ["--names", `${MARKUP},${WIDE}`, "--inputs", script], {
-  people: true,
+  program: "reprise-people",
 });
 await ranked.exited;
 const live = await playOnline(server, [

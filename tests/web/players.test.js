@@ -22,7 +22,7 @@ const browser = await startBrowser();
 async function race(words, ...starts) {
   const scripts = starts.map((tick) => `--inputs ${saved(`${tick} run\n`)}`);
   const all = ["runner", ...runner(1), words, ...scripts].join(" ");
-  await startBots(server.address, all, { people: true, home: server.home }).summary();
+  await startBots(server.address, all, { program: "reprise-people", home: server.home }).summary();
 }
 
 const boardUrl = `${server.url}/leaderboards?game=runner&mode=sprint`;

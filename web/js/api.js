@@ -10,7 +10,7 @@
  * @property {string} name
  * @property {number} matches
  * @property {number} wins
- * @property {(Omit<Entry, "name"> & { game: string, mode: string })[]} boards
+ * @property {(Omit<Entry, "name"> & { game: string, version: number, mode: string })[]} boards
  */
 
 class ApiError extends Error {

@@ -99,7 +99,7 @@ export function statusBadge(status) {
 /** @param {string} name */
 function playerPath(name) {
   // A browser would read "." and ".." as steps in the path.
-  return /^\.\.?$/.test(name) ? `/?player=${name}` : `/players/${encodeURIComponent(name)}`;
+  return /^\.\.?$/.test(name) ? `/matches?player=${name}` : `/players/${encodeURIComponent(name)}`;
 }
 
 /**

@@ -141,7 +141,7 @@ try {
   const missing = notice(
     "No such match",
     "The link may be incomplete, or the match may have been removed.",
-    linkButton("Browse matches", "/"),
+    linkButton("Browse matches", "/matches"),
   );
   fill(
     byId("main"),

@@ -37,7 +37,7 @@ export function showProfile({ name, matches, wins, boards }, games) {
   const items = boards.map((board) => {
     const game = newestVersions(games).find((candidate) => candidate.name === board.game);
     const mode = game?.modes.find((candidate) => candidate.name === board.mode);
-    if (!game || !mode) return undefined;
+    if (game?.version !== board.version || !mode) return undefined;
     const place = `#${board.place} in ${game.title} ${mode.title}`;
     return make(
       "li",

@@ -48,6 +48,7 @@ typedef struct server {
 
     rp_archive *archive;
     rp_workers *workers; ///< NULL on a web node.
+    rp_directory *directory; ///< Theirs, or a web node's own.
     rp_cluster *cluster;
     rp_http *http;
     rp_admin admin;
@@ -174,8 +175,23 @@ static bool resume(void *context, rp_bytes file, uint32_t tick, rp_visibility vi
     return rp_workers_resume(((server *)context)->workers, file, tick, visibility, error);
 }
 
-static void expel(void *context, const char *name) {
-    (void)context, (void)name; // Bans become bans of keys with stored players.
+static void expel(void *workers, const uint8_t key[RP_KEY_SIZE], const char *reason) {
+    rp_workers_expel(workers, key, reason);
+}
+
+static void rename_seats(void *workers, const char *old_name, const char *new_name) {
+    rp_workers_rename(workers, old_name, new_name);
+}
+
+static void obey(void *workers, const rp_order *order) {
+    (order->kind == RP_ORDER_CLOSE ? rp_workers_close_room : rp_workers_announce)(workers, order->text);
+}
+
+static bool give_order(void *context, const rp_order *order, rp_error *error) {
+    server *self = context;
+    if (self->workers) obey(self->workers, order);
+    return !self->cluster || rp_cluster_send_order(self->cluster, *order, error) ||
+           rp_fail_in(error, "it reached no other node");
 }
 
 static bool check_health(void *context, rp_error *cause) {
@@ -205,6 +221,7 @@ static bool join_cluster(server *self, rp_invocation *call) {
     node->database = self->database.text;
     node->archive = self->archive;
     node->feed = self->host.feed;
+    node->directory = self->directory;
     if (self->workers) {
         char *address = self->advertised;
         if (!address[0])
@@ -214,9 +231,8 @@ static bool join_cluster(server *self, rp_invocation *call) {
                      ntohs(self->address.sin_port));
         }
         node->address = address;
-        node->directory = rp_workers_directory(self->workers);
-        node->expel = expel;
-        node->context = self;
+        node->obey = obey;
+        node->context = self->workers;
     }
     self->cluster = rp_cluster_open(node, &call->error);
     return self->cluster;
@@ -248,12 +264,15 @@ static bool open_parts(server *self, rp_invocation *call) {
     self->web.context = self->admin.context = self;
     self->web.check_health = check_health;
     self->web.print_metrics = print_metrics;
-    self->admin.on_ban = self->node.role == RP_WEB_NODE ? NULL : expel;
+    self->admin.give_order = give_order;
     self->host.archive = rp_archive_requests(self->archive);
     self->host.fetches = rp_archive_fetches(self->archive);
     memcpy(self->host.seed, rp_archive_secret(self->archive).data, sizeof self->host.seed);
-    return bind_ports(self, error) && join_cluster(self, call) &&
-           (!self->workers || start_archive(self, error));
+    if (!bind_ports(self, error)) return false;
+    rp_archive_listen(self->archive, (rp_player_listener){expel, rename_seats, self->workers});
+    self->directory = self->web.directory = self->admin.directory =
+        self->workers ? rp_workers_directory(self->workers) : rp_directory_create(0, 0);
+    return join_cluster(self, call) && (!self->workers || start_archive(self, error));
 }
 
 static const struct timespec interval = {.tv_nsec = 100 * RP_MILLISECOND * 1000};
@@ -314,6 +333,7 @@ static bool run_configured(server *self, rp_invocation *call) {
     self->host.feed = self->web.feed = rp_feed_create();
     bool served = open_parts(self, call) && serve(self, call, &signals);
     rp_cluster_close(self->cluster);
+    if (!self->workers) rp_directory_destroy(self->directory);
     rp_workers_destroy(self->workers);
     rp_archive_close(self->archive);
     rp_guard_remove(&call->library);

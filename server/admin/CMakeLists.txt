@@ -1,1 +1,1 @@
-reprise_folder(admin USES reprise_archive reprise_cli)
+reprise_folder(admin USES reprise_archive reprise_cli reprise_directory)

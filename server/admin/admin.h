@@ -3,21 +3,39 @@
 #pragma once
 
 #include "archive/archive.h"
+#include "directory/directory.h"
+#include "model/order.h"
 
 #include <stdatomic.h>
 
-typedef enum rp_admin_action { RP_IMPORT, RP_DELETE, RP_PRUNE, RP_BAN, RP_RELEASE } rp_admin_action;
+/// With what each takes as a subject, and as its contents.
+typedef enum rp_admin_action {
+    RP_IMPORT,        ///< A file's name; the file.
+    RP_DELETE,        ///< A match's id.
+    RP_PRUNE,         ///< A number of days.
+    RP_BAN,           ///< A clean name; a number of seconds, or nothing.
+    RP_RELEASE,       ///< A clean name.
+    RP_UNBAN,         ///< A clean name.
+    RP_RENAME_PLAYER, ///< A clean name; another.
+    RP_DISQUALIFY,    ///< A match's id.
+    RP_CLOSE_ROOM,    ///< A room's code.
+    RP_ANNOUNCE,      ///< The command's name; printable text.
+    RP_LIST_BANS,     ///< The command's name.
+    RP_SHOW_STATUS,   ///< The command's name; anything, to have JSON.
+} rp_admin_action;
 
 /// Begins a request in an empty buffer.
 void rp_admin_request_begin(rp_buffer *request, rp_admin_action action);
 
-/// Adds what to act on: a file's name with its contents, an id, a number of days or a clean name.
+/// Adds what to act on.
 void rp_admin_request_add(rp_buffer *request, const char *subject, rp_bytes contents);
 
 typedef struct rp_admin {
     rp_archive *archive;
     const rp_library *library;
-    void (*on_ban)(void *context, const char *name); ///< Told of each ban; or NULL.
+    rp_directory *directory; ///< NULL unless the server is running.
+    /// If it is: has every host carry out an order.
+    bool (*give_order)(void *context, const rp_order *order, rp_error *error);
     void *context;
     atomic_bool stopping; ///< Cuts long work short.
 } rp_admin;

@@ -3,6 +3,8 @@
 #include "admin/admin.h"
 #include "core/replay.h"
 #include "format/name.h"
+#include "format/number.h"
+#include "model/code.h"
 #include "rerun/audit.h"
 #include "sys/logger.h"
 
@@ -11,6 +13,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 /// An import is stored in batches that are too short for a live match to notice.
 enum { BATCH_FILES = 100, BATCH_SIZE = 4 << 20 };
@@ -69,11 +72,12 @@ static int finish(admin_client *self) {
 }
 
 static int run_action(rp_invocation *call, rp_admin_action action, char *const *subjects,
-                      int count) {
+                      int count, const char *argument) {
     admin_client self = {call, .all_done = true};
     if (!rp_find_database(call, false, &self.database)) return RP_EXIT_FAILURE;
     rp_admin_request_begin(&self.request, action);
-    for (int i = 0; i < count; i++) rp_admin_request_add(&self.request, subjects[i], (rp_bytes){0});
+    rp_bytes contents = {(const uint8_t *)argument, strlen(argument)};
+    for (int i = 0; i < count; i++) rp_admin_request_add(&self.request, subjects[i], contents);
     return finish(&self);
 }
 
@@ -99,12 +103,25 @@ static int import(rp_invocation *call) {
     return finish(&self);
 }
 
-static int delete_matches(rp_invocation *call) {
+static int run_on_matches(rp_invocation *call, rp_admin_action action) {
     for (int i = 0; i < call->arguments.operand_count; i++) {
         for (char *next = call->arguments.operands[i]; *next; next++)
             *next = (char)tolower((uint8_t)*next);
     }
-    return run_action(call, RP_DELETE, call->arguments.operands, call->arguments.operand_count);
+    return run_action(call, action, call->arguments.operands, call->arguments.operand_count, "");
+}
+
+static int run_on(rp_invocation *call, rp_admin_action action, const char *subject,
+                  const char *argument) {
+    return run_action(call, action, &(char *){(char *)subject}, 1, argument);
+}
+
+static int delete_matches(rp_invocation *call) {
+    return run_on_matches(call, RP_DELETE);
+}
+
+static int disqualify(rp_invocation *call) {
+    return run_on_matches(call, RP_DISQUALIFY);
 }
 
 static int prune(rp_invocation *call) {
@@ -113,22 +130,90 @@ static int prune(rp_invocation *call) {
         (days < 0 && !rp_fail(&call->error, "prune needs --older-than DAYS"))) {
         return RP_EXIT_USAGE;
     }
-    return run_action(call, RP_PRUNE,
-                      &(char *){(char *)rp_flag_text(&call->arguments, "older-than")}, 1);
+    return run_on(call, RP_PRUNE, rp_flag_text(&call->arguments, "older-than"), "");
 }
 
-static int run_on_name(rp_invocation *call, rp_admin_action action) {
+static int run_on_name(rp_invocation *call, rp_admin_action action, const char *argument) {
     char name[RP_NAME_SIZE];
     if (!rp_name_clean(call->arguments.operands[0], name, &call->error)) return RP_EXIT_USAGE;
-    return run_action(call, action, &(char *){name}, 1);
+    return run_on(call, action, name, argument);
+}
+
+static bool parse_seconds(const char *text, int64_t *seconds) {
+    static const char units[] = "smhdw";
+    static const int unit_seconds[] = {1, 60, 3600, 24 * 3600, 7 * 24 * 3600};
+    size_t length = strlen(text);
+    const char *unit = length ? strchr(units, tolower((uint8_t)text[length - 1])) : NULL;
+    char number[24];
+    if (!unit || length > sizeof number) return false;
+    rp_copy_text(number, length, text);
+    int scale = unit_seconds[unit - units];
+    if (!rp_parse_integer(number, 1, INT32_MAX / scale, seconds)) return false;
+    *seconds *= scale;
+    return true;
 }
 
 static int ban(rp_invocation *call) {
-    return run_on_name(call, RP_BAN);
+    const char *length = rp_flag_text(&call->arguments, "for");
+    int64_t seconds = 0;
+    if (length && !parse_seconds(length, &seconds)) {
+        rp_error_set(&call->error, "--for needs a time such as 30m, 12h, 7d or 2w, not \"%s\"", length);
+        return RP_EXIT_USAGE;
+    }
+    char text[24] = "";
+    if (length) snprintf(text, sizeof text, "%" PRId64, seconds);
+    return run_on_name(call, RP_BAN, text);
+}
+
+static int unban(rp_invocation *call) {
+    return run_on_name(call, RP_UNBAN, "");
+}
+
+static int list_bans(rp_invocation *call) {
+    return run_on(call, RP_LIST_BANS, "bans", "");
 }
 
 static int release(rp_invocation *call) {
-    return run_on_name(call, RP_RELEASE);
+    return run_on_name(call, RP_RELEASE, "");
+}
+
+static int rename_player(rp_invocation *call) {
+    char new_name[RP_NAME_SIZE];
+    if (!rp_name_clean(call->arguments.operands[1], new_name, &call->error)) return RP_EXIT_USAGE;
+    return run_on_name(call, RP_RENAME_PLAYER, new_name);
+}
+
+static int show_status(rp_invocation *call) {
+    return run_on(call, RP_SHOW_STATUS, "status", rp_flag_text(&call->arguments, "json") ? "json" : "");
+}
+
+static int close_room(rp_invocation *call) {
+    return run_on(call, RP_CLOSE_ROOM, rp_typed_code_of(call->arguments.operands[0]).text, "");
+}
+
+/// Line breaks and other control characters become spaces, so that it stays one line of text.
+static bool tidy_announcement(char *text, rp_error *error) {
+    for (char *next = text; *next;) {
+        utf8proc_int32_t point;
+        utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)next, -1, &point);
+        if (size < 0) return rp_fail(error, "an announcement must be UTF-8 text");
+        if (utf8proc_category(point) == UTF8PROC_CATEGORY_CC) memset(next, ' ', (size_t)size);
+        next += size;
+    }
+    return (text[strspn(text, " ")] && strlen(text) < RP_CHAT_SIZE) ||
+           rp_fail(error, "an announcement needs 1 to %d bytes of text", RP_CHAT_SIZE - 1);
+}
+
+static int announce(rp_invocation *call) {
+    rp_buffer text = {0};
+    for (int i = 0; i < call->arguments.operand_count; i++) {
+        rp_buffer_print(&text, "%s%s", i ? " " : "", call->arguments.operands[i]);
+    }
+    int status = tidy_announcement((char *)text.data, &call->error)
+                     ? run_on(call, RP_ANNOUNCE, "announcement", (char *)text.data)
+                     : RP_EXIT_USAGE;
+    rp_buffer_free(&text);
+    return status;
 }
 
 static int back_up(rp_invocation *call) {
@@ -155,6 +240,11 @@ static int verify(rp_invocation *call) {
            totals.same, totals.different, totals.without_game);
     return totals.different ? RP_EXIT_FAILURE : RP_EXIT_SUCCESS;
 }
+
+static const rp_flag ban_flags[] = {
+    {"for", "TIME", "such as 30m, 12h, 7d or 2w (default: until it is lifted)"}, {0}};
+
+static const rp_flag status_flags[] = {{"json", NULL, "print one JSON object"}, {0}};
 
 static const rp_flag prune_flags[] = {
     {"older-than", "DAYS", "the age from which matches are removed"}, {0}};
@@ -211,10 +301,10 @@ const rp_command rp_audit_command = {
 const rp_command rp_ban_command = {
     .name = "ban",
     .operands = "NAME",
-    .summary = "Shut out a name, and the player who owns it",
+    .summary = "Shut out a name, and its player on all their devices",
     .min_operands = 1,
     .max_operands = 1,
-    .flags = {rp_database_flags},
+    .flags = {ban_flags, rp_database_flags},
     .needs_no_games = true,
     .run = ban,
 };
@@ -222,10 +312,83 @@ const rp_command rp_ban_command = {
 const rp_command rp_release_command = {
     .name = "release",
     .operands = "NAME",
-    .summary = "Make a name free for anyone, and lift its ban",
+    .summary = "Take a name from its player, and make it free for anyone",
     .min_operands = 1,
     .max_operands = 1,
     .flags = {rp_database_flags},
     .needs_no_games = true,
     .run = release,
+};
+
+const rp_command rp_unban_command = {
+    .name = "unban",
+    .operands = "NAME",
+    .summary = "Lift a ban; the player keeps their name and scores",
+    .min_operands = 1,
+    .max_operands = 1,
+    .flags = {rp_database_flags},
+    .needs_no_games = true,
+    .run = unban,
+};
+
+const rp_command rp_bans_command = {
+    .name = "bans",
+    .operands = "",
+    .summary = "List the bans that are in force",
+    .flags = {rp_database_flags},
+    .needs_no_games = true,
+    .run = list_bans,
+};
+
+const rp_command rp_rename_command = {
+    .name = "rename",
+    .operands = "NAME NEW",
+    .summary = "Give a player a new name, and hide and ban the old one",
+    .min_operands = 2,
+    .max_operands = 2,
+    .flags = {rp_database_flags},
+    .needs_no_games = true,
+    .run = rename_player,
+};
+
+const rp_command rp_disqualify_command = {
+    .name = "disqualify",
+    .operands = "ID...",
+    .summary = "Make ended matches count for no leaderboard and no win",
+    .min_operands = 1,
+    .max_operands = RP_MANY,
+    .flags = {rp_database_flags},
+    .needs_no_games = true,
+    .run = disqualify,
+};
+
+const rp_command rp_status_command = {
+    .name = "status",
+    .operands = "",
+    .summary = "Show the rooms, players and matches of the running server",
+    .flags = {status_flags, rp_database_flags},
+    .needs_no_games = true,
+    .run = show_status,
+};
+
+const rp_command rp_close_command = {
+    .name = "close",
+    .operands = "CODE",
+    .summary = "Close a room, and end its match",
+    .min_operands = 1,
+    .max_operands = 1,
+    .flags = {rp_database_flags},
+    .needs_no_games = true,
+    .run = close_room,
+};
+
+const rp_command rp_announce_command = {
+    .name = "announce",
+    .operands = "TEXT",
+    .summary = "Show a line of text to everyone who is connected",
+    .min_operands = 1,
+    .max_operands = RP_MANY,
+    .flags = {rp_database_flags},
+    .needs_no_games = true,
+    .run = announce,
 };

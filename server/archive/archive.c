@@ -37,11 +37,13 @@ static bool read_settings(rp_archive *archive, rp_error *error) {
         memcpy(archive->secret, rp_rows_bytes(row, 0).data, sizeof archive->secret);
     } else {
         randombytes_buf(archive->secret, sizeof archive->secret);
-        rp_db_run(db, "INSERT INTO server VALUES (?, 0)", rp_blob(rp_archive_secret(archive)));
+        rp_db_run(db, "INSERT INTO server (seed, upload_bytes) VALUES (?, 0)", rp_blob(rp_archive_secret(archive)));
     }
     // Every match has parts, live or ended.
     archive->last_listed_key = rp_max(0, rp_db_number(db, "SELECT max(match) FROM parts"));
     archive->last_unlisted_key = rp_min(0, rp_db_number(db, "SELECT min(match) FROM parts"));
+    rp_players_update_skeletons(db);
+    archive->has_stale_names = rp_db_number(db, "SELECT 1 FROM stale_shelves");
     return rp_db_finish(db, error);
 }
 
@@ -71,6 +73,7 @@ static bool open_database(rp_archive *archive, const char *path, rp_library *lib
     }
     rp_disk_measure(&archive->disk, archive->writer);
     rp_disk_keep_reserve(&archive->disk);
+    rp_archive_refresh_names(archive);
     return true;
 }
 
@@ -87,6 +90,7 @@ rp_archive *rp_archive_open(const char *path, rp_library *library, rp_feed *feed
     pthread_mutex_init(&archive->next_writer_lock, NULL);
     pthread_mutex_init(&archive->orphans_lock, NULL);
     pthread_mutex_init(&archive->health_lock, NULL);
+    pthread_mutex_init(&archive->pins.lock, NULL);
     if (open_database(archive, path, library, error)) return archive;
     rp_error_set(error, "cannot use the database %s: %s", path, error->message);
     rp_archive_close(archive);
@@ -109,6 +113,7 @@ void rp_archive_close(rp_archive *archive) {
     rp_queue_destroy(archive->requests, rp_request_free);
     rp_queue_destroy(archive->fetches, rp_request_free);
     rp_live_free(&archive->live);
+    rp_pin_cache_free(&archive->pins);
     rp_catalog_free(&archive->catalog);
     pthread_mutex_destroy(&archive->write_lock);
     pthread_mutex_destroy(&archive->next_writer_lock);
@@ -137,6 +142,25 @@ void rp_archive_limit_uploads(rp_archive *archive, int64_t bytes) {
 
 rp_bytes rp_archive_secret(const rp_archive *archive) {
     return (rp_bytes){archive->secret, sizeof archive->secret};
+}
+
+void rp_archive_listen(rp_archive *archive, rp_player_listener listener) {
+    archive->listener = listener;
+}
+
+void rp_archive_notify(rp_archive *archive, rp_buffer *notices, bool committed) {
+    const rp_player_listener *listener = &archive->listener;
+    for (int i = 0; committed && i < RP_LENGTH(rp_notice, notices); i++) {
+        const rp_notice *notice = &RP_ITEMS(rp_notice, notices)[i];
+        if (!notice->reason) archive->has_stale_names = true;
+        if (!listener->context) continue;
+        if (notice->reason) {
+            listener->expel(listener->context, notice->key, notice->reason);
+        } else if (notice->old_name[0]) {
+            listener->rename(listener->context, notice->old_name, notice->new_name);
+        }
+    }
+    rp_buffer_free(notices);
 }
 
 int64_t rp_archive_new_key(rp_archive *archive, bool listed) {
@@ -184,7 +208,8 @@ bool rp_archive_finish(rp_archive *archive, rp_db *db, rp_error *error) {
     bool done = rp_db_finish(db, error);
     if (db == archive->writer) {
         if (archive->uses_reserve) checkpoint(db);
-        archive->uses_reserve = false;
+        archive->removals += archive->uncached_changes;
+        archive->uses_reserve = archive->uncached_changes = false;
         rp_disk_measure(&archive->disk, db);
         rp_disk_keep_reserve(&archive->disk);
         pthread_mutex_unlock(&archive->write_lock);

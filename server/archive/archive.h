@@ -1,4 +1,4 @@
-// The database: matches live and ended, games' builds, names. All SQL is in this folder.
+// The database: matches live and ended, games' builds, players and rooms.
 //
 // One process at a time opens it. Its writer thread takes hosts' requests (requests.h); any thread
 // may read (read.h) and add or remove (change.h).
@@ -29,6 +29,16 @@ rp_queue *rp_archive_fetches(const rp_archive *archive);
 /// Sets the most that all stored uploads may take up. The default is 4 GiB. Either
 /// way they stop before the disk is full.
 void rp_archive_limit_uploads(rp_archive *archive, int64_t bytes);
+
+/// Hears, on any thread, what the hosts must do about players who have changed.
+typedef struct rp_player_listener {
+    void (*expel)(void *context, const uint8_t key[RP_KEY_SIZE], const char *reason);
+    void (*rename)(void *context, const char *old_name, const char *new_name);
+    void *context; ///< NULL if nobody listens.
+} rp_player_listener;
+
+/// Call it before there are other threads.
+void rp_archive_listen(rp_archive *archive, rp_player_listener listener);
 
 /// Random bytes that were made with the database.
 rp_bytes rp_archive_secret(const rp_archive *archive);

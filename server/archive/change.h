@@ -55,7 +55,3 @@ bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, 
 /// Frees what is left of large replays that were removed, or only partly added. Call it after
 /// removing matches. What it does not get to is left for the next time.
 void rp_archive_remove_orphans(rp_archive *archive, const atomic_bool *cancelled);
-
-/// `*owned` says whether a player had the name.
-bool rp_archive_ban(rp_archive *archive, const char *name, bool *owned, rp_error *error);
-bool rp_archive_release(rp_archive *archive, const char *name, rp_error *error);

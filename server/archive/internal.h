@@ -3,6 +3,7 @@
 
 #include "archive/archive.h"
 #include "archive/live.h"
+#include "archive/pins.h"
 #include "storage/disk.h"
 
 #include <stdatomic.h>
@@ -25,14 +26,20 @@ struct rp_archive {
     rp_db *writer;
     rp_disk disk;
     bool uses_reserve; ///< In the present transaction.
+    bool uncached_changes; ///< It counts as a removal.
+    rp_time wrong_codes_paid_at; ///< When the wrong link codes so far stop counting.
     _Atomic int64_t max_upload_bytes;
 
     pthread_mutex_t orphans_lock; ///< Keeps sweeps off a replay that is only partly added.
 
+    rp_player_listener listener;
+    atomic_bool has_stale_names; ///< The search index may have some.
+    rp_pin_cache pins;
+
     rp_queue *idle_readers; ///< Of rp_db.
 
     rp_queue *requests, *fetches;
-    rp_queue *cluster_claims; ///< Takes the claims on free names; or NULL.
+    rp_queue *cluster_claims; ///< Takes the requests for free names; or NULL.
     pthread_t writer_thread, fetch_thread;
 
     pthread_mutex_t health_lock;
@@ -48,6 +55,16 @@ rp_db *rp_archive_begin(rp_archive *archive, rp_db_access access);
 rp_db *rp_archive_begin_with_reserve(rp_archive *archive);
 
 bool rp_archive_finish(rp_archive *archive, rp_db *db, rp_error *error);
+
+/// Tells the listener of a transaction's rp_notice items, if it was `committed`, and frees them.
+void rp_archive_notify(rp_archive *archive, rp_buffer *notices, bool committed);
+
+/// Brings some of the search index up to date with new names, in one short transaction. Returns
+/// whether more is to be done.
+bool rp_archive_refresh_some_names(rp_archive *archive);
+
+/// The same, until it is done.
+void rp_archive_refresh_names(rp_archive *archive);
 
 /// For a new match.
 int64_t rp_archive_new_key(rp_archive *archive, bool listed);

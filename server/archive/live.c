@@ -1,5 +1,7 @@
 #include "archive/live.h"
 
+#include "search/shown.h"
+
 #include <assert.h>
 #include <inttypes.h>
 #include <string.h>
@@ -31,6 +33,8 @@ void rp_live_match_free(rp_live_match *match) {
     rp_buffer_free(&match->unfolded);
     json_decref(match->ending);
     rp_search_fields_free(&match->fields);
+    rp_buffer_free(&match->seats);
+    json_decref(match->ids);
     free(match->latest);
     free(match->results);
     free(match->object);
@@ -50,7 +54,48 @@ json_t *rp_live_object_with(const rp_live_match *match, rp_status status,
     json_t *object = rp_match_json(match->game_version->game, &header, status, results);
     rp_object_complete(object, match->game_version, "online", match->visibility);
     rp_object_set_status(object, match->game_version, status);
+    const json_t *seats = json_object_get(object, "players");
+    for (size_t i = 0; i < json_array_size(seats); i++) {
+        json_t *seat = json_array_get(seats, i);
+        const char *id = rp_member_text(match->ids, rp_member_text(seat, "name"));
+        json_object_set_new(seat, "id", id[0] ? json_string(id) : json_null());
+    }
     return object;
+}
+
+bool rp_live_has_new_names(const rp_live_match *match, const rp_results *results) {
+    for (int i = 0; results && i < results->player_count; i++) {
+        if (!json_object_get(match->ids, results->players[i].player.name)) return true;
+    }
+    return false;
+}
+
+static void note_id(rp_live_match *match, const char *name, json_t *id) {
+    if (!match->ids) match->ids = json_object();
+    json_object_set_new(match->ids, name, id);
+}
+
+void rp_live_find_ids(rp_live *live, rp_live_match *match, rp_db *db, const rp_results *results) {
+    for (int i = 0; i < results->player_count; i++) {
+        const rp_player *seated = &results->players[i].player;
+        if (json_object_get(match->ids, seated->name)) continue;
+        rp_player_record player;
+        // A player of 1.0 may have the name of one of the server's bots.
+        bool found = !(seated->bot && rp_name_is_bots(seated->name)) &&
+                     rp_players_find(db, seated->name, &player) && player.device_count;
+        if (db->failed) return;
+        pthread_mutex_lock(&live->lock);
+        note_id(match, seated->name, found ? json_string(player.id.text) : json_null());
+        pthread_mutex_unlock(&live->lock);
+    }
+}
+
+void rp_live_restore_ids(rp_live_match *match, const json_t *object) {
+    const json_t *seats = json_object_get(object, "players");
+    for (size_t i = 0; i < json_array_size(seats); i++) {
+        const json_t *seat = json_array_get(seats, i);
+        note_id(match, rp_member_text(seat, "name"), rp_seat_id(object, seat));
+    }
 }
 
 void rp_live_set_object(rp_live_match *match, const json_t *object) {
@@ -61,13 +106,21 @@ void rp_live_set_object(rp_live_match *match, const json_t *object) {
     match->object = rp_json_text(steady);
     json_decref(steady);
 
-    int player_count = (int)json_array_size(json_object_get(object, "players"));
-    if (match->fields.kind[0] && player_count == match->player_count) return;
     int64_t ticks = match->fields.figures[RP_TICKS];
     rp_search_fields_free(&match->fields);
     match->fields = rp_search_fields_of(object);
     match->fields.figures[RP_TICKS] = ticks;
-    match->player_count = player_count;
+    rp_buffer_free(&match->seats);
+    match->seats = rp_searched_seats_of(object);
+}
+
+static bool has_same_seats(const rp_live_match *match, const rp_results *results) {
+    const rp_searched_seat *seats = RP_ITEMS(rp_searched_seat, &match->seats);
+    bool same = results->player_count == RP_LENGTH(rp_searched_seat, &match->seats);
+    for (int i = 0; same && i < results->player_count; i++) {
+        same = strcmp(seats[i].name, results->players[i].player.name) == 0;
+    }
+    return same;
 }
 
 static void refresh_object(rp_live_match *match) {
@@ -147,7 +200,7 @@ static void show_first_step(rp_live *live, rp_live_match *match) {
     if (step->results) {
         match->fields.figures[RP_SCORE] = step->results->score;
         move_results(&match->results, &step->results);
-        if (match->results->player_count != match->player_count) refresh_object(match);
+        if (!has_same_seats(match, match->results)) refresh_object(match);
     }
     drop_first_step(match);
 }
@@ -180,23 +233,35 @@ bool rp_live_object(rp_live *live, const char *id, rp_buffer *text) {
     return match;
 }
 
-void rp_live_search(rp_live *live, const rp_query *query, rp_page *page) {
+void rp_live_search(rp_live *live, rp_db *db, const rp_query *query, bool has_pins, rp_page *page) {
+    rp_buffer owners = {0}, object = {0};
     pthread_mutex_lock(&live->lock);
+    if (live->matches.count) rp_query_find_owners(db, query, &owners);
     for (int i = 0; i < live->matches.count; i++) {
         rp_live_match *match = rp_map_at(&live->matches, i);
         const rp_search_fields *fields = &match->fields;
-        if (match->key > 0 && rp_query_takes_figures(query, fields->figures) &&
-            rp_query_takes_kind(query, fields->kind) && rp_query_takes_names(query, fields)) {
-            rp_page_offer(page, query, (rp_sort_key){fields->figures[query->sort], match->key},
-                          match);
+        rp_sort_key place = {fields->figures[query->sort], match->key};
+        if (has_pins) {
+            const rp_sort_key *pin = rp_page_pin(page, match->key);
+            if (pin) rp_page_offer(page, query, *pin, match);
+        } else if (match->key > 0 && rp_query_takes_figures(query, fields->figures) &&
+                   rp_query_takes_kind(query, fields->kind) &&
+                   rp_query_takes_seats(db, query, &owners, &match->seats)) {
+            if (query->sort != RP_STARTED_AT) rp_buffer_append(&page->pins, &place, sizeof place);
+            rp_page_offer(page, query, place, match);
         }
     }
     for (int i = 0; i < page->count; i++) {
         rp_page_entry *entry = &page->entries[i];
+        object.size = 0;
+        print_object(live, entry->live, &object);
         entry->offset = page->text.size;
-        print_object(live, entry->live, &page->text);
+        rp_object_show(db, rp_buffer_bytes(&object), &page->text);
         entry->size = page->text.size - entry->offset;
         entry->live = NULL;
     }
     pthread_mutex_unlock(&live->lock);
+    if (!has_pins) rp_page_sort_pins(page);
+    rp_buffer_free(&owners);
+    rp_buffer_free(&object);
 }

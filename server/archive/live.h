@@ -42,9 +42,10 @@ typedef struct rp_live_match {
 
     // What is shown, under the lock.
     rp_search_fields fields;
+    rp_buffer seats; ///< Of rp_searched_seat.
+    json_t *ids;     ///< For each name that has had a seat, whose it then was: an id, or null.
     rp_results *results; ///< Newer than `object`, or NULL. Few objects are ever asked for.
     char *object;
-    int player_count;
 } rp_live_match;
 
 typedef struct rp_live {
@@ -69,6 +70,15 @@ void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object);
 /// the match has been added.
 void rp_live_set_object(rp_live_match *match, const json_t *object);
 
+/// Whether the results have a name that the match has no id for.
+bool rp_live_has_new_names(const rp_live_match *match, const rp_results *results);
+
+/// Looks up who has those names now.
+void rp_live_find_ids(rp_live *live, rp_live_match *match, rp_db *db, const rp_results *results);
+
+/// Takes the ids from one of the match's stored objects, before it is added.
+void rp_live_restore_ids(rp_live_match *match, const json_t *object);
+
 /// Keeps a copy of results, unless they are NULL, as the match's latest.
 void rp_live_note_results(rp_live_match *match, const rp_results *results);
 
@@ -90,9 +100,10 @@ void rp_live_show(rp_live *live, rp_time now);
 
 // For any thread:
 
-/// Appends a match's object as it is shown, and a NUL that the size does not count. False if it is
-/// not live.
+/// Appends a match's object as far as it may be shown, with the names as played, and a NUL that the
+/// size does not count. False if it is not live.
 bool rp_live_object(rp_live *live, const char *id, rp_buffer *text);
 
-/// Begins a page with the live matches that belong on it.
-void rp_live_search(rp_live *live, const rp_query *query, rp_page *page);
+/// Begins a page with the live matches that belong on it: those of its pins if it `has_pins`, and
+/// otherwise all, which it then pins.
+void rp_live_search(rp_live *live, rp_db *db, const rp_query *query, bool has_pins, rp_page *page);

@@ -1,25 +1,16 @@
 #include "archive/change.h"
 #include "archive/internal.h"
 #include "archive/store.h"
-#include "storage/names.h"
 #include "storage/parts.h"
 
-static const rp_time pruning_slice = 30 * RP_MILLISECOND;
+static const rp_time slice_time = 30 * RP_MILLISECOND;
 /// About what removing a match writes to the log beside its replay, in bytes.
 enum { REMOVAL_OVERHEAD = 16 << 10 };
 
 bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error) {
     rp_db *db = rp_archive_begin_with_reserve(archive);
-    int64_t key = rp_db_number(db, "SELECT key FROM matches WHERE id = ?", rp_text(id));
-    if (key) {
-        rp_store_remove(db, key);
-    } else {
-        rp_buffer shown = {0}; // A web node has its live matches only in memory.
-        bool live = rp_live_object(&archive->live, id, &shown) ||
-                    rp_db_number(db, "SELECT 1 FROM live WHERE id = ?", rp_text(id));
-        rp_buffer_free(&shown);
-        rp_db_fail(db, live ? "it is still live" : "there is no such match");
-    }
+    int64_t key = rp_store_require_ended(archive, db, id);
+    if (key) rp_store_remove(db, key);
     bool deleted = rp_archive_finish(archive, db, error);
     archive->removals += deleted;
     return deleted;
@@ -29,7 +20,7 @@ bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, 
     rp_pruning next = *pruning;
     rp_db *db = rp_archive_begin_with_reserve(archive);
     int64_t written = 0; // Bounded, so that it fits in the disk's reserve.
-    for (rp_time deadline = rp_now() + pruning_slice;
+    for (rp_time deadline = rp_now() + slice_time;
          written < RP_SLICE_SIZE && rp_now() < deadline;) {
         rp_rows row =
             rp_db_query(db,
@@ -66,14 +57,18 @@ void rp_archive_remove_orphans(rp_archive *archive, const atomic_bool *cancelled
     }
 }
 
-bool rp_archive_ban(rp_archive *archive, const char *name, bool *owned, rp_error *error) {
+bool rp_archive_refresh_some_names(rp_archive *archive) {
+    if (!atomic_exchange(&archive->has_stale_names, false)) return false;
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
-    *owned = rp_names_ban(db, name);
-    return rp_archive_finish(archive, db, error);
+    bool more = true;
+    for (rp_time deadline = rp_now() + slice_time; more && rp_now() < deadline;) {
+        more = rp_terms_refresh_next(db);
+    }
+    bool saved = rp_archive_finish(archive, db, &(rp_error){""});
+    if (more || !saved) archive->has_stale_names = true;
+    return more && saved;
 }
 
-bool rp_archive_release(rp_archive *archive, const char *name, rp_error *error) {
-    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
-    if (!rp_names_release(db, name)) rp_db_fail(db, "nobody has this name");
-    return rp_archive_finish(archive, db, error);
+void rp_archive_refresh_names(rp_archive *archive) {
+    while (rp_archive_refresh_some_names(archive)) continue;
 }

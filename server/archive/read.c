@@ -5,13 +5,26 @@
 
 #include "archive/internal.h"
 #include "search/search.h"
+#include "search/shown.h"
 #include "storage/parts.h"
 
 bool rp_archive_list(rp_archive *archive, const rp_query *query, rp_page *page, rp_error *error) {
-    rp_live_search(&archive->live, query, page);
+    bool has_pins =
+        query->sort != RP_STARTED_AT && query->after.key &&
+        (!query->pin_token || rp_pin_cache_get(&archive->pins, query->pin_token, &page->pins));
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-    rp_search(db, query, page);
-    return rp_archive_finish(archive, db, error);
+    rp_live_search(&archive->live, db, query, has_pins, page);
+    bool listed = rp_archive_finish(archive, db, error);
+    if (listed) {
+        db = rp_archive_begin(archive, RP_DB_READ); // Afresh, to find what has ended meanwhile.
+        rp_search(db, query, page);
+        listed = rp_archive_finish(archive, db, error);
+    }
+    if (page->has_more && page->pins.size) {
+        page->pin_token = has_pins ? query->pin_token : rp_pin_cache_put(&archive->pins, &page->pins);
+    }
+    rp_buffer_free(&page->pins);
+    return listed;
 }
 
 static rp_lookup finish_lookup(rp_archive *archive, rp_db *db, bool found, const char *what,
@@ -32,11 +45,23 @@ static rp_lookup read_value(rp_archive *archive, const char *sql, const char *na
     return finish_lookup(archive, db, found, what, error);
 }
 
-rp_lookup rp_archive_object(rp_archive *archive, const char *id, rp_buffer *text, rp_error *error) {
+static rp_lookup find_object(rp_archive *archive, const char *id, rp_buffer *text, rp_error *error) {
     static const char sql[] = "SELECT object FROM matches WHERE id = ?";
     rp_lookup lookup = read_value(archive, sql, id, "match", text, error);
     if (lookup == RP_FOUND || rp_live_object(&archive->live, id, text)) return RP_FOUND;
     return read_value(archive, sql, id, "match", text, error);
+}
+
+rp_lookup rp_archive_object(rp_archive *archive, const char *id, rp_buffer *text, rp_error *error) {
+    rp_buffer stored = {0};
+    rp_lookup lookup = find_object(archive, id, &stored, error);
+    if (lookup == RP_FOUND) {
+        rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+        rp_object_show(db, rp_buffer_bytes(&stored), text);
+        lookup = finish_lookup(archive, db, true, "match", error);
+    }
+    rp_buffer_free(&stored);
+    return lookup;
 }
 
 rp_lookup rp_archive_build(rp_archive *archive, const char *hash, rp_buffer *wasm,
@@ -45,13 +70,18 @@ rp_lookup rp_archive_build(rp_archive *archive, const char *hash, rp_buffer *was
                       error);
 }
 
-json_t *rp_archive_leaderboard(rp_archive *archive, const rp_game_version *game_version,
-                               const char *mode, int limit, rp_error *error) {
+rp_lookup rp_archive_leaderboard(rp_archive *archive, const rp_board_query *query, json_t **entries,
+                                 rp_board_cursor *next, rp_error *error) {
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-    json_t *entries = rp_search_leaderboard(db, game_version, mode, limit);
-    if (rp_archive_finish(archive, db, error)) return entries;
-    json_decref(entries);
-    return NULL;
+    *entries = rp_board_page(db, query, next);
+    return finish_lookup(archive, db, *entries, "player on this board", error);
+}
+
+rp_lookup rp_archive_player(rp_archive *archive, const char *name, json_t **player,
+                            rp_error *error) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    *player = rp_player_standings(db, rp_archive_catalog(archive), name);
+    return finish_lookup(archive, db, *player, "player", error);
 }
 
 int64_t rp_archive_removals(rp_archive *archive) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "archive/archive.h"
+#include "search/boards.h"
 #include "search/query.h"
 
 /// Anything but RP_FOUND comes with an error.
@@ -13,15 +14,19 @@ bool rp_archive_list(rp_archive *archive, const rp_query *query, rp_page *page, 
 /// Appends a match's object as JSON.
 rp_lookup rp_archive_object(rp_archive *archive, const char *id, rp_buffer *text, rp_error *error);
 
-/// A JSON array, for json_decref(), or NULL.
-json_t *rp_archive_leaderboard(rp_archive *archive, const rp_game_version *game_version,
-                               const char *mode, int limit, rp_error *error);
+/// As rp_board_page(). Call json_decref() on `*entries` either way.
+rp_lookup rp_archive_leaderboard(rp_archive *archive, const rp_board_query *query, json_t **entries,
+                                 rp_board_cursor *next, rp_error *error);
+
+/// As rp_player_standings(). Call json_decref() on `*player` either way.
+rp_lookup rp_archive_player(rp_archive *archive, const char *name, json_t **player,
+                            rp_error *error);
 
 /// Appends a build's WebAssembly.
 rp_lookup rp_archive_build(rp_archive *archive, const char *hash, rp_buffer *wasm, rp_error *error);
 
-/// Grows whenever a match is removed. Nothing else changes an ended match, so this tells a cache
-/// when to empty.
+/// Grows whenever a match is removed or unlisted. Nothing else changes an ended match's download,
+/// so this tells a cache when to empty.
 int64_t rp_archive_removals(rp_archive *archive);
 
 /// A match's replay, wherever it is: in the feed or in the database.

@@ -44,6 +44,7 @@ static stored_match read_stored_match(rp_archive *archive, rp_rows row) {
     stored.resumed_tick = rp_rows_int(row, 9);
     stored.stalls = rp_rows_int(row, 10);
     stored.latest = rp_rows_json(row, 11);
+    rp_live_restore_ids(match, stored.latest);
     rp_parts_read(row.db, match->key, 0, RP_MAX_REPLAY_SIZE, &stored.file);
     match->folded = stored.file.size;
     match->has_row = true;

@@ -1,7 +1,7 @@
 // The thread that takes hosts' requests, and commits all matches together.
-#include "archive/internal.h"
+#include "archive/accounts.h"
 #include "archive/journal.h"
-#include "storage/names.h"
+#include "storage/claims.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
 
@@ -26,7 +26,7 @@ typedef struct unsaved_room {
 
 typedef struct writer {
     rp_archive *archive;
-    rp_buffer waiting; ///< Of rp_request *: claims and ends, which are answered after a commit.
+    rp_buffer waiting; ///< Of rp_request *: those that are answered after a commit.
     rp_map rooms;      ///< Of unsaved_room.
     bool urgent;       ///< Someone waits for the next commit.
     bool troubled;     ///< The last one failed.
@@ -44,6 +44,15 @@ static void note_unsaved(writer *self, rp_live_match *match, rp_time now) {
     if (!self->archive->unsaved_since) self->archive->unsaved_since = now;
 }
 
+/// A seat is whose its name was when the archive first saw it, whatever becomes of the name.
+static void note_results(writer *self, rp_live_match *match, const rp_results *results) {
+    rp_live_note_results(match, results);
+    if (!rp_live_has_new_names(match, results)) return;
+    rp_db *db = rp_archive_begin(self->archive, RP_DB_READ);
+    rp_live_find_ids(&self->archive->live, match, db, results);
+    rp_archive_finish(self->archive, db, &(rp_error){""}); // Or the next results try again.
+}
+
 static void begin(writer *self, rp_request *request, rp_time now) {
     rp_archive *archive = self->archive;
     rp_header header;
@@ -58,7 +67,7 @@ static void begin(writer *self, rp_request *request, rp_time now) {
     match->reached_at = now;
     rp_buffer_append(&match->header, request->bytes.data, request->bytes.size);
     rp_buffer_append(&match->unfolded, request->bytes.data, request->bytes.size);
-    rp_live_note_results(match, request->results);
+    note_results(self, match, request->results);
     note_unsaved(self, match, now);
     self->urgent = true;
 
@@ -83,7 +92,7 @@ static void append(writer *self, rp_request *request, rp_time now) {
         match->reached_at = now;
         note_unsaved(self, match, now);
     }
-    rp_live_note_results(match, request->results);
+    note_results(self, match, request->results);
     if (ends) match->ending = rp_live_object_with(match, request->status, request->results);
     rp_live_add_step(match,
                      (rp_step){.due = now + match->visibility.delay_seconds * RP_SECOND,
@@ -103,7 +112,7 @@ static void append(writer *self, rp_request *request, rp_time now) {
 static void claim(writer *self, rp_request *request) {
     rp_reply reply = {0};
     rp_db *db = rp_archive_begin(self->archive, RP_DB_READ);
-    rp_claim_outcome outcome = rp_names_check(db, request, &reply.refusal);
+    rp_claim_outcome outcome = rp_claims_check(db, request, &reply.refusal);
     if (!rp_archive_finish(self->archive, db, &reply.refusal)) outcome = RP_CLAIM_REFUSED;
     if (outcome == RP_CLAIM_FREE &&
         !rp_disk_has_room(&self->archive->disk, RP_DISK_FOR_MATCHES, 0, &reply.refusal)) {
@@ -117,6 +126,14 @@ static void claim(writer *self, rp_request *request) {
         answer_after_commit(self, request);
     } else {
         rp_request_answer(request, reply);
+    }
+}
+
+static void ask_account(writer *self, rp_request *request) {
+    if (request->action == RP_RENAME && self->archive->cluster_claims) {
+        rp_queue_push(self->archive->cluster_claims, request);
+    } else {
+        answer_after_commit(self, request);
     }
 }
 
@@ -167,7 +184,7 @@ static void take(writer *self, rp_request *request, rp_time now) {
     case RP_REQUEST_APPEND: append(self, request, now); break;
     case RP_REQUEST_CLAIM: claim(self, request); break;
     case RP_REQUEST_SAVE_ROOM: note_room(self, request, now); break;
-    case RP_REQUEST_ACCOUNT: rp_request_answer(request, (rp_reply){.refusal = {"unknown"}}); break;
+    case RP_REQUEST_ACCOUNT: ask_account(self, request); break;
     case RP_REQUEST_FETCH: abort(); // Those have a queue of their own.
     }
 }
@@ -185,21 +202,26 @@ static void report_health(writer *self, bool saved, const rp_error *error) {
 }
 
 /// The reply to each waiting request, should the transaction succeed.
-static rp_reply *grant_claims(writer *self, rp_db *db) {
+static rp_reply *carry_out_waiting(writer *self, rp_db *db, rp_buffer *notices) {
     int count = RP_LENGTH(rp_request *, &self->waiting);
     rp_reply *replies = rp_allocate(count, sizeof *replies);
     for (int i = 0; i < count; i++) {
         const rp_request *request = RP_ITEMS(rp_request *, &self->waiting)[i];
-        bool is_claim = request->kind == RP_REQUEST_CLAIM;
-        // Two may want the same name in one commit.
-        replies[i].granted =
-            !is_claim || rp_names_check(db, request, &replies[i].refusal) != RP_CLAIM_REFUSED;
-        if (is_claim && replies[i].granted) replies[i].new_names = rp_names_grant(db, request);
+        rp_reply *reply = &replies[i];
+        if (request->kind == RP_REQUEST_ACCOUNT) {
+            *reply = rp_accounts_act(self->archive, db, request, notices);
+        } else if (request->kind == RP_REQUEST_CLAIM) {
+            // Two may want the same name in one commit.
+            reply->granted = rp_claims_check(db, request, &reply->refusal) != RP_CLAIM_REFUSED;
+            if (reply->granted) reply->new_names = rp_claims_grant(db, request, notices);
+        } else {
+            reply->granted = true;
+        }
     }
     return replies;
 }
 
-/// After a failure, claims are refused, and ends go on waiting.
+/// After a failure, ends go on waiting, and the rest are refused.
 static void answer_waiting(writer *self, rp_reply *replies, const rp_error *failure) {
     rp_request **requests = RP_ITEMS(rp_request *, &self->waiting);
     size_t kept = 0;
@@ -209,9 +231,11 @@ static void answer_waiting(writer *self, rp_reply *replies, const rp_error *fail
             continue;
         }
         if (failure) {
-            replies[i].new_names = 0;
-            replies[i].granted =
-                rp_fail(&replies[i].refusal, "%s: %s", cannot_save_name, failure->message);
+            bool is_claim = requests[i]->kind == RP_REQUEST_CLAIM;
+            rp_buffer_free(&replies[i].bytes);
+            replies[i] = (rp_reply){0};
+            rp_error_set(&replies[i].refusal, "%s: %s",
+                         is_claim ? cannot_save_name : "the server cannot save", failure->message);
         }
         rp_request_answer(requests[i], replies[i]);
     }
@@ -223,7 +247,8 @@ static void save(writer *self, bool fold, rp_time now) {
     rp_error error;
     rp_db *db = self->stopping ? rp_archive_begin_with_reserve(archive)
                                : rp_archive_begin(archive, RP_DB_WRITE);
-    rp_reply *replies = grant_claims(self, db);
+    rp_buffer notices = {0};
+    rp_reply *replies = carry_out_waiting(self, db, &notices);
     write_rooms(self, db);
     if (!db->failed) rp_journal_write(db, &archive->live, fold, now);
     // Only a real write shows that the trouble is over.
@@ -238,6 +263,7 @@ static void save(writer *self, bool fold, rp_time now) {
     }
     if (fold) self->next_fold = now + fold_interval;
     answer_waiting(self, replies, saved ? NULL : &error);
+    rp_archive_notify(archive, &notices, saved);
     free(replies);
 }
 
@@ -258,7 +284,8 @@ static void commit(writer *self, rp_time now) {
 /// Returns false once it is asked to stop.
 static bool take_requests(writer *self) {
     rp_archive *archive = self->archive;
-    bool idle = !archive->live.matches.count && !archive->unsaved_since && !self->troubled;
+    bool idle = !archive->live.matches.count && !archive->unsaved_since && !self->troubled &&
+ !archive->has_stale_names;
     rp_request *request =
         rp_queue_pop(archive->requests, idle ? 3600 * RP_SECOND : self->next_commit - rp_now());
     for (; request && request != &stop_request; request = rp_queue_pop(archive->requests, 0)) {
@@ -275,6 +302,7 @@ static void *run(void *context) {
     while (take_requests(&self)) {
         rp_time now = rp_now();
         if (now >= self.next_commit || (self.urgent && !self.troubled)) commit(&self, now);
+        if (!self.troubled) rp_archive_refresh_some_names(self.archive);
         rp_sleep(rp_min(now + poll_interval, self.next_commit) - rp_now());
     }
     self.stopping = true;

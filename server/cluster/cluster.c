@@ -1,6 +1,6 @@
 #include "archive/catalog.h"
 #include "cluster/task.h"
-#include "replication/replication.h"
+#include "replication/players.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
 
@@ -10,9 +10,11 @@
 static const rp_time retry_pause = 300 * RP_MILLISECOND, poll_interval = 20 * RP_MILLISECOND;
 
 static const rp_cluster_task_kind *const tasks_of[][RP_MAX_TASKS] = {
-    [RP_HOST_NODE] = {&rp_item_sender, &rp_name_sender, &rp_deletion_reader, &rp_name_reader,
-                      &rp_claim_handler, &rp_room_sharer, &rp_broadcaster},
-    [RP_WEB_NODE] = {&rp_item_sender, &rp_name_sender, &rp_item_reader, &rp_name_reader, &rp_relay},
+    [RP_HOST_NODE] = {&rp_item_sender, &rp_player_sender, &rp_deletion_reader, &rp_ruling_reader,
+                      &rp_player_reader, &rp_claim_handler, &rp_room_sharer, &rp_broadcaster,
+                      &rp_order_taker},
+    [RP_WEB_NODE] = {&rp_item_sender, &rp_player_sender, &rp_item_reader, &rp_player_reader,
+                     &rp_room_sharer, &rp_relay},
 };
 
 rp_cluster_health rp_cluster_health_now(rp_cluster *cluster) {

@@ -3,6 +3,7 @@
 
 #include "archive/archive.h"
 #include "directory/directory.h"
+#include "model/order.h"
 
 typedef enum rp_node_role { RP_HOST_NODE, RP_WEB_NODE } rp_node_role;
 
@@ -12,11 +13,11 @@ typedef struct rp_cluster_config {
     const char *database;
     rp_archive *archive; ///< A web node's is never started.
     rp_feed *feed;
+    rp_directory *directory;
 
     // Only for a host:
-    rp_directory *directory;
     const char *address;                            ///< The HOST:PORT at which players reach it.
-    void (*expel)(void *context, const char *name); ///< Told of each ban.
+    void (*obey)(void *context, const rp_order *order); ///< Given other nodes' orders.
     void *context;
 } rp_cluster_config;
 
@@ -30,6 +31,9 @@ void rp_cluster_start(rp_cluster *cluster);
 
 /// Safe on NULL. The archive and the hosts must still be there, but have stopped.
 void rp_cluster_close(rp_cluster *cluster);
+
+/// Passes an order to the other hosts that NATS now reaches.
+bool rp_cluster_send_order(rp_cluster *cluster, rp_order order, rp_error *error);
 
 typedef struct rp_cluster_health {
     bool connected;   ///< Everything that needs NATS is working.

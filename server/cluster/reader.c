@@ -1,8 +1,7 @@
 // Reads a stream into the archive, from the position that was stored with the last batch.
 #include "cluster/items.h"
-#include "cluster/names.h"
+#include "cluster/players.h"
 #include "cluster/task.h"
-#include "model/json.h"
 #include "sys/logger.h"
 
 enum {
@@ -108,9 +107,6 @@ static bool store(reader *self, rp_error *error) {
         return rp_fail_in(error, "cannot save what the cluster sends");
     }
     self->unstored = 0;
-    for (int i = 0; config->expel && i < count; i++) {
-        if (rp_member_int(items[i].about, "banned")) config->expel(config->context, items[i].name);
-    }
     return true;
 }
 
@@ -154,12 +150,19 @@ static bool read_deletions(rp_cluster_task *task, rp_link *link, rp_error *error
     return read_stream(task, link, &deletions, error);
 }
 
-static bool read_names(rp_cluster_task *task, rp_link *link, rp_error *error) {
-    static const source names = {"names", RP_NAMES_BUCKET, "KV_" RP_NAMES_NAME,
-                                 RP_NAMES_PREFIX RP_NAME_KEY_PREFIX "*", rp_name_unpack};
-    return read_stream(task, link, &names, error);
+static bool read_rulings(rp_cluster_task *task, rp_link *link, rp_error *error) {
+    static const source rulings = {"rulings", RP_ITEMS_STREAM, RP_ITEMS_NAME,
+                                   RP_ITEM_PREFIX "ruling.>", rp_item_unpack};
+    return read_stream(task, link, &rulings, error);
+}
+
+static bool read_players(rp_cluster_task *task, rp_link *link, rp_error *error) {
+    static const source players = {"names", RP_NAMES_BUCKET, "KV_" RP_NAMES_NAME,
+                                 RP_NAMES_PREFIX RP_PLAYER_KEY_PREFIX "*", rp_player_unpack};
+    return read_stream(task, link, &players, error);
 }
 
 const rp_cluster_task_kind rp_item_reader = {read_items, .catches_up = true};
 const rp_cluster_task_kind rp_deletion_reader = {read_deletions, .catches_up = true};
-const rp_cluster_task_kind rp_name_reader = {read_names, .catches_up = true};
+const rp_cluster_task_kind rp_ruling_reader = {read_rulings, .catches_up = true};
+const rp_cluster_task_kind rp_player_reader = {read_players, .catches_up = true};

@@ -1,4 +1,4 @@
-// Keeps this host's shards of rooms in their bucket, and the other hosts' in its directory.
+// Keeps a host's shards of rooms in their bucket, and the other hosts' in a node's directory.
 #include "cluster/task.h"
 
 #include <string.h>
@@ -54,7 +54,7 @@ static bool share_rooms(rp_cluster_task *task, rp_link *link, rp_error *error) {
         if (renew && now > link->opened_at + shard_life) {
             rp_directory_drop_shards(cluster->config.directory, now - shard_life);
         }
-        working = write_shards(cluster, link, renew, error) && read_shards(cluster, watcher, error);
+        working = (cluster->config.role == RP_WEB_NODE || write_shards(cluster, link, renew, error)) && read_shards(cluster, watcher, error);
     }
     kvWatcher_Destroy(watcher);
     return working;

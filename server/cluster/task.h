@@ -10,7 +10,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { RP_NODE_ID_SIZE = 17, RP_MAX_TASKS = 8 };
+enum { RP_NODE_ID_SIZE = 17, RP_MAX_TASKS = 10 };
 
 typedef struct rp_cluster_task rp_cluster_task;
 
@@ -47,6 +47,7 @@ struct rp_cluster {
 /// Call it at each turn of a task's loop. False once the node stops or the connection is lost.
 bool rp_cluster_task_should_run(rp_cluster_task *task, const rp_link *link);
 
-extern const rp_cluster_task_kind rp_item_sender, rp_name_sender;
-extern const rp_cluster_task_kind rp_item_reader, rp_deletion_reader, rp_name_reader;
+extern const rp_cluster_task_kind rp_item_sender, rp_player_sender;
+extern const rp_cluster_task_kind rp_item_reader, rp_deletion_reader, rp_ruling_reader;
+extern const rp_cluster_task_kind rp_player_reader, rp_order_taker;
 extern const rp_cluster_task_kind rp_claim_handler, rp_room_sharer, rp_broadcaster, rp_relay;

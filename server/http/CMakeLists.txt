@@ -1,4 +1,4 @@
 find_library(WSLAY wslay REQUIRED) # It has no pkg-config file.
-reprise_folder(http USES reprise_archive reprise_pages ${WSLAY} PACKAGES libmicrohttpd nettle zlib)
+reprise_folder(http USES reprise_archive reprise_directory reprise_pages ${WSLAY} PACKAGES libmicrohttpd nettle zlib)
 reprise_embed(reprise_http description rp_api_description ${CMAKE_CURRENT_SOURCE_DIR}/openapi.json)
 set_source_files_properties(request.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE) # FNM_CASEFOLD

@@ -1,5 +1,6 @@
 #include "http/routes.h"
 #include "http/web_spectators.h"
+#include "model/code.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@ static void print_page(rp_buffer *body, const rp_query *query, const rp_page *pa
     }
     char cursor[RP_CURSOR_SIZE];
     if (page->has_more) {
-        rp_cursor_print(cursor, query, page->entries[page->count - 1].place);
+        rp_cursor_print(cursor, query, page);
         rp_buffer_print(body, "],\"next\":\"%s\"}", cursor);
     } else {
         rp_buffer_print(body, "],\"next\":null}");
@@ -45,15 +46,21 @@ void rp_get_match(rp_http_request *request) {
     rp_buffer_free(&body);
 }
 
-static void send_leaderboard(rp_http_request *request, const rp_game_version *game_version,
-                             const char *mode, int limit) {
+static void send_leaderboard(rp_http_request *request, const rp_board_query *query) {
     rp_error error;
-    json_t *entries =
-        rp_archive_leaderboard(request->http->config.archive, game_version, mode, limit, &error);
-    if (!rp_http_found(request, entries ? RP_FOUND : RP_LOOKUP_FAILED, &error)) return;
-    rp_respond_json(request,
-                    json_pack("{ss sI ss so}", "game", game_version->name, "version",
-                              (json_int_t)game_version->version, "mode", mode, "entries", entries));
+    json_t *entries;
+    rp_board_cursor next;
+    rp_lookup lookup =
+        rp_archive_leaderboard(request->http->config.archive, query, &entries, &next, &error);
+    if (rp_http_found(request, lookup, &error)) {
+        char cursor[RP_CURSOR_SIZE];
+        rp_board_cursor_print(cursor, &next);
+        rp_respond_json(request,
+                        json_pack("{ss sI ss sO ss?}", "game", query->game_version->name, "version",
+                                  (json_int_t)query->game_version->version, "mode", query->mode,
+                                  "entries", entries, "next", next.match ? cursor : NULL));
+    }
+    json_decref(entries);
 }
 
 void rp_get_leaderboard(rp_http_request *request) {
@@ -64,19 +71,48 @@ void rp_get_leaderboard(rp_http_request *request) {
     rp_parameter_identifier(&parameters, "mode", mode_name);
     rp_parameter_integer(&parameters, "version", 1, UINT32_MAX, &version);
     rp_parameter_integer(&parameters, "limit", 1, RP_MAX_PAGE_SIZE, &limit);
+    rp_board_query query = {.limit = (int)limit};
+    char around[RP_FOLDED_NAME_SIZE];
+    rp_parameters_board_place(&parameters, &query, around);
     if (!rp_http_check_parameters(request, &parameters)) return;
 
     const rp_catalog *catalog = rp_archive_catalog(request->http->config.archive);
     const rp_game_version *game_version = rp_catalog_find(catalog, game, (uint32_t)version);
     const json_t *mode = game_version ? rp_game_version_mode(game_version, mode_name) : NULL;
     if (mode) {
-        send_leaderboard(request, game_version, rp_member_text(mode, "name"), (int)limit);
+        query.game_version = game_version;
+        query.mode = rp_member_text(mode, "name");
+        send_leaderboard(request, &query);
     } else {
         const char *wrong = game_version                        ? "mode"
                             : rp_catalog_find(catalog, game, 0) ? "version"
                                                                 : "game";
         rp_respond_error(request, MHD_HTTP_BAD_REQUEST,
                          "the parameter %s needs one of those in /api/games", wrong);
+    }
+}
+
+void rp_get_player(rp_http_request *request) {
+    json_t *player = NULL;
+    rp_error error;
+    rp_lookup lookup =
+        rp_archive_player(request->http->config.archive, request->name, &player, &error);
+    if (rp_http_found(request, lookup, &error)) rp_respond_json(request, json_incref(player));
+    json_decref(player);
+}
+
+void rp_get_rooms(rp_http_request *request) {
+    json_t *rooms = rp_directory_json(request->http->config.directory, false);
+    rp_respond_json(request, json_pack("{so}", "rooms", rooms));
+}
+
+void rp_get_room(rp_http_request *request) {
+    json_t *room = rp_directory_room_json(request->http->config.directory,
+                                          rp_typed_code_of(request->name).text);
+    if (room) {
+        rp_respond_json(request, room);
+    } else {
+        rp_respond_error(request, MHD_HTTP_NOT_FOUND, "there is no such room");
     }
 }
 

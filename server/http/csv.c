@@ -1,5 +1,5 @@
 // GET /api/matches.csv: a query's matches, read a page at a time as they are sent.
-#include "http/compact.h"
+#include "model/compact.h"
 #include "http/routes.h"
 
 #include <string.h>
@@ -81,6 +81,7 @@ static bool produce(void *context, rp_buffer *piece) {
         print_row(self, piece, rp_page_object(&page, i));
         self->query.after = page.entries[i].place;
     }
+    self->query.pin_token = page.pin_token;
     self->done = !page.has_more;
     rp_buffer_free(&page.text);
     return listed;

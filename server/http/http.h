@@ -2,6 +2,7 @@
 #pragma once
 
 #include "archive/archive.h"
+#include "directory/directory.h"
 #include "http/network.h"
 
 #include <netinet/in.h>
@@ -9,6 +10,7 @@
 typedef struct rp_http_config {
     rp_archive *archive;
     rp_feed *feed;
+    rp_directory *directory;
     const rp_library *library;    ///< Re-runs uploads.
     int max_per_address;          ///< Connections, and requests a second; 0 for no limits.
     struct in_addr trusted_proxy; ///< Whose X-Forwarded-For is believed; 0 for nobody's.

@@ -4,6 +4,7 @@
 #include "format/name.h"
 #include "format/number.h"
 #include "model/date.h"
+#include "model/unicode.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -116,20 +117,44 @@ static char cursor_letter(const rp_query *query) {
     return (char)('a' + query->sort * 2 + query->ascending);
 }
 
-void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, rp_sort_key place) {
-    snprintf(cursor, RP_CURSOR_SIZE, "%c%" PRId64 "_%" PRId64, cursor_letter(query), place.figure,
-             place.key);
+void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, const rp_page *page) {
+    rp_sort_key last = page->entries[page->count - 1].place;
+    snprintf(cursor, RP_CURSOR_SIZE, "%c%" PRId64 "_%" PRId64 "_%" PRId64, cursor_letter(query),
+             last.figure, last.key, page->pin_token);
+}
+
+void rp_board_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_board_cursor *entry) {
+    snprintf(cursor, RP_CURSOR_SIZE, "%" PRId64 "_%" PRId64 "_%s", entry->cost, entry->match,
+             entry->player.text);
+}
+
+/// Reads the figure and the key that begin a cursor, and gives what follows; or NULL.
+static const char *read_place(const char *text, int64_t *figure, int64_t *key) {
+    char *rest;
+    *figure = strtoll(text, &rest, 10);
+    if (*rest != '_') return NULL;
+    *key = strtoll(rest + 1, &rest, 10);
+    return *rest == '_' && *key > 0 ? rest + 1 : NULL;
 }
 
 static void take_cursor(rp_parameters *parameters, rp_query *query) {
     const char *text = take(parameters, "cursor");
     if (!text) return;
-    char *rest;
-    query->after.figure = strtoll(text + 1, &rest, 10);
-    if (text[0] != cursor_letter(query) || *rest != '_' ||
-        !rp_parse_integer(rest + 1, 1, INT64_MAX, &query->after.key)) {
+    const char *rest = read_place(text + 1, &query->after.figure, &query->after.key);
+    if (text[0] != cursor_letter(query) || !rest ||
+        !rp_parse_integer(rest, 0, INT64_MAX, &query->pin_token)) {
         refuse(parameters, "cursor", "needs the `next` of a page with the same sort and order");
     }
+}
+
+void rp_parameters_board_place(rp_parameters *parameters, rp_board_query *query,
+                               char name[RP_FOLDED_NAME_SIZE]) {
+    const char *text = take(parameters, "cursor");
+    const char *rest = text ? read_place(text, &query->from.cost, &query->from.match) : "";
+    if (!rest) refuse(parameters, "cursor", "needs the `next` of a page of this leaderboard");
+    if (rest) query->from.player = rp_player_id_from(rest);
+    // A client that follows `next` need not drop `around`.
+    if (take_folded(parameters, "around", rp_name_fold, name) && !text) query->around = name;
 }
 
 rp_query rp_parameters_query(rp_parameters *parameters) {
@@ -143,7 +168,7 @@ rp_query rp_parameters_query(rp_parameters *parameters) {
     take_word(parameters, "status", statuses, query.status);
     take_word(parameters, "source", sources, query.source);
     take_folded(parameters, "player", rp_name_fold, query.player);
-    take_folded(parameters, "q", rp_name_fold_loosely, query.name_part);
+    take_folded(parameters, "q", rp_name_search_form, query.name_part);
     query.bounds[RP_STARTED_AT].min = take_date(parameters, "from").first;
     query.bounds[RP_STARTED_AT].max = take_date(parameters, "to").last;
     rp_parameter_integer(parameters, "min_score", INT32_MIN, INT32_MAX,

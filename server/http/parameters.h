@@ -1,9 +1,10 @@
 // Reading the parameters of a query string. Each error names the parameter.
 #pragma once
 
+#include "search/boards.h"
 #include "search/query.h"
 
-enum { RP_MAX_PARAMETERS = 32, RP_CURSOR_SIZE = 48 };
+enum { RP_MAX_PARAMETERS = 32, RP_CURSOR_SIZE = 64 };
 
 /// As they were sent, decoded. Zeroed, it is empty.
 typedef struct rp_parameters {
@@ -32,8 +33,14 @@ void rp_parameter_identifier(rp_parameters *parameters, const char *name,
 /// All those of a list of matches.
 rp_query rp_parameters_query(rp_parameters *parameters);
 
+/// Where a page of a leaderboard is: its `cursor`, or the name that it is `around`, which is kept in
+/// `name`.
+void rp_parameters_board_place(rp_parameters *parameters, rp_board_query *query,
+                               char name[RP_FOLDED_NAME_SIZE]);
+
 /// Whether all were valid, and all have been asked for.
 bool rp_parameters_finish(rp_parameters *parameters);
 
-/// The `cursor` that continues a query after `place`.
-void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, rp_sort_key place);
+/// The `cursor` that continues a query after a page.
+void rp_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_query *query, const rp_page *page);
+void rp_board_cursor_print(char cursor[RP_CURSOR_SIZE], const rp_board_cursor *entry);

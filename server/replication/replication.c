@@ -4,11 +4,10 @@
 #include "archive/internal.h"
 #include "archive/store.h"
 #include "replication/mirror.h"
-#include "storage/names.h"
+#include "replication/players.h"
 #include "storage/parts.h"
 #include "sys/logger.h"
 
-#include <sodium.h>
 #include <string.h>
 
 void rp_item_free(rp_item *item) {
@@ -30,11 +29,15 @@ bool rp_replication_membership(rp_archive *archive, rp_membership *membership, r
 
 bool rp_replication_join(rp_archive *archive, rp_error *error) {
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
-    rp_db_script(db, "INSERT INTO cluster VALUES (1);"
+    // Two servers of 1.0 can bring one id. Then the cluster's record holds, unless this is a ban.
+    rp_db_script(db, "UPDATE players SET stamp = id IN (SELECT id FROM holders) OR renamed"
+                     " WHERE banned_until <= unixepoch();"
+                     "INSERT INTO cluster VALUES (1);"
                      "INSERT INTO news SELECT 'build', hash, 0 FROM builds;"
                      "INSERT INTO news SELECT 'edition', name || '.' || version, 0 FROM editions;"
                      "INSERT INTO news SELECT 'match', id, 0 FROM matches ORDER BY key;"
-                     "INSERT INTO news SELECT 'name', name, banned FROM names;");
+                     "INSERT INTO news SELECT 'ruling', name, 0 FROM rulings;"
+                     "INSERT INTO news SELECT 'player', id, 0 FROM players;");
     return rp_archive_finish(archive, db, error);
 }
 
@@ -58,8 +61,7 @@ static void read_item(rp_db *db, rp_item *item) {
         is(item, "build") ? "SELECT '{}', wasm FROM builds WHERE hash = ?"
         : is(item, "edition")
             ? "SELECT description, x'' FROM editions WHERE name || '.' || version = ?"
-            : "SELECT json_object('name', name, 'owner', lower(hex(owner)), 'banned', banned IS 1,"
-              " 'stamp', stamp), x'' FROM name_stamps LEFT JOIN names USING (name) WHERE name = ?";
+            : "SELECT '{}', x'' FROM rulings WHERE name = ?";
     rp_rows row = rp_db_query(db, sql, rp_text(item->name));
     if (!rp_rows_next(row)) return;
     item->about = rp_rows_json(row, 0);
@@ -67,13 +69,7 @@ static void read_item(rp_db *db, rp_item *item) {
     rp_buffer_append(&item->bytes, bytes.data, bytes.size);
 }
 
-bool rp_replication_read(rp_archive *archive, rp_item *item, rp_error *error) {
-    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-    read_item(db, item);
-    return rp_archive_finish(archive, db, error);
-}
-
-bool rp_replication_next(rp_archive *archive, bool names, int64_t *number, rp_item *item,
+bool rp_replication_next(rp_archive *archive, bool players, int64_t *number, rp_item *item,
                          rp_error *error) {
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
     rp_rows row =
@@ -81,10 +77,10 @@ bool rp_replication_next(rp_archive *archive, bool names, int64_t *number, rp_it
                     rp_int(*number));
     while (!item->kind[0] && rp_rows_next(row)) {
         *number = rp_rows_int(row, 0);
-        if (names != (strcmp(rp_rows_text(row, 1), "name") == 0)) continue;
+        if (players != (strcmp(rp_rows_text(row, 1), "player") == 0)) continue;
         rp_copy_text(item->kind, sizeof item->kind, rp_rows_text(row, 1));
         rp_copy_text(item->name, sizeof item->name, rp_rows_text(row, 2));
-        read_item(db, item);
+        if (!players) read_item(db, item);
     }
     return rp_archive_finish(archive, db, error);
 }
@@ -132,6 +128,7 @@ static void take_match(rp_archive *archive, rp_db *db, const rp_item *item) {
     rp_parts_append(db, key, 0, rp_buffer_bytes(&item->bytes));
     rp_store_add(db, &(rp_ended_match){key, &game_version, object, item->bytes.size,
                                        json_string_value(json_object_get(item->about, "digest"))});
+    rp_store_apply_rulings(archive, db, item->name);
     json_decref(game_version.description);
 }
 
@@ -143,26 +140,17 @@ static bool take_deletion(rp_db *db, const char *id) {
     return key;
 }
 
-static void take_name(rp_db *db, const rp_item *item) {
-    rp_value name = rp_text(item->name);
-    if (!rp_db_number(db,
-                      "INSERT INTO name_stamps VALUES (?1, ?2)"
-                      " ON CONFLICT DO UPDATE SET stamp = ?2 WHERE stamp <= ?2 RETURNING 1",
-                      name, rp_int(rp_member_int(item->about, "stamp")))) {
-        return;
-    }
-    const char *hex = rp_member_text(item->about, "owner");
-    uint8_t owner[RP_KEY_SIZE];
-    size_t size = 0;
-    sodium_hex2bin(owner, sizeof owner, hex, strlen(hex), NULL, &size, NULL);
-    rp_db_run(db, "DELETE FROM names WHERE name = ?", name);
-    rp_db_run(db, "INSERT INTO names SELECT ?1, nullif(?2, x''), ?3 WHERE ?3 OR ?2 != x''", name,
-              rp_blob((rp_bytes){owner, size}), rp_int(rp_member_int(item->about, "banned")));
+static void take_ruling(rp_archive *archive, rp_db *db, const rp_item *item) {
+    char id[RP_MATCH_ID_SIZE];
+    rp_copy_text(id, sizeof id, item->name);
+    const char *dot = strchr(item->name, '.');
+    if (dot) rp_store_rule(archive, db, id, dot + 1);
 }
 
 bool rp_replication_take(rp_archive *archive, const rp_item *items, int count,
                          const rp_position *position, rp_error *error) {
     int removals = 0;
+    rp_buffer notices = {0};
     rp_catalog *catalog = NULL;
     bool only_removes = count > 0;
     for (int i = 0; i < count; i++) only_removes &= !items[i].about;
@@ -174,8 +162,10 @@ bool rp_replication_take(rp_archive *archive, const rp_item *items, int count,
             removals += take_deletion(db, item->name);
         } else if (is(item, "match")) {
             take_match(archive, db, item);
-        } else if (is(item, "name")) {
-            take_name(db, item);
+        } else if (is(item, "player")) {
+            rp_player_take(db, item->about, &notices);
+        } else if (is(item, "ruling")) {
+            take_ruling(archive, db, item);
         } else if (is(item, "edition")) {
             take_game_version(db, item->about);
         } else if (is(item, "build")) {
@@ -199,7 +189,9 @@ bool rp_replication_take(rp_archive *archive, const rp_item *items, int count,
     }
     bool taken = rp_archive_finish(archive, db, error);
     if (catalog) rp_catalog_settle(&archive->catalog, catalog, taken);
+    rp_archive_notify(archive, &notices, taken);
     if (!taken) return false;
+    rp_archive_refresh_names(archive);
     archive->removals += removals;
     if (removals) rp_archive_remove_orphans(archive, NULL);
     for (const rp_item *item = items; item < items + count; item++) {
@@ -208,15 +200,4 @@ bool rp_replication_take(rp_archive *archive, const rp_item *items, int count,
         rp_mirror_end(archive, item->name, rp_buffer_bytes(&item->bytes), (uint32_t)ticks);
     }
     return true;
-}
-
-void rp_replication_refer_claims(rp_archive *archive, rp_queue *cluster_claims) {
-    archive->cluster_claims = cluster_claims;
-}
-
-bool rp_replication_owns(rp_archive *archive, const rp_request *claim, rp_error *refusal) {
-    refusal->message[0] = '\0';
-    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-    rp_claim_outcome outcome = rp_names_check(db, claim, refusal);
-    return rp_archive_finish(archive, db, refusal) && outcome == RP_CLAIM_OWNED;
 }

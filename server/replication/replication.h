@@ -4,19 +4,20 @@
 
 #include "archive/archive.h"
 
-enum { RP_ITEM_NAME_SIZE = 1024 }; ///< Folding can make a player's name eleven times as long.
+enum { RP_ITEM_NAME_SIZE = 128 };
 
 /// The unit of replication:
 ///
 ///     kind     name          about                       bytes
 ///     build    its hash      {}                          its WebAssembly
-///     game version  GAME.VERSION  its object in /api/games
+///     edition  GAME.VERSION  its object in /api/games
 ///     match    its id        {object, digest}            its replay
-///     name     folded        {name, owner, banned, stamp}
+///     ruling   ID.RULING     {}
+///     player   their id      their record
 typedef struct rp_item {
     char kind[8];
     char name[RP_ITEM_NAME_SIZE];
-    json_t *about; ///< NULL for a match that is deleted, or a name that was never heard of.
+    json_t *about; ///< NULL for a match that is deleted.
     rp_buffer bytes;
 } rp_item;
 
@@ -33,12 +34,10 @@ bool rp_replication_membership(rp_archive *archive, rp_membership *membership, r
 bool rp_replication_join(rp_archive *archive, rp_error *error);
 
 /// Fills a zeroed item with the subject of the first change after `*number`, as it now stands, and
-/// moves the number on. It looks at either names or the rest. The kind stays "" if there is none.
-bool rp_replication_next(rp_archive *archive, bool names, int64_t *number, rp_item *item,
+/// moves the number on. It looks at either players or the rest. The kind stays "" if there is none.
+/// Of a player it gives only the id.
+bool rp_replication_next(rp_archive *archive, bool players, int64_t *number, rp_item *item,
                          rp_error *error);
-
-/// Fills in an item that has its kind and name.
-bool rp_replication_read(rp_archive *archive, rp_item *item, rp_error *error);
 
 /// Appends a live match's object as it is shown, if it is still live.
 void rp_replication_live_object(rp_archive *archive, const char *id, rp_buffer *text);
@@ -56,11 +55,3 @@ bool rp_replication_position(rp_archive *archive, rp_position *position, rp_erro
 /// changes nothing. Without a position they count as this node's own changes.
 bool rp_replication_take(rp_archive *archive, const rp_item *items, int count,
                          const rp_position *position, rp_error *error);
-
-/// Before the archive starts: claims on names that are nobody's here go to `cluster_claims`, which
-/// must answer each.
-void rp_replication_refer_claims(rp_archive *archive, rp_queue *cluster_claims);
-
-/// Whether a claim's names are all its key's. If not, `refusal` says why, or is "" if some are
-/// free.
-bool rp_replication_owns(rp_archive *archive, const rp_request *claim, rp_error *refusal);

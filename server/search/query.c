@@ -34,13 +34,42 @@ bool rp_query_takes_kind(const rp_query *query, const char *kind) {
     return true;
 }
 
-bool rp_query_takes_names(const rp_query *query, const rp_search_fields *fields) {
-    if (query->player[0]) {
-        char line[sizeof query->player + 2];
-        snprintf(line, sizeof line, "\n%s\n", query->player);
-        if (!strstr((char *)fields->names.data, line)) return false;
+void rp_query_find_owners(rp_db *db, const rp_query *query, rp_buffer *owners) {
+    rp_player_record holder;
+    if (!query->player[0]) return;
+    rp_players_shown_as(db, query->player, !rp_players_find(db, query->player, &holder), owners);
+}
+
+bool rp_query_takes_seats(rp_db *db, const rp_query *query, const rp_buffer *owners,
+                          const rp_buffer *seats) {
+    bool has_player = !query->player[0], has_part = !query->name_part[0];
+    for (int i = 0; i < RP_LENGTH(rp_searched_seat, seats); i++) {
+        const rp_searched_seat *seat = &RP_ITEMS(rp_searched_seat, seats)[i];
+        for (int owner = 0; owner < RP_LENGTH(rp_player_id, owners); owner++) {
+            has_player |= rp_player_ids_equal(seat->owner, RP_ITEMS(rp_player_id, owners)[owner]);
+        }
+        if (has_part) continue;
+        char *name = rp_searched_name(db, seat);
+        has_part = strstr(name, query->name_part);
+        free(name);
     }
-    return strstr((char *)fields->loose_names.data, query->name_part);
+    return has_player && has_part;
+}
+
+static int compare_keys(const void *first, const void *second) {
+    int64_t a = ((const rp_sort_key *)first)->key, b = ((const rp_sort_key *)second)->key;
+    return (a > b) - (a < b);
+}
+
+void rp_page_sort_pins(rp_page *page) {
+    size_t count = page->pins.size / sizeof(rp_sort_key);
+    if (count) qsort(page->pins.data, count, sizeof(rp_sort_key), compare_keys);
+}
+
+const rp_sort_key *rp_page_pin(const rp_page *page, int64_t key) {
+    size_t count = page->pins.size / sizeof(rp_sort_key);
+    const rp_sort_key wanted = {.key = key};
+    return count ? bsearch(&wanted, page->pins.data, count, sizeof wanted, compare_keys) : NULL;
 }
 
 bool rp_page_is_past(const rp_page *page, const rp_query *query, rp_sort_key place) {

@@ -1,12 +1,9 @@
 // A question about the listed matches, and a page of its answer.
 #pragma once
 
-#include "model/object.h"
+#include "search/terms.h"
 
-enum {
-    RP_MAX_PAGE_SIZE = 200,
-    RP_FOLDED_NAME_SIZE = 2048, ///< One character can fold to eighteen.
-};
+enum { RP_MAX_PAGE_SIZE = 200 };
 
 /// A match's place in a sorted list: its figure, and then its key.
 typedef struct rp_sort_key {
@@ -22,12 +19,13 @@ typedef struct rp_query {
     char game[RP_IDENTIFIER_SIZE], mode[RP_IDENTIFIER_SIZE];
     char status[RP_IDENTIFIER_SIZE], source[RP_IDENTIFIER_SIZE];
     char player[RP_FOLDED_NAME_SIZE];    ///< A whole name, folded.
-    char name_part[RP_FOLDED_NAME_SIZE]; ///< Loosely folded.
+    char name_part[RP_FOLDED_NAME_SIZE]; ///< In its search form.
     rp_bounds bounds[RP_FIGURE_COUNT];
     rp_figure sort;
     bool ascending;
     int limit;         ///< From 1 to RP_MAX_PAGE_SIZE.
     rp_sort_key after; ///< Its key is 0 for the first page.
+    int64_t pin_token; ///< From the page before.
 } rp_query;
 
 /// The first 50 of all matches, newest first.
@@ -40,7 +38,14 @@ bool rp_query_precedes(const rp_query *query, rp_sort_key first, rp_sort_key sec
 
 bool rp_query_takes_figures(const rp_query *query, const int64_t figures[RP_FIGURE_COUNT]);
 bool rp_query_takes_kind(const rp_query *query, const char *kind);
-bool rp_query_takes_names(const rp_query *query, const rp_search_fields *fields);
+
+/// Appends the rp_player_id of each owner whose matches the query's `player` asks for. A released
+/// player's are listed only until the name has a new owner.
+void rp_query_find_owners(rp_db *db, const rp_query *query, rp_buffer *owners);
+
+/// `seats` holds rp_searched_seat.
+bool rp_query_takes_seats(rp_db *db, const rp_query *query, const rp_buffer *owners,
+                          const rp_buffer *seats);
 
 typedef struct rp_page_entry {
     rp_sort_key place;
@@ -54,7 +59,17 @@ typedef struct rp_page {
     bool has_more;
     rp_page_entry entries[RP_MAX_PAGE_SIZE + 1];
     rp_buffer text;
+    int64_t pin_token; ///< For the query of the next page, or 0.
+    /// While the page is being made: the rp_sort_key of each match that was live at the list's first
+    /// page, by key. It keeps that place on every page, however its figure grows.
+    rp_buffer pins;
 } rp_page;
+
+/// Puts the pins in order.
+void rp_page_sort_pins(rp_page *page);
+
+/// A match's pin, or NULL.
+const rp_sort_key *rp_page_pin(const rp_page *page, int64_t key);
 
 /// Whether a match at `place` would be too far down the list for this page, as it stands.
 bool rp_page_is_past(const rp_page *page, const rp_query *query, rp_sort_key place);

@@ -3,7 +3,7 @@
 // the page. So the work depends on neither the archive's size nor how deep the page is.
 #include "search/search.h"
 
-#include "search/terms.h"
+#include "search/shown.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ typedef struct search {
     bool checks_kind, checks_names;
     rp_buffer kinds;     ///< The keys of those wanted.
     int64_t all_term;    ///< The term that every match has.
-    int64_t player_term; ///< Which each match must have too, or 0.
+    rp_buffer player_terms; ///< One of which each match must have too, if there are any.
 } search;
 
 /// `row` begins with a term's key and size.
@@ -110,6 +110,20 @@ static int64_t first_term(selection selected) {
     return selected.terms.size ? *RP_ITEMS(int64_t, &selected.terms) : 0;
 }
 
+static selection select_player(const search *self) {
+    selection selected = {0};
+    rp_buffer owners = {0};
+    rp_query_find_owners(self->db, self->query, &owners);
+    for (int i = 0; i < RP_LENGTH(rp_player_id, &owners); i++) {
+        rp_rows row =
+            rp_db_query(self->db, "SELECT key, size FROM shelves WHERE facet = ? AND label = ?",
+                        rp_int(RP_FACET_PLAYER), rp_text(RP_ITEMS(rp_player_id, &owners)[i].text));
+        if (rp_rows_next(row)) select_row(&selected, row);
+    }
+    rp_buffer_free(&owners);
+    return selected;
+}
+
 static void plan(search *self) {
     const rp_query *query = self->query;
     self->chosen = select_labels(self->db, RP_FACET_ALL, rp_int(0), rp_int(0));
@@ -118,15 +132,13 @@ static void plan(search *self) {
     self->order = query->sort;
     self->checks_kind = query->game[0] || query->mode[0] || query->status[0] || query->source[0];
     self->checks_names = query->name_part[0];
-    int64_t total = self->chosen.size, player_term = 0;
+    int64_t total = self->chosen.size;
 
     if (self->checks_kind) choose_if_smaller(self, select_kinds(self));
     if (limits_across(query, RP_STARTED_AT) && period_is_short(self)) self->order = RP_STARTED_AT;
     if (query->player[0]) {
         self->chosen.size = INT64_MAX; // Take their term, unless a name part is rarer.
-        rp_value name = rp_text(query->player);
-        choose_if_smaller(self, select_labels(self->db, RP_FACET_PLAYER, name, name));
-        player_term = first_term(self->chosen);
+        choose_if_smaller(self, select_player(self));
     }
     if (self->order != query->sort) return;
     if (!query->player[0] && limits_across(query, RP_STARTED_AT)) {
@@ -137,7 +149,7 @@ static void plan(search *self) {
     }
     if (self->checks_names && choose_if_smaller(self, select_names(self, total))) {
         self->checks_names = false;
-        self->player_term = player_term;
+        self->player_terms = select_player(self).terms;
     }
 }
 
@@ -162,8 +174,10 @@ static bool has_term(rp_rows walk, int64_t term, const char *part) {
 
 static bool takes_names(const search *self, rp_rows walk) {
     const char *part = self->query->name_part;
-    if (self->player_term) return has_term(walk, self->player_term, "");
-    if (!self->checks_names) return true;
+    for (int i = 0; i < RP_LENGTH(int64_t, &self->player_terms); i++) {
+        if (has_term(walk, RP_ITEMS(int64_t, &self->player_terms)[i], "")) return true;
+    }
+    if (!self->checks_names) return !self->player_terms.size;
     const char *names = rp_rows_text(walk, NAMES);
     return names ? strstr(names, part) != NULL : has_term(walk, self->all_term, part);
 }
@@ -196,9 +210,22 @@ static void read_term(const search *self, int64_t term) {
             figures[self->order] > bounds.max) {
             return;
         }
-        if (!past && rp_query_takes_figures(query, figures) &&
+        if (!past && !rp_page_pin(self->page, place.key) && rp_query_takes_figures(query, figures) &&
             takes_kind(self, rp_rows_int(rows, KIND)) && takes_names(self, rows)) {
             rp_page_offer(self->page, query, place, NULL);
+        }
+    }
+}
+
+/// Those that have ended since they were pinned.
+static void offer_pinned(const search *self) {
+    const rp_query *query = self->query;
+    if (!query->after.key || strcmp(query->status, "live") == 0) return;
+    for (int i = 0; i < RP_LENGTH(rp_sort_key, &self->page->pins); i++) {
+        rp_sort_key pin = RP_ITEMS(rp_sort_key, &self->page->pins)[i];
+        if (rp_query_precedes(query, query->after, pin) && !rp_page_is_past(self->page, query, pin) &&
+            rp_db_number(self->db, "SELECT 1 FROM matches WHERE key = ?", rp_int(pin.key))) {
+            rp_page_offer(self->page, query, pin, NULL);
         }
     }
 }
@@ -206,11 +233,13 @@ static void read_term(const search *self, int64_t term) {
 static void read_object(rp_db *db, rp_page *page, rp_page_entry *entry) {
     rp_rows row =
         rp_db_query(db, "SELECT object FROM matches WHERE key = ?", rp_int(entry->place.key));
-    if (!rp_rows_next(row)) rp_db_fail(db, "a listed match is missing");
-    rp_bytes object = rp_rows_bytes(row, 0);
+    if (!rp_rows_next(row)) {
+        rp_db_fail(db, "a listed match is missing");
+        return;
+    }
     entry->offset = page->text.size;
-    entry->size = object.size;
-    rp_buffer_append(&page->text, object.data, object.size);
+    rp_object_show(db, rp_rows_bytes(row, 0), &page->text);
+    entry->size = page->text.size - entry->offset;
 }
 
 void rp_search(rp_db *db, const rp_query *query, rp_page *page) {
@@ -224,29 +253,12 @@ void rp_search(rp_db *db, const rp_query *query, rp_page *page) {
     }
     rp_buffer_free(&self.chosen.terms);
     rp_buffer_free(&self.kinds);
+    rp_buffer_free(&self.player_terms);
+    offer_pinned(&self);
 
     page->has_more = page->count > query->limit;
     if (page->has_more) page->count--;
     for (int i = 0; i < page->count; i++) {
         if (!page->entries[i].size) read_object(db, page, &page->entries[i]);
     }
-}
-
-json_t *rp_search_leaderboard(rp_db *db, const rp_game_version *game_version, const char *mode,
-                              int limit) {
-    json_t *entries = json_array();
-    rp_rows rows = rp_db_query(
-        db,
-        "SELECT name, score, id, strftime('%Y-%m-%dT%H:%M:%SZ', dated, 'unixepoch')"
-        " FROM bests CROSS JOIN matches ON key = match WHERE bests.edition = ? AND mode = ?"
-        " AND NOT EXISTS (SELECT 1 FROM names WHERE name = player AND banned)"
-        " ORDER BY cost, match LIMIT ?",
-        rp_int(game_version->key), rp_text(mode), rp_int(limit));
-    while (rp_rows_next(rows)) {
-        json_array_append_new(entries, json_pack("{ss sI ss ss}", "name", rp_rows_text(rows, 0),
-                                                 "score", (json_int_t)rp_rows_int(rows, 1), "match",
-                                                 rp_rows_text(rows, 2), "started_at",
-                                                 rp_rows_text(rows, 3)));
-    }
-    return entries;
 }

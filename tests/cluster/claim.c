@@ -4,10 +4,6 @@
 #include "format/number.h"
 #include "server/population.h"
 
-static void expel(void *context, const char *name) {
-    (void)context, (void)name;
-}
-
 int main(int argc, char **argv) {
     int64_t limit;
     if (argc < 5 || !rp_parse_integer(argv[3], 0, 100, &limit)) return 2;
@@ -17,7 +13,7 @@ int main(int argc, char **argv) {
     rp_directory *directory = rp_directory_create(1, 1);
     rp_cluster *cluster = rp_cluster_open(
         &(rp_cluster_config){argv[1], RP_HOST_NODE, place.database.text, place.archive, place.feed,
-                             directory, "127.0.0.1:1", expel},
+                             directory, "127.0.0.1:1"},
         &error);
     if (!cluster || !rp_archive_start(place.archive, NULL, NULL, &error)) abort();
     rp_cluster_start(cluster);

@@ -1,4 +1,4 @@
-#include "http/compact.h"
+#include "model/compact.h"
 #include "model/object.h"
 #include "support/testing.h"
 

@@ -90,7 +90,7 @@ static void begin_mode(fixture *f, const char *mode, rp_visibility visibility, i
     header.rules.options[0] = length;
     rp_copy_text(header.id, sizeof header.id, id);
     assert_true(rp_recording_start(&f->recording, game, &header, &(rp_error){""}));
-    post_progress(f, (rp_request){RP_REQUEST_BEGIN, .visibility = listing});
+    post_progress(f, (rp_request){RP_REQUEST_BEGIN, .visibility = visibility});
     rp_buffer object = {0};
     while (!rp_live_object(&f->place.archive->live, id, &object)) rp_sleep(RP_MILLISECOND);
     rp_buffer_free(&object);
@@ -160,8 +160,7 @@ static sighting look(fixture *f) {
     seen.score = rp_member_int(object, "score");
     seen.listed = count_listed(f, 0);
     seen.listed_with_score = count_listed(f, 1);
-    json_t *entries = rp_archive_leaderboard(archive, rp_archive_catalog(archive)->game_versions,
-                                             rp_member_text(object, "mode"), 9, &error);
+    json_t *entries = population_board(archive, rp_member_text(object, "mode"), 9);
     seen.ranked = (int64_t)json_array_size(entries);
 
     bytes.size = 0;

@@ -1,5 +1,6 @@
 #include "population.h"
 
+#include "archive/read.h"
 #include "archive/store.h"
 #include "storage/parts.h"
 
@@ -88,6 +89,33 @@ json_t *population_object(int index, int count) {
                      "delay", 0, "spectators", 0);
 }
 
+/// Gives each seat its player, who is made if they are new.
+static void seat_players(rp_db *db, json_t *object) {
+    const json_t *seats = json_object_get(object, "players");
+    for (size_t i = 0; i < json_array_size(seats); i++) {
+        json_t *seat = json_array_get(seats, i), *id = rp_seat_id(object, seat);
+        json_object_set_new(seat, "id", id);
+        rp_player_record player;
+        const char *name = rp_member_text(seat, "name");
+        if (json_is_null(id) || rp_players_read(db, rp_id_of_name(name), &player)) continue;
+        player = rp_player_named(rp_id_of_name(name), name);
+        uint8_t key[RP_KEY_SIZE] = {0};
+        memcpy(key, player.id.text, sizeof player.id.text);
+        rp_player_add_device(&player, key);
+        rp_buffer notices = {0};
+        rp_players_write(db, &player, &notices);
+        rp_buffer_free(&notices);
+    }
+}
+
+json_t *population_board(rp_archive *archive, const char *mode, int limit) {
+    rp_board_query query = {rp_catalog_find(rp_archive_catalog(archive), "tally", 0), mode, limit};
+    json_t *entries;
+    rp_error error;
+    require(rp_archive_leaderboard(archive, &query, &entries, &(rp_board_cursor){0}, &error) == RP_FOUND, &error);
+    return entries;
+}
+
 void population_store(rp_archive *archive, int count) {
     static const uint8_t replay[64];
     const rp_game_version *game_version = rp_catalog_find(rp_archive_catalog(archive), "tally", 1);
@@ -95,6 +123,7 @@ void population_store(rp_archive *archive, int count) {
     rp_db_script(db, "PRAGMA cache_size = -2000000");
     for (int i = 0; i < count; i++) {
         json_t *object = population_object(i, count);
+        seat_players(db, object);
         int64_t key = rp_archive_new_key(archive, true);
         rp_parts_append(db, key, 0, (rp_bytes){replay, sizeof replay});
         rp_store_add(db, &(rp_ended_match){key, game_version, object, sizeof replay});

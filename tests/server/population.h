@@ -26,3 +26,6 @@ json_t *population_object(int index, int count);
 
 /// Stores `count` matches. Match `index` gets the key `index + 1`.
 void population_store(rp_archive *archive, int count);
+
+/// The entries of a leaderboard of tally, for json_decref().
+json_t *population_board(rp_archive *archive, const char *mode, int limit);

@@ -163,11 +163,22 @@ static bool cost_of(const known *match, const char *mode, int seat, int64_t *cos
            has_text(match, "mode", mode);
 }
 
+/// As the player's own object has it, or 0.
+static int64_t place_of(const char *name, const char *mode) {
+    json_t *player;
+    assert_int_equal(rp_archive_player(place.archive, name, &player, &(rp_error){""}), RP_FOUND);
+    int64_t found = 0;
+    const json_t *boards = json_object_get(player, "boards");
+    for (size_t i = 0; i < json_array_size(boards); i++) {
+        const json_t *board = json_array_get(boards, i);
+        if (strcmp(rp_member_text(board, "mode"), mode) == 0) found = rp_member_int(board, "place");
+    }
+    json_decref(player);
+    return found;
+}
+
 static void check_leaderboard(const char *mode) {
-    const rp_game_version *game_version =
-        rp_catalog_find(rp_archive_catalog(place.archive), "tally", 0);
-    json_t *entries =
-        rp_archive_leaderboard(place.archive, game_version, mode, COUNT, &(rp_error){""});
+    json_t *entries = population_board(place.archive, mode, COUNT);
     json_t *bests = json_object();
     for (const known *match = matches; match < matches + COUNT; match++) {
         for (int seat = 0; seat < match->player_count; seat++) {
@@ -193,6 +204,8 @@ static void check_leaderboard(const char *mode) {
         assert_true(cost >= previous);
         previous = cost;
         free(name);
+        assert_int_equal(rp_member_int(entry, "place"), i + 1);
+        assert_int_equal(place_of(rp_member_text(entry, "name"), mode), i + 1);
     }
     json_decref(bests);
     json_decref(entries);
@@ -260,8 +273,8 @@ static void no_page_scans_the_table_or_reads_a_replay(void **state) {
         assert_in_range(steps, 1, scan / 2);
     }
     steps = 0;
-    json_decref(
-        rp_search_leaderboard(db, rp_archive_catalog(place.archive)->game_versions, "most", 10));
+    rp_board_query board = {rp_archive_catalog(place.archive)->game_versions, "most", 10};
+    json_decref(rp_board_page(db, &board, &(rp_board_cursor){0}));
     assert_in_range(steps, 1, scan / 50);
     assert_true(rp_db_finish(db, &error));
     rp_db_close(db);

@@ -1,0 +1,23 @@
+// Codes and ids as a person types them.
+#pragma once
+
+#include <ctype.h>
+#include <stddef.h>
+
+typedef struct rp_typed_code {
+    char text[32];
+} rp_typed_code;
+
+/// In lower case and without spaces or dashes, and with 0 and 1 for the letters that look like them
+/// and so are in no code. Anything else that no code has becomes a question mark.
+static inline rp_typed_code rp_typed_code_of(const char *typed) {
+    rp_typed_code code = {""};
+    for (size_t length = 0; *typed && length + 1 < sizeof code.text; typed++) {
+        int letter = tolower((unsigned char)*typed);
+        if (isspace(letter) || letter == '-') continue;
+        if (letter == 'o') letter = '0';
+        if (letter == 'i' || letter == 'l') letter = '1';
+        code.text[length++] = (char)(isalnum(letter) ? letter : '?');
+    }
+    return code;
+}

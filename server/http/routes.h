@@ -29,6 +29,7 @@ rp_handler rp_get_page, rp_get_match_page, rp_get_play_page, rp_get_static_file,
 // api.c
 rp_handler rp_get_matches, rp_get_match, rp_get_leaderboard, rp_get_games, rp_get_health,
     rp_get_metrics;
+rp_handler rp_get_player, rp_get_rooms, rp_get_room;
 
 // csv.c, download.c and web_spectators.c
 rp_handler rp_get_csv, rp_get_replay, rp_get_live_stream;

@@ -13,7 +13,7 @@ typedef struct rp_cluster_config {
     const char *database;
     rp_archive *archive; ///< A web node's is never started.
     rp_feed *feed;
-    rp_directory *directory;
+    rp_directory *directory; ///< A web node's holds only the hosts' rooms.
 
     // Only for a host:
     const char *address;                            ///< The HOST:PORT at which players reach it.

@@ -1,4 +1,4 @@
-// Keeps a host's shards of rooms in their bucket, and the other hosts' in a node's directory.
+// Keeps this host's shards of rooms in their bucket, and the other hosts' in its directory.
 #include "cluster/task.h"
 
 #include <string.h>
@@ -9,6 +9,7 @@ static const rp_time renewal_time = 4 * RP_SECOND, shard_life = 13 * RP_SECOND;
 
 /// It waits for no acknowledgement, since a shard that is lost is soon renewed.
 static bool write_shards(const rp_cluster *cluster, rp_link *link, bool renew, rp_error *error) {
+    if (cluster->config.role == RP_WEB_NODE) return true;
     rp_buffer shard = {0};
     natsStatus status = NATS_OK;
     for (int i = 0; i < RP_DIRECTORY_SHARDS && status == NATS_OK; i++) {
@@ -54,7 +55,7 @@ static bool share_rooms(rp_cluster_task *task, rp_link *link, rp_error *error) {
         if (renew && now > link->opened_at + shard_life) {
             rp_directory_drop_shards(cluster->config.directory, now - shard_life);
         }
-        working = (cluster->config.role == RP_WEB_NODE || write_shards(cluster, link, renew, error)) && read_shards(cluster, watcher, error);
+        working = write_shards(cluster, link, renew, error) && read_shards(cluster, watcher, error);
     }
     kvWatcher_Destroy(watcher);
     return working;

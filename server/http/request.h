@@ -11,6 +11,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/// Carries the token by which a host knows that a request was relayed by another node.
+#define RP_RELAY_HEADER "Reprise-Relay"
+
 typedef struct rp_http_request rp_http_request;
 
 struct rp_http {
@@ -20,11 +23,13 @@ struct rp_http {
     struct rp_cache *cache;
     struct rp_uploader *uploader;
     struct rp_web_spectators *spectators;
+    struct rp_link_relay *relay;
 
     pthread_mutex_t connections_lock;
     rp_buffer connections; ///< Of rp_http_request *.
     int hangups;           ///< An epoll set that reports those whose peer has finished sending.
     int max_connections;
+    int max_websockets; ///< Of every kind: the descriptors that are left for them.
     _Atomic size_t large_bodies_size;
     _Atomic int64_t requests;
 };
@@ -35,7 +40,7 @@ struct rp_http_request {
     int socket;
     int index; ///< In the list of connections.
     char peer[INET_ADDRSTRLEN];
-    bool proxied;            ///< The peer is the trusted proxy.
+    bool proxied;            ///< The peer is the trusted proxy, or another node that relays.
     bool over_capacity;      ///< It came when the server had `max_connections`.
     rp_address_usage *usage; ///< Behind the proxy, each request has its own.
     int excess;              ///< Connections past the address's limit, when this one came.
@@ -47,8 +52,14 @@ struct rp_http_request {
     const struct rp_route *route;
     char name[128]; ///< What stands for the `*` in the route's path.
     struct rp_upload *upload;
-    rp_replay_reader stream; ///< What a WebSocket will send, during its handshake.
+
+    // During a WebSocket's handshake:
+    void (*take_socket)(rp_http_request *request, int socket);
+    rp_replay_reader stream; ///< What a spectator will be sent.
     size_t stream_offset;
+    rp_web_network *host; ///< Where a player will go, if not to `relay_to`.
+    rp_listed_server relay_to;
+    int relay_port;
 };
 
 /// libmicrohttpd's notice that a connection has opened or closed.
@@ -57,6 +68,9 @@ void rp_http_on_connection(void *http, struct MHD_Connection *connection, void *
 
 /// Counts a request against the limits. If it is past one, answers it and returns false.
 bool rp_http_check_limits(rp_http_request *request, int cost);
+
+/// Who made the request: its peer, or whom the trusted proxy names.
+struct in6_addr rp_http_visitor(const rp_http_request *request);
 
 /// Whether the request came straight from this machine, or from a network in `metrics_from`.
 bool rp_http_may_read_metrics(const rp_http_request *request);

@@ -34,6 +34,9 @@ rp_handler rp_get_player, rp_get_rooms, rp_get_room;
 // csv.c, download.c and web_spectators.c
 rp_handler rp_get_csv, rp_get_replay, rp_get_live_stream;
 
+// play.c and qr_code.c
+rp_handler rp_get_play_socket, rp_get_qr_code;
+
 // upload.c
 rp_handler rp_transport_replay;
 typedef struct rp_uploader rp_uploader;

@@ -47,7 +47,7 @@ typedef struct server {
     int64_t max_upload_bytes; ///< Or -1 for the archive's own limit.
 
     rp_archive *archive;
-    rp_workers *workers; ///< NULL on a web node.
+    rp_workers *workers;     ///< NULL on a web node.
     rp_directory *directory; ///< Theirs, or a web node's own.
     rp_cluster *cluster;
     rp_http *http;
@@ -184,7 +184,8 @@ static void rename_seats(void *workers, const char *old_name, const char *new_na
 }
 
 static void obey(void *workers, const rp_order *order) {
-    (order->kind == RP_ORDER_CLOSE ? rp_workers_close_room : rp_workers_announce)(workers, order->text);
+    (order->kind == RP_ORDER_CLOSE ? rp_workers_close_room : rp_workers_announce)(workers,
+                                                                                  order->text);
 }
 
 static bool give_order(void *context, const rp_order *order, rp_error *error) {

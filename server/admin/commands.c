@@ -71,8 +71,8 @@ static int finish(admin_client *self) {
     return self->all_done ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }
 
-static int run_action(rp_invocation *call, rp_admin_action action, char *const *subjects,
-                      int count, const char *argument) {
+static int run_action(rp_invocation *call, rp_admin_action action, char *const *subjects, int count,
+                      const char *argument) {
     admin_client self = {call, .all_done = true};
     if (!rp_find_database(call, false, &self.database)) return RP_EXIT_FAILURE;
     rp_admin_request_begin(&self.request, action);
@@ -157,7 +157,8 @@ static int ban(rp_invocation *call) {
     const char *length = rp_flag_text(&call->arguments, "for");
     int64_t seconds = 0;
     if (length && !parse_seconds(length, &seconds)) {
-        rp_error_set(&call->error, "--for needs a time such as 30m, 12h, 7d or 2w, not \"%s\"", length);
+        rp_error_set(&call->error, "--for needs a time such as 30m, 12h, 7d or 2w, not \"%s\"",
+                     length);
         return RP_EXIT_USAGE;
     }
     char text[24] = "";
@@ -184,7 +185,8 @@ static int rename_player(rp_invocation *call) {
 }
 
 static int show_status(rp_invocation *call) {
-    return run_on(call, RP_SHOW_STATUS, "status", rp_flag_text(&call->arguments, "json") ? "json" : "");
+    return run_on(call, RP_SHOW_STATUS, "status",
+                  rp_flag_text(&call->arguments, "json") ? "json" : "");
 }
 
 static int close_room(rp_invocation *call) {

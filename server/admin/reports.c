@@ -20,9 +20,10 @@ static json_t *names_in(rp_archive *archive, const json_t *room) {
 }
 
 static void print_room(const json_t *room, rp_buffer *text) {
-    rp_buffer_print(text, "\n%s  %s/%s  %" PRId64 "/%" PRId64 "  %s%s", rp_member_text(room, "code"),
-                    rp_member_text(room, "game"), rp_member_text(room, "mode"),
-                    rp_member_int(room, "players"), rp_member_int(room, "seats"),
+    rp_buffer_print(text, "\n%s  %s/%s  %" PRId64 "/%" PRId64 "  %s%s",
+                    rp_member_text(room, "code"), rp_member_text(room, "game"),
+                    rp_member_text(room, "mode"), rp_member_int(room, "players"),
+                    rp_member_int(room, "seats"),
                     json_is_true(json_object_get(room, "private")) ? "private, " : "",
                     rp_member_text(room, "phase"));
     const char *match = rp_member_text(room, "match"), *leader = rp_member_text(room, "leader");

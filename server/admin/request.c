@@ -156,7 +156,8 @@ static bool act(rp_admin *admin, rp_admin_action action, const char *subject, co
                give_order(admin, RP_ORDER_CLOSE, subject, error);
     case RP_ANNOUNCE:
         rp_buffer_print(outcome, "sent");
-        return require_server(admin, error) && give_order(admin, RP_ORDER_ANNOUNCE, argument, error);
+        return require_server(admin, error) &&
+               give_order(admin, RP_ORDER_ANNOUNCE, argument, error);
     case RP_LIST_BANS: return rp_report_bans(admin, outcome, error);
     case RP_SHOW_STATUS:
         if (!require_server(admin, error)) return false;

@@ -48,7 +48,8 @@ static bool use_link_code(rp_archive *archive, rp_db *db, const rp_request *requ
                               "SELECT id FROM holders WHERE link_code = ? AND link_code != ''"
                               " AND link_expires_at > unixepoch()",
                               rp_text(code.text));
-    if (!rp_rows_next(row) || !rp_players_read(db, rp_player_id_from(rp_rows_text(row, 0)), player)) {
+    if (!rp_rows_next(row) ||
+        !rp_players_read(db, rp_player_id_from(rp_rows_text(row, 0)), player)) {
         *paid_at = rp_max(*paid_at, now) + wrong_code_interval;
         return rp_fail(refusal, "that link code is wrong, used or expired; make a new one");
     }
@@ -82,7 +83,8 @@ static bool remove_device(rp_player_record *player, const rp_request *request, r
     rp_typed_code id = rp_typed_code_of(request->argument);
     for (int i = 0; i < player->device_count; i++) {
         if (strcmp(describe(&player->devices[i], request).id, id.text) != 0) continue;
-        if (player->device_count == 1) return rp_fail(refusal, "you cannot remove your last device");
+        if (player->device_count == 1)
+            return rp_fail(refusal, "you cannot remove your last device");
         player->devices[i] = player->devices[--player->device_count];
         player->link_code[0] = '\0'; // With one that it had made, the device could come back.
         return true;

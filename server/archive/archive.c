@@ -37,7 +37,8 @@ static bool read_settings(rp_archive *archive, rp_error *error) {
         memcpy(archive->secret, rp_rows_bytes(row, 0).data, sizeof archive->secret);
     } else {
         randombytes_buf(archive->secret, sizeof archive->secret);
-        rp_db_run(db, "INSERT INTO server (seed, upload_bytes) VALUES (?, 0)", rp_blob(rp_archive_secret(archive)));
+        rp_db_run(db, "INSERT INTO server (seed, upload_bytes) VALUES (?, 0)",
+                  rp_blob(rp_archive_secret(archive)));
     }
     // Every match has parts, live or ended.
     archive->last_listed_key = rp_max(0, rp_db_number(db, "SELECT max(match) FROM parts"));

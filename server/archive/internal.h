@@ -27,8 +27,8 @@ struct rp_archive {
     pthread_mutex_t next_writer_lock; ///< Held while waiting for `write_lock`, to make it fair.
     rp_db *writer;
     rp_disk disk;
-    bool uses_reserve; ///< In the present transaction.
-    bool uncached_changes; ///< It counts as a removal.
+    bool uses_reserve;           ///< In the present transaction.
+    bool uncached_changes;       ///< It counts as a removal.
     rp_time wrong_codes_paid_at; ///< When the wrong link codes so far stop counting.
     _Atomic int64_t max_upload_bytes;
 

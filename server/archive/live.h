@@ -42,8 +42,8 @@ typedef struct rp_live_match {
 
     // What is shown, under the lock.
     rp_search_fields fields;
-    rp_buffer seats; ///< Of rp_searched_seat.
-    json_t *ids;     ///< For each name that has had a seat, whose it then was: an id, or null.
+    rp_buffer seats;     ///< Of rp_searched_seat.
+    json_t *ids;         ///< For each name that has had a seat, whose it then was: an id, or null.
     rp_results *results; ///< Newer than `object`, or NULL. Few objects are ever asked for.
     char *object;
 } rp_live_match;

@@ -116,11 +116,13 @@ static bool rename_owners(change *self, const char *name, const char *new_name) 
         rp_player_id id = RP_ITEMS(rp_player_id, &owners)[i];
         rp_player_record player = rp_player_named(id, name);
         rp_players_read(self->db, id, &player);
-        bool has_played = rp_db_number(self->db, "SELECT 1 FROM shelves WHERE facet = ? AND label = ?",
-                                       rp_int(RP_FACET_PLAYER), rp_text(id.text));
+        bool has_played =
+            rp_db_number(self->db, "SELECT 1 FROM shelves WHERE facet = ? AND label = ?",
+                         rp_int(RP_FACET_PLAYER), rp_text(id.text));
         any |= has_played || player.device_count;
         // Another node may know a player of 1.0 whom this one has not heard of.
-        if (!player.stamp && !has_played && !rp_player_ids_equal(id, rp_id_of_guest(name))) continue;
+        if (!player.stamp && !has_played && !rp_player_ids_equal(id, rp_id_of_guest(name)))
+            continue;
         if (!player.device_count) player.banned_until = 0; // That ban was on the name.
         rp_copy_text(player.name, sizeof player.name, new_name);
         player.renamed = true;

@@ -21,7 +21,8 @@ bool rp_archive_list(rp_archive *archive, const rp_query *query, rp_page *page, 
         listed = rp_archive_finish(archive, db, error);
     }
     if (page->has_more && page->pins.size) {
-        page->pin_token = has_pins ? query->pin_token : rp_pin_cache_put(&archive->pins, &page->pins);
+        page->pin_token =
+            has_pins ? query->pin_token : rp_pin_cache_put(&archive->pins, &page->pins);
     }
     rp_buffer_free(&page->pins);
     return listed;
@@ -45,7 +46,8 @@ static rp_lookup read_value(rp_archive *archive, const char *sql, const char *na
     return finish_lookup(archive, db, found, what, error);
 }
 
-static rp_lookup find_object(rp_archive *archive, const char *id, rp_buffer *text, rp_error *error) {
+static rp_lookup find_object(rp_archive *archive, const char *id, rp_buffer *text,
+                             rp_error *error) {
     static const char sql[] = "SELECT object FROM matches WHERE id = ?";
     rp_lookup lookup = read_value(archive, sql, id, "match", text, error);
     if (lookup == RP_FOUND || rp_live_object(&archive->live, id, text)) return RP_FOUND;

@@ -286,7 +286,7 @@ static void commit(writer *self, rp_time now) {
 static bool take_requests(writer *self) {
     rp_archive *archive = self->archive;
     bool idle = !archive->live.matches.count && !archive->unsaved_since && !self->troubled &&
- !archive->has_stale_names;
+                !archive->has_stale_names;
     rp_request *request =
         rp_queue_pop(archive->requests, idle ? 3600 * RP_SECOND : self->next_commit - rp_now());
     for (; request && request != &stop_request; request = rp_queue_pop(archive->requests, 0)) {

@@ -16,7 +16,7 @@ typedef struct rp_cluster_config {
     rp_directory *directory; ///< A web node's holds only the hosts' rooms.
 
     // Only for a host:
-    const char *address;                            ///< The HOST:PORT at which players reach it.
+    const char *address; ///< The HOST:PORT at which players reach it.
     void (*obey)(void *context, const rp_order *order); ///< Given other nodes' orders.
     void *context;
 } rp_cluster_config;

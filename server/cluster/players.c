@@ -153,7 +153,8 @@ bool rp_player_publish(rp_link *link, rp_archive *archive, rp_player_id id, rp_e
 static bool register_name(bucket self, const char *name, rp_request *claim, rp_reply *reply) {
     rp_player_record player = rp_claim_new_player(claim, name);
     bool is_free, won = false;
-    if (!rp_replication_name_is_free(self.archive, &player, true, &is_free, self.error)) return false;
+    if (!rp_replication_name_is_free(self.archive, &player, true, &is_free, self.error))
+        return false;
     if (is_free && !(take_owner_from_1_0(self, name) && win_name(self, &player, true, &won))) {
         return false;
     }

@@ -158,7 +158,7 @@ static bool read_rulings(rp_cluster_task *task, rp_link *link, rp_error *error) 
 
 static bool read_players(rp_cluster_task *task, rp_link *link, rp_error *error) {
     static const source players = {"names", RP_NAMES_BUCKET, "KV_" RP_NAMES_NAME,
-                                 RP_NAMES_PREFIX RP_PLAYER_KEY_PREFIX "*", rp_player_unpack};
+                                   RP_NAMES_PREFIX RP_PLAYER_KEY_PREFIX "*", rp_player_unpack};
     return read_stream(task, link, &players, error);
 }
 

@@ -40,8 +40,9 @@ static bool send_next(sender *self, bool *any, rp_error *error) {
     bool sent = rp_replication_next(self->archive, self->players, &self->number, &item, error);
     *any = item.kind[0];
     if (sent && *any) {
-        sent = self->players ? rp_player_publish(self->link, self->archive, rp_player_id_from(item.name), error)
-                           : rp_item_publish(self->link, &item, error);
+        sent = self->players ? rp_player_publish(self->link, self->archive,
+                                                 rp_player_id_from(item.name), error)
+                             : rp_item_publish(self->link, &item, error);
     }
     rp_item_free(&item);
     return sent;

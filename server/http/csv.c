@@ -1,6 +1,6 @@
 // GET /api/matches.csv: a query's matches, read a page at a time as they are sent.
-#include "model/compact.h"
 #include "http/routes.h"
+#include "model/compact.h"
 
 #include <string.h>
 

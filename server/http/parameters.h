@@ -36,8 +36,8 @@ void rp_parameter_identifier(rp_parameters *parameters, const char *name,
 /// All those of a list of matches.
 rp_query rp_parameters_query(rp_parameters *parameters);
 
-/// Where a page of a leaderboard is: its `cursor`, or the name that it is `around`, which is kept in
-/// `name`.
+/// Where a page of a leaderboard is: its `cursor`, or the name that it is `around`, which is kept
+/// in `name`.
 void rp_parameters_board_place(rp_parameters *parameters, rp_board_query *query,
                                char name[RP_FOLDED_NAME_SIZE]);
 

@@ -75,7 +75,8 @@ char *rp_name_search_form(const char *text) {
     const char *rest = loose;
     while (rest && *rest && (unsigned char)*rest < 0x80) rest++;
     if (!rest || !*rest) return loose;
-    char *plain = transliterate(loose), *form = rp_name_fold_loosely(plain); // It can give capitals.
+    char *plain = transliterate(loose),
+         *form = rp_name_fold_loosely(plain); // It can give capitals.
     free(loose);
     free(plain);
     return form;

@@ -26,12 +26,11 @@ void rp_player_item(json_t *about, rp_item *item) {
     const char *folded = rp_member_text(about, "name");
     item->about = about;
     if (folded[0]) {
-        item->about = json_pack(
-            "{ss ss sb sI sI s[{ss}]}", "id", rp_id_of_name(folded).text, "display_name", folded,
-            "is_folded", true, "banned_until",
-            (json_int_t)(rp_member_int(about, "banned") ? RP_FOREVER : 0), "stamp",
-            (json_int_t)rp_member_int(about, "stamp"), "devices", "key",
-            rp_member_text(about, "owner"));
+        item->about = json_pack("{ss ss sb sI sI s[{ss}]}", "id", rp_id_of_name(folded).text,
+                                "display_name", folded, "is_folded", true, "banned_until",
+                                (json_int_t)(rp_member_int(about, "banned") ? RP_FOREVER : 0),
+                                "stamp", (json_int_t)rp_member_int(about, "stamp"), "devices",
+                                "key", rp_member_text(about, "owner"));
         json_decref(about);
     }
     rp_copy_text(item->name, sizeof item->name, rp_member_text(item->about, "id"));
@@ -107,12 +106,13 @@ bool rp_replication_yield_name(rp_archive *archive, rp_player_id id, rp_error *e
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
     if (rp_players_read(db, id, &player) && rp_players_find_other(db, player.name, id, &other)) {
         if (player.device_count) {
-            rp_rows row = rp_db_query(db, "SELECT substr(?, 1, ?) || '-' || substr(?, 1, 6)",
-                                      rp_text(other.name), rp_int(RP_MAX_NAME_LENGTH - 7),
-                                      rp_text(id.text));
+            rp_rows row =
+                rp_db_query(db, "SELECT substr(?, 1, ?) || '-' || substr(?, 1, 6)",
+                            rp_text(other.name), rp_int(RP_MAX_NAME_LENGTH - 7), rp_text(id.text));
             if (rp_rows_next(row)) rp_copy_text(player.name, RP_NAME_SIZE, rp_rows_text(row, 0));
             player.renamed = true;
-            rp_say(RP_WARNING, "the name %s is another's in the cluster, so its player here is now %s",
+            rp_say(RP_WARNING,
+                   "the name %s is another's in the cluster, so its player here is now %s",
                    other.name, player.name);
         } else {
             other.banned_until = rp_max(other.banned_until, player.banned_until);

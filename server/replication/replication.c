@@ -57,11 +57,10 @@ static void read_item(rp_db *db, rp_item *item) {
         read_match(db, item);
         return;
     }
-    const char *sql =
-        is(item, "build") ? "SELECT '{}', wasm FROM builds WHERE hash = ?"
-        : is(item, "edition")
-            ? "SELECT description, x'' FROM editions WHERE name || '.' || version = ?"
-            : "SELECT '{}', x'' FROM rulings WHERE name = ?";
+    const char *sql = is(item, "build") ? "SELECT '{}', wasm FROM builds WHERE hash = ?"
+                      : is(item, "edition")
+                          ? "SELECT description, x'' FROM editions WHERE name || '.' || version = ?"
+                          : "SELECT '{}', x'' FROM rulings WHERE name = ?";
     rp_rows row = rp_db_query(db, sql, rp_text(item->name));
     if (!rp_rows_next(row)) return;
     item->about = rp_rows_json(row, 0);

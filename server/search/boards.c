@@ -101,10 +101,10 @@ json_t *rp_board_page(rp_db *db, const rp_board_query *query, rp_board_cursor *n
         }
         if (!place) place = place_of(self, &at);
         json_array_append_new(
-            entries, json_pack("{sI ss ss sI ss ss}", "place", place, "id", rp_rows_text(rows, 3),
-                               "name", rp_rows_text(rows, 4), "score",
-                               (json_int_t)rp_rows_int(rows, 5), "match", rp_rows_text(rows, 6),
-                               "started_at", rp_rows_text(rows, 7)));
+            entries,
+            json_pack("{sI ss ss sI ss ss}", "place", place, "id", rp_rows_text(rows, 3), "name",
+                      rp_rows_text(rows, 4), "score", (json_int_t)rp_rows_int(rows, 5), "match",
+                      rp_rows_text(rows, 6), "started_at", rp_rows_text(rows, 7)));
     }
     return entries;
 }
@@ -118,11 +118,11 @@ static void add_boards(rp_db *db, const rp_game_version *game_version,
         rp_rows best = best_of(self, player);
         if (!rp_rows_next(best)) continue;
         position at = position_of(best);
-        json_array_append_new(
-            boards, json_pack("{ss sI ss sI sI ss}", "game", game_version->name, "version",
-                              (json_int_t)game_version->version, "mode", mode, "place",
-                              place_of(self, &at), "score", (json_int_t)rp_rows_int(best, 3),
-                              "match", rp_rows_text(best, 4)));
+        json_array_append_new(boards, json_pack("{ss sI ss sI sI ss}", "game", game_version->name,
+                                                "version", (json_int_t)game_version->version,
+                                                "mode", mode, "place", place_of(self, &at), "score",
+                                                (json_int_t)rp_rows_int(best, 3), "match",
+                                                rp_rows_text(best, 4)));
     }
 }
 
@@ -151,8 +151,9 @@ json_t *rp_player_standings(rp_db *db, const rp_catalog *catalog, const char *na
     for (int i = 0; i < catalog->count; i++) {
         add_boards(db, &catalog->game_versions[i], &player, boards);
     }
-    rp_rows row = rp_db_query(db, "SELECT key, size, wins FROM shelves WHERE facet = ? AND label = ?",
-                              rp_int(RP_FACET_PLAYER), rp_text(player.id.text));
+    rp_rows row =
+        rp_db_query(db, "SELECT key, size, wins FROM shelves WHERE facet = ? AND label = ?",
+                    rp_int(RP_FACET_PLAYER), rp_text(player.id.text));
     bool has_played = rp_rows_next(row);
     json_int_t matches = has_played ? rp_rows_int(row, 1) : 0;
     json_int_t wins = has_played ? rp_rows_int(row, 2) : 0;

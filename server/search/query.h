@@ -60,8 +60,8 @@ typedef struct rp_page {
     rp_page_entry entries[RP_MAX_PAGE_SIZE + 1];
     rp_buffer text;
     int64_t pin_token; ///< For the query of the next page, or 0.
-    /// While the page is being made: the rp_sort_key of each match that was live at the list's first
-    /// page, by key. It keeps that place on every page, however its figure grows.
+    /// While the page is being made: the rp_sort_key of each match that was live at the list's
+    /// first page, by key. It keeps that place on every page, however its figure grows.
     rp_buffer pins;
 } rp_page;
 

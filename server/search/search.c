@@ -25,8 +25,8 @@ typedef struct search {
     selection chosen;
     rp_figure order; ///< In which the chosen terms are read.
     bool checks_kind, checks_names;
-    rp_buffer kinds;     ///< The keys of those wanted.
-    int64_t all_term;    ///< The term that every match has.
+    rp_buffer kinds;        ///< The keys of those wanted.
+    int64_t all_term;       ///< The term that every match has.
     rp_buffer player_terms; ///< One of which each match must have too, if there are any.
 } search;
 
@@ -210,8 +210,9 @@ static void read_term(const search *self, int64_t term) {
             figures[self->order] > bounds.max) {
             return;
         }
-        if (!past && !rp_page_pin(self->page, place.key) && rp_query_takes_figures(query, figures) &&
-            takes_kind(self, rp_rows_int(rows, KIND)) && takes_names(self, rows)) {
+        if (!past && !rp_page_pin(self->page, place.key) &&
+            rp_query_takes_figures(query, figures) && takes_kind(self, rp_rows_int(rows, KIND)) &&
+            takes_names(self, rows)) {
             rp_page_offer(self->page, query, place, NULL);
         }
     }
@@ -223,7 +224,8 @@ static void offer_pinned(const search *self) {
     if (!query->after.key || strcmp(query->status, "live") == 0) return;
     for (int i = 0; i < RP_LENGTH(rp_sort_key, &self->page->pins); i++) {
         rp_sort_key pin = RP_ITEMS(rp_sort_key, &self->page->pins)[i];
-        if (rp_query_precedes(query, query->after, pin) && !rp_page_is_past(self->page, query, pin) &&
+        if (rp_query_precedes(query, query->after, pin) &&
+            !rp_page_is_past(self->page, query, pin) &&
             rp_db_number(self->db, "SELECT 1 FROM matches WHERE key = ?", rp_int(pin.key))) {
             rp_page_offer(self->page, query, pin, NULL);
         }

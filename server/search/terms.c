@@ -71,9 +71,10 @@ static int64_t find_term(rp_db *db, rp_facet facet, rp_value label) {
 
 /// Counts the listing that the last statement added or removed, if it did.
 static void count_listing(const indexed_match *match, int64_t term, int change) {
-    rp_db_run(match->db,
-              "UPDATE shelves SET size = size + changes() * ?1, wins = wins + ?1 * ?2 WHERE key = ?3",
-              rp_int(change), rp_int(match->won), rp_int(term));
+    rp_db_run(
+        match->db,
+        "UPDATE shelves SET size = size + changes() * ?1, wins = wins + ?1 * ?2 WHERE key = ?3",
+        rp_int(change), rp_int(match->won), rp_int(term));
 }
 
 static void add_listing(indexed_match *match, rp_facet facet, rp_value label) {
@@ -140,8 +141,8 @@ static void for_each_term(rp_db *db, int64_t key, const json_t *object, term_vis
         match.name = names[i];
         match.won = seats[i].won;
         for (int earlier = 0; earlier < i; earlier++) {
-            match.won &= !seats[earlier].won ||
-                         !rp_player_ids_equal(seats[earlier].owner, seats[i].owner);
+            match.won &=
+                !seats[earlier].won || !rp_player_ids_equal(seats[earlier].owner, seats[i].owner);
         }
         visit(&match, RP_FACET_PLAYER, rp_text(seats[i].owner.text));
         free(names[i]);

@@ -85,13 +85,13 @@ void rp_players_shown_as(rp_db *db, const char *name, bool released, rp_buffer *
     char *folded = rp_name_fold(name);
     rp_player_id guest = rp_id_of_guest(name), earlier = rp_id_of_name(name);
     // An owner with no record has never been renamed.
-    rp_rows rows = rp_db_query(db,
-                               "SELECT id FROM holders WHERE folded = ?1"
-                               " UNION SELECT id FROM players WHERE folded = ?1 AND ?2"
-                               " UNION SELECT ?3 WHERE ?3 NOT IN (SELECT id FROM players)"
-                               " UNION SELECT ?4 WHERE ?2 AND ?4 NOT IN (SELECT id FROM players)",
-                               rp_text(folded), rp_int(released), rp_text(guest.text),
-                               rp_text(earlier.text));
+    rp_rows rows =
+        rp_db_query(db,
+                    "SELECT id FROM holders WHERE folded = ?1"
+                    " UNION SELECT id FROM players WHERE folded = ?1 AND ?2"
+                    " UNION SELECT ?3 WHERE ?3 NOT IN (SELECT id FROM players)"
+                    " UNION SELECT ?4 WHERE ?2 AND ?4 NOT IN (SELECT id FROM players)",
+                    rp_text(folded), rp_int(released), rp_text(guest.text), rp_text(earlier.text));
     while (rp_rows_next(rows)) {
         rp_player_id id = rp_player_id_from(rp_rows_text(rows, 0));
         rp_buffer_append(owners, &id, sizeof id);
@@ -136,7 +136,8 @@ static void note_changes(rp_db *db, const rp_player_record *before, const rp_pla
     }
     if ((before->renamed || after->renamed) && strcmp(before->name, after->name) != 0) {
         rp_notice notice = {0};
-        rp_copy_text(notice.old_name, sizeof notice.old_name, before->device_count ? before->name : "");
+        rp_copy_text(notice.old_name, sizeof notice.old_name,
+                     before->device_count ? before->name : "");
         rp_copy_text(notice.new_name, sizeof notice.new_name, after->name);
         rp_buffer_append(notices, &notice, sizeof notice);
     }

@@ -11,10 +11,10 @@ int main(int argc, char **argv) {
     site_open(&place, NULL);
     rp_error error;
     rp_directory *directory = rp_directory_create(1, 1);
-    rp_cluster *cluster = rp_cluster_open(
-        &(rp_cluster_config){argv[1], RP_HOST_NODE, place.database.text, place.archive, place.feed,
-                             directory, "127.0.0.1:1"},
-        &error);
+    rp_cluster *cluster =
+        rp_cluster_open(&(rp_cluster_config){argv[1], RP_HOST_NODE, place.database.text,
+                                             place.archive, place.feed, directory, "127.0.0.1:1"},
+                        &error);
     if (!cluster || !rp_archive_start(place.archive, NULL, NULL, &error)) abort();
     rp_cluster_start(cluster);
     while (!rp_cluster_health_now(cluster).connected) rp_sleep(10 * RP_MILLISECOND);

@@ -13,6 +13,7 @@ add_dependencies(population tally_first)
 reprise_c_tests(USES population reprise_http)
 reprise_node_tests()
 set_tests_properties(server/live server/feed server/api server/spectators server/admin
+                     server/players server/operators
                      server/durability server/sockets server/trouble server/upload PROPERTIES LABELS threads)
 
 add_executable(populate populate.c)

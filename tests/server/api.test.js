@@ -61,7 +61,7 @@ test("the API", async (t) => {
 
   await t.test("is as its OpenAPI description says", async () => {
     const description = await server.json("/api/openapi.json");
-    const { build } = await server.json(`/api/matches/${finished}`);
+    const { build, players } = await server.json(`/api/matches/${finished}`);
     const upload = { method: "POST", body: (await simulate("tally")).bytes };
     const calls = [
       ["/api/matches", "?limit=5"],
@@ -72,6 +72,7 @@ test("the API", async (t) => {
       ["/api/matches/{id}", "", {}, live],
       ["/api/matches/{id}", "", {}, "0000000000000"],
       ["/api/leaderboard", "?game=tally"],
+      ["/api/players/{name}", "", {}, players[0].name],
       ["/builds/{hash}.wasm", "", {}, build],
     ];
     for (const path of Object.keys(description.paths)) calls.push([path]);

@@ -72,7 +72,9 @@ export const taps = (...ticks) => saved(ticks.map((tick) => `${tick} tap\n${tick
 
 /** Has bots play until they are done or test `t` is. */
 export function play(t, server, words, options) {
-  const bots = startBots(server.address, `${words} ${tally().join(" ")}`, options);
+  // A script stands in for a person, whose result counts.
+  const program = words.includes("--inputs") ? "reprise-people" : "reprise";
+  const bots = startBots(server.address, `${words} ${tally().join(" ")}`, { program, ...options });
   t.after(() => bots.stop("SIGKILL"));
   return bots;
 }

@@ -112,7 +112,9 @@ json_t *population_board(rp_archive *archive, const char *mode, int limit) {
     rp_board_query query = {rp_catalog_find(rp_archive_catalog(archive), "tally", 0), mode, limit};
     json_t *entries;
     rp_error error;
-    require(rp_archive_leaderboard(archive, &query, &entries, &(rp_board_cursor){0}, &error) == RP_FOUND, &error);
+    require(rp_archive_leaderboard(archive, &query, &entries, &(rp_board_cursor){0}, &error) ==
+                RP_FOUND,
+            &error);
     return entries;
 }
 

@@ -1,4 +1,5 @@
 #include "archive/change.h"
+#include "archive/moderation.h"
 #include "archive/read.h"
 #include "format/name.h"
 #include "model/date.h"
@@ -236,6 +237,59 @@ static void leaderboards_equal_brute_force(void **state) {
     check_leaderboard("quickest");
 }
 
+static json_t *read_board(rp_board_query query, rp_board_cursor *next) {
+    json_t *entries;
+    query.game_version = rp_archive_catalog(place.archive)->game_versions;
+    query.mode = "most";
+    assert_int_equal(rp_archive_leaderboard(place.archive, &query, &entries, next, &(rp_error){""}),
+                     RP_FOUND);
+    return entries;
+}
+
+/// Returns how many entries the board has.
+static size_t check_pages_of_board(void) {
+    json_t *whole = population_board(place.archive, "most", COUNT), *paged = json_array();
+    rp_board_cursor next = {0};
+    do {
+        json_t *page = read_board((rp_board_query){.limit = 7, .from = next}, &next);
+        json_array_extend(paged, page);
+        json_decref(page);
+    } while (next.match);
+    assert_true(json_equal(whole, paged));
+    size_t count = json_array_size(whole);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *entry = json_array_get(whole, i);
+        const char *name = rp_member_text(entry, "name");
+        json_t *page = read_board((rp_board_query){.limit = 5, .around = name}, &next);
+        assert_true(json_equal(json_array_get(page, (size_t)rp_min(i, 2)), entry));
+        assert_int_equal(place_of(name, "most"), i + 1);
+        json_decref(page);
+    }
+    json_decref(whole);
+    json_decref(paged);
+    return count;
+}
+
+static void a_player_has_the_same_place_on_every_page_with_and_without_bans(void **state) {
+    (void)state;
+    rp_error error;
+    bool owned;
+    size_t count = check_pages_of_board();
+    assert_true(count > 512); // So that it has several blocks.
+    json_t *entries = population_board(place.archive, "most", COUNT);
+    for (size_t i = 0; i < 10; i++) {
+        const char *name = rp_member_text(json_array_get(entries, i * 50), "name");
+        assert_true(rp_archive_ban(place.archive, name, RP_FOREVER, &owned, &error));
+        assert_int_equal(place_of(name, "most"), 0);
+    }
+    assert_int_equal(check_pages_of_board(), count - 10);
+    for (size_t i = 0; i < 10; i++) {
+        const char *name = rp_member_text(json_array_get(entries, i * 50), "name");
+        assert_true(rp_archive_unban(place.archive, name, &error));
+    }
+    json_decref(entries);
+}
+
 static int count_step(void *steps) {
     ++*(int64_t *)steps;
     return 0;
@@ -276,6 +330,9 @@ static void no_page_scans_the_table_or_reads_a_replay(void **state) {
     rp_board_query board = {rp_archive_catalog(place.archive)->game_versions, "most", 10};
     json_decref(rp_board_page(db, &board, &(rp_board_cursor){0}));
     assert_in_range(steps, 1, scan / 50);
+    steps = 0;
+    json_decref(rp_player_standings(db, rp_archive_catalog(place.archive), "x"));
+    assert_in_range(steps, 1, scan / 5);
     assert_true(rp_db_finish(db, &error));
     rp_db_close(db);
 }
@@ -325,6 +382,7 @@ int main(void) {
         cmocka_unit_test(every_filter_and_sort_equals_brute_force),
         cmocka_unit_test(a_part_of_a_name_narrows_a_players_matches),
         cmocka_unit_test(leaderboards_equal_brute_force),
+        cmocka_unit_test(a_player_has_the_same_place_on_every_page_with_and_without_bans),
         cmocka_unit_test(no_page_scans_the_table_or_reads_a_replay),
         cmocka_unit_test(deleted_matches_leave_the_lists_and_the_next_best_ranks),
         cmocka_unit_test(pruning_takes_old_matches_and_leaves_the_leaderboards),

@@ -1,4 +1,5 @@
 #include "archive/change.h"
+#include "archive/moderation.h"
 #include "archive/read.h"
 #include "format/name.h"
 #include "model/date.h"
@@ -163,11 +164,22 @@ static bool cost_of(const known *match, const char *mode, int seat, int64_t *cos
            has_text(match, "mode", mode);
 }
 
+/// As the player's own object has it, or 0.
+static int64_t place_of(const char *name, const char *mode) {
+    json_t *player;
+    assert_int_equal(rp_archive_player(place.archive, name, &player, &(rp_error){""}), RP_FOUND);
+    int64_t found = 0;
+    const json_t *boards = json_object_get(player, "boards");
+    for (size_t i = 0; i < json_array_size(boards); i++) {
+        const json_t *board = json_array_get(boards, i);
+        if (strcmp(rp_member_text(board, "mode"), mode) == 0) found = rp_member_int(board, "place");
+    }
+    json_decref(player);
+    return found;
+}
+
 static void check_leaderboard(const char *mode) {
-    const rp_game_version *game_version =
-        rp_catalog_find(rp_archive_catalog(place.archive), "tally", 0);
-    json_t *entries =
-        rp_archive_leaderboard(place.archive, game_version, mode, COUNT, &(rp_error){""});
+    json_t *entries = population_board(place.archive, mode, COUNT);
     json_t *bests = json_object();
     for (const known *match = matches; match < matches + COUNT; match++) {
         for (int seat = 0; seat < match->player_count; seat++) {
@@ -193,6 +205,8 @@ static void check_leaderboard(const char *mode) {
         assert_true(cost >= previous);
         previous = cost;
         free(name);
+        assert_int_equal(rp_member_int(entry, "place"), i + 1);
+        assert_int_equal(place_of(rp_member_text(entry, "name"), mode), i + 1);
     }
     json_decref(bests);
     json_decref(entries);
@@ -221,6 +235,59 @@ static void leaderboards_equal_brute_force(void **state) {
     (void)state;
     check_leaderboard("most");
     check_leaderboard("quickest");
+}
+
+static json_t *read_board(rp_board_query query, rp_board_cursor *next) {
+    json_t *entries;
+    query.game_version = rp_archive_catalog(place.archive)->game_versions;
+    query.mode = "most";
+    assert_int_equal(rp_archive_leaderboard(place.archive, &query, &entries, next, &(rp_error){""}),
+                     RP_FOUND);
+    return entries;
+}
+
+/// Returns how many entries the board has.
+static size_t check_pages_of_board(void) {
+    json_t *whole = population_board(place.archive, "most", COUNT), *paged = json_array();
+    rp_board_cursor next = {0};
+    do {
+        json_t *page = read_board((rp_board_query){.limit = 7, .from = next}, &next);
+        json_array_extend(paged, page);
+        json_decref(page);
+    } while (next.match);
+    assert_true(json_equal(whole, paged));
+    size_t count = json_array_size(whole);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *entry = json_array_get(whole, i);
+        const char *name = rp_member_text(entry, "name");
+        json_t *page = read_board((rp_board_query){.limit = 5, .around = name}, &next);
+        assert_true(json_equal(json_array_get(page, (size_t)rp_min(i, 2)), entry));
+        assert_int_equal(place_of(name, "most"), i + 1);
+        json_decref(page);
+    }
+    json_decref(whole);
+    json_decref(paged);
+    return count;
+}
+
+static void a_player_has_the_same_place_on_every_page_with_and_without_bans(void **state) {
+    (void)state;
+    rp_error error;
+    bool owned;
+    size_t count = check_pages_of_board();
+    assert_true(count > 512); // So that it has several blocks.
+    json_t *entries = population_board(place.archive, "most", COUNT);
+    for (size_t i = 0; i < 10; i++) {
+        const char *name = rp_member_text(json_array_get(entries, i * 50), "name");
+        assert_true(rp_archive_ban(place.archive, name, RP_FOREVER, &owned, &error));
+        assert_int_equal(place_of(name, "most"), 0);
+    }
+    assert_int_equal(check_pages_of_board(), count - 10);
+    for (size_t i = 0; i < 10; i++) {
+        const char *name = rp_member_text(json_array_get(entries, i * 50), "name");
+        assert_true(rp_archive_unban(place.archive, name, &error));
+    }
+    json_decref(entries);
 }
 
 static int count_step(void *steps) {
@@ -260,9 +327,12 @@ static void no_page_scans_the_table_or_reads_a_replay(void **state) {
         assert_in_range(steps, 1, scan / 2);
     }
     steps = 0;
-    json_decref(
-        rp_search_leaderboard(db, rp_archive_catalog(place.archive)->game_versions, "most", 10));
+    rp_board_query board = {rp_archive_catalog(place.archive)->game_versions, "most", 10};
+    json_decref(rp_board_page(db, &board, &(rp_board_cursor){0}));
     assert_in_range(steps, 1, scan / 50);
+    steps = 0;
+    json_decref(rp_player_standings(db, rp_archive_catalog(place.archive), "x"));
+    assert_in_range(steps, 1, scan / 5);
     assert_true(rp_db_finish(db, &error));
     rp_db_close(db);
 }
@@ -312,6 +382,7 @@ int main(void) {
         cmocka_unit_test(every_filter_and_sort_equals_brute_force),
         cmocka_unit_test(a_part_of_a_name_narrows_a_players_matches),
         cmocka_unit_test(leaderboards_equal_brute_force),
+        cmocka_unit_test(a_player_has_the_same_place_on_every_page_with_and_without_bans),
         cmocka_unit_test(no_page_scans_the_table_or_reads_a_replay),
         cmocka_unit_test(deleted_matches_leave_the_lists_and_the_next_best_ranks),
         cmocka_unit_test(pruning_takes_old_matches_and_leaves_the_leaderboards),

@@ -58,6 +58,7 @@ await test("a board opens around a name, or says that it has no place", async (t
   const find = async (name) => {
     await page.getByRole("searchbox").fill(name);
     await page.keyboard.press("Enter");
+    await page.waitForURL((url) => url.searchParams.get("around") === name);
   };
   await find("SLOW");
   await eventually(
@@ -142,8 +143,9 @@ await test("a renamed player's old name shows nowhere, not even in the picture",
   const paints = (page, name) => until(name, async () => (await page.painted()).includes(name));
   const open = await visitPainting(t, `/matches/${id}`);
   await paints(open, "Rudeword");
+  const reloaded = open.waitForEvent("load");
   await succeed(admin(server.home, "rename", "Rudeword", "Polite"));
-  await open.waitForEvent("load");
+  await reloaded;
   await paints(open, "Polite");
 
   const assertHidden = async (path, build) => {

@@ -62,7 +62,7 @@ async function enter() {
   const [online, { games }, found] = await Promise.all([
     getOnlineModule(),
     getGames(),
-    kind === "code" ? getRoom(place) : undefined,
+    kind === "code" && place ? getRoom(place) : undefined,
   ]);
   if (kind === "code" && !found) {
     const text = "Its players may have left, or the link may be incomplete. Ask for a new one.";

@@ -36,7 +36,7 @@ typedef struct pair {
 } pair;
 
 struct rp_link_relay {
-    pthread_t thread;
+    rp_thread thread;
     rp_queue *arrivals; ///< Of pair.
     int arrival_signal; ///< An eventfd.
     atomic_bool stopping;
@@ -218,7 +218,7 @@ rp_link_relay *rp_link_relay_start(void) {
 void rp_link_relay_stop(rp_link_relay *relay) {
     relay->stopping = true;
     eventfd_write(relay->arrival_signal, 1);
-    pthread_join(relay->thread, NULL);
+    rp_thread_join(relay->thread);
     for (int i = 0; i < RP_LENGTH(pair *, &relay->pairs); i++) {
         free_pair(RP_ITEMS(pair *, &relay->pairs)[i]);
     }

@@ -203,7 +203,7 @@ void rp_client_set_ready(rp_client *client, bool ready) {
         rp_client_request_begin(client, RP_CLIENT_REQUEST_JOIN);
         return;
     }
-    client->wants_rematch |= finished && ready;
+    client->wants_rematch |= finished && client->in_room;
     rp_connection_send(&client->connection, &(rp_message){RP_READY, .ready = ready});
 }
 

@@ -100,7 +100,8 @@ const rp_room_view *rp_client_room(const rp_client *client);
 /// What is left of the room's countdown.
 rp_time rp_client_countdown(const rp_client *client, rp_time now);
 
-/// After a match, being ready asks for a rematch, and the phase goes back to RP_CLIENT_IN_ROOM.
+/// After a match, either value takes the phase back to RP_CLIENT_IN_ROOM, and ready asks for a
+/// rematch.
 void rp_client_set_ready(rp_client *client, bool ready);
 /// Before a match, for one of this client's seats.
 void rp_client_set_seat_options(rp_client *client, int seat, const int32_t *options);

@@ -49,6 +49,25 @@ static const char *race_last_match(rp_app_context *context) {
     return begin_match(context);
 }
 
+static const char *play_again(rp_app_context *context) {
+    context->args.join.ready = true;
+    return begin_match(context);
+}
+
+static const char *return_to_room(rp_app_context *context) {
+    context->args.join.ready = false;
+    return "room";
+}
+
+static const char *unlist_last_match(rp_app_context *context) {
+    rp_screen_args *args = &context->args;
+    rp_header header = {0};
+    rp_header_read(rp_buffer_bytes(&args->replay), &header, &(size_t){0}, &args->problem);
+    memcpy(args->match_to_unlist, header.id, sizeof header.id);
+    args->came_from = context->leaving;
+    return "unlist";
+}
+
 static const char *watch_last_match(rp_app_context *context) {
     context->args.replay_game = context->args.game;
     context->args.source.text[0] = '\0';
@@ -148,7 +167,14 @@ static const char *on_failure(rp_app_context *context) {
 }
 
 static const char *try_again(rp_app_context *context) {
-    return context->args.failed_in;
+    rp_screen_args *args = &context->args;
+    // Friends find each other again in the room that they had, and not in a new one.
+    if (args->problem_kind == RP_NO_CONNECTION && args->room_code[0] &&
+        args->join.kind == RP_JOIN_CREATE) {
+        args->join.kind = RP_JOIN_CODE;
+        memcpy(args->join.code, args->room_code, sizeof args->room_code);
+    }
+    return args->failed_in;
 }
 
 // clang-format off
@@ -164,6 +190,7 @@ const rp_state rp_states[] = {
         {"fetch",    {"loading"}},
         LOADED}},
     {"main_menu", &rp_main_menu_screen, {
+        {"return",   {"room"},              begin_match},
         {"continue", {"loading"}},
         {"play",     {"games"}},
         {"online",   {"lobby"}},
@@ -197,7 +224,10 @@ const rp_state rp_states[] = {
         REBUILT,
         FAILED}, .stays_connected = true},
     {"score", &rp_score_screen, {
-        {"again",    {"play", "room"},      begin_match},
+        {"again",    {"play", "room"},      play_again},
+        {"room",     {"room"},              return_to_room},
+        {"play",     {"play"}},
+        {"unlist",   {"unlist"},            unlist_last_match},
         {"race",     {"play"},              race_last_match},
         {"watch",    {"viewer"},            watch_last_match},
         {"back",     {"main_menu"}},
@@ -210,6 +240,7 @@ const rp_state rp_states[] = {
         FAILED}},
     {"replays", &rp_replays_screen, {
         {"open",     {"loading", "viewer"},    open_replay},
+        {"unlist",   {"unlist"}},
         {"back",     {"main_menu", "options"}, leave_replays}}},
     {"loading", &rp_loading_screen, {
         LOADED,
@@ -217,16 +248,23 @@ const rp_state rp_states[] = {
         FAILED}},
     {"viewer", &rp_viewer_screen, {
         {"back",     {"main_menu", "replays", "live", "score"}, go_back},
-        FAILED}},
+        {"play",     {"play"}},
+        FAILED}, .stays_connected = true},
 
     // The rest.
     {"settings", &rp_settings_screen, {
         {"controls", {"controls"}},
+        {"account",  {"account"}},
         {"back",     {"main_menu"}}}},
     {"controls", &rp_controls_screen, {
         {"back",     {"settings"}}}},
+    {"account", &rp_account_screen, {
+        {"back",     {"settings"}},
+        FAILED}},
+    {"unlist", &rp_unlist_screen, {
+        {"back",     {"score", "replays"},  go_back}}, .stays_connected = true},
     {"problem", &rp_problem_screen, {
-        {"retry",    {"lobby", "room", "live", "viewer"}, try_again},
+        {"retry",    {"lobby", "room", "live", "viewer", "account"}, try_again},
         {"options",  {"options"}},
         {"settings", {"settings"}},
         {"back",     {"main_menu"}}}},

@@ -11,26 +11,29 @@
 
 /// Each with the type of its data.
 typedef enum rp_event_kind {
-    RP_EVENT_RAW,            ///< SDL_Event
-    RP_EVENT_ACTION,         ///< rp_ui_action: what a screen's input phase made of a raw event.
-    RP_EVENT_TICK,           ///< rp_time since the screen began: its fixed-rate update.
-    RP_EVENT_NOTICE,         ///< rp_notice
-    RP_EVENT_FAILED,         ///< rp_error: the screen cannot go on.
-    RP_EVENT_SETTINGS,       ///< No data: they have changed.
-    RP_EVENT_CONTROL,        ///< rp_control_event
-    RP_EVENT_PAUSE,          ///< bool: whether the players are in a menu.
-    RP_EVENT_FRAME,          ///< rp_frame. One that is still queued gives way to the next.
-    RP_EVENT_LOG,            ///< rp_log_chunk
-    RP_EVENT_VIEWER_COMMAND, ///< rp_viewer_command, for playback.
-    RP_EVENT_MARKS,          ///< An array of rp_mark: as many as a scrub bar can show.
-    RP_EVENT_ONLINE_STATUS,  ///< rp_online_status
-    RP_EVENT_ROOMS,          ///< An array of rp_room_summary.
-    RP_EVENT_SERVERS,        ///< An array of rp_server_name: the other hosts of a cluster.
-    RP_EVENT_PINGS,          ///< An array of rp_host_ping.
-    RP_EVENT_ROOM_COMMAND,   ///< rp_room_command
-    RP_EVENT_QUERY,          ///< rp_replay_query, for replays.
-    RP_EVENT_LISTING,        ///< rp_replay_list
-    RP_EVENT_LOADED,         ///< The bytes of a replay that can be played.
+    RP_EVENT_RAW,             ///< SDL_Event
+    RP_EVENT_ACTION,          ///< rp_ui_action: what a screen's input phase made of a raw event.
+    RP_EVENT_TICK,            ///< rp_time since the screen began: its fixed-rate update.
+    RP_EVENT_NOTICE,          ///< rp_notice
+    RP_EVENT_FAILED,          ///< rp_error: the screen cannot go on.
+    RP_EVENT_SETTINGS,        ///< No data: they have changed.
+    RP_EVENT_CONTROL,         ///< rp_control_event
+    RP_EVENT_PAUSE,           ///< bool: whether the players are in a menu.
+    RP_EVENT_FRAME,           ///< rp_frame. One that is still queued gives way to the next.
+    RP_EVENT_LOG,             ///< rp_log_chunk
+    RP_EVENT_VIEWER_COMMAND,  ///< rp_viewer_command, for playback.
+    RP_EVENT_MARKS,           ///< An array of rp_mark: as many as a scrub bar can show.
+    RP_EVENT_ONLINE_STATUS,   ///< rp_online_status
+    RP_EVENT_ROOMS,           ///< An array of rp_room_summary.
+    RP_EVENT_SERVERS,         ///< An array of rp_server_name: the other hosts of a cluster.
+    RP_EVENT_PINGS,           ///< An array of rp_host_ping.
+    RP_EVENT_ROOM_COMMAND,    ///< rp_room_command
+    RP_EVENT_CHAT,            ///< An array of rp_chat_line, oldest first.
+    RP_EVENT_ACCOUNT_REQUEST, ///< rp_account_request
+    RP_EVENT_ACCOUNT_ANSWER,  ///< rp_account_exchange
+    RP_EVENT_QUERY,           ///< rp_replay_query, for replays.
+    RP_EVENT_LISTING,         ///< rp_replay_list
+    RP_EVENT_LOADED,          ///< The bytes of a replay that can be played.
     RP_EVENT_KIND_COUNT,
 } rp_event_kind;
 

@@ -32,7 +32,7 @@ typedef struct rp_offline_config {
 void rp_add_offline_match(rp_manager *model, rp_offline_config config);
 
 // The session with a server. Add it before the other online components, which use it.
-// Emits ONLINE_STATUS and FAILED.
+// Emits ONLINE_STATUS, CHAT, FAILED, and a NOTICE for what the server or its operator says.
 
 /// It outlives a screen, so that a room, its match and its rematch share one connection.
 typedef struct rp_online_session {
@@ -41,16 +41,24 @@ typedef struct rp_online_session {
     bool accept_new_key;
     bool in_use;       ///< From rp_add_online_session() until it is closed.
     rp_client *client; ///< NULL until the model has opened it.
+    int64_t chat_seen; ///< How many of the client's lines have been dealt with.
+    FILE *seat_lock;   ///< See held_seat.h.
 } rp_online_session;
 
 typedef struct rp_online_status {
     rp_client_phase phase;
     bool in_room;
     rp_room_view room;
+    bool has_played; ///< In this room, so that being ready asks for a rematch.
+    bool muted[RP_MAX_SEATS];
     int countdown_seconds;
+    int online_count; ///< As of the last list of rooms.
 } rp_online_status;
 
 void rp_add_online_session(rp_manager *model, rp_online_session *session);
+/// For a screen that is about something else, but keeps a place in a room if there is one. Chat
+/// comes as notices, and a failure waits for a screen that needs the server.
+void rp_add_background_session(rp_manager *model, rp_online_session *session);
 void rp_online_session_close(rp_online_session *session);
 
 /// Emits ROOMS and SERVERS, again and again.
@@ -71,15 +79,36 @@ void rp_add_pinger(rp_manager *manager, const rp_online_session *session);
 
 // A seat in a room. Observes ROOM_COMMAND.
 
+typedef enum rp_room_command_kind {
+    RP_COMMAND_READY,
+    RP_COMMAND_OPTIONS,
+    RP_COMMAND_START,
+    RP_COMMAND_KICK,
+    RP_COMMAND_ADD_BOTS,
+    RP_COMMAND_CONFIGURE,
+    RP_COMMAND_SAY,
+    RP_COMMAND_MUTE, ///< Or unmute. `text` is the player's name.
+} rp_room_command_kind;
+
 typedef struct rp_room_command {
-    enum { RP_COMMAND_READY, RP_COMMAND_OPTIONS, RP_COMMAND_START, RP_COMMAND_KICK } kind;
+    rp_room_command_kind kind;
     bool ready;
-    int seat;
+    int seat, bot_count;
     int32_t options[RP_MAX_SEAT_OPTIONS];
+    rp_room_settings settings;
+    rp_text text;
 } rp_room_command;
 
-/// Joins, or after a match asks for a rematch.
+/// Joins, or after a match asks for a rematch if the join is `ready`.
 void rp_add_room_member(rp_manager *model, rp_online_session *session, const rp_join *join);
+
+typedef struct rp_account_exchange {
+    rp_account_request request;
+    rp_account_answer answer;
+} rp_account_exchange;
+
+/// Observes ACCOUNT_REQUEST, and emits the ACCOUNT_ANSWER to the latest.
+void rp_add_account(rp_manager *model, rp_online_session *session);
 
 /// Online play. Observes CONTROL; emits FRAME and LOG. Leaves the match so far in `replay`.
 void rp_add_online_match(rp_manager *model, rp_online_session *session, rp_buffer *replay);

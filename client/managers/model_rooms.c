@@ -61,7 +61,7 @@ static void ask_for_seats(void *component) {
     rp_client *client = self->session->client;
     if (!client) return;
     if (rp_client_match(client)) {
-        rp_client_set_ready(client, true);
+        rp_client_set_ready(client, self->join.ready || !rp_client_room(client));
     } else {
         rp_client_join(client, &self->join);
     }
@@ -78,6 +78,13 @@ static void send_command(void *component, const rp_event *event) {
         break;
     case RP_COMMAND_START: rp_client_start_early(client); break;
     case RP_COMMAND_KICK: rp_client_kick(client, command->seat); break;
+    case RP_COMMAND_ADD_BOTS: rp_client_add_bots(client, command->bot_count); break;
+    case RP_COMMAND_CONFIGURE: rp_client_configure_room(client, &command->settings); break;
+    case RP_COMMAND_SAY: rp_client_say(client, command->text.text); break;
+    case RP_COMMAND_MUTE:
+        rp_client_mute(client, command->text.text,
+                       !rp_client_has_muted(client, command->text.text));
+        break;
     }
 }
 

@@ -59,6 +59,7 @@ typedef struct lobby {
     rp_room_table rooms;
     const rp_game *game; ///< Of the chosen room.
     rp_error refusal;
+    int online_count;
 } lobby;
 
 static rp_text button_text(const void *source, rp_cell cell) {
@@ -123,6 +124,8 @@ static rp_outcome update(void *state, const rp_event *event) {
     lobby *self = state;
     const rp_ui_action *action = rp_action_in(event);
     if (event->kind == RP_EVENT_ROOMS) rp_room_table_take(&self->rooms, event);
+    const rp_online_status *status = rp_event_data(event, RP_EVENT_ONLINE_STATUS);
+    if (status) self->online_count = status->online_count;
     if (event->kind == RP_EVENT_PINGS) take_pings(self, event);
     bool moved_focus = pass_focus(self, action ? action : &(rp_ui_action){0});
     if (!action || moved_focus) return (rp_outcome){0};
@@ -164,7 +167,10 @@ static const rp_table_format *const buttons_format =
 
 static void render(const void *state, rp_canvas *canvas) {
     const lobby *self = state;
-    rp_rect body = rp_draw_page(canvas, "Lobby", self->rooms.server.text, hints);
+    rp_text subtitle = self->rooms.server;
+    if (self->rooms.has_list)
+        subtitle = rp_text_of("%d online  ·  %s", self->online_count, subtitle.text);
+    rp_rect body = rp_draw_page(canvas, "Lobby", subtitle.text, hints);
     draw_host_table(canvas, &body, &self->hosts);
     rp_cut_top(&body, rp_draw_table(canvas, &self->buttons, buttons_format, body) + 20);
     rp_draw_room_table(canvas, body, &self->rooms,
@@ -173,7 +179,7 @@ static void render(const void *state, rp_canvas *canvas) {
 
 const rp_screen rp_lobby_screen = {
     sizeof(lobby),
-    RP_ON(ROOMS) | RP_ON(PINGS),
+    RP_ON(ROOMS) | RP_ON(PINGS) | RP_ON(ONLINE_STATUS),
     .create = create,
     .activate = activate,
     .input = rp_standard_input,

@@ -1,13 +1,14 @@
+#include "managers/held_seat.h"
 #include "managers/recorder.h"
 #include "screens/screen.h"
 
-enum { CONTINUE = 1, PLAY, ONLINE, LIVE, REPLAYS, SETTINGS, QUIT };
+enum { RETURN = 1, CONTINUE, PLAY, ONLINE, LIVE, REPLAYS, SETTINGS, QUIT };
 enum { GO = 1 };
 enum { MAX_UNFINISHED = 3, MAX_THUMBNAILS = 3 };
 
 static const char *const results[] = {
-    [CONTINUE] = "continue", [PLAY] = "play",         [ONLINE] = "online", [LIVE] = "live",
-    [REPLAYS] = "replays",   [SETTINGS] = "settings", [QUIT] = "quit"};
+    [RETURN] = "return", [CONTINUE] = "continue", [PLAY] = "play",         [ONLINE] = "online",
+    [LIVE] = "live",     [REPLAYS] = "replays",   [SETTINGS] = "settings", [QUIT] = "quit"};
 
 static const rp_shortcut hints[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"}, {0}};
 
@@ -15,6 +16,7 @@ typedef struct main_menu {
     const rp_thumbnails *thumbnails;
     rp_text name;
     rp_path unfinished[MAX_UNFINISHED];
+    rp_held_seat seat;
     rp_menu menu;
 } main_menu;
 
@@ -24,7 +26,12 @@ static void create(void *state, const rp_app_context *context) {
     self->thumbnails = &context->thumbnails;
     self->name = rp_settings_name(&context->settings, 0);
     rp_menu_begin(menu, 0);
-    for (int i = 0, found = 0; i < context->thumbnails.count && found < MAX_UNFINISHED; i++) {
+    if (rp_held_seat_find(context->library, &self->seat)) {
+        rp_menu_add_button(menu, RETURN,
+                           rp_text_of("Rejoin %s online", self->seat.game->title).text);
+    }
+    for (int i = 0, found = menu->table.rows;
+         i < context->thumbnails.count && found < MAX_UNFINISHED; i++) {
         const rp_game *game = context->thumbnails.items[i].game;
         if (!rp_find_unfinished(game->name, &self->unfinished[found])) continue;
         rp_menu_add(menu, (rp_menu_item){RP_ITEM_BUTTON, CONTINUE, found++,
@@ -52,11 +59,25 @@ static rp_outcome update(void *state, const rp_event *event) {
     return pick.accepted ? (rp_outcome){results[pick.id], GO} : (rp_outcome){0};
 }
 
+/// The seat's server and names hold for this run, as if they had been on the command line.
+static void ask_for_held_seat(const rp_held_seat *seat, rp_app_context *context) {
+    rp_screen_args *args = &context->args;
+    rp_held_seat_forget();
+    memcpy(context->settings.server, seat->server, sizeof seat->server);
+    memcpy(context->settings.names, seat->names, seat->people * sizeof *seat->names);
+    rp_screen_args_choose_game(args, seat->game, 0);
+    args->online = true;
+    args->join.kind = RP_JOIN_CODE;
+    args->join.player_count = seat->people;
+    memcpy(args->join.code, seat->code, sizeof seat->code);
+}
+
 static void output(const void *state, int effect, rp_app_context *context) {
     (void)effect;
     const main_menu *self = state;
     const rp_menu_item *item = rp_menu_selected(&self->menu);
     context->main_menu_choice = item->id;
+    if (item->id == RETURN) ask_for_held_seat(&self->seat, context);
     if (item->id != CONTINUE) return;
     context->args.purpose = RP_TO_CONTINUE;
     context->args.source = self->unfinished[item->index];

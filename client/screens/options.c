@@ -1,28 +1,12 @@
 // Who plays, and by which options.
 #include "core/descriptor.h"
-#include "format/number.h"
+#include "screens/option_items.h"
 #include "screens/screen.h"
 #include "ui/controls_card.h"
 
-enum {
-    START = 1,
-    CODE,
-    PEOPLE,
-    BOTS,
-    SEATS,
-    MATCH_OPTION,
-    ACCESS,
-    DELAY,
-    NAME,
-    SEAT_OPTION,
-    GHOST
-};
+enum { START = 1, CODE, PEOPLE, BOTS, SEATS, NAME, SEAT_OPTION, GHOST };
 enum { KEEP = 1, RENAME, REFUSE };
-enum { OPEN, INVITE_ONLY, PRIVATE };
-enum { PAGE_ROWS = 10, MOST_STEPS = 20 };
-
-static const rp_option delay_option = {.title = "Spectators' delay (s)",
-                                       .max = RP_MAX_DELAY_SECONDS};
+enum { PAGE_ROWS = 10 };
 
 typedef struct options {
     const rp_settings *settings;
@@ -36,20 +20,7 @@ typedef struct options {
     rp_error refusal;
 } options;
 
-static void add_option(rp_menu *menu, int id, int index, const char *owner, const rp_option *option,
-                       int32_t value) {
-    bool is_long = (int64_t)option->max - option->min > MOST_STEPS && !option->choices.count;
-    rp_menu_add(menu, (rp_menu_item){is_long ? RP_ITEM_NUMBER : RP_ITEM_CHOICE, id, index,
-                                     rp_text_of("%s%s", owner, option->title),
-                                     rp_option_text(option, value)});
-}
-
-static int access_of(const rp_room_settings *settings) {
-    return settings->is_private ? PRIVATE : settings->invite_only ? INVITE_ONLY : OPEN;
-}
-
 static void list_rules(options *self) {
-    static const char *const access_names[] = {"Open to all", "Invite only", "Private"};
     const rp_join *join = &self->join;
     const rp_rules *rules = &join->settings.rules;
     rp_menu *menu = &self->menu;
@@ -60,15 +31,8 @@ static void list_rules(options *self) {
         rp_menu_add_value(menu, RP_ITEM_CHOICE, SEATS, "Seats",
                           join->any_size ? (rp_text){"Any"} : rp_text_of("%d", rules->seat_count));
     }
-    for (int i = 0; i < self->game->match_options.count; i++) {
-        const rp_option *option = &self->game->match_options.items[i];
-        if (!rp_option_applies(option, rules->mode)) continue;
-        add_option(menu, MATCH_OPTION, i, "", option, rules->options[i]);
-    }
-    if (!self->online || join->kind != RP_JOIN_CREATE) return;
-    rp_menu_add_value(menu, RP_ITEM_CHOICE, ACCESS, "Room",
-                      rp_text_of("%s", access_names[access_of(&join->settings)]));
-    add_option(menu, DELAY, 0, "", &delay_option, join->settings.delay_seconds);
+    rp_add_match_option_items(menu, self->game, rules);
+    if (self->online && join->kind == RP_JOIN_CREATE) rp_add_privacy_items(menu, &join->settings);
 }
 
 static void list_people(options *self) {
@@ -83,8 +47,8 @@ static void list_people(options *self) {
         for (int i = 0; i < self->game->seat_options.count; i++) {
             const rp_option *option = &self->game->seat_options.items[i];
             if (!rp_option_applies(option, self->join.settings.rules.mode)) continue;
-            add_option(&self->menu, SEAT_OPTION, person * RP_MAX_SEAT_OPTIONS + i, owner.text,
-                       option, self->join.players[person].options[i]);
+            rp_add_option_item(&self->menu, SEAT_OPTION, person * RP_MAX_SEAT_OPTIONS + i,
+                               owner.text, option, self->join.players[person].options[i]);
         }
     }
 }
@@ -136,18 +100,6 @@ static void create(void *state, const rp_app_context *context) {
     self->menu.typing = self->menu.items[0].id == CODE && !self->join.code[0];
 }
 
-static bool change_option(options *self, const rp_option *option, int32_t *value) {
-    rp_range range = rp_option_range(option);
-    int64_t changed = rp_cycle(*value, self->pick.step, range.min, range.max);
-    if (!self->pick.step &&
-        !rp_parse_integer(self->pick.text.text, range.min, range.max, &changed)) {
-        return rp_fail(&self->refusal, "that takes a whole number from %d to %d", range.min,
-                       range.max);
-    }
-    *value = (int32_t)changed;
-    return true;
-}
-
 static void change_people(options *self, int step) {
     int *people = &self->join.player_count, *seats = &self->join.settings.rules.seat_count;
     int bots = self->online ? 0 : *seats - *people;
@@ -167,12 +119,6 @@ static void change_seats(options *self, int step) {
     *seats = join->any_size ? (int)rp_clamp(2, fewest, self->seats.max) : chosen;
 }
 
-static void change_access(rp_room_settings *settings, int step) {
-    int access = rp_cycle(access_of(settings), step, OPEN, PRIVATE);
-    settings->invite_only = access != OPEN;
-    settings->is_private = access == PRIVATE;
-}
-
 /// Returns false if what was typed is refused.
 static bool change(options *self) {
     const rp_menu_result *pick = &self->pick;
@@ -186,15 +132,10 @@ static bool change(options *self) {
     case PEOPLE: change_people(self, pick->step); return true;
     case BOTS:
     case SEATS: change_seats(self, pick->step); return true;
-    case ACCESS: change_access(&join->settings, pick->step); return true;
-    case DELAY: return change_option(self, &delay_option, &join->settings.delay_seconds);
-    case MATCH_OPTION:
-        return change_option(self, &self->game->match_options.items[pick->index],
-                             &join->settings.rules.options[pick->index]);
     case SEAT_OPTION:
-        return change_option(self, &self->game->seat_options.items[seat_option],
-                             &join->players[person].options[seat_option]);
-    default: return true;
+        return rp_change_option(pick, &self->game->seat_options.items[seat_option],
+                                &join->players[person].options[seat_option], &self->refusal);
+    default: return rp_change_room_setting(pick, self->game, &join->settings, &self->refusal);
     }
 }
 

@@ -2,17 +2,18 @@
 #include "managers/recorder.h"
 #include "screens/screen.h"
 
-enum { SWITCH_PLACE = RP_UI_OWN, NEXT_GAME, REVERSE, RACE, CONTINUE };
-enum { ASK = 1, OPEN };
+enum { SWITCH_PLACE = RP_UI_OWN, NEXT_GAME, REVERSE, RACE, CONTINUE, UNLIST };
+enum { ASK = 1, OPEN, CHOOSE_TO_UNLIST };
 enum { PAGE_ROWS = 11 };
 
 static const rp_shortcut shortcuts[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Open"},
-                                        {RACE, SDLK_g, "x", "Race its ghost"},
+                                        {RACE, SDLK_g, "x", "Ghost"},
                                         {CONTINUE, SDLK_c, "start", "Continue"},
                                         {RP_UI_RIGHT, SDLK_RIGHT, "dpright", "Sort"},
                                         {REVERSE, SDLK_r, "y", "Reverse"},
                                         {NEXT_GAME, SDLK_f, "rightstick", "Game"},
                                         {SWITCH_PLACE, SDLK_TAB, "back", "Source"},
+                                        {UNLIST, SDLK_u, "leftstick", "Unlist"},
                                         RP_BACK_SHORTCUT,
                                         {0}};
 
@@ -148,6 +149,15 @@ static rp_outcome open_selected(replays *self, rp_purpose purpose) {
     return (rp_outcome){"open", OPEN};
 }
 
+/// Empty for an offline match. The recorder ends the name of an online match's file with its id.
+static rp_text match_id_of(const replays *self) {
+    const char *name = entry_in(self, self->table.selected.y)->name,
+               *last_part = strrchr(name, '_');
+    if (last_part) name = last_part + 1;
+    rp_text id = rp_text_of("%.*s", (int)strcspn(name, "."), name);
+    return rp_is_match_id(id.text) ? id : (rp_text){""};
+}
+
 static rp_outcome take_table_action(replays *self, const rp_ui_action *action) {
     rp_table *table = &self->table;
     if (action->table == table && action->cell.y == 0) {
@@ -160,6 +170,7 @@ static rp_outcome take_table_action(replays *self, const rp_ui_action *action) {
     switch (action->kind) {
     case RP_UI_ACCEPT: return open_selected(self, self->picks_ghost ? RP_TO_RACE : RP_TO_WATCH);
     case RACE: return open_selected(self, RP_TO_RACE);
+    case UNLIST: return (rp_outcome){match_id_of(self).text[0] ? "unlist" : NULL, CHOOSE_TO_UNLIST};
     case CONTINUE: return open_selected(self, RP_TO_CONTINUE);
     default: break;
     }
@@ -195,6 +206,15 @@ static void output(const void *state, int effect, rp_app_context *context) {
         RP_EMIT(context->bus, QUERY, &self->query);
         return;
     }
+    args->came_from = "replays";
+    args->browsing = (rp_browsing){self->query, self->table.selected.y, self->picks_ghost};
+    if (effect == CHOOSE_TO_UNLIST) {
+        rp_copy_text(args->match_to_unlist, sizeof args->match_to_unlist, match_id_of(self).text);
+        if (args->match_to_unlist[0]) return;
+        rp_display_notify(&context->display, &(rp_error){"that match is only on this computer"},
+                          true);
+        return;
+    }
     const rp_replay_entry *entry = entry_in(self, self->table.selected.y);
     rp_path folder = {""};
     rp_replays_folder(&folder, &(rp_error){""}); // It has just been listed.
@@ -207,8 +227,6 @@ static void output(const void *state, int effect, rp_app_context *context) {
     args->match_id = rp_text_of("%s", is_live ? entry->name : "");
     args->replay.size = 0;
     args->purpose = self->purpose;
-    args->came_from = "replays";
-    args->browsing = (rp_browsing){self->query, self->table.selected.y, self->picks_ghost};
 }
 
 static rp_text summary_text(const replays *self) {

@@ -1,21 +1,33 @@
-// Waiting in a room for its match to start.
+// A room before and between its matches.
 #include "core/descriptor.h"
+#include "screens/chat_panel.h"
+#include "screens/option_items.h"
 #include "screens/screen.h"
 #include "sys/logger.h"
 
-enum { READY = 1, START, SEAT_OPTION, KICK, LEAVE };
-enum { ANNOUNCE = 1, SEND_COMMAND };
-enum { SEAT, PLAYER, CHOICES, STATE, COLUMNS };
-enum { SEAT_ROWS = 11, MENU_ROWS = 6 };
+enum { READY = 1, START, ADD_BOT, SEAT_OPTION, EDIT, MUTE, KICK, LEAVE, APPLY, MODE, SEATS };
+enum { COPY = RP_UI_AFTER_CHAT };
+enum { ANNOUNCE = 1, SEND_COMMAND, SEND_SEAT_AND_BOT, COPY_CODE, REFUSE };
+enum { SEAT, PLAYER, CHOICES, PING, STATE, COLUMNS };
+enum { SEAT_ROWS = 6, MENU_ROWS = 7, EDITING_ROWS = 9 };
+
+static const rp_shortcut shortcuts[] = {RP_PHRASE_SHORTCUT,
+                                        {COPY, SDLK_COPY, "x", "Copy the code"},
+                                        {RP_UI_CHAT, 0, "back", "Chat"},
+                                        {0}};
 
 typedef struct room {
     const rp_game *game;
     rp_text server;
     rp_online_status status;
-    int seat_to_kick;
+    int seat_to_mute, seat_to_kick;
     rp_table seats;
     rp_menu menu;
+    rp_chat_panel chat;
+    bool editing; ///< The menu is that of the leader's changes, which are in `edited`.
+    rp_room_settings edited;
     rp_room_command command;
+    rp_error refusal;
 } room;
 
 static const rp_room_seat *seat_at(const room *self, int seat) {
@@ -38,9 +50,17 @@ static rp_text cell_text(const void *source, rp_cell cell) {
     const rp_room_seat *seat = seat_at(self, cell.y);
     if (cell.x == SEAT) return rp_text_of("%d", cell.y + 1);
     if (!seat->player.name[0]) return rp_text_of("%s", cell.x == PLAYER ? "Free" : "");
-    if (cell.x == PLAYER) return rp_text_of("%s%s", seat->player.name, seat->yours ? " (you)" : "");
+    if (cell.x == PLAYER) {
+        return rp_text_of("%s%s%s", seat->leads ? "★ " : "", seat->player.name,
+                          seat->yours                  ? " (you)"
+                          : self->status.muted[cell.y] ? " (muted)"
+                                                       : "");
+    }
     if (cell.x == CHOICES) return choices_text(self, &seat->player);
-    return rp_text_of(seat->ready ? "Ready" : "Not ready");
+    if (cell.x == PING) return seat->ping_ms ? rp_text_of("%d ms", seat->ping_ms) : (rp_text){""};
+    if (seat->away) return (rp_text){"Away"};
+    if (!seat->ready) return (rp_text){"Not ready"};
+    return rp_text_of(self->status.has_played && !seat->server_bot ? "Rematch" : "Ready");
 }
 
 static bool is_free(const rp_table *table, rp_cell cell) {
@@ -51,13 +71,19 @@ static bool says_ready(const rp_table *table, rp_cell cell) {
     return cell.x == STATE && seat_at(table->source, cell.y)->ready;
 }
 
-/// The next seat of another machine's player from `seat` on, going round, or -1.
-static int find_other_player(const room *self, int seat, int step) {
+/// The next seat from `seat` on, going round, whose player the item MUTE or KICK can be for, or -1.
+static int find_player(const room *self, int item, int seat, int step) {
     for (int tries = self->seats.rows; tries > 0; tries--, seat += step) {
         seat = (seat + self->seats.rows) % self->seats.rows;
-        if (seat_at(self, seat)->player.name[0] && !seat_at(self, seat)->yours) return seat;
+        const rp_room_seat *each = seat_at(self, seat);
+        if (each->player.name[0] && !each->yours && (item == KICK || !each->server_bot))
+            return seat;
     }
     return -1;
+}
+
+static rp_range seat_range(const room *self, const rp_rules *rules) {
+    return rp_mode_seats(self->game, (int)rp_max(0, RP_FIND_NAME(self->game->modes, rules->mode)));
 }
 
 static int count_players(const room *self) {
@@ -81,8 +107,7 @@ static bool is_starting(const room *self) {
 
 /// Why "Start now" would do nothing, if so.
 static rp_text start_text(const room *self) {
-    int mode = RP_FIND_NAME(self->game->modes, self->status.room.settings.rules.mode);
-    int fewest = mode < 0 ? 1 : rp_mode_seats(self->game, mode).min;
+    int fewest = seat_range(self, &self->status.room.settings.rules).min;
     if (count_players(self) < fewest) return rp_text_of("Needs %d players", fewest);
     return rp_text_of("%s", is_starting(self) ? "Starting" : "");
 }
@@ -105,21 +130,61 @@ static void list_seat_options(room *self) {
 
 /// "Start now" can be selected even while the server would ignore it. Otherwise the selection would
 /// slip to "Ready", where the next Enter calls the start off.
-static void list_items(room *self) {
+static void list_actions(room *self) {
+    const rp_room_view *view = &self->status.room;
     rp_menu *menu = &self->menu;
-    bool leads = self->status.room.you_lead;
-    rp_menu_begin(menu, MENU_ROWS);
-    if (leads) rp_menu_add_value(menu, RP_ITEM_BUTTON, START, "Start now", start_text(self));
-    rp_menu_add_value(menu, RP_ITEM_CHOICE, READY, "Ready",
+    if (view->you_lead)
+        rp_menu_add_value(menu, RP_ITEM_BUTTON, START, "Start now", start_text(self));
+    rp_menu_add_value(menu, RP_ITEM_CHOICE, READY, self->status.has_played ? "Rematch" : "Ready",
                       rp_text_of(we_are_ready(self) ? "Yes" : "No"));
+    if (view->you_lead && self->game->bot && seat_range(self, &view->settings.rules).max > 1) {
+        rp_menu_add_button(menu, ADD_BOT, view->offers_bots ? "Play with bots" : "Add a bot");
+    }
     list_seat_options(self);
+    if (view->you_lead) rp_menu_add_button(menu, EDIT, "Change the options…");
     rp_menu_add_button(menu, LEAVE, "Leave");
-    self->seat_to_kick = find_other_player(self, self->seat_to_kick, 1);
-    if (leads && self->seat_to_kick >= 0) {
+    self->seat_to_kick = find_player(self, KICK, self->seat_to_kick, 1);
+    if (view->you_lead && self->seat_to_kick >= 0) {
         rp_menu_add_value(menu, RP_ITEM_CHOICE, KICK, "Remove",
                           rp_text_of("%s", seat_at(self, self->seat_to_kick)->player.name));
     }
-    rp_menu_end(menu);
+    self->seat_to_mute = find_player(self, MUTE, self->seat_to_mute, 1);
+    if (self->seat_to_mute >= 0) {
+        rp_menu_add_value(menu, RP_ITEM_CHOICE, MUTE,
+                          self->status.muted[self->seat_to_mute] ? "Unmute" : "Mute",
+                          rp_text_of("%s", seat_at(self, self->seat_to_mute)->player.name));
+    }
+}
+
+static void list_settings(room *self) {
+    const rp_rules *rules = &self->edited.rules;
+    rp_menu *menu = &self->menu;
+    const int mode = RP_FIND_NAME(self->game->modes, rules->mode);
+    const rp_range seats = seat_range(self, rules);
+    rp_menu_add_button(menu, APPLY, "Apply");
+    if (self->game->modes.count > 1 && mode >= 0) {
+        rp_menu_add_value(menu, RP_ITEM_CHOICE, MODE, "Mode",
+                          rp_text_of("%s", self->game->modes.items[mode].title));
+    }
+    if (seats.max > seats.min) {
+        rp_menu_add_value(menu, RP_ITEM_CHOICE, SEATS, "Seats",
+                          rp_text_of("%d", rules->seat_count));
+    }
+    rp_add_match_option_items(menu, self->game, rules);
+    rp_add_privacy_items(menu, &self->edited);
+}
+
+static void list_items(room *self) {
+    rp_menu_begin(&self->menu, self->editing ? EDITING_ROWS : MENU_ROWS);
+    (self->editing ? list_settings : list_actions)(self);
+    rp_menu_end(&self->menu);
+}
+
+static void set_editing(room *self, bool editing) {
+    self->editing = editing;
+    self->edited = self->status.room.settings;
+    memset(&self->menu, 0, sizeof self->menu);
+    list_items(self);
 }
 
 static void create(void *state, const rp_app_context *context) {
@@ -138,12 +203,22 @@ static void activate(const void *state, rp_app_context *context) {
     rp_display_load(&context->display, context->args.game);
 }
 
+static rp_ui_action input(const void *state, rp_action_reader *reader, const SDL_Event *raw) {
+    return rp_read_action(reader, raw, ((const room *)state)->menu.typing ? NULL : shortcuts);
+}
+
 static rp_outcome take_status(room *self, const rp_online_status *status) {
     bool is_new = status->in_room && strcmp(status->room.code, self->status.room.code) != 0;
     self->status = *status;
     rp_table_resize(&self->seats, status->room.settings.rules.seat_count);
+    if (self->editing && !status->room.you_lead) set_editing(self, false);
     if (status->in_room) list_items(self);
     return (rp_outcome){status->phase == RP_CLIENT_PLAYING ? "play" : NULL, is_new ? ANNOUNCE : 0};
+}
+
+static rp_outcome send_command(room *self, rp_room_command command) {
+    self->command = command;
+    return (rp_outcome){.effect = SEND_COMMAND};
 }
 
 static rp_room_command change_seat_option(const room *self, rp_menu_result pick) {
@@ -155,36 +230,107 @@ static rp_room_command change_seat_option(const room *self, rp_menu_result pick)
     return command;
 }
 
-static rp_outcome update(void *state, const rp_event *event) {
-    room *self = state;
-    if (event->kind == RP_EVENT_ONLINE_STATUS) return take_status(self, event->data);
-    const rp_ui_action *action = event->data;
-    if (action->kind == RP_UI_PAGE_UP || action->kind == RP_UI_PAGE_DOWN) {
-        rp_table_update(&self->seats, action);
-        return (rp_outcome){0};
+/// A full room gets another seat for the bot, if its mode has one.
+static rp_outcome add_bot(room *self) {
+    const rp_room_view *view = &self->status.room;
+    const int free_seats = self->seats.rows - count_players(self);
+    self->command =
+        (rp_room_command){RP_COMMAND_ADD_BOTS, .bot_count = view->offers_bots ? free_seats : 1};
+    bool grows = !free_seats && self->seats.rows < seat_range(self, &view->settings.rules).max;
+    return (rp_outcome){.effect = grows ? SEND_SEAT_AND_BOT : SEND_COMMAND};
+}
+
+static rp_outcome pick_player(room *self, rp_menu_result pick) {
+    int *seat = pick.id == KICK ? &self->seat_to_kick : &self->seat_to_mute;
+    if (pick.accepted) {
+        return send_command(
+            self,
+            (rp_room_command){pick.id == KICK ? RP_COMMAND_KICK : RP_COMMAND_MUTE, .seat = *seat,
+                              .text = rp_text_of("%s", seat_at(self, *seat)->player.name)});
     }
-    rp_menu_result pick = rp_menu_update(&self->menu, action);
+    *seat = find_player(self, pick.id, *seat + pick.step, pick.step);
+    list_items(self);
+    return (rp_outcome){0};
+}
+
+static rp_outcome take_pick(room *self, rp_menu_result pick) {
     switch (pick.id) {
     case RP_PICK_BACK:
     case LEAVE: return (rp_outcome){"back"};
-    case READY: self->command = (rp_room_command){RP_COMMAND_READY, !we_are_ready(self)}; break;
-    case START: self->command = (rp_room_command){RP_COMMAND_START}; break;
-    case SEAT_OPTION: self->command = change_seat_option(self, pick); break;
-    case KICK:
-        self->command = (rp_room_command){RP_COMMAND_KICK, .seat = self->seat_to_kick};
-        if (pick.accepted) break;
-        self->seat_to_kick = find_other_player(self, self->seat_to_kick + pick.step, pick.step);
-        list_items(self);
-        return (rp_outcome){0};
-    default: return (rp_outcome){0};
+    case READY: return send_command(self, (rp_room_command){RP_COMMAND_READY, !we_are_ready(self)});
+    case START: return send_command(self, (rp_room_command){RP_COMMAND_START});
+    case SEAT_OPTION: return send_command(self, change_seat_option(self, pick));
+    case ADD_BOT: return add_bot(self);
+    case MUTE:
+    case KICK: return pick_player(self, pick);
+    case EDIT: set_editing(self, true); break;
+    default: break;
     }
-    return (rp_outcome){.effect = SEND_COMMAND};
+    return (rp_outcome){0};
+}
+
+static rp_outcome take_setting(room *self, rp_menu_result pick) {
+    rp_rules *rules = &self->edited.rules;
+    if (pick.id == RP_PICK_BACK || pick.id == APPLY) {
+        rp_outcome applied =
+            send_command(self, (rp_room_command){RP_COMMAND_CONFIGURE, .settings = self->edited});
+        set_editing(self, false);
+        return pick.id == APPLY ? applied : (rp_outcome){0};
+    }
+    if (pick.id == MODE) {
+        const rp_rules before = *rules;
+        int mode = RP_FIND_NAME(self->game->modes, rules->mode);
+        *rules =
+            rp_rules_preset(self->game, rp_cycle(mode, pick.step, 0, self->game->modes.count - 1));
+        rp_range seats = seat_range(self, rules);
+        rules->seat_count = (int)rp_clamp(self->seats.rows, seats.min, seats.max);
+        rules->seed = before.seed;
+    } else if (pick.id == SEATS) {
+        rp_range seats = seat_range(self, rules);
+        int fewest = (int)rp_clamp(count_players(self), seats.min, seats.max);
+        rules->seat_count = rp_cycle(rules->seat_count, pick.step, fewest, seats.max);
+    }
+    bool changed = rp_change_room_setting(&pick, self->game, &self->edited, &self->refusal);
+    list_items(self);
+    return (rp_outcome){.effect = changed ? 0 : REFUSE};
+}
+
+static rp_outcome update(void *state, const rp_event *event) {
+    room *self = state;
+    if (event->kind == RP_EVENT_ONLINE_STATUS) return take_status(self, event->data);
+    if (event->kind == RP_EVENT_CHAT) rp_chat_panel_take(&self->chat, event);
+    const rp_ui_action *action = rp_action_in(event);
+    if (!action || !self->status.in_room) {
+        return (rp_outcome){action && action->kind == RP_UI_BACK ? "back" : NULL};
+    }
+    rp_text said = {""};
+    if (!self->menu.typing && rp_chat_panel_update(&self->chat, action, &said)) {
+        return said.text[0] ? send_command(self, (rp_room_command){RP_COMMAND_SAY, .text = said})
+                            : (rp_outcome){0};
+    }
+    if (action->kind == COPY) return (rp_outcome){.effect = COPY_CODE};
+    bool turns_page = action->kind == RP_UI_PAGE_UP || action->kind == RP_UI_PAGE_DOWN;
+    if (turns_page && !self->editing) rp_table_update(&self->seats, action);
+    rp_menu_result pick = rp_menu_update(&self->menu, action);
+    return self->editing ? take_setting(self, pick) : take_pick(self, pick);
 }
 
 static void output(const void *state, int effect, rp_app_context *context) {
     const room *self = state;
-    if (effect == ANNOUNCE) rp_say(RP_INFO, "room code: %s", self->status.room.code);
-    if (effect == SEND_COMMAND) RP_EMIT(context->bus, ROOM_COMMAND, &self->command);
+    const rp_room_view *view = &self->status.room;
+    if (effect == ANNOUNCE) {
+        rp_say(RP_INFO, "room code: %s", view->code);
+        memcpy(context->args.room_code, view->code, sizeof view->code);
+    } else if (effect == COPY_CODE) {
+        rp_copy_to_clipboard(context, view->code);
+    } else if (effect == REFUSE) {
+        rp_display_notify(&context->display, &self->refusal, true);
+    } else {
+        rp_room_command grow = {RP_COMMAND_CONFIGURE, .settings = view->settings};
+        grow.settings.rules.seat_count++;
+        if (effect == SEND_SEAT_AND_BOT) RP_EMIT(context->bus, ROOM_COMMAND, &grow);
+        RP_EMIT(context->bus, ROOM_COMMAND, &self->command);
+    }
 }
 
 static rp_text progress_text(const room *self) {
@@ -193,57 +339,102 @@ static rp_text progress_text(const room *self) {
         return rp_text_of("Starting in %d", (int)rp_max(1, self->status.countdown_seconds));
     }
     if (self->status.room.phase == RP_ROOM_PLAYING) return (rp_text){"One moment…"};
-    if (!missing) return (rp_text){"Waiting until all are ready"};
+    if (self->status.room.offers_bots) return (rp_text){"Nobody yet. Play with bots?"};
+    if (!missing || (self->status.has_played && count_players(self) > 1))
+        return (rp_text){"Waiting until all are ready"};
     return rp_text_of("Waiting for %d more %s", missing, missing == 1 ? "player" : "players");
 }
 
 static void draw_code(const room *self, rp_canvas *canvas, rp_rect plate) {
-    const rp_room_view *view = &self->status.room;
     bool starting = is_starting(self);
-    rp_draw_box(canvas, plate, RP_COLOR_PANEL);
-    plate = rp_inset(plate, 16, 14);
-    rp_draw_label(canvas, rp_cut_top(&plate, 20),
-                  (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_CENTER},
-                  "Others join with this code");
-    rp_text code = rp_text_of("%.4s %s", view->code, view->code + 4);
-    rp_draw_label(canvas, rp_cut_top(&plate, 52), (rp_pen){38, RP_COLOR_TEXT, RP_ALIGN_CENTER},
-                  SDL_strupr(code.text));
+    plate = rp_draw_code(canvas, plate, "Others join with this code", self->status.room.code, COPY);
     rp_pen pen = {starting ? RP_FONT_MENU + 2 : RP_FONT_LIST,
                   starting ? RP_COLOR_GOOD : RP_COLOR_ACCENT, RP_ALIGN_CENTER};
     rp_draw_label(canvas, plate, pen, progress_text(self).text);
 }
 
+static void draw_facts(rp_canvas *canvas, rp_rect row, const rp_room_settings *settings) {
+    const rp_style style = {RP_COLOR_MUTED, RP_COLOR_PANEL, RP_FONT_SMALL};
+    rp_text delay = settings->delay_seconds
+                        ? rp_text_of("Spectators %d s behind", settings->delay_seconds)
+                        : (rp_text){"No spectators' delay"};
+    rp_draw_chip(canvas, &row, rp_access_text(settings), style);
+    rp_draw_chip(canvas, &row, delay.text, style);
+}
+
+/// So that everyone sees what the leader has changed. Cuts its room off the top of `area`.
+static void draw_options(const room *self, rp_canvas *canvas, rp_rect *area) {
+    const rp_rules *rules = &self->status.room.settings.rules;
+    rp_text all = {""};
+    for (int i = 0; i < self->game->match_options.count; i++) {
+        const rp_option *option = &self->game->match_options.items[i];
+        if (!rp_option_applies(option, rules->mode)) continue;
+        all = rp_text_of("%s%s%s: %s", all.text, all.text[0] ? "  ·  " : "", option->title,
+                         rp_option_text(option, rules->options[i]).text);
+    }
+    rp_draw_label(canvas, rp_cut_top(area, all.text[0] ? 30 : 8),
+                  (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED}, all.text);
+}
+
+static const rp_table_format *const seats_format = RP_MERGE(
+    RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .fill = RP_COLOR_PANEL),
+    RP_IF(RP_WHERE(is_free), RP_STYLE(RP_ALL, .color = RP_COLOR_FAINT),
+          RP_STYLE(RP_COLUMN(PLAYER), .color = RP_COLOR_TEXT)),
+    RP_STYLE(RP_WHERE(says_ready), .color = RP_COLOR_GOOD), RP_SIZE_TO_CONTENT, RP_PADDING(9, 7),
+    RP_WIDTH(RP_COLUMN(STATE), 96), RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(PLAYER)),
+    RP_RIGHT_TEXT(RP_COLUMN(PING)), RP_RIGHT_TEXT(RP_COLUMN(STATE)), RP_GRID(0, 3));
+
+static void draw_hints(const room *self, rp_canvas *canvas) {
+    static const rp_shortcut for_player[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"},
+                                             {RP_UI_RIGHT, SDLK_RIGHT, "dpright", "Player"},
+                                             RP_BACK_SHORTCUT,
+                                             {0}};
+    const rp_shortcut *hints = rp_chat_panel_hints(&self->chat);
+    const rp_menu_item *item = rp_menu_selected(&self->menu);
+    const bool is_typing = hints || self->menu.typing;
+    if (!hints)
+        hints = item && (item->id == MUTE || item->id == KICK) ? for_player
+                                                               : rp_menu_hints(&self->menu);
+    rp_rect area = rp_hints_area(canvas);
+    rp_draw_hints(canvas, rp_cut_left(&area, 410), hints);
+    if (!is_typing) rp_draw_hints(canvas, area, shortcuts);
+}
+
 static void render(const void *state, rp_canvas *canvas) {
     const room *self = state;
-    const rp_rules *rules = &self->status.room.settings.rules;
+    const rp_room_settings *settings = &self->status.room.settings;
     if (!self->status.in_room) {
-        rp_draw_placeholder(canvas,
-                            rp_draw_page(canvas, "Connecting", "", rp_menu_hints(&self->menu)),
-                            rp_text_of("Asking %s for a seat…", self->server.text).text);
+        rp_draw_placeholder(
+            canvas, rp_draw_page(canvas, "Connecting", "", (rp_shortcut[]){RP_BACK_SHORTCUT, {0}}),
+            rp_text_of("Asking %s for a seat…", self->server.text).text);
         return;
     }
-    rp_rect body =
-        rp_draw_page(canvas, "Room", rp_game_text(self->game, rules->game, rules->mode).text,
-                     rp_menu_hints(&self->menu));
-    rp_rect left = rp_cut_left(&body, 380);
-    draw_code(self, canvas, rp_cut_top(&left, 130));
-    rp_cut_top(&left, 16);
-    rp_draw_menu(canvas, &self->menu, left);
-
-    const rp_table_format *format =
-        RP_MERGE(RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .fill = RP_COLOR_PANEL),
-                 RP_IF(RP_WHERE(is_free), RP_STYLE(RP_ALL, .color = RP_COLOR_FAINT),
-                       RP_STYLE(RP_COLUMN(PLAYER), .color = RP_COLOR_TEXT)),
-                 RP_STYLE(RP_WHERE(says_ready), .color = RP_COLOR_GOOD), RP_SIZE_TO_CONTENT,
-                 RP_PADDING(12, 9), RP_WIDTH(RP_COLUMN(STATE), 104), RP_ALIGN_COLUMNS,
-                 RP_STRETCH(RP_COLUMN(PLAYER)), RP_RIGHT_TEXT(RP_COLUMN(STATE)), RP_GRID(0, 4));
+    rp_rect body = rp_draw_page(
+        canvas, self->editing ? "Room options" : "Room",
+        rp_game_text(self->game, settings->rules.game, settings->rules.mode).text, NULL);
+    draw_hints(self, canvas);
+    rp_rect left = rp_cut_left(&body, self->editing ? 500 : 380);
     rp_cut_left(&body, 30);
-    rp_cut_top(&body, rp_draw_table(canvas, &self->seats, format, body));
-    rp_draw_pager(canvas, &self->seats, rp_cut_top(&body, 30));
+    if (!self->editing) {
+        draw_code(self, canvas, rp_cut_top(&left, 106));
+        rp_cut_top(&left, 10);
+        draw_facts(canvas, rp_cut_top(&body, 22), settings);
+        draw_options(self, canvas, &body);
+        rp_cut_top(&body, rp_draw_table(canvas, &self->seats, seats_format, body));
+        rp_draw_pager(canvas, &self->seats,
+                      rp_cut_top(&body, self->seats.rows > SEAT_ROWS ? 24 : 10));
+    }
+    rp_draw_menu(canvas, &self->menu, left);
+    rp_draw_chat_panel(canvas, body, &self->chat);
+    if (self->status.phase == RP_CLIENT_CONNECTING) {
+        canvas->title = (rp_text){"Room (reconnecting)"};
+        rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_BAD);
+    }
 }
 
 const rp_screen rp_room_screen = {
-    sizeof(room),         RP_ON(ONLINE_STATUS),       .create = create,
-    .activate = activate, .input = rp_standard_input, .update = update,
-    .output = output,     .render = render,
+    sizeof(room),     RP_ON(ONLINE_STATUS) | RP_ON(CHAT),
+    .create = create, .activate = activate,
+    .input = input,   .update = update,
+    .output = output, .render = render,
 };

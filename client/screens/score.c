@@ -2,12 +2,12 @@
 #include "core/descriptor.h"
 #include "screens/screen.h"
 
-enum { AGAIN = 1, RACE, WATCH, MENU };
+enum { AGAIN = 1, ROOM, RACE, WATCH, UNLIST, MENU };
 enum { PLACE, PLAYER, TEAM, SCORE, COLUMNS };
-enum { PAGE_ROWS = 5, PANEL_WIDTH = 350 };
+enum { PAGE_ROWS = 5, ONLINE_PAGE_ROWS = 4, PANEL_WIDTH = 350 };
 
-static const char *const results[] = {
-    [AGAIN] = "again", [RACE] = "race", [WATCH] = "watch", [MENU] = "back"};
+static const char *const results[] = {[AGAIN] = "again", [ROOM] = "room",   [UNLIST] = "unlist",
+                                      [RACE] = "race",   [WATCH] = "watch", [MENU] = "back"};
 
 typedef struct score {
     const rp_game *game;
@@ -19,6 +19,7 @@ typedef struct score {
     rp_table table;
     rp_menu menu;
     const rp_frame *frame;
+    const rp_online_status *status; ///< NULL with no session.
 } score;
 
 static rp_text cell_text(const void *source, rp_cell cell) {
@@ -26,7 +27,7 @@ static rp_text cell_text(const void *source, rp_cell cell) {
     const rp_result *result = &self->results->players[cell.y];
     switch (cell.x) {
     case PLACE: return rp_text_of("%d", result->standing.place);
-    case PLAYER: return rp_text_of("%s", result->player.name);
+    case PLAYER: return rp_text_of("%s%s", result->player.name, result->left ? " (left)" : "");
     case TEAM:
         return self->has_teams ? rp_text_of("Team %d", result->standing.team) : (rp_text){""};
     default: return rp_text_of("%d", result->standing.score);
@@ -37,6 +38,24 @@ static int by_place(const void *first, const void *second) {
     const rp_result *a = first, *b = second;
     return a->standing.place != b->standing.place ? a->standing.place - b->standing.place
                                                   : a->seat - b->seat;
+}
+
+static bool is_in_room(const score *self) {
+    return self->status && self->status->in_room;
+}
+
+static void list_items(score *self) {
+    rp_menu *menu = &self->menu;
+    rp_menu_begin(menu, 0);
+    rp_menu_add_button(menu, AGAIN, self->online ? "Rematch" : "Play again");
+    if (self->online) rp_menu_add_button(menu, ROOM, "Back to the room");
+    if (!self->online) rp_menu_add_button(menu, RACE, "Race this run's ghost");
+    rp_menu_add_button(menu, WATCH, "Watch the replay");
+    if (self->online) rp_menu_add_button(menu, RACE, "Leave, and race the ghost");
+    if (self->online && self->results->player_count == 1)
+        rp_menu_add_button(menu, UNLIST, "Unlist this match…");
+    rp_menu_add_button(menu, MENU, self->online ? "Leave the room" : "Main menu");
+    rp_menu_end(menu);
 }
 
 static void create(void *state, const rp_app_context *context) {
@@ -54,38 +73,37 @@ static void create(void *state, const rp_app_context *context) {
         if (strcmp(result->player.name, args->join.players[0].name) == 0)
             self->own_seat = result->seat;
     }
-    self->table = (rp_table){
-        cell_text,        self, self->results->player_count, COLUMNS, .page_rows = PAGE_ROWS,
-        .unfocused = true};
-    rp_menu_begin(&self->menu, 0);
-    rp_menu_add_button(&self->menu, AGAIN, self->online ? "Rematch" : "Play again");
-    rp_menu_add_button(&self->menu, RACE, "Race this run's ghost");
-    rp_menu_add_button(&self->menu, WATCH, "Watch the replay");
-    rp_menu_add_button(&self->menu, MENU, "Main menu");
-    rp_menu_end(&self->menu);
+    self->table = (rp_table){cell_text,
+                             self,
+                             self->results->player_count,
+                             COLUMNS,
+                             .page_rows = self->online ? ONLINE_PAGE_ROWS : PAGE_ROWS,
+                             .unfocused = true};
+    list_items(self);
 }
 
 static void activate(const void *state, rp_app_context *context) {
     rp_manager *model = rp_bus_add_manager(context->bus, RP_OWN_THREAD);
-    if (context->session.client)
-        rp_add_online_session(model, &context->session); // It keeps the seat for a rematch.
+    rp_add_background_session(model, &context->session);
     rp_add_playback(
         model, (rp_playback_config){context->args.game, rp_buffer_bytes(&context->args.replay),
                                     .backdrop = true, .follow = ((const score *)state)->own_seat});
     if (rp_app_reloads(context)) rp_add_build_watcher(context->bus, &context->reloader);
 }
 
-/// A lost connection is reported only if the player asks for a rematch.
 static rp_outcome update(void *state, const rp_event *event) {
     score *self = state;
     const rp_ui_action *action = rp_action_in(event);
     if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
+    if (event->kind == RP_EVENT_ONLINE_STATUS) self->status = event->data;
+    if (self->status && self->status->phase == RP_CLIENT_PLAYING) return (rp_outcome){"play"};
     if (action && (action->kind == RP_UI_PAGE_UP || action->kind == RP_UI_PAGE_DOWN)) {
         rp_table_update(&self->table, action);
         return (rp_outcome){0};
     }
     rp_menu_result pick = rp_menu_update(&self->menu, action);
-    return (rp_outcome){results[pick.id == RP_PICK_BACK ? MENU : pick.id]};
+    if (pick.id == RP_PICK_BACK) pick.id = is_in_room(self) ? ROOM : MENU;
+    return (rp_outcome){results[pick.id]};
 }
 
 static rp_text column_text(const score *self, int column) {
@@ -163,13 +181,19 @@ static void render(const void *state, rp_canvas *canvas) {
     if (self->table.rows > 1)
         rp_cut_top(&column, rp_draw_table(canvas, &self->table, format, column));
     rp_draw_pager(canvas, &self->table, rp_cut_top(&column, 26));
-    rp_cut_top(&column, column.height - 200);
+    rp_cut_top(&column, column.height - 43.0F * self->menu.table.rows - 28);
     rp_cut_top(&column, rp_draw_menu(canvas, &self->menu, column) + 10);
-    rp_draw_paragraph(canvas, column, small, self->footnote.text);
+    const rp_text news = self->status ? rp_rematch_text(self->status) : (rp_text){""};
+    rp_draw_paragraph(canvas, column, news.text[0] ? (rp_pen){RP_FONT_LIST, RP_COLOR_GOOD} : small,
+                      news.text[0] ? news.text : self->footnote.text);
 }
 
 const rp_screen rp_score_screen = {
-    sizeof(score),        RP_ON(FRAME) | RP_ON(FAILED), .create = create,
-    .activate = activate, .input = rp_standard_input,   .update = update,
+    sizeof(score),
+    RP_ON(FRAME) | RP_ON(FAILED) | RP_ON(ONLINE_STATUS),
+    .create = create,
+    .activate = activate,
+    .input = rp_standard_input,
+    .update = update,
     .render = render,
 };

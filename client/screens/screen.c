@@ -21,12 +21,34 @@ void rp_settings_changed(rp_app_context *context, bool succeeded, const rp_error
     if (!succeeded) rp_display_notify(&context->display, error, true);
 }
 
+void rp_copy_to_clipboard(rp_app_context *context, const char *code) {
+    rp_error words = {"the code is copied"};
+    bool failed = SDL_SetClipboardText(code) != 0;
+    if (failed) rp_error_set(&words, "cannot copy the code: %s", SDL_GetError());
+    rp_display_notify(&context->display, &words, failed);
+}
+
 void rp_toggle_full_screen(rp_app_context *context) {
     bool wanted = !context->settings.full_screen;
     rp_error error;
     rp_display_set_full_screen(&context->display, wanted);
     rp_settings_changed(context, rp_settings_set_full_screen(&context->settings, wanted, &error),
                         &error);
+}
+
+rp_text rp_rematch_text(const rp_online_status *status) {
+    const rp_room_view *room = &status->room;
+    if (status->countdown_seconds)
+        return rp_text_of("The next match starts in %d", status->countdown_seconds);
+    const char *name = NULL;
+    int count = 0;
+    for (int i = 0; room->phase == RP_ROOM_GATHERING && i < room->settings.rules.seat_count; i++) {
+        if (!room->seats[i].ready || room->seats[i].yours || room->seats[i].server_bot) continue;
+        name = room->seats[i].player.name;
+        count++;
+    }
+    if (count > 1) return rp_text_of("%d players want a rematch", count);
+    return name ? rp_text_of("%s wants a rematch", name) : (rp_text){""};
 }
 
 bool rp_app_reloads(const rp_app_context *context) {

@@ -53,7 +53,8 @@ typedef struct rp_screen {
 
 extern const rp_screen rp_main_menu_screen, rp_games_screen, rp_options_screen, rp_play_screen,
     rp_score_screen, rp_lobby_screen, rp_room_screen, rp_live_screen, rp_replays_screen,
-    rp_loading_screen, rp_viewer_screen, rp_settings_screen, rp_controls_screen, rp_problem_screen;
+    rp_loading_screen, rp_viewer_screen, rp_settings_screen, rp_controls_screen, rp_account_screen,
+    rp_unlist_screen, rp_problem_screen;
 
 /// The input phase of a screen that has no keys of its own.
 rp_ui_action rp_standard_input(const void *state, rp_action_reader *reader, const SDL_Event *raw);
@@ -65,7 +66,12 @@ static inline const rp_ui_action *rp_action_in(const rp_event *event) {
 /// Emits SETTINGS, and shows `error` unless the change `succeeded`.
 void rp_settings_changed(rp_app_context *context, bool succeeded, const rp_error *error);
 
+void rp_copy_to_clipboard(rp_app_context *context, const char *code);
+
 void rp_toggle_full_screen(rp_app_context *context);
+
+/// What a player who is looking at the last match should know of the next. It may be empty.
+rp_text rp_rematch_text(const rp_online_status *status);
 
 /// Whether the match of `args` is to be played again on each new build of its game.
 bool rp_app_reloads(const rp_app_context *context);

@@ -25,6 +25,7 @@ typedef struct rp_screen_args {
     bool mode_chosen;    ///< On the command line.
     bool room_is_listed; ///< The room to join was picked in the lobby, with its rules.
     rp_join join;        ///< Offline too. Bots have the seats after the people's.
+    char room_code[RP_ROOM_CODE_SIZE]; ///< Of the room that the join has led to.
     rp_beginning beginning;
     bool paused;
     rp_buffer ghost;
@@ -37,8 +38,9 @@ typedef struct rp_screen_args {
     rp_path file; ///< Where the match is recorded.
     rp_results *results;
     rp_text match_id; ///< To watch on the server instead.
+    char match_to_unlist[RP_MATCH_ID_SIZE];
 
-    const char *came_from; ///< The state that loading and the viewer go back to.
+    const char *came_from; ///< The state that loading, the viewer and unlisting go back to.
     rp_browsing browsing;
     rp_error problem;
     rp_problem_kind problem_kind; ///< What kind of problem a server has given.

@@ -1,16 +1,19 @@
 #include "screens/screen.h"
 
-enum { NAME = 1, SERVER, VOLUME, FULL_SCREEN, CONTROLS };
+enum { NAME = 1, SERVER, VOLUME, FULL_SCREEN, CONTROLS, ACCOUNT };
 enum { APPLY = 1 };
 enum { VOLUME_STEP = 10 };
 
 static const char *const explanations[] = {
-    [NAME] = "What others see. On each server, a name belongs to whoever uses it first.",
+    [NAME] = "What others see. On each server, a name belongs to whoever uses it first. To take "
+             "your results with you to a new name, rename yourself under Account.",
     [SERVER] = "HOST or HOST:PORT, for playing online, watching live and the server's replays.",
     [VOLUME] = "Of music and effects.",
     [FULL_SCREEN] = "F11 switches this on any screen.",
     [CONTROLS] =
         "Each game's keys and pad buttons, for playing alone and for sharing this computer.",
+    [ACCOUNT] = "Your player on the server: play under your name on another device, remove a "
+                "device, or rename yourself.",
 };
 
 typedef struct settings_page {
@@ -29,6 +32,7 @@ static void list_items(settings_page *self) {
     rp_menu_add_value(menu, RP_ITEM_CHOICE, FULL_SCREEN, "Full screen",
                       rp_text_of(settings->full_screen ? "On" : "Off"));
     rp_menu_add_button(menu, CONTROLS, "Controls…");
+    rp_menu_add_button(menu, ACCOUNT, "Account and devices…");
     rp_menu_end(menu);
 }
 
@@ -44,6 +48,7 @@ static rp_outcome update(void *state, const rp_event *event) {
     list_items(self);
     if (self->pick.id == RP_PICK_BACK) return (rp_outcome){"back"};
     if (self->pick.id == CONTROLS) return (rp_outcome){"controls"};
+    if (self->pick.id == ACCOUNT) return (rp_outcome){"account"};
     return (rp_outcome){.effect = self->pick.id ? APPLY : 0};
 }
 

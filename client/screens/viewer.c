@@ -122,6 +122,7 @@ static void activate(const void *state, rp_app_context *context) {
                                                     .match_id = args->match_id.text});
         rp_add_audio(context->bus, NULL, context->settings.volume);
     } else {
+        rp_add_background_session(model, &context->session);
         rp_add_playback(model,
                         (rp_playback_config){args->replay_game, rp_buffer_bytes(&args->replay),
                                              .first_tick = rp_linked_tick(args->source.text)});
@@ -157,6 +158,7 @@ static rp_outcome update(void *state, const rp_event *event) {
     if (event->kind == RP_EVENT_ACTION) return take_action(self, event->data);
     if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
     if (event->kind == RP_EVENT_ONLINE_STATUS) self->status = event->data;
+    if (self->status && self->status->phase == RP_CLIENT_PLAYING) return (rp_outcome){"play"};
     if (event->kind == RP_EVENT_MARKS) {
         self->marks = event->data;
         self->mark_count = (int)(event->size / sizeof(rp_mark));
@@ -305,6 +307,8 @@ static void render(const void *state, rp_canvas *canvas) {
     rp_draw_hints(canvas, bar, shortcuts);
     if (self->status && self->status->phase == RP_CLIENT_RECONNECTING) {
         rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_BAD);
+    } else if (self->status && rp_rematch_text(self->status).text[0]) {
+        rp_draw_banner(canvas, rp_rematch_text(self->status).text, RP_COLOR_GOOD);
     }
     if (self->shows_network) rp_draw_network_overlay(canvas, frame, self->online);
 }

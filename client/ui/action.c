@@ -32,7 +32,8 @@ static int look_up(const SDL_Event *press, const rp_shortcut *shortcuts) {
 
 static rp_ui_action read_press(const SDL_Event *press, const rp_shortcut *shortcuts) {
     int kind = look_up(press, shortcuts);
-    return (rp_ui_action){.kind = kind ? kind : look_up(press, everywhere)};
+    return (rp_ui_action){.kind = kind ? kind : look_up(press, everywhere),
+                          .by_pad = press->type != SDL_KEYDOWN};
 }
 
 static rp_ui_action typed(const char *text) {
@@ -50,7 +51,9 @@ static rp_ui_action read_key(const SDL_Event *event, const rp_shortcut *shortcut
         SDL_free(clipboard);
         return action;
     }
-    rp_ui_action action = read_press(event, shortcuts);
+    bool copies = key.sym == SDLK_c && key.mod & (KMOD_CTRL | KMOD_GUI);
+    const SDL_Event copy = {.key = {SDL_KEYDOWN, .keysym.sym = SDLK_COPY}};
+    rp_ui_action action = read_press(copies ? &copy : event, shortcuts);
     // A key that is still down from the last screen must not also answer this one.
     bool decides = action.kind == RP_UI_ACCEPT || action.kind == RP_UI_BACK;
     return event->key.repeat && decides ? (rp_ui_action){0} : action;
@@ -63,7 +66,7 @@ static rp_ui_action read_stick(rp_action_reader *reader, const SDL_ControllerAxi
     if (abs(motion->value) < STICK_RELEASED) *lean = 0;
     if (!*lean || *lean == before) return (rp_ui_action){0};
     int toward_less = motion->axis == SDL_CONTROLLER_AXIS_LEFTX ? RP_UI_LEFT : RP_UI_UP;
-    return (rp_ui_action){.kind = toward_less + (*lean > 0)};
+    return (rp_ui_action){.kind = toward_less + (*lean > 0), .by_pad = true};
 }
 
 static rp_hotspot hotspot_at(const rp_action_reader *reader, float x, float y) {

@@ -31,6 +31,7 @@ typedef struct rp_ui_action {
     int kind;
     const struct rp_table *table; ///< What the mouse aimed it at, or NULL.
     rp_cell cell;
+    bool by_pad;
     int number;              ///< For a screen's own use.
     float fraction;          ///< Of a drag: how far across its hotspot.
     char text[RP_TEXT_SIZE]; ///< What was typed or pasted.
@@ -48,7 +49,7 @@ typedef struct rp_hotspot {
 /// A key of one screen. A list of these ends with a zeroed one.
 typedef struct rp_shortcut {
     int action;
-    SDL_Keycode key;
+    SDL_Keycode key;   ///< SDLK_COPY stands for Ctrl+C. With 0, only a pad has it.
     const char *pad;   ///< A button, as SDL names it, or NULL.
     const char *label; ///< For the row of hints; NULL keeps it out.
 } rp_shortcut;

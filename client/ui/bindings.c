@@ -116,6 +116,7 @@ rp_text rp_key_label(SDL_Keycode key) {
     case SDLK_UP: return (rp_text){"↑"};
     case SDLK_DOWN: return (rp_text){"↓"};
     case SDLK_RETURN: return (rp_text){"Enter"};
+    case SDLK_COPY: return (rp_text){"Ctrl+C"};
     case SDLK_ESCAPE: return (rp_text){"Esc"};
     default: return rp_text_of("%s", SDL_GetKeyName(key));
     }

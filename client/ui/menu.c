@@ -3,7 +3,7 @@
 #include "ui/page.h"
 
 enum { LABEL, VALUE, COLUMNS };
-enum { ARROW_ROOM = 30, MAX_TYPED_BYTES = 200 };
+enum { ARROW_ROOM = 30 };
 
 static const rp_menu_item *item_at(const rp_table *table, rp_cell cell) {
     return &((const rp_menu *)table->source)->items[cell.y];
@@ -71,17 +71,11 @@ const rp_menu_item *rp_menu_selected(const rp_menu *menu) {
 }
 
 static rp_menu_result edit_draft(rp_menu *menu, const rp_ui_action *action) {
-    char *draft = menu->draft.text;
-    bool edits = action->kind == RP_UI_TYPE || action->kind == RP_UI_ERASE;
-    if (edits && menu->replacing) draft[0] = '\0';
+    rp_text edited = menu->replacing && !action->by_pad ? (rp_text){""} : menu->draft;
+    const bool edits = rp_text_edit(&edited, action);
+    if (edits) menu->draft = edited;
     if (edits || action->kind == RP_UI_RIGHT || action->kind == RP_UI_LAST) {
         menu->replacing = false;
-    }
-    int length = (int)strlen(draft);
-    if (action->kind == RP_UI_TYPE && length < MAX_TYPED_BYTES) {
-        SDL_utf8strlcpy(draft + length, action->text, MAX_TYPED_BYTES + 1 - length);
-    } else if (action->kind == RP_UI_ERASE && length) {
-        draft[rp_character_start(draft, length - 1)] = '\0';
     }
     menu->typing = action->kind != RP_UI_ACCEPT && action->kind != RP_UI_BACK;
     if (action->kind != RP_UI_ACCEPT) return (rp_menu_result){0};
@@ -149,9 +143,12 @@ float rp_draw_menu(rp_canvas *canvas, const rp_menu *menu, rp_rect area) {
     return height;
 }
 
+const rp_shortcut rp_typing_hints[] = {
+    {RP_UI_ACCEPT, SDLK_RETURN, "a", "Done"}, {RP_UI_DOWN, 0, "dpdown", "Letter"},
+    {RP_UI_RIGHT, 0, "dpright", "Add"},       {RP_UI_LEFT, 0, "dpleft", "Erase"},
+    {RP_UI_BACK, SDLK_ESCAPE, "b", "Cancel"}, {0}};
+
 const rp_shortcut *rp_menu_hints(const rp_menu *menu) {
-    static const rp_shortcut typing[] = {
-        {RP_UI_ACCEPT, SDLK_RETURN, "a", "Done"}, {RP_UI_BACK, SDLK_ESCAPE, "b", "Cancel"}, {0}};
     static const rp_shortcut by_kind[][4] = {
         [RP_ITEM_BUTTON] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"}, RP_BACK_SHORTCUT},
         [RP_ITEM_CHOICE] = {{RP_UI_RIGHT, SDLK_RIGHT, "dpright", "Change"}, RP_BACK_SHORTCUT},
@@ -162,7 +159,7 @@ const rp_shortcut *rp_menu_hints(const rp_menu *menu) {
         [RP_ITEM_FIXED] = {RP_BACK_SHORTCUT},
     };
     const rp_menu_item *item = rp_menu_selected(menu);
-    return menu->typing ? typing : by_kind[item ? item->kind : RP_ITEM_FIXED];
+    return menu->typing ? rp_typing_hints : by_kind[item ? item->kind : RP_ITEM_FIXED];
 }
 
 int32_t rp_cycle(int32_t value, int step, int32_t min, int32_t max) {

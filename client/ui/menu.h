@@ -58,6 +58,8 @@ rp_menu_result rp_menu_update(rp_menu *menu, const rp_ui_action *action);
 /// Returns its height.
 float rp_draw_menu(rp_canvas *canvas, const rp_menu *menu, rp_rect area);
 
+extern const rp_shortcut rp_typing_hints[];
+
 /// The hints for the selected item.
 const rp_shortcut *rp_menu_hints(const rp_menu *menu);
 

@@ -13,7 +13,12 @@ static void remove_at(rp_notices *notices, int index) {
 
 void rp_notices_add(rp_notices *notices, rp_notice notice, rp_time now) {
     rp_time reading_time = (rp_time)strlen(notice.words.message) * 50 * RP_MILLISECOND;
-    notice.until = now + 2 * RP_SECOND + reading_time;
+    notice.until = now + (notice.is_quoted ? 6 : 2) * RP_SECOND + reading_time;
+    // A server may have chosen the words, and they also go to a terminal.
+    for (unsigned char *byte = (unsigned char *)notice.words.message; *byte; byte++) {
+        if (byte[0] == 0xc2 && byte[1] >= 0x80 && byte[1] < 0xa0) byte[1] = 0xa0;
+        if (*byte < ' ' || *byte == 0x7f) *byte = ' ';
+    }
     for (int i = 0; i < notices->count; i++) {
         if (strcmp(notices->items[i].words.message, notice.words.message) != 0) continue;
         notices->items[i].until = notice.until;
@@ -54,7 +59,7 @@ void rp_draw_notices(rp_canvas *canvas, const rp_notices *notices) {
     rp_rect plate = {.y = MARGIN};
     for (int i = 0; i < notices->count; i++) {
         const rp_notice *notice = &notices->items[i];
-        rp_error sentence = rp_as_sentence(&notice->words);
+        rp_error sentence = notice->is_quoted ? notice->words : rp_as_sentence(&notice->words);
         float width = fminf(MAX_WIDTH, rp_text_width(canvas, sentence.message, RP_FONT_SMALL) + 1);
         plate.width = width + 42;
         plate.x = canvas->width - MARGIN - plate.width;

@@ -8,6 +8,7 @@ enum { RP_MAX_NOTICES = 4 };
 typedef struct rp_notice {
     rp_error words;
     bool is_fault;
+    bool is_quoted; ///< Someone's own words, which are shown as they are, and for longer.
     rp_time until;
     bool logged;
 } rp_notice;

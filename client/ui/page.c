@@ -31,6 +31,22 @@ rp_rect rp_draw_page(rp_canvas *canvas, const char *title, const char *subtitle,
     return body;
 }
 
+rp_rect rp_draw_code(rp_canvas *canvas, rp_rect plate, const char *caption, const char *code,
+                     int action) {
+    rp_draw_box(canvas, plate, RP_COLOR_PANEL);
+    rp_canvas_add_hotspot(canvas, (rp_hotspot){plate, action});
+    plate = rp_inset(plate, 16, 8);
+    rp_draw_label(canvas, rp_cut_top(&plate, 20),
+                  (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_CENTER}, caption);
+    const int half = (int)strlen(code) / 2;
+    rp_text spaced = rp_text_of("%.*s %s", half, code, code + half);
+    SDL_strupr(spaced.text);
+    const float fit = fminf(1, (plate.width - 4) / rp_text_width(canvas, spaced.text, 36));
+    rp_draw_label(canvas, rp_cut_top(&plate, 44),
+                  (rp_pen){36 * fit, RP_COLOR_TEXT, RP_ALIGN_CENTER}, spaced.text);
+    return plate;
+}
+
 rp_rect rp_draw_chip(rp_canvas *canvas, rp_rect *area, const char *text, rp_style style) {
     float width = fmaxf(CHIP_HEIGHT, rp_text_width(canvas, text, style.font_size) + 14);
     rp_rect chip = rp_centered(rp_cut_left(area, width), width, CHIP_HEIGHT);
@@ -42,7 +58,7 @@ rp_rect rp_draw_chip(rp_canvas *canvas, rp_rect *area, const char *text, rp_styl
 
 void rp_draw_hints(rp_canvas *canvas, rp_rect area, const rp_shortcut *hints) {
     for (const rp_shortcut *hint = hints; hint && hint->action; hint++) {
-        if (!hint->label) continue;
+        if (!hint->label || (!hint->key && !canvas->reader->pad_in_use)) continue;
         rp_text key = canvas->reader->pad_in_use && hint->pad
                           ? rp_source_label(rp_pad_source(hint->pad))
                           : rp_key_label(hint->key);

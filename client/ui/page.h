@@ -22,6 +22,11 @@ rp_rect rp_hints_area(const rp_canvas *canvas);
 /// "2 / 7" between clickable arrows, if the table has several pages.
 void rp_draw_pager(rp_canvas *canvas, const rp_table *table, rp_rect area);
 
+/// A plate with a code to read out or type, under a caption. A click on it gives `action`. Returns
+/// the room that is left under the code.
+rp_rect rp_draw_code(rp_canvas *canvas, rp_rect plate, const char *caption, const char *code,
+                     int action);
+
 /// Cuts a rounded label off the left of `area`, and returns where it is.
 rp_rect rp_draw_chip(rp_canvas *canvas, rp_rect *area, const char *text, rp_style style);
 

@@ -20,6 +20,29 @@ int rp_character_start(const char *text, int offset) {
     return offset;
 }
 
+bool rp_text_edit(rp_text *draft, const rp_ui_action *action) {
+    enum { MAX_TYPED_BYTES = 200 };
+    static const char pad_letters[] =
+        "abcdefghijklmnopqrstuvwxyz0123456789 .:-_ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    const int length = (int)strlen(draft->text), count = (int)strlen(pad_letters);
+    const int pad = action->by_pad ? action->kind : RP_UI_NONE;
+    char *last = draft->text + (length ? rp_character_start(draft->text, length - 1) : 0);
+    if (action->kind == RP_UI_TYPE || pad == RP_UI_RIGHT) {
+        SDL_utf8strlcpy(draft->text + length, pad ? "a" : action->text,
+                        rp_max(1, MAX_TYPED_BYTES + 1 - length));
+    } else if (action->kind == RP_UI_ERASE || pad == RP_UI_LEFT) {
+        *last = '\0';
+    } else if (pad == RP_UI_UP || pad == RP_UI_DOWN) {
+        const char *found = *last ? strchr(pad_letters, *last) : NULL;
+        const int step = pad == RP_UI_DOWN ? 1 : count - 1;
+        last[0] = pad_letters[found ? (found - pad_letters + step) % count : 0];
+        last[1] = '\0';
+    } else {
+        return false;
+    }
+    return true;
+}
+
 rp_text rp_title_text(const char *identifier) {
     rp_text title = rp_text_of("%s", identifier);
     title.text[0] = (char)SDL_toupper(title.text[0]);

@@ -14,6 +14,10 @@ __attribute__((format(printf, 1, 2))) rp_text rp_text_of(const char *format, ...
 /// Where the UTF-8 character that has the byte at `offset` begins.
 int rp_character_start(const char *text, int offset);
 
+/// Types or erases at the end of `draft`. A pad picks the last character with up and down, adds one
+/// with right and erases with left. Returns whether the action was any of these.
+bool rp_text_edit(rp_text *draft, const rp_ui_action *action);
+
 /// "move_x" as "Move x".
 rp_text rp_title_text(const char *identifier);
 

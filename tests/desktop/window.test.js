@@ -121,7 +121,7 @@ windowTest("a name and a key that are set in the menus hold for the next run", a
   await menus.press("End Up Return Return");
   await menus.shows("Settings");
   await menus.type("Ada L");
-  await menus.press("End Return");
+  await menus.press("End Up Return");
   await menus.shows("Controls");
   await menus.press("Down Down Down End Return q Escape");
   await menus.shows("Settings");

@@ -97,8 +97,8 @@ static void handle(void *component, const rp_event *event) {
     if (event->kind == RP_EVENT_RAW) {
         take_raw(display, event->data);
     } else if (event->kind == RP_EVENT_NOTICE) {
-        const rp_notice *notice = event->data;
-        rp_display_notify(display, &notice->words, notice->is_fault);
+        rp_notices_add(&display->notices, *(const rp_notice *)event->data, rp_now());
+        display->stale = true;
     } else {
         const rp_frame *frame = event->data;
         float pace = frame->ticks_per_second;

@@ -5,7 +5,7 @@
 #include "screens/screen.h"
 #include "sys/logger.h"
 
-enum { READY = 1, START, ADD_BOT, SEAT_OPTION, EDIT, MUTE, KICK, LEAVE, APPLY, MODE, SEATS };
+enum { READY = 1, START, BOTS, FILL_WITH_BOTS, SEAT_OPTION, EDIT, MUTE, KICK, APPLY, MODE, SEATS };
 enum { COPY = RP_UI_AFTER_CHAT };
 enum { ANNOUNCE = 1, SEND_COMMAND, SEND_SEAT_AND_BOT, COPY_CODE, REFUSE };
 enum { SEAT, PLAYER, CHOICES, PING, STATE, COLUMNS };
@@ -20,7 +20,7 @@ typedef struct room {
     const rp_game *game;
     rp_text server;
     rp_online_status status;
-    int seat_to_mute, seat_to_kick;
+    int other_seat; ///< Of the player to mute or remove.
     rp_table seats;
     rp_menu menu;
     rp_chat_panel chat;
@@ -71,15 +71,20 @@ static bool says_ready(const rp_table *table, rp_cell cell) {
     return cell.x == STATE && seat_at(table->source, cell.y)->ready;
 }
 
-/// The next seat from `seat` on, going round, whose player the item MUTE or KICK can be for, or -1.
-static int find_player(const room *self, int item, int seat, int step) {
+/// The next seat of another machine's player from `seat` on, going round, or -1.
+static int find_other_player(const room *self, int seat, int step) {
     for (int tries = self->seats.rows; tries > 0; tries--, seat += step) {
         seat = (seat + self->seats.rows) % self->seats.rows;
         const rp_room_seat *each = seat_at(self, seat);
-        if (each->player.name[0] && !each->yours && (item == KICK || !each->server_bot))
-            return seat;
+        if (each->player.name[0] && !each->yours && !each->server_bot) return seat;
     }
     return -1;
+}
+
+static int count_bots(const room *self) {
+    int count = 0;
+    for (int seat = 0; seat < self->seats.rows; seat++) count += seat_at(self, seat)->server_bot;
+    return count;
 }
 
 static rp_range seat_range(const room *self, const rp_rules *rules) {
@@ -130,30 +135,28 @@ static void list_seat_options(room *self) {
 
 /// "Start now" can be selected even while the server would ignore it. Otherwise the selection would
 /// slip to "Ready", where the next Enter calls the start off.
+static void list_player_item(room *self, int id, const char *label, int seat) {
+    rp_menu_add_value(&self->menu, RP_ITEM_CHOICE, id, label,
+                      rp_text_of("%s", seat_at(self, seat)->player.name));
+}
+
 static void list_actions(room *self) {
     const rp_room_view *view = &self->status.room;
     rp_menu *menu = &self->menu;
+    if (view->offers_bots) rp_menu_add_button(menu, FILL_WITH_BOTS, "Play with bots");
     if (view->you_lead)
         rp_menu_add_value(menu, RP_ITEM_BUTTON, START, "Start now", start_text(self));
     rp_menu_add_value(menu, RP_ITEM_CHOICE, READY, self->status.has_played ? "Rematch" : "Ready",
                       rp_text_of(we_are_ready(self) ? "Yes" : "No"));
     if (view->you_lead && self->game->bot && seat_range(self, &view->settings.rules).max > 1) {
-        rp_menu_add_button(menu, ADD_BOT, view->offers_bots ? "Play with bots" : "Add a bot");
+        rp_menu_add_value(menu, RP_ITEM_CHOICE, BOTS, "Bots", rp_text_of("%d", count_bots(self)));
     }
     list_seat_options(self);
     if (view->you_lead) rp_menu_add_button(menu, EDIT, "Change the options…");
-    rp_menu_add_button(menu, LEAVE, "Leave");
-    self->seat_to_kick = find_player(self, KICK, self->seat_to_kick, 1);
-    if (view->you_lead && self->seat_to_kick >= 0) {
-        rp_menu_add_value(menu, RP_ITEM_CHOICE, KICK, "Remove",
-                          rp_text_of("%s", seat_at(self, self->seat_to_kick)->player.name));
-    }
-    self->seat_to_mute = find_player(self, MUTE, self->seat_to_mute, 1);
-    if (self->seat_to_mute >= 0) {
-        rp_menu_add_value(menu, RP_ITEM_CHOICE, MUTE,
-                          self->status.muted[self->seat_to_mute] ? "Unmute" : "Mute",
-                          rp_text_of("%s", seat_at(self, self->seat_to_mute)->player.name));
-    }
+    const int other = self->other_seat = find_other_player(self, self->other_seat, 1);
+    if (other < 0) return;
+    list_player_item(self, MUTE, self->status.muted[other] ? "Unmute" : "Mute", other);
+    if (view->you_lead) list_player_item(self, KICK, "Remove", other);
 }
 
 static void list_settings(room *self) {
@@ -230,37 +233,43 @@ static rp_room_command change_seat_option(const room *self, rp_menu_result pick)
     return command;
 }
 
-/// A full room gets another seat for the bot, if its mode has one.
-static rp_outcome add_bot(room *self) {
-    const rp_room_view *view = &self->status.room;
-    const int free_seats = self->seats.rows - count_players(self);
-    self->command =
-        (rp_room_command){RP_COMMAND_ADD_BOTS, .bot_count = view->offers_bots ? free_seats : 1};
-    bool grows = !free_seats && self->seats.rows < seat_range(self, &view->settings.rules).max;
+/// A full room gets another seat for a bot, if its mode has one.
+static rp_outcome change_bots(room *self, int step) {
+    if (step < 0) {
+        int seat = self->seats.rows - 1;
+        while (seat >= 0 && !seat_at(self, seat)->server_bot) seat--;
+        self->command = (rp_room_command){RP_COMMAND_KICK, .seat = seat};
+        return (rp_outcome){.effect = seat < 0 ? 0 : SEND_COMMAND};
+    }
+    self->command = (rp_room_command){RP_COMMAND_ADD_BOTS, .bot_count = 1};
+    bool grows = count_players(self) == self->seats.rows &&
+                 self->seats.rows < seat_range(self, &self->status.room.settings.rules).max;
     return (rp_outcome){.effect = grows ? SEND_SEAT_AND_BOT : SEND_COMMAND};
 }
 
 static rp_outcome pick_player(room *self, rp_menu_result pick) {
-    int *seat = pick.id == KICK ? &self->seat_to_kick : &self->seat_to_mute;
     if (pick.accepted) {
         return send_command(
-            self,
-            (rp_room_command){pick.id == KICK ? RP_COMMAND_KICK : RP_COMMAND_MUTE, .seat = *seat,
-                              .text = rp_text_of("%s", seat_at(self, *seat)->player.name)});
+            self, (rp_room_command){
+                      pick.id == KICK ? RP_COMMAND_KICK : RP_COMMAND_MUTE, .seat = self->other_seat,
+                      .text = rp_text_of("%s", seat_at(self, self->other_seat)->player.name)});
     }
-    *seat = find_player(self, pick.id, *seat + pick.step, pick.step);
+    self->other_seat = find_other_player(self, self->other_seat + pick.step, pick.step);
     list_items(self);
     return (rp_outcome){0};
 }
 
 static rp_outcome take_pick(room *self, rp_menu_result pick) {
     switch (pick.id) {
-    case RP_PICK_BACK:
-    case LEAVE: return (rp_outcome){"back"};
+    case RP_PICK_BACK: return (rp_outcome){"back"};
     case READY: return send_command(self, (rp_room_command){RP_COMMAND_READY, !we_are_ready(self)});
     case START: return send_command(self, (rp_room_command){RP_COMMAND_START});
     case SEAT_OPTION: return send_command(self, change_seat_option(self, pick));
-    case ADD_BOT: return add_bot(self);
+    case BOTS: return change_bots(self, pick.step);
+    case FILL_WITH_BOTS:
+        return send_command(self,
+                            (rp_room_command){RP_COMMAND_ADD_BOTS,
+                                              .bot_count = self->seats.rows - count_players(self)});
     case MUTE:
     case KICK: return pick_player(self, pick);
     case EDIT: set_editing(self, true); break;
@@ -304,7 +313,9 @@ static rp_outcome update(void *state, const rp_event *event) {
         return (rp_outcome){action && action->kind == RP_UI_BACK ? "back" : NULL};
     }
     rp_text said = {""};
-    if (!self->menu.typing && rp_chat_panel_update(&self->chat, action, &said)) {
+    const bool for_chat = !self->menu.typing && rp_chat_panel_update(&self->chat, action, &said);
+    self->menu.table.unfocused = self->chat.entry;
+    if (for_chat) {
         return said.text[0] ? send_command(self, (rp_room_command){RP_COMMAND_SAY, .text = said})
                             : (rp_outcome){0};
     }

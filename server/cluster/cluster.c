@@ -4,6 +4,7 @@
 #include "sys/logger.h"
 #include "sys/thread.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,7 +13,8 @@ static const rp_time retry_pause = 300 * RP_MILLISECOND, poll_interval = 20 * RP
 static const rp_cluster_task_kind *const tasks_of[][RP_MAX_TASKS] = {
     [RP_HOST_NODE] = {&rp_item_sender, &rp_name_sender, &rp_deletion_reader, &rp_name_reader,
                       &rp_claim_handler, &rp_room_sharer, &rp_broadcaster},
-    [RP_WEB_NODE] = {&rp_item_sender, &rp_name_sender, &rp_item_reader, &rp_name_reader, &rp_relay},
+    [RP_WEB_NODE] = {&rp_item_sender, &rp_name_sender, &rp_item_reader, &rp_name_reader, &rp_relay,
+                     &rp_room_sharer},
 };
 
 rp_cluster_health rp_cluster_health_now(rp_cluster *cluster) {
@@ -123,7 +125,7 @@ void rp_cluster_start(rp_cluster *cluster) {
 void rp_cluster_close(rp_cluster *cluster) {
     if (!cluster) return;
     cluster->stopping = true;
-    for (int i = 0; i < cluster->task_count; i++) pthread_join(cluster->tasks[i].thread, NULL);
+    for (int i = 0; i < cluster->task_count; i++) rp_thread_join(cluster->tasks[i].thread);
     nats_CloseAndWait(RP_NATS_GRACE_MS);
     rp_queue_destroy(cluster->claims, rp_request_free);
     pthread_mutex_destroy(&cluster->trouble_lock);

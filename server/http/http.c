@@ -1,11 +1,12 @@
 #include "http/routes.h"
 #include "http/web_spectators.h"
+#include "links/relay.h"
+#include "sys/process.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
 #include <string.h>
 #include <sys/epoll.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum { MAX_THREADS = 8, RESERVED_DESCRIPTORS = 128, MAX_UNSENT_SIZE = 64 << 10 };
@@ -70,13 +71,8 @@ static void end_request(void *http, struct MHD_Connection *connection, void **sl
 
 /// How many sockets the process may have, once it has asked for all that it can get.
 static int64_t count_descriptors(void) {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-    }
-    return rp_max(RESERVED_DESCRIPTORS,
-                  (int64_t)(limit.rlim_cur & INT32_MAX) - RESERVED_DESCRIPTORS);
+    int64_t limit = rp_min(rp_raise_open_file_limit(), INT32_MAX);
+    return rp_max(RESERVED_DESCRIPTORS, limit - RESERVED_DESCRIPTORS);
 }
 
 rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *error) {
@@ -91,8 +87,10 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     http->limiter = rp_limiter_create(config->max_per_address);
     http->cache = rp_cache_create();
     http->uploader = rp_uploader_start();
+    http->relay = rp_link_relay_start();
+    http->max_websockets = (int)(descriptors - connections);
     http->spectators = rp_web_spectators_start(
-        config->feed, http->limiter, (int)rp_min(RP_MAX_WEB_SPECTATORS, descriptors - connections));
+        config->feed, http->limiter, (int)rp_min(RP_MAX_WEB_SPECTATORS, http->max_websockets));
 
     unsigned threads = (unsigned)rp_clamp(sysconf(_SC_NPROCESSORS_ONLN), 2, MAX_THREADS);
     // clang-format off
@@ -126,6 +124,7 @@ void rp_http_stop(rp_http *http) {
     MHD_stop_daemon(http->daemon);
     rp_uploader_destroy(http->uploader);
     rp_web_spectators_stop(http->spectators);
+    rp_link_relay_stop(http->relay);
     rp_cache_destroy(http->cache);
     rp_limiter_destroy(http->limiter);
     rp_buffer_free(&http->connections);

@@ -153,7 +153,8 @@ static void list_actions(room *self) {
     }
     list_seat_options(self);
     if (view->you_lead) rp_menu_add_button(menu, EDIT, "Change the options…");
-    const int other = self->other_seat = find_other_player(self, self->other_seat, 1);
+    const int other = self->other_seat =
+        find_other_player(self, (int)rp_max(self->other_seat, 0), 1);
     if (other < 0) return;
     list_player_item(self, MUTE, self->status.muted[other] ? "Unmute" : "Mute", other);
     if (view->you_lead) list_player_item(self, KICK, "Remove", other);

@@ -4,15 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startBots } from "../support/bots.js";
 import { output, reprise, scratch, startServer, until } from "../support/programs.js";
-import { assertCannotBegin, openWindow, replaysIn, verified, windowTest } from "./window.js";
-
-/** A test with a display and a server of its own. */
-function onlineTest(name, body) {
-  windowTest(name, async (display) => {
-    const server = await startServer({ args: ["--public-url", "https://games.test"] });
-    await body(display, server).finally(() => server.stop());
-  });
-}
+import { assertCannotBegin, onlineTest, openWindow, replaysIn, verified } from "./window.js";
 
 onlineTest(
   "a room's code lets another in, and the recording is the server's",

@@ -3,7 +3,16 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { launch, output, reprise, scratch, start, testGames, until } from "../support/programs.js";
+import {
+  launch,
+  output,
+  reprise,
+  scratch,
+  start,
+  startServer,
+  testGames,
+  until,
+} from "../support/programs.js";
 
 export const WIDTH = 960;
 export const HEIGHT = 600;
@@ -40,6 +49,14 @@ export function windowTest(name, body, size) {
   });
 }
 
+/** A test with a display and a server of its own. */
+export function onlineTest(name, body) {
+  windowTest(name, async (display) => {
+    const server = await startServer({ args: ["--public-url", "https://games.test"] });
+    await body(display, server).finally(() => server.stop());
+  });
+}
+
 /** Starts `reprise` on a display, and waits for its window. */
 export async function openWindow(display, args, { home = scratch(), env, games = testGames } = {}) {
   const app = start("reprise", [...args, "--games", games], {
@@ -66,6 +83,7 @@ export async function openWindow(display, args, { home = scratch(), env, games =
   return Object.assign(app, {
     home,
     id,
+    focus: () => display.xdotool("windowfocus", "--sync", id),
     /** Taps keys, by xdotool's names. */
     press: (keys) => display.xdotool("key", ...keys.split(" ")),
     /** Types a text, and then Enter. */

@@ -45,6 +45,9 @@ static bool is_in_room(const score *self) {
 }
 
 static void list_items(score *self) {
+    int people = 0;
+    for (int i = 0; i < self->results->player_count; i++)
+        people += !self->results->players[i].player.bot;
     rp_menu *menu = &self->menu;
     rp_menu_begin(menu, 0);
     rp_menu_add_button(menu, AGAIN, self->online ? "Rematch" : "Play again");
@@ -52,8 +55,7 @@ static void list_items(score *self) {
     if (!self->online) rp_menu_add_button(menu, RACE, "Race this run's ghost");
     rp_menu_add_button(menu, WATCH, "Watch the replay");
     if (self->online) rp_menu_add_button(menu, RACE, "Leave, and race the ghost");
-    if (self->online && self->results->player_count == 1)
-        rp_menu_add_button(menu, UNLIST, "Unlist this match…");
+    if (self->online && people == 1) rp_menu_add_button(menu, UNLIST, "Unlist this match…");
     rp_menu_add_button(menu, MENU, self->online ? "Leave the room" : "Main menu");
     rp_menu_end(menu);
 }

@@ -10,18 +10,15 @@ const [MAKE_LINK_CODE, USE_LINK_CODE] = [0, 1];
 
 export class Devices {
   #entry;
-  #onlinked;
   /** @type {number | undefined} The action whose answer is awaited. */
   #asked;
 
   /**
    * @param {Client} client
    * @param {Entry} entry
-   * @param {() => void} onlinked Called when the browser has become another player.
    */
-  constructor(client, entry, onlinked) {
+  constructor(client, entry) {
     this.#entry = entry;
-    this.#onlinked = onlinked;
     /** @type {(action: number, argument: string) => void} */
     const ask = (action, argument) => {
       this.#asked = action;
@@ -35,12 +32,15 @@ export class Devices {
     });
   }
 
-  /** @param {ClientStatus} status */
+  /**
+   * Returns whether the browser has just become another player.
+   * @param {ClientStatus} status
+   */
   show({ account, room }) {
     const getCode = byId("make-link-code");
     if (getCode.hidden === Boolean(room)) getCode.hidden = !room;
     const asked = this.#asked;
-    if (!account || asked === undefined) return;
+    if (!account || asked === undefined) return false;
     this.#asked = undefined;
     const answer = byId("link-answer");
     if (!account.granted) {
@@ -50,7 +50,7 @@ export class Devices {
     } else {
       fill(answer, "This browser now plays as ", make("bdi", {}, account.text), ".");
       this.#entry.setName(account.text);
-      this.#onlinked();
     }
+    return account.granted && asked === USE_LINK_CODE;
   }
 }

@@ -52,7 +52,7 @@ export class Room {
     this.#stage = new OnlineStage(build, client, screen);
     this.#lobby = new Lobby(build.game, client);
     this.#chat = new Chat(client);
-    this.#devices = new Devices(client, entry, () => this.#join());
+    this.#devices = new Devices(client, entry);
     this.#waiting = new Waiting(module, () => this.#join());
     setText(byId("title"), build.game.title);
     setText(byId("summary"), build.game.summary ?? "");
@@ -130,7 +130,7 @@ export class Room {
   #show(status, isFrame) {
     const { phase, room, match } = status;
     if (phase === "failed") return this.#fail(status.problem);
-    this.#devices.show(status);
+    if (this.#devices.show(status)) return this.#join();
     if (phase === "idle" && this.#state !== "outside") this.#turnAway(status.problem);
     if (room && this.#state === "asking") this.#sitDown();
     if (this.#state !== "seated") return;

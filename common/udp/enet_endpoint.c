@@ -91,12 +91,12 @@ static bool is_readable(ENetSocket socket) {
 
 // With no event to fill, ENet reads on past each connect instead of returning at it. The price is
 // that it ignores a link's packets until its opening has been polled, so a hello is sent twice.
-void rp_enet_endpoint_read(rp_enet_endpoint *self) {
+void rp_enet_endpoint_read(rp_enet_endpoint *self, const rp_udp_guest *guest) {
     ENetHost *host = self->host;
     if (!host) return;
     const bool is_client = self->slot_count == 1;
     if (is_client) limit_backoff(host->peers);
-    rp_enet_filter_renew();
+    rp_enet_filter_renew(guest);
     for (int full = 0, failed = 0; full < MAX_PASSES && failed < MAX_FAILED_PASSES;) {
         show_enough_slots(self);
         enet_uint32 before = host->totalReceivedPackets;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "net/network.h"
+#include "udp/guest.h"
 
 #include <enet/enet.h>
 
@@ -22,5 +23,5 @@ ENetPeer *rp_enet_endpoint_dial(rp_enet_endpoint *self, const ENetAddress *serve
 void rp_enet_endpoint_close(rp_enet_endpoint *self);
 
 /// Reads what has arrived into ENet's events, and sends again what is overdue.
-void rp_enet_endpoint_read(rp_enet_endpoint *self);
+void rp_enet_endpoint_read(rp_enet_endpoint *self, const rp_udp_guest *guest);
 void rp_enet_endpoint_flush(rp_enet_endpoint *self);

@@ -16,8 +16,10 @@ enum {
 
 /// ENet gives its `intercept` no context.
 static _Thread_local int connects_left;
+static _Thread_local rp_udp_guest port_guest;
 
-void rp_enet_filter_renew(void) {
+void rp_enet_filter_renew(const rp_udp_guest *guest) {
+    port_guest = *guest;
     connects_left = CONNECTS_PER_READ;
 }
 
@@ -110,6 +112,10 @@ static size_t end_of_accepted(const ENetHost *host, const ENetPeer *peer, size_t
 
 int ENET_CALLBACK rp_enet_filter(ENetHost *host, ENetEvent *event) {
     (void)event;
+    const rp_udp_path path = {host->address.host, host->receivedAddress.host,
+                              host->receivedAddress.port};
+    const rp_bytes datagram = {host->receivedData, host->receivedDataLength};
+    if (port_guest.take && port_guest.take(port_guest.context, path, datagram)) return DROP;
     if (host->receivedDataLength < sizeof(ENetProtocolHeader)) return DROP;
     const int header = host->receivedData[0] << 8 | host->receivedData[1];
     const size_t start = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME

@@ -46,8 +46,8 @@ typedef struct enet_network {
     int port;
     ENetSocket wildcard; ///< Bound to 0.0.0.0, or ENET_SOCKET_NULL.
     int max_per_address;
-    int next_spare;      ///< Of the endpoints.
-    int also_waited_for; ///< A descriptor, or -1.
+    int next_spare; ///< Of the endpoints.
+    rp_udp_guest guest;
 
     // For a client.
     char server[256];
@@ -210,7 +210,9 @@ static bool poll_event(rp_network *network, rp_link_event *event) {
             return true;
         }
         if (self->wildcard != ENET_SOCKET_NULL) listen_where_dialled(self);
-        for (int i = 0; i < self->endpoint_count; i++) rp_enet_endpoint_read(&self->endpoints[i]);
+        for (int i = 0; i < self->endpoint_count; i++) {
+            rp_enet_endpoint_read(&self->endpoints[i], &self->guest);
+        }
         sweep(self);
     }
     self->draining = false;
@@ -280,7 +282,7 @@ static void dial(rp_network *network, int number, const char *host, int port) {
 static void wait_for_datagram(rp_network *network, rp_time timeout) {
     const enet_network *self = (enet_network *)network;
     struct pollfd sockets[2 + MAX_ENDPOINTS] = {{self->wildcard, POLLIN},
-                                                {self->also_waited_for, POLLIN}};
+                                                {self->guest.descriptor, POLLIN}};
     nfds_t count = 2;
     for (int link = 0; link < RP_CLIENT_LINKS; link++) {
         if (self->links[link].port_to_dial && timeout > LOOKUP_POLL_MS * RP_MILLISECOND) {
@@ -318,7 +320,7 @@ static enet_network *create(int link_count, int endpoint_count) {
     self->endpoint_count = endpoint_count;
     self->link_count = link_count;
     self->wildcard = ENET_SOCKET_NULL;
-    self->also_waited_for = -1;
+    self->guest.descriptor = -1;
     self->links = rp_allocate((size_t)link_count, sizeof *self->links);
     return self;
 }
@@ -352,8 +354,19 @@ rp_network *rp_enet_listen(const char *address, int *port, int max_per_address, 
     return &self->base;
 }
 
-void rp_enet_wake_for(rp_network *network, int descriptor) {
-    ((enet_network *)network)->also_waited_for = descriptor;
+void rp_enet_share_port(rp_network *listening, rp_udp_guest guest) {
+    ((enet_network *)listening)->guest = guest;
+}
+
+void rp_enet_send_raw(rp_network *listening, rp_udp_path path, rp_bytes datagram) {
+    const enet_network *self = (enet_network *)listening;
+    const ENetAddress to = {path.remote, (enet_uint16)path.remote_port};
+    const ENetBuffer buffer = {.data = (void *)datagram.data, .dataLength = datagram.size};
+    for (int i = 0; i < self->endpoint_count; i++) {
+        const ENetHost *host = self->endpoints[i].host;
+        if (host && host->address.host == path.local)
+            enet_socket_send(host->socket, &to, &buffer, 1);
+    }
 }
 
 rp_network *rp_enet_client(void) {

@@ -22,9 +22,24 @@ static bool is_from_own_page(const rp_http_request *request) {
     return authority && host && strcasecmp(authority + strlen("://"), host) == 0;
 }
 
+/// The IPv4 address that the page reached, or 0. A name that a visitor gives is never looked up.
+static uint32_t reached_address(const rp_http_request *request) {
+    const char *header = rp_http_header(request, "Host");
+    struct sockaddr_in reached = {0};
+    rp_host_port host;
+    const bool is_numeric = header && rp_host_port_parse(header, &host, &(rp_error){""}) &&
+                            inet_pton(AF_INET, host.host, &reached.sin_addr) == 1;
+    if (!is_numeric && !request->proxied) {
+        getsockname(request->socket, (struct sockaddr *)&reached, &(socklen_t){sizeof reached});
+    }
+    return reached.sin_addr.s_addr;
+}
+
 static void give_to_host(rp_http_request *request, int socket) {
     const struct in6_addr visitor = rp_ip_owner(rp_http_visitor(request));
-    rp_web_arrival arrival = {socket};
+    const rp_http_config *config = &request->http->config;
+    const char *name = config->advertised ? config->advertised : config->public_url;
+    rp_web_arrival arrival = {socket, .candidates = {reached_address(request), name}};
     memcpy(&arrival.address, &visitor, sizeof arrival.address);
     rp_web_network_admit(request->host, &arrival);
 }

@@ -1,2 +1,2 @@
 find_library(WSLAY wslay REQUIRED) # It has no pkg-config file.
-reprise_folder(links USES reprise_udp ${WSLAY})
+reprise_folder(links USES reprise_webrtc ${WSLAY})

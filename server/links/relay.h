@@ -13,7 +13,7 @@ void rp_link_relay_stop(rp_link_relay *relay);
 
 /// Takes over a browser's socket, whose handshake is over. `request` is the head that opens a
 /// WebSocket on `server`. If that fails, the browser's is closed.
-void rp_link_relay_add(rp_link_relay *relay, int socket, const rp_host_port *server,
+void rp_link_relay_add(rp_link_relay *relay, int browser, const rp_host_port *server,
                        const char *request);
 
 /// How many sockets it holds, at most.

@@ -9,7 +9,7 @@ static int host_count(const rp_web_hosts *hosts) {
 rp_network *rp_web_hosts_add(rp_web_hosts *hosts, rp_network *enet, int port, int max_per_address) {
     if (!host_count(hosts)) hosts->first_port = port;
     assert(port == hosts->first_port + host_count(hosts));
-    rp_web_network *web = rp_web_network_create(enet, max_per_address);
+    rp_web_network *web = rp_web_network_create(enet, port, max_per_address);
     rp_buffer_append(&hosts->networks, &web, sizeof web);
     return rp_web_network_join(web);
 }

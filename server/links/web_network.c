@@ -5,7 +5,6 @@
 #include "links/websocket.h"
 #include "net/joined_network.h"
 #include "sys/queue.h"
-#include "udp/enet_network.h"
 
 #include <assert.h>
 #include <stdatomic.h>
@@ -21,6 +20,9 @@ enum {
 };
 
 static const rp_time linger_time = 4 * RP_SECOND;
+/// The WebSocket carries a copy of a datagram this often, so that a client whose UDP is suddenly
+/// blocked never takes the host for lost.
+static const rp_time copy_interval = 200 * RP_MILLISECOND;
 
 typedef struct web_link {
     rp_websocket socket;
@@ -29,7 +31,10 @@ typedef struct web_link {
     bool unflushed;   ///< It is in the list of that name.
     bool full;        ///< The socket did not take all of the last flush.
     rp_time ended_at; ///< Once set it gives no more events, and waits for the peer to hang up.
+    rp_data_channel *channel; ///< From the browser's offer on.
+    rp_time copied_at;
     rp_address address;
+    rp_webrtc_candidates candidates;
 } web_link;
 
 /// In the inbox, each of these is followed by its packet.
@@ -48,6 +53,7 @@ struct rp_web_network {
     int arrival_signal; ///< An eventfd.
     atomic_int count;   ///< Of links and arrivals.
 
+    rp_webrtc *webrtc;
     int epoll;
     rp_framer *framer;
     rp_buffer message;
@@ -81,6 +87,8 @@ static void close_socket(web_link *link, uint16_t code) {
 
 static void end_link(web_link *link) {
     link->ended_at = rp_now();
+    rp_data_channel_close(link->channel);
+    link->channel = NULL;
     rp_buffer_append(&link->web->ended, &link, sizeof link);
 }
 
@@ -89,6 +97,7 @@ static void free_link(web_link *link) {
     // The web side may not yet have closed its copy, which would keep the socket in the set.
     epoll_ctl(self->epoll, EPOLL_CTL_DEL, link->socket.descriptor, NULL);
     rp_websocket_free(&link->socket);
+    rp_data_channel_close(link->channel);
     self->links[link->number] = NULL;
     self->count--;
     free(link);
@@ -121,7 +130,7 @@ static int number_for(const rp_web_network *self, rp_address address) {
 static void open_link(rp_web_network *self, const rp_web_arrival *arrival) {
     web_link *link = RP_NEW(web_link);
     *link = (web_link){rp_websocket_of(arrival->socket), self, number_for(self, arrival->address),
-                       .address = arrival->address};
+                       .address = arrival->address, .candidates = arrival->candidates};
     if (link->number < 0 || epoll_ctl(self->epoll, EPOLL_CTL_ADD, arrival->socket,
                                       &(struct epoll_event){EPOLLIN, {link}}) != 0) {
         rp_websocket_close(&link->socket, self->framer, RP_WEBSOCKET_TRY_LATER);
@@ -146,9 +155,26 @@ static void take_arrivals(rp_web_network *self) {
     eventfd_write(self->arrival_signal, 1); // The rest wait for the next round.
 }
 
+static void send_answer(void *context, rp_bytes text) {
+    web_link *link = context;
+    if (link->socket.state != RP_WEBSOCKET_OPEN) return;
+    rp_websocket_queue(&link->socket, link->web->framer, WSLAY_TEXT_FRAME, text);
+    flush_later(link);
+}
+
+static void take_channel_message(void *link, rp_bytes message) {
+    queue_event(link, RP_LINK_RECEIVED, RP_UNRELIABLE, message);
+}
+
+static bool take_offer(web_link *link, rp_bytes offer) {
+    if (link->channel) return false;
+    link->channel = rp_data_channel_open(link->web->webrtc, offer, link->candidates, link);
+    return link->channel;
+}
+
 static bool take_message(void *context, bool is_text, rp_bytes message) {
     web_link *link = context;
-    if (is_text) return true;
+    if (is_text) return take_offer(link, message);
     if (!message.size || message.data[0] >= RP_CHANNEL_COUNT) return false;
     queue_event(link, RP_LINK_RECEIVED, message.data[0], rp_bytes_from(message, 1));
     return true;
@@ -186,6 +212,7 @@ static bool poll_event(rp_network *network, rp_link_event *event) {
     while (!take_event(self, event)) {
         if (!self->draining) {
             free_ended_links(self);
+            rp_webrtc_check_timers(self->webrtc, rp_now());
             self->ready_count = epoll_wait(self->epoll, self->ready, RP_MAX_LINKS + 1, 0);
             self->next_ready = 0;
         }
@@ -208,10 +235,21 @@ static web_link *link_at(rp_network *network, int number) {
     return link;
 }
 
+/// Returns whether the WebSocket need not carry it too.
+static bool send_by_channel(web_link *link, rp_bytes datagram) {
+    if (!link->channel) return false;
+    const rp_time now = rp_now();
+    const bool sent = rp_data_channel_send(link->channel, datagram, now);
+    if (sent && now - link->copied_at < copy_interval) return true;
+    link->copied_at = now;
+    return false;
+}
+
 static void send_packet(rp_network *network, int number, rp_channel channel, rp_bytes packet) {
     rp_web_network *self = (rp_web_network *)network;
     web_link *link = link_at(network, number);
-    if (link->socket.state != RP_WEBSOCKET_OPEN || (channel == RP_UNRELIABLE && link->full)) return;
+    if (link->socket.state != RP_WEBSOCKET_OPEN) return;
+    if (channel == RP_UNRELIABLE && (send_by_channel(link, packet) || link->full)) return;
     self->message.size = 0;
     rp_buffer_append(&self->message, &(uint8_t){channel}, 1);
     rp_buffer_append(&self->message, packet.data, packet.size);
@@ -256,6 +294,7 @@ static void destroy(rp_network *network) {
         close_socket(self->links[i], WSLAY_CODE_GOING_AWAY);
         free_link(self->links[i]);
     }
+    rp_webrtc_destroy(self->webrtc);
     rp_queue_destroy(self->arrivals, discard_arrival);
     close(self->arrival_signal);
     close(self->epoll);
@@ -267,7 +306,7 @@ static void destroy(rp_network *network) {
     free(self);
 }
 
-rp_web_network *rp_web_network_create(rp_network *enet, int max_per_address) {
+rp_web_network *rp_web_network_create(rp_network *enet, int port, int max_per_address) {
     rp_web_network *self = RP_NEW(rp_web_network);
     self->base = (rp_network){.poll = poll_event,
                               .send = send_packet,
@@ -276,6 +315,8 @@ rp_web_network *rp_web_network_create(rp_network *enet, int max_per_address) {
                               .hang_up = hang_up,
                               .destroy = destroy};
     self->enet = enet;
+    self->webrtc =
+        rp_webrtc_create(&(rp_webrtc_config){enet, port, send_answer, take_channel_message});
     self->max_per_address = max_per_address;
     self->arrivals = rp_queue_create();
     self->framer = rp_framer_create();
@@ -288,8 +329,12 @@ rp_web_network *rp_web_network_create(rp_network *enet, int max_per_address) {
     return self;
 }
 
+static bool take_datagram(void *webrtc, rp_udp_path path, rp_bytes datagram) {
+    return rp_webrtc_take(webrtc, path, datagram);
+}
+
 rp_network *rp_web_network_join(rp_web_network *web) {
-    rp_enet_wake_for(web->enet, web->epoll);
+    rp_enet_share_port(web->enet, (rp_udp_guest){web->epoll, take_datagram, web->webrtc});
     return rp_join_networks(web->enet, &web->base);
 }
 

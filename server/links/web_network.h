@@ -1,8 +1,9 @@
 // A host's links to browsers. Each is a WebSocket that the web side has handed over, and that the
-// host's own thread then reads and writes. docs/protocol.md says what travels on it.
+// host's own thread then reads and writes, and may gain a data channel. docs/protocol.md says what
+// travels on it.
 #pragma once
 
-#include "net/network.h"
+#include "webrtc/data_channel.h"
 
 typedef struct rp_web_network rp_web_network;
 
@@ -10,11 +11,12 @@ typedef struct rp_web_network rp_web_network;
 typedef struct rp_web_arrival {
     int socket;
     rp_address address;
+    rp_webrtc_candidates candidates;
 } rp_web_arrival;
 
-/// `enet` is the host's listening network. `max_per_address` bounds the links that one address can
-/// hold; 0 lifts the bound.
-rp_web_network *rp_web_network_create(rp_network *enet, int max_per_address);
+/// `enet` is the host's network, which listens on `port`. `max_per_address` bounds the links that
+/// one address can hold; 0 lifts the bound.
+rp_web_network *rp_web_network_create(rp_network *enet, int port, int max_per_address);
 
 /// Gives one network of the browsers' links and ENet's, which takes over both.
 rp_network *rp_web_network_join(rp_web_network *web);

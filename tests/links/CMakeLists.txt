@@ -4,4 +4,6 @@ reprise_program(reprise-over-websocket SOURCES ${PROJECT_SOURCE_DIR}/client/main
 target_link_options(reprise-over-websocket PRIVATE
   -Wl,--wrap=rp_enet_client,--wrap=rp_connection_move)
 
+reprise_c_tests(USES reprise_links)
 reprise_node_tests()
+set_tests_properties(links/websocket links/ice links/cluster PROPERTIES LABELS threads)

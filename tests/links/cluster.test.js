@@ -63,8 +63,9 @@ test("a node connects only to listed hosts, and tells of one that is down", asyn
 test("a host limits relayed links by the visitor's address, which none can forge", async (t) => {
   const cluster = await startCluster(t, {});
   const node = (role, ...args) => startNode(cluster.nats.url, role, { args });
-  const host = (cluster.host = await node("host", "--max-per-address", 8));
-  const web = (cluster.web = await node("web", "--trust-proxy", "127.0.0.1"));
+  const host = await node("host", "--max-per-address", 8);
+  const web = await node("web", "--trust-proxy", "127.0.0.1");
+  Object.assign(cluster, { host, web });
   await untilListed(web, host);
   const from = ({ url }, address, more) =>
     openLink(url, "", { headers: { "X-Forwarded-For": address, ...more } });

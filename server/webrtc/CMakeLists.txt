@@ -1,0 +1,1 @@
+reprise_folder(webrtc USES reprise_udp PACKAGES gnutls nettle zlib)

@@ -1,5 +1,6 @@
 // One link to the server, for the protocol's packets: a WebSocket, each of whose binary messages is
-// a channel's number and then a packet.
+// a channel's number and then a packet. A data channel takes over the unreliable ones when it can.
+import { DataChannel } from "./data-channel.js";
 
 export const RELIABLE = 0;
 export const UNRELIABLE = 1;
@@ -9,10 +10,10 @@ export class Link {
   /** @type {(channel: number, packet: Uint8Array) => void} */
   onpacket = () => {};
   onclose = () => {};
-  /** @type {"websocket" | "webrtc"} What carries the unreliable packets now. */
-  transport = "websocket";
 
   #socket;
+  /** @type {DataChannel | undefined} */
+  #datagrams;
 
   /**
    * @param {string} server With `port`, where the page's own server has sent us; else "" and 0.
@@ -24,13 +25,28 @@ export class Link {
     if (server) url.searchParams.set("server", server);
     this.#socket = new WebSocket(url);
     this.#socket.binaryType = "arraybuffer";
-    this.#socket.onopen = () => this.onopen();
-    this.#socket.onclose = () => this.onclose();
+    this.#socket.onopen = () => {
+      this.#datagrams = new DataChannel({
+        sendOffer: (offer) => this.#socket.send(offer),
+        sendDatagram: (packet) => this.#sendBySocket(UNRELIABLE, packet),
+        takeDatagram: (packet) => this.onpacket(UNRELIABLE, packet),
+      });
+      this.onopen();
+    };
+    this.#socket.onclose = () => {
+      this.#datagrams?.close();
+      this.onclose();
+    };
     this.#socket.onmessage = ({ data }) => {
-      if (typeof data === "string") return;
+      if (typeof data === "string") return this.#datagrams?.takeAnswer(data);
       const message = new Uint8Array(data);
       this.onpacket(message[0], message.subarray(1));
     };
+  }
+
+  /** @returns {"websocket" | "webrtc"} What carries the unreliable packets now. */
+  get transport() {
+    return this.#datagrams?.isInUse ? "webrtc" : "websocket";
   }
 
   /**
@@ -38,6 +54,15 @@ export class Link {
    * @param {Uint8Array} packet It lasts only for this call.
    */
   send(channel, packet) {
+    if (channel === UNRELIABLE && this.#datagrams) this.#datagrams.send(packet.slice());
+    else this.#sendBySocket(channel, packet);
+  }
+
+  /**
+   * @param {number} channel
+   * @param {Uint8Array} packet
+   */
+  #sendBySocket(channel, packet) {
     if (this.#socket.readyState !== WebSocket.OPEN) return;
     const message = new Uint8Array(1 + packet.length);
     message[0] = channel;
@@ -48,6 +73,7 @@ export class Link {
   /** What was sent still goes, but no more events come. */
   close() {
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#datagrams?.close();
     this.#socket.close();
   }
 }

@@ -1,5 +1,5 @@
 reprise_folder(commands USES reprise_app reprise_cli reprise_native reprise_render reprise_check
-               reprise_starter reprise_tiled reprise_standalone PACKAGES libsodium)
+               reprise_inspect reprise_starter reprise_tiled reprise_standalone PACKAGES libsodium)
 
 # Each `const rp_command rp_NAME_command` in a source is a subcommand.
 file(GLOB authors_commands CONFIGURE_DEPENDS ../authoring/commands/*.c)

@@ -1,13 +1,12 @@
 // A game's native and WebAssembly builds must be of the same rules.
 // Label: quick
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { build, reprise, scratch, source, startServer, succeed } from "../support/programs.js";
+import { build, reprise, scratch, startServer, succeed } from "../support/programs.js";
+import { compileFlatStarter, flatStarter } from "./projects.js";
 
-const starter = join(source, "client/authoring/starter/project/starter.c");
 const starterWasm = join(build, "tests/sdk/starter-1.wasm");
 const tally = (name) => join(build, `tests/tally/${name}/tally_${name}-1`);
 const run = (home, line) => reprise([...line.split(" "), "--games", "."], { home });
@@ -41,10 +40,7 @@ test("the server neither hosts nor stores WebAssembly of other rules", async (t)
 
 /** Compiles the starter game into `home` as 1.0 did, with no word of its WebAssembly. */
 function compileStarter(home, speed = 5) {
-  const flags = ["-shared", "-fPIC", "-DRP_GAME_VERSION=1", `-I${source}/common/include`];
-  execFileSync("cc", [...flags, "-x", "c", "-", "-o", join(home, "game-1.so")], {
-    input: readFileSync(starter, "utf8").replace("SPEED = 5", `SPEED = ${speed}`),
-  });
+  compileFlatStarter(join(home, "game-1.so"), { edits: [["SPEED = 5", `SPEED = ${speed}`]] });
   copyFileSync(starterWasm, join(home, "game-1.wasm"));
 }
 
@@ -55,7 +51,7 @@ test("a module from 1.0 takes its own game's WebAssembly, and no other file", as
   for (const [wasm, expected] of [
     [starterWasm, 0],
     [`${tally("first")}.wasm`, 1],
-    [starter, 1],
+    [flatStarter, 1],
   ]) {
     copyFileSync(wasm, join(home, "game-1.wasm"));
     assert.equal((await run(home, "render a.rpl -o a.html")).status, expected, wasm);

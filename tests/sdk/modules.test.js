@@ -1,19 +1,13 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { reprise, scratch, source } from "../support/programs.js";
-
-const starter = readFileSync(join(source, "client/authoring/starter/project/starter.c"), "utf8");
+import { reprise, scratch } from "../support/programs.js";
+import { compileFlatStarter } from "./projects.js";
 
 /** Compiles the starter game, after an edit, into a folder. */
-function compile(folder, file, version, [old, replacement] = ["", ""]) {
-  assert(starter.includes(old));
-  const flags = ["-shared", "-fPIC", `-DRP_GAME_VERSION=${version}`, `-I${source}/common/include`];
-  execFileSync("cc", [...flags, "-x", "c", "-", "-o", join(folder, file)], {
-    input: starter.replace(old, replacement),
-  });
+function compile(folder, file, version, ...edits) {
+  compileFlatStarter(join(folder, file), { version, edits });
 }
 
 test("each unusable module is refused by name, and the other games still load", async () => {

@@ -1,8 +1,22 @@
 // What a game's author does, for the tests of each way to get Reprise.
 import assert from "node:assert/strict";
-import { renameSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, renameSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { build, launch, listening, scratch } from "../support/programs.js";
+import { build, launch, listening, scratch, source } from "../support/programs.js";
+
+export const flatStarter = join(source, "client/authoring/starter/project/starter.c");
+
+/** Compiles the flat starter game as 1.0 did, after `edits`: pairs for String.replace(). */
+export function compileFlatStarter(module, { version = 1, edits = [] } = {}) {
+  let input = readFileSync(flatStarter, "utf8");
+  for (const [old, replacement] of edits) {
+    assert(input.includes(old), old);
+    input = input.replace(old, replacement);
+  }
+  const flags = ["-shared", "-fPIC", `-DRP_GAME_VERSION=${version}`, `-I${source}/common/include`];
+  execFileSync("cc", [...flags, "-x", "c", "-", "-o", module], { input });
+}
 
 /** Installs the build, and moves the tree, to a path with a space. */
 export async function install() {

@@ -1,0 +1,1 @@
+reprise_folder(inspect USES reprise_format)

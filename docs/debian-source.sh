@@ -1,0 +1,39 @@
+#!/bin/sh
+# debian-source.sh PACKAGE FOLDER
+#
+# Unpacks a Debian source package into FOLDER, as its authors released it, unless FOLDER exists.
+# It asks the Debian mirrors that apt is set up with, needs no root, and changes no setting of apt.
+set -eu
+
+if [ $# -ne 2 ]; then
+    echo "usage: $0 PACKAGE FOLDER" >&2
+    exit 2
+fi
+package=$1
+folder=$(realpath -m -- "$2")
+[ ! -e "$folder" ] || exit 0
+
+# Beside FOLDER, so that one rename makes it appear whole.
+mkdir -p "$(dirname "$folder")"
+work=$(mktemp -d "$folder.XXXXXX")
+trap 'rm -rf "$work"' EXIT
+trap 'exit 1' INT TERM
+cd "$work"
+
+keys=/usr/share/keyrings/debian-archive-keyring.gpg
+apt-get indextargets --format "deb-src [signed-by=$keys] \$(REPO_URI) \$(RELEASE) \$(COMPONENT)" \
+    'Origin: Debian' 'Identifier: Packages' | sort -u >sources.list
+if [ ! -s sources.list ]; then
+    echo "$0: apt knows no Debian mirror. Run apt-get update, or put $package's sources in $folder" >&2
+    exit 1
+fi
+
+apt() {
+    apt-get -qq -o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=- \
+        -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work" -o APT::Sandbox::User="$(id -un)" "$@"
+}
+mkdir -p lists/partial
+apt update --error-on=any
+apt source --download-only "$package"
+dpkg-source --no-check --skip-debianization -x ./*.dsc unpacked >/dev/null
+mv -T unpacked "$folder" || [ -d "$folder" ] # Another run may have been quicker.

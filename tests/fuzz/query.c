@@ -3,11 +3,16 @@
 
 #include "http/parameters.h"
 
+/// The cursor after a page that ends at `place`.
+static void print_cursor(char cursor[RP_CURSOR_SIZE], const rp_query *query, rp_sort_key place) {
+    rp_cursor_print(cursor, query, &(rp_page){.count = 1, .entries = {{place}}});
+}
+
 /// The cursor that a query would be answered with must lead on from the same place.
 static void require_usable_cursor(rp_parameters again, const rp_query *query) {
     const rp_sort_key place = {query->bounds[query->sort].min, 7};
     char cursor[RP_CURSOR_SIZE];
-    rp_cursor_print(cursor, query, place);
+    print_cursor(cursor, query, place);
     rp_parameters_add(&again, "cursor", cursor, strlen(cursor));
     const rp_query next = rp_parameters_query(&again);
     FUZZ_REQUIRE(rp_parameters_finish(&again));
@@ -35,7 +40,7 @@ bool fuzz_try(rp_bytes input) {
 void fuzz_make_seeds(void) {
     const rp_query all = rp_query_all();
     char continued[RP_CURSOR_SIZE + 8] = "cursor=";
-    rp_cursor_print(continued + strlen(continued), &all, (rp_sort_key){1798761600, 12});
+    print_cursor(continued + strlen(continued), &all, (rp_sort_key){1798761600, 12});
     fuzz_add_text(continued);
     fuzz_add_text("game=Heights&mode=classic&status=finished&source=online&limit=20");
     fuzz_add_text("player=Ada&q=\xc3\xa9\xef\xb7\xba&min_score=-5&sort=score&order=asc");

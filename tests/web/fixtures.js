@@ -50,8 +50,8 @@ export async function serve(replays, { games = runner(1), home = scratch(), port
 }
 
 /** Has bots play Runner on the server, and returns their process with the match's `id`. */
-export async function playOnline(server, args) {
-  const bots = startBots(server.address, ["runner", ...runner(1), ...args]);
+export async function playOnline(server, args, options) {
+  const bots = startBots(server.address, ["runner", ...runner(1), ...args], options);
   return Object.assign(bots, { id: await bots.match() });
 }
 

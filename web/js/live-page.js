@@ -4,6 +4,7 @@ import { Build } from "./build.js";
 import { byId, fill, icon, linkButton, loadFailure, make, notice, setText } from "./dom.js";
 import { clock, playerList, titleOf } from "./format.js";
 import { Playback, usualSeat } from "./playback.js";
+import { createRenamer } from "./renamer.js";
 import { Screen } from "./screen.js";
 import { Stream } from "./stream.js";
 
@@ -80,8 +81,9 @@ class Card {
       setText(this.#time, clock(tick, build.game.tick_rate));
       playback.viewer.follow = usualSeat(players);
     };
+    const rename = createRenamer(site, this.match);
     const stream = new Stream({ id: this.match.id, preview: true }, (bytes, tick) =>
-      playback.feed(bytes, tick, false),
+      playback.feed(rename(bytes), tick, false),
     );
     return () => {
       stream.close();

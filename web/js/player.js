@@ -22,7 +22,7 @@ import { Standings, showStats } from "./standings.js";
 import { recall, remember } from "./storage.js";
 
 /** @import { Build } from "./build.js" */
-/** @import { Moment, SeatedPlayer, Site } from "./types.js" */
+/** @import { Match, Moment, SeatedPlayer, Site } from "./types.js" */
 
 export class Player {
   #playback;
@@ -36,6 +36,8 @@ export class Player {
   #followList = byId("follow", HTMLSelectElement);
   /** @type {SeatedPlayer[]} Everyone who has been seen in a seat. */
   #players = [];
+  /** @type {Match | undefined} Once it has ended. */
+  #ended;
   #status = "";
   #begun = false;
 
@@ -115,6 +117,22 @@ export class Player {
     this.#playback.frame();
   }
 
+  /** @param {Match} match As the server has it. */
+  showResultsOf(match) {
+    if (match.status === "live") return;
+    this.#ended = match;
+    if (this.#begun) this.#playback.frame();
+  }
+
+  /**
+   * The server has the last word, since a build made by 1.0 knows nothing of leavers or newcomers.
+   * @param {Moment} moment
+   */
+  #standingsAt({ tick, players }) {
+    const results = tick === this.#ended?.ticks ? this.#ended.players : [];
+    return players.map((player, index) => ({ ...player, ...results[index] }));
+  }
+
   /** @param {Moment} moment */
   #show(moment) {
     const { viewer, playhead } = this.#playback;
@@ -133,7 +151,7 @@ export class Player {
     byId("go-live").ariaPressed = String(playhead.live() && !playhead.paused());
     byId("stage").ariaBusy = String(seeking);
 
-    this.#standings.show(moment.players, viewer.follow);
+    this.#standings.show(this.#standingsAt(moment), viewer.follow);
     showStats(moment.stats, columns, tickRate);
     this.#showPlayers(moment.players);
     this.#marks.update(moment.length, this.#players);
@@ -158,7 +176,8 @@ export class Player {
 
   /** @param {SeatedPlayer[]} players */
   #showPlayers(players) {
-    if (players.length > this.#players.length) {
+    const more = players.length - this.#players.length;
+    if (more > 0 || (!more && players.some(({ name }, i) => name !== this.#players[i].name))) {
       this.#players = players;
       const options = players.map(({ name, seat }) => new Option(name, String(seat)));
       fill(this.#followList, new Option("Everyone", "-1"), ...options);

@@ -60,6 +60,11 @@ export interface Result {
   score: number;
   place: number;
   team: number;
+  /** The rest may be missing from what 1.0 stored or built. */
+  id?: string | null;
+  seat?: number;
+  left?: boolean;
+  took_over_at?: number;
 }
 
 export interface SeatedPlayer extends Result {

@@ -3,17 +3,19 @@
 
 enum { MAKE_CODE = 1, USE_CODE, RENAME, DEVICE };
 enum { COPY = RP_UI_OWN };
-enum { ASK = 1, REPORT, COPY_CODE };
+enum { ASK = 1, LIST, REPORT, COPY_CODE };
 enum { PAGE_ROWS = 9 };
+
+/// While a code is on show, the list is asked for this often, to see the new device arrive.
+static const rp_time list_interval = 3 * RP_SECOND;
 
 static const rp_shortcut shortcuts[] = {{COPY, SDLK_COPY, "x", "Copy the code"}, {0}};
 
 static const char *const explanations[] = {
     [MAKE_CODE] =
-        "Gives a code that works once, for a few minutes. Whoever enters it can play as you.",
+        "Gives a code that works once, for ten minutes. Whoever enters it can play as you.",
     [USE_CODE] = "Makes this device play as the player who gave you the code.",
-    [RENAME] =
-        "Your results and devices stay yours. Replays keep the names that were played under.",
+    [RENAME] = "Your results and devices stay yours. Set the new name on your other devices too.",
     [DEVICE] = "A device that is removed can no longer play as you. Select it twice to remove it.",
 };
 
@@ -25,6 +27,7 @@ typedef struct account {
     const rp_account_exchange *exchange;
     rp_account_answer devices;
     rp_text code;
+    rp_time list_at;
     int to_remove; ///< The device that has been selected once, or -1.
 } account;
 
@@ -82,8 +85,11 @@ static rp_outcome take_answer(account *self, const rp_account_exchange *exchange
     const rp_account_answer *answer = &exchange->answer;
     self->exchange = exchange;
     if (exchange->request.action == RP_LIST_DEVICES) {
+        if (self->devices.granted && answer->device_count != self->devices.device_count) {
+            self->code.text[0] = '\0';
+            self->to_remove = -1;
+        }
         self->devices = *answer;
-        self->to_remove = -1;
         return (rp_outcome){0};
     }
     self->waiting = false;
@@ -112,6 +118,12 @@ static rp_outcome take_action(account *self, const rp_ui_action *action) {
 
 static rp_outcome update(void *state, const rp_event *event) {
     account *self = state;
+    if (event->kind == RP_EVENT_TICK) {
+        const rp_time elapsed = *(const rp_time *)event->data;
+        if (!self->code.text[0] || self->waiting || elapsed < self->list_at) return (rp_outcome){0};
+        self->list_at = elapsed + list_interval;
+        return (rp_outcome){.effect = LIST};
+    }
     rp_outcome outcome = {0};
     if (event->kind == RP_EVENT_ACCOUNT_ANSWER) outcome = take_answer(self, event->data);
     if (event->kind == RP_EVENT_ACTION) outcome = take_action(self, event->data);
@@ -134,13 +146,14 @@ static void report(const rp_account_exchange *exchange, rp_app_context *context)
     } else if (action == RP_REMOVE_DEVICE) {
         rp_display_notify(&context->display, &words, false);
     }
-    send_request((rp_account_request){RP_LIST_DEVICES}, context);
 }
 
 static void output(const void *state, int effect, rp_app_context *context) {
     const account *self = state;
     if (effect == ASK) send_request(self->request, context);
     if (effect == REPORT) report(self->exchange, context);
+    if (effect == REPORT || effect == LIST)
+        send_request((rp_account_request){RP_LIST_DEVICES}, context);
     if (effect == COPY_CODE) rp_copy_to_clipboard(context, self->code.text);
 }
 
@@ -169,7 +182,7 @@ static void render(const void *state, rp_canvas *canvas) {
 }
 
 const rp_screen rp_account_screen = {
-    sizeof(account),  RP_ON(ACCOUNT_ANSWER) | RP_ON(SETTINGS),
+    sizeof(account),  RP_ON(ACCOUNT_ANSWER) | RP_ON(SETTINGS) | RP_ON(TICK),
     .create = create, .activate = activate,
     .input = input,   .update = update,
     .output = output, .render = render,

@@ -322,7 +322,10 @@ static rp_outcome update(void *state, const rp_event *event) {
     }
     if (action->kind == COPY) return (rp_outcome){.effect = COPY_CODE};
     bool turns_page = action->kind == RP_UI_PAGE_UP || action->kind == RP_UI_PAGE_DOWN;
-    if (turns_page && !self->editing) rp_table_update(&self->seats, action);
+    if (turns_page && !self->editing) {
+        rp_table_update(&self->seats, action);
+        if (self->menu.table.rows <= MENU_ROWS) return (rp_outcome){0};
+    }
     rp_menu_result pick = rp_menu_update(&self->menu, action);
     return self->editing ? take_setting(self, pick) : take_pick(self, pick);
 }

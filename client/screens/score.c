@@ -186,7 +186,8 @@ static void render(const void *state, rp_canvas *canvas) {
     rp_cut_top(&column, column.height - 43.0F * self->menu.table.rows - 28);
     rp_cut_top(&column, rp_draw_menu(canvas, &self->menu, column) + 10);
     const rp_text news = self->status ? rp_rematch_text(self->status) : (rp_text){""};
-    rp_draw_paragraph(canvas, column, news.text[0] ? (rp_pen){RP_FONT_LIST, RP_COLOR_GOOD} : small,
+    rp_draw_paragraph(canvas, column,
+                      news.text[0] ? (rp_pen){RP_FONT_LIST, RP_COLOR_ACCENT} : small,
                       news.text[0] ? news.text : self->footnote.text);
 }
 

@@ -38,6 +38,7 @@ void rp_toggle_full_screen(rp_app_context *context) {
 
 rp_text rp_rematch_text(const rp_online_status *status) {
     const rp_room_view *room = &status->room;
+    if (status->has_played && !status->in_room) return (rp_text){"You are no longer in the room"};
     if (status->countdown_seconds)
         return rp_text_of("The next match starts in %d", status->countdown_seconds);
     const char *name = NULL;

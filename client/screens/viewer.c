@@ -308,7 +308,7 @@ static void render(const void *state, rp_canvas *canvas) {
     if (self->status && self->status->phase == RP_CLIENT_RECONNECTING) {
         rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_BAD);
     } else if (self->status && rp_rematch_text(self->status).text[0]) {
-        rp_draw_banner(canvas, rp_rematch_text(self->status).text, RP_COLOR_GOOD);
+        rp_draw_banner(canvas, rp_rematch_text(self->status).text, RP_COLOR_ACCENT);
     }
     if (self->shows_network) rp_draw_network_overlay(canvas, frame, self->online);
 }

@@ -96,18 +96,20 @@ onlineTest(
     await go(second, "End Up Return End Return", "Account (0)");
     await second.press("Down Return ctrl+v Return");
     await second.shows("Account (2)");
+    await first.shows("Account (2)");
     await second.press("Down Return");
     await second.type("Ada L");
     await second.says(/you now play as Ada L/);
     const saved = JSON.parse(readFileSync(join(second.home, "reprise/settings.json"), "utf8"));
     assert.equal(saved.name, "Ada L");
     await go(second, "Down Return Return", "Account (1)");
-    await second.quit();
+    await first.shows("No connection");
+    await first.quit();
 
     await succeed(
       start("reprise-server", ["announce", "Back at 9 & 100%s"], { home: server.home }).exited,
     );
-    await first.says(/Announcement: Back at 9 & 100%s\n/);
-    await first.quit();
+    await second.says(/Announcement: Back at 9 & 100%s\n/);
+    await second.quit();
   },
 );

@@ -7,7 +7,7 @@
 
 enum { READY = 1, START, BOTS, FILL_WITH_BOTS, SEAT_OPTION, EDIT, MUTE, KICK, APPLY, MODE, SEATS };
 enum { COPY = RP_UI_AFTER_CHAT };
-enum { ANNOUNCE = 1, SEND_COMMAND, SEND_SEAT_AND_BOT, COPY_CODE, REFUSE };
+enum { ANNOUNCE = 1, SEND_COMMAND, GROW_AND_SEND, SEND_AND_SHRINK, COPY_CODE, REFUSE };
 enum { SEAT, PLAYER, CHOICES, PING, STATE, COLUMNS };
 enum { SEAT_ROWS = 6, MENU_ROWS = 7, EDITING_ROWS = 9 };
 
@@ -20,7 +20,8 @@ typedef struct room {
     const rp_game *game;
     rp_text server;
     rp_online_status status;
-    int other_seat; ///< Of the player to mute or remove.
+    int seats_added; ///< For bots, and to go again with them.
+    int other_seat;  ///< Of the player to mute or remove.
     rp_table seats;
     rp_menu menu;
     rp_chat_panel chat;
@@ -186,6 +187,7 @@ static void list_items(room *self) {
 
 static void set_editing(room *self, bool editing) {
     self->editing = editing;
+    self->seats_added = 0;
     self->edited = self->status.room.settings;
     memset(&self->menu, 0, sizeof self->menu);
     list_items(self);
@@ -235,17 +237,22 @@ static rp_room_command change_seat_option(const room *self, rp_menu_result pick)
 }
 
 /// A full room gets another seat for a bot, if its mode has one.
-static rp_outcome change_bots(room *self, int step) {
-    if (step < 0) {
-        int seat = self->seats.rows - 1;
-        while (seat >= 0 && !seat_at(self, seat)->server_bot) seat--;
-        self->command = (rp_room_command){RP_COMMAND_KICK, .seat = seat};
-        return (rp_outcome){.effect = seat < 0 ? 0 : SEND_COMMAND};
-    }
+static rp_outcome add_bot(room *self) {
     self->command = (rp_room_command){RP_COMMAND_ADD_BOTS, .bot_count = 1};
     bool grows = count_players(self) == self->seats.rows &&
                  self->seats.rows < seat_range(self, &self->status.room.settings.rules).max;
-    return (rp_outcome){.effect = grows ? SEND_SEAT_AND_BOT : SEND_COMMAND};
+    self->seats_added += grows;
+    return (rp_outcome){.effect = grows ? GROW_AND_SEND : SEND_COMMAND};
+}
+
+static rp_outcome remove_bot(room *self) {
+    int seat = self->seats.rows - 1;
+    while (seat >= 0 && !seat_at(self, seat)->server_bot) seat--;
+    if (seat < 0) return (rp_outcome){0};
+    self->command = (rp_room_command){RP_COMMAND_KICK, .seat = seat};
+    bool shrinks = self->seats_added > 0;
+    self->seats_added -= shrinks;
+    return (rp_outcome){.effect = shrinks ? SEND_AND_SHRINK : SEND_COMMAND};
 }
 
 static rp_outcome pick_player(room *self, rp_menu_result pick) {
@@ -266,7 +273,7 @@ static rp_outcome take_pick(room *self, rp_menu_result pick) {
     case READY: return send_command(self, (rp_room_command){RP_COMMAND_READY, !we_are_ready(self)});
     case START: return send_command(self, (rp_room_command){RP_COMMAND_START});
     case SEAT_OPTION: return send_command(self, change_seat_option(self, pick));
-    case BOTS: return change_bots(self, pick.step);
+    case BOTS: return pick.step > 0 ? add_bot(self) : remove_bot(self);
     case FILL_WITH_BOTS:
         return send_command(self,
                             (rp_room_command){RP_COMMAND_ADD_BOTS,
@@ -341,10 +348,11 @@ static void output(const void *state, int effect, rp_app_context *context) {
     } else if (effect == REFUSE) {
         rp_display_notify(&context->display, &self->refusal, true);
     } else {
-        rp_room_command grow = {RP_COMMAND_CONFIGURE, .settings = view->settings};
-        grow.settings.rules.seat_count++;
-        if (effect == SEND_SEAT_AND_BOT) RP_EMIT(context->bus, ROOM_COMMAND, &grow);
+        rp_room_command resize = {RP_COMMAND_CONFIGURE, .settings = view->settings};
+        resize.settings.rules.seat_count += effect == GROW_AND_SEND ? 1 : -1;
+        if (effect == GROW_AND_SEND) RP_EMIT(context->bus, ROOM_COMMAND, &resize);
         RP_EMIT(context->bus, ROOM_COMMAND, &self->command);
+        if (effect == SEND_AND_SHRINK) RP_EMIT(context->bus, ROOM_COMMAND, &resize);
     }
 }
 

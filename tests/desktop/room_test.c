@@ -139,7 +139,7 @@ static void a_pad_sends_phrases_spells_words_and_copies_the_code(void **state) {
     close_room(*state, self);
 }
 
-static void the_leader_counts_bots_up_and_down_and_a_full_room_grows(void **state) {
+static void the_leader_counts_bots_up_and_down_and_a_full_room_fits_them(void **state) {
     room *self = open_room(*state);
     press_pad(self, "dpdown dpdown dpleft");
     assert_int_equal(command_count, 0);
@@ -156,6 +156,14 @@ static void the_leader_counts_bots_up_and_down_and_a_full_room_grows(void **stat
     assert_true(command_before.kind == RP_COMMAND_CONFIGURE &&
                 command_before.settings.rules.seat_count == 4);
     assert_int_equal(last_command.kind, RP_COMMAND_ADD_BOTS);
+
+    self->status.room.settings.rules.seat_count = 4;
+    self->status.room.seats[3] = (rp_room_seat){{"Bot 2"}, .server_bot = true};
+    emit_status(self);
+    press_pad(self, "dpleft");
+    assert_true(command_before.kind == RP_COMMAND_KICK && command_before.seat == 3);
+    assert_true(last_command.kind == RP_COMMAND_CONFIGURE &&
+                last_command.settings.rules.seat_count == 3);
     close_room(*state, self);
 }
 
@@ -242,7 +250,7 @@ int main(void) {
         FIXTURE_TEST(enter_means_start_now_whatever_phases_the_room_goes_through),
         FIXTURE_TEST(what_is_typed_is_said_and_never_answers_the_menu),
         FIXTURE_TEST(a_pad_sends_phrases_spells_words_and_copies_the_code),
-        FIXTURE_TEST(the_leader_counts_bots_up_and_down_and_a_full_room_grows),
+        FIXTURE_TEST(the_leader_counts_bots_up_and_down_and_a_full_room_fits_them),
         FIXTURE_TEST(an_offer_of_bots_fills_the_room),
         FIXTURE_TEST(options_change_only_once_they_are_applied),
         FIXTURE_TEST(anyone_mutes_a_player_but_only_the_leader_removes_one),

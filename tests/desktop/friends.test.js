@@ -49,6 +49,10 @@ onlineTest(
       await ada.press("Down Right Down Return");
       await ada.type("600");
       await go(ada, "Home Return", "Room");
+      await until(
+        "a third seat",
+        async () => (await restarted.json(`/api/rooms/${code}`)).seats === 3,
+      );
       await go(ada, "Down Down Right Home Return", "Arena");
       await bob.shows("Arena");
 

@@ -49,6 +49,10 @@ onlineTest(
       await ada.press("Down Right Down Return");
       await ada.type("600");
       await go(ada, "Home Return", "Room");
+      await until(
+        "a third seat",
+        async () => (await restarted.json(`/api/rooms/${code}`)).seats === 3,
+      );
       await go(ada, "Down Down Right Home Return", "Arena");
       await bob.shows("Arena");
 
@@ -96,18 +100,20 @@ onlineTest(
     await go(second, "End Up Return End Return", "Account (0)");
     await second.press("Down Return ctrl+v Return");
     await second.shows("Account (2)");
+    await first.shows("Account (2)");
     await second.press("Down Return");
     await second.type("Ada L");
     await second.says(/you now play as Ada L/);
     const saved = JSON.parse(readFileSync(join(second.home, "reprise/settings.json"), "utf8"));
     assert.equal(saved.name, "Ada L");
     await go(second, "Down Return Return", "Account (1)");
-    await second.quit();
+    await first.shows("No connection");
+    await first.quit();
 
     await succeed(
       start("reprise-server", ["announce", "Back at 9 & 100%s"], { home: server.home }).exited,
     );
-    await first.says(/Announcement: Back at 9 & 100%s\n/);
-    await first.quit();
+    await second.says(/Announcement: Back at 9 & 100%s\n/);
+    await second.quit();
   },
 );

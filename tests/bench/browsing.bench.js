@@ -88,6 +88,29 @@ async function timePages(server) {
   return timings.sort((a, b) => b.ms - a.ms);
 }
 
+/** Each player's object, and the page around them, for one from every page of a board. */
+async function timePlaces(server) {
+  const board = "/api/leaderboard?game=tally";
+  const sample = [];
+  for (let cursor = ""; cursor !== null; ) {
+    const { entries, next } = await server.json(`${board}&limit=200&cursor=${cursor}`);
+    sample.push(entries.at(-1));
+    cursor = next;
+  }
+  const [players, pages] = [[], []];
+  for (const { name, place } of sample) {
+    players.push(await timeRequest(server, `/api/players/${encodeURIComponent(name)}`));
+    pages.push(await timeRequest(server, `${board}&limit=50&around=${encodeURIComponent(name)}`));
+    const places = [
+      players.at(-1).answer.boards.find(({ mode }) => mode === "most").place,
+      pages.at(-1).answer.entries.find((entry) => entry.name === name).place,
+    ];
+    if (places.some((each) => each !== place)) throw new Error(`${name} is at ${place}, ${places}`);
+  }
+  console.log(`A board of ${sample.at(-1).place} players`);
+  return { "A player's object": players, "A page of 50 around a player": pages };
+}
+
 const database = millionMatches();
 const args = ["--db", database, "--max-per-address", 0, ...tally()];
 const starts = [];
@@ -110,6 +133,14 @@ console.log(`  median ${median(pages.map((page) => page.ms)).toFixed(2)} ms`);
 for (const { ms, path } of pages.slice(0, 5)) console.log(`  slowest ${ms.toFixed(1)} ms: ${path}`);
 const board = await timeRequest(server, "/api/leaderboard?game=tally&limit=50");
 console.log(`Leaderboard of 50: ${board.ms.toFixed(2)} ms`);
+
+const places = await timePlaces(server);
+for (const [what, timings] of Object.entries(places)) {
+  const times = timings.map(({ ms }) => ms);
+  console.log(
+    `${what}, for ${times.length} players from first to last: median ${median(times).toFixed(2)} ms, slowest ${Math.max(...times).toFixed(2)} ms`,
+  );
+}
 
 const exportBegan = cpuSeconds(pid);
 const exported = await (await fetch(`${server.url}/api/matches.csv?player=ada`)).text();

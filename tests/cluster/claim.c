@@ -1,8 +1,15 @@
-// claim URL KEY MAX_NEW_NAMES NAME...: asks a new host of the cluster for names, and prints its
-// reply.
+// claim URL KEY MAX_NEW_NAMES NAME... [--rename NEW]: asks a new host of the cluster for names, and
+// then to rename the first, and prints each reply.
 #include "cluster/cluster.h"
 #include "format/number.h"
 #include "server/population.h"
+
+static void ask(rp_archive *archive, rp_request *request) {
+    rp_queue_push(rp_archive_requests(archive), rp_duplicate(request, sizeof *request));
+    rp_reply *reply = rp_queue_pop(request->replies, 60 * RP_SECOND);
+    printf("%d new: %s\n", reply->new_names, reply->granted ? "granted" : reply->refusal.message);
+    rp_reply_free(reply);
+}
 
 int main(int argc, char **argv) {
     int64_t limit;
@@ -22,12 +29,16 @@ int main(int argc, char **argv) {
     rp_queue *replies = rp_queue_create();
     rp_request claim = {RP_REQUEST_CLAIM, replies, .key = {(uint8_t)argv[2][0]},
                         .has_name_limit = true, .max_new_names = (int)limit};
-    for (int i = 4; i < argc; i++) rp_buffer_append(&claim.bytes, argv[i], strlen(argv[i]) + 1);
-    rp_queue_push(rp_archive_requests(place.archive), rp_duplicate(&claim, sizeof claim));
-    rp_reply *reply = rp_queue_pop(replies, 60 * RP_SECOND);
-    printf("%d new: %s\n", reply->new_names, reply->granted ? "granted" : reply->refusal.message);
+    bool renames = strcmp(argv[argc - 2], "--rename") == 0;
+    for (int i = 4; i < argc - 2 * renames; i++) {
+        rp_buffer_append(&claim.bytes, argv[i], strlen(argv[i]) + 1);
+    }
+    ask(place.archive, &claim);
+    rp_request change = {RP_REQUEST_ACCOUNT, replies, .key = {claim.key[0]}, .action = RP_RENAME};
+    rp_copy_text(change.name, sizeof change.name, argv[4]);
+    rp_copy_text(change.argument, sizeof change.argument, argv[argc - 1]);
+    if (renames) ask(place.archive, &change);
 
-    rp_reply_free(reply);
     bool stopped = rp_archive_stop(place.archive, &error);
     rp_cluster_close(cluster);
     rp_queue_destroy(replies, rp_reply_free);

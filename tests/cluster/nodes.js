@@ -69,15 +69,20 @@ export async function listAll(...nodes) {
 export const gone = (node, id) =>
   until(`match ${id} to go`, async () => !(await node.json(`/api/matches/${id}`)).id);
 
-/** Asks NATS which of the archive stream's subjects fit `filter` and have a message. */
-export async function streamSubjects(nats, filter) {
-  const body = JSON.stringify({ subjects_filter: filter });
+/** Sends NATS a request, and gives its answer. */
+export async function askNats(nats, subject, value) {
+  const body = Buffer.from(JSON.stringify(value)).toString("latin1");
   const socket = await rawConnection(
     nats,
-    'CONNECT {"verbose":false}\r\nSUB answer 1\r\n' +
-      `PUB $JS.API.STREAM.INFO.reprise-archive answer ${body.length}\r\n${body}\r\n`,
+    `CONNECT {"verbose":false}\r\nSUB answer 1\r\nPUB ${subject} answer ${body.length}\r\n${body}\r\n`,
   );
   const [, answer] = await until("an answer", () => socket.received.match(/^MSG .*\r\n(.*)\r\n/m));
   socket.destroy();
-  return Object.keys(JSON.parse(answer).state.subjects ?? {});
+  return JSON.parse(answer);
+}
+
+/** Asks NATS which of the archive stream's subjects fit `filter` and have a message. */
+export async function streamSubjects(nats, filter) {
+  const info = "$JS.API.STREAM.INFO.reprise-archive";
+  return Object.keys((await askNats(nats, info, { subjects_filter: filter })).state.subjects ?? {});
 }

@@ -1,16 +1,15 @@
 // The replays, database and game of each release must open, whole, in this one.
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
-import { gunzipSync } from "node:zlib";
 import { Build } from "../../web/js/build.js";
 import { databaseOf, download, matchWhen, sqlite } from "../server/fixtures.js";
 import { startBots } from "../support/bots.js";
 import { untilEnd, untilShown } from "../support/browser.js";
 import { launch, output, scratch, start, startServer, succeed } from "../support/programs.js";
 import { startBrowser } from "../web/fixtures.js";
-import { releases, todaysBeacon } from "./releases.js";
+import { ownersHome, releases, storedHome, todaysBeacon } from "./releases.js";
 
 const GAMES = ["heights", "caverns", "lines", "beacon"];
 
@@ -19,14 +18,6 @@ function assertKeeps(now, then, path = "the answer") {
   if (typeof then !== "object" || then === null) return assert.equal(now, then, path);
   if (Array.isArray(then)) assert.equal(now.length, then.length, path);
   for (const key of Object.keys(then)) assertKeeps(now[key], then[key], `${path}.${key}`);
-}
-
-/** A new data folder with the release's database. */
-function storedHome(release) {
-  const home = scratch();
-  mkdirSync(join(home, "reprise"));
-  writeFileSync(databaseOf(home), gunzipSync(readFileSync(release.path("server.db.gz"))));
-  return home;
 }
 
 async function serveStored(t, release, args = []) {
@@ -44,16 +35,6 @@ async function installBeacon(release, build) {
   const save = `SELECT writefile('${cwd}/beacon-1.wasm', wasm) FROM builds WHERE hash = '${build}'`;
   await sqlite(databaseOf(storedHome(release)), save);
   return cwd;
-}
-
-/** The data folder of the player who owned the names, and who had met the server. */
-function ownersHome(release, server) {
-  const home = scratch();
-  const servers = join(home, "reprise/servers");
-  mkdirSync(servers, { recursive: true });
-  copyFileSync(release.path("owner.key"), join(home, "reprise/player.key"));
-  copyFileSync(release.path("server.key"), join(servers, `127.0.0.1_${server.port}.key`));
-  return home;
 }
 
 for (const release of releases) {

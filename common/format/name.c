@@ -1,5 +1,7 @@
 #include "format/name.h"
 
+#include "core/memory.h"
+
 #include <string.h>
 #include <utf8proc.h>
 
@@ -97,8 +99,22 @@ bool rp_name_is_clean(const char *name) {
     return clean(name, true, cleaned, &(rp_error){""}) && strcmp(name, cleaned) == 0;
 }
 
+/// NULL unless all is printable ASCII, as most names are. A page of matches folds a hundred.
+static char *fold_ascii(const char *text) {
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~') length++;
+    if (text[length]) return NULL;
+    char *folded = rp_duplicate(text, length + 1);
+    for (char *next = folded; *next; next++) {
+        if (*next >= 'A' && *next <= 'Z') *next += 'a' - 'A';
+    }
+    return folded;
+}
+
 static char *fold(const char *text, utf8proc_option_t options) {
-    char *folded = map(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE | options);
+    char *folded = fold_ascii(text);
+    if (!folded)
+        folded = map(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE | options);
     if (folded) squeeze_spaces(folded);
     return folded;
 }

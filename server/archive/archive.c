@@ -209,8 +209,8 @@ bool rp_archive_finish(rp_archive *archive, rp_db *db, rp_error *error) {
     bool done = rp_db_finish(db, error);
     if (db == archive->writer) {
         if (archive->uses_reserve) checkpoint(db);
-        archive->removals += archive->uncached_changes;
-        archive->uses_reserve = archive->uncached_changes = false;
+        archive->removals += archive->unlists;
+        archive->uses_reserve = archive->unlists = false;
         rp_disk_measure(&archive->disk, db);
         rp_disk_keep_reserve(&archive->disk);
         pthread_mutex_unlock(&archive->write_lock);

@@ -28,7 +28,7 @@ struct rp_archive {
     rp_db *writer;
     rp_disk disk;
     bool uses_reserve;           ///< In the present transaction.
-    bool uncached_changes;       ///< It counts as a removal.
+    bool unlists;                ///< It has unlisted a match, which counts as a removal.
     rp_time wrong_codes_paid_at; ///< When the wrong link codes so far stop counting.
     _Atomic int64_t max_upload_bytes;
 

@@ -256,7 +256,7 @@ void rp_live_search(rp_live *live, rp_db *db, const rp_query *query, bool has_pi
         object.size = 0;
         print_object(live, entry->live, &object);
         entry->offset = page->text.size;
-        rp_object_show(db, rp_buffer_bytes(&object), &page->text);
+        rp_object_show(db, (char *)object.data, &page->text);
         entry->size = page->text.size - entry->offset;
         entry->live = NULL;
     }

@@ -59,7 +59,8 @@ rp_lookup rp_archive_object(rp_archive *archive, const char *id, rp_buffer *text
     rp_lookup lookup = find_object(archive, id, &stored, error);
     if (lookup == RP_FOUND) {
         rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-        rp_object_show(db, rp_buffer_bytes(&stored), text);
+        rp_buffer_append(&stored, "", 1);
+        rp_object_show(db, (char *)stored.data, text);
         lookup = finish_lookup(archive, db, true, "match", error);
     }
     rp_buffer_free(&stored);

@@ -89,7 +89,7 @@ void rp_store_apply_rulings(rp_archive *archive, rp_db *db, const char *id) {
               rp_text(text), rp_int(key));
     rp_db_run(db, "UPDATE parts SET match = ?1 WHERE match = ?2 AND ?1 != ?2", rp_int(new_key),
               rp_int(key));
-    archive->uncached_changes |= new_key != key;
+    archive->unlists |= new_key != key;
     free(text);
     json_decref(object);
 }

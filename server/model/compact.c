@@ -8,9 +8,10 @@ void rp_compact_split(rp_bytes json, rp_buffer *items) {
         uint8_t mark = json.data[at];
         if (mark == '"') {
             for (at++; at < json.size && json.data[at] != '"'; at++) at += json.data[at] == '\\';
-        } else if (!depth && at > start && (mark == ',' || at == json.size - 1)) {
-            *(rp_bytes *)rp_buffer_extend(items, sizeof json) =
-                (rp_bytes){json.data + start, at - start};
+        } else if (!depth && (mark == ',' || mark == '}' || mark == ']')) {
+            rp_bytes item = {json.data + start, at - start};
+            if (item.size) *(rp_bytes *)rp_buffer_extend(items, sizeof item) = item;
+            if (mark != ',') return;
             start = at + 1;
         } else {
             depth += (mark == '{' || mark == '[') - (mark == '}' || mark == ']');

@@ -5,6 +5,7 @@
 #include "core/memory.h"
 
 /// Makes `items` the rp_bytes of each element of an array, or each `"name":value` of an object.
+/// What follows its end is ignored.
 void rp_compact_split(rp_bytes json, rp_buffer *items);
 
 /// The value of one of an object's items, without its quotes but still escaped. Empty if there is

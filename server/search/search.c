@@ -240,7 +240,7 @@ static void read_object(rp_db *db, rp_page *page, rp_page_entry *entry) {
         return;
     }
     entry->offset = page->text.size;
-    rp_object_show(db, rp_rows_bytes(row, 0), &page->text);
+    rp_object_show(db, rp_rows_text(row, 0), &page->text);
     entry->size = page->text.size - entry->offset;
 }
 

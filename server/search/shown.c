@@ -52,25 +52,29 @@ static void show_seat(editor *self, rp_db *db, rp_bytes seat, const rp_buffer *m
     }
     copy_up_to(self, seat.data + seat.size - strlen("}"));
     if (!rp_compact_member(members, "left").size) add(self, ",\"left\":false");
-    if (!id.size && is_player) rp_buffer_print(self->text, ",\"id\":\"%s\"", owner.text);
+    if (!id.size && is_player) {
+        add(self, ",\"id\":\"");
+        add(self, owner.text);
+        add(self, "\"");
+    }
     if (!id.size && !is_player) add(self, ",\"id\":null");
     if (renamed) add(self, ",\"renamed\":true");
 }
 
-void rp_object_show(rp_db *db, rp_bytes stored, rp_buffer *text) {
-    editor self = {stored.data, text};
+void rp_object_show(rp_db *db, const char *stored, rp_buffer *text) {
+    // No option or column is an array, and those come before the players and the source.
+    const char *players = strstr(stored, "\"players\":["), *end = stored + strlen(stored);
+    const char *array = players ? strchr(players, '[') : end;
+    bool online = strstr(array, "\"source\":\"online\"");
+    editor self = {(const uint8_t *)stored, text};
     rp_buffer members = {0}, seats = {0};
-    rp_compact_split(stored, &members);
-    rp_bytes source = rp_compact_member(&members, "source");
-    bool online =
-        source.size == strlen("online") && memcmp(source.data, "online", source.size) == 0;
-    rp_compact_split(rp_compact_member(&members, "players"), &seats);
+    rp_compact_split((rp_bytes){(const uint8_t *)array, (size_t)(end - array)}, &seats);
     for (int i = 0; i < RP_LENGTH(rp_bytes, &seats); i++) {
         rp_bytes seat = RP_ITEMS(rp_bytes, &seats)[i];
         rp_compact_split(seat, &members);
         show_seat(&self, db, seat, &members, online);
     }
-    copy_up_to(&self, stored.data + stored.size);
+    copy_up_to(&self, (const uint8_t *)end);
     rp_buffer_append(text, "", 1);
     text->size--;
     rp_buffer_free(&members);

@@ -216,7 +216,10 @@ test("the archive is a game's regression suite", async (t) => {
     const race = await simulate("tally", "--mode", "quickest");
     await admin(other, "import", race.path, short.path);
     const { stdout } = await admin(other, "verify", ...tally("crashing"));
-    assert.match(stdout, /^\w{13}: it crashes tally at tick 45: update crashed: a trap\n1 ok, 1 different/);
+    assert.match(
+      stdout,
+      /^\w{13}: it crashes tally at tick 45: update crashed: a trap\n1 ok, 1 different/,
+    );
     const server = await serve(t, { home: other, games: tally("crashing") });
     assert.match(server.stderr, /not hosting tally.*it crashes tally/);
   });

@@ -28,7 +28,7 @@ test("uploads", async (t) => {
     const info = JSON.parse((await reprise(["info", file.path, "--json", ...tally()])).stdout);
     assert.deepEqual(
       [match.source, match.ranked, match.players, match.state_hash],
-      ["upload", false, info.players, info.state_hash],
+      ["upload", false, info.players.map((player) => ({ ...player, id: null })), info.state_hash],
     );
     assert.deepEqual(await download(server, match.id), file.bytes);
     assert.deepEqual((await server.json("/api/matches")).matches, []);

@@ -11,6 +11,7 @@ CREATE TABLE players (
   name TEXT NOT NULL,
   folded TEXT NOT NULL,
   renamed INTEGER NOT NULL,      -- Their matches show `name`, whatever they were played under.
+  former_names TEXT NOT NULL,    -- Those that they last gave up, folded, each ending a line.
   banned_until INTEGER NOT NULL, -- Or 0.
   link_code TEXT NOT NULL,       -- Or ''.
   link_expires_at INTEGER NOT NULL,
@@ -46,7 +47,7 @@ INSERT INTO players
                                         WHERE facet = 4 AND label = folded
                                         ORDER BY started_at DESC LIMIT 1)
                      AND fold(value ->> 'name') = folded), folded),
-         folded, 0, iif(banned, 253402300799, 0), '', 0, coalesce(stamp, names.name IS NOT NULL)
+         folded, 0, '', iif(banned, 253402300799, 0), '', 0, coalesce(stamp, names.name IS NOT NULL)
   FROM (SELECT name AS folded FROM names UNION SELECT name FROM name_stamps
         UNION SELECT player FROM bests)
     LEFT JOIN names ON names.name = folded LEFT JOIN name_stamps ON name_stamps.name = folded

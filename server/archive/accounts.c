@@ -1,10 +1,12 @@
 #include "archive/accounts.h"
 
 #include "archive/store.h"
+#include "format/name.h"
 #include "model/code.h"
 #include "storage/claims.h"
 
 #include <sodium.h>
+#include <stdio.h>
 #include <time.h>
 
 enum { LINK_CODE_SECONDS = 600, MAX_WRONG_CODES_AT_ONCE = 60 };
@@ -92,12 +94,24 @@ static bool remove_device(rp_player_record *player, const rp_request *request, r
     return rp_fail(refusal, "you have no such device");
 }
 
+/// The oldest names make way, whole.
+static void remember_name(rp_player_record *player) {
+    char *folded = rp_name_fold(player->name), names[sizeof player->former_names];
+    if (snprintf(names, sizeof names, "%s\n%s", folded, player->former_names) >=
+        (int)sizeof names) {
+        strrchr(names, '\n')[1] = '\0';
+    }
+    rp_copy_text(player->former_names, sizeof names, names);
+    free(folded);
+}
+
 bool rp_accounts_plan_rename(rp_db *db, const rp_request *request, rp_player_record *player,
                              rp_error *refusal) {
     if (!find_own(db, request, player, refusal) ||
         !rp_claims_check_name(db, request->argument, player->id, refusal)) {
         return false;
     }
+    remember_name(player);
     rp_copy_text(player->name, sizeof player->name, request->argument);
     player->renamed = true;
     return true;

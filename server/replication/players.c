@@ -15,11 +15,11 @@ json_t *rp_player_to_json(const rp_player_record *player) {
         json_array_append_new(devices, json_pack("{ss sI}", "key", key, "added_at",
                                                  (json_int_t)player->devices[i].added_at));
     }
-    return json_pack("{ss ss sb sI ss sI sI so}", "id", player->id.text, "display_name",
-                     player->name, "renamed", player->renamed, "banned_until",
-                     (json_int_t)player->banned_until, "link_code", player->link_code,
-                     "link_expires_at", (json_int_t)player->link_expires_at, "stamp",
-                     (json_int_t)player->stamp, "devices", devices);
+    return json_pack("{ss ss sb ss sI ss sI sI so}", "id", player->id.text, "display_name",
+                     player->name, "renamed", player->renamed, "former_names", player->former_names,
+                     "banned_until", (json_int_t)player->banned_until, "link_code",
+                     player->link_code, "link_expires_at", (json_int_t)player->link_expires_at,
+                     "stamp", (json_int_t)player->stamp, "devices", devices);
 }
 
 void rp_player_item(json_t *about, rp_item *item) {
@@ -41,6 +41,8 @@ static rp_player_record player_from(const json_t *about) {
     rp_player_record player = rp_player_named(rp_player_id_from(rp_member_text(about, "id")),
                                               rp_member_text(about, "display_name"));
     player.renamed = json_is_true(json_object_get(about, "renamed"));
+    rp_copy_text(player.former_names, sizeof player.former_names,
+                 rp_member_text(about, "former_names"));
     player.banned_until = rp_member_int(about, "banned_until");
     rp_copy_text(player.link_code, sizeof player.link_code, rp_member_text(about, "link_code"));
     player.link_expires_at = rp_member_int(about, "link_expires_at");

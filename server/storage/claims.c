@@ -75,6 +75,21 @@ static void mention_new_name(rp_db *db, const rp_request *claim, rp_error *refus
     }
 }
 
+/// A device that has not heard of its player's new name must not become another player unawares.
+static bool check_not_former(rp_db *db, const rp_request *claim, const char *name,
+                             rp_error *refusal) {
+    char *folded = rp_name_fold(name);
+    rp_rows row = rp_db_query(db,
+                              "SELECT name FROM devices JOIN players ON id = player WHERE key = ?"
+                              " AND instr(char(10) || former_names, char(10) || ? || char(10))",
+                              rp_blob((rp_bytes){claim->key, sizeof claim->key}), rp_text(folded));
+    bool unused =
+        !rp_rows_next(row) || rp_fail(refusal, "you gave up the name %s; your name is now %s", name,
+                                      rp_rows_text(row, 0));
+    free(folded);
+    return unused;
+}
+
 static bool check_held(rp_db *db, const rp_request *claim, const rp_player_record *holder,
                        const char *name, rp_error *refusal) {
     if (rp_player_device_of(holder, claim->key) >= 0) {
@@ -107,7 +122,8 @@ rp_claim_outcome rp_claims_check(rp_db *db, const rp_request *claim, rp_error *r
         bool held = rp_players_find(db, name, &holder);
         free_count += !held;
         allowed = held ? check_held(db, claim, &holder, name, refusal)
-                       : rp_claims_check_name(db, name, (rp_player_id){""}, refusal) &&
+                       : check_not_former(db, claim, name, refusal) &&
+                             rp_claims_check_name(db, name, (rp_player_id){""}, refusal) &&
                              check_against_claim(new_names, name, refusal);
     }
     json_decref(new_names);

@@ -39,7 +39,7 @@ rp_player_record rp_player_named(rp_player_id id, const char *name) {
 bool rp_players_read(rp_db *db, rp_player_id id, rp_player_record *player) {
     rp_rows row = rp_db_query(db,
                               "SELECT name, renamed, banned_until, link_code, link_expires_at,"
-                              " stamp FROM players WHERE id = ?",
+                              " stamp, former_names FROM players WHERE id = ?",
                               rp_text(id.text));
     if (!rp_rows_next(row)) return false;
     *player = rp_player_named(id, rp_rows_text(row, 0));
@@ -48,6 +48,7 @@ bool rp_players_read(rp_db *db, rp_player_id id, rp_player_record *player) {
     rp_copy_text(player->link_code, sizeof player->link_code, rp_rows_text(row, 3));
     player->link_expires_at = rp_rows_int(row, 4);
     player->stamp = rp_rows_int(row, 5);
+    rp_copy_text(player->former_names, sizeof player->former_names, rp_rows_text(row, 6));
     rp_rows rows = rp_db_query(db,
                                "SELECT key, added_at FROM devices WHERE player = ?"
                                " AND length(key) = ? ORDER BY added_at, key LIMIT ?",
@@ -159,8 +160,9 @@ void rp_players_write(rp_db *db, const rp_player_record *player, rp_buffer *noti
     rp_players_read(db, player->id, &before);
     rp_value id = rp_text(player->id.text);
     char *folded = rp_name_fold(player->name);
-    rp_db_run(db, "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, rp_text(player->name),
-              rp_text(folded), rp_int(player->renamed), rp_int(player->banned_until),
+    rp_db_run(db, "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", id,
+              rp_text(player->name), rp_text(folded), rp_int(player->renamed),
+              rp_text(player->former_names), rp_int(player->banned_until),
               rp_text(player->link_code), rp_int(player->link_expires_at), rp_int(player->stamp));
     free(folded);
     rp_db_run(db, "DELETE FROM devices WHERE player = ?", id);

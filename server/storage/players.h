@@ -24,6 +24,8 @@ typedef struct rp_player_record {
     rp_player_id id;
     char name[RP_FOLDED_NAME_SIZE]; ///< Of some players, 1.0 knew only the folded name.
     bool renamed;                   ///< Their matches show `name`, whatever they were played under.
+    /// Those that they last gave up, folded, each ending a line. Other devices still ask for them.
+    char former_names[RP_FOLDED_NAME_SIZE];
     int64_t banned_until;
     char link_code[RP_LINK_CODE_LENGTH + 1];
     int64_t link_expires_at;

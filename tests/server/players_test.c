@@ -268,6 +268,16 @@ static void a_ban_holds_for_every_key_and_the_other_names_on_them(void **state) 
     assert_true(claim(f, 2, "mallory") && claim(f, 3, "alias"));
 }
 
+static void a_device_that_asks_for_a_former_name_is_told_the_new_one(void **state) {
+    fixture *f = *state;
+    assert_true(claim(f, 1, "Ada") && act(f, 1, "Ada", RP_MAKE_LINK_CODE, ""));
+    assert_true(act(f, 2, "", RP_USE_LINK_CODE, f->given));
+    assert_true(act(f, 2, "Ada", RP_RENAME, "Ada K") && act(f, 2, "Ada K", RP_RENAME, "Ada L"));
+    assert_refused(f, claim(f, 1, "ADA"), "your name is now Ada L");
+    assert_true(claim(f, 1, "Ada L") && claim(f, 1, "Ad"));
+    assert_true(act(f, 1, "Ada L", RP_RENAME, "Ada") && claim(f, 2, "Ada"));
+}
+
 static void a_players_past_follows_them_to_a_new_name(void **state) {
     fixture *f = *state;
     assert_true(claim(f, 1, "ada") && claim(f, 2, "bo"));
@@ -344,6 +354,7 @@ int main(void) {
         TEST(guessing_link_codes_is_limited_for_the_whole_server),
         TEST(a_device_is_removed_unless_it_is_the_last),
         TEST(a_ban_holds_for_every_key_and_the_other_names_on_them),
+        TEST(a_device_that_asks_for_a_former_name_is_told_the_new_one),
         TEST(a_players_past_follows_them_to_a_new_name),
         TEST(a_hidden_name_is_not_found_by_a_common_part),
         TEST(only_a_match_played_alone_can_be_unlisted),

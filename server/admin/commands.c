@@ -208,8 +208,9 @@ static bool tidy_announcement(char *text, rp_error *error) {
 
 static int announce(rp_invocation *call) {
     rp_buffer text = {0};
-    for (int i = 0; i < call->arguments.operand_count; i++) {
-        rp_buffer_print(&text, "%s%s", i ? " " : "", call->arguments.operands[i]);
+    rp_buffer_print(&text, "%s", call->arguments.operands[0]);
+    for (int i = 1; i < call->arguments.operand_count; i++) {
+        rp_buffer_print(&text, " %s", call->arguments.operands[i]);
     }
     int status = tidy_announcement((char *)text.data, &call->error)
                      ? run_on(call, RP_ANNOUNCE, "announcement", (char *)text.data)

@@ -1,7 +1,7 @@
 #include "format/name.h"
+#include "net/code.h"
 #include "online/state.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <sodium.h>
 #include <string.h>
@@ -154,24 +154,11 @@ const rp_room_summary *rp_client_rooms(const rp_client *client, int *count) {
     return RP_ITEMS(rp_room_summary, &client->rooms);
 }
 
-/// Codes and ids are read aloud and retyped, so case and spacing do not count.
-static void tidy_code(char *tidy, size_t capacity, const char *typed) {
-    size_t length = 0;
-    for (; *typed && length + 1 < capacity; typed++) {
-        if (isalnum((unsigned char)*typed)) tidy[length++] = (char)tolower((unsigned char)*typed);
-    }
-    tidy[length] = '\0';
-}
-
 static bool tidy_join(rp_join *join, rp_error *error) {
     if (join->player_count < 1 || join->player_count > RP_MAX_SEATS) {
         return rp_fail(error, "a join is for 1 to %d players", RP_MAX_SEATS);
     }
-    tidy_code(join->code, sizeof join->code, join->code);
-    for (char *letter = join->code; *letter; letter++) {
-        if (*letter == 'o') *letter = '0';
-        if (*letter == 'i' || *letter == 'l') *letter = '1';
-    }
+    rp_copy_text(join->code, sizeof join->code, rp_typed_code_of(join->code).text);
     for (rp_player *player = join->players; player < join->players + join->player_count; player++) {
         if (!rp_name_clean(player->name, player->name, error)) return false;
     }
@@ -281,10 +268,9 @@ rp_bytes rp_client_replay(const rp_client *client, int *generation) {
 }
 
 void rp_client_watch(rp_client *client, const char *match_id) {
-    char id[2 * RP_MATCH_ID_SIZE];
-    tidy_code(id, sizeof id, match_id);
-    bool valid = rp_is_match_id(id);
-    if (valid) memcpy(client->watched_id, id, RP_MATCH_ID_SIZE);
+    const rp_typed_code id = rp_typed_code_of(match_id);
+    bool valid = rp_is_match_id(id.text);
+    if (valid) memcpy(client->watched_id, id.text, RP_MATCH_ID_SIZE);
     rp_client_request_begin(client, valid ? RP_CLIENT_REQUEST_WATCH : RP_CLIENT_REQUEST_NONE);
     if (valid) return;
     rp_error_set(&client->problem, "a match's id is %d letters and digits, not \"%s\"",

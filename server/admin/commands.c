@@ -4,7 +4,7 @@
 #include "core/replay.h"
 #include "format/name.h"
 #include "format/number.h"
-#include "model/code.h"
+#include "net/code.h"
 #include "rerun/audit.h"
 #include "sys/logger.h"
 

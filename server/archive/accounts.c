@@ -2,7 +2,7 @@
 
 #include "archive/store.h"
 #include "format/name.h"
-#include "model/code.h"
+#include "net/code.h"
 #include "storage/claims.h"
 
 #include <sodium.h>

@@ -32,7 +32,6 @@ void rp_live_match_free(rp_live_match *match) {
     rp_buffer_free(&match->header);
     rp_buffer_free(&match->unfolded);
     json_decref(match->ending);
-    rp_search_fields_free(&match->fields);
     rp_buffer_free(&match->seats);
     json_decref(match->ids);
     free(match->latest);
@@ -107,7 +106,6 @@ void rp_live_set_object(rp_live_match *match, const json_t *object) {
     json_decref(steady);
 
     int64_t ticks = match->fields.figures[RP_TICKS];
-    rp_search_fields_free(&match->fields);
     match->fields = rp_search_fields_of(object);
     match->fields.figures[RP_TICKS] = ticks;
     rp_buffer_free(&match->seats);

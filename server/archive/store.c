@@ -35,7 +35,6 @@ void rp_store_add(rp_db *db, const rp_ended_match *match) {
     if (match->key > 0) rp_terms_add(db, match->key, match->object);
     if (json_is_true(json_object_get(match->object, "ranked"))) add_ranks(db, match);
     free(text);
-    rp_search_fields_free(&fields);
 }
 
 void rp_store_remove(rp_db *db, int64_t key) {

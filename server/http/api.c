@@ -1,6 +1,6 @@
 #include "http/routes.h"
 #include "http/web_spectators.h"
-#include "model/code.h"
+#include "net/code.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 #include "model/object.h"
 
-#include "format/name.h"
 #include "model/date.h"
 
 /// A player that 1.0 stored has no `ranked` of their own.
@@ -70,15 +69,6 @@ bool rp_object_same_standings(const json_t *stored, const json_t *fresh) {
     return json_array_size(before) == json_array_size(now);
 }
 
-static void list_names(rp_buffer *list, const json_t *players, char *(*fold)(const char *)) {
-    rp_buffer_print(list, "\n");
-    for (size_t i = 0; i < json_array_size(players); i++) {
-        char *folded = fold(rp_member_text(json_array_get(players, i), "name"));
-        rp_buffer_print(list, "%s\n", folded);
-        free(folded);
-    }
-}
-
 rp_search_fields rp_search_fields_of(const json_t *object) {
     rp_period start = {0};
     rp_parse_date(rp_member_text(object, "started_at"), &start);
@@ -88,12 +78,5 @@ rp_search_fields rp_search_fields_of(const json_t *object) {
     snprintf(fields.kind, sizeof fields.kind, "%s/%s/%s/%s", rp_member_text(object, "game"),
              rp_member_text(object, "mode"), rp_member_text(object, "status"),
              rp_member_text(object, "source"));
-    list_names(&fields.names, json_object_get(object, "players"), rp_name_fold);
-    list_names(&fields.loose_names, json_object_get(object, "players"), rp_name_fold_loosely);
     return fields;
-}
-
-void rp_search_fields_free(rp_search_fields *fields) {
-    rp_buffer_free(&fields->names);
-    rp_buffer_free(&fields->loose_names);
 }

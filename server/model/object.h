@@ -31,9 +31,6 @@ enum { RP_KIND_SIZE = 4 * RP_IDENTIFIER_SIZE };
 typedef struct rp_search_fields {
     int64_t figures[RP_FIGURE_COUNT];
     char kind[RP_KIND_SIZE]; ///< GAME/MODE/STATUS/SOURCE
-    rp_buffer names;         ///< Folded, with a line break before and after each.
-    rp_buffer loose_names;   ///< The same, loosely folded.
 } rp_search_fields;
 
 rp_search_fields rp_search_fields_of(const json_t *object);
-void rp_search_fields_free(rp_search_fields *fields);

@@ -150,7 +150,6 @@ static void for_each_term(rp_db *db, int64_t key, const json_t *object, term_vis
     free(names);
     rp_buffer_free(&match.names);
     rp_buffer_free(&seat_list);
-    rp_search_fields_free(&fields);
 }
 
 void rp_terms_add(rp_db *db, int64_t key, const json_t *object) {

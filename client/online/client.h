@@ -44,7 +44,7 @@ bool rp_client_tick_due(rp_client *client, rp_time now);
 /// Plays one tick, given an input for each of this client's seats.
 void rp_client_advance(rp_client *client, const rp_input *inputs);
 void rp_client_send(rp_client *client, rp_time now);
-/// Sleeps until a datagram arrives or a tick is due, but no longer than `patience`.
+/// Sleeps until a datagram arrives or a tick is due, but no longer than `timeout`.
 void rp_client_wait(rp_client *client, rp_time timeout);
 
 // Where things stand.
@@ -89,7 +89,7 @@ void rp_client_list_rooms(rp_client *client);
 const rp_room_summary *rp_client_rooms(const rp_client *client, int *count);
 /// How many people were connected, as of that list, not counting those in private rooms.
 int rp_client_online_count(const rp_client *client);
-/// The other hosts of the server's cluster, as of that list. A client opened on one tells its ping.
+/// The other hosts of the server's cluster, as of that list. To ping one, open a client on it.
 const rp_server_name *rp_client_other_servers(const rp_client *client, int *count);
 
 /// Names and the code may be as typed. The client keeps its place in the room through matches,

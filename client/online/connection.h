@@ -61,7 +61,7 @@ bool rp_connection_set_server(rp_connection *connection, const char *server, rp_
 /// Drops the link, and opens one to where the server has sent us.
 bool rp_connection_move(rp_connection *connection, const rp_place *place, rp_error *error);
 
-/// Dials, and again whenever an attempt fails, until `patience` has passed.
+/// Dials, and again whenever an attempt fails, until `timeout` has passed.
 void rp_connection_open(rp_connection *connection, rp_time timeout);
 
 /// Call it until there is no news. While `playing`, the server is expected to speak all the time.

@@ -315,7 +315,7 @@ void rp_online_match_advance(rp_online_match *online, const rp_input *inputs) {
                   RP_LENGTH(rp_change, &online->changes));
 }
 
-static bool has_company(const rp_online_match *online) {
+static bool has_other_players(const rp_online_match *online) {
     const rp_match *match = &online->rollback.predicted;
     int present = 0;
     for (int seat = 0; seat < match->layout.seat_count; seat++)
@@ -331,6 +331,6 @@ void rp_online_match_send(rp_online_match *online, rp_connection *connection, rp
     online->oldest_unsent_at = 0;
     rp_datagram input = {
         .stamp = rp_stamp_of(made_at), .tick = online->rollback.tick, .halted = online->halted_at};
-    online->outbox.has_company = online->outbox.lockstep && has_company(online);
+    online->outbox.has_other_players = online->outbox.lockstep && has_other_players(online);
     rp_outbox_send(&online->outbox, connection, input, now);
 }

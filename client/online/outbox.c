@@ -43,7 +43,7 @@ static bool is_due(const rp_outbox *outbox, rp_connection *connection, bool halt
     if (halted) return connection->heard_at > outbox->sent_at && quiet >= settling_interval;
     if (quiet >= (outbox->lockstep ? RP_HEARTBEAT : RP_KEEPALIVE)) return true;
     // The server's bots move only as we confirm, so they would jerk if that were seldom.
-    const int most_ticks = outbox->has_company ? 2 : RP_HEARTBEAT_TICKS;
+    const int most_ticks = outbox->has_other_players ? 2 : RP_HEARTBEAT_TICKS;
     if (outbox->lockstep && outbox->ticks_since_sent >= most_ticks) return true;
     if (has_unsent && outbox->ticks_since_sent >= TICKS_BETWEEN_AXIS_DATAGRAMS) return true;
     if (now - outbox->opened_at < settling && quiet >= settling_interval) return true;

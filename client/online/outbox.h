@@ -13,9 +13,9 @@ typedef struct rp_outbox {
     bool has_button;  ///< Among the unsent changes.
     bool owes_repeat; ///< The last datagram had a new button change, on a link that loses some.
     bool owes_answer;
-    bool has_company; ///< Other seats are being played, which in lockstep means by the server's
-                      ///< bots.
-    bool lockstep;    ///< The server plays only the ticks that we confirm.
+    bool has_other_players; ///< Other seats are being played, which in lockstep means by the
+                            ///< server's bots.
+    bool lockstep; ///< The server plays only the ticks that we confirm.
     rp_time opened_at, sent_at, stamped_at;
     rp_time grace, grace_sent_at; ///< What the server was last told.
 } rp_outbox;

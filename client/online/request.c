@@ -13,7 +13,7 @@ static bool is_mid_match(const rp_client *client) {
 }
 
 static void ask(rp_client *client) {
-    rp_message request = {RP_LEAVE, ++client->request_number, client->sent_on};
+    rp_message request = {RP_LEAVE, ++client->request_number, client->redirected};
     client->answered = false;
     if (client->request == RP_CLIENT_REQUEST_JOIN) {
         request.type = RP_JOIN;
@@ -54,7 +54,7 @@ void rp_client_connect(rp_client *client) {
 void rp_client_request_begin(rp_client *client, rp_client_request request) {
     if (!client->failed) client->problem.message[0] = '\0';
     rp_client_request_forget(client);
-    client->sent_on = false;
+    client->redirected = false;
     bool anything_to_say =
         request != RP_CLIENT_REQUEST_NONE || client->request != RP_CLIENT_REQUEST_NONE;
     client->request = request;
@@ -71,7 +71,7 @@ void rp_client_request_fail(rp_client *client) {
 
 void rp_client_request_came_up(rp_client *client) {
     client->stats.reconnects +=
-        client->has_connected && client->request != RP_CLIENT_REQUEST_NONE && !client->sent_on;
+        client->has_connected && client->request != RP_CLIENT_REQUEST_NONE && !client->redirected;
     client->has_connected = true;
     client->answered = true;
     if (client->request != RP_CLIENT_REQUEST_NONE) ask(client);
@@ -79,7 +79,7 @@ void rp_client_request_came_up(rp_client *client) {
     rp_client_account_came_up(client);
 }
 
-static bool has_company(const rp_room_view *room) {
+static bool has_other_players(const rp_room_view *room) {
     for (int i = 0; i < room->settings.rules.seat_count; i++) {
         if (room->seats[i].player.name[0] && !room->seats[i].yours) return true;
     }
@@ -90,7 +90,7 @@ void rp_client_request_went_down(rp_client *client) {
     bool finished = client->match && !is_mid_match(client) && !client->wants_rematch;
     bool watched_all =
         client->timeline && rp_timeline_outline(client->timeline)->status != RP_STATUS_LIVE;
-    client->answered = client->seated = client->sent_on = false;
+    client->answered = client->seated = client->redirected = false;
     rp_client_account_went_down(client);
     if ((finished && !client->in_room) || watched_all) return;
     bool has_place = client->in_room || is_mid_match(client) || client->timeline;
@@ -103,15 +103,15 @@ static bool do_without_room(rp_client *client) {
     if (!client->in_room || is_mid_match(client)) return false;
     client->in_room = false;
     if (client->match && !client->wants_rematch) return true;
-    if (has_company(&client->room) || client->join.kind == RP_JOIN_CODE) return false;
+    if (has_other_players(&client->room) || client->join.kind == RP_JOIN_CODE) return false;
     ask(client);
     return true;
 }
 
 static void take_answer(rp_client *client, const rp_message *answer) {
-    const bool moves = answer->notice.verdict == RP_ELSEWHERE && !client->sent_on;
+    const bool moves = answer->notice.verdict == RP_ELSEWHERE && !client->redirected;
     client->answered = !moves;
-    client->sent_on = moves;
+    client->redirected = moves;
     if (moves) {
         if (!rp_connection_move(&client->connection, &answer->notice.place, &client->problem)) {
             rp_client_request_fail(client);
@@ -223,12 +223,15 @@ static bool take_watched(rp_client *client, const rp_message *watched, rp_error 
 }
 
 bool rp_client_request_take(rp_client *client, const rp_message *message, rp_error *error) {
-    if (message->type == RP_CHAT) rp_client_take_chat(client, &message->chat);
-    if (message->type == RP_ACCOUNT) rp_client_account_take(client, message);
-    if (message->type == RP_ONLINE) client->online_count = message->count;
-    if (message->type >= RP_CHAT) return true; // Those, and any of a later release.
-    if (message->type == RP_SERVERS) return take_servers(client, message->servers, error);
-    if (message->type == RP_ROOMS) return take_rooms(client, message->rooms, error);
+    switch (message->type) { // These belong to no join or watch.
+    case RP_CHAT: rp_client_take_chat(client, &message->chat); return true;
+    case RP_ACCOUNT: rp_client_account_take(client, message); return true;
+    case RP_ONLINE: client->online_count = message->count; return true;
+    case RP_SERVERS: return take_servers(client, message->servers, error);
+    case RP_ROOMS: return take_rooms(client, message->rooms, error);
+    case RP_UNKNOWN_MESSAGE: return true;
+    default: break;
+    }
     if (message->type == RP_ANSWER && message->request == client->request_number) {
         take_answer(client, message);
         return true;

@@ -23,7 +23,7 @@ struct rp_client {
     rp_client_request request;
     uint32_t request_number;
     bool answered;
-    bool sent_on; ///< The connection that is being made is to where the last one sent us.
+    bool redirected; ///< The connection that is being made is to where the last one sent us.
 
     bool wants_rooms;
     rp_buffer rooms;

@@ -144,13 +144,13 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_JOIN:
     case RP_RESUME:
         rp_wire_u32(wire, &message->request);
-        rp_wire_bool(wire, &message->sent_on);
+        rp_wire_bool(wire, &message->redirected);
         rp_wire_text(wire, message->join.return_to, sizeof message->join.return_to);
         wire_join(wire, &message->join.wanted);
         break;
     case RP_WATCH:
         rp_wire_u32(wire, &message->request);
-        rp_wire_bool(wire, &message->sent_on);
+        rp_wire_bool(wire, &message->redirected);
         rp_wire_text(wire, message->watch.id, sizeof message->watch.id);
         rp_wire_u32(wire, &message->watch.offset);
         break;

@@ -12,6 +12,7 @@ enum {
     RP_MAX_REPORTED_HASHES = 128,
 };
 
+/// The values are on the wire, so a new type goes just before RP_UNKNOWN_MESSAGE.
 typedef enum rp_message_type {
     // The first of each side, and the only ones that are not sealed.
     RP_HELLO,
@@ -73,9 +74,9 @@ typedef enum rp_verdict {
 typedef struct rp_message {
     rp_message_type type;
     /// Numbers a join, watch or leave, and its answer. Until that comes, whatever the server sends
-    /// is about the client's earlier request.
+    /// is about the client's earlier request. Account requests are numbered apart.
     uint32_t request;
-    bool sent_on; ///< A join or watch that was told to come here, and is not sent on again.
+    bool redirected; ///< A join or watch that was told to come here, and is not redirected again.
     union {
         struct {
             uint32_t version; ///< If it is not ours, nothing else is read.

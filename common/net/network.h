@@ -68,7 +68,7 @@ struct rp_network {
     /// For a client: drops `link`, which is below RP_CLIENT_LINKS, and opens it anew from a new
     /// port. Never blocks: if the host is not found, the link closes with a `reason`.
     void (*dial)(rp_network *network, int link, const char *host, int port);
-    /// Sleeps until a datagram arrives, but no longer than `patience`.
+    /// Sleeps until a datagram arrives, but no longer than `timeout`.
     void (*wait)(rp_network *network, rp_time timeout);
     void (*destroy)(rp_network *network);
 };

@@ -34,7 +34,7 @@ typedef struct rp_room_settings {
 } rp_room_settings;
 
 typedef enum rp_room_phase {
-    RP_ROOM_GATHERING, ///< Counts down once it is full and all are ready, or its creator starts it.
+    RP_ROOM_GATHERING, ///< Counts down once it is full and all are ready, or its leader starts it.
     RP_ROOM_COUNTDOWN,
     RP_ROOM_PLAYING,
 } rp_room_phase;

@@ -1,4 +1,5 @@
-// Encodes, seals and sends; opens and decodes. One serves all the links of a network.
+// Encodes, seals and sends packets, and the reverse, for all the links of a network. For a new kind
+// of link, see network.h.
 #pragma once
 
 #include "net/datagram.h"
@@ -20,7 +21,7 @@ void rp_transport_message(rp_transport *transport, int link, rp_secure *secure,
 void rp_transport_datagram(rp_transport *transport, int link, rp_secure *secure,
                            rp_datagram *datagram);
 
-/// What is read may point into the post or the packet, until the next read.
+/// What is read may point into the transport or the packet, until the next read.
 bool rp_transport_read_message(rp_transport *transport, rp_secure *secure, rp_bytes packet,
                                rp_message *message);
 bool rp_transport_read_datagram(rp_transport *transport, rp_secure *secure, rp_bytes packet,

@@ -40,9 +40,9 @@ static bool make_link_code(rp_player_record *player, rp_reply *reply) {
 static bool use_link_code(rp_archive *archive, rp_db *db, const rp_request *request,
                           rp_player_record *player, rp_reply *reply) {
     rp_error *refusal = &reply->refusal;
-    rp_time now = rp_now(), *paid_at = &archive->wrong_codes_paid_at;
+    rp_time now = rp_now(), *expire_at = &archive->wrong_codes_expire_at;
     if (!rp_claims_check_key(db, request->key, refusal)) return false;
-    if (*paid_at > now + (MAX_WRONG_CODES_AT_ONCE - 1) * wrong_code_interval) {
+    if (*expire_at > now + (MAX_WRONG_CODES_AT_ONCE - 1) * wrong_code_interval) {
         return rp_fail(refusal, "too many wrong codes on this server; try again in a minute");
     }
     rp_typed_code code = rp_typed_code_of(request->argument);
@@ -52,7 +52,7 @@ static bool use_link_code(rp_archive *archive, rp_db *db, const rp_request *requ
                               rp_text(code.text));
     if (!rp_rows_next(row) ||
         !rp_players_read(db, rp_player_id_from(rp_rows_text(row, 0)), player)) {
-        *paid_at = rp_max(*paid_at, now) + wrong_code_interval;
+        *expire_at = rp_max(*expire_at, now) + wrong_code_interval;
         return rp_fail(refusal, "that link code is wrong, used or expired; make a new one");
     }
     if (!rp_claims_check_player(db, player, refusal)) return false;

@@ -27,15 +27,15 @@ struct rp_archive {
     pthread_mutex_t next_writer_lock; ///< Held while waiting for `write_lock`, to make it fair.
     rp_db *writer;
     rp_disk disk;
-    bool uses_reserve;           ///< In the present transaction.
-    bool unlists;                ///< It has unlisted a match, which counts as a removal.
-    rp_time wrong_codes_paid_at; ///< When the wrong link codes so far stop counting.
+    bool uses_reserve;             ///< In the present transaction.
+    bool unlists;                  ///< It has unlisted a match, which counts as a removal.
+    rp_time wrong_codes_expire_at; ///< When the wrong link codes so far stop counting.
     _Atomic int64_t max_upload_bytes;
 
     pthread_mutex_t orphans_lock; ///< Keeps sweeps off a replay that is only partly added.
 
     rp_player_listener listener;
-    atomic_bool has_stale_names; ///< The search index may have some.
+    atomic_bool has_stale_names; ///< The search index may hold names from before a rename.
     rp_pin_cache pins;
 
     rp_queue *idle_readers; ///< Of rp_db.

@@ -104,6 +104,6 @@ void rp_live_show(rp_live *live, rp_time now);
 /// size does not count. False if it is not live.
 bool rp_live_object(rp_live *live, const char *id, rp_buffer *text);
 
-/// Begins a page with the live matches that belong on it: those of its pins if it `has_pins`, and
-/// otherwise all, which it then pins.
+/// Begins a page with its live matches. A first page saves their sort keys (pins), and later ones
+/// (`has_pins`) use those, so that the order is stable.
 void rp_live_search(rp_live *live, rp_db *db, const rp_query *query, bool has_pins, rp_page *page);

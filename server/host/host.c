@@ -205,7 +205,7 @@ static void read_clock(rp_host *host, rp_time now) {
     if (!host->round_due_at || host->now - host->round_due_at <= longest_catch_up) return;
     host->time_lost += host->now - host->round_due_at;
     host->now = host->round_due_at;
-    host->regroups_until = host->now + RP_REGROUPING;
+    host->reconnect_wait_until = host->now + RP_RECONNECT_WAIT;
 }
 
 rp_time rp_host_update(rp_host *host, rp_time now) {

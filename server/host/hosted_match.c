@@ -232,7 +232,7 @@ static void record_arrival(rp_room *room, int seat) {
 
 void rp_hosted_match_enter(rp_host *host, rp_room *room, rp_peer *peer) {
     if (room->hosted->paused) {
-        room->hosted->wakes_at = rp_min(room->hosted->wakes_at, host->now + RP_REGROUPING);
+        room->hosted->wakes_at = rp_min(room->hosted->wakes_at, host->now + RP_RECONNECT_WAIT);
         return;
     }
     for (int seat = 0; seat < rp_seat_count(room); seat++) {

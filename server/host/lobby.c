@@ -99,7 +99,7 @@ void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
         rp_peer_answer(host, peer, RP_REFUSED, error.message);
         return;
     }
-    if (!join->sent_on && rp_peer_send_on(host, peer, place_for(host->directory, join))) return;
+    if (!join->redirected && rp_peer_redirect(host, peer, place_for(host->directory, join))) return;
     rp_wire wire = rp_wire_writer(&peer->join);
     rp_wire_message(&wire, join);
     rp_request *claim = rp_host_request(host, RP_REQUEST_CLAIM, "");

@@ -55,9 +55,9 @@ void rp_peer_answer(rp_host *host, rp_peer *peer, rp_verdict verdict, const char
     forget_request(peer);
 }
 
-bool rp_peer_send_on(rp_host *host, rp_peer *peer, rp_place place) {
+bool rp_peer_redirect(rp_host *host, rp_peer *peer, rp_place place) {
     bool is_here = !place.server[0] && place.port == host->port;
-    if (!place.port || is_here || peer->was_sent_on) return false;
+    if (!place.port || is_here || peer->was_redirected) return false;
     rp_peer_send(host, peer,
                  &(rp_message){RP_ANSWER, peer->request, .notice = {RP_ELSEWHERE, place}});
     forget_request(peer);
@@ -199,7 +199,7 @@ static void take_request(rp_host *host, rp_peer *peer, rp_message *message) {
     rp_room_remove(host, peer, false);
     rp_spectator_leave(host, peer);
     peer->request = message->request;
-    peer->was_sent_on = message->sent_on;
+    peer->was_redirected = message->redirected;
     if (message->type == RP_JOIN || message->type == RP_RESUME) rp_lobby_ask(host, peer, message);
     if (message->type == RP_WATCH) rp_spectator_ask(host, peer, message);
     if (message->type == RP_LEAVE) rp_peer_answer(host, peer, RP_GRANTED, "");

@@ -55,7 +55,7 @@ int64_t rp_presence_update(rp_host *host, rp_room *room) {
             limit = 0;
         } else if (lockstep) {
             limit = rp_min(limit, seating->confirmed_tick);
-        } else if (is_silent(host, peer) && host->now < host->regroups_until) {
+        } else if (is_silent(host, peer) && host->now < host->reconnect_wait_until) {
             limit = 0;
         } else if (is_silent(host, peer)) {
             mark_away(host, room, peer);

@@ -52,8 +52,8 @@ void rp_spectator_ask(rp_host *host, rp_peer *peer, const rp_message *watch) {
     rp_error error;
     if (!rp_is_match_id(watch->watch.id)) {
         rp_error_set(&error, "a match's id is %d letters and digits", RP_MATCH_ID_LENGTH);
-    } else if (!watch->sent_on &&
-               rp_peer_send_on(host, peer, place_for(host->directory, watch->watch.id))) {
+    } else if (!watch->redirected &&
+               rp_peer_redirect(host, peer, place_for(host->directory, watch->watch.id))) {
         return;
     } else if (host->metrics.spectators >= RP_MAX_SPECTATORS) {
         rp_error_set(&error, "the server has its most spectators, %d; watch in a browser",

@@ -33,7 +33,7 @@
 /// A player who is silent for this long, and for the grace that their link needs, is away.
 #define RP_AWAY_AFTER (500 * RP_MILLISECOND)
 /// After the server was down or stood still, how long a match waits for those who are not back.
-#define RP_REGROUPING (5 * RP_SECOND)
+#define RP_RECONNECT_WAIT (5 * RP_SECOND)
 
 enum {
     RP_NO_LINK = -1,
@@ -113,7 +113,7 @@ typedef struct rp_peer {
     int ping_ms;
 
     uint32_t request;
-    bool was_sent_on;
+    bool was_redirected;
     uint64_t ticket;     ///< Of what the archive was asked for this request, or 0.
     int names_reserved;  ///< From its address's quota, until the archive says how many were new.
     rp_buffer join;      ///< The encoded join that is not yet answered.
@@ -158,7 +158,8 @@ typedef struct rp_hosted_match {
     uint32_t tick_rate;
     size_t header_size;
 
-    /// Matches of one tick rate keep one beat, so that one flush serves them all.
+    /// Beats are ticks counted from the clock's zero. Matches of one tick rate share them, so that
+    /// one flush serves them all.
     int64_t beat_of_tick_zero;
     int64_t next_tick;     ///< By the clock. Below the match's own while players get into step.
     int64_t beats_skipped; ///< How far the clock has been set back in all.
@@ -215,7 +216,7 @@ struct rp_host {
     rp_time now;          ///< As this round began, less `time_lost`.
     rp_time time_lost;    ///< For how long the host has stood still, which no timer counts.
     rp_time round_due_at; ///< Or 0 if it was idle.
-    rp_time regroups_until;
+    rp_time reconnect_wait_until;
     bool real_time;   ///< So the lateness of each tick can be read from the clock.
     rp_error refusal; ///< Why no match may start, or empty.
     rp_host_metrics metrics;
@@ -286,8 +287,8 @@ void rp_peer_answer_handshake(rp_host *host, rp_peer *peer);
 void rp_peer_check_timers(rp_host *host, rp_peer *peer);
 void rp_peer_send(rp_host *host, rp_peer *peer, rp_message *message);
 void rp_peer_answer(rp_host *host, rp_peer *peer, rp_verdict verdict, const char *reason);
-/// Answers by sending the peer on, and returns true, unless `place` is nowhere or this host.
-bool rp_peer_send_on(rp_host *host, rp_peer *peer, rp_place place);
+/// Does nothing and returns false if `place` is nowhere or this host.
+bool rp_peer_redirect(rp_host *host, rp_peer *peer, rp_place place);
 bool rp_peer_has_room_for_bulk(const rp_host *host, const rp_peer *peer);
 /// Ends the link. With a reason the peer is told why and gives up its seats; without, they are
 /// held. Do not use the peer afterwards.
@@ -394,7 +395,7 @@ int rp_quota_bots_left(const rp_host *host, const rp_room *room);
 bool rp_quota_take_guess(rp_host *host, rp_address address);
 void rp_quota_return_guess(rp_host *host, rp_address address);
 void rp_quota_count_stall(rp_host *host, const rp_game *game);
-/// Frees the quotas that were whole again before that time.
+/// Frees the quotas that had fully refilled by then.
 void rp_quota_forget(rp_host *host, rp_time before);
 
 // uplink.c; each fails with the reason to drop the peer.

@@ -10,7 +10,8 @@
 void rp_object_complete(json_t *match, const rp_game_version *game_version, const char *source,
                         rp_visibility visibility);
 
-/// Where the lowest wins, leaving early would, so there a match that is cut short loses its rank.
+/// Also unranks an ended match in which no result counts, or that was cut short in a mode where the
+/// lowest wins.
 void rp_object_set_status(json_t *object, const rp_game_version *game_version, rp_status status);
 
 /// Makes the match count for nobody.

@@ -13,8 +13,8 @@
 
 /// How the server offers a match. The replay's header does not say.
 typedef struct rp_visibility {
-    bool is_private; ///< In no list, count or leaderboard: only its id reaches it.
-    bool rankable; ///< Public, with preset options and no chosen seed. A bot seat still unranks it.
+    bool is_private;   ///< In no list, count or leaderboard: only its id reaches it.
+    bool rankable;     ///< Public, with preset options and no chosen seed. See rp_seats_ranked().
     int delay_seconds; ///< How far behind the players everyone else is kept.
 } rp_visibility;
 

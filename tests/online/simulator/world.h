@@ -70,7 +70,7 @@ rp_join sim_join(const sim_player *player, const char *game, int seat_count, int
 void sim_start_match(sim_world *world, const char *game, int count, int seconds, sim_route route);
 
 void sim_run(sim_world *world, rp_time duration);
-/// Runs until a player is in `phase`, and returns how long that took. Fails the test at `patience`.
+/// Runs until a player is in `phase`, and returns how long that took. Fails the test at `timeout`.
 rp_time sim_run_until(sim_world *world, const sim_player *player, rp_client_phase phase,
                       rp_time timeout);
 

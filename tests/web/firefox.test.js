@@ -10,6 +10,8 @@ import { startBots } from "../support/bots.js";
 import { launch, scratch, until } from "../support/programs.js";
 import { runner, serve } from "./fixtures.js";
 
+/** Only inside the test's network. It is not loopback, so its pages are plain HTTP as on a LAN. */
+const LAN_ADDRESS = "192.0.2.1";
 /** The key ArrowRight, as WebDriver writes it. */
 const ARROW_RIGHT = "\ue014";
 
@@ -61,15 +63,15 @@ async function startFirefox(t) {
 }
 
 if (!process.argv.includes("--isolated")) {
-  const script = 'ip link set lo up && exec "$@" --isolated';
+  const script = `PATH=$PATH:/usr/sbin; ip link set lo up && ip address add ${LAN_ADDRESS} dev lo && exec "$@" --isolated`;
   const { status } = spawnSync("unshare", ["-Urn", "sh", "-c", script, "sh", ...process.argv], {
     stdio: "inherit",
   });
   process.exit(status ?? 1);
 }
 
-await test("Firefox finishes a match with a desktop, in step", async (t) => {
-  const server = await serve([]);
+await test("Firefox finishes a match with a desktop, in step, over plain HTTP", async (t) => {
+  const server = await serve([], { flags: ["--bind", LAN_ADDRESS] });
   t.after(() => server.stop());
   const command = await startFirefox(t);
   const read = (expression) =>
@@ -80,6 +82,7 @@ await test("Firefox finishes a match with a desktop, in step", async (t) => {
   };
   await command("NewSession");
   await command("Navigate", { url: `${server.url}/rooms/new?game=runner&options=5` });
+  assert.equal(await read("isSecureContext"), false);
   await command("ElementSendKeys", { id: await find("#name"), text: "Fox" });
   await command("ElementClick", { id: await find("#name-form button") });
   await command("ElementClick", { id: await find("#ready") });

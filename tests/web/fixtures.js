@@ -36,12 +36,19 @@ export async function simulate(args, games = runner(1)) {
 }
 
 /** Starts a server whose archive holds the replays, and gives each its `id` there. */
-export async function serve(replays, { games = runner(1), home = scratch(), port } = {}) {
+export async function serve(
+  replays,
+  { games = runner(1), home = scratch(), port, flags = [] } = {},
+) {
   if (replays.length) {
     const args = ["import", ...replays.map(({ path }) => path), "--games", testGames, ...games];
     await succeed(start("reprise-server", args, { home }).exited);
   }
-  const server = await startServer({ home, port, args: [...games, "--max-per-address", 0] });
+  const server = await startServer({
+    home,
+    port,
+    args: [...games, ...flags, "--max-per-address", 0],
+  });
   const { matches } = await server.json("/api/matches?limit=200");
   for (const replay of replays) {
     replay.id = matches.find(({ state_hash }) => state_hash === replay.state_hash).id;

@@ -22,7 +22,8 @@ import {
   untilGain,
 } from "./rooms.js";
 
-const server = await serve([]);
+// With several hosts, a browser is often sent on from the one that it reached first.
+const server = await serve([], { flags: ["--workers", 3] });
 const browser = await startBrowser();
 
 /** Begins a long match of Runner against a bot. `prepare` gets the page before it loads. */

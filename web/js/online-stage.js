@@ -12,6 +12,8 @@ import { Standings, showFacts, showStats } from "./standings.js";
 
 /** Figures that changed on every frame could not be read. */
 const FIGURES_MS = 500;
+/** Changing the text beside the picture costs a layout, which most frames can do without. */
+const STANDINGS_MS = 200;
 
 export class OnlineStage {
   #game;
@@ -21,6 +23,7 @@ export class OnlineStage {
   #standings = new Standings();
   #match = "";
   #playing = false;
+  #standingsShownAt = -STANDINGS_MS;
   #figuresShownAt = -FIGURES_MS;
 
   /**
@@ -63,6 +66,9 @@ export class OnlineStage {
     this.#screen.draw(viewer, this.#client.show());
     this.#screen.label(moment);
     this.#mixer.update(viewer, !document.hidden, phase === "finished");
+    const now = performance.now();
+    if (now - this.#standingsShownAt < STANDINGS_MS && phase !== "finished") return moment;
+    this.#standingsShownAt = now;
     this.#standings.show(moment.players, seat);
     showStats(moment.stats, columns, tickRate);
     setText(byId("elapsed"), clock(moment.tick, tickRate));

@@ -80,6 +80,7 @@ await test("two browsers and a desktop finish a match in step, and can play agai
   const replay = await browser.visit(t, `${server.url}${href}?t=360`);
   assert.equal((await untilEnd(replay)).hash, (await shown(grace)).hash);
   await press(ada, "Rematch");
+  assert.equal(await ada.getByRole("link", { name: "Last match" }).getAttribute("href"), href);
   await grace.getByText("Asking for a rematch: Ada").waitFor();
   await press(grace, "Rematch");
   assert.notEqual(await playing(ada, grace), id);

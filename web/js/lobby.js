@@ -53,7 +53,7 @@ export class Lobby {
    * @param {ClientStatus} status
    * @param {boolean} inMatch Whether a match, or its result, is on the stage.
    */
-  show({ phase, room, countdown, chat_total: lines }, inMatch) {
+  show({ phase, room, match, countdown, chat_total: lines }, inMatch) {
     const shown = JSON.stringify([phase, room, countdown, lines]);
     if (!room || shown === this.#shown) return;
     this.#shown = shown;
@@ -72,6 +72,8 @@ export class Lobby {
     setText(byId("ready"), this.#ready ? "Not ready" : "Ready");
     byId("ready").classList.toggle("primary", !this.#ready);
     byId("lobby-actions").hidden = inMatch;
+    byId("last-match").hidden = !match;
+    byId("last-match", HTMLAnchorElement).href = `/matches/${match}`;
     byId("add-bot").hidden = !(room.you_lead && this.#game.has_bot && free);
     byId("start").hidden = !(room.you_lead && taken.length >= fewest && !countdown);
     this.#showSeats(room, playing);

@@ -170,6 +170,7 @@ export class Room {
   /** @param {boolean} shown */
   #showMatch(shown) {
     for (const id of ["player", "standings", "stats"]) byId(id).hidden = !shown;
+    if (!shown && document.fullscreenElement) document.exitFullscreen();
     this.#overlay = "";
   }
 

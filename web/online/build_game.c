@@ -69,11 +69,13 @@ static void fetch_text(const char **text) {
     *text = fetch(*text, length, 1);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name reads badly in parentheses.
 /// Replaces a list's items with a copy, and runs the statement that follows on each.
 #define FETCH_EACH(type, item, list)                                                   \
     for (__typeof__(type) *item =                                                      \
              (void *)((list).items = fetch((list).items, (list).count, sizeof(type))); \
          (item) < (list).items + (list).count; (item)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void fetch_option(rp_option *option) {
     fetch_text(&option->name);

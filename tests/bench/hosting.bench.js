@@ -1,9 +1,10 @@
 // What it costs to host players, beside Colyseus: rooms of four at 60 Hz, each player changing an
-// input six times a second at random. The server has one core and the load the other.
+// input six times a second at random. The server has one core and the load the other. Ours is
+// measured with players on ENet, and again with players on WebSockets, as Colyseus's are.
 //
 // They take turns for BENCH_ROUNDS rounds, and each is measured for BENCH_SECONDS. BENCH_PLAYERS
-// and BENCH_WORKERS run ours alone at another size. BENCH_TOGETHER runs both at once, which halves
-// a long wait, but makes ticks late as the two share a core.
+// and BENCH_WORKERS run ours alone at another size. BENCH_TOGETHER runs all at once, which cuts
+// a long wait, but makes ticks late as they share a core. BENCH_LINKS names one kind of link.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -26,6 +27,8 @@ const seconds = Number(process.env.BENCH_SECONDS ?? 15);
 const roundCount = Number(process.env.BENCH_ROUNDS ?? 5);
 const players = Number(process.env.BENCH_PLAYERS ?? 1000);
 const workers = Number(process.env.BENCH_WORKERS ?? Math.ceil(players / 3000));
+const PROGRAMS = { ENet: "reprise", WebSocket: "reprise-over-websocket" };
+const links = process.env.BENCH_LINKS?.split(",") ?? Object.keys(PROGRAMS);
 const WARM_UP_SECONDS = 20;
 const CHANGES_PER_SECOND = 6;
 const SCRIPTS = 127; // Not a multiple of four, so that rooms differ.
@@ -58,7 +61,7 @@ function describeLateness(during) {
     .join(", ");
 }
 
-async function measureReprise() {
+async function measureReprise(link) {
   const home = scratch();
   const scripts = Array.from({ length: SCRIPTS }, (_, i) => {
     writeFileSync(join(home, `${i}.txt`), randomScript((seconds + 120) * 60));
@@ -68,7 +71,7 @@ async function measureReprise() {
   pin(server.child.pid, SERVER_CORE);
   const idleKiB = residentKiB(server.child.pid);
   const words = `caverns --players 4 --matches ${players / 4} --seconds 86400 ${scripts.join(" ")}`;
-  const bots = startBots(server.address, words, { home });
+  const bots = startBots(server.address, words, { home, program: PROGRAMS[link] });
   pin(bots.child.pid, LOAD_CORE);
   await until("every match", async () => {
     assert.ok(!bots.status, bots.stderr);
@@ -89,7 +92,7 @@ async function measureReprise() {
   assert.deepEqual([summary.desyncs, summary.reconnects], [0, 0]);
   assert.ok(Math.abs(rate / CHANGES_PER_SECOND - 1) < 0.03, `${rate} inputs a second arrived`);
   const late = (100 * during("late_inputs_total")) / during("inputs_total");
-  console.log(`Reprise: ${players} players on ${workers} worker(s) for ${seconds} s`);
+  console.log(`Reprise: ${players} ${link} players on ${workers} worker(s) for ${seconds} s`);
   console.log(`  inputs: ${rate.toFixed(2)} per player-second, ${late.toFixed(2)}% late`);
   console.log(`  ticks began: ${describeLateness(during)}`);
   console.log(
@@ -141,12 +144,18 @@ function report(cost) {
 
 const rounds = [];
 while (rounds.length < roundCount) {
-  const ours = measureReprise().then(report);
-  if (!process.env.BENCH_TOGETHER) await ours;
+  const ours = [];
+  for (const link of links) {
+    ours.push(measureReprise(link).then(report));
+    if (!process.env.BENCH_TOGETHER) await ours.at(-1);
+  }
   const colyseus = !process.env.BENCH_PLAYERS && (await measureColyseus().then(report));
-  rounds.push({ ours: await ours, colyseus });
+  rounds.push({ ours: await Promise.all(ours), colyseus });
 }
 if (!process.env.BENCH_PLAYERS) {
-  const times = (figure) => describeRatio(rounds, "colyseus", figure);
-  console.log(`Colyseus takes ${times("cpuMs")} the CPU and ${times("memoryKiB")} the memory`);
+  for (const [i, link] of links.entries()) {
+    const pairs = rounds.map(({ ours, colyseus }) => ({ ours: ours[i], colyseus }));
+    const [cpu, memory] = ["cpuMs", "memoryKiB"].map((of) => describeRatio(pairs, "colyseus", of));
+    console.log(`Colyseus takes ${cpu} the CPU and ${memory} the memory of ${link} players`);
+  }
 }

@@ -13,10 +13,13 @@ export const shell = (script) => execFileSync("sh", ["-ec", script], { encoding:
  */
 export function enterNamespace() {
   if (process.env.REPRISE_IN_NAMESPACE) {
+    // An IPv6 address would come a little later, and Chromium drops its requests at such a change.
     shell(`ip link set lo up
       ip link add near type veth peer name far
       ip address add ${ADDRESS}/24 dev near
+      ip link set near addrgenmode none
       ip link set near up
+      ip link set far addrgenmode none
       ip link set far up
       ip route add default dev near`);
     return true;

@@ -3,10 +3,12 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openPage } from "../support/browser.js";
 
-async function sitDown(browser, url, name, webrtc) {
+let playerCount = 0;
+
+async function sitDown(browser, url, webrtc) {
   assert.ok(process.env.REPRISE_IN_NAMESPACE);
   const page = await openPage(browser, url, { webrtc, viewport: { width: 480, height: 640 } });
-  await page.fill("#name", name);
+  await page.fill("#name", `player ${++playerCount}`);
   await page.press("#name", "Enter");
   await page.locator("#ready").waitFor();
   return page;
@@ -15,8 +17,8 @@ async function sitDown(browser, url, name, webrtc) {
 /** Two pages in a new room of the site at `url`. */
 export async function seatTwo(browser, url, { seconds = 600, webrtc = true } = {}) {
   const room = `${url}/rooms/new?game=arena&options=${seconds}`;
-  const first = await sitDown(browser, room, "first", webrtc);
-  return [first, await sitDown(browser, first.url(), "second", webrtc)];
+  const first = await sitDown(browser, room, webrtc);
+  return [first, await sitDown(browser, first.url(), webrtc)];
 }
 
 /** Starts their match, and gives its id. */

@@ -16,7 +16,7 @@ await test("a game from `reprise new` is played by two browsers, and by one with
   const browser = await startBrowser();
 
   const ada = await browser.visit(t, `${server.url}/play/coin-rush`);
-  await ada.getByLabel("Round time").fill("3");
+  await ada.getByLabel("Round time").fill("5");
   await press(ada, "Play with friends");
   await ada.waitForURL("**/rooms/*");
   await joinAs(ada, "Ada");

@@ -40,7 +40,7 @@ async function playAlone(t, name, prepare = () => {}) {
 await test("two browsers and a desktop finish a match in step, and can play again", async (t) => {
   const ada = await browser.visit(t, `${server.url}/play/runner`);
   await ada.getByLabel("Your name").fill("Ada");
-  await ada.getByLabel("Seconds").fill("6");
+  await ada.getByLabel("Seconds").fill("8");
   await press(ada, "Play with friends");
   await seated(ada);
   await setNumber(ada, "Seats", 3);
@@ -61,8 +61,8 @@ await test("two browsers and a desktop finish a match in step, and can play agai
   await eventually(() => seatNames(grace), ["Ada", "Grace", "Desk"]);
 
   await press(ada, "Ready");
-  await press(grace, "Ready");
-  await grace.getByRole("heading", { name: /^Starting in \d/ }).waitFor();
+  const countdown = ada.getByRole("heading", { name: /^Starting in \d/ });
+  await Promise.all([countdown.waitFor(), press(grace, "Ready")]);
   const id = await playing(ada, grace);
   await ada.keyboard.down("ArrowRight");
   await grace.getByRole("button", { name: "run", exact: true }).tap();
@@ -77,7 +77,7 @@ await test("two browsers and a desktop finish a match in step, and can play agai
   assert.equal(await ada.locator("#stage").getAttribute("data-transport"), "websocket");
 
   const href = await grace.getByRole("link", { name: "Watch the replay" }).getAttribute("href");
-  const replay = await browser.visit(t, `${server.url}${href}?t=360`);
+  const replay = await browser.visit(t, `${server.url}${href}?t=480`);
   assert.equal((await untilEnd(replay)).hash, (await shown(grace)).hash);
   await press(ada, "Rematch");
   assert.equal(await ada.getByRole("link", { name: "Last match" }).getAttribute("href"), href);

@@ -10,7 +10,17 @@ import { Build } from "../../web/js/build.js";
 import { untilShown } from "../support/browser.js";
 import { reprise, scratch, source, start, succeed } from "../support/programs.js";
 import { eventually, PHONE, serve, startBrowser } from "./fixtures.js";
-import { begin, giveName, joinAs, press, roomLink, seated, seatNames, setNumber } from "./rooms.js";
+import {
+  begin,
+  giveName,
+  joinAs,
+  playing,
+  press,
+  roomLink,
+  seated,
+  seatNames,
+  setNumber,
+} from "./rooms.js";
 
 const MARKUP = '<img src=x id="in">&lt;';
 
@@ -93,20 +103,16 @@ await test("players choose, chat and mute, and the leader sets the match, adds b
 });
 
 await test("a visitor to a running room watches it, and takes a seat when one frees", async (t) => {
-  const leader = await makeRoom(t, "Stayer", "game=runner&options=8");
+  const leader = await makeRoom(t, "Stayer", "game=caverns");
   const guest = await follow(t, leader, "Quitter");
-  await begin(leader, guest);
+  const id = await begin(leader, guest);
   const visitor = await follow(t, leader, "Visitor");
   await visitor.getByText("you will be seated").waitFor();
   await untilShown(visitor, ({ tick }) => tick > 0);
   await press(guest, "Leave");
   await seated(visitor);
-  await press(leader, "Rematch");
-  await begin(visitor);
-  assert.deepEqual(await visitor.locator("#standings .name").allTextContents(), [
-    "Stayer",
-    "Visitor",
-  ]);
+  await visitor.locator("#standings .followed", { hasText: "Visitor" }).waitFor();
+  assert.equal(await playing(visitor), id);
 });
 
 await test("a full room says so, and seats its visitor when the leader adds a seat", async (t) => {

@@ -21,7 +21,6 @@ export class OnlineStage {
   #screen;
   #mixer;
   #standings = new Standings();
-  #match = "";
   #playing = false;
   #standingsShownAt = -STANDINGS_MS;
   #figuresShownAt = -FIGURES_MS;
@@ -56,13 +55,11 @@ export class OnlineStage {
    * Shows one frame, and returns the match as it stands.
    * @param {ClientStatus} status With a match.
    */
-  show({ match, seat, phase }) {
+  show({ seat, phase }) {
     const { columns, tick_rate: tickRate } = this.#game;
     /** @type {Viewer} */
     const viewer = { role: "player", follow: seat };
     const moment = /** @type {Moment} */ (this.#client.moment());
-    if (match !== this.#match) this.#standings = new Standings();
-    this.#match = match ?? "";
     this.#screen.draw(viewer, this.#client.show());
     this.#screen.label(moment);
     this.#mixer.update(viewer, !document.hidden, phase === "finished");

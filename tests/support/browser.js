@@ -24,7 +24,7 @@ export async function openPage(browser, url, { webrtc = false, ...options } = {}
   const context = await browser.newContext(options);
   if (!webrtc) await context.addInitScript("delete window.RTCPeerConnection");
   const page = await openTab(context, url);
-  page.on("close", () => context.close());
+  page.close = () => context.close(); // As for a page that a browser opens by itself.
   return page;
 }
 

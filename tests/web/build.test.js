@@ -84,8 +84,8 @@ test("a replay fed a byte at a time ends as it does natively", async () => {
     [replay.ticks, replay.state_hash, "finished", null, replay.stats],
   );
   assert.deepEqual(
-    players.map(({ seat, present, controls, ...result }) => result),
-    replay.players,
+    players.map(({ present, controls, ...result }) => result),
+    replay.players.map(({ ranked, ...result }) => result), // Only a server ranks.
   );
   assert.deepEqual(
     build.marks().slice(),

@@ -12,6 +12,8 @@ import { Standings, showFacts, showStats } from "./standings.js";
 
 /** Figures that changed on every frame could not be read. */
 const FIGURES_MS = 500;
+/** Changing the text beside the picture costs a layout, which most frames can do without. */
+const STANDINGS_MS = 200;
 
 export class OnlineStage {
   #game;
@@ -19,8 +21,8 @@ export class OnlineStage {
   #screen;
   #mixer;
   #standings = new Standings();
-  #match = "";
   #playing = false;
+  #standingsShownAt = -STANDINGS_MS;
   #figuresShownAt = -FIGURES_MS;
 
   /**
@@ -53,16 +55,17 @@ export class OnlineStage {
    * Shows one frame, and returns the match as it stands.
    * @param {ClientStatus} status With a match.
    */
-  show({ match, seat, phase }) {
+  show({ seat, phase }) {
     const { columns, tick_rate: tickRate } = this.#game;
     /** @type {Viewer} */
     const viewer = { role: "player", follow: seat };
     const moment = /** @type {Moment} */ (this.#client.moment());
-    if (match !== this.#match) this.#standings = new Standings();
-    this.#match = match ?? "";
     this.#screen.draw(viewer, this.#client.show());
     this.#screen.label(moment);
     this.#mixer.update(viewer, !document.hidden, phase === "finished");
+    const now = performance.now();
+    if (now - this.#standingsShownAt < STANDINGS_MS && phase !== "finished") return moment;
+    this.#standingsShownAt = now;
     this.#standings.show(moment.players, seat);
     showStats(moment.stats, columns, tickRate);
     setText(byId("elapsed"), clock(moment.tick, tickRate));

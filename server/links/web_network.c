@@ -7,6 +7,7 @@
 #include "sys/queue.h"
 
 #include <assert.h>
+#include <reprise/fixed.h>
 #include <stdatomic.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
@@ -20,6 +21,9 @@ enum {
 };
 
 static const rp_time linger_time = 4 * RP_SECOND;
+/// Each frame spends from an allowance that refills in real time. The host has a lower limit, but
+/// counts only what opens.
+static const rp_time frame_cost = RP_SECOND / 2000, frame_allowance = RP_SECOND / 2;
 /// The WebSocket carries a copy of a datagram this often, so that a client whose UDP is suddenly
 /// blocked never takes the host for lost.
 static const rp_time copy_interval = 200 * RP_MILLISECOND;
@@ -33,6 +37,7 @@ typedef struct web_link {
     rp_time ended_at; ///< Once set it gives no more events, and waits for the peer to hang up.
     rp_data_channel *channel; ///< From the browser's offer on.
     rp_time copied_at;
+    rp_time spent_until;
     rp_address address;
     rp_webrtc_candidates candidates;
 } web_link;
@@ -63,6 +68,7 @@ struct rp_web_network {
     size_t inbox_taken;
     bool draining; ///< The round's `ready` sockets are being read.
     int ready_count, next_ready;
+    rp_time round_at;
     web_link *links[RP_MAX_LINKS];
     struct epoll_event ready[RP_MAX_LINKS + 1];
 };
@@ -108,7 +114,7 @@ static void free_ended_links(rp_web_network *self) {
     size_t kept = 0;
     for (int i = 0; i < RP_LENGTH(web_link *, &self->ended); i++) {
         if (ended[i]->socket.state == RP_WEBSOCKET_GONE || self->count > NEARLY_FULL ||
-            rp_now() - ended[i]->ended_at > linger_time) {
+            self->round_at - ended[i]->ended_at > linger_time) {
             free_link(ended[i]);
         } else {
             ended[kept++] = ended[i];
@@ -181,9 +187,12 @@ static bool take_message(void *context, bool is_text, rp_bytes message) {
 }
 
 static void read_link(web_link *link) {
-    rp_websocket_receive(
-        &link->socket,
-        &(rp_websocket_receiver){1 + RP_MAX_PACKET_SIZE, MAX_BACKLOG_SIZE, take_message, link});
+    const rp_time now = link->web->round_at;
+    const rp_websocket_receiver receiver = {1 + RP_MAX_PACKET_SIZE, MAX_BACKLOG_SIZE, take_message,
+                                            link};
+    const int frames = rp_websocket_receive(&link->socket, &receiver);
+    link->spent_until = rp_max(link->spent_until, now) + frames * frame_cost;
+    if (link->spent_until - now > frame_allowance) close_socket(link, WSLAY_CODE_POLICY_VIOLATION);
     if (link->socket.backlog.size) flush_later(link);
     if (link->socket.state != RP_WEBSOCKET_OPEN) {
         queue_event(link, RP_LINK_CLOSED, RP_RELIABLE, (rp_bytes){0});
@@ -211,8 +220,9 @@ static bool poll_event(rp_network *network, rp_link_event *event) {
     rp_web_network *self = (rp_web_network *)network;
     while (!take_event(self, event)) {
         if (!self->draining) {
+            self->round_at = rp_now();
             free_ended_links(self);
-            rp_webrtc_check_timers(self->webrtc, rp_now());
+            rp_webrtc_check_timers(self->webrtc, self->round_at);
             self->ready_count = epoll_wait(self->epoll, self->ready, RP_MAX_LINKS + 1, 0);
             self->next_ready = 0;
         }

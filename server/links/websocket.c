@@ -54,6 +54,7 @@ typedef struct rp_websocket_reader {
     rp_websocket *socket;
     const rp_websocket_receiver *receiver;
     bool has_read;
+    int frame_count; ///< In that read.
     bool in_control_frame;
     bool refused; ///< A message was bad, so the rest are ignored.
     rp_buffer message;
@@ -149,6 +150,7 @@ static void begin_frame(wslay_event_context_ptr context,
                         const struct wslay_event_on_frame_recv_start_arg *frame, void *data) {
     (void)context;
     rp_websocket_reader *reader = data;
+    reader->frame_count++;
     reader->in_control_frame = wslay_is_ctrl_frame(frame->opcode);
     if (!reader->in_control_frame &&
         frame->payload_length > reader->receiver->max_message_size - reader->message.size) {
@@ -191,22 +193,24 @@ static rp_websocket_reader *create_reader(rp_websocket *socket) {
     return reader;
 }
 
-void rp_websocket_receive(rp_websocket *socket, const rp_websocket_receiver *receiver) {
+int rp_websocket_receive(rp_websocket *socket, const rp_websocket_receiver *receiver) {
     if (socket->state != RP_WEBSOCKET_OPEN) {
         uint8_t ignored[READ_SIZE];
         read_some(socket, ignored, sizeof ignored);
-        return;
+        return 0;
     }
     if (!socket->reader) socket->reader = create_reader(socket);
     rp_websocket_reader *reader = socket->reader;
     reader->has_read = false;
+    reader->frame_count = 0;
     reader->receiver = receiver;
     bool understood = wslay_event_recv(reader->context) == 0;
     wslay_event_send(reader->context);
-    if (socket->state != RP_WEBSOCKET_OPEN) return;
+    if (socket->state != RP_WEBSOCKET_OPEN) return 0;
     if (wslay_event_get_close_sent(reader->context)) {
         socket->state = RP_WEBSOCKET_CLOSING;
     } else if (!understood || socket->backlog.size > receiver->max_backlog_size) {
         socket->state = RP_WEBSOCKET_GONE;
     }
+    return reader->frame_count;
 }

@@ -60,4 +60,5 @@ typedef struct rp_websocket_receiver {
 } rp_websocket_receiver;
 
 /// Reads a little of what the peer has sent, and queues answers to its pings and its close frame.
-void rp_websocket_receive(rp_websocket *socket, const rp_websocket_receiver *receiver);
+/// Returns how many frames began.
+int rp_websocket_receive(rp_websocket *socket, const rp_websocket_receiver *receiver);

@@ -71,6 +71,12 @@ test("a bad message closes its link, and pings may come between fragments", asyn
   assert.equal(await link.closeCode(), 1000, "the host, not the link, refuses it");
 });
 
+test("a link that sends frames without end is closed", async (t) => {
+  const link = await openLink((await serve(t)).url);
+  link.socket.write(Buffer.concat(Array(50000).fill(frame(PONG, []))));
+  assert.equal(await link.closeCode(), 1008);
+});
+
 test("an address's links are limited, by the address behind the proxy", async (t) => {
   const server = await serve(t, { args: ["--trust-proxy", "127.0.0.1", "--max-per-address", 4] });
   const from = (address) => openLink(server.url, "", { headers: { "X-Forwarded-For": address } });

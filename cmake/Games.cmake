@@ -1,4 +1,5 @@
 include(${CMAKE_CURRENT_LIST_DIR}/Wasm.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Sandbox.cmake)
 
 # Compiles files into `target`, declared in "`stem`.h" as rp_assets and as the list `list`.
 function(reprise_embed target stem list)
@@ -78,20 +79,23 @@ function(reprise_write_play_page page wasm)
 endfunction()
 
 # reprise_add_game(NAME SOURCES files... [VERSION n] [ASSETS files...] [LEVELS maps...]
-#                  [OUTPUT_DIRECTORY folder])
+#                  [MEMORY size] [OUTPUT_DIRECTORY folder])
 #
 # Builds NAME-VERSION.so, NAME-VERSION.wasm and a page that plays it, NAME-VERSION.html, into the
 # project's build/games/. The include folders and definitions of the target NAME apply to both.
+# MEMORY, such as 4M, makes it a sandboxed game.
 function(reprise_add_game name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "VERSION;OUTPUT_DIRECTORY" "SOURCES;ASSETS;LEVELS")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "VERSION;MEMORY;OUTPUT_DIRECTORY"
+                        "SOURCES;ASSETS;LEVELS")
   if(NOT DEFINED ARG_VERSION)
     set(ARG_VERSION 1)
   endif()
   if(NOT ARG_OUTPUT_DIRECTORY)
     set(ARG_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/games)
   endif()
-  if(ARG_UNPARSED_ARGUMENTS OR NOT ARG_SOURCES OR NOT ARG_VERSION MATCHES "^[1-9][0-9]*$")
-    message(FATAL_ERROR "Write reprise_add_game(${name} SOURCES files... [VERSION 1])")
+  if(ARG_UNPARSED_ARGUMENTS OR MEMORY IN_LIST ARG_KEYWORDS_MISSING_VALUES OR NOT ARG_SOURCES OR
+     NOT ARG_VERSION MATCHES "^[1-9][0-9]*$")
+    message(FATAL_ERROR "Write reprise_add_game(${name} SOURCES files... [VERSION 1] [MEMORY 4M])")
   endif()
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/${name}-generated)
   file(MAKE_DIRECTORY ${generated})
@@ -101,7 +105,14 @@ function(reprise_add_game name)
   reprise_convert_levels(levels ${generated} ${maps})
   list(APPEND assets ${levels})
 
-  add_library(${name} MODULE ${ARG_SOURCES})
+  if(DEFINED ARG_MEMORY)
+    set(sandboxed SANDBOXED)
+    reprise_find_files(ARG_SOURCES ${name} ${ARG_SOURCES})
+    add_library(${name} MODULE)
+  else()
+    set(sandboxed "")
+    add_library(${name} MODULE ${ARG_SOURCES})
+  endif()
   reprise_embed(${name} assets rp_embedded_assets ${assets})
   target_link_libraries(${name} PRIVATE Reprise::sdk Reprise::kit m)
   target_compile_definitions(${name} PRIVATE RP_GAME_VERSION=${ARG_VERSION})
@@ -113,10 +124,14 @@ function(reprise_add_game name)
 
   reprise_wasm_includes(includes ${name} ${generated}/sdk)
   set(definitions $<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>)
-  reprise_compile_wasm(objects FOLDER ${generated}
+  reprise_compile_wasm(objects FOLDER ${generated} ${sandboxed}
     SOURCES ${ARG_SOURCES} ${generated}/assets.c
     FLAGS "-I$<JOIN:${includes},$<SEMICOLON>-I>" "-D$<JOIN:${definitions},$<SEMICOLON>-D>"
     DEPENDS ${generated}/assets.h)
+  if(sandboxed)
+    set_source_files_properties(${generated}/assets.c PROPERTIES HEADER_FILE_ONLY ON)
+    reprise_sandbox(objects ${name} ${generated} ${ARG_MEMORY} "${objects}")
+  endif()
   set(stem ${ARG_OUTPUT_DIRECTORY}/${name}-${ARG_VERSION})
   reprise_link_wasm(${stem}.wasm ${objects})
   reprise_write_play_page(${stem}.html ${stem}.wasm)

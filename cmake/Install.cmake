@@ -7,7 +7,7 @@ set(public_targets reprise_sdk reprise_kit reprise_client reprise reprise-server
 install(TARGETS ${public_targets} EXPORT Reprise
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib/reprise)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/reprise/ DESTINATION lib/reprise
-        FILES_MATCHING PATTERN *.so PATTERN *.wasm PATTERN runtime-wasm.a)
+        FILES_MATCHING PATTERN *.so PATTERN *.wasm PATTERN *-wasm.a)
 
 install(DIRECTORY common/include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include)
 install(DIRECTORY common/kit DESTINATION include/reprise FILES_MATCHING PATTERN *.h)
@@ -16,11 +16,13 @@ target_include_directories(reprise_kit INTERFACE $<INSTALL_INTERFACE:include/rep
 
 # What reprise_add_game() runs, laid out as it is here.
 foreach(file cmake/Games.cmake cmake/Wasm.cmake cmake/EmbedAssets.cmake cmake/HashWasm.cmake
+             cmake/Sandbox.cmake common/sandbox/exchange.h common/sandbox/guest/include/setjmp.h
              client/authoring/check/compare_wasm.mjs web/js/build.js web/package.json
              web/standalone/PlayPage.cmake)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${file} DESTINATION share/reprise/${folder})
 endforeach()
+install(DIRECTORY common/sandbox/module DESTINATION share/reprise/common/sandbox)
 install(FILES ${PROJECT_BINARY_DIR}/web/standalone.html DESTINATION share/reprise/web)
 
 set(package lib/cmake/Reprise)
@@ -79,7 +81,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beside the libraries, what a game's build runs.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "cmake (>= 3.25), make, gcc, libc6-dev, clang, lld, wasi-libc, libclang-rt-14-dev-wasm32")
+    "cmake (>= 3.25), make, gcc, libc6-dev, clang, lld, wasi-libc, libclang-rt-14-dev-wasm32, \
+wabt, libc++-14-dev-wasm32, libc++abi-14-dev-wasm32")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, fonts-noto-cjk, nodejs")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
     ${PROJECT_SOURCE_DIR}/server/packaging/debian/postinst

@@ -17,28 +17,40 @@ function(reprise_arithmetic_flags result)
       PARENT_SCOPE)
 endfunction()
 
-# reprise_compile_wasm(RESULT FOLDER folder SOURCES files... [FLAGS flags...] [DEPENDS files...])
+# reprise_compile_wasm(RESULT FOLDER folder SOURCES files... [FLAGS flags...] [DEPENDS files...]
+#                      [SANDBOXED])
 #
 # Compiles each C or C++ source into `folder`, and sets RESULT to the objects.
 function(reprise_compile_wasm result)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "FOLDER" "SOURCES;FLAGS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "SANDBOXED" "FOLDER" "SOURCES;FLAGS;DEPENDS")
   reprise_arithmetic_flags(arithmetic)
   list(FILTER ARG_SOURCES INCLUDE REGEX "\\.(c|cc|cpp|cxx)$")
   # A build has one thread, and clang 14 cannot link a thread-local variable beside bulk memory. So
   # C's keywords are defined away, and this stands in for the header that declares errno.
   file(CONFIGURE OUTPUT ${ARG_FOLDER}/libc/__errno.h
        CONTENT "extern int errno;\n#define errno errno\n")
+  set(dialect -mbulk-memory -D_Thread_local= -D__thread= -ftls-model=local-exec
+              -isystem ${ARG_FOLDER}/libc)
+  if(ARG_SANDBOXED)
+    # Without bulk memory, clang makes thread-local variables plain ones by itself.
+    set(dialect -mllvm -enable-emscripten-sjlj -D_WASI_EMULATED_SIGNAL -DL_tmpnam=20
+                -D_WASI_EMULATED_PROCESS_CLOCKS -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=
+                -isystem ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../common/sandbox/guest/include)
+  endif()
   set(objects "")
   foreach(source IN LISTS ARG_SOURCES)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source FILENAME name)
     list(LENGTH objects number) # Two folders may each have a file of this name.
     set(object ${ARG_FOLDER}/${number}-${name}.o)
+    set(library "")
+    if(ARG_SANDBOXED AND NOT name MATCHES "\\.c$")
+      set(library -std=gnu++17 -nostdinc++ -isystem ${REPRISE_WASI_INCLUDE}/c++/v1)
+    endif()
     add_custom_command(
       OUTPUT ${object}
       COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -O2
-              -mbulk-memory -mnontrapping-fptoint -msign-ext -fno-exceptions ${arithmetic}
-              -D_Thread_local= -D__thread= -ftls-model=local-exec -isystem ${ARG_FOLDER}/libc
+              -mnontrapping-fptoint -msign-ext -fno-exceptions ${arithmetic} ${library} ${dialect}
               -nostdlibinc -idirafter ${REPRISE_WASI_INCLUDE} # Or it would search /usr/include.
               "${ARG_FLAGS}" -MD -MF ${object}.d -c ${source} -o ${object}
       DEPENDS ${source} ${ARG_DEPENDS}
@@ -58,8 +70,8 @@ function(reprise_link_wasm output)
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
-    COMMAND ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -nostartfiles ${ARGN}
-            -Wl,--whole-archive ${runtime} -Wl,--no-whole-archive
+    COMMAND ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -nostartfiles
+            -Wl,--whole-archive ${ARGN} ${runtime} -Wl,--no-whole-archive
             -Wl,--no-entry,--export-table,--strip-all,--stack-first,-z,stack-size=4194304
             -o ${output}
     DEPENDS ${ARGN} ${runtime}

@@ -4,9 +4,14 @@
 
 static const rp_color ghost_tint = 0xffffff70;
 
-static const void *keep_state(uint8_t **place, const void *state, size_t size, size_t room) {
-    *place += room;
-    return memcpy(*place - room, state, size);
+static size_t room_for(const rp_game *game, const void *state) {
+    return (rp_state_size(game, state) + 7) / 8 * 8;
+}
+
+static const void *keep_state(uint8_t **place, const rp_game *game, const void *state) {
+    const void *kept = memcpy(*place, state, rp_state_size(game, state));
+    *place += room_for(game, state);
+    return kept;
 }
 
 void rp_match_snapshot_take(rp_match_snapshot *snapshot, const rp_match *match,
@@ -17,14 +22,18 @@ void rp_match_snapshot_take(rp_match_snapshot *snapshot, const rp_match *match,
     snapshot->view.names = own.names;
     snapshot->view.state = own.state;
 
-    size_t size = match->game->state_size, room = (size + 7) / 8 * 8;
-    uint8_t *place =
-        rp_buffer_extend(&snapshot->other_states, (1 + 2 * view->correction_count) * room);
-    snapshot->view.previous = keep_state(&place, view->previous, size, room);
+    const rp_game *game = match->game;
+    size_t room = room_for(game, view->previous);
+    for (int i = 0; i < view->correction_count; i++) {
+        room += room_for(game, view->corrections[i].before) +
+                room_for(game, view->corrections[i].after);
+    }
+    uint8_t *place = rp_buffer_extend(&snapshot->other_states, room);
+    snapshot->view.previous = keep_state(&place, game, view->previous);
     for (int i = 0; i < view->correction_count; i++) {
         rp_correction *correction = &snapshot->view.corrections[i];
-        correction->before = keep_state(&place, correction->before, size, room);
-        correction->after = keep_state(&place, correction->after, size, room);
+        correction->before = keep_state(&place, game, correction->before);
+        correction->after = keep_state(&place, game, correction->after);
     }
 }
 

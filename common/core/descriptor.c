@@ -188,7 +188,7 @@ static bool validate_results(const rp_game *game, rp_error *error) {
 }
 
 static bool validate_state(const rp_game *game, rp_error *error) {
-    if (game->state_size == 0 || game->state_size > RP_MAX_STATE_SIZE) {
+    if (!game->sandbox && (game->state_size == 0 || game->state_size > RP_MAX_STATE_SIZE)) {
         return rp_fail(error, "its state_size is %u; it must be from 1 to %d", game->state_size,
                        RP_MAX_STATE_SIZE);
     }

@@ -1,5 +1,7 @@
 #include "core/difference.h"
 
+#include "core/sandboxed.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -61,6 +63,24 @@ static void print_name(rp_buffer *text, spot at, uint32_t offset) {
     if (!is_number(at)) rp_buffer_print(text, " byte %u", offset - at.offset);
 }
 
+/// For a sandboxed game's variables and heap, which have no names.
+static bool describe_memory(const rp_game *game, const void *first, const void *second,
+                            rp_buffer *text) {
+    const rp_state_header *one = rp_state_header_of(game, first),
+                          *other = rp_state_header_of(game, second);
+    const uint8_t *a = (const uint8_t *)(one + 1), *b = (const uint8_t *)(other + 1);
+    for (uint32_t offset = 0; offset < one->size && offset < other->size; offset++) {
+        if (a[offset] == b[offset]) continue;
+        rp_buffer_print(text, "memory at 0x%x: 0x%02x vs 0x%02x", one->start + offset, a[offset],
+                        b[offset]);
+        return true;
+    }
+    if (one->size == other->size) return false;
+    rp_buffer_print(text, "the heap's end: 0x%x vs 0x%x", one->start + one->size,
+                    other->start + other->size);
+    return true;
+}
+
 bool rp_describe_difference(const rp_game *game, const void *first, const void *second,
                             rp_buffer *text) {
     const uint8_t *a = first, *b = second;
@@ -84,5 +104,5 @@ bool rp_describe_difference(const rp_game *game, const void *first, const void *
         }
         offset = at.offset + at.size - 1;
     }
-    return named > 0;
+    return named > 0 || (game->sandbox && describe_memory(game, first, second, text));
 }

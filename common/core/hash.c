@@ -7,3 +7,7 @@
 uint64_t rp_hash(const void *bytes, size_t size) {
     return XXH64(bytes ? bytes : "", size, 0);
 }
+
+uint64_t rp_hash_large(const void *bytes, size_t size) {
+    return XXH3_64bits(bytes, size);
+}

@@ -1,6 +1,7 @@
 #include "core/header.h"
 
 #include "core/descriptor.h"
+#include "core/sandboxed.h"
 
 #include <string.h>
 
@@ -73,7 +74,8 @@ bool rp_player_validate(const rp_player *player, const rp_game *game, rp_error *
 void rp_header_init(rp_header *header, const rp_game *game, const rp_rules *rules) {
     *header = (rp_header){.rules = *rules,
                           .tick_rate = rp_game_tick_rate(game),
-                          .layout = rp_layout_of(game, rules->seat_count)};
+                          .layout = rp_layout_of(game, rules->seat_count),
+ .build = rp_game_build(game)};
 }
 
 bool rp_header_validate(const rp_header *header, const rp_game *game, rp_error *error) {
@@ -100,7 +102,11 @@ bool rp_is_match_id(const char *text) {
     return length == RP_MATCH_ID_LENGTH && text[length] == '\0';
 }
 
-static void wire_header(rp_wire *wire, rp_header *header) {
+static void wire_header(rp_wire *wire, rp_header *header, uint32_t version) {
+    if (version > 1) {
+        rp_wire_fixed(wire, &header->build, sizeof header->build);
+        rp_wire_require(wire, header->build != 0);
+    }
     rp_wire_rules(wire, &header->rules);
     header->layout.seat_count = header->rules.seat_count;
     rp_wire_u32(wire, &header->tick_rate);
@@ -120,11 +126,11 @@ static void wire_header(rp_wire *wire, rp_header *header) {
 
 void rp_header_write(rp_buffer *file, const rp_header *header) {
     rp_header fields = *header;
-    uint32_t version = RP_FORMAT_VERSION;
+    uint32_t version = header->build ? RP_FORMAT_VERSION : 1;
     rp_wire wire = rp_wire_writer(file);
     rp_buffer_append(file, magic, sizeof magic);
     rp_wire_u32(&wire, &version);
-    wire_header(&wire, &fields);
+    wire_header(&wire, &fields, version);
 }
 
 rp_wire_status rp_header_read(rp_bytes file, rp_header *header, size_t *size, rp_error *error) {
@@ -136,13 +142,13 @@ rp_wire_status rp_header_read(rp_bytes file, rp_header *header, size_t *size, rp
     rp_wire wire = rp_wire_reader(rp_bytes_from(file, sizeof magic));
     uint32_t version = RP_FORMAT_VERSION;
     rp_wire_u32(&wire, &version);
-    if (version != RP_FORMAT_VERSION) {
+    if (version < 1 || version > RP_FORMAT_VERSION) {
         rp_error_set(error, "replay format %u, and this Reprise reads format %d: upgrade Reprise",
                      version, RP_FORMAT_VERSION);
         return RP_WIRE_INVALID;
     }
     memset(header, 0, sizeof *header);
-    wire_header(&wire, header);
+    wire_header(&wire, header, version);
     if (wire.status == RP_WIRE_INVALID) rp_error_set(error, "damaged in its header");
     if (wire.status == RP_WIRE_SHORT) {
         rp_error_set(error, "%s", file.size ? "truncated in its header" : "empty");

@@ -11,61 +11,85 @@ void rp_match_set_guard(const rp_match_guard *new_guard) {
     guard = new_guard;
 }
 
-/// The arguments of a call to a game.
-typedef struct game_call {
-    const rp_match *match;
-    const rp_setup *setup;
-    rp_report *report;
-    bool goes_on;
-    int seat;
-    void *memory;
-    rp_input *input;
-} game_call;
+/// Of a log's hash, those that come from a sandboxed game's report.
+static const uint64_t report_bits = UINT64_C(0x0000ffff0000ffff);
 
 static void call_init(void *context) {
-    game_call *call = context;
-    call->match->game->init(call->match->state, call->setup);
+    rp_game_call *call = context;
+    call->game->init(call->state, call->setup);
 }
 
 static void call_update(void *context) {
-    game_call *call = context;
-    const rp_match *match = call->match;
-    call->goes_on = match->game->update(match->state, match->inputs, match->tick);
+    rp_game_call *call = context;
+    call->goes_on = call->game->update(call->state, call->inputs, call->tick);
 }
 
 static void call_report(void *context) {
-    game_call *call = context;
-    call->match->game->report(call->match->state, call->report);
+    rp_game_call *call = context;
+    call->game->report(call->state, call->report);
 }
 
 static void call_bot(void *context) {
-    game_call *call = context;
-    call->match->game->bot(call->match->state, call->seat, call->memory, call->input);
+    rp_game_call *call = context;
+    call->game->bot(call->state, call->seat, call->memory, call->input);
 }
 
-static bool run(const char *name, void (*function)(void *context), game_call *call) {
+static bool run(const char *name, void (*function)(void *context), rp_game_call *call) {
     if (guard) return guard->call(name, function, call);
     function(call);
     return true;
+}
+
+static bool run_sandboxed(rp_game_function function, rp_game_call *call, rp_error *fault) {
+    call->quiet = guard;
+    if (guard) guard->enter_sandbox();
+    const bool returned = call->game->sandbox->call(function, call, fault);
+    if (guard) guard->leave_sandbox(returned ? NULL : fault->message);
+    return returned;
+}
+
+static rp_game_call call_on(const rp_match *match) {
+    return (rp_game_call){match->game, match->state, match->tick, match->layout.seat_count,
+                          match->inputs};
+}
+
+/// Calls `init` or `update`.
+static bool advance_sandboxed(rp_match *match, rp_game_function function, rp_game_call *call) {
+    rp_error fault;
+    const bool returned = run_sandboxed(function, call, &fault);
+    match->state = call->state;
+    rp_state_header *header = rp_state_header_of(match->game, match->state);
+    if (!returned) rp_copy_text(header->fault, sizeof header->fault, fault.message);
+    return returned;
 }
 
 static size_t state_room(const rp_game *game) {
     return ((size_t)game->state_size + 7) / 8 * 8;
 }
 
-/// The state, the seats' inputs, attendance and players share one block, so that a rollback is one
-/// copy.
-size_t rp_match_size(const rp_match *match) {
-    return state_room(match->game) +
-           (size_t)match->layout.seat_count *
-               (sizeof(rp_input) + sizeof(rp_attendance) + sizeof(rp_player));
+static size_t seats_size(const rp_match *match) {
+    return (size_t)match->layout.seat_count *
+           (sizeof(rp_input) + sizeof(rp_attendance) + sizeof(rp_player));
 }
 
+/// A flat struct shares one block with the seats' inputs, attendance and players, so that a
+/// rollback is one copy. A sandboxed state has a block of its own.
+size_t rp_match_size(const rp_match *match) {
+    const rp_game *game = match->game;
+    return (game->sandbox ? rp_state_size(game, match->state) : state_room(game)) +
+           seats_size(match);
+}
+
+/// A sandboxed game's state is left for the caller to copy in.
 static void allocate(rp_match *match, const rp_game *game, rp_layout layout) {
     *match = (rp_match){.game = game, .layout = layout};
-    const size_t size = rp_match_size(match);
-    match->state = guard ? guard->allocate(size) : rp_allocate(1, size);
-    match->inputs = (rp_input *)((char *)match->state + state_room(game));
+    if (game->sandbox) {
+        match->inputs = rp_allocate(1, seats_size(match));
+    } else {
+        const size_t size = rp_match_size(match);
+        match->state = guard ? guard->allocate(size) : rp_allocate(1, size);
+        match->inputs = (rp_input *)((char *)match->state + state_room(game));
+    }
     match->attendance = (rp_attendance *)(match->inputs + layout.seat_count);
     match->players = (rp_player *)(match->attendance + layout.seat_count);
 }
@@ -91,7 +115,15 @@ bool rp_match_start(rp_match *match, const rp_game *game, const rp_header *heade
                       .seat_count = match->layout.seat_count,
                       .seats = match->inputs};
     memcpy(setup.options, header->rules.options, sizeof setup.options);
-    match->over = match->faulted = !run("init", call_init, &(game_call){match, &setup});
+    match->other_build = header->build != rp_game_build(game);
+    if (game->sandbox) {
+        const void *first = game->sandbox->first_state;
+        match->state = rp_duplicate(first, rp_state_size(game, first));
+    }
+    rp_game_call call = call_on(match);
+    call.setup = &setup;
+    match->over = match->faulted = game->sandbox ? !advance_sandboxed(match, RP_CALL_INIT, &call)
+                                                 : !run("init", call_init, &call);
     return true;
 }
 
@@ -101,12 +133,24 @@ void rp_match_copy(rp_match *copy, const rp_match *match) {
     copy->tick = match->tick;
     copy->over = match->over;
     copy->faulted = match->faulted;
-    memcpy(copy->state, match->state, rp_match_size(match));
+    copy->other_build = match->other_build;
+    if (match->game->sandbox) {
+        copy->state = rp_match_copy_state(match, copy->state);
+        memcpy(copy->inputs, match->inputs, seats_size(match));
+    } else {
+        memcpy(copy->state, match->state, rp_match_size(match));
+    }
 }
 
 void rp_match_free(rp_match *match) {
-    if (guard && match->state) guard->free(match->state, rp_match_size(match));
-    if (!guard) free(match->state);
+    if (match->state && match->game->sandbox) {
+        free(match->state);
+        free(match->inputs);
+    } else if (match->state && guard) {
+        guard->free(match->state, rp_match_size(match));
+    } else {
+        free(match->state);
+    }
     *match = (rp_match){0};
 }
 
@@ -156,8 +200,9 @@ bool rp_match_apply(rp_match *match, const rp_record *record) {
 
 void rp_match_step(rp_match *match) {
     if (match->over) return;
-    game_call call = {match};
-    match->faulted = !run("update", call_update, &call);
+    rp_game_call call = call_on(match);
+    match->faulted = match->game->sandbox ? !advance_sandboxed(match, RP_CALL_UPDATE, &call)
+                                          : !run("update", call_update, &call);
     match->over = !call.goes_on;
     match->tick += !match->faulted;
     for (int seat = 0; seat < match->layout.seat_count; seat++) match->inputs[seat].pressed = 0;
@@ -165,37 +210,132 @@ void rp_match_step(rp_match *match) {
 
 void rp_match_try_step(rp_match *copy) {
     rp_match_step(copy);
-    if (copy->faulted) guard->forget_fault();
+    if (copy->faulted && guard) guard->forget_fault();
+}
+
+const char *rp_match_fault(const rp_match *match) {
+    if (!match->faulted || !match->game->sandbox) return NULL;
+    return rp_state_header_of(match->game, match->state)->fault;
+}
+
+const void *rp_match_follow(const rp_match *match, uint32_t address, size_t size) {
+    if (!match->game->sandbox) return NULL;
+    const rp_state_header *header = rp_state_header_of(match->game, match->state);
+    const uint32_t offset = address - header->start;
+    if (offset > header->size || size > header->size - offset) return NULL;
+    return (const char *)(header + 1) + offset;
 }
 
 void *rp_match_copy_state(const rp_match *match, void *copy) {
-    const size_t size = match->game->state_size;
-    return copy ? memcpy(copy, match->state, size) : rp_duplicate(match->state, size);
+    const size_t size = rp_state_size(match->game, match->state);
+    if (!copy || match->game->sandbox) copy = rp_reallocate(copy, size);
+    return memcpy(copy, match->state, size);
 }
 
 uint64_t rp_match_hash(const rp_match *match) {
-    return rp_hash(match->state, match->game->state_size);
+    const rp_game *game = match->game;
+    if (!game->sandbox) return rp_hash(match->state, game->state_size);
+    const rp_state_header *header = rp_state_header_of(game, match->state);
+    return game->sandbox->hash(header + 1, header->size);
+}
+
+/// All zeros if it has none to give.
+static void take_report(const rp_match *match, rp_report *report) {
+    memset(report, 0, sizeof *report);
+    rp_game_call call = call_on(match);
+    call.report = report;
+    if (match->game->sandbox) {
+        run_sandboxed(RP_CALL_REPORT, &call, &(rp_error){""});
+    } else if (match->faulted || !run("report", call_report, &call)) {
+        memset(report, 0, sizeof *report);
+    }
+}
+
+uint64_t rp_match_log_hash(const rp_match *match) {
+    if (!match->game->sandbox) return rp_match_hash(match);
+    rp_report report;
+    take_report(match, &report);
+    return (rp_match_hash(match) & ~report_bits) | (rp_hash(&report, sizeof report) & report_bits);
+}
+
+uint64_t rp_match_log_hash_mask(const rp_match *match) {
+    return match->other_build ? report_bits : UINT64_MAX;
 }
 
 void rp_match_report(const rp_match *match, rp_report *report) {
-    memset(report, 0, sizeof *report);
-    if (match->faulted || !run("report", call_report, &(game_call){match, .report = report})) {
-        memset(report, 0, sizeof *report);
-    }
+    take_report(match, report);
     rp_attendance_place(match, report->seats);
 }
 
+static rp_game_call call_to_show(const rp_match *match, const rp_view *view) {
+    return (rp_game_call){match->game, (void *)view->state, view->tick, .view = view};
+}
+
+/// Whoever watches a sandboxed game fail is told why, over its picture.
+static void draw_sandboxed(const rp_match *match, const rp_view *view, rp_scene *scene) {
+    rp_game_call call = call_to_show(match, view);
+    call.scene = scene;
+    rp_error fault;
+    const bool drew = !match->game->draw || run_sandboxed(RP_CALL_DRAW, &call, &fault);
+    const char *message = rp_state_header_of(match->game, view->state)->fault;
+    if (!message[0] && !drew) message = fault.message;
+    if (!message[0] || view->ghost_under) return;
+    const float size = view->width / 64, middle = view->height / 8;
+    rp_draw_rect(scene, 0, middle - size, view->width, 2 * size, 0x801010e0);
+    rp_draw_text(scene, view->width / 2, middle, size, 0xffffffff, "%.250s", message)->align =
+        RP_ALIGN_CENTER;
+}
+
 void rp_match_draw(const rp_match *match, const rp_view *view, rp_scene *scene) {
-    if (match->game->draw) match->game->draw(view->state, view, scene);
+    if (match->game->sandbox) {
+        draw_sandboxed(match, view, scene);
+    } else if (match->game->draw) {
+        match->game->draw(view->state, view, scene);
+    }
 }
 
 void rp_match_sound(const rp_match *match, const rp_view *view, rp_sounds *wanted) {
-    if (match->game->sound) match->game->sound(view->state, view, wanted);
+    if (!match->game->sound) return;
+    if (match->game->sandbox) {
+        rp_game_call call = call_to_show(match, view);
+        call.sounds = wanted;
+        run_sandboxed(RP_CALL_SOUND, &call, &(rp_error){""});
+    } else {
+        match->game->sound(view->state, view, wanted);
+    }
 }
 
 void rp_match_bot(const rp_match *match, int seat, void *memory, rp_input *input) {
     if (!match->game->bot) return;
-    run("bot", call_bot, &(game_call){match, .seat = seat, .memory = memory, .input = input});
+    rp_game_call call = call_on(match);
+    call.seat = seat;
+    call.memory = memory;
+    call.input = input;
+    if (match->game->sandbox) {
+        run_sandboxed(RP_CALL_BOT, &call, &(rp_error){""});
+    } else {
+        run("bot", call_bot, &call);
+    }
+}
+
+/// Whatever bytes arrive, they stay inside the sandbox.
+static void wire_sandboxed_state(rp_wire *wire, rp_match *match) {
+    const rp_game *game = match->game;
+    rp_state_header header = *rp_state_header_of(game, match->state);
+    uint64_t build = game->sandbox->build;
+    rp_bytes memory = {(const uint8_t *)(rp_state_header_of(game, match->state) + 1), header.size};
+    rp_wire_fixed(wire, &build, sizeof build);
+    rp_wire_bytes(wire, &memory);
+    const uint32_t struct_offset = header.state_address - header.start;
+    rp_wire_require(wire, build == game->sandbox->build &&
+                              memory.size <= game->sandbox->memory_size - header.start &&
+                              memory.size >= (size_t)struct_offset + game->state_size);
+    if (wire->output || wire->status != RP_WIRE_OK) return;
+    header.size = (uint32_t)memory.size;
+    match->state = rp_reallocate(match->state, state_room(game) + sizeof header + memory.size);
+    *rp_state_header_of(game, match->state) = header;
+    memcpy(rp_state_header_of(game, match->state) + 1, memory.data, memory.size);
+    memcpy(match->state, memory.data + struct_offset, game->state_size);
 }
 
 void rp_wire_match(rp_wire *wire, rp_match *match) {
@@ -211,7 +351,11 @@ void rp_wire_match(rp_wire *wire, rp_match *match) {
         rp_wire_numbers(wire, input->values, RP_MAX_CONTROLS);
         memcpy(input->options, match->players[seat].options, sizeof input->options);
     }
-    rp_wire_raw(wire, match->state, match->game->state_size);
+    if (match->game->sandbox) {
+        wire_sandboxed_state(wire, match);
+    } else {
+        rp_wire_raw(wire, match->state, match->game->state_size);
+    }
 }
 
 rp_view rp_match_view(const rp_match *match, const char *names[RP_MAX_SEATS]) {

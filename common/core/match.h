@@ -4,6 +4,7 @@
 
 #include "core/attendance.h"
 #include "core/header.h"
+#include "core/sandboxed.h"
 
 /// Read the fields freely; change them through the functions.
 typedef struct rp_match {
@@ -12,7 +13,11 @@ typedef struct rp_match {
     int mode;      ///< An index into the game's modes.
     uint32_t tick; ///< How many updates it has had, and so the next to play.
     bool over;     ///< The game has ended it.
-    bool faulted;  ///< The guard stopped `init` or `update`. It is over, and its state is unsound.
+    /// `init` or `update` was stopped, and so it is over. A flat struct is then unsound, and a
+    /// sandboxed state is as it was before that call.
+    bool faulted;
+    bool other_build; ///< Its header names another build of a sandboxed game's rules.
+    /// Begins with the game's own struct. A sandboxed game's may move when the match changes.
     void *state;
     rp_input *inputs;          ///< By seat.
     rp_attendance *attendance; ///< By seat.
@@ -27,6 +32,10 @@ typedef struct rp_match_guard {
     void *(*allocate)(size_t size); ///< Zeroed.
     void (*free)(void *state, size_t size);
     void (*forget_fault)(void); ///< The call that was just stopped did no harm to a real match.
+    /// On either side of a call to a sandboxed game, which stops itself. `fault` is NULL if the
+    /// function returned.
+    void (*enter_sandbox)(void);
+    void (*leave_sandbox)(const char *fault);
 } rp_match_guard;
 
 /// For the whole program, before it has any match. Without a guard, games are called directly.
@@ -56,10 +65,23 @@ void rp_match_step(rp_match *match);
 /// The same for a copy that will be thrown away, whose fault is not reported.
 void rp_match_try_step(rp_match *copy);
 
-/// Copies the game's state alone into `copy`, or into new memory if that is NULL. Returns it.
-void *rp_match_copy_state(const rp_match *match, void *copy);
+/// Why a sandboxed game's match has faulted, naming the function. Otherwise NULL.
+const char *rp_match_fault(const rp_match *match);
+
+/// Follows a pointer that is in a sandboxed game's state, where it has 32 bits. NULL unless all
+/// `size` bytes are among its variables or on its heap. Lasts until the match changes.
+const void *rp_match_follow(const rp_match *match, uint32_t address, size_t size);
+
+/// Copies the game's state alone over `copy`, which may be NULL. Returns where the copy now is.
+__attribute__((warn_unused_result)) void *rp_match_copy_state(const rp_match *match, void *copy);
 
 uint64_t rp_match_hash(const rp_match *match);
+
+/// The hash that a log holds. A sandboxed game's bytes belong to one build, so half of its bits are
+/// those of its report, which every build of the same rules agrees on.
+uint64_t rp_match_log_hash(const rp_match *match);
+/// The bits of that hash which this match should share with its log.
+uint64_t rp_match_log_hash_mask(const rp_match *match);
 
 /// The game's report, with fair places filled in. An empty seat's standing is all 0.
 void rp_match_report(const rp_match *match, rp_report *report);

@@ -10,6 +10,12 @@ void *rp_allocate(size_t count, size_t item_size) {
     return memory;
 }
 
+void *rp_reallocate(void *memory, size_t size) {
+    memory = realloc(memory, size);
+    if (!memory) abort();
+    return memory;
+}
+
 void *rp_duplicate(const void *bytes, size_t size) {
     void *copy = rp_allocate(1, size);
     return size ? memcpy(copy, bytes, size) : copy;
@@ -23,8 +29,7 @@ void *rp_buffer_extend(rp_buffer *buffer, size_t size) {
     size_t needed = buffer->size + size;
     if (needed > buffer->capacity || !buffer->data) {
         buffer->capacity = needed + buffer->capacity / 2 + 32;
-        buffer->data = realloc(buffer->data, buffer->capacity);
-        if (!buffer->data) abort();
+        buffer->data = rp_reallocate(buffer->data, buffer->capacity);
     }
     buffer->size = needed;
     return buffer->data + needed - size;

@@ -10,6 +10,9 @@
 __attribute__((returns_nonnull)) void *rp_allocate(size_t count, size_t item_size);
 #define RP_NEW(type) ((type *)rp_allocate(1, sizeof(type)))
 
+/// realloc(), to a size above 0.
+__attribute__((returns_nonnull)) void *rp_reallocate(void *memory, size_t size);
+
 /// A copy, for free().
 __attribute__((returns_nonnull)) void *rp_duplicate(const void *bytes, size_t size);
 

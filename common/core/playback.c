@@ -7,11 +7,13 @@ bool rp_playback_start(rp_playback *playback, const rp_game *game, const rp_head
 }
 
 static void check_hash(rp_playback *playback, const rp_record *record) {
+    const rp_match *match = &playback->match;
+    const uint64_t mask = rp_match_log_hash_mask(match);
     bool agrees = true;
     if (record->type == RP_RECORD_HASH) {
-        agrees = record->hash == (uint32_t)rp_match_hash(&playback->match);
+        agrees = !(uint32_t)((record->hash ^ rp_match_log_hash(match)) & mask);
     } else if (record->type == RP_RECORD_END && record->status != RP_STATUS_INTERRUPTED) {
-        agrees = record->hash == rp_match_hash(&playback->match);
+        agrees = !((record->hash ^ rp_match_log_hash(match)) & mask);
     }
     if (!agrees && !playback->diverged) {
         playback->diverged = true;

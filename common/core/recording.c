@@ -20,7 +20,7 @@ static void write_record(rp_recording *recording, rp_record record) {
 
 static void end(rp_recording *recording, rp_status status) {
     recording->status = status;
-    uint64_t hash = status == RP_STATUS_INTERRUPTED ? 0 : rp_match_hash(&recording->match);
+    uint64_t hash = status == RP_STATUS_INTERRUPTED ? 0 : rp_match_log_hash(&recording->match);
     write_record(recording, (rp_record){.type = RP_RECORD_END, .status = status, .hash = hash});
 }
 
@@ -179,7 +179,7 @@ bool rp_recording_step(rp_recording *recording) {
     } else if (match->tick == rp_tick_limit(tick_rate)) {
         end(recording, RP_STATUS_ABANDONED);
     } else if (match->tick % (SECONDS_BETWEEN_HASHES * tick_rate) == 0) {
-        write_record(recording, (rp_record){.type = RP_RECORD_HASH, .hash = rp_match_hash(match)});
+        write_record(recording, (rp_record){.type = RP_RECORD_HASH, .hash = rp_match_log_hash(match)});
     }
     return recording->status == RP_STATUS_LIVE;
 }

@@ -40,6 +40,9 @@ bool rp_replay_outline_more(rp_bytes file, rp_outline *outline, rp_error *error)
 static bool check_outcome(const rp_playback *playback, const rp_outline *outline, rp_error *error) {
     const rp_match *match = &playback->match;
     const char *name = match->game->name;
+    if (rp_match_fault(match)) {
+        return rp_fail(error, "at tick %u, %s", match->tick, rp_match_fault(match));
+    }
     if (match->faulted) return rp_fail(error, "%s was stopped at tick %u", name, match->tick);
     if (playback->diverged) {
         return rp_fail(error, "differs from tick %u: %s does not reach the recorded state",
@@ -66,6 +69,17 @@ bool rp_replay_run(rp_bytes file, const rp_outline *outline, const rp_game *game
         rp_playback_take_rest(&playback, file, error) && check_outcome(&playback, outline, error);
     *match = playback.match;
     return true_to_game;
+}
+
+bool rp_replay_require_no_fault(const rp_outline *outline, const rp_match *last, rp_error *error) {
+    if (outline->status != RP_STATUS_INTERRUPTED || !last->game->sandbox) return true;
+    rp_match next = {0};
+    rp_match_copy(&next, last);
+    rp_match_try_step(&next);
+    const bool sound =
+        !next.faulted || rp_fail(error, "at tick %u, %s", next.tick, rp_match_fault(&next));
+    rp_match_free(&next);
+    return sound;
 }
 
 bool rp_replay_require_end(const rp_outline *outline, rp_error *error) {

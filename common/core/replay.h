@@ -32,3 +32,7 @@ bool rp_replay_require_end(const rp_outline *outline, rp_error *error);
 /// Closes an outlined file that has no end, as interrupted at `tick` or at its last record if that
 /// is later. Needs no game. A partial last record is dropped.
 void rp_replay_interrupt(rp_buffer *file, const rp_outline *outline, uint32_t tick);
+
+/// A fault ends a log just before the tick that failed. Given the match at the end of an
+/// interrupted log, this plays that tick of a sandboxed game again, and fails as it does.
+bool rp_replay_require_no_fault(const rp_outline *outline, const rp_match *last, rp_error *error);

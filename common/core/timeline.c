@@ -19,7 +19,7 @@ struct rp_timeline {
     rp_playback frontier; ///< The furthest that the match has been played.
 
     rp_buffer keyframes; ///< Of rp_playback: the nth is at tick n * spacing.
-    int max_keyframes;
+    size_t keyframe_budget;
     uint32_t keyframe_spacing;
 
     rp_buffer marks;
@@ -79,7 +79,11 @@ static void keep_keyframe_if_due(rp_timeline *timeline) {
     rp_playback keyframe = {0};
     rp_playback_copy(&keyframe, &timeline->frontier);
     rp_buffer_append(&timeline->keyframes, &keyframe, sizeof keyframe);
-    if (count + 1 > timeline->max_keyframes) thin_keyframes(timeline);
+    // By the latest, since a sandboxed state only grows.
+    const size_t size = sizeof keyframe + rp_match_size(&keyframe.match);
+    if (count + 1 > rp_max(2, (int64_t)(timeline->keyframe_budget / size))) {
+        thin_keyframes(timeline);
+    }
 }
 
 /// Only the frontier meets a record for the first time, so only it can find a fault.
@@ -97,6 +101,7 @@ static void push_frontier(rp_timeline *timeline, uint32_t tick) {
     if (sound && timeline->outline.status != RP_STATUS_LIVE &&
         frontier->match.tick == timeline->outline.end.tick) {
         sound = rp_playback_take_rest(frontier, file, &timeline->fault);
+        if (sound) rp_replay_require_no_fault(&timeline->outline, &frontier->match, &timeline->fault);
     }
     collect_log_marks(timeline, from);
 
@@ -124,9 +129,7 @@ rp_timeline *rp_timeline_open(const rp_game *game, rp_bytes file, size_t keyfram
     rp_playback_copy(&timeline->shown, &timeline->frontier);
     timeline->previous = rp_match_copy_state(&timeline->shown.match, NULL);
 
-    size_t budget = keyframe_budget ? keyframe_budget : DEFAULT_KEYFRAME_BUDGET;
-    size_t keyframe_size = sizeof(rp_playback) + rp_match_size(&timeline->shown.match);
-    timeline->max_keyframes = (int)rp_max(2, (int64_t)(budget / keyframe_size));
+    timeline->keyframe_budget = keyframe_budget ? keyframe_budget : DEFAULT_KEYFRAME_BUDGET;
     timeline->keyframe_spacing = FIRST_KEYFRAME_SPACING;
     keep_keyframe_if_due(timeline);
     return timeline;
@@ -191,7 +194,7 @@ void rp_timeline_seek(rp_timeline *timeline, uint32_t tick) {
     if (start != shown) rp_playback_copy(shown, start);
     rp_bytes file = rp_buffer_bytes(&timeline->file);
     rp_playback_run(shown, file, before, &timeline->fault);
-    rp_match_copy_state(&shown->match, timeline->previous);
+    timeline->previous = rp_match_copy_state(&shown->match, timeline->previous);
     rp_playback_run(shown, file, tick, &timeline->fault);
 }
 

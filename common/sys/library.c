@@ -2,7 +2,10 @@
 #include "sys/library.h"
 
 #include "core/descriptor.h"
+#include "sandbox/module/interface.h"
+#include "sandbox/sandbox.h"
 #include "sys/logger.h"
+#include "sys/native_engine.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -22,7 +25,18 @@ static bool is_cut_short(const char *path) {
                          (size_t)rp_file_status_of(path).size;
 }
 
+static bool open_sandbox(rp_module *module, const rp_native_rules *rules, rp_error *error) {
+    if (rules->version != RP_SANDBOX_VERSION) {
+        return rp_fail(error, "it needs sandbox %u, and this Reprise has %d: upgrade Reprise",
+                       rules->version, RP_SANDBOX_VERSION);
+    }
+    module->game = rp_sandbox_open(&rp_native_engine, rules, error);
+    return module->game;
+}
+
 static bool find_game(rp_module *module, rp_error *error) {
+    const rp_native_rules *rules = dlsym(module->handle, "rp_sandboxed_rules");
+    if (rules) return open_sandbox(module, rules, error);
     module->game = dlsym(module->handle, "reprise_game");
     if (!module->game) return rp_fail(error, "not a game module: it does not define reprise_game");
     if (!rp_game_validate(module->game, error)) return false;
@@ -45,6 +59,9 @@ bool rp_module_load(rp_module *module, const char *path, rp_error *error) {
 }
 
 void rp_module_unload(rp_module *module) {
+    if (module->handle && module->game && dlsym(module->handle, "rp_sandboxed_rules")) {
+        rp_sandbox_close(module->game);
+    }
     if (module->handle) dlclose(module->handle);
     free(module->path);
     *module = (rp_module){0};

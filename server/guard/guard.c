@@ -1,6 +1,7 @@
 #include "guard/guard.h"
 
 #include "core/match.h"
+#include "sys/native_engine.h"
 
 #include <link.h>
 #include <setjmp.h>
@@ -33,8 +34,10 @@ static atomic_int block_count;
 
 static _Thread_local struct {
     const char *volatile running; ///< The name of the game's function, or NULL outside one.
+    volatile bool in_sandbox; ///< Such a call is timed, and is left to stop itself.
     sigjmp_buf escape;
     const char *stopped, *cause;
+    rp_error sandbox_fault;
     volatile sig_atomic_t samples_in_call, samples;
     timer_t timer;
     stack_t stack, earlier_stack;
@@ -63,6 +66,7 @@ static void stop_call(const char *cause) {
 
 static void on_sample(int number) {
     (void)number;
+    if (thread.in_sandbox) thread.samples++;
     if (!thread.running) return;
     thread.samples++;
     if (++thread.samples_in_call >= MAX_SAMPLES_IN_A_CALL) stop_call("did not return in a second");
@@ -70,6 +74,7 @@ static void on_sample(int number) {
 
 static void on_crash(int number, siginfo_t *info, void *context) {
     (void)context;
+    if (number == SIGSEGV || number == SIGBUS) rp_native_engine_catch();
     int kind = 0;
     while (crashes[kind].number != number) kind++;
     const bool hit_global = thread.running && number == SIGSEGV && info->si_code == SEGV_ACCERR &&
@@ -134,10 +139,20 @@ static void protect_globals(const rp_library *library, int flags) {
 
 static void forget_fault(void) {
     thread.stopped = NULL;
+    thread.sandbox_fault.message[0] = '\0';
+}
+
+static void enter_sandbox(void) {
+    thread.in_sandbox = true;
+}
+
+static void leave_sandbox(const char *fault) {
+    thread.in_sandbox = false;
+    if (fault && !thread.sandbox_fault.message[0]) rp_error_set(&thread.sandbox_fault, "%s", fault);
 }
 
 void rp_guard_install(const rp_library *library) {
-    static const rp_match_guard guard = {call, allocate_state, free_state, forget_fault};
+    static const rp_match_guard guard = {call, allocate_state, free_state, forget_fault, enter_sandbox, leave_sandbox};
     rp_match_set_guard(&guard);
     protect_globals(library, PROT_READ);
     // The handlers may leave by a jump, which would not unblock their signal.
@@ -191,8 +206,13 @@ rp_time rp_guard_take_overtime(void) {
 }
 
 bool rp_guard_take_fault(rp_error *fault) {
-    if (!thread.stopped) return false;
-    rp_error_set(fault, "%s %s", thread.stopped, thread.cause);
-    thread.stopped = NULL;
+    if (thread.stopped) {
+        rp_error_set(fault, "%s %s", thread.stopped, thread.cause);
+    } else if (thread.sandbox_fault.message[0]) {
+        *fault = thread.sandbox_fault;
+    } else {
+        return false;
+    }
+    forget_fault();
     return true;
 }

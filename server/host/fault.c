@@ -11,6 +11,7 @@ enum { FORGIVEN_PART = 16 };
 
 void rp_fault_checkpoint(rp_hosted_match *hosted) {
     hosted->checkpoint.size = 0;
+    if (hosted->recording.match.game->sandbox) return; // A trap leaves its state as it was.
     rp_wire wire = rp_wire_writer(&hosted->checkpoint);
     rp_wire_match(&wire, &hosted->recording.match);
     hosted->checkpoint_cursor =

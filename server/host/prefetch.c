@@ -21,8 +21,8 @@ static void prefetch_parts(const rp_room *room) {
 static void prefetch_contents(const rp_room *room) {
     if (!room->hosted) return;
     const rp_match *match = &room->hosted->recording.match;
-    const int64_t size = (const char *)match->players - (const char *)match->state;
-    rp_prefetch(match->state, (size_t)rp_min(size, MAX_PREFETCHED_STATE));
+    const char *start = match->game->sandbox ? (const char *)match->inputs : match->state;
+    rp_prefetch(start, (size_t)rp_min((const char *)match->players - start, MAX_PREFETCHED_STATE));
     __builtin_prefetch(&room->hosted->hashes[(match->tick + 1) % RP_HASH_HISTORY]);
     for (int i = 0; i < rp_member_count(room); i++) {
         rp_prefetch(rp_member_at(room, i), offsetof(rp_peer, secure.handshake));

@@ -7,6 +7,7 @@ const INTERFACE = 1;
 const TOPICS = { game: 0, match: 1, error: 2 };
 const ROLES = { player: 0, spectator: 1, replay: 2 };
 const MARK_SIZE = 8;
+const PAGE_SIZE = 65536;
 const LAST_TICK = 2 ** 31 - 1;
 
 const decoder = new TextDecoder();
@@ -58,6 +59,57 @@ export class MarkList {
   }
 }
 
+/** What engines say of a trap, in the order of `rp_trap` from its second cause on. */
+const TRAPS = [
+  /out of bounds memory|memory access|^index out of bounds/i,
+  /by zero|unrepresentable|integer overflow/i,
+  /signature|indirect|table index|null function/i,
+  /call stack|recursion/i,
+];
+
+/**
+ * What a module imports to run a sandboxed game's rules: web/wasm/sandbox/engine.c.
+ * @param {() => WebAssembly.Module} rules
+ * @param {() => WebAssembly.Memory} memory The importer's own.
+ * @returns {Record<string, (...numbers: number[]) => unknown>}
+ */
+export function rulesImports(rules, memory) {
+  /** @type {{memory: WebAssembly.Memory, run: (entry: number, argument: number) => void}[]} */
+  const instances = [];
+  /** @type {(address: number, size: number) => Uint8Array} */
+  const ours = (address, size) => new Uint8Array(memory().buffer, address, size);
+  /** @type {(id: number, address: number, size: number) => Uint8Array} */
+  const theirs = (id, address, size) => new Uint8Array(instances[id].memory.buffer, address, size);
+  return {
+    create: (_, size) => {
+      const { exports } = new WebAssembly.Instance(rules());
+      const id = instances.push(/** @type {(typeof instances)[0]} */ (exports)) - 1;
+      new DataView(memory().buffer).setUint32(size, instances[id].memory.buffer.byteLength, true);
+      return id;
+    },
+    destroy: (id) => delete instances[id],
+    grow: (id, size) => {
+      const { memory } = instances[id];
+      memory.grow((size - memory.buffer.byteLength) / PAGE_SIZE);
+    },
+    read: (id, from, to, size) => ours(to, size).set(theirs(id, from, size)),
+    write: (id, to, from, size) => theirs(id, to, size).set(ours(from, size)),
+    clear: (id, start, size) => void theirs(id, start, size).fill(0),
+    run: (id, entry, argument) => {
+      try {
+        instances[id].run(entry, argument);
+        return 0;
+      } catch (error) {
+        return TRAPS.findIndex((words) => words.test(/** @type {Error} */ (error).message)) + 2;
+      }
+    },
+    print: (text, size) => console.warn(decoder.decode(ours(text, size)).trimEnd()),
+  };
+}
+
+/** @type {WeakMap<WebAssembly.Module, Promise<WebAssembly.Module>>} */
+const rulesOfBuilds = new WeakMap();
+
 export class Build {
   #memory;
   /** @type {Record<string, (...numbers: (number | bigint)[]) => number>} */
@@ -66,14 +118,36 @@ export class Build {
   /** @param {BufferSource | WebAssembly.Module} wasm */
   static async open(wasm) {
     const module = wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm);
-    return new Build(await WebAssembly.instantiate(module));
+    /** @type {WebAssembly.Module} */
+    let rules;
+    /** @type {WebAssembly.Instance} */
+    const instance = await WebAssembly.instantiate(module, {
+      rules: rulesImports(
+        () => rules,
+        () => /** @type {Site} */ (instance.exports).memory,
+      ),
+    });
+    const exports = /** @type {Site} */ (instance.exports);
+    if (!("rules" in exports)) return new Build(instance);
+    const [start, size] = new Uint32Array(exports.memory.buffer, exports.rules(), 2);
+    const compiled =
+      rulesOfBuilds.get(module) ??
+      WebAssembly.compile(new Uint8Array(exports.memory.buffer, start, size));
+    rulesOfBuilds.set(module, compiled);
+    rules = await compiled;
+    return new Build(instance, rules);
   }
 
-  /** @param {WebAssembly.Instance} instance */
-  constructor({ exports }) {
+  /**
+   * @param {WebAssembly.Instance} instance
+   * @param {WebAssembly.Module} [rules] A sandboxed game's.
+   */
+  constructor({ exports }, rules) {
     this.#memory = /** @type {WebAssembly.Memory} */ (exports.memory);
     this.#call = /** @type {Record<string, () => number>} */ (exports);
     if (this.#call.interface() > INTERFACE) throw new Error("this game needs a newer Reprise");
+    this.rules = rules;
+    if (rules) this.#check(this.#call.open_rules());
     /** @type {Descriptor} */
     this.game = this.#describe(TOPICS.game);
     /** For client.js, which drives the game itself. */

@@ -1,5 +1,6 @@
 // The page's handle on online.wasm: the desktop's own client, given the page's links and a game's
 // build. web/online/page.h is the other side.
+import { rulesImports } from "./build.js";
 import { Link, RELIABLE } from "./link.js";
 import { sodiumImports } from "./sodium.js";
 
@@ -41,6 +42,10 @@ export class Client {
     const { exports } = await WebAssembly.instantiate(module, {
       env: sodiumImports((address, size) => client.#at(address, Number(size))),
       page: { ...client.#buildImports(build), ...client.#linkImports() },
+      rules: rulesImports(
+        () => /** @type {WebAssembly.Module} */ (build.rules),
+        () => /** @type {Site} */ (client.#exports).memory,
+      ),
     });
     client.#exports = /** @type {Site} */ (exports);
     client.#address = client.#call("open", seed);

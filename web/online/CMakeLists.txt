@@ -20,6 +20,8 @@ reprise_compile_wasm(objects FOLDER ${folder}
 set(exports set_ready set_seat_options start_early kick add_bots leave say mute ask_account)
 list(TRANSFORM exports PREPEND -Wl,--export=rp_client_)
 get_property(core GLOBAL PROPERTY REPRISE_WASM_CORE)
+get_property(sandbox GLOBAL PROPERTY REPRISE_WASM_SANDBOX)
+list(APPEND core ${sandbox})
 add_custom_command(
   OUTPUT ${online_module}
   COMMAND ${REPRISE_WASM_COMPILER} --target=wasm32-wasi -nostartfiles ${objects} ${core} ${exports}

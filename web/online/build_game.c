@@ -1,10 +1,13 @@
 #include "build_game.h"
 
+#include "../wasm/sandbox/engine.h"
 #include "page.h"
+#include "sandbox/sandbox.h"
 
+#include <assert.h>
 #include <string.h>
 
-enum { SHOWN_STATES = 2 + 2 * RP_MAX_CORRECTIONS, STATE_ALIGNMENT = 16 };
+enum { STATE_ALIGNMENT = 16 };
 
 /// The arguments of calls, in the build's memory. Both modules lay the SDK's structs out alike.
 typedef struct call_arguments {
@@ -14,22 +17,28 @@ typedef struct call_arguments {
     rp_view view;
     const char *name_list[RP_MAX_SEATS];
     char names[RP_MAX_SEATS][RP_NAME_SIZE];
-    _Alignas(STATE_ALIGNMENT) uint8_t states[]; ///< One to run, and then those that are shown.
+    _Alignas(STATE_ALIGNMENT) uint8_t states[]; ///< One to run, or those that are shown.
 } call_arguments;
 
 static rp_game original; ///< Its pointers are the build's.
 static rp_game copy;
 static call_arguments *theirs;
+static size_t states_room; ///< In `theirs`.
 static int seat_count; ///< Of the match that was begun last. A room's matches follow each other.
 
-static size_t state_room(void) {
-    return ((size_t)copy.state_size + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
+static size_t room_for(const void *state) {
+    return (rp_state_size(&copy, state) / STATE_ALIGNMENT + 1) * STATE_ALIGNMENT;
 }
 
-static void *put_state(int slot, const void *state) {
-    void *place = theirs->states + slot * state_room();
-    rp_build_write(place, state, copy.state_size);
-    return place;
+static void make_room(size_t size) {
+    if (size <= states_room) return;
+    states_room = size;
+    theirs = rp_build_inbox(sizeof *theirs + size);
+}
+
+static void *put_state(size_t offset, const void *state) {
+    rp_build_write(theirs->states + offset, state, rp_state_size(&copy, state));
+    return theirs->states + offset;
 }
 
 static void init(void *state, const rp_setup *setup) {
@@ -84,7 +93,6 @@ static void fetch_option(rp_option *option) {
 
 /// Takes what running a match needs. The page has the rest from the build itself.
 static void fetch_descriptor(void) {
-    rp_build_read(&original, rp_build_descriptor(), sizeof original);
     copy = original;
     fetch_text(&copy.name);
     fetch_text(&copy.title);
@@ -118,10 +126,17 @@ static void fetch_descriptor(void) {
 }
 
 const rp_game *rp_build_game(void) {
-    if (!theirs) {
+    if (theirs) return &copy;
+    rp_build_read(&original, rp_build_descriptor(), sizeof original);
+    if (original.sandbox) {
+        // This module runs the rules for itself. They have already started once, in the build.
+        const rp_game *game = rp_sandbox_open(&rp_page_engine, NULL, &(rp_error){""});
+        assert(game);
+        copy = *game;
+    } else {
         fetch_descriptor();
-        theirs = rp_build_inbox(sizeof *theirs + (1 + SHOWN_STATES) * state_room());
     }
+    make_room(copy.state_size + 1);
     return &copy;
 }
 
@@ -132,6 +147,21 @@ rp_input rp_build_game_input(void) {
 }
 
 void rp_build_game_show(const rp_view *view) {
+    rp_view moved = *view;
+    const void **states[2 + 2 * RP_MAX_CORRECTIONS] = {&moved.state, &moved.previous};
+    int count = 2;
+    for (int i = 0; i < view->correction_count; i++) {
+        states[count++] = &moved.corrections[i].before;
+        states[count++] = &moved.corrections[i].after;
+    }
+    size_t size = 0;
+    for (int i = 0; i < count; i++) size += room_for(*states[i]);
+    make_room(size);
+    while (count--) {
+        size -= room_for(*states[count]);
+        *states[count] = put_state(size, *states[count]);
+    }
+
     const char *name_list[RP_MAX_SEATS];
     for (int seat = 0; seat < view->seat_count; seat++) {
         name_list[seat] = theirs->names[seat];
@@ -140,15 +170,7 @@ void rp_build_game_show(const rp_view *view) {
     rp_build_write((void *)theirs->name_list, (const void *)name_list,
                    view->seat_count * sizeof *name_list);
 
-    rp_view moved = *view;
-    int slot = 1;
     moved.names = theirs->name_list;
-    moved.state = put_state(slot++, view->state);
-    moved.previous = put_state(slot++, view->previous);
-    for (int i = 0; i < view->correction_count; i++) {
-        moved.corrections[i].before = put_state(slot++, view->corrections[i].before);
-        moved.corrections[i].after = put_state(slot++, view->corrections[i].after);
-    }
     rp_build_write(&theirs->view, &moved, sizeof moved);
     rp_build_show(&theirs->view);
 }

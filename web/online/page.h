@@ -15,7 +15,7 @@
 // is only passed on, and never followed.
 
 RP_IMPORT(build_descriptor) const rp_game *rp_build_descriptor(void);
-/// Room in the build's memory. There is only one, and it lasts.
+/// Room in the build's memory. There is only one, and it lasts until it is asked for again.
 RP_IMPORT(build_inbox) void *rp_build_inbox(size_t size);
 RP_IMPORT(build_read) void rp_build_read(void *ours, const void *theirs, size_t size);
 RP_IMPORT(build_write) void rp_build_write(void *theirs, const void *ours, size_t size);

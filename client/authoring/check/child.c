@@ -1,5 +1,7 @@
 #include "check/child.h"
 
+#include "core/match.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TIMEOUT_SECONDS = 10 };
+enum { TIMEOUT_SECONDS = 10, EXIT_TRAPPED = 99 };
 
 bool rp_checker_open(rp_checker *checker, const rp_module *module, rp_error *error) {
     void *memory =
@@ -27,12 +29,28 @@ void rp_checker_note_call(rp_checker *checker, const char *function, uint32_t ti
     rp_copy_text(checker->shared->function, sizeof checker->shared->function, function);
 }
 
+static rp_shared_memory *own_shared; ///< In a child.
+
+static void ignore(void) {
+}
+
+/// Ends the child, as a flat-struct game's crash would.
+static void leave_sandbox(const char *fault) {
+    if (!fault) return;
+    rp_error_set(&own_shared->failure, "%s", fault);
+    _exit(EXIT_TRAPPED);
+}
+
 rp_child_outcome rp_run_in_child(rp_checker *checker, rp_child_task *task, const void *argument,
                                  rp_error *failure) {
     rp_shared_memory *shared = checker->shared;
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
+        static const rp_match_guard guard = {
+            .forget_fault = ignore, .enter_sandbox = ignore, .leave_sandbox = leave_sandbox};
+        own_shared = shared;
+        if (checker->module.game->sandbox) rp_match_set_guard(&guard);
         rp_checker_note_call(checker, "init", 0);
         shared->failed = !task(checker, argument, &shared->failure);
         _exit(EXIT_SUCCESS);
@@ -43,6 +61,8 @@ rp_child_outcome rp_run_in_child(rp_checker *checker, rp_child_task *task, const
     } else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
         rp_error_set(failure, "at tick %u, %s did not return in %d seconds", shared->tick,
                      shared->function, TIMEOUT_SECONDS);
+    } else if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_TRAPPED) {
+        rp_error_set(failure, "at tick %u, %s", shared->tick, shared->failure.message);
     } else if (status != 0) {
         rp_error_set(failure, "at tick %u, %s crashed (%s)", shared->tick, shared->function,
                      WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the process exited");

@@ -43,7 +43,7 @@ static void draw(comparison *run, rp_view *view) {
     rp_view ghost = *view;
     ghost.ghost_under = view;
     if (view->follow != RP_FOLLOW_ALL) rp_match_draw(match, &ghost, scene);
-    rp_match_copy_state(match, run->previous);
+    run->previous = rp_match_copy_state(match, run->previous);
 }
 
 /// Plays ahead on a copy with the buttons guessed wrong, and goes back to the match as it was.
@@ -137,8 +137,20 @@ static bool require_no_nan(const rp_match *match, rp_error *failure) {
     return true;
 }
 
+/// A sandboxed game's state is too large to keep for every tick, so its hash stands for it.
+static bool remember_state(comparison *run) {
+    const rp_match *match = &run->playback.match;
+    if (!match->game->sandbox) return rp_history_write(&run->history, match->state);
+    return rp_history_write(&run->history, (const uint8_t *)&(uint64_t){rp_match_hash(match)});
+}
+
 static bool require_same_state(const comparison *run, rp_error *failure) {
     const rp_match *match = &run->playback.match;
+    if (match->game->sandbox) {
+        const uint64_t hash = rp_match_hash(match);
+        return memcmp(run->history.state, &hash, sizeof hash) == 0 ||
+               rp_fail(failure, "two runs differ in their memory");
+    }
     if (memcmp(run->history.state, match->state, match->game->state_size) == 0) return true;
     rp_buffer text = {0};
     rp_describe_difference(match->game, run->history.state, match->state, &text);
@@ -154,8 +166,8 @@ static bool play(comparison *run, const rp_outline *outline, rp_error *failure) 
         if (!rp_playback_run(&run->playback, rp_checker_replay(run->checker), tick, failure))
             return false;
         if (run->variation == RP_VARY_NOTHING) {
-            if (!require_no_nan(match, failure)) return false;
-            if (match->tick < tick || !rp_history_write(&run->history, match->state)) break;
+            if (!match->game->sandbox && !require_no_nan(match, failure)) return false;
+            if (match->tick < tick || !remember_state(run)) break;
             continue;
         }
         bool had_tick = rp_history_read(&run->history);
@@ -176,14 +188,19 @@ bool rp_compare_playback(rp_checker *checker, const void *variation, rp_error *f
     static rp_outline outline;
     static comparison run;
     run = (comparison){checker, *(const rp_variation *)variation, .picture = rp_picture_create()};
+    // A sandbox shuts out all that these would find.
+    const bool from_outside = run.variation > RP_VARY_TIME && run.variation < RP_VARY_WITH_DRAW;
+    if (checker->module.game->sandbox && (from_outside || run.variation == RP_VARY_GLOBALS)) {
+        return true;
+    }
     if (run.variation == RP_VARY_ADDRESSES && !rp_relocate(&checker->module, failure)) {
         return false;
     }
     rp_wrapper_config config = {.garbage = run.variation == RP_VARY_GARBAGE ? 0xa5 : 0,
                                 .rand_seed = run.variation == RP_VARY_RAND ? 7 : 0};
     const rp_game *game = rp_wrap_game(checker->module.game, config);
-    run.history = (rp_history){checker->shared, game->state_size};
-    run.previous = rp_guarded_memory(game->state_size);
+    run.history = (rp_history){checker->shared, game->sandbox ? sizeof(uint64_t) : game->state_size};
+    run.previous = game->sandbox ? NULL : rp_guarded_memory(game->state_size);
     if (run.variation == RP_VARY_GLOBALS) rp_globals_watch(&checker->module);
     return rp_replay_outline(rp_checker_replay(checker), &outline, failure) &&
            rp_playback_start(&run.playback, game, &outline.header, outline.log_offset, failure) &&

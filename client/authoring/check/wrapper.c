@@ -87,6 +87,7 @@ static void bot(const void *state, int seat, void *memory, rp_input *input) {
 
 const rp_game *rp_wrap_game(const rp_game *game, rp_wrapper_config config) {
     static rp_game copy;
+    if (game->sandbox) return game;
     assert(!wrapped);
     wrapped = game;
     guarded_state = rp_guarded_memory(game->state_size);

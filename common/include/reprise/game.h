@@ -112,7 +112,8 @@ typedef struct rp_game {
     const rp_asset *const *assets; ///< `rp_embedded_assets`, which ends with NULL; or NULL.
 
     /// The state is one flat struct that the host owns, copies and hashes: fixed-width types, and
-    /// no pointers, padding or NaN. Nothing outside it may affect the rules.
+    /// no pointers, padding or NaN. Nothing outside it may affect the rules. In a sandboxed game
+    /// the state is all of its memory, and this struct, which may be empty, is only a part of it.
     uint32_t state_size;
     uint32_t bot_memory_size;
 
@@ -131,7 +132,8 @@ typedef struct rp_game {
     /// bot may be started in mid-match, and online it sees predictions that can be taken back.
     void (*bot)(const void *state, int seat, void *memory, rp_input *input);
 
-    const void *reserved[16];
+    const struct rp_sandbox *sandbox; ///< Belongs to the host. Leave it NULL.
+    const void *reserved[15];
 } rp_game;
 
 #ifdef __cplusplus

@@ -1,0 +1,15 @@
+set(games ${PROJECT_BINARY_DIR}/tests/sandbox/games)
+set(sources ordinary.c containers.cpp)
+reprise_add_game(ordinary SOURCES ${sources} MEMORY 4M OUTPUT_DIRECTORY ${games}
+                 ASSETS ${PROJECT_SOURCE_DIR}/common/games/caverns/art/glow.png)
+
+
+# The same game after an edit to its `draw`, and after one to its rules.
+foreach(edit redrawn rescored)
+  reprise_add_game(ordinary_${edit} SOURCES ${sources} MEMORY 4M OUTPUT_DIRECTORY ${games}-${edit}
+                   ASSETS ${PROJECT_SOURCE_DIR}/common/games/caverns/art/glow.png)
+  string(TOUPPER ${edit} definition)
+  target_compile_definitions(ordinary_${edit} PRIVATE ${definition})
+endforeach()
+
+reprise_node_tests()

@@ -18,6 +18,10 @@ static void ask(rp_client *client) {
     if (client->request == RP_CLIENT_REQUEST_JOIN) {
         request.type = RP_JOIN;
         request.join.wanted = client->join;
+        const rp_rules *rules = &client->join.settings.rules;
+        const rp_module *module =
+            rp_library_find(client->config.library, rules->game, rules->version, &(rp_error){""});
+        request.join.build = module ? rp_game_build(module->game) : 0;
         if (client->in_room) {
             request.join.wanted.kind = RP_JOIN_CODE;
             memcpy(request.join.wanted.code, client->room.code, sizeof client->room.code);

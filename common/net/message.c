@@ -146,6 +146,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
         rp_wire_u32(wire, &message->request);
         rp_wire_bool(wire, &message->sent_on);
         rp_wire_text(wire, message->join.return_to, sizeof message->join.return_to);
+        rp_wire_u64(wire, &message->join.build);
         wire_join(wire, &message->join.wanted);
         break;
     case RP_WATCH:

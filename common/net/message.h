@@ -8,7 +8,7 @@
 enum {
     RP_PROTOCOL_VERSION = 2,
     RP_CHUNK_SIZE = 8 << 10, ///< Of a snapshot or a log, in one message.
-    RP_MAX_SNAPSHOT_SIZE = 2 * RP_MAX_STATE_SIZE,
+    RP_MAX_SNAPSHOT_SIZE = 17 << 20, ///< A sandboxed game's largest memory, and the seats.
     RP_MAX_REPORTED_HASHES = 128,
 };
 
@@ -87,6 +87,7 @@ typedef struct rp_message {
         struct {
             rp_join wanted;
             char return_to[RP_MATCH_ID_SIZE]; ///< If set, only a seat in this match will do.
+            uint64_t build; ///< Of the client's copy of a sandboxed game; otherwise 0.
         } join;
         struct {
             char id[RP_MATCH_ID_SIZE];

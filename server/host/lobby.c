@@ -2,6 +2,7 @@
 #include "host/state.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <string.h>
 
 /// How long a link has to show that it is alive when another asks for its seat. Outside a
@@ -53,13 +54,20 @@ void rp_lobby_list(rp_host *host, rp_peer *peer) {
     rp_buffer_free(&list);
 }
 
-static bool check_version(const rp_game *game, const rp_rules *theirs, rp_error *error) {
+static bool check_version(const rp_game *game, const rp_message *join, rp_error *error) {
+    const rp_rules *theirs = &join->join.wanted.settings.rules;
     if (strcmp(game->name, theirs->game) != 0) {
         return rp_fail(error, "that room plays %s, not %s", game->name, theirs->game);
     }
-    return game->version == theirs->version ||
-           rp_fail(error, "you have %s version %u, and need version %u to play here", game->name,
-                   theirs->version, game->version);
+    if (game->version != theirs->version) {
+        return rp_fail(error, "you have %s version %u, and need version %u to play here",
+                       game->name, theirs->version, game->version);
+    }
+    return rp_game_build(game) == join->join.build ||
+           rp_fail(error,
+                   "you have build %016" PRIx64 " of %s, and need the server's, %016" PRIx64
+                   ", to play here: get its copy of the game, or play in a browser",
+                   join->join.build, game->name, rp_game_build(game));
 }
 
 static bool check_players(const rp_game *game, const rp_join *wanted, rp_error *error) {
@@ -166,8 +174,7 @@ static bool can_resume(const rp_peer *lost, const rp_peer *peer) {
 
 static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const rp_message *join) {
     const rp_join *wanted = &join->join.wanted;
-    const rp_rules *rules = &wanted->settings.rules;
-    if (!check_version(room->game, rules, &(rp_error){""})) return false;
+    if (!check_version(room->game, join, &(rp_error){""})) return false;
     rp_peer *lost = lost_member(room, peer, wanted->players[0].name);
     if (lost && join->type == RP_RESUME && can_resume(lost, peer)) {
         rp_room_resume(host, peer, lost);
@@ -224,12 +231,13 @@ static bool probe_old_links(rp_host *host, const rp_peer *peer, const rp_join *w
 
 // Taking a new one.
 
-static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_join *wanted,
+static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_message *join,
                              rp_error *error) {
+    const rp_join *wanted = &join->join.wanted;
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
         if (strcmp(room->code, wanted->code) != 0) continue;
-        if (!check_version(room->game, &wanted->settings.rules, error) ||
+        if (!check_version(room->game, join, error) ||
             !check_players(room->game, wanted, error)) {
             return NULL;
         }
@@ -259,8 +267,9 @@ static bool check_new_room(const rp_host *host, const rp_join *wanted, rp_error 
            rp_fail(error, "the server has its most rooms, %d", RP_MAX_ROOMS);
 }
 
-static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join *wanted,
+static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_message *join,
                               rp_error *error) {
+    const rp_join *wanted = &join->join.wanted;
     const rp_room_settings *settings = &wanted->settings;
     const rp_module *module = rp_library_find(host->config.library, settings->rules.game, 0, error);
     if (!module) {
@@ -268,7 +277,7 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_join 
         return NULL;
     }
     const rp_game *game = module->game;
-    if (!check_version(game, &settings->rules, error) ||
+    if (!check_version(game, join, error) ||
         !rp_rules_validate(&settings->rules, game, error) || !check_players(game, wanted, error)) {
         return NULL;
     }
@@ -303,10 +312,11 @@ static rp_seat *free_seat(rp_room *room) {
     return found;
 }
 
-static void take_new_seats(rp_host *host, rp_peer *peer, const rp_join *wanted) {
+static void take_new_seats(rp_host *host, rp_peer *peer, const rp_message *join) {
+    const rp_join *wanted = &join->join.wanted;
     rp_error error;
-    rp_room *room = wanted->kind == RP_JOIN_CODE ? room_by_code(host, peer, wanted, &error)
-                                                 : room_by_rules(host, peer, wanted, &error);
+    rp_room *room = wanted->kind == RP_JOIN_CODE ? room_by_code(host, peer, join, &error)
+                                                 : room_by_rules(host, peer, join, &error);
     if (!room) {
         rp_peer_answer(host, peer, RP_REFUSED, error.message);
         return;
@@ -344,5 +354,5 @@ void rp_lobby_place(rp_host *host, rp_peer *peer) {
         rp_room *room = rp_room_at(host, i);
         if (may_return_to(room, wanted) && return_to_seats(host, room, peer, &join)) return;
     }
-    take_new_seats(host, peer, wanted);
+    take_new_seats(host, peer, join);
 }

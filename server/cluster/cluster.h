@@ -3,6 +3,7 @@
 
 #include "archive/archive.h"
 #include "directory/directory.h"
+#include "model/order.h"
 
 typedef enum rp_node_role { RP_HOST_NODE, RP_WEB_NODE } rp_node_role;
 
@@ -16,7 +17,7 @@ typedef struct rp_cluster_config {
 
     // Only for a host:
     const char *address;                            ///< The HOST:PORT at which players reach it.
-    void (*expel)(void *context, const char *name); ///< Told of each ban.
+    void (*obey)(void *context, const rp_order *order); ///< Given other nodes' orders.
     void *context;
 } rp_cluster_config;
 
@@ -30,6 +31,9 @@ void rp_cluster_start(rp_cluster *cluster);
 
 /// Safe on NULL. The archive and the hosts must still be there, but have stopped.
 void rp_cluster_close(rp_cluster *cluster);
+
+/// Passes an order to the other hosts that NATS now reaches.
+bool rp_cluster_send_order(rp_cluster *cluster, rp_order order, rp_error *error);
 
 typedef struct rp_cluster_health {
     bool connected;   ///< Everything that needs NATS is working.

@@ -62,6 +62,10 @@ static int simulate(rp_invocation *call, const rp_roster *roster) {
     if (!rp_recording_start(&recording, roster->setup.game, &header, error)) return RP_EXIT_FAILURE;
     play(&recording, roster, ticks);
     bool saved = rp_file_write(output, rp_buffer_bytes(&recording.file), RP_FILE_ORDINARY, error);
+    if (saved && recording.match.faulted) {
+        saved = rp_fail(error, "the game failed at tick %u, which %s reproduces",
+                        recording.match.tick, output);
+    }
     rp_recording_free(&recording);
     return saved ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
 }

@@ -11,7 +11,7 @@ static bool verify(const char *path, const rp_library *library, rp_error *error)
                     ((rp_replay_require_end(&replay.outline, error) &&
                       rp_replay_run(rp_buffer_bytes(&replay.bytes), &replay.outline, replay.game,
                                     &match, error) &&
- rp_replay_require_no_fault(&replay.outline, &match, error)) ||
+                      rp_replay_require_no_fault(&replay.outline, &match, error)) ||
                      rp_fail_in(error, path));
     if (verified) {
         printf("%s: ok, %u ticks, state hash %016" PRIx64 "\n", path, match.tick,

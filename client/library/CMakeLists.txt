@@ -1,6 +1,7 @@
 # The client library: client/online and all that it uses, as one shared library with one header.
 
-set(parts reprise_native reprise_online reprise_format reprise_udp reprise_net reprise_sys reprise_core)
+set(parts reprise_native reprise_online reprise_format reprise_udp reprise_net reprise_sys
+          reprise_sandbox reprise_core)
 set(offered online/client.h format/replay_file.h core/bot.h core/descriptor.h core/latch.h
             core/recording.h)
 set(header ${PROJECT_BINARY_DIR}/include/reprise/client.h)

@@ -75,7 +75,7 @@ void rp_header_init(rp_header *header, const rp_game *game, const rp_rules *rule
     *header = (rp_header){.rules = *rules,
                           .tick_rate = rp_game_tick_rate(game),
                           .layout = rp_layout_of(game, rules->seat_count),
- .build = rp_game_build(game)};
+                          .build = rp_game_build(game)};
 }
 
 bool rp_header_validate(const rp_header *header, const rp_game *game, rp_error *error) {

@@ -5,7 +5,7 @@
 #include "core/log.h"
 
 enum {
-    RP_FORMAT_VERSION = 2, ///< Adds `build`. A flat-struct game's replay is still written as 1.
+    RP_FORMAT_VERSION = 2,   ///< Adds `build`. A flat-struct game's replay is still written as 1.
     RP_MATCH_ID_LENGTH = 13, ///< Of a-z and 0-9.
     RP_MATCH_ID_SIZE = RP_MATCH_ID_LENGTH + 1,
     RP_ORIGIN_SIZE = 200,
@@ -35,7 +35,7 @@ typedef struct rp_header {
     rp_rules rules;
     uint32_t tick_rate;
     rp_layout layout;
-    uint64_t build; ///< The hash of the sandboxed rules that it began on, or 0.
+    uint64_t build;              ///< The hash of the sandboxed rules that it began on, or 0.
     uint64_t started_at;         ///< Seconds since 1970, UTC.
     char id[RP_MATCH_ID_SIZE];   ///< Empty unless a server recorded it.
     char origin[RP_ORIGIN_SIZE]; ///< That server's public URL, if it has one.

@@ -82,7 +82,7 @@ size_t rp_match_size(const rp_match *match) {
 
 /// A sandboxed game's state is left for the caller to copy in.
 static void allocate(rp_match *match, const rp_game *game, rp_layout layout) {
-    *match = (rp_match){.game = game, .layout = layout};
+    *match = (rp_match){.game = game, .layout = layout, .sandboxed = game->sandbox};
     if (game->sandbox) {
         match->inputs = rp_allocate(1, seats_size(match));
     } else {
@@ -143,7 +143,7 @@ void rp_match_copy(rp_match *copy, const rp_match *match) {
 }
 
 void rp_match_free(rp_match *match) {
-    if (match->state && match->game->sandbox) {
+    if (match->sandboxed) {
         free(match->state);
         free(match->inputs);
     } else if (match->state && guard) {

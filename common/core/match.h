@@ -16,6 +16,7 @@ typedef struct rp_match {
     /// `init` or `update` was stopped, and so it is over. A flat struct is then unsound, and a
     /// sandboxed state is as it was before that call.
     bool faulted;
+    bool sandboxed;   ///< As its game is, which may be unloaded before the match is freed.
     bool other_build; ///< Its header names another build of a sandboxed game's rules.
     /// Begins with the game's own struct. A sandboxed game's may move when the match changes.
     void *state;

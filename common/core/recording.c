@@ -179,7 +179,8 @@ bool rp_recording_step(rp_recording *recording) {
     } else if (match->tick == rp_tick_limit(tick_rate)) {
         end(recording, RP_STATUS_ABANDONED);
     } else if (match->tick % (SECONDS_BETWEEN_HASHES * tick_rate) == 0) {
-        write_record(recording, (rp_record){.type = RP_RECORD_HASH, .hash = rp_match_log_hash(match)});
+        write_record(recording,
+                     (rp_record){.type = RP_RECORD_HASH, .hash = rp_match_log_hash(match)});
     }
     return recording->status == RP_STATUS_LIVE;
 }

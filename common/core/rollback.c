@@ -9,8 +9,8 @@ static void remember_hash(rp_rollback *rollback) {
 
 static void remember_previous(rp_rollback *rollback) {
     if (rollback->previous) {
- rollback->previous = rp_match_copy_state(&rollback->predicted, rollback->previous);
- }
+        rollback->previous = rp_match_copy_state(&rollback->predicted, rollback->previous);
+    }
 }
 
 void rp_rollback_start(rp_rollback *rollback, rp_playback start, const int *seats, int seat_count,

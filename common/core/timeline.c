@@ -101,7 +101,8 @@ static void push_frontier(rp_timeline *timeline, uint32_t tick) {
     if (sound && timeline->outline.status != RP_STATUS_LIVE &&
         frontier->match.tick == timeline->outline.end.tick) {
         sound = rp_playback_take_rest(frontier, file, &timeline->fault);
-        if (sound) rp_replay_require_no_fault(&timeline->outline, &frontier->match, &timeline->fault);
+        if (sound)
+            rp_replay_require_no_fault(&timeline->outline, &frontier->match, &timeline->fault);
     }
     collect_log_marks(timeline, from);
 

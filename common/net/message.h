@@ -7,7 +7,7 @@
 
 enum {
     RP_PROTOCOL_VERSION = 2,
-    RP_CHUNK_SIZE = 8 << 10, ///< Of a snapshot or a log, in one message.
+    RP_CHUNK_SIZE = 8 << 10,         ///< Of a snapshot or a log, in one message.
     RP_MAX_SNAPSHOT_SIZE = 17 << 20, ///< A sandboxed game's largest memory, and the seats.
     RP_MAX_REPORTED_HASHES = 128,
 };

@@ -178,7 +178,8 @@ typedef struct rp_call_frame {
     uint32_t tick, tick_rate;
     int32_t seat;
     rp_address view;
-    rp_address area; ///< A bot's memory; or a scene: elements from its start, their data from its end.
+    rp_address
+        area; ///< A bot's memory; or a scene: elements from its start, their data from its end.
 
     uint32_t trap;   ///< An rp_trap, if the rules stopped themselves.
     uint32_t wanted; ///< With RP_TRAP_MEMORY: where the heap would have ended.

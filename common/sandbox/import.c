@@ -56,15 +56,15 @@ static const char *text(const importer *in, rp_address from) {
 }
 
 /// Fills the descriptor's list `to` with `convert(in, &item)` of each item in `from`.
-#define IMPORT_LIST(in, to, from, guest_type, type, convert)                                    \
-    do {                                                                                        \
+#define IMPORT_LIST(in, to, from, guest_type, type, convert)                                       \
+    do {                                                                                           \
         (in)->guest->overran |= (from).count > MAX_LIST_LENGTH || ((from).count && !(from).items); \
-        const guest_type *theirs =                                                              \
-            own(in, rp_guest_fetch((in)->guest, (from).items, (from).count, sizeof *theirs));   \
-        (to).count = theirs ? (from).count : 0;                                                 \
-        __typeof__(type) *ours = own(in, rp_allocate((to).count + 1, sizeof(type)));            \
-        for (int i = 0; i < (to).count; i++) ours[i] = convert(in, &theirs[i]);                 \
-        (to).items = ours;                                                                      \
+        const guest_type *theirs =                                                                 \
+            own(in, rp_guest_fetch((in)->guest, (from).items, (from).count, sizeof *theirs));      \
+        (to).count = theirs ? (from).count : 0;                                                    \
+        __typeof__(type) *ours = own(in, rp_allocate((to).count + 1, sizeof(type)));               \
+        for (int i = 0; i < (to).count; i++) ours[i] = convert(in, &theirs[i]);                    \
+        (to).items = ours;                                                                         \
     } while (0)
 
 static const char *listed_text(const importer *in, const rp_address *from) {
@@ -102,10 +102,12 @@ static rp_column column(const importer *in, const rp_guest_column *from) {
 }
 
 static rp_field field(const importer *in, const rp_guest_field *from) {
-    in->guest->overran |= from->kind > RP_FIELD_BYTES || !from->size ||
-                          (from->count && from->stride < from->size);
-    return (rp_field){text(in, from->name), text(in, from->member), from->kind,  from->offset,
-                      from->size,           from->count,            from->stride};
+    in->guest->overran |=
+        from->kind > RP_FIELD_BYTES || !from->size || (from->count && from->stride < from->size);
+    return (rp_field){text(in, from->name), text(in, from->member),
+                      from->kind,           from->offset,
+                      from->size,           from->count,
+                      from->stride};
 }
 
 /// Painters trust an image's size, so it is taken from the PNG's own header.

@@ -16,10 +16,13 @@ enum { MAX_IMPORTED_SIZE = 2 * RP_MAX_SCENE_SIZE };
 #define EXCHANGE(self, member) \
     ((self)->sandbox.memory_size + (rp_address)offsetof(rp_exchange, member))
 
-static const char *const entry_names[] = {
-    [RP_ENTRY_START] = "a constructor", [RP_ENTRY_INIT] = "init", [RP_ENTRY_UPDATE] = "update",
-    [RP_ENTRY_REPORT] = "report",       [RP_ENTRY_DRAW] = "draw", [RP_ENTRY_SOUND] = "sound",
-    [RP_ENTRY_BOT] = "bot"};
+static const char *const entry_names[] = {[RP_ENTRY_START] = "a constructor",
+                                          [RP_ENTRY_INIT] = "init",
+                                          [RP_ENTRY_UPDATE] = "update",
+                                          [RP_ENTRY_REPORT] = "report",
+                                          [RP_ENTRY_DRAW] = "draw",
+                                          [RP_ENTRY_SOUND] = "sound",
+                                          [RP_ENTRY_BOT] = "bot"};
 
 static const char *const causes[RP_TRAP_COUNT] = {
     [RP_TRAP_ABORT] = "crashed: abort(), a failed assertion or a trap",
@@ -64,8 +67,8 @@ static rp_guest *borrow_guest(rp_sandboxed_game *self, bool roomy) {
     const rp_address state_start =
         rp_state_header_of(&self->game, self->sandbox.first_state)->start;
     if (self->engine->protect) {
- self->engine->protect(guest->handle, self->stack_size, state_start - self->stack_size);
-}
+        self->engine->protect(guest->handle, self->stack_size, state_start - self->stack_size);
+    }
     return guest;
 }
 
@@ -89,7 +92,8 @@ static rp_rules_status status_of(const rp_sandboxed_game *self, rp_guest *guest)
 static void advise_on_memory(const rp_sandboxed_game *self, uint32_t wanted, rp_error *fault) {
     const uint32_t size = self->sandbox.memory_size;
     uint32_t advised = 1 << 20;
-    while (advised < RP_MAX_SANDBOX_MEMORY && (advised < 2 * size || advised < wanted)) advised *= 2;
+    while (advised < RP_MAX_SANDBOX_MEMORY && (advised < 2 * size || advised < wanted))
+        advised *= 2;
     rp_error_set(fault, "%s: it needs %uK, and its MEMORY is %uK; ", fault->message,
                  wanted / 1024 + 1, size / 1024);
     if (advised > size && advised >= wanted) {

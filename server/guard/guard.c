@@ -34,7 +34,7 @@ static atomic_int block_count;
 
 static _Thread_local struct {
     const char *volatile running; ///< The name of the game's function, or NULL outside one.
-    volatile bool in_sandbox; ///< Such a call is timed, and is left to stop itself.
+    volatile bool in_sandbox;     ///< Such a call is timed, and is left to stop itself.
     sigjmp_buf escape;
     const char *stopped, *cause;
     rp_error sandbox_fault;
@@ -152,7 +152,8 @@ static void leave_sandbox(const char *fault) {
 }
 
 void rp_guard_install(const rp_library *library) {
-    static const rp_match_guard guard = {call, allocate_state, free_state, forget_fault, enter_sandbox, leave_sandbox};
+    static const rp_match_guard guard = {call,         allocate_state, free_state,
+                                         forget_fault, enter_sandbox,  leave_sandbox};
     rp_match_set_guard(&guard);
     protect_globals(library, PROT_READ);
     // The handlers may leave by a jump, which would not unblock their signal.

@@ -237,8 +237,7 @@ static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_messag
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
         if (strcmp(room->code, wanted->code) != 0) continue;
-        if (!check_version(room->game, join, error) ||
-            !check_players(room->game, wanted, error)) {
+        if (!check_version(room->game, join, error) || !check_players(room->game, wanted, error)) {
             return NULL;
         }
         if (rp_room_has_removed(room, peer, wanted)) {
@@ -277,8 +276,8 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_messa
         return NULL;
     }
     const rp_game *game = module->game;
-    if (!check_version(game, join, error) ||
-        !rp_rules_validate(&settings->rules, game, error) || !check_players(game, wanted, error)) {
+    if (!check_version(game, join, error) || !rp_rules_validate(&settings->rules, game, error) ||
+        !check_players(game, wanted, error)) {
         return NULL;
     }
     for (int i = 0; wanted->kind == RP_JOIN_QUICK && i < rp_room_count(host); i++) {

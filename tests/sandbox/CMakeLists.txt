@@ -13,3 +13,7 @@ foreach(edit redrawn rescored)
 endforeach()
 
 reprise_node_tests()
+
+# arm64.test.js compiles this. This build of it is for the compiler's and linter's checks.
+add_library(sandbox_player OBJECT player.c)
+target_link_libraries(sandbox_player PRIVATE reprise_sys)

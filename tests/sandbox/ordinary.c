@@ -134,7 +134,8 @@ static void leave_traces(void) {
 static void report(const void *state, rp_report *results) {
     const world *self = state;
     leave_traces();
-    for (int seat = 0; seat < self->seat_count; seat++) results->seats[seat].score = self->scores[seat];
+    for (int seat = 0; seat < self->seat_count; seat++)
+        results->seats[seat].score = self->scores[seat];
 }
 
 static void draw(const void *state, const rp_view *view, rp_scene *scene) {

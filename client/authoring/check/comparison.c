@@ -199,7 +199,8 @@ bool rp_compare_playback(rp_checker *checker, const void *variation, rp_error *f
     rp_wrapper_config config = {.garbage = run.variation == RP_VARY_GARBAGE ? 0xa5 : 0,
                                 .rand_seed = run.variation == RP_VARY_RAND ? 7 : 0};
     const rp_game *game = rp_wrap_game(checker->module.game, config);
-    run.history = (rp_history){checker->shared, game->sandbox ? sizeof(uint64_t) : game->state_size};
+    run.history =
+        (rp_history){checker->shared, game->sandbox ? sizeof(uint64_t) : game->state_size};
     run.previous = game->sandbox ? NULL : rp_guarded_memory(game->state_size);
     if (run.variation == RP_VARY_GLOBALS) rp_globals_watch(&checker->module);
     return rp_replay_outline(rp_checker_replay(checker), &outline, failure) &&

@@ -38,7 +38,8 @@ bool rp_check_wasm(const rp_module *module, rp_error *error) {
                   rp_module_check_wasm(module, rp_buffer_bytes(&file), error);
     rp_wire sections = rp_wire_reader(rp_bytes_from(rp_buffer_bytes(&file), PREAMBLE_SIZE));
     // A sandboxed game's system calls were refused when it was built.
-    while (passed && !module->game->sandbox && sections.input.size && sections.status == RP_WIRE_OK) {
+    while (passed && !module->game->sandbox && sections.input.size &&
+           sections.status == RP_WIRE_OK) {
         uint32_t kind = 0, count = 0;
         rp_bytes contents = {0};
         rp_wire_u32(&sections, &kind);

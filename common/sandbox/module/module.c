@@ -38,7 +38,8 @@ void wasm_rt_allocate_memory(wasm_rt_memory_t *memory, uint32_t pages, uint32_t 
     *memory = (wasm_rt_memory_t){ADDRESS(memory, 0), pages, max_pages, pages * RP_WASM_PAGE};
 }
 
-void wasm_rt_free_memory(wasm_rt_memory_t *memory) {}
+void wasm_rt_free_memory(wasm_rt_memory_t *memory) {
+}
 
 void wasm_rt_allocate_funcref_table(wasm_rt_funcref_table_t *table, uint32_t size, uint32_t max) {
     *table = (wasm_rt_funcref_table_t){

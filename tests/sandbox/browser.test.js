@@ -1,0 +1,31 @@
+// A sandboxed game online in Chromium.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startBots } from "../support/bots.js";
+import { serve, startBrowser } from "../web/fixtures.js";
+import { finishInStep, joinAs, playing, press, roomLink } from "../web/rooms.js";
+import { games } from "./games.js";
+
+test("a desktop joins a browser's match from a snapshot, and they finish in step", async (t) => {
+  const server = await serve([], { games });
+  const browser = await startBrowser();
+  const page = await browser.visit(t);
+  t.after(() => Promise.all([server.stop(), browser.close()]));
+  await page.goto(`${server.url}/rooms/new?game=ordinary&options=0,600`);
+  await joinAs(page, "Ada");
+  const code = (await roomLink(page)).split("/").at(-1);
+  await press(page, "Start now");
+  const id = await playing(page);
+
+  const desktop = startBots(server.address, [
+    "ordinary",
+    ...games,
+    "--join",
+    code,
+    "--names",
+    "Bo",
+  ]);
+  const { players } = await finishInStep(server, id, [page], games);
+  assert.deepEqual(players.map(({ name }) => name).sort(), ["Ada", "Bo"]);
+  assert.equal((await desktop.summary()).desyncs, 0);
+});

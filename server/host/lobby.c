@@ -353,5 +353,5 @@ void rp_lobby_place(rp_host *host, rp_peer *peer) {
         rp_room *room = rp_room_at(host, i);
         if (may_return_to(room, wanted) && return_to_seats(host, room, peer, &join)) return;
     }
-    take_new_seats(host, peer, join);
+    take_new_seats(host, peer, &join);
 }

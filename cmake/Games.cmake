@@ -78,6 +78,21 @@ function(reprise_write_play_page page wasm)
     VERBATIM)
 endfunction()
 
+# Adds the target `game`-native, built only on request: a sandboxed game's sources as plain native
+# code, for debuggers and sanitizers.
+function(reprise_add_native game sources assets)
+  set(target ${game}-native)
+  add_library(${target} MODULE EXCLUDE_FROM_ALL ${sources})
+  reprise_embed(${target} assets rp_embedded_assets ${assets})
+  target_link_libraries(${target} PRIVATE Reprise::sdk Reprise::kit m)
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:${game},INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:${game},COMPILE_DEFINITIONS>)
+  target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${game},COMPILE_OPTIONS>)
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${game} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/native
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+endfunction()
+
 # reprise_add_game(NAME SOURCES files... [VERSION n] [ASSETS files...] [LEVELS maps...]
 #                  [MEMORY size] [OUTPUT_DIRECTORY folder])
 #
@@ -131,6 +146,7 @@ function(reprise_add_game name)
   if(sandboxed)
     set_source_files_properties(${generated}/assets.c PROPERTIES HEADER_FILE_ONLY ON)
     reprise_sandbox(objects ${name} ${generated} ${ARG_MEMORY} "${objects}")
+    reprise_add_native(${name} "${ARG_SOURCES}" "${assets}")
   endif()
   set(stem ${ARG_OUTPUT_DIRECTORY}/${name}-${ARG_VERSION})
   reprise_link_wasm(${stem}.wasm ${objects})

@@ -87,7 +87,7 @@ test("a page's own match ends at a trap, and its picture says why", async () => 
 });
 
 for (const [fault, message] of Object.entries({
-  "draw-text": /draw handed over a bad pointer/,
+  "draw-text": /draw crashed: a bad pointer/,
   "draw-path": /draw handed over a bad pointer/,
   "draw-loop": /draw, in misbehave\(\), did not return/,
 })) {

@@ -255,7 +255,8 @@ uint64_t rp_match_log_hash(const rp_match *match) {
     if (!match->game->sandbox) return rp_match_hash(match);
     rp_report report;
     take_report(match, &report);
-    return (rp_match_hash(match) & ~report_bits) | (rp_hash(&report, sizeof report) & report_bits);
+    const uint64_t of_state = match->other_build ? 0 : rp_match_hash(match);
+    return (of_state & ~report_bits) | (rp_hash(&report, sizeof report) & report_bits);
 }
 
 uint64_t rp_match_log_hash_mask(const rp_match *match) {

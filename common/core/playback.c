@@ -6,14 +6,23 @@ bool rp_playback_start(rp_playback *playback, const rp_game *game, const rp_head
     return rp_match_start(&playback->match, game, header, error);
 }
 
+/// `width` is the bits that the record has room for.
+static bool meets_hash(const rp_match *match, uint64_t recorded, uint64_t width) {
+    if (!((recorded ^ rp_match_log_hash(match)) & rp_match_log_hash_mask(match) & width)) {
+        return true;
+    }
+    // After a crash, a server may have gone on with the match on another build.
+    rp_match rebuilt = *match;
+    rebuilt.other_build = true;
+    return match->sandboxed && recorded == (rp_match_log_hash(&rebuilt) & width);
+}
+
 static void check_hash(rp_playback *playback, const rp_record *record) {
-    const rp_match *match = &playback->match;
-    const uint64_t mask = rp_match_log_hash_mask(match);
     bool agrees = true;
     if (record->type == RP_RECORD_HASH) {
-        agrees = !(uint32_t)((record->hash ^ rp_match_log_hash(match)) & mask);
+        agrees = meets_hash(&playback->match, record->hash, UINT32_MAX);
     } else if (record->type == RP_RECORD_END && record->status != RP_STATUS_INTERRUPTED) {
-        agrees = !((record->hash ^ rp_match_log_hash(match)) & mask);
+        agrees = meets_hash(&playback->match, record->hash, UINT64_MAX);
     }
     if (!agrees && !playback->diverged) {
         playback->diverged = true;

@@ -60,6 +60,7 @@ bool rp_recording_rerun(rp_recording *recording, const rp_game *game, rp_bytes f
                         const rp_outline *outline, uint32_t tick, rp_error *error) {
     rp_header header = outline->header;
     header.rules.version = game->version;
+    header.build = rp_game_build(game);
     header.tick_rate = rp_game_tick_rate(game);
     header.layout = rp_layout_of(game, header.rules.seat_count);
     if (!rp_recording_start(recording, game, &header, error)) return false;

@@ -17,6 +17,8 @@ typedef struct rp_engine {
     void (*write)(void *instance, rp_address to, const void *from, uint32_t size);
     void (*clear)(void *instance, rp_address start, uint32_t size);
     rp_trap (*run)(void *instance, rp_entry entry, uint32_t argument);
+    /// XXH3, in the fastest form that the platform has.
+    uint64_t (*hash)(const void *bytes, size_t size);
     /// Shows the author what the game printed.
     void (*print)(const char *text, uint32_t size);
 } rp_engine;

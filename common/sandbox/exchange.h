@@ -184,7 +184,7 @@ typedef struct rp_call_frame {
     uint32_t trap;   ///< An rp_trap, if the rules stopped themselves.
     uint32_t wanted; ///< With RP_TRAP_MEMORY: where the heap would have ended.
     rp_address game, state, heap_end;
-    uint32_t goes_on, element_count, printed_size;
+    uint32_t goes_on, element_count, printed_size, assets_unlisted;
 } rp_call_frame;
 
 /// The page that follows MEMORY. It is zeroed before each call.

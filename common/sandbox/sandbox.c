@@ -321,6 +321,8 @@ static bool start(rp_sandboxed_game *self, rp_guest *guest, rp_error *error) {
     const bool started =
         run(self, guest, RP_ENTRY_START, &frame, false, error) &&
         rp_import_descriptor(self, guest, frame.game, error) &&
+        (!frame.assets_unlisted ||
+         rp_fail(error, "it has assets, but its descriptor lacks .assets = rp_embedded_assets")) &&
         (save_state(&self->game, guest, (rp_state_header){0, status.state_start, frame.state},
                     frame.heap_end, &state) ||
          rp_fail(error, "its state_size does not fit in its MEMORY"));
@@ -345,7 +347,7 @@ static void destroy(rp_sandboxed_game *self) {
 const rp_game *rp_sandbox_open(const rp_engine *engine, const void *rules, rp_error *error) {
     rp_sandboxed_game *self = RP_NEW(rp_sandboxed_game);
     self->sandbox.call = call_game;
-    self->sandbox.hash = rp_hash_large;
+    self->sandbox.hash = engine->hash;
     self->engine = engine;
     self->rules = rules;
     rp_guest *guest = create_guest(self);

@@ -1,5 +1,6 @@
 #include "sys/native_engine.h"
 
+#include "core/hash.h"
 #include "core/memory.h"
 #include "sandbox/module/interface.h"
 
@@ -8,6 +9,9 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#ifdef __x86_64__
+#include <xxh_x86dispatch.h>
+#endif
 
 /// The page that holds the instance, and all that a 32-bit address and a 32-bit offset can reach.
 static const size_t reserved_size = ((size_t)8 << 30) + 2 * (size_t)RP_WASM_PAGE;
@@ -70,7 +74,7 @@ static void provide_signal_stack(void) {
 }
 
 static void set_access(uint8_t *start, size_t size, int access) {
-    if (mprotect(start, size, access) != 0) abort();
+    if (size && mprotect(start, size, access) != 0) abort();
 }
 
 static void *create(const void *rules, uint32_t *size) {
@@ -138,5 +142,13 @@ static void print(const char *text, uint32_t size) {
     fwrite(text, 1, size, stderr);
 }
 
+static uint64_t hash(const void *bytes, size_t size) {
+#ifdef __x86_64__
+    return XXH3_64bits_dispatch(bytes, size); // With the processor's widest vectors.
+#else
+    return rp_hash_large(bytes, size);
+#endif
+}
+
 const rp_engine rp_native_engine = {create,       destroy, grow, protect, read_memory,
-                                    write_memory, clear,   run,  print};
+                                    write_memory, clear,   run,  hash,    print};

@@ -14,6 +14,11 @@ endforeach()
 
 reprise_node_tests()
 
+add_executable(sandbox_state_test state_test.c)
+target_link_libraries(sandbox_state_test PRIVATE reprise_support)
+add_test(NAME sandbox/state COMMAND sandbox_state_test ${games}/ordinary-1.so)
+reprise_label_quick(sandbox/state)
+
 # arm64.test.js compiles this. This build of it is for the compiler's and linter's checks.
 add_library(sandbox_player OBJECT player.c)
 target_link_libraries(sandbox_player PRIVATE reprise_sys)

@@ -20,6 +20,7 @@ enum { FAULT_TICK = 30, BALLAST_SIZE = 300 << 10 };
 typedef struct world {
     int32_t seat_count, fault, length;
     int32_t scores[2];
+    float *position;
 } world;
 
 typedef struct node {
@@ -77,6 +78,7 @@ static void init(void *state, const rp_setup *setup) {
     *(world *)state = (world){setup->seat_count, setup->options[0], setup->options[1]};
     srand((unsigned)setup->seed);
     position = calloc(1, sizeof *position);
+    ((world *)state)->position = position;
     kept = memset(malloc(BALLAST_SIZE), 1, BALLAST_SIZE);
 }
 

@@ -1,7 +1,7 @@
 // A sandboxed game, natively and as the build that a page runs.
 // Label: quick
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Build } from "../../web/js/build.js";
@@ -109,6 +109,43 @@ test("check names a trap", async () => {
 test("a replay outlives an edit to draw, but not one to the rules", async () => {
   assert.notEqual(await hashOf(sound.path, "redrawn"), await hashOf(sound.path));
   assert.match((await verify(sound.path, "rescored")).stderr, /differs from tick/);
+});
+
+test("a server recovers a match after a crash and an edit to draw, and keeps its archive", async (t) => {
+  const home = scratch();
+  const first = await startServer({ home, args: games });
+  t.after(() => first.stop("SIGKILL"));
+  const play = (server, edit, length) =>
+    startBots(
+      server.address,
+      ["ordinary", "--games", folderOf(edit), "--players", 1, "--option", `length=${length}`],
+      { home },
+    );
+  await play(first, undefined, 20).summary();
+  const before = play(first, undefined, 240);
+  const id = await before.match();
+  await until("saved ticks", async () => (await first.json(`/api/matches/${id}`)).ticks > 30);
+  await Promise.all([first.stop("SIGKILL"), before.stop("SIGKILL")]);
+
+  const second = await startServer({
+    home,
+    port: first.port,
+    args: ["--games", folderOf("redrawn")],
+  });
+  t.after(() => second.stop());
+  const after = play(second, "redrawn", 240);
+  assert.equal(await after.match(), id);
+  assert.equal((await after.summary()).desyncs, 0);
+  await until("the end", async () => (await second.json(`/api/matches/${id}`)).status !== "live");
+  const { matches } = await second.json("/api/matches");
+  assert.deepEqual(
+    matches.map(({ status }) => status),
+    ["finished", "finished"],
+  );
+  const path = join(scratch(), "match.rpl");
+  const replay = await fetch(`${second.url}/matches/${id}.rpl`);
+  writeFileSync(path, new Uint8Array(await replay.arrayBuffer()));
+  for (const edit of [undefined, "redrawn"]) await succeed(verify(path, edit));
 });
 
 test("a server", async (t) => {

@@ -18,6 +18,7 @@ SAME_SIZE(element);
 SAME_SIZE(sounds);
 _Static_assert(sizeof(rp_exchange) <= RP_WASM_PAGE, "the exchange has one page");
 
+extern const rp_asset *const rp_embedded_assets[];
 extern char __heap_base;
 void __wasm_call_ctors(void);
 
@@ -83,6 +84,7 @@ static void start(void) {
     setvbuf(stdout, NULL, _IONBF, 0);
     state = calloc(1, reprise_game.state_size + 1);
     __wasm_call_ctors();
+    rp_guest_exchange->frame.assets_unlisted = *rp_embedded_assets && !reprise_game.assets;
 }
 
 __attribute__((export_name("rp_guest_call"))) void rp_guest_call(rp_entry entry) {

@@ -1,5 +1,7 @@
 #include "engine.h"
 
+#include "core/hash.h"
+
 #define IMPORT(name) __attribute__((import_module("rules"), import_name(#name)))
 
 IMPORT(create) void *rp_rules_create(const void *rules, uint32_t *size);
@@ -19,4 +21,5 @@ const rp_engine rp_page_engine = {.create = rp_rules_create,
                                   .write = rp_rules_write,
                                   .clear = rp_rules_clear,
                                   .run = rp_rules_run,
+                                  .hash = rp_hash_large,
                                   .print = rp_rules_print};

@@ -35,7 +35,8 @@ function(reprise_sandbox result game folder memory objects)
 
   get_property(runtime GLOBAL PROPERTY REPRISE_WASM_RUNTIME)
   cmake_path(GET runtime PARENT_PATH archives)
-  cmake_path(SET module NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../common/sandbox/module)
+  cmake_path(SET common NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../common)
+  set(module ${common}/sandbox/module)
   math(EXPR stack "(${size} / 32 + 65535) / 65536 * 65536")
   add_custom_command(
     OUTPUT ${folder}/rules.wasm ${folder}/rules.c ${folder}/rules.h
@@ -52,9 +53,10 @@ function(reprise_sandbox result game folder memory objects)
   file(CONFIGURE OUTPUT ${folder}/module.c CONTENT "#include \"${module}/module.c\"\n")
   target_sources(${game} PRIVATE ${folder}/module.c ${folder}/rules.h)
   # Guard pages, not sanitizers, watch this code, and it is too slow to play unless optimised.
+  set(options -O2 -g0 -w -fno-sanitize=all -fno-math-errno -fstack-clash-protection)
   set_source_files_properties(${folder}/module.c PROPERTIES
     OBJECT_DEPENDS ${folder}/rules.c
-    COMPILE_OPTIONS "-O2;-g0;-w;-fno-sanitize=all;-fno-math-errno;-fstack-clash-protection;-iquote${folder}")
+    COMPILE_OPTIONS "${options};-iquote${folder};-iquote${common}")
   reprise_compile_wasm(embedded FOLDER ${folder}/page SOURCES ${module}/embed.c
                        FLAGS -I${folder} DEPENDS ${folder}/rules.wasm)
   set(${result} ${embedded} ${archives}/sandbox-wasm.a PARENT_SCOPE)

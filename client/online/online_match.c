@@ -126,6 +126,9 @@ static bool finish(rp_online_match *online, bool from_confirmed, rp_error *error
         rp_match_free(&rollback->predicted);
         rollback->predicted = last;
     }
+    if (!rp_replay_require_no_fault(&outline, &rollback->predicted, &(rp_error){""})) {
+        rp_match_step(&rollback->predicted); // So that its picture says why the match ended.
+    }
     online->stage = RP_ONLINE_MATCH_FINISHED;
     return true;
 }

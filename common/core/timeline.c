@@ -25,6 +25,7 @@ struct rp_timeline {
     rp_buffer marks;
     uint64_t game_marks_seen;
     rp_error fault;
+    bool tried_next_tick; ///< The one after the end, which may be why the match was interrupted.
 };
 
 static void add_mark(rp_timeline *timeline, rp_mark mark) {
@@ -101,8 +102,10 @@ static void push_frontier(rp_timeline *timeline, uint32_t tick) {
     if (sound && timeline->outline.status != RP_STATUS_LIVE &&
         frontier->match.tick == timeline->outline.end.tick) {
         sound = rp_playback_take_rest(frontier, file, &timeline->fault);
-        if (sound)
+        if (sound && !timeline->tried_next_tick) {
             rp_replay_require_no_fault(&timeline->outline, &frontier->match, &timeline->fault);
+            timeline->tried_next_tick = true;
+        }
     }
     collect_log_marks(timeline, from);
 

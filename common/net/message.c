@@ -146,8 +146,12 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
         rp_wire_u32(wire, &message->request);
         rp_wire_bool(wire, &message->sent_on);
         rp_wire_text(wire, message->join.return_to, sizeof message->join.return_to);
-        rp_wire_u64(wire, &message->join.build);
         wire_join(wire, &message->join.wanted);
+        if (wire->output ? message->join.build != 0 : wire->input.size > 0) {
+            rp_wire_fixed(wire, &message->join.build, sizeof message->join.build);
+        } else {
+            message->join.build = 0;
+        }
         break;
     case RP_WATCH:
         rp_wire_u32(wire, &message->request);

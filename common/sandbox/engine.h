@@ -22,3 +22,6 @@ typedef struct rp_engine {
     /// Shows the author what the game printed.
     void (*print)(const char *text, uint32_t size);
 } rp_engine;
+
+/// In a browser: instances that web/js/build.js makes. Natively, see sys/native_engine.h.
+extern const rp_engine rp_page_engine;

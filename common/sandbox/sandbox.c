@@ -8,7 +8,7 @@
 #include <string.h>
 
 /// In fuel, of which an instruction burns about one. A replay's fault depends on these.
-enum { CALL_BUDGET = 50000000, START_BUDGET = 10 * CALL_BUDGET };
+enum { CALL_BUDGET = 150000000, START_BUDGET = 4 * CALL_BUDGET };
 /// A write to these first bytes, at the far end of the stack, was through a null pointer.
 enum { NULL_REACH = 1024 };
 enum { MAX_IMPORTED_SIZE = 2 * RP_MAX_SCENE_SIZE };

@@ -1,5 +1,4 @@
 // A sandboxed game, natively and as the build that a page runs.
-// Label: quick
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -158,9 +157,11 @@ test("a server", async (t) => {
     const healthy = play("--players 2 --option length=240");
     await healthy.match();
     for (const fault of ["pointer", "loop"]) {
-      const id = await play(`--option fault=${fault}`).match();
+      const player = play(`--option fault=${fault}`);
+      const id = await player.match();
       const said = new RegExp(`${id} .* interrupted at tick 30: update, in misbehave`);
       await until("the fault's message", () => said.test(server.stderr));
+      assert.match((await player.exited).stderr, /ordinary: update, in misbehave/);
     }
     assert.equal((await healthy.summary()).desyncs, 0);
     const status = async () => (await server.json(`/api/matches/${await healthy.match()}`)).status;

@@ -39,9 +39,11 @@ test("only rp_match calls a game", () => {
   const grep = ["-rlE", "--include=*.c", call, "client", "common", "server", "web"];
   const { stdout } = spawnSync("grep", grep, { cwd: source, encoding: "utf8" });
   // The wrapper is itself a game to rp_match, and passes each call on to the one being checked.
-  assert.deepEqual(stdout.trim().split("\n"), [
+  // entry.c is the far side of rp_match's call to a sandboxed game.
+  assert.deepEqual(stdout.trim().split("\n").sort(), [
     "client/authoring/check/wrapper.c",
     "common/core/match.c",
+    "common/sandbox/guest/entry.c",
   ]);
 });
 

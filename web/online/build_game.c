@@ -1,6 +1,5 @@
 #include "build_game.h"
 
-#include "../wasm/sandbox/engine.h"
 #include "page.h"
 #include "sandbox/sandbox.h"
 

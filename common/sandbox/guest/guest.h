@@ -1,7 +1,7 @@
 // Shared by the files that are linked into a sandboxed game's rules.
 #pragma once
 
-#include "../exchange.h"
+#include "sandbox/exchange.h"
 
 /// Set before any of the game's code runs.
 extern rp_exchange *rp_guest_exchange;

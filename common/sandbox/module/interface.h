@@ -1,7 +1,7 @@
 // What a sandboxed game's native module exports, as `rp_sandboxed_rules`.
 #pragma once
 
-#include "../exchange.h"
+#include "sandbox/exchange.h"
 
 /// An instance lies in the bytes just before its memory, which starts this far from `anchor`.
 enum { RP_ANCHOR_DISTANCE = 2048 };

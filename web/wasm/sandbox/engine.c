@@ -1,4 +1,5 @@
-#include "engine.h"
+// Runs a sandboxed game's rules in the page, through the imports that web/js/build.js gives.
+#include "sandbox/engine.h"
 
 #include "core/hash.h"
 

@@ -2,9 +2,8 @@
 
 // The SDK declares the descriptor constant, and this one is filled in when the page has the rules.
 #define reprise_game declared_reprise_game
-#include "../instance.h"
-#include "engine.h"
 #include "sandbox/sandbox.h"
+#include "wasm/instance.h"
 #undef reprise_game
 
 extern const uint8_t rp_rules_start[];

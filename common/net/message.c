@@ -147,6 +147,11 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
         rp_wire_bool(wire, &message->redirected);
         rp_wire_text(wire, message->join.return_to, sizeof message->join.return_to);
         wire_join(wire, &message->join.wanted);
+        if (wire->output ? message->join.build != 0 : wire->input.size > 0) {
+            rp_wire_fixed(wire, &message->join.build, sizeof message->join.build);
+        } else {
+            message->join.build = 0;
+        }
         break;
     case RP_WATCH:
         rp_wire_u32(wire, &message->request);

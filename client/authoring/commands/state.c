@@ -51,14 +51,15 @@ static bool play_to(rp_playback *playback, const rp_replay_file *replay, int64_t
         (match->tick == outline->end.tick && !rp_playback_take_rest(playback, file, error))) {
         return false;
     }
-    if (match->faulted) return rp_fail(error, "%s was stopped at tick %u", name, match->tick);
+    if (match->faulted) return rp_fail(error, "at tick %u, %s", match->tick, rp_match_fault(match));
     if (match->tick < tick) return rp_fail(error, "%s now ends at tick %u", name, match->tick);
     if (playback->diverged) {
         rp_say(RP_WARNING, "%s differs from the recording from tick %u", name,
                playback->diverged_at);
     } else if (tick < 0 && match->tick < outline->end.tick) {
         rp_say(RP_WARNING, "%s now ends at tick %u, before the recording", name, match->tick);
-    } else if (tick < 0 && !rp_replay_require_end(outline, error)) {
+    } else if (tick < 0 && !(rp_replay_require_end(outline, error) &&
+                             rp_replay_require_no_fault(outline, match, error))) {
         rp_say(RP_WARNING, "%s", error->message);
     }
     return true;

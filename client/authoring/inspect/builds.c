@@ -27,6 +27,8 @@ int rp_builds_shared_fields(const rp_game *before, const rp_game *after) {
 }
 
 bool rp_builds_share_layout(const rp_game *before, const rp_game *after) {
+    // A rebuild moves a sandboxed game's addresses.
+    if (rp_game_build(before) != rp_game_build(after)) return false;
     for (int i = 0; i < before->fields.count; i++) {
         const rp_field *a = &before->fields.items[i], *b = find_field(after, a);
         if (b && (a->kind != b->kind || a->offset != b->offset || a->size != b->size ||
@@ -43,8 +45,8 @@ static bool named_bytes_agree(const rp_match *before, const rp_match *after) {
         const rp_field *a = &before->game->fields.items[i], *b = find_field(after->game, a);
         if (!b) continue;
         if (a->kind != b->kind || a->size != b->size) return false;
-        const uint8_t *first = rp_fields_base(before) + a->offset;
-        const uint8_t *second = rp_fields_base(after) + b->offset;
+        const uint8_t *first = (const uint8_t *)before->state + a->offset;
+        const uint8_t *second = (const uint8_t *)after->state + b->offset;
         for (size_t n = 0; n == 0 || (n < a->count && n < b->count); n++) {
             if (memcmp(first + n * a->stride, second + n * b->stride, a->size) != 0) return false;
         }
@@ -97,13 +99,14 @@ bool rp_builds_print_difference(const rp_match *before, const rp_match *after) {
     if (before->faulted || after->faulted) {
         if (before->faulted == after->faulted) return false;
         print_heading(before->faulted ? after : before);
-        printf("  the %s build was stopped\n", before->faulted ? "old" : "new");
+        const char *fault = rp_match_fault(before->faulted ? before : after);
+        printf("  the %s build was stopped: %s\n", before->faulted ? "old" : "new", fault);
         return true;
     }
     if (!named_bytes_agree(before, after) && print_named(before, after)) return true;
     rp_buffer text = {0};
     if (!rp_builds_share_layout(before->game, after->game) ||
-        memcmp(before->state, after->state, before->game->state_size) == 0) {
+        rp_match_hash(before) == rp_match_hash(after)) {
         return false;
     }
     rp_describe_difference(before->game, before->state, after->state, &text);

@@ -6,10 +6,6 @@
 
 static const int64_t largest_exact = INT64_C(1) << 53;
 
-const uint8_t *rp_fields_base(const rp_match *match) {
-    return match->state;
-}
-
 static json_t *bytes_value(const uint8_t *bytes, uint32_t size) {
     rp_buffer text = {0};
     rp_buffer_print(&text, "0x");
@@ -52,7 +48,7 @@ json_t *rp_field_values(const rp_match *match) {
     json_t *values = json_object();
     for (int i = 0; i < game->fields.count; i++) {
         const rp_field *field = &game->fields.items[i];
-        const uint8_t *item = rp_fields_base(match) + field->offset;
+        const uint8_t *item = (const uint8_t *)match->state + field->offset;
         for (uint32_t index = 0; index == 0 || index < field->count; index++) {
             rp_buffer name = {0};
             rp_buffer_print(&name, "%s", field->name);

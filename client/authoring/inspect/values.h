@@ -5,9 +5,6 @@
 
 #include <jansson.h>
 
-/// The game's struct, which its `fields` describe.
-const uint8_t *rp_fields_base(const rp_match *match);
-
 /// An object with each item of the game's `fields`, under a name such as "players[2].x". What a
 /// JSON number cannot hold is text: bytes in hexadecimal, an integer past 2^53, NaN and infinity.
 json_t *rp_field_values(const rp_match *match);

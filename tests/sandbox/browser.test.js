@@ -1,10 +1,13 @@
 // A sandboxed game online in Chromium.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import { startBots } from "../support/bots.js";
+import { untilEnd } from "../support/browser.js";
+import { reprise, scratch, succeed } from "../support/programs.js";
 import { serve, startBrowser } from "../web/fixtures.js";
 import { finishInStep, joinAs, playing, press, roomLink } from "../web/rooms.js";
-import { games } from "./games.js";
+import { games, simulate } from "./games.js";
 
 test("a desktop joins a browser's match from a snapshot, and they finish in step", async (t) => {
   const server = await serve([], { games });
@@ -28,4 +31,15 @@ test("a desktop joins a browser's match from a snapshot, and they finish in step
   const { players } = await finishInStep(server, id, [page], games);
   assert.deepEqual(players.map(({ name }) => name).sort(), ["Ada", "Bo"]);
   assert.equal((await desktop.summary()).desyncs, 0);
+});
+
+test("a replay rendered as one page plays to the same hash", async (t) => {
+  const { path } = await simulate("length=30");
+  const html = join(scratch(), "match.html");
+  await succeed(reprise(["render", path, ...games, "-o", html]));
+  const browser = await startBrowser();
+  const page = await browser.visit(t, `file://${html}`);
+  t.after(() => browser.close());
+  const { hash } = await untilEnd(page);
+  assert.match(await succeed(reprise(["verify", path, ...games])), new RegExp(`hash ${hash}\n`));
 });

@@ -21,6 +21,8 @@ before(async () => {
 test("a new game is short, and passes its own tests", async () => {
   const lines = readFileSync(join(author.cwd, "coin-rush.c"), "utf8").split("\n");
   assert(lines.length < 150);
+  assert.match(await author.run("cat CMakeLists.txt"), /^reprise_add_game.* MEMORY /m);
+  assert.doesNotMatch(await author.run("cat CMakeLists.txt coin-rush.c"), /^#(if|else|endif)/m);
   assert.match(await author.run("ctest --test-dir build"), /0 tests failed out of 2/);
 });
 
@@ -65,7 +67,54 @@ test("the client library's example plays online and seeks in its replay", async 
   assert.doesNotMatch(await author.run("ldd example/own-loop"), /SDL/);
 });
 
-test("the WebAssembly test notices rules that differ in a browser", async () => {
+test("a new game's own sources run natively under sanitizers and gdb, as the docs say", async () => {
+  const terminal = new Terminal(prefix);
+  await terminal.run("reprise new leaky");
+  terminal.cd("leaky");
+  const fault = "if (tick == 5) { int *volatile few = malloc(4); few[1] = 1; }";
+  await terminal.run(`sed -i 's/(void)tick;/${fault}/' leaky.c`);
+  await terminal.run("cmake -B build && cmake --build build");
+  await terminal.run("reprise simulate leaky --games build/games --ticks 9 -o match.rpl");
+
+  const page = readFileSync(join(source, "docs/debugging.md"), "utf8").replaceAll("NAME", "leaky");
+  const [sanitizers, gdb] = [...page.matchAll(/```sh\n(.*?)```/gs)].map(([, lines]) => lines);
+  const { stderr } = await terminal.start(sanitizers).exited;
+  assert.match(stderr, /leaky.c:\d+.*insufficient space|heap-buffer-overflow.*leaky.c/s);
+
+  await terminal.run("cmake -B debug -DCMAKE_C_FLAGS= && cmake --build debug -t leaky-native");
+  const stopped = await terminal.run(gdb.replace("gdb", "gdb -batch"));
+  assert.match(stopped, /Breakpoint 1.*update \(.*tick=0\) at .*leaky.c/);
+});
+
+test("diff and state see into sandboxed builds, and name a trap", async () => {
+  const rebuild = (edit) => author.run(`sed -i '${edit}' coin-rush.c && cmake --build build`);
+  const diff = () => author.start("reprise diff a.rpl --games old --games build/games").exited;
+  await author.run("reprise simulate coin-rush --games build/games --ticks 90 -o a.rpl");
+  await author.run("cp -r build/games old");
+  assert.match((await diff()).stdout, /agree for 90 ticks, in the whole state/);
+
+  await rebuild('s/"%s: %d"/"%s has now gathered this many coins: %d"/');
+  assert.match((await diff()).stdout, /agree for 90 ticks, in the report and the 6 named fields/);
+
+  await rebuild("s/(void)tick;/if (tick == 39) ((world *)state)->coin_x = 1; \\/\\/ edit/");
+  assert.match((await diff()).stdout, /part at tick 40,.*\n {2}coin_x: \d+.0 vs 1.0\n/);
+
+  await rebuild("s/if (tick == 39).*edit/if (tick == 39) abort();/");
+  const { status, stdout } = await diff();
+  assert.equal(status, 1);
+  assert.match(stdout, /the new build was stopped: update.*abort/);
+  const state = (flags) => author.start(`reprise state a.rpl --games build/games ${flags}`).exited;
+  assert.match((await state("")).stderr, /at tick 39, update.*abort/);
+  assert.match((await state("--tick 39")).stdout, /^ticks_left = \d+$/m);
+});
+
+test("a flat game passes its tests, until its rules differ in a browser", async () => {
+  const author = new Terminal(prefix);
+  await author.run("reprise new coin-rush --flat");
+  author.cd("coin-rush");
+  await author.run("cmake -B build && cmake --build build");
+  assert.match(await author.run("ctest --test-dir build"), /0 tests failed out of 2/);
+
   await author.run("sed -i 's/= setup->seed/= setup->seed + sizeof(long)/' coin-rush.c");
   await author.run("cmake --build build");
   const { status, stdout } = await author.start("ctest --test-dir build --output-on-failure")
@@ -88,7 +137,7 @@ test("a game in C++ with the kit and a level builds and passes its tests", async
 
 test("a missing asset, or padding in the state, stops the build by name", async () => {
   const terminal = new Terminal(prefix);
-  await terminal.run("reprise new broken");
+  await terminal.run("reprise new broken --flat");
   terminal.cd("broken");
   await terminal.run("sed -i 's/ticks_left, spare;/ticks_left;/' broken.c && cmake -B build");
   assert.match(

@@ -45,6 +45,29 @@ static rp_buffer fill_in(const char *text, const replacement replacements[REPLAC
     return filled;
 }
 
+static bool begins_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/// Keeps one side of each `#ifdef SANDBOXED`, which is the only condition that the files have.
+static rp_buffer choose_lines(const char *text, bool sandboxed) {
+    rp_buffer chosen = {0};
+    bool kept = true;
+    for (int length; *text; text += length + (text[length] == '\n')) {
+        length = (int)strcspn(text, "\n");
+        if (begins_with(text, "#if")) {
+            kept = sandboxed == begins_with(text, "#ifdef");
+        } else if (begins_with(text, "#else")) {
+            kept = !kept;
+        } else if (begins_with(text, "#endif")) {
+            kept = true;
+        } else if (kept) {
+            rp_buffer_print(&chosen, "%.*s\n", length, text);
+        }
+    }
+    return chosen;
+}
+
 /// As the inside of a quoted argument in CMake.
 static rp_buffer escape(const char *text) {
     rp_buffer escaped = {0};
@@ -64,7 +87,7 @@ static bool claim_folder(const char *name, rp_error *error) {
            rp_fail(error, "%s already exists and is not an empty folder", name);
 }
 
-bool rp_starter_write(const char *name, const char *prefix, rp_error *error) {
+bool rp_starter_write(const char *name, const char *prefix, bool sandboxed, rp_error *error) {
     char title[RP_IDENTIFIER_SIZE];
     rp_copy_text(title, sizeof title, name);
     title[0] = (char)toupper(title[0]);
@@ -76,10 +99,12 @@ bool rp_starter_write(const char *name, const char *prefix, rp_error *error) {
     bool written = claim_folder(name, error);
     for (const rp_asset *const *file = rp_starter_files; written && *file; file++) {
         rp_buffer file_name = fill_in((*file)->name, replacements);
-        rp_buffer contents = fill_in((const char *)(*file)->bytes, replacements);
+        rp_buffer lines = choose_lines((const char *)(*file)->bytes, sandboxed);
+        rp_buffer contents = fill_in((const char *)lines.data, replacements);
         rp_path path = rp_path_of("%s/%s", name, (const char *)file_name.data);
         written = rp_file_write(path.text, rp_buffer_bytes(&contents), RP_FILE_ORDINARY, error);
         rp_buffer_free(&file_name);
+        rp_buffer_free(&lines);
         rp_buffer_free(&contents);
     }
     rp_buffer_free(&quoted_prefix);

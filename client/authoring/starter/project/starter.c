@@ -1,44 +1,71 @@
 // Two players race for a coin. Whoever has gathered more when time is up wins.
 #include <reprise/reprise.h>
+#ifdef SANDBOXED
+#include <stdlib.h>
+#endif
 
 enum { MOVE_X, MOVE_Y }; // The controls, in the order of `controls` below.
 enum { SECONDS };        // The match options.
 enum { SEATS = 2, TICK_RATE = 60, WIDTH = 800, HEIGHT = 500, RADIUS = 20, SPEED = 5 };
 
+#ifdef SANDBOXED
+// Reprise saves, sends and rewinds all of the game's memory: this struct, globals and the heap.
+#else
 // All that the rules remember. Reprise saves, sends and rewinds it, so it holds no pointers.
 RP_STATE_BEGIN
+#endif
 typedef struct player {
     float x, y;
     int32_t coins;
 } player;
 
 typedef struct world {
+#ifdef SANDBOXED
+    player players[SEATS];
+    float coin_x, coin_y;
+    int ticks_left;
+} world;
+#else
     rp_random random;
     player players[SEATS];
     float coin_x, coin_y;
     int32_t ticks_left, spare;
 } world;
 RP_STATE_END
+#endif
 
 static float within(float value, float low, float high) {
     return value < low ? low : value > high ? high : value;
 }
 
 static void move_coin(world *game) {
+#ifdef SANDBOXED
+    game->coin_x = RADIUS + rand() % (WIDTH - 2 * RADIUS);
+    game->coin_y = 4 * RADIUS + rand() % (HEIGHT - 5 * RADIUS);
+#else
     game->coin_x = rp_random_between(&game->random, RADIUS, WIDTH - RADIUS);
     game->coin_y = rp_random_between(&game->random, 4 * RADIUS, HEIGHT - RADIUS);
+#endif
 }
 
 static void init(void *state, const rp_setup *setup) {
     world *game = state;
+#ifdef SANDBOXED
+    srand((unsigned)setup->seed);
+#else
     game->random.state = setup->seed;
+#endif
     game->ticks_left = setup->options[SECONDS] * TICK_RATE;
     game->players[0] = (player){WIDTH * 0.25F, HEIGHT * 0.5F};
     game->players[1] = (player){WIDTH * 0.75F, HEIGHT * 0.5F};
     move_coin(game);
 }
 
+#ifdef SANDBOXED
+// One tick, in ordinary C: malloc(), globals, rand() and libm are all fine.
+#else
 // One tick. It may depend on nothing but its arguments: no globals, clocks or rand().
+#endif
 static bool update(void *state, const rp_input *inputs, uint32_t tick) {
     (void)tick;
     world *game = state;
@@ -102,12 +129,14 @@ static const rp_mode modes[] = {{"classic", "Classic"}};
 static const rp_option options[] = {
     [SECONDS] = {"seconds", "Round time", .preset = 20, .min = 1, .max = 600},
 };
-// Optional: lets `reprise check` name the field that went wrong.
+// Optional: lets `reprise state`, `diff` and `check` name what the struct holds.
 static const rp_field fields[] = {
     RP_FIELD_EACH(world, players, x, RP_FIELD_FLOAT),
     RP_FIELD_EACH(world, players, y, RP_FIELD_FLOAT),
     RP_FIELD_EACH(world, players, coins, RP_FIELD_SIGNED),
+#ifndef SANDBOXED
     RP_FIELD(world, random, RP_FIELD_UNSIGNED),
+#endif
     RP_FIELD(world, coin_x, RP_FIELD_FLOAT),
     RP_FIELD(world, coin_y, RP_FIELD_FLOAT),
     RP_FIELD(world, ticks_left, RP_FIELD_SIGNED),

@@ -1,10 +1,12 @@
 #include "archive/accounts.h"
 
 #include "archive/store.h"
-#include "model/code.h"
+#include "format/name.h"
+#include "net/code.h"
 #include "storage/claims.h"
 
 #include <sodium.h>
+#include <stdio.h>
 #include <time.h>
 
 enum { LINK_CODE_SECONDS = 600, MAX_WRONG_CODES_AT_ONCE = 60 };
@@ -38,9 +40,9 @@ static bool make_link_code(rp_player_record *player, rp_reply *reply) {
 static bool use_link_code(rp_archive *archive, rp_db *db, const rp_request *request,
                           rp_player_record *player, rp_reply *reply) {
     rp_error *refusal = &reply->refusal;
-    rp_time now = rp_now(), *paid_at = &archive->wrong_codes_paid_at;
+    rp_time now = rp_now(), *expire_at = &archive->wrong_codes_expire_at;
     if (!rp_claims_check_key(db, request->key, refusal)) return false;
-    if (*paid_at > now + (MAX_WRONG_CODES_AT_ONCE - 1) * wrong_code_interval) {
+    if (*expire_at > now + (MAX_WRONG_CODES_AT_ONCE - 1) * wrong_code_interval) {
         return rp_fail(refusal, "too many wrong codes on this server; try again in a minute");
     }
     rp_typed_code code = rp_typed_code_of(request->argument);
@@ -48,8 +50,9 @@ static bool use_link_code(rp_archive *archive, rp_db *db, const rp_request *requ
                               "SELECT id FROM holders WHERE link_code = ? AND link_code != ''"
                               " AND link_expires_at > unixepoch()",
                               rp_text(code.text));
-    if (!rp_rows_next(row) || !rp_players_read(db, rp_player_id_from(rp_rows_text(row, 0)), player)) {
-        *paid_at = rp_max(*paid_at, now) + wrong_code_interval;
+    if (!rp_rows_next(row) ||
+        !rp_players_read(db, rp_player_id_from(rp_rows_text(row, 0)), player)) {
+        *expire_at = rp_max(*expire_at, now) + wrong_code_interval;
         return rp_fail(refusal, "that link code is wrong, used or expired; make a new one");
     }
     if (!rp_claims_check_player(db, player, refusal)) return false;
@@ -82,12 +85,24 @@ static bool remove_device(rp_player_record *player, const rp_request *request, r
     rp_typed_code id = rp_typed_code_of(request->argument);
     for (int i = 0; i < player->device_count; i++) {
         if (strcmp(describe(&player->devices[i], request).id, id.text) != 0) continue;
-        if (player->device_count == 1) return rp_fail(refusal, "you cannot remove your last device");
+        if (player->device_count == 1)
+            return rp_fail(refusal, "you cannot remove your last device");
         player->devices[i] = player->devices[--player->device_count];
         player->link_code[0] = '\0'; // With one that it had made, the device could come back.
         return true;
     }
     return rp_fail(refusal, "you have no such device");
+}
+
+/// The oldest names make way, whole.
+static void remember_name(rp_player_record *player) {
+    char *folded = rp_name_fold(player->name), names[sizeof player->former_names];
+    if (snprintf(names, sizeof names, "%s\n%s", folded, player->former_names) >=
+        (int)sizeof names) {
+        strrchr(names, '\n')[1] = '\0';
+    }
+    rp_copy_text(player->former_names, sizeof names, names);
+    free(folded);
 }
 
 bool rp_accounts_plan_rename(rp_db *db, const rp_request *request, rp_player_record *player,
@@ -96,6 +111,7 @@ bool rp_accounts_plan_rename(rp_db *db, const rp_request *request, rp_player_rec
         !rp_claims_check_name(db, request->argument, player->id, refusal)) {
         return false;
     }
+    remember_name(player);
     rp_copy_text(player->name, sizeof player->name, request->argument);
     player->renamed = true;
     return true;

@@ -32,7 +32,6 @@ void rp_live_match_free(rp_live_match *match) {
     rp_buffer_free(&match->header);
     rp_buffer_free(&match->unfolded);
     json_decref(match->ending);
-    rp_search_fields_free(&match->fields);
     rp_buffer_free(&match->seats);
     json_decref(match->ids);
     free(match->latest);
@@ -107,7 +106,6 @@ void rp_live_set_object(rp_live_match *match, const json_t *object) {
     json_decref(steady);
 
     int64_t ticks = match->fields.figures[RP_TICKS];
-    rp_search_fields_free(&match->fields);
     match->fields = rp_search_fields_of(object);
     match->fields.figures[RP_TICKS] = ticks;
     rp_buffer_free(&match->seats);
@@ -256,7 +254,7 @@ void rp_live_search(rp_live *live, rp_db *db, const rp_query *query, bool has_pi
         object.size = 0;
         print_object(live, entry->live, &object);
         entry->offset = page->text.size;
-        rp_object_show(db, rp_buffer_bytes(&object), &page->text);
+        rp_object_show(db, (char *)object.data, &page->text);
         entry->size = page->text.size - entry->offset;
         entry->live = NULL;
     }

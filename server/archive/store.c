@@ -35,7 +35,6 @@ void rp_store_add(rp_db *db, const rp_ended_match *match) {
     if (match->key > 0) rp_terms_add(db, match->key, match->object);
     if (json_is_true(json_object_get(match->object, "ranked"))) add_ranks(db, match);
     free(text);
-    rp_search_fields_free(&fields);
 }
 
 void rp_store_remove(rp_db *db, int64_t key) {
@@ -89,7 +88,7 @@ void rp_store_apply_rulings(rp_archive *archive, rp_db *db, const char *id) {
               rp_text(text), rp_int(key));
     rp_db_run(db, "UPDATE parts SET match = ?1 WHERE match = ?2 AND ?1 != ?2", rp_int(new_key),
               rp_int(key));
-    archive->uncached_changes |= new_key != key;
+    archive->unlists |= new_key != key;
     free(text);
     json_decref(object);
 }

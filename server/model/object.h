@@ -10,7 +10,8 @@
 void rp_object_complete(json_t *match, const rp_game_version *game_version, const char *source,
                         rp_visibility visibility);
 
-/// Where the lowest wins, leaving early would, so there a match that is cut short loses its rank.
+/// Also unranks an ended match in which no result counts, or that was cut short in a mode where the
+/// lowest wins.
 void rp_object_set_status(json_t *object, const rp_game_version *game_version, rp_status status);
 
 /// Makes the match count for nobody.
@@ -31,9 +32,6 @@ enum { RP_KIND_SIZE = 4 * RP_IDENTIFIER_SIZE };
 typedef struct rp_search_fields {
     int64_t figures[RP_FIGURE_COUNT];
     char kind[RP_KIND_SIZE]; ///< GAME/MODE/STATUS/SOURCE
-    rp_buffer names;         ///< Folded, with a line break before and after each.
-    rp_buffer loose_names;   ///< The same, loosely folded.
 } rp_search_fields;
 
 rp_search_fields rp_search_fields_of(const json_t *object);
-void rp_search_fields_free(rp_search_fields *fields);

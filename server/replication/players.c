@@ -15,23 +15,22 @@ json_t *rp_player_to_json(const rp_player_record *player) {
         json_array_append_new(devices, json_pack("{ss sI}", "key", key, "added_at",
                                                  (json_int_t)player->devices[i].added_at));
     }
-    return json_pack("{ss ss sb sI ss sI sI so}", "id", player->id.text, "display_name",
-                     player->name, "renamed", player->renamed, "banned_until",
-                     (json_int_t)player->banned_until, "link_code", player->link_code,
-                     "link_expires_at", (json_int_t)player->link_expires_at, "stamp",
-                     (json_int_t)player->stamp, "devices", devices);
+    return json_pack("{ss ss sb ss sI ss sI sI so}", "id", player->id.text, "display_name",
+                     player->name, "renamed", player->renamed, "former_names", player->former_names,
+                     "banned_until", (json_int_t)player->banned_until, "link_code",
+                     player->link_code, "link_expires_at", (json_int_t)player->link_expires_at,
+                     "stamp", (json_int_t)player->stamp, "devices", devices);
 }
 
 void rp_player_item(json_t *about, rp_item *item) {
     const char *folded = rp_member_text(about, "name");
     item->about = about;
     if (folded[0]) {
-        item->about = json_pack(
-            "{ss ss sb sI sI s[{ss}]}", "id", rp_id_of_name(folded).text, "display_name", folded,
-            "is_folded", true, "banned_until",
-            (json_int_t)(rp_member_int(about, "banned") ? RP_FOREVER : 0), "stamp",
-            (json_int_t)rp_member_int(about, "stamp"), "devices", "key",
-            rp_member_text(about, "owner"));
+        item->about = json_pack("{ss ss sb sI sI s[{ss}]}", "id", rp_id_of_name(folded).text,
+                                "display_name", folded, "is_folded", true, "banned_until",
+                                (json_int_t)(rp_member_int(about, "banned") ? RP_FOREVER : 0),
+                                "stamp", (json_int_t)rp_member_int(about, "stamp"), "devices",
+                                "key", rp_member_text(about, "owner"));
         json_decref(about);
     }
     rp_copy_text(item->name, sizeof item->name, rp_member_text(item->about, "id"));
@@ -42,6 +41,8 @@ static rp_player_record player_from(const json_t *about) {
     rp_player_record player = rp_player_named(rp_player_id_from(rp_member_text(about, "id")),
                                               rp_member_text(about, "display_name"));
     player.renamed = json_is_true(json_object_get(about, "renamed"));
+    rp_copy_text(player.former_names, sizeof player.former_names,
+                 rp_member_text(about, "former_names"));
     player.banned_until = rp_member_int(about, "banned_until");
     rp_copy_text(player.link_code, sizeof player.link_code, rp_member_text(about, "link_code"));
     player.link_expires_at = rp_member_int(about, "link_expires_at");
@@ -107,12 +108,13 @@ bool rp_replication_yield_name(rp_archive *archive, rp_player_id id, rp_error *e
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
     if (rp_players_read(db, id, &player) && rp_players_find_other(db, player.name, id, &other)) {
         if (player.device_count) {
-            rp_rows row = rp_db_query(db, "SELECT substr(?, 1, ?) || '-' || substr(?, 1, 6)",
-                                      rp_text(other.name), rp_int(RP_MAX_NAME_LENGTH - 7),
-                                      rp_text(id.text));
+            rp_rows row =
+                rp_db_query(db, "SELECT substr(?, 1, ?) || '-' || substr(?, 1, 6)",
+                            rp_text(other.name), rp_int(RP_MAX_NAME_LENGTH - 7), rp_text(id.text));
             if (rp_rows_next(row)) rp_copy_text(player.name, RP_NAME_SIZE, rp_rows_text(row, 0));
             player.renamed = true;
-            rp_say(RP_WARNING, "the name %s is another's in the cluster, so its player here is now %s",
+            rp_say(RP_WARNING,
+                   "the name %s is another's in the cluster, so its player here is now %s",
                    other.name, player.name);
         } else {
             other.banned_until = rp_max(other.banned_until, player.banned_until);

@@ -39,7 +39,7 @@ rp_player_record rp_player_named(rp_player_id id, const char *name) {
 bool rp_players_read(rp_db *db, rp_player_id id, rp_player_record *player) {
     rp_rows row = rp_db_query(db,
                               "SELECT name, renamed, banned_until, link_code, link_expires_at,"
-                              " stamp FROM players WHERE id = ?",
+                              " stamp, former_names FROM players WHERE id = ?",
                               rp_text(id.text));
     if (!rp_rows_next(row)) return false;
     *player = rp_player_named(id, rp_rows_text(row, 0));
@@ -48,6 +48,7 @@ bool rp_players_read(rp_db *db, rp_player_id id, rp_player_record *player) {
     rp_copy_text(player->link_code, sizeof player->link_code, rp_rows_text(row, 3));
     player->link_expires_at = rp_rows_int(row, 4);
     player->stamp = rp_rows_int(row, 5);
+    rp_copy_text(player->former_names, sizeof player->former_names, rp_rows_text(row, 6));
     rp_rows rows = rp_db_query(db,
                                "SELECT key, added_at FROM devices WHERE player = ?"
                                " AND length(key) = ? ORDER BY added_at, key LIMIT ?",
@@ -85,13 +86,13 @@ void rp_players_shown_as(rp_db *db, const char *name, bool released, rp_buffer *
     char *folded = rp_name_fold(name);
     rp_player_id guest = rp_id_of_guest(name), earlier = rp_id_of_name(name);
     // An owner with no record has never been renamed.
-    rp_rows rows = rp_db_query(db,
-                               "SELECT id FROM holders WHERE folded = ?1"
-                               " UNION SELECT id FROM players WHERE folded = ?1 AND ?2"
-                               " UNION SELECT ?3 WHERE ?3 NOT IN (SELECT id FROM players)"
-                               " UNION SELECT ?4 WHERE ?2 AND ?4 NOT IN (SELECT id FROM players)",
-                               rp_text(folded), rp_int(released), rp_text(guest.text),
-                               rp_text(earlier.text));
+    rp_rows rows =
+        rp_db_query(db,
+                    "SELECT id FROM holders WHERE folded = ?1"
+                    " UNION SELECT id FROM players WHERE folded = ?1 AND ?2"
+                    " UNION SELECT ?3 WHERE ?3 NOT IN (SELECT id FROM players)"
+                    " UNION SELECT ?4 WHERE ?2 AND ?4 NOT IN (SELECT id FROM players)",
+                    rp_text(folded), rp_int(released), rp_text(guest.text), rp_text(earlier.text));
     while (rp_rows_next(rows)) {
         rp_player_id id = rp_player_id_from(rp_rows_text(rows, 0));
         rp_buffer_append(owners, &id, sizeof id);
@@ -136,7 +137,8 @@ static void note_changes(rp_db *db, const rp_player_record *before, const rp_pla
     }
     if ((before->renamed || after->renamed) && strcmp(before->name, after->name) != 0) {
         rp_notice notice = {0};
-        rp_copy_text(notice.old_name, sizeof notice.old_name, before->device_count ? before->name : "");
+        rp_copy_text(notice.old_name, sizeof notice.old_name,
+                     before->device_count ? before->name : "");
         rp_copy_text(notice.new_name, sizeof notice.new_name, after->name);
         rp_buffer_append(notices, &notice, sizeof notice);
     }
@@ -158,8 +160,9 @@ void rp_players_write(rp_db *db, const rp_player_record *player, rp_buffer *noti
     rp_players_read(db, player->id, &before);
     rp_value id = rp_text(player->id.text);
     char *folded = rp_name_fold(player->name);
-    rp_db_run(db, "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id, rp_text(player->name),
-              rp_text(folded), rp_int(player->renamed), rp_int(player->banned_until),
+    rp_db_run(db, "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", id,
+              rp_text(player->name), rp_text(folded), rp_int(player->renamed),
+              rp_text(player->former_names), rp_int(player->banned_until),
               rp_text(player->link_code), rp_int(player->link_expires_at), rp_int(player->stamp));
     free(folded);
     rp_db_run(db, "DELETE FROM devices WHERE player = ?", id);

@@ -52,6 +52,7 @@ static bool begins_with(const char *text, const char *start) {
 /// Keeps one side of each `#ifdef SANDBOXED`, which is the only condition that the files have.
 static rp_buffer choose_lines(const char *text, bool sandboxed) {
     rp_buffer chosen = {0};
+    rp_buffer_print(&chosen, "%s", "");
     bool kept = true;
     for (int length; *text; text += length + (text[length] == '\n')) {
         length = (int)strcspn(text, "\n");

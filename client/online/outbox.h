@@ -15,7 +15,7 @@ typedef struct rp_outbox {
     bool owes_answer;
     bool has_other_players; ///< Other seats are being played, which in lockstep means by the
                             ///< server's bots.
-    bool lockstep; ///< The server plays only the ticks that we confirm.
+    bool lockstep;          ///< The server plays only the ticks that we confirm.
     rp_time opened_at, sent_at, stamped_at;
     rp_time grace, grace_sent_at; ///< What the server was last told.
 } rp_outbox;

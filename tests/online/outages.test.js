@@ -14,6 +14,12 @@ describe("a climber goes on", { concurrency: true }, () => {
 
   test("after the server's process was stopped", async (t) => {
     const server = await serve(t);
-    assert.ok(await survives(server, 2, suspend(6, () => server)));
+    assert.ok(
+      await survives(
+        server,
+        2,
+        suspend(6, () => server),
+      ),
+    );
   });
 });

@@ -21,6 +21,15 @@ void rp_wire_room_summary(rp_wire *wire, rp_room_summary *summary) {
     rp_wire_bool(wire, &summary->has_room);
 }
 
+static void wire_rating(rp_wire *wire, rp_rating *rating) {
+    rp_wire_bool(wire, &rating->known);
+    if (!rating->known) return;
+    rp_wire_i32(wire, &rating->value);
+    rp_wire_bool(wire, &rating->provisional);
+    rp_wire_bool(wire, &rating->has_change);
+    rp_wire_i32(wire, &rating->change);
+}
+
 static void wire_room(rp_wire *wire, rp_room_view *room) {
     rp_wire_room_settings(wire, &room->settings);
     RP_WIRE_ENUM(wire, &room->phase, RP_ROOM_PLAYING);
@@ -37,6 +46,7 @@ static void wire_room(rp_wire *wire, rp_room_view *room) {
         rp_wire_bool(wire, &seat->away);
         rp_wire_bool(wire, &seat->server_bot);
         rp_wire_int(wire, &seat->ping_ms, INT32_MAX);
+        wire_rating(wire, &seat->rating);
     }
 }
 

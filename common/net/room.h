@@ -51,6 +51,15 @@ typedef struct rp_room_summary {
     bool has_room; ///< A newcomer could take a seat.
 } rp_room_summary;
 
+/// A player's rating in a room's game and mode.
+typedef struct rp_rating {
+    bool known;       ///< False until they have played a match that counts.
+    bool provisional; ///< It rests on only a few matches.
+    bool has_change;  ///< The room's last match counted, and its end is public.
+    int32_t value;
+    int32_t change; ///< What that match added.
+} rp_rating;
+
 typedef struct rp_room_seat {
     rp_player player; ///< With an empty name if the seat is free.
     bool ready;       ///< After a match: wants a rematch.
@@ -59,6 +68,7 @@ typedef struct rp_room_seat {
     bool away;       ///< Its player has lost their link, and it is held for them.
     bool server_bot; ///< The server plays it. Kicking it removes it.
     int ping_ms;     ///< 0 until it is known.
+    rp_rating rating;
 } rp_room_seat;
 
 /// A room as its members see it.

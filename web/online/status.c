@@ -21,6 +21,14 @@ static void describe_numbers(const char *key, const int32_t *values, int count) 
     rp_json_close(json, ']');
 }
 
+static void describe_rating(const rp_rating *rating) {
+    rp_json_open(json, "rating", '{');
+    rp_json_number(json, "value", rating->value);
+    rp_json_bool(json, "provisional", rating->provisional);
+    if (rating->has_change) rp_json_number(json, "change", rating->change);
+    rp_json_close(json, '}');
+}
+
 static void describe_seat(const rp_client *client, const rp_room_seat *seat) {
     rp_json_open(json, NULL, '{');
     rp_json_string(json, "name", seat->player.name);
@@ -32,6 +40,7 @@ static void describe_seat(const rp_client *client, const rp_room_seat *seat) {
     rp_json_bool(json, "server_bot", seat->server_bot);
     rp_json_bool(json, "muted", rp_client_has_muted(client, seat->player.name));
     rp_json_number(json, "ping_ms", seat->ping_ms);
+    if (seat->rating.known) describe_rating(&seat->rating);
     describe_numbers("options", seat->player.options, RP_MAX_SEAT_OPTIONS);
     rp_json_close(json, '}');
 }

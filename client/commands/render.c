@@ -3,33 +3,39 @@
 #include "format/replay_file.h"
 #include "render/video.h"
 #include "standalone/page.h"
+#include "sys/clock.h"
 #include "sys/logger.h"
+#include "sys/process.h"
 
 #define UNTRUE "this may not be what was played: %s"
 
 enum { MIN_SIDE = 16, MAX_SIDE = 8192 };
 
 static const rp_flag flags[] = {
-    {"output", "FILE", "a .png, an .mp4 (needs ffmpeg) or a self-contained .html", 'o'},
+    {"output", "FILE", "a .png, an .mp4 or a .gif (these need ffmpeg), or a self-contained .html",
+     'o'},
     {"tick", "N", "the picture's moment (default: the last), or the video's start"},
     {"ticks", "N", "the video's length (default: to the end)"},
+    {"from", "TICK", "the video's start, as --tick"},
+    {"to", "TICK", "the video's end, in place of --ticks"},
     {"follow", "SEAT", "whose view: a seat, counting from 1, or all (default)"},
-    {"size", "WxH", "in pixels (default 1280x720)"},
+    {"size", "WxH", "in pixels (default 1280x720, or 640x360 for a GIF)"},
     {0},
 };
 
-typedef enum file_type { PICTURE, VIDEO, PAGE, FILE_TYPE_COUNT } file_type;
+typedef enum file_type { PICTURE, MP4, GIF, PAGE, FILE_TYPE_COUNT } file_type;
 
 typedef struct render_options {
     const char *output;
     file_type type;
-    int64_t tick, ticks; ///< -1 if not given.
-    int64_t seat;        ///< From 1, or 0 for all.
+    int64_t tick, ticks, to; ///< -1 if not given.
+    int64_t seat;            ///< From 1, or 0 for all.
     int64_t width, height;
 } render_options;
 
 static file_type file_type_of(const char *path) {
-    static const char *const endings[] = {[PICTURE] = ".png", [VIDEO] = ".mp4", [PAGE] = ".html"};
+    static const char *const endings[] = {
+        [PICTURE] = ".png", [MP4] = ".mp4", [GIF] = ".gif", [PAGE] = ".html"};
     const char *ending = strrchr(path, '.');
     file_type found = 0;
     while (found < FILE_TYPE_COUNT && (!ending || SDL_strcasecmp(ending, endings[found]) != 0))
@@ -46,40 +52,81 @@ static bool read_size(const char *text, render_options *options, rp_error *error
         return rp_fail(error, "--size is like 1280x720, with sides from %d to %d, not \"%s\"",
                        MIN_SIDE, MAX_SIDE, text);
     }
-    return options->type != VIDEO || (options->width % 2 == 0 && options->height % 2 == 0) ||
+    return options->type != MP4 || (options->width % 2 == 0 && options->height % 2 == 0) ||
            rp_fail(error, "a video's --size must be even both ways, not %s", text);
 }
 
+static bool read_range(const rp_arguments *arguments, render_options *options, rp_error *error) {
+    const char *from = rp_flag_text(arguments, "from"), *to = rp_flag_text(arguments, "to");
+    if (from && rp_flag_text(arguments, "tick")) {
+        return rp_fail(error, "give --from or --tick, not both");
+    }
+    if (to && rp_flag_text(arguments, "ticks")) {
+        return rp_fail(error, "give --to or --ticks, not both");
+    }
+    if ((from || to) && options->type == PICTURE) {
+        return rp_fail(error, "--from and --to are for an .mp4 or a .gif; a picture takes --tick");
+    }
+    if (!rp_flag_integer(arguments, from ? "from" : "tick", 0, UINT32_MAX, &options->tick, error) ||
+        !rp_flag_integer(arguments, "ticks", 1, UINT32_MAX, &options->ticks, error) ||
+        !rp_flag_integer(arguments, "to", 1, UINT32_MAX, &options->to, error)) {
+        return false;
+    }
+    return !to || options->to > options->tick ||
+           rp_fail(error, "--to %lld must come after the start, which is tick %lld",
+                   (long long)options->to, (long long)options->tick);
+}
+
 static bool read_options(const rp_arguments *arguments, render_options *options, rp_error *error) {
-    *options = (render_options){rp_flag_text(arguments, "output"), .tick = -1, .ticks = -1};
+    *options =
+        (render_options){rp_flag_text(arguments, "output"), .tick = -1, .ticks = -1, .to = -1};
     if (!options->output) return rp_fail(error, "render needs -o FILE");
     options->type = file_type_of(options->output);
     if (options->type == FILE_TYPE_COUNT) {
-        return rp_fail(error, "%s must end in .png, .mp4 or .html", options->output);
+        return rp_fail(error, "%s must end in .png, .mp4, .gif or .html", options->output);
     }
     const char *follow = rp_flag_text(arguments, "follow"), *size = rp_flag_text(arguments, "size");
     if (follow && SDL_strcasecmp(follow, "all") != 0 &&
         !rp_parse_integer(follow, 1, RP_MAX_SEATS, &options->seat)) {
         return rp_fail(error, "--follow takes a seat, counting from 1, or all, not \"%s\"", follow);
     }
-    return read_size(size ? size : "1280x720", options, error) &&
-           rp_flag_integer(arguments, "tick", 0, UINT32_MAX, &options->tick, error) &&
-           rp_flag_integer(arguments, "ticks", 1, UINT32_MAX, &options->ticks, error);
+    if (!size) size = options->type == GIF ? "640x360" : "1280x720";
+    return read_size(size, options, error) && read_range(arguments, options, error);
+}
+
+static bool film(rp_video *video, rp_error *error) {
+    rp_catch_interrupts(); // So that the draft is removed.
+    rp_time start = rp_now(), reported = start;
+    while (!rp_interrupted() && rp_video_step(video)) {
+        const double done = rp_video_progress(video);
+        if (done == 0) start = reported = rp_now();
+        if (rp_now() - reported < 2 * RP_SECOND) continue;
+        reported = rp_now();
+        rp_say(RP_INFO, "%.0f%% rendered, about %.0f s to go", 100 * done,
+               (double)(reported - start) / RP_SECOND * (1 - done) / done);
+    }
+    return rp_video_close(video, error);
 }
 
 static bool write_frames(rp_renderer *renderer, const render_options *options, rp_error *error) {
-    uint32_t length = rp_timeline_length(renderer->timeline);
-    int seat_count = rp_timeline_match(renderer->timeline)->layout.seat_count;
-    if (options->tick > length) return rp_fail(error, "the replay ends at tick %u", length);
-    if (options->seat > seat_count) return rp_fail(error, "the last seat is %d", seat_count);
+    const rp_timeline *timeline = renderer->timeline;
+    const uint32_t length = rp_timeline_length(timeline);
+    const int64_t first = rp_max(options->tick, 0);
+    int64_t last = options->ticks < 0 ? length : rp_min(first + options->ticks, length);
+    if (options->to >= 0) last = options->to;
+    if (!rp_timeline_require_tick(timeline, first, error) ||
+        !rp_timeline_require_tick(timeline, last, error) ||
+        (options->seat && !rp_timeline_require_seat(timeline, renderer->follow, error))) {
+        return false;
+    }
     if (!rp_renderer_open(renderer, error)) return false;
     if (options->type == PICTURE) {
         rp_renderer_paint(renderer, options->tick < 0 ? length : (uint32_t)options->tick, 1);
         return rp_offscreen_save_png(&renderer->offscreen, options->output, error);
     }
-    int64_t first = rp_max(options->tick, 0);
-    int64_t last = options->ticks < 0 ? length : rp_min(first + options->ticks, length);
-    return rp_video_write(renderer, (uint32_t)first, (uint32_t)last, options->output, error);
+    return film(rp_video_open(renderer, (uint32_t)first, (uint32_t)last,
+                              options->type == GIF ? RP_VIDEO_GIF : RP_VIDEO_MP4, options->output),
+                error);
 }
 
 static bool paint(const rp_replay_file *replay, const render_options *options, rp_error *error) {
@@ -94,6 +141,7 @@ static bool paint(const rp_replay_file *replay, const render_options *options, r
     }
     rp_renderer_close(&renderer);
     rp_timeline_close(timeline);
+    SDL_Quit();
     return painted;
 }
 

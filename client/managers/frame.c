@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-static const rp_color ghost_tint = 0xffffff70;
-
 static size_t room_for(const rp_game *game, const void *state) {
     return (rp_state_size(game, state) + 7) / 8 * 8;
 }
@@ -60,17 +58,6 @@ void rp_emit_frame(rp_bus *bus, rp_frame *frame) {
     rp_emit_event(bus, rp_event_create(RP_EVENT_FRAME, frame, sizeof *frame, rp_frame_destroy));
 }
 
-static void draw_ghost(rp_scene *scene, const rp_match_snapshot *ghost, const rp_view *under) {
-    rp_view view = ghost->view;
-    view.width = under->width;
-    view.height = under->height;
-    view.blend = under->blend;
-    view.ghost_under = under;
-    rp_begin_group(scene, 0, 0)->color = ghost_tint;
-    rp_match_draw(&ghost->match, &view, scene);
-    rp_end_group(scene);
-}
-
 void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame) {
     const rp_game *game = frame->snapshot.match.game;
     if (!game->draw) {
@@ -87,6 +74,8 @@ void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame) {
     rp_begin_clip(canvas->scene, area.x, area.y, view.width, view.height)->scale =
         (rp_vec2){1 / canvas->zoom, 1 / canvas->zoom};
     rp_match_draw(&frame->snapshot.match, &view, canvas->scene);
-    if (frame->ghost.match.state) draw_ghost(canvas->scene, &frame->ghost, &view);
+    if (frame->ghost.match.state) {
+        rp_match_draw_ghost(&frame->ghost.match, frame->ghost.view, &view, canvas->scene);
+    }
     rp_end_group(canvas->scene);
 }

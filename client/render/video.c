@@ -1,182 +1,144 @@
 #include "render/video.h"
 
-#include "core/audible.h"
 #include "core/descriptor.h"
-#include "render/sound_bank.h"
-#include "sys/clock.h"
-#include "sys/logger.h"
+#include "render/soundtrack.h"
 #include "sys/process.h"
 
 #include <errno.h>
 
-#define SOUNDTRACK_RATE 48000
+/// A GIF counts time in hundredths of a second.
+static const int frame_rates[] = {[RP_VIDEO_MP4] = 60, [RP_VIDEO_GIF] = 25};
 
-typedef struct stereo_sample {
-    int16_t left, right;
-} stereo_sample;
+/// The sound is mixed into a temporary file first, and ffmpeg reads that beside the frames.
+struct rp_video {
+    rp_renderer *renderer;
+    rp_video_format format;
+    rp_path path, draft;
+    uint32_t first, last, tick_rate;
+    bool failed;
+    rp_error error;
 
-typedef struct voice {
-    rp_sound sound; ///< With no asset, it is silent.
-    size_t position;
-} voice;
+    rp_soundtrack *soundtrack; ///< Until all is mixed.
+    uint32_t mixed_to;
+    int sample_rate;
+    FILE *samples;
 
-typedef struct mixing_context {
-    rp_sound_bank sounds;
-    rp_audible audible;
-    voice voices[RP_MAX_SOUNDS];
-} mixing_context;
+    bool encoding;
+    rp_child ffmpeg;
+    uint64_t frame, frame_count;
+};
 
-/// SDL_mixer decodes only to the format of an open device, so this opens one that nobody hears.
-static bool decode(mixing_context *context, const rp_game *game, rp_error *error) {
-    SDL_SetHintWithPriority(SDL_HINT_AUDIODRIVER, "dummy", SDL_HINT_OVERRIDE);
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    if (Mix_OpenAudioDevice(SOUNDTRACK_RATE, AUDIO_S16SYS, 2, 512, NULL, 0) != 0) {
-        return rp_fail(error, "cannot decode sound: %s", SDL_GetError());
+static bool begin_sound(rp_video *self, const rp_game *game) {
+    self->samples = tmpfile();
+    if (!self->samples) {
+        return rp_fail(&self->error, "cannot make a temporary file: %s", strerror(errno));
     }
-    return rp_sound_bank_load(&context->sounds, game, error);
+    self->soundtrack = rp_soundtrack_open(game, &self->error);
+    if (self->soundtrack) self->sample_rate = rp_soundtrack_rate(self->soundtrack);
+    return self->soundtrack;
 }
 
-static void follow_orders(mixing_context *context, const rp_match *match, const rp_view *view) {
-    rp_sounds wanted = {0};
-    rp_match_sound(match, view, &wanted);
-    rp_sound_order orders[RP_MAX_SOUND_ORDERS];
-    int count = rp_audible_update(&context->audible, &wanted, view->tick,
-                                  rp_game_tick_rate(match->game), orders);
-    for (const rp_sound_order *order = orders; order < orders + count; order++) {
-        voice *channel = &context->voices[order->channel];
-        channel->sound = order->action == RP_SOUND_STOP ? (rp_sound){0} : order->sound;
-        if (order->action == RP_SOUND_START) {
-            channel->position = (size_t)(order->offset_seconds * SOUNDTRACK_RATE);
-        }
-    }
-}
-
-static int16_t add_sample(int16_t sum, int16_t sample, float gain) {
-    return (int16_t)rp_clamp(sum + (int)((float)sample * gain), INT16_MIN, INT16_MAX);
-}
-
-static void mix_voice(voice *channel, const Mix_Chunk *chunk, stereo_sample *mixed, size_t count) {
-    const stereo_sample *frames = (const void *)chunk->abuf;
-    size_t length = chunk->alen / sizeof *frames;
-    rp_balance balance = rp_balance_of(&channel->sound);
-    float left = channel->sound.volume * balance.left,
-          right = channel->sound.volume * balance.right;
-    for (size_t i = 0; length && i < count; i++) {
-        if (channel->position >= length && !channel->sound.loop) return;
-        if (channel->position >= length) channel->position %= length;
-        stereo_sample next = frames[channel->position++];
-        mixed[i] = (stereo_sample){add_sample(mixed[i].left, next.left, left),
-                                   add_sample(mixed[i].right, next.right, right)};
-    }
-}
-
-/// Writes what is heard from tick `first` to `last` as 16-bit stereo samples, in this machine's
-/// byte order, and rewinds the file. The game must have a `sound` function.
-static bool write_soundtrack(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *samples,
-                             rp_error *error) {
+rp_video *rp_video_open(rp_renderer *renderer, uint32_t first, uint32_t last,
+                        rp_video_format format, const char *path) {
     const rp_game *game = rp_timeline_match(renderer->timeline)->game;
-    uint64_t tick_rate = rp_game_tick_rate(game);
-    mixing_context context = {0};
-    stereo_sample *mixed = rp_allocate(SOUNDTRACK_RATE, sizeof *mixed);
-    bool written = decode(&context, game, error);
-    for (uint64_t tick = first; written && tick <= last; tick++) {
-        rp_view view = rp_renderer_view(renderer, (uint32_t)tick);
-        follow_orders(&context, rp_timeline_match(renderer->timeline), &view);
-        size_t count =
-            (tick + 1) * SOUNDTRACK_RATE / tick_rate - tick * SOUNDTRACK_RATE / tick_rate;
-        memset(mixed, 0, count * sizeof *mixed);
-        for (voice *channel = context.voices; channel < context.voices + RP_MAX_SOUNDS; channel++) {
-            const rp_asset *asset = channel->sound.asset;
-            if (asset) mix_voice(channel, context.sounds.chunks[asset->index], mixed, count);
-        }
-        written = (fwrite(mixed, sizeof *mixed, count, samples) == count &&
-                   (tick < last || fseek(samples, 0, SEEK_SET) == 0)) ||
-                  rp_fail(error, "cannot write the sound to a temporary file: %s", strerror(errno));
-    }
-    rp_sound_bank_free(&context.sounds);
-    Mix_CloseAudio();
-    Mix_Quit();
-    SDL_Quit();
-    free(mixed);
-    return written;
+    rp_video *self = RP_NEW(rp_video);
+    *self = (rp_video){renderer, format, rp_path_of("%s", path),  rp_draft_path(path),
+                       first,    last,   rp_game_tick_rate(game), .mixed_to = first};
+    self->frame_count = (uint64_t)(last - first) * frame_rates[format] / self->tick_rate + 1;
+    self->failed = format == RP_VIDEO_MP4 && game->sound && !begin_sound(self, game);
+    return self;
 }
 
-#define FRAME_RATE 60
-#define TEXT_OF(number) SDL_STRINGIFY_ARG(number)
+static bool mix_a_second(rp_video *self) {
+    const rp_match *match = rp_timeline_match(self->renderer->timeline);
+    bool written = true;
+    for (uint32_t i = 0; written && i < self->tick_rate && self->mixed_to <= self->last; i++) {
+        rp_view view = rp_renderer_view(self->renderer, self->mixed_to++);
+        rp_bytes samples = rp_soundtrack_mix(self->soundtrack, match, &view);
+        written = fwrite(samples.data, samples.size, 1, self->samples) == 1;
+    }
+    if (written && self->mixed_to > self->last) {
+        rp_soundtrack_close(self->soundtrack);
+        self->soundtrack = NULL;
+        written = fseek(self->samples, 0, SEEK_SET) == 0;
+    }
+    return written ||
+           rp_fail(&self->error, "cannot write the sound to a temporary file: %s", strerror(errno));
+}
 
-/// Has ffmpeg read frames from a pipe, and `samples`, if there are any, from its descriptor 3.
-static bool start_encoder(rp_child *ffmpeg, const rp_renderer *renderer, FILE *samples,
-                          const char *path, rp_error *error) {
-    char size[32];
-    snprintf(size, sizeof size, "%dx%d", renderer->width, renderer->height);
-    rp_path output = rp_path_of("file:%s", path); // Never an option or a URL.
+/// Has ffmpeg read frames from a pipe, and the samples, if there are any, from its descriptor 3.
+static bool start_encoder(rp_video *self) {
+    char size[32], frame_rate[16], sample_rate[16];
+    snprintf(size, sizeof size, "%dx%d", self->renderer->width, self->renderer->height);
+    snprintf(frame_rate, sizeof frame_rate, "%d", frame_rates[self->format]);
+    snprintf(sample_rate, sizeof sample_rate, "%d", self->sample_rate);
+    rp_path output = rp_path_of("file:%s", self->draft.text); // Never an option or a URL.
     bool little_endian = SDL_BYTEORDER == SDL_LIL_ENDIAN;
     // clang-format off
     char *picture[] = {"ffmpeg", "-loglevel", "error", "-y", "-f", "rawvideo",
                        "-pixel_format", little_endian ? "bgr0" : "0rgb", "-video_size", size,
-                       "-framerate", TEXT_OF(FRAME_RATE), "-i", "pipe:0"};
-    char *sound[] = {"-f", little_endian ? "s16le" : "s16be", "-ar", TEXT_OF(SOUNDTRACK_RATE),
+                       "-framerate", frame_rate, "-i", "pipe:0"};
+    char *sound[] = {"-f", little_endian ? "s16le" : "s16be", "-ar", sample_rate,
                      "-ac", "2", "-i", "pipe:3"};
-    char *result[] = {"-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709",
-                      "-pix_fmt", "yuv420p", "-preset", "superfast", "-crf", "20",
-                      "-movflags", "+faststart", "-f", "mp4", output.text, NULL};
+    char *mp4[] = {"-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709",
+                   "-pix_fmt", "yuv420p", "-preset", "superfast", "-crf", "20",
+                   "-movflags", "+faststart", "-f", "mp4", output.text, NULL};
+    // One palette for the whole clip would have ffmpeg keep every frame in memory.
+    char palettes[] = "split[a][b];[a]palettegen=stats_mode=single[p];"
+                      "[b][p]paletteuse=new=1:dither=none";
+    char *gif[] = {"-vf", palettes, "-f", "gif", output.text, NULL};
     // clang-format on
     rp_buffer command = {0};
     rp_buffer_append(&command, picture, sizeof picture);
-    if (samples) rp_buffer_append(&command, sound, sizeof sound);
-    rp_buffer_append(&command, result, sizeof result);
-    bool started = rp_child_start(ffmpeg, RP_ITEMS(char *, &command), samples, error);
+    if (self->samples) rp_buffer_append(&command, sound, sizeof sound);
+    if (self->format == RP_VIDEO_MP4) rp_buffer_append(&command, mp4, sizeof mp4);
+    if (self->format == RP_VIDEO_GIF) rp_buffer_append(&command, gif, sizeof gif);
+    self->encoding =
+        rp_child_start(&self->ffmpeg, RP_ITEMS(char *, &command), self->samples, &self->error);
     rp_buffer_free(&command);
-    return started || rp_fail_in(error, "cannot make the video");
+    return self->encoding || rp_fail_in(&self->error, "cannot make the video");
 }
 
-static bool write_frames(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *frames) {
-    uint64_t tick_rate = rp_game_tick_rate(rp_timeline_match(renderer->timeline)->game);
-    uint64_t count = (uint64_t)(last - first) * FRAME_RATE / tick_rate + 1;
-    rp_time start = rp_now(), reported = start;
-    for (uint64_t frame = 0; frame < count; frame++) {
-        uint64_t ticks = (frame * tick_rate + FRAME_RATE - 1) / FRAME_RATE;
-        float early = (float)(ticks * FRAME_RATE - frame * tick_rate) / FRAME_RATE;
-        rp_bytes pixels = rp_renderer_paint(renderer, first + (uint32_t)ticks, 1 - early);
-        if (rp_interrupted() || fwrite(pixels.data, pixels.size, 1, frames) != 1) return false;
-
-        if (rp_now() - reported < 2 * RP_SECOND) continue;
-        reported = rp_now();
-        double done = (double)(frame + 1) / (double)count;
-        rp_say(RP_INFO, "%.0f%% rendered, about %.0f s to go", 100 * done,
-               (double)(reported - start) / RP_SECOND * (1 - done) / done);
+static bool write_frame(rp_video *self) {
+    const uint64_t frame_rate = frame_rates[self->format];
+    const uint64_t due = self->frame * self->tick_rate, ticks = (due + frame_rate - 1) / frame_rate;
+    const float early = (float)(ticks * frame_rate - due) / (float)frame_rate;
+    rp_bytes pixels = rp_renderer_paint(self->renderer, self->first + (uint32_t)ticks, 1 - early);
+    if (fwrite(pixels.data, pixels.size, 1, self->ffmpeg.input) != 1) {
+        return rp_fail(&self->error, "cannot write %s: ffmpeg failed", self->path.text);
     }
+    self->frame++;
     return true;
 }
 
-static bool encode(rp_renderer *renderer, uint32_t first, uint32_t last, FILE *samples,
-                   const char *path, rp_error *error) {
-    rp_catch_interrupts(); // So that the draft is removed.
-    rp_path draft = rp_draft_path(path);
-    rp_child ffmpeg;
-    if (!start_encoder(&ffmpeg, renderer, samples, draft.text, error)) return false;
-    bool written = write_frames(renderer, first, last, ffmpeg.input);
-    if (!rp_child_finish(&ffmpeg) || !written) {
-        rp_error_set(error, "cannot write %s: %s", path,
-                     rp_interrupted() ? "interrupted" : "ffmpeg failed");
-    } else if (rename(draft.text, path) != 0) {
-        rp_error_set(error, "cannot write %s: %s", path, strerror(errno));
-    } else {
-        return true;
-    }
-    remove(draft.text);
-    return false;
+bool rp_video_step(rp_video *video) {
+    if (video->failed || video->frame == video->frame_count) return false;
+    video->failed = video->soundtrack
+                        ? !mix_a_second(video)
+                        : !((video->encoding || start_encoder(video)) && write_frame(video));
+    return !video->failed && video->frame < video->frame_count;
 }
 
-bool rp_video_write(rp_renderer *renderer, uint32_t first, uint32_t last, const char *path,
-                    rp_error *error) {
-    if (!rp_timeline_match(renderer->timeline)->game->sound) {
-        return encode(renderer, first, last, NULL, path, error);
-    }
-    FILE *samples = tmpfile();
-    if (!samples) return rp_fail(error, "cannot make a temporary file: %s", strerror(errno));
-    bool written = write_soundtrack(renderer, first, last, samples, error) &&
-                   encode(renderer, first, last, samples, path, error);
-    fclose(samples);
+double rp_video_progress(const rp_video *video) {
+    return (double)video->frame / (double)video->frame_count;
+}
+
+static bool finish(rp_video *self, rp_error *error) {
+    const char *path = self->path.text;
+    const bool encoded = self->encoding && rp_child_finish(&self->ffmpeg);
+    if (self->failed) return rp_fail(error, "%s", self->error.message);
+    if (self->frame < self->frame_count)
+        return rp_fail(error, "cannot write %s: interrupted", path);
+    if (!encoded) return rp_fail(error, "cannot write %s: ffmpeg failed", path);
+    return rename(self->draft.text, path) == 0 ||
+           rp_fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool rp_video_close(rp_video *video, rp_error *error) {
+    const bool written = finish(video, error);
+    if (!written) remove(video->draft.text);
+    rp_soundtrack_close(video->soundtrack);
+    if (video->samples) fclose(video->samples);
+    free(video);
     return written;
 }

@@ -204,8 +204,8 @@ void rp_seats_ranked(const rp_match *match, const rp_standing *standings,
     for (int seat = 0; seat < count; seat++) {
         const rp_attendance *self = &match->attendance[seat];
         const bool left = rp_seat_left(match, seat);
-        ranked[seat] = is_person(match, seat) && !carried && self->active &&
-                       self->departure.reason != RP_DEPARTURE_REMOVED;
+        ranked[seat] = is_person(match, seat) && !carried && !match->takeover.derived &&
+                       self->active && self->departure.reason != RP_DEPARTURE_REMOVED;
         if (mode->ranked_by) {
             // The figure is the whole team's, so each must have had a real part in it.
             bool saw_it_through = !left || (someone_stayed && ticks_away(match, seat) <=

@@ -18,7 +18,8 @@ enum {
     TAG_ABSENCE = 3,
     TAG_DEPARTURE = 4,
     TAG_END = 5,
-    TAG_NEWCOMER = 6
+    TAG_NEWCOMER = 6,
+    TAG_TAKEOVER = 8
 };
 enum { CHECKSUM_SIZE = 8, MAX_PAYLOAD_SIZE = 65535 };
 
@@ -60,9 +61,11 @@ static void wire_payload(rp_wire *wire, const rp_layout *layout, rp_record *reco
         rp_wire_require(wire, record->departure.reason != RP_DEPARTURE_NONE);
         break;
     case RP_RECORD_NEWCOMER:
+    case RP_RECORD_TAKEOVER:
         rp_wire_int(wire, &record->seat, layout->seat_count - 1);
         rp_wire_text(wire, record->player.name, sizeof record->player.name);
         rp_wire_require(wire, record->player.name[0]);
+        if (record->type == RP_RECORD_TAKEOVER) rp_wire_bool(wire, &record->player.bot);
         break;
     case RP_RECORD_HASH: rp_wire_fixed(wire, &record->hash, 4); break;
     case RP_RECORD_END:
@@ -75,10 +78,13 @@ static void wire_payload(rp_wire *wire, const rp_layout *layout, rp_record *reco
     }
 }
 
-static const uint32_t tags[] = {
-    [RP_RECORD_JOIN] = TAG_JOIN,         [RP_RECORD_ABSENCE] = TAG_ABSENCE,
-    [RP_RECORD_HASH] = TAG_HASH,         [RP_RECORD_DEPARTURE] = TAG_DEPARTURE,
-    [RP_RECORD_NEWCOMER] = TAG_NEWCOMER, [RP_RECORD_END] = TAG_END};
+static const uint32_t tags[] = {[RP_RECORD_JOIN] = TAG_JOIN,
+                                [RP_RECORD_ABSENCE] = TAG_ABSENCE,
+                                [RP_RECORD_HASH] = TAG_HASH,
+                                [RP_RECORD_DEPARTURE] = TAG_DEPARTURE,
+                                [RP_RECORD_NEWCOMER] = TAG_NEWCOMER,
+                                [RP_RECORD_TAKEOVER] = TAG_TAKEOVER,
+                                [RP_RECORD_END] = TAG_END};
 
 static void append_byte(rp_buffer *log, uint64_t byte) {
     *(uint8_t *)rp_buffer_extend(log, 1) = (uint8_t)byte;

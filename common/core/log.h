@@ -70,6 +70,7 @@ typedef enum rp_record_type {
     RP_RECORD_HASH,      ///< The low 32 bits of the state's hash, before the update of `tick`.
     RP_RECORD_DEPARTURE, ///< Says more of an absence, in place of what was said before.
     RP_RECORD_NEWCOMER,  ///< A seat that was left for good is someone else's. Their join follows.
+    RP_RECORD_TAKEOVER,  ///< From here the replay is derived, and someone else plays the seat.
     RP_RECORD_END,
     RP_RECORD_SKIPPED, ///< Of a later format, and marked there as safe to ignore.
 } rp_record_type;
@@ -80,7 +81,7 @@ typedef struct rp_record {
     int seat;         ///< All but hash and end.
     int control;      ///< Change.
     int32_t delta;    ///< Change.
-    rp_player player; ///< Join; newcomer, where it is only the name.
+    rp_player player; ///< Join; takeover, without options; newcomer, only the name.
     rp_departure departure;
     uint64_t hash;     ///< Hash; end, where it is all 64 bits, or 0 if interrupted.
     rp_status status;  ///< End.
@@ -110,7 +111,8 @@ static inline rp_change rp_record_change(const rp_record *record) {
 }
 
 static inline bool rp_record_has_name(const rp_record *record) {
-    return record->type == RP_RECORD_JOIN || record->type == RP_RECORD_NEWCOMER;
+    return record->type == RP_RECORD_JOIN || record->type == RP_RECORD_NEWCOMER ||
+           record->type == RP_RECORD_TAKEOVER;
 }
 
 /// Whether it says who is in a seat, or why nobody is.

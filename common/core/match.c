@@ -134,6 +134,7 @@ void rp_match_copy(rp_match *copy, const rp_match *match) {
     copy->over = match->over;
     copy->faulted = match->faulted;
     copy->other_build = match->other_build;
+    copy->takeover = match->takeover;
     if (match->game->sandbox) {
         copy->state = rp_match_copy_state(match, copy->state);
         memcpy(copy->inputs, match->inputs, seats_size(match));
@@ -170,8 +171,22 @@ bool rp_match_change(rp_match *match, rp_change change) {
     return true;
 }
 
+/// Unlike a newcomer, whoever takes over keeps what the seat has scored.
+static bool take_over(rp_match *match, int seat, const rp_player *player) {
+    if (!match->inputs[seat].present) return false;
+    rp_copy_text(match->players[seat].name, RP_NAME_SIZE, player->name);
+    match->players[seat].bot = player->bot;
+    match->takeover.derived = true;
+    if (!player->bot) {
+        match->takeover.tick = match->tick;
+        match->takeover.seat = seat;
+    }
+    return true;
+}
+
 bool rp_match_apply(rp_match *match, const rp_record *record) {
     if (record->type == RP_RECORD_CHANGE) return rp_match_change(match, rp_record_change(record));
+    if (record->type == RP_RECORD_TAKEOVER) return take_over(match, record->seat, &record->player);
     if (record->type == RP_RECORD_JOIN) {
         // Only a newcomer's record changes whose seat it is, so that a score is one person's.
         const rp_player *seated = &match->players[record->seat];
@@ -293,6 +308,17 @@ void rp_match_draw(const rp_match *match, const rp_view *view, rp_scene *scene) 
     } else if (match->game->draw) {
         match->game->draw(view->state, view, scene);
     }
+}
+
+void rp_match_draw_ghost(const rp_match *match, rp_view view, const rp_view *under,
+                         rp_scene *scene) {
+    view.width = under->width;
+    view.height = under->height;
+    view.blend = under->blend;
+    view.ghost_under = under;
+    rp_begin_group(scene, 0, 0)->color = 0xffffff70;
+    rp_match_draw(match, &view, scene);
+    rp_end_group(scene);
 }
 
 void rp_match_sound(const rp_match *match, const rp_view *view, rp_sounds *wanted) {

@@ -18,6 +18,11 @@ typedef struct rp_match {
     bool faulted;
     bool sandboxed;   ///< As its game is, which may be unloaded before the match is freed.
     bool other_build; ///< Its header names another build of a sandboxed game's rules.
+    struct {
+        bool derived;  ///< It was another match until a seat was taken over. It never ranks.
+        uint32_t tick; ///< When a person last did that,
+        int seat;      ///< and where.
+    } takeover;
     /// Begins with the game's own struct. A sandboxed game's may move when the match changes.
     void *state;
     rp_input *inputs;          ///< By seat.
@@ -91,6 +96,10 @@ void rp_match_report(const rp_match *match, rp_report *report);
 void rp_match_draw(const rp_match *match, const rp_view *view, rp_scene *scene);
 void rp_match_sound(const rp_match *match, const rp_view *view, rp_sounds *wanted);
 void rp_match_bot(const rp_match *match, int seat, void *memory, rp_input *input);
+
+/// Draws the actor of seat `view.follow` faintly, over the picture of another match's view.
+void rp_match_draw_ghost(const rp_match *match, rp_view view, const rp_view *under,
+                         rp_scene *scene);
 
 /// A snapshot: writes the match, or overwrites one that was started from the same header.
 /// A state cannot be validated, so read one only from the authenticated server.

@@ -33,26 +33,41 @@ static double keep_up(rp_playhead *head, double elapsed, double now) {
     return 1;
 }
 
+/// A loop shows its last tick, and then its first.
+static double position_after(const rp_playhead *head, double ticks) {
+    if (!head->loop_to) return head->position + ticks;
+    bool inside = head->position >= head->loop_from && head->position < head->loop_to;
+    return inside ? fmin(head->position + ticks, head->loop_to) : head->loop_from;
+}
+
 double rp_playhead_advance(rp_playhead *head, double elapsed, double now) {
     assert(elapsed >= 0);
     if (head->paused || head->held || (head->seeking && !head->live)) return 0;
     elapsed = fmin(elapsed, RP_PLAYHEAD_LONGEST_FRAME);
     double pace = head->tick_rate * (head->live ? keep_up(head, elapsed, now) : head->speed);
-    head->position = fmin(head->position + elapsed * pace, head->length);
+    head->position = fmin(position_after(head, elapsed * pace), head->length);
     bool caught_up = head->length - head->position <= head->cushion * head->tick_rate;
-    if (head->growing && caught_up && head->speed >= 1) {
+    if (head->growing && caught_up && !head->loop_to && head->speed >= 1) {
         head->live = true;
         head->speed = 1;
     }
     return rp_playhead_moving(head) ? pace : 0;
 }
 
+static bool will_repeat(const rp_playhead *head) {
+    return head->loop_to && head->position >= head->loop_to;
+}
+
 bool rp_playhead_ended(const rp_playhead *head) {
-    return !head->growing && head->position >= head->length;
+    return !head->growing && head->position >= head->length && !will_repeat(head);
 }
 
 bool rp_playhead_moving(const rp_playhead *head) {
-    return !head->paused && !head->held && head->position < head->length;
+    return !head->paused && !head->held && (head->position < head->length || will_repeat(head));
+}
+
+double rp_playhead_before(const rp_playhead *head) {
+    return head->position - (rp_playhead_moving(head) ? head->speed * head->tick_rate : 0);
 }
 
 void rp_playhead_seek(rp_playhead *head, double tick) {
@@ -85,7 +100,14 @@ void rp_playhead_set_speed(rp_playhead *head, double speed) {
     head->live = false;
 }
 
+void rp_playhead_loop(rp_playhead *head, uint32_t from, uint32_t to) {
+    head->loop_from = from < to ? from : 0;
+    head->loop_to = from < to ? to : 0;
+    head->live &= !head->loop_to;
+}
+
 void rp_playhead_go_live(rp_playhead *head) {
+    rp_playhead_loop(head, 0, 0);
     rp_playhead_seek(head, head->length - head->cushion * head->tick_rate);
     head->live = true;
     head->paused = false;

@@ -21,6 +21,7 @@ typedef struct rp_playhead {
 
     double tick_rate, grew_at;
     double cushion; ///< The longest recent wait between two growths: how far back `live` stays.
+    uint32_t loop_from, loop_to; ///< The range that it repeats, if `loop_to` is not 0.
 } rp_playhead;
 
 void rp_playhead_init(rp_playhead *head, uint32_t tick_rate);
@@ -35,6 +36,10 @@ bool rp_playhead_ended(const rp_playhead *head);
 /// Whether time passing would move it.
 bool rp_playhead_moving(const rp_playhead *head);
 
+/// Where "the previous mark" lies before. While it plays, a mark that was jumped to within the last
+/// second of real time is passed over.
+double rp_playhead_before(const rp_playhead *head);
+
 // What a viewer can do. `direction` is 1 or -1.
 
 void rp_playhead_seek(rp_playhead *head, double tick);
@@ -48,6 +53,9 @@ void rp_playhead_step(rp_playhead *head, int direction);
 void rp_playhead_skip(rp_playhead *head, int direction);
 /// Held to between 0.25 and 32.
 void rp_playhead_set_speed(rp_playhead *head, double speed);
+/// From now on, playing outside this range leads to its start. An empty range ends that, and so
+/// does going live.
+void rp_playhead_loop(rp_playhead *head, uint32_t from, uint32_t to);
 void rp_playhead_go_live(rp_playhead *head);
 /// Goes live if the match is growing.
 void rp_playhead_go_to_end(rp_playhead *head);

@@ -70,16 +70,22 @@ bool rp_recording_rerun(rp_recording *recording, const rp_game *game, rp_bytes f
     while (rp_log_read(file, &outline->header.layout, &cursor, &record) == RP_WIRE_OK &&
            record.tick <= tick) {
         step_to(recording, record.tick);
-        bool has_control = record.type == RP_RECORD_CHANGE && record.control < game->controls.count;
-        if (record.type != RP_RECORD_DEPARTURE) {
-            if (has_control || rp_record_is_attendance(&record)) apply(recording, &record);
-        } else if (rp_departure_is_final(record.departure)) {
-            rp_recording_leave(recording, record.seat,
-                               record.departure.reason == RP_DEPARTURE_REMOVED);
-        }
+        rp_recording_repeat(recording, &record);
     }
     step_to(recording, tick);
     return true;
+}
+
+void rp_recording_branch(rp_recording *recording, const rp_playback *playback, rp_bytes file,
+                         const rp_outline *outline, uint64_t started_at) {
+    *recording = (rp_recording){.last_record_tick = playback->cursor.tick};
+    rp_match_copy(&recording->match, &playback->match);
+    rp_header header = outline->header;
+    header.started_at = started_at;
+    header.id[0] = header.origin[0] = '\0';
+    rp_header_write(&recording->file, &header);
+    rp_buffer_append(&recording->file, file.data + outline->log_offset,
+                     playback->cursor.offset - outline->log_offset);
 }
 
 void rp_recording_free(rp_recording *recording) {
@@ -129,6 +135,24 @@ bool rp_recording_join(rp_recording *recording, int seat, const rp_player *playe
     if (match->attendance[seat].newcomer) find_first_name(recording, seat, record.player.name);
     record.type = RP_RECORD_JOIN;
     return apply(recording, &record);
+}
+
+void rp_recording_take_over(rp_recording *recording, int seat, const char *name, bool bot) {
+    rp_record record = {.type = RP_RECORD_TAKEOVER, .seat = seat, .player.bot = bot};
+    rp_copy_text(record.player.name, sizeof record.player.name, name);
+    apply(recording, &record);
+}
+
+void rp_recording_repeat(rp_recording *recording, const rp_record *record) {
+    if (record->type == RP_RECORD_CHANGE) {
+        if (record->control >= recording->match.layout.control_count) return;
+        rp_recording_change(recording, rp_record_change(record));
+    } else if (record->type != RP_RECORD_DEPARTURE) {
+        if (rp_record_is_attendance(record)) apply(recording, record);
+    } else if (rp_departure_is_final(record->departure)) {
+        rp_recording_leave(recording, record->seat,
+                           record->departure.reason == RP_DEPARTURE_REMOVED);
+    }
 }
 
 void rp_recording_absence(rp_recording *recording, int seat) {

@@ -24,6 +24,11 @@ bool rp_recording_resume(rp_recording *recording, const rp_game *game, rp_bytes 
 bool rp_recording_rerun(rp_recording *recording, const rp_game *game, rp_bytes file,
                         const rp_outline *outline, uint32_t tick, rp_error *error);
 
+/// Begins a new replay that is `file` as far as `playback` has read it, and goes on from there. It
+/// is no server's match, so it has no id.
+void rp_recording_branch(rp_recording *recording, const rp_playback *playback, rp_bytes file,
+                         const rp_outline *outline, uint64_t started_at);
+
 /// Leaves it zeroed. Safe on a zeroed recording, and after a failure to start.
 void rp_recording_free(rp_recording *recording);
 
@@ -36,6 +41,14 @@ void rp_recording_set_input(rp_recording *recording, int seat, const rp_input *i
 /// The last is a newcomer: the seat's results become theirs, less what it had scored. They carry on
 /// from the seat's state, so offer a seat that was never taken first.
 bool rp_recording_join(rp_recording *recording, int seat, const rp_player *player);
+
+/// Gives a present player's seat, with all that it has scored, to `name`. This makes the replay a
+/// derived one.
+void rp_recording_take_over(rp_recording *recording, int seat, const char *name, bool bot);
+
+/// Does what a record of another log did, if the match can take it. Hashes, the end and whether an
+/// absent player had finished are this recording's own to find.
+void rp_recording_repeat(rp_recording *recording, const rp_record *record);
 
 /// The seat's player is away, and may come back.
 void rp_recording_absence(rp_recording *recording, int seat);

@@ -5,7 +5,8 @@
 enum {
     DEFAULT_KEYFRAME_BUDGET = 32 << 20,
     FIRST_KEYFRAME_SPACING = 256,
-    MARK_POLL_SPACING = 16, ///< Divides every keyframe spacing.
+    MARK_POLL_SPACING = 16, ///< Divides every spacing of keyframes and of scores.
+    MOST_SCORE_ROWS = 512,
 };
 
 struct rp_timeline {
@@ -24,6 +25,10 @@ struct rp_timeline {
 
     rp_buffer marks;
     uint64_t game_marks_seen;
+
+    rp_buffer scores; ///< Rows of rp_scores: the nth is at tick n * spacing.
+    uint32_t score_spacing;
+
     rp_error fault;
     bool tried_next_tick; ///< The one after the end, which may be why the match was interrupted.
 };
@@ -87,17 +92,49 @@ static void keep_keyframe_if_due(rp_timeline *timeline) {
     }
 }
 
+static size_t score_row_size(const rp_timeline *timeline) {
+    return (1 + (size_t)timeline->outline.header.layout.seat_count) * sizeof(int32_t);
+}
+
+static void add_score_row(rp_timeline *timeline) {
+    const rp_match *match = &timeline->frontier.match;
+    rp_report report;
+    rp_match_report(match, &report);
+    int32_t *row = rp_buffer_extend(&timeline->scores, score_row_size(timeline));
+    row[0] = (int32_t)match->tick;
+    for (int seat = 0; seat < match->layout.seat_count; seat++) {
+        row[1 + seat] = report.seats[seat].score;
+    }
+}
+
+/// Rows are thinned as keyframes are.
+static void keep_scores_if_due(rp_timeline *timeline) {
+    rp_buffer *rows = &timeline->scores;
+    const size_t size = score_row_size(timeline), count = rows->size / size;
+    if (timeline->frontier.match.tick != count * timeline->score_spacing) return;
+    if (count == MOST_SCORE_ROWS) {
+        for (size_t i = 1; i < count / 2; i++) {
+            memcpy(rows->data + i * size, rows->data + 2 * i * size, size);
+        }
+        rows->size /= 2;
+        timeline->score_spacing *= 2;
+    }
+    add_score_row(timeline);
+}
+
 /// Only the frontier meets a record for the first time, so only it can find a fault.
 static void push_frontier(rp_timeline *timeline, uint32_t tick) {
     rp_playback *frontier = &timeline->frontier;
     rp_bytes file = rp_buffer_bytes(&timeline->file);
     rp_log_cursor from = frontier->cursor;
     bool sound = true;
-    while (sound && frontier->match.tick < tick && !frontier->match.over) {
+    while (frontier->match.tick < tick && !frontier->match.over) {
         uint32_t poll = (frontier->match.tick / MARK_POLL_SPACING + 1) * MARK_POLL_SPACING;
         sound = rp_playback_run(frontier, file, (uint32_t)rp_min(poll, tick), &timeline->fault);
         collect_game_marks(timeline);
-        if (sound) keep_keyframe_if_due(timeline);
+        if (!sound) break;
+        keep_keyframe_if_due(timeline);
+        keep_scores_if_due(timeline);
     }
     if (sound && timeline->outline.status != RP_STATUS_LIVE &&
         frontier->match.tick == timeline->outline.end.tick) {
@@ -135,7 +172,9 @@ rp_timeline *rp_timeline_open(const rp_game *game, rp_bytes file, size_t keyfram
 
     timeline->keyframe_budget = keyframe_budget ? keyframe_budget : DEFAULT_KEYFRAME_BUDGET;
     timeline->keyframe_spacing = FIRST_KEYFRAME_SPACING;
+    timeline->score_spacing = MARK_POLL_SPACING;
     keep_keyframe_if_due(timeline);
+    keep_scores_if_due(timeline);
     return timeline;
 }
 
@@ -146,6 +185,7 @@ void rp_timeline_close(rp_timeline *timeline) {
     }
     rp_buffer_free(&timeline->keyframes);
     rp_buffer_free(&timeline->marks);
+    rp_buffer_free(&timeline->scores);
     rp_buffer_free(&timeline->file);
     rp_playback_free(&timeline->shown);
     rp_playback_free(&timeline->frontier);
@@ -178,6 +218,19 @@ rp_bytes rp_timeline_file(const rp_timeline *timeline) {
     return rp_buffer_bytes(&timeline->file);
 }
 
+bool rp_timeline_require_tick(const rp_timeline *timeline, int64_t tick, rp_error *error) {
+    const uint32_t length = rp_timeline_length(timeline);
+    return (tick >= 0 && tick <= length) ||
+           rp_fail(error, "there is no tick %lld: the replay ends at tick %u", (long long)tick,
+                   length);
+}
+
+bool rp_timeline_require_seat(const rp_timeline *timeline, int seat, rp_error *error) {
+    const int count = timeline->outline.header.layout.seat_count;
+    return (seat >= 0 && seat < count) ||
+           rp_fail(error, "there is no seat %lld: the last seat is %d", seat + 1LL, count);
+}
+
 /// The latest known playback that is not past `tick`.
 static const rp_playback *nearest_before(const rp_timeline *timeline, uint32_t tick) {
     int last = RP_LENGTH(rp_playback, &timeline->keyframes) - 1;
@@ -206,6 +259,10 @@ const rp_match *rp_timeline_match(const rp_timeline *timeline) {
     return &timeline->shown.match;
 }
 
+const rp_playback *rp_timeline_playback(const rp_timeline *timeline) {
+    return &timeline->shown;
+}
+
 rp_view rp_timeline_view(const rp_timeline *timeline, const char *names[RP_MAX_SEATS]) {
     rp_view view = rp_match_view(rp_timeline_match(timeline), names);
     view.previous = rp_timeline_previous(timeline);
@@ -232,6 +289,18 @@ const char *rp_mark_title(const rp_game *game, const rp_mark *mark) {
     if (mark->kind == RP_MARK_ABSENT) return "Away";
     if (mark->kind == RP_MARK_JOINED) return "Joined";
     return mark->kind < game->mark_titles.count ? game->mark_titles.items[mark->kind] : "Mark";
+}
+
+rp_scores rp_timeline_scores(rp_timeline *timeline) {
+    const size_t kept = timeline->scores.size;
+    int count = (int)(kept / score_row_size(timeline));
+    if (timeline->frontier.match.tick > (count - 1) * timeline->score_spacing) {
+        add_score_row(timeline);
+        timeline->scores.size = kept; // The next even step takes this row's place.
+        count++;
+    }
+    return (rp_scores){count, timeline->outline.header.layout.seat_count,
+                       RP_ITEMS(int32_t, &timeline->scores)};
 }
 
 const char *rp_timeline_fault(const rp_timeline *timeline) {

@@ -18,6 +18,7 @@ rp_results *rp_results_of(const rp_match *match) {
         rp_allocate(1, sizeof *results + (size_t)match->layout.seat_count * sizeof(rp_result));
     results->ticks = match->tick;
     results->state_hash = rp_match_hash(match);
+    results->derived_at = match->takeover.derived ? (int32_t)match->takeover.tick : -1;
     for (int i = 0; i < RP_MAX_COLUMNS; i++) results->columns[i] = report.columns[i];
     for (int seat = 0; seat < match->layout.seat_count; seat++) {
         if (!match->players[seat].name[0]) continue;
@@ -109,6 +110,11 @@ json_t *rp_match_json(const rp_game *game, const rp_header *header, rp_status st
     rp_json_number(json, "tick_rate", header->tick_rate);
     rp_json_number(json, "score", results->score);
     rp_json_string(json, "state_hash", hash);
+    if (results->derived_at >= 0) {
+        rp_json_open(json, "derived", '{');
+        rp_json_number(json, "tick", results->derived_at);
+        rp_json_close(json, '}');
+    }
     rp_describe_stats(json, game, results->columns);
     rp_json_open(json, "players", '[');
     for (int i = 0; i < results->player_count; i++) describe_result(json, &results->players[i]);

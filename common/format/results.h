@@ -20,6 +20,7 @@ typedef struct rp_results {
     uint64_t state_hash;
     int32_t score; ///< The highest of any seat.
     int32_t columns[RP_MAX_COLUMNS];
+    int32_t derived_at; ///< The tick at which a replay was taken over, or -1.
     int player_count;
     rp_result players[]; ///< Of the seats that have been taken, in order.
 } rp_results;

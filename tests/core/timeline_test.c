@@ -115,8 +115,42 @@ static void a_game_that_plays_otherwise_is_caught_at_the_next_hash(void **state)
     rp_timeline_close(timeline);
 }
 
+static void scores_are_those_of_their_ticks_however_long_the_match(void **state) {
+    (void)state;
+    const rp_game *game = test_game("arena");
+    rp_header header = test_header(game, NULL, 24, 3);
+    header.rules.options[0] = 200;
+    rp_recording race = test_bot_match(game, &header, 9001);
+    assert_true(race.match.tick > 512 * 16);
+    rp_timeline *timeline = rp_timeline_open(game, rp_buffer_bytes(&race.file), 0, &(rp_error){""});
+    rp_timeline_survey(timeline, 21);
+    rp_scores scores = rp_timeline_scores(timeline);
+    assert_int_equal(rp_scores_row(scores, scores.count - 1)[0], 21);
+    while (rp_timeline_survey(timeline, 333)) rp_timeline_scores(timeline);
+
+    scores = rp_timeline_scores(timeline);
+    assert_in_range(scores.count, 256, 513);
+    assert_true(rp_scores_row(scores, scores.count - 1)[1] > 0);
+    rp_playback straight;
+    rp_error error;
+    assert_true(rp_playback_start(&straight, game, &header,
+                                  rp_timeline_outline(timeline)->log_offset, &error));
+    for (int i = 0; i < scores.count; i++) {
+        const int32_t *row = rp_scores_row(scores, i);
+        assert_int_equal(row[0], i + 1 < scores.count ? (uint32_t)i * 32 : race.match.tick);
+        assert_true(rp_playback_run(&straight, rp_buffer_bytes(&race.file), row[0], &error));
+        rp_report report;
+        rp_match_report(&straight.match, &report);
+        assert_true(row[1] == report.seats[0].score && row[2] == report.seats[1].score);
+    }
+    rp_playback_free(&straight);
+    rp_timeline_close(timeline);
+    rp_recording_free(&race);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scores_are_those_of_their_ticks_however_long_the_match),
         cmocka_unit_test(any_seek_shows_what_playing_straight_through_does),
         cmocka_unit_test(bytes_that_arrive_in_any_pieces_play_as_far_as_they_go),
         cmocka_unit_test(all_marks_are_found_though_the_state_keeps_only_the_latest),

@@ -61,6 +61,21 @@ test("a video has a frame for each tick, and the last is the last picture", asyn
   assert(errors[40] / last.length < 4);
 });
 
+test("--from and --to give the same frames as an MP4, and the same moments as a GIF", async () => {
+  const raw = "-f rawvideo -pix_fmt rgb24";
+  await rendered("heights.rpl --size 160x90 --tick 200 --ticks 60", "by-length.mp4");
+  await rendered("heights.rpl --size 160x90 --from 200 --to 260", "by-range.mp4");
+  assert(decode("by-length.mp4", raw).equals(decode("by-range.mp4", raw)));
+
+  await rendered("heights.rpl --size 161x91 --from 200 --to 260", "range.GIF");
+  await rendered("heights.rpl --size 161x91 --tick 260", "end.png");
+  const [gif, end] = [decode("range.GIF", raw), decode("end.png", raw)];
+  assert.equal(gif.length, 26 * end.length);
+  const error = (frame) =>
+    end.reduce((sum, level, i) => sum + Math.abs(level - gif[frame * end.length + i]), 0);
+  assert(error(25) / end.length < 2 && error(25) < error(0));
+});
+
 test("a video's sound comes when and where the game asks for it", async () => {
   await rendered("gallery.rpl --size 64x48", "sound.mp4");
   const samples = decode("sound.mp4", "-f s16le -ar 1000");
@@ -94,7 +109,13 @@ test("a page plays the whole replay from a local file", async (t) => {
 test("what cannot be rendered is refused with its cause", async () => {
   for (const [line, expected, message, env] of [
     ["heights.rpl", 2, /needs -o/],
-    ["heights.rpl -o a.gif", 2, /\.png, \.mp4 or \.html/],
+    ["heights.rpl -o a.jpg", 2, /\.png, \.mp4, \.gif or \.html/],
+    ["heights.rpl -o a.gif --from 601", 1, /no tick 601: the replay ends at tick 600/],
+    ["heights.rpl -o a.mp4 --from 10 --to 700", 1, /no tick 700/],
+    ["heights.rpl -o a.mp4 --from 50 --to 50", 2, /--to 50 must come after .* tick 50/],
+    ["heights.rpl -o a.mp4 --from -5", 2, /--from .*-5/],
+    ["heights.rpl -o a.mp4 --from 5 --tick 6", 2, /not both/],
+    ["heights.rpl -o a.png --to 5", 2, /a picture takes --tick/],
     ["heights.rpl -o a.png --size 100", 2, /like 1280x720/],
     ["heights.rpl -o a.mp4 --size 101x100", 2, /must be even/],
     ["heights.rpl -o a.png --tick 601", 1, /ends at tick 600/],

@@ -94,3 +94,29 @@ test("a replay waits while it is dragged or a seek is worked out", () => {
   }
   assert.deepEqual([playhead.advance(0.25, 1), playhead.position()], [RATE, RATE / 4]);
 });
+
+test("a loop shows its ends and nothing outside them, also when it ends where the match does", () => {
+  const playhead = createPlayhead(instance.exports, RATE);
+  playhead.extend(600, false, 0);
+  playhead.loop(590, 600);
+  playhead.setSpeed(4);
+  const seen = Array.from({ length: 9 }, () => {
+    playhead.advance(1 / RATE, 0);
+    assert(playhead.moving() && !playhead.ended());
+    return Math.round(playhead.position());
+  });
+  assert.deepEqual(seen, [590, 594, 598, 600, 590, 594, 598, 600, 590]);
+  playhead.loop(0, 0);
+  for (let frame = 0; frame < 4; frame++) playhead.advance(1 / RATE, 0);
+  assert(playhead.ended());
+});
+
+test("a loop at the edge of a live match does not go live, and going live ends it", () => {
+  const playhead = live();
+  watch(playhead, 0, 600, [6]);
+  playhead.loop(560, 594);
+  watch(playhead, 600, 700, [6]);
+  assert(!playhead.live() && playhead.position() <= 594);
+  playhead.goLive();
+  assert.equal(playhead.loopTo(), 0);
+});

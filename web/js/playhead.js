@@ -24,6 +24,8 @@ export function createPlayhead(site, tickRate) {
     live: () => fields().getUint8(22) > 0,
     held: () => fields().getUint8(23) > 0,
     seeking: () => fields().getUint8(24) > 0,
+    loopFrom: () => fields().getUint32(56, true),
+    loopTo: () => fields().getUint32(60, true),
     setHeld: (/** @type {boolean} */ held) => fields().setUint8(23, Number(held)),
     setSeeking: (/** @type {boolean} */ seeking) => fields().setUint8(24, Number(seeking)),
     ended: () => site.rp_playhead_ended(address) > 0,
@@ -36,6 +38,8 @@ export function createPlayhead(site, tickRate) {
     step: method("step"),
     skip: method("skip"),
     setSpeed: method("set_speed"),
+    loop: method("loop"),
+    before: method("before"),
     goLive: method("go_live"),
     goToEnd: method("go_to_end"),
   };

@@ -5,7 +5,7 @@ set(sources playhead.c renamer.c error.c hash.c header.c descriptor.c log.c memo
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/common/core/)
 list(APPEND sources playhead.c renamer.c ${WEB}/wasm/wasi_stubs.c)
 set(exports create extend advance ended moving seek pause_at toggle step skip set_speed go_live
-            go_to_end)
+            go_to_end loop before)
 list(TRANSFORM exports PREPEND -Wl,--export=rp_playhead_)
 foreach(name create destroy name rewrite)
   list(APPEND exports -Wl,--export=rp_renamer_${name})

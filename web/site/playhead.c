@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 static_assert(offsetof(rp_playhead, speed) == 8 && offsetof(rp_playhead, length) == 16 &&
-                  offsetof(rp_playhead, paused) == 20 && offsetof(rp_playhead, seeking) == 24,
+                  offsetof(rp_playhead, paused) == 20 && offsetof(rp_playhead, seeking) == 24 &&
+                  offsetof(rp_playhead, loop_from) == 56,
               "playhead.js reads the fields from memory");
 
 /// For free().

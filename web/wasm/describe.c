@@ -102,6 +102,7 @@ static void describe_timeline(const rp_timeline *timeline) {
     rp_json_string(json, "status", rp_status_name(outline->status));
     rp_json_string(json, "mode", outline->header.rules.mode);
     rp_json_number(json, "started_at", (int64_t)outline->header.started_at);
+    rp_json_number(json, "seats", outline->header.layout.seat_count);
     rp_json_number(json, "length", rp_timeline_length(timeline));
     rp_json_string(json, "fault", rp_timeline_fault(timeline));
 }
@@ -113,7 +114,7 @@ static void describe_match(const rp_match *match) {
     rp_json_number(json, "tick", match->tick);
     rp_json_string(json, "state_hash", hash);
     describe_results(match);
-    if (rp_web.timeline) {
+    if (match != &rp_web.offline.recording.match && rp_web.timeline) {
         describe_timeline(rp_web.timeline);
     } else {
         rp_json_string(json, "status", rp_status_name(rp_web.offline.recording.status));
@@ -126,6 +127,8 @@ const rp_bytes *rp_web_describe(rp_web_topic topic) {
         describe_game();
     } else if (topic == RP_TOPIC_MATCH && rp_web_match()) {
         describe_match(rp_web_match());
+    } else if (topic == RP_TOPIC_REPLAY && rp_web.timeline) {
+        describe_match(rp_timeline_match(rp_web.timeline));
     } else {
         rp_json_string(json, NULL, topic == RP_TOPIC_ERROR ? rp_web.error.message : NULL);
     }

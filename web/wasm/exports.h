@@ -20,12 +20,13 @@ enum { RP_WEB_INTERFACE = 1 };
 typedef enum rp_web_topic {
     RP_TOPIC_GAME,
     RP_TOPIC_MATCH,
-    RP_TOPIC_ERROR, ///< Why the last call that returned false did so.
+    RP_TOPIC_ERROR,  ///< Why the last call that returned false did so.
+    RP_TOPIC_REPLAY, ///< The match that is watched, even while it is taken over.
 } rp_web_topic;
 
 RP_EXPORT(interface) int rp_web_interface(void);
 
-/// Room for the bytes that the next feed, start or resume takes.
+/// Room for the bytes that the next call takes.
 RP_EXPORT(inbox) uint8_t *rp_web_inbox(uint32_t size);
 
 /// JSON. Like every reply, it lasts until the next call.
@@ -56,6 +57,18 @@ RP_EXPORT(point) void rp_web_point(float x, float y);
 RP_EXPORT(step) bool rp_web_step(void);
 /// Ends the match here.
 RP_EXPORT(abandon) void rp_web_abandon(void);
+
+// Studying the replay that is watched.
+
+/// As rp_timeline_scores().
+RP_EXPORT(scores) const rp_bytes *rp_web_scores(void);
+/// As rp_offline_take_over(), with the player's name in the inbox. That match is then played.
+RP_EXPORT(take_over) bool rp_web_take_over(uint32_t tick, int seat, bool bots, uint64_t started_at);
+/// Forgets that match, and shows the replay again.
+RP_EXPORT(end_takeover) void rp_web_end_takeover(void);
+/// Draws a seat as a ghost, or none if it is -1. It is of the replay in the inbox or, if that is
+/// empty, of the one that is watched.
+RP_EXPORT(ghost) bool rp_web_ghost(int seat);
 
 // Playing online: the page keeps the match, and calls the game's functions as a native host does.
 

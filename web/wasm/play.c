@@ -13,10 +13,7 @@ static bool read_choices(rp_rules *rules, rp_player *player) {
     rp_wire wire = rp_wire_reader(rp_buffer_bytes(&rp_web.inbox));
     rp_wire_raw(&wire, rules->options, reprise_game.match_options.count * sizeof(int32_t));
     rp_wire_raw(&wire, player->options, reprise_game.seat_options.count * sizeof(int32_t));
-    rp_wire_require(&wire, wire.input.size > 0 && wire.input.size < sizeof player->name);
-    rp_wire_raw(&wire, player->name, wire.input.size);
-    return rp_wire_finished(&wire) ||
-           rp_fail(&rp_web.error, "a name needs 1 to %d characters", RP_MAX_NAME_LENGTH);
+    return rp_web_read_name(wire.status == RP_WIRE_OK ? wire.input : (rp_bytes){0}, player->name);
 }
 
 bool rp_web_start(int mode, int seat_count, uint64_t seed, uint64_t started_at) {

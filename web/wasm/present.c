@@ -7,12 +7,21 @@ static rp_json *const json = &rp_web.json;
 
 static rp_view view_of(rp_role role, int follow) {
     static const char *names[RP_MAX_SEATS];
-    rp_view view = rp_web.view       ? *rp_web.view
-                   : rp_web.timeline ? rp_timeline_view(rp_web.timeline, names)
-                                     : rp_offline_view(&rp_web.offline, names);
+    rp_view view = rp_web.view            ? *rp_web.view
+                   : rp_web_is_watching() ? rp_timeline_view(rp_web.timeline, names)
+                                          : rp_offline_view(&rp_web.offline, names);
     view.role = role;
     view.follow = follow >= 0 && follow < view.seat_count ? follow : RP_FOLLOW_ALL;
     return view;
+}
+
+static void draw_ghost(const rp_view *under, rp_scene *scene) {
+    if (!rp_web.ghost || under->tick > rp_timeline_length(rp_web.ghost)) return;
+    rp_timeline_seek(rp_web.ghost, under->tick);
+    const char *names[RP_MAX_SEATS];
+    rp_view view = rp_timeline_view(rp_web.ghost, names);
+    view.follow = rp_web.ghost_seat;
+    rp_match_draw_ghost(rp_timeline_match(rp_web.ghost), view, under, scene);
 }
 
 const rp_bytes *rp_web_draw(rp_role role, int follow, float width, float height, float blend) {
@@ -25,6 +34,7 @@ const rp_bytes *rp_web_draw(rp_role role, int follow, float width, float height,
         view.height = height;
         view.blend = blend;
         rp_match_draw(match, &view, scene);
+        draw_ghost(&view, scene);
     }
     rp_picture_end(rp_web.picture);
     return rp_web_reply(rp_picture_primitives(rp_web.picture));

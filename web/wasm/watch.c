@@ -35,6 +35,7 @@ void rp_web_seek(uint32_t tick) {
 }
 
 bool rp_web_survey(uint32_t ticks) {
+    if (rp_web.ghost && rp_web.ghost != rp_web.timeline) rp_timeline_survey(rp_web.ghost, ticks);
     return rp_web.timeline && rp_timeline_survey(rp_web.timeline, ticks);
 }
 

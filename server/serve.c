@@ -6,18 +6,19 @@
 #include "cluster/cluster.h"
 #include "core/host_port.h"
 #include "guard/guard.h"
-#include "http/http.h"
+#include "http/site.h"
 #include "metrics.h"
 #include "sys/logger.h"
 
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <netdb.h>
 #include <signal.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-enum { DEFAULT_MAX_PER_ADDRESS = 512, PORT_ATTEMPTS = 20 };
+enum { DEFAULT_MAX_PER_ADDRESS = 512, PORT_ATTEMPTS = 20, MAX_TITLE_LENGTH = 120 };
 
 static const rp_flag flags[] = {
     {"bind", "ADDR", "the IPv4 address to serve on: 0.0.0.0 for all (default 127.0.0.1)"},
@@ -25,7 +26,9 @@ static const rp_flag flags[] = {
     {"max-per-address", "N", "connections, and requests a second: 0 for no limit (default 512)"},
     {"max-upload-bytes", "N", "the most that all stored uploads may take up (default 4 GiB)"},
     {"workers", "N", "threads for matches, on as many UDP ports from --port up (default 1)"},
-    {"public-url", "URL", "where others reach the web side, for links in replays"},
+    {"public-url", "URL", "where others reach the web side, such as https://example.org/arena"},
+    {"title", "TEXT", "the site's name, in place of Reprise"},
+    {"only", "GAME", "host this game, and no others that are installed (repeatable)"},
     {"trust-proxy", "ADDR", "believe the X-Forwarded-For of the proxy at this address"},
     {"metrics-from", "ADDR[/BITS]", "also let this address or network read /metrics (repeatable)"},
     {"nats", "URL", "be a node of the cluster that meets at this NATS server"},
@@ -39,6 +42,7 @@ typedef struct server {
     rp_path database;
     struct sockaddr_in address;
     char public_url[RP_ORIGIN_SIZE];
+    char title[MAX_TITLE_LENGTH + 1];
     rp_host_config host;
     rp_http_config web;
     rp_cluster_config node; ///< Its URL is NULL on a single server.
@@ -91,6 +95,54 @@ static bool read_public_url(server *self, const char *url, rp_error *error) {
                       strncasecmp(url, "https://", strlen("https://")) == 0)) ||
            rp_fail(error, "--public-url needs a URL such as https://example.org, under %d bytes",
                    RP_ORIGIN_SIZE);
+}
+
+/// Browsers must ask for the path just as it is written, so it has no dots or slashes to resolve.
+static bool check_site_root(const char *url, rp_error *error) {
+    const char *root = rp_site_root(url);
+    if (!url || (!strpbrk(url, "?#") && !strstr(root, "//") && !strstr(root, "/.") &&
+                 !root[strspn(root, RP_LETTERS_AND_DIGITS "/-._~%!$&()+,;=:@")])) {
+        return true;
+    }
+    return rp_fail(error, "--public-url may end only in a plain path, such as /arena; write any "
+                          "letter beyond ASCII as %%XX");
+}
+
+static bool read_title(server *self, const char *text, rp_error *error) {
+    if (!text) return true;
+    while (isspace((unsigned char)*text)) text++;
+    size_t length = strlen(text);
+    while (length && isspace((unsigned char)text[length - 1])) length--;
+    json_t *as_utf8 = length && length <= MAX_TITLE_LENGTH ? json_stringn(text, length) : NULL;
+    if (!as_utf8) return rp_fail(error, "--title needs 1 to %d bytes of UTF-8", MAX_TITLE_LENGTH);
+    json_decref(as_utf8);
+    self->web.title = memcpy(self->title, text, length);
+    return true;
+}
+
+static bool is_listed(const rp_arguments *arguments, const rp_game *game) {
+    const char *name;
+    for (int i = 0; (name = rp_flag_nth(arguments, "only", i)); i++) {
+        if (strcasecmp(name, game->name) == 0) return true;
+    }
+    return false;
+}
+
+static bool keep_only_listed(rp_library *library, const rp_arguments *arguments, rp_error *error) {
+    const char *name;
+    for (int i = 0; (name = rp_flag_nth(arguments, "only", i)); i++) {
+        if (!rp_library_find(library, name, 0, error)) return rp_fail_in(error, "--only");
+    }
+    int kept = 0;
+    for (int i = 0; i < library->count; i++) {
+        if (!rp_flag_text(arguments, "only") || is_listed(arguments, library->modules[i].game)) {
+            library->modules[kept++] = library->modules[i];
+        } else {
+            rp_module_unload(&library->modules[i]);
+        }
+    }
+    library->count = kept;
+    return true;
 }
 
 static bool set_log_level(const char *name, rp_error *error) {
@@ -146,6 +198,8 @@ static bool configure(server *self, const rp_arguments *arguments, rp_error *err
                         error) &&
         rp_flag_integer(arguments, "workers", 1, RP_MAX_WORKERS, &workers, error) &&
         read_public_url(self, rp_flag_text(arguments, "public-url"), error) &&
+        check_site_root(self->web.public_url, error) &&
+        read_title(self, rp_flag_text(arguments, "title"), error) &&
         read_role(self, arguments, error) &&
         set_log_level(rp_flag_text(arguments, "log-level"), error);
     self->address.sin_port = htons((uint16_t)port);
@@ -345,9 +399,11 @@ static bool run_configured(server *self, rp_invocation *call) {
 
 static int run(rp_invocation *call) {
     server self = {.max_upload_bytes = -1};
-    int status = !configure(&self, &call->arguments, &call->error) ? RP_EXIT_USAGE
-                 : run_configured(&self, call)                     ? RP_EXIT_SUCCESS
-                                                                   : RP_EXIT_FAILURE;
+    const bool valid = configure(&self, &call->arguments, &call->error) &&
+                       keep_only_listed(&call->library, &call->arguments, &call->error);
+    int status = !valid                        ? RP_EXIT_USAGE
+                 : run_configured(&self, call) ? RP_EXIT_SUCCESS
+                                               : RP_EXIT_FAILURE;
     rp_buffer_free(&self.web.metrics_from);
     return status;
 }

@@ -12,7 +12,7 @@
 
 static const char policy[] =
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self';"
-    " font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self';"
+    " font-src 'self'; connect-src 'self'; base-uri 'self'; form-action 'self';"
     " frame-ancestors 'self'";
 
 static const char *type_of(const char *name) {
@@ -91,8 +91,12 @@ static void send_asset(rp_http_request *request, unsigned status, const rp_asset
     if (!*assets) {
         rp_respond_error(request, MHD_HTTP_NOT_FOUND, "there is no such file");
     } else if (!rp_cache_send(request, status, chosen.key, 0)) {
-        send_new(request, status, &chosen, (rp_bytes){(*assets)->bytes, (*assets)->size},
+        const rp_bytes contents = {(*assets)->bytes, (*assets)->size};
+        rp_buffer page = {0};
+        if (strstr(name, ".html")) rp_site_fill(request->http, contents, &page);
+        send_new(request, status, &chosen, page.size ? rp_buffer_bytes(&page) : contents,
                  "no-cache");
+        rp_buffer_free(&page);
     }
 }
 

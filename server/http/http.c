@@ -79,6 +79,7 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     int64_t descriptors = count_descriptors();
     rp_http *http = RP_NEW(rp_http);
     http->config = *config;
+    http->root = rp_site_root(config->public_url);
     http->max_connections = (int)rp_min(RP_MAX_HTTP_CONNECTIONS, descriptors / 8);
     // At its own limit libmicrohttpd stops accepting, so that is above ours, which gets a 503.
     unsigned connections = (unsigned)http->max_connections * 5 / 4;

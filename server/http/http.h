@@ -16,6 +16,7 @@ typedef struct rp_http_config {
     struct in_addr trusted_proxy; ///< Whose X-Forwarded-For is believed; 0 for nobody's.
     rp_buffer metrics_from;       ///< Of rp_ip_network: who else may read /metrics. The caller's.
     const char *public_url;       ///< With no slash at its end, or NULL.
+    const char *title;            ///< The site's name, or NULL for Reprise.
     const rp_web_hosts *hosts;    ///< Where browsers play. NULL on a web node.
     rp_directory *directory;      ///< Lists the other servers of a cluster.
     const char *advertised;       ///< This one's name in their directories, or NULL.

@@ -4,29 +4,8 @@
 #include "net/room.h"
 
 #include <qrencode.h>
-#include <string.h>
 
-#define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-
-enum { MARGIN = 4, MAX_HOST_LENGTH = 260 };
-
-static bool consists_of(const char *text, const char *allowed, size_t max_length) {
-    return text && text[0] && !text[strspn(text, allowed)] && strlen(text) <= max_length;
-}
-
-/// False if the request does not say where the site is.
-static bool print_site(const rp_http_request *request, rp_buffer *link) {
-    const char *public_url = request->http->config.public_url;
-    const char *host = rp_http_header(request, "Host");
-    const char *scheme = rp_http_header(request, "X-Forwarded-Proto");
-    if (public_url) {
-        rp_buffer_print(link, "%s", public_url);
-    } else if (consists_of(host, LETTERS_AND_DIGITS ".-_:[]", MAX_HOST_LENGTH)) {
-        const bool secure = scheme && strcasecmp(scheme, "https") == 0;
-        rp_buffer_print(link, "%s://%s", secure ? "https" : "http", host);
-    }
-    return link->size;
-}
+enum { MARGIN = 4 };
 
 static void print_svg(const QRcode *code, rp_buffer *svg) {
     const int size = code->width + 2 * MARGIN;
@@ -46,9 +25,9 @@ static void print_svg(const QRcode *code, rp_buffer *svg) {
 
 void rp_get_qr_code(rp_http_request *request) {
     rp_buffer link = {0}, svg = {0};
-    if (!consists_of(request->name, LETTERS_AND_DIGITS "-", RP_TYPED_CODE_SIZE - 1)) {
+    if (!rp_consists_of(request->name, RP_LETTERS_AND_DIGITS "-", RP_TYPED_CODE_SIZE - 1)) {
         rp_respond_error(request, MHD_HTTP_NOT_FOUND, "that is not a room's code");
-    } else if (!print_site(request, &link)) {
+    } else if (!rp_request_site_url(request, &link)) {
         rp_respond_error(request, MHD_HTTP_BAD_REQUEST, "the Host header does not name a site");
     } else {
         rp_buffer_print(&link, "/rooms/%s", request->name);

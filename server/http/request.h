@@ -18,6 +18,7 @@ typedef struct rp_http_request rp_http_request;
 
 struct rp_http {
     rp_http_config config;
+    const char *root; ///< The path of the public URL: "", or such as "/arena".
     struct MHD_Daemon *daemon;
     rp_limiter *limiter;
     struct rp_cache *cache;

@@ -67,11 +67,19 @@ static bool fits_path(const rp_route *route, const char *path, rp_http_request *
     return true;
 }
 
-const rp_route *rp_route_find(rp_http_request *request, const char *method, const char *path) {
+static const rp_route *find_route(rp_http_request *request, const char *method, const char *path) {
     const rp_route *route = routes;
     request->name[0] = '\0';
     while (!fits_method(route, method) || !fits_path(route, path, request)) route++;
     return route;
+}
+
+/// A proxy may pass on the site's root or take it off, and other nodes and monitors leave it out.
+const rp_route *rp_route_find(rp_http_request *request, const char *method, const char *path) {
+    const char *within = rp_site_path(request->http, path);
+    const rp_route *route = find_route(request, method, within);
+    const bool is_missing = route->handler == rp_get_page && strcmp(route->path, "*") == 0;
+    return is_missing ? find_route(request, method, path) : route;
 }
 
 static enum MHD_Result add_parameter(void *parameters, enum MHD_ValueKind kind, const char *name,

@@ -3,6 +3,7 @@
 
 #include "http/parameters.h"
 #include "http/response.h"
+#include "http/site.h"
 
 typedef void rp_handler(rp_http_request *request);
 

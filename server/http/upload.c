@@ -152,7 +152,7 @@ static void report(rp_http_request *request, rp_import *import) {
     if (rp_http_found(request, lookup, &import->error)) {
         rp_response *response =
             rp_add_content_headers(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
-        rp_add_header(response, "Location", "/matches/%s", import->id);
+        rp_add_header(response, "Location", "%s/matches/%s", request->http->root, import->id);
         rp_respond(request, status, response);
     }
     rp_buffer_free(&body);

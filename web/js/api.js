@@ -60,7 +60,7 @@ export function isRefusal(error, status) {
  * @returns {Promise<{ games: Game[], max_upload_bytes: number }>}
  */
 export function getGames() {
-  return json("/api/games");
+  return json("api/games");
 }
 
 /**
@@ -82,7 +82,7 @@ export async function getPlayableGames() {
  * @returns {Promise<{ matches: Match[], next: string | null }>}
  */
 export function getMatches(query) {
-  return json(`/api/matches?${query}`);
+  return json(`api/matches?${query}`);
 }
 
 /**
@@ -90,7 +90,7 @@ export function getMatches(query) {
  * @returns {Promise<Match>}
  */
 export function getMatch(id) {
-  return json(`/api/matches/${id}`);
+  return json(`api/matches/${id}`);
 }
 
 /** A place changes when someone else plays, so a copy that the browser has kept will not do. */
@@ -104,7 +104,7 @@ const FRESH = /** @type {const} */ ({ cache: "no-cache" });
  */
 export function getLeaderboard(game, mode, page) {
   const query = Object.entries({ game, mode, ...page }).filter(([, value]) => value);
-  return json(`/api/leaderboard?${new URLSearchParams(query)}`, FRESH);
+  return json(`api/leaderboard?${new URLSearchParams(query)}`, FRESH);
 }
 
 /**
@@ -112,7 +112,7 @@ export function getLeaderboard(game, mode, page) {
  * @returns {Promise<Profile>}
  */
 export function getPlayer(name) {
-  return json(`/api/players/${encodeURIComponent(name)}`, FRESH);
+  return json(`api/players/${encodeURIComponent(name)}`, FRESH);
 }
 
 /**
@@ -120,17 +120,17 @@ export function getPlayer(name) {
  * @param {string} id
  */
 export async function getReplay(id) {
-  const { body } = await request(`/matches/${id}.rpl`);
+  const { body } = await request(`matches/${id}.rpl`);
   return /** @type {ReadableStream<Uint8Array>} */ (body).getReader();
 }
 
 /** @param {string} hash */
 export async function getBuild(hash) {
-  return WebAssembly.compileStreaming(await request(`/builds/${hash}.wasm`));
+  return WebAssembly.compileStreaming(await request(`builds/${hash}.wasm`));
 }
 
 export async function getSite() {
-  const { instance } = await WebAssembly.instantiateStreaming(await request("/static/site.wasm"));
+  const { instance } = await WebAssembly.instantiateStreaming(await request("static/site.wasm"));
   return /** @type {import("./types.js").Site} */ (instance.exports);
 }
 
@@ -144,7 +144,7 @@ export async function upload(replay) {
   if (replay.size > limit) {
     throw new Error(`it is larger than this server's limit of ${Math.floor(limit / 1024)} KiB`);
   }
-  return json("/api/matches", { method: "POST", body: replay });
+  return json("api/matches", { method: "POST", body: replay });
 }
 
 /**

@@ -1,4 +1,5 @@
 // Making and finding elements. Strings only ever become text nodes, never markup.
+import { sitePath } from "./site.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -11,7 +12,8 @@
 export function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined) element.setAttribute(name, String(value));
+    if (value === undefined) continue;
+    element.setAttribute(name, name === "href" ? sitePath(String(value)) : String(value));
   }
   return fill(element, ...children);
 }

@@ -23,7 +23,7 @@ async function send(files) {
   if (!file) return;
   tell(`Uploading ${file.name}`, "The server plays it through to check it.");
   try {
-    location.assign(`/matches/${(await upload(file)).id}`);
+    location.assign(`matches/${(await upload(file)).id}`);
     dialog.close();
   } catch (error) {
     tell(`${file.name} was not uploaded`, sentence(error));

@@ -1,7 +1,9 @@
 // The way into a room: it asks for a name, and says why there is no seat.
+
 import { byId, fill, make, setText } from "./dom.js";
 import { titleOf } from "./format.js";
 import { cleanName } from "./setup-form.js";
+import { setTitle } from "./site.js";
 import { recall, remember } from "./storage.js";
 
 /** @import { Game, ListedRoom } from "./types.js" */
@@ -38,7 +40,7 @@ export class Entry {
    */
   introduce({ title, summary, modes }, room) {
     const mode = room && modes.length > 1 ? ` · ${titleOf(modes, room.mode)}` : "";
-    document.title = `${title} · Reprise`;
+    setTitle(title);
     setText(byId("entry-title"), title + mode);
     const host = room?.leader && [make("bdi", {}, room.leader), " invites you to play. "];
     fill(byId("entry-text"), ...(host || []), summary);

@@ -99,7 +99,7 @@ export function statusBadge(status) {
 /** @param {string} name */
 function playerPath(name) {
   // A browser would read "." and ".." as steps in the path.
-  return /^\.\.?$/.test(name) ? `/matches?player=${name}` : `/players/${encodeURIComponent(name)}`;
+  return /^\.\.?$/.test(name) ? `matches?player=${name}` : `players/${encodeURIComponent(name)}`;
 }
 
 /**
@@ -107,7 +107,7 @@ function playerPath(name) {
  * @param {string} path
  */
 export function playerInPath(path) {
-  const name = path.match(/^\/players\/(.+)/)?.[1];
+  const name = path.match(/^players\/(.+)/)?.[1];
   return (
     name && new URLSearchParams(`name=${name.replace(/[&+]/g, encodeURIComponent)}`).get("name")
   );
@@ -152,7 +152,7 @@ export function playerList(players, show, most = 3) {
  * @param {{ cursor?: string, around?: string }} page
  */
 export function boardPath(game, mode, page = {}) {
-  return `/leaderboards?${new URLSearchParams({ game: game.name, mode: mode.name, ...page })}`;
+  return `leaderboards?${new URLSearchParams({ game: game.name, mode: mode.name, ...page })}`;
 }
 
 /**

@@ -4,10 +4,12 @@ import { byId, fill, loadFailure, make, notice } from "./dom.js";
 
 const cards = byId("cards");
 try {
-  const links = (await getPlayableGames()).map(({ name, title, summary, modes }) =>
+  const games = await getPlayableGames();
+  if (games.length === 1) location.replace(`play/${games[0].name}`);
+  const links = games.map(({ name, title, summary, modes }) =>
     make(
       "a",
-      { href: `/play/${name}`, class: "game-link" },
+      { href: `play/${name}`, class: "game-link" },
       make("h2", {}, title),
       make("p", {}, summary),
       make("p", { class: "quiet" }, modes.map((mode) => mode.title).join(" · ")),

@@ -14,7 +14,7 @@ function gameCard({ name, title, summary }) {
   return make(
     "div",
     { class: "game-link" },
-    make("h2", {}, make("a", { href: `/play/${name}` }, title)),
+    make("h2", {}, make("a", { href: `play/${name}` }, title)),
     make("p", {}, summary),
     make(
       "p",
@@ -36,7 +36,7 @@ function roomRow({ code, mode, leader, players, seats }, { title, modes }) {
     make("span", {}, title, " ", make("span", { class: "quiet" }, titleOf(modes, mode))),
     make("bdi", { class: "players" }, leader),
     make("span", { class: "quiet" }, `${players} of ${seats}`),
-    linkButton("Join", `/rooms/${code}`),
+    linkButton("Join", `rooms/${code}`),
   );
 }
 

@@ -24,7 +24,7 @@ const around = (isAlone && !cursor && query.get("around")?.trim()) || "";
  * @param {Entry} entry
  */
 function row({ game, mode }, { place, name, score, match }) {
-  const watch = { href: `/matches/${match}`, class: "tool", title: `Watch the match of ${name}` };
+  const watch = { href: `matches/${match}`, class: "tool", title: `Watch the match of ${name}` };
   return make(
     "tr",
     { "data-place": place, "aria-current": isSameName(name, around) ? "true" : undefined },
@@ -115,7 +115,7 @@ const isChosen = (parameter, { name }) => (query.get(parameter)?.toLowerCase() ?
 try {
   const games = newestVersions((await getGames()).games);
   const tabs = [{ name: "", title: "All games" }, ...games].map(({ name, title }) => {
-    const tab = make("a", { href: name ? `?game=${name}` : location.pathname }, title);
+    const tab = make("a", { href: name ? `leaderboards?game=${name}` : "leaderboards" }, title);
     if (name === (query.get("game") ?? "")) tab.ariaCurrent = "page";
     return tab;
   });
@@ -130,9 +130,7 @@ try {
   if (await show(boards)) keepFresh(() => show(boards));
   content.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
 } catch (error) {
-  const action = isRefusal(error, 400)
-    ? linkButton("All leaderboards", "/leaderboards")
-    : undefined;
+  const action = isRefusal(error, 400) ? linkButton("All leaderboards", "leaderboards") : undefined;
   fill(content, loadFailure("The leaderboards", error, action));
 }
 content.ariaBusy = "false";

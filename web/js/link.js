@@ -1,6 +1,8 @@
 // One link to the server, for the protocol's packets: a WebSocket, each of whose binary messages is
 // a channel's number and then a packet. A data channel takes over the unreliable ones when it can.
+
 import { DataChannel } from "./data-channel.js";
+import { socketUrl } from "./site.js";
 
 export const RELIABLE = 0;
 export const UNRELIABLE = 1;
@@ -20,7 +22,7 @@ export class Link {
    * @param {number} port
    */
   constructor(server, port) {
-    const url = new URL("/api/play", location.origin.replace("http", "ws"));
+    const url = socketUrl("api/play");
     if (port) url.searchParams.set("port", String(port));
     if (server) url.searchParams.set("server", server);
     this.#socket = new WebSocket(url);

@@ -41,7 +41,7 @@ class Card {
     const mode = make("span", { class: "quiet" }, titleOf(game?.modes, match.mode));
     this.element = make(
       "a",
-      { href: `/matches/${match.id}`, class: "card", id: match.id },
+      { href: `matches/${match.id}`, class: "card", id: match.id },
       make("div", { class: "stage" }, this.#canvas),
       make("h2", {}, game?.title ?? match.game, " ", mode),
       this.#time,
@@ -142,7 +142,7 @@ let games;
 const nobodyPlaying = notice(
   "Nobody is playing right now",
   "Matches appear here as they begin, with no need to reload.",
-  linkButton("Watch a replay", "/matches"),
+  linkButton("Watch a replay", "matches"),
 );
 
 async function refresh() {

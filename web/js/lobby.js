@@ -1,7 +1,9 @@
 // A room's seats, its link, and what its players can choose.
+
 import { button, byId, fill, make, setText, toast } from "./dom.js";
 import { words } from "./format.js";
 import { RoomSettings } from "./room-settings.js";
+import { sitePath, siteUrl } from "./site.js";
 
 /** @import { Client } from "./client.js" */
 /** @import { ClientStatus, Descriptor, RoomView, Seat } from "./types.js" */
@@ -73,7 +75,7 @@ export class Lobby {
     byId("ready").classList.toggle("primary", !this.#ready);
     byId("lobby-actions").hidden = inMatch;
     byId("last-match").hidden = !match;
-    byId("last-match", HTMLAnchorElement).href = `/matches/${match}`;
+    byId("last-match", HTMLAnchorElement).href = sitePath(`matches/${match}`);
     byId("add-bot").hidden = !(room.you_lead && this.#game.has_bot && free);
     byId("start").hidden = !(room.you_lead && taken.length >= fewest && !countdown);
     this.#showSeats(room, playing);
@@ -85,7 +87,7 @@ export class Lobby {
   /** @param {string} code */
   #showLink(code) {
     const field = byId("room-link", HTMLInputElement);
-    const link = `${location.origin}/rooms/${code}`;
+    const link = siteUrl(`rooms/${code}`);
     if (field.value === link) return;
     field.value = link;
     byId("qr", HTMLImageElement).src = `${link}.svg`;

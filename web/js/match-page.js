@@ -1,4 +1,5 @@
 // /matches/ID
+
 import { getGames, getMatch, isRefusal, keepFresh } from "./api.js";
 import { Build } from "./build.js";
 import { byId, fill, linkButton, loadFailure, make, notice, setText } from "./dom.js";
@@ -6,6 +7,7 @@ import { fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
 import { comingMatch, comingModule, comingReplay, comingSite, id } from "./match-requests.js";
 import { Player, showTitle } from "./player.js";
 import { createRenamer } from "./renamer.js";
+import { setTitle, sitePath } from "./site.js";
 import { Standings, showFacts, showStats } from "./standings.js";
 import { Stream } from "./stream.js";
 
@@ -29,7 +31,7 @@ const SOURCE_NOTES = {
  */
 function showDetails(match, game) {
   const names = match.players.map(({ name }) => name).slice(0, 3);
-  document.title = `${game?.title ?? match.game}: ${names.join(", ")} · Reprise`;
+  setTitle(`${game?.title ?? match.game}: ${names.join(", ")}`);
   const tags = [
     match.ranked && "Ranked",
     match.source === "upload" && "Upload",
@@ -50,7 +52,7 @@ function showDetails(match, game) {
     ...options,
     ["Rules", `Version ${match.version}`],
   ]);
-  byId("download", HTMLAnchorElement).href = `/matches/${id}.rpl`;
+  byId("download", HTMLAnchorElement).href = sitePath(`matches/${id}.rpl`);
   byId("more").hidden = false;
 }
 
@@ -141,7 +143,7 @@ try {
   const missing = notice(
     "No such match",
     "The link may be incomplete, or the match may have been removed.",
-    linkButton("Browse matches", "/matches"),
+    linkButton("Browse matches", "matches"),
   );
   fill(
     byId("main"),

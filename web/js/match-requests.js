@@ -1,8 +1,10 @@
 // What /matches/ID asks of the server. This module runs first, so that the build arrives and
 // compiles while the rest of the page loads.
-import { getBuild, getMatch, getReplay, getSite } from "./api.js";
 
-export const id = location.pathname.split("/")[2];
+import { getBuild, getMatch, getReplay, getSite } from "./api.js";
+import { pagePath } from "./site.js";
+
+export const id = pagePath().split("/")[1];
 export const comingMatch = getMatch(id);
 export const comingReplay = getReplay(id);
 export const comingSite = getSite();

@@ -78,8 +78,8 @@ const LINKS_COLUMN = {
   title: "",
   style: "links",
   cell: ({ id }) => [
-    make("a", { href: `/matches/${id}`, class: "tool watch", title: "Watch" }, icon("play")),
-    make("a", { href: `/matches/${id}.rpl`, class: "tool", title: "Download" }, icon("download")),
+    make("a", { href: `matches/${id}`, class: "tool watch", title: "Watch" }, icon("play")),
+    make("a", { href: `matches/${id}.rpl`, class: "tool", title: "Download" }, icon("download")),
   ],
 };
 

@@ -1,9 +1,11 @@
 // / and /players/NAME. The address holds the whole view, in the API's own parameters.
+
 import { getGames, getMatch, getMatches, isRefusal, keepFresh, newestVersions } from "./api.js";
 import { byId, fill, isTyping, linkButton, loadFailure, make, notice } from "./dom.js";
 import { isSameName, playerInPath } from "./format.js";
 import { MatchTable } from "./match-table.js";
 import { findProfile, showName, showProfile } from "./profile.js";
+import { pagePath } from "./site.js";
 
 /** @import { Profile } from "./api.js" */
 /** @import { Subject } from "./match-table.js" */
@@ -15,7 +17,7 @@ const TYPING_PAUSE_MS = 120;
 
 const form = byId("filters", HTMLFormElement);
 const installed = getGames();
-const player = playerInPath(location.pathname) ?? view().get("player");
+const player = playerInPath(pagePath()) ?? view().get("player");
 
 /** @type {Profile | undefined} */
 let profile;
@@ -119,7 +121,7 @@ function showPager(next) {
 
   const all = apiQuery();
   for (const name of ["cursor", "limit"]) all.delete(name);
-  Object.assign(byId("csv"), { hidden: !shown.length, href: `/api/matches.csv?${all}` });
+  Object.assign(byId("csv"), { hidden: !shown.length, href: `api/matches.csv?${all}` });
 }
 
 function clearFilters() {
@@ -131,7 +133,7 @@ function emptyNotice() {
     return notice("No matches found", "No match fits all of these filters.", clearFilters());
   }
   if (player) return notice("No matches", "Nobody of this name has played a listed match here.");
-  const play = linkButton("Play in the browser", "/play");
+  const play = linkButton("Play in the browser", "play");
   return notice("No matches yet", "Matches appear here as soon as they begin.", play);
 }
 

@@ -1,8 +1,10 @@
 // /play/GAME
+
 import { getBuild, getPlayableGames, upload } from "./api.js";
 import { byId, fill, linkButton, loadFailure, make, notice, sentence, setText } from "./dom.js";
 import { Play } from "./play.js";
 import { roomPath } from "./room-links.js";
+import { pagePath, siteUrl } from "./site.js";
 
 /** @param {Play} play */
 function offerOnline(play) {
@@ -26,7 +28,7 @@ function offerSharing(play) {
     share.disabled = true;
     try {
       const { id } = await upload(new Blob([await play.replay()]));
-      const href = `${location.origin}/matches/${id}`;
+      const href = siteUrl(`matches/${id}`);
       fill(byId("shared"), "Anyone with this link can watch: ", make("a", { href }, href));
     } catch (error) {
       setText(byId("shared"), `It was not shared. ${sentence(error)}`);
@@ -40,7 +42,7 @@ const showInstead = (problem) =>
   fill(byId("main"), make("h1", { class: "unseen" }, "Play"), problem);
 
 try {
-  const name = location.pathname.split("/")[2].toLowerCase();
+  const name = pagePath().split("/")[1].toLowerCase();
   const build = (await getPlayableGames()).find((game) => game.name === name)?.build;
   if (build) {
     const play = await Play.open(await getBuild(build));
@@ -48,7 +50,7 @@ try {
     offerSharing(play);
   } else {
     const text = "This server has no game of that name for browsers.";
-    showInstead(notice("No such game", text, linkButton("See the games", "/play")));
+    showInstead(notice("No such game", text, linkButton("See the games", "play")));
   }
 } catch (error) {
   showInstead(loadFailure("The game", error));

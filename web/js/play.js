@@ -1,4 +1,5 @@
 // Playing a game offline, with every move saved.
+
 import { Build } from "./build.js";
 import { Controls } from "./controls.js";
 import {
@@ -20,6 +21,7 @@ import { Mixer } from "./mixer.js";
 import { Save } from "./save.js";
 import { Screen } from "./screen.js";
 import { SetupForm } from "./setup-form.js";
+import { setTitle } from "./site.js";
 import { Standings, showStats } from "./standings.js";
 
 /** @import { Moment, Viewer } from "./types.js" */
@@ -68,7 +70,7 @@ export class Play {
     this.#save = new Save(name);
     screen.onstale = () => this.#running || this.#show();
 
-    document.title = `${title} · Reprise`;
+    setTitle(title);
     setText(byId("title"), title);
     setText(byId("summary"), summary ?? "");
     byId("transport").inert = byId("panel").inert = false;

@@ -219,7 +219,7 @@ export class Player {
     const seat = follow >= 0 && this.#players.length > 1 ? `&seat=${follow + 1}` : "";
     const tick = Math.ceil(this.#playhead.position());
     const time = clock(tick, this.#game.tick_rate);
-    history.replaceState(null, "", `?t=${tick}${seat}`);
+    history.replaceState(null, "", `${location.pathname}?t=${tick}${seat}`);
     try {
       await navigator.clipboard.writeText(location.href);
       toast(`Copied a link to ${time}.`);

@@ -1,7 +1,9 @@
 // The top of /players/NAME: a player's record, and their place on each leaderboard.
+
 import { getPlayer, isRefusal, newestVersions } from "./api.js";
 import { byId, make, setText } from "./dom.js";
 import { boardPath, boardScore, counted } from "./format.js";
+import { setTitle } from "./site.js";
 import { update } from "./update.js";
 
 /** @import { Profile } from "./api.js" */
@@ -20,7 +22,7 @@ export function findProfile(name) {
 
 /** @param {string} name */
 export function showName(name) {
-  document.title = `${name} · Reprise`;
+  setTitle(name);
   update(byId("heading"), make("bdi", {}, name));
 }
 
@@ -43,7 +45,7 @@ export function showProfile({ name, matches, wins, boards }, games) {
       "li",
       {},
       make("a", { href: boardPath(game, mode, { around: name }) }, place),
-      make("a", { href: `/matches/${board.match}` }, boardScore(board.score, game, mode)),
+      make("a", { href: `matches/${board.match}` }, boardScore(board.score, game, mode)),
     );
   });
   update(byId("rankings"), ...items);

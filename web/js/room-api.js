@@ -2,7 +2,7 @@
 
 /** @import { ListedRoom } from "./types.js" */
 
-const ONLINE_MODULE = "/static/online.wasm";
+const ONLINE_MODULE = "static/online.wasm";
 
 /**
  * A 404 is an answer like any other here.
@@ -16,7 +16,7 @@ async function request(path, method = "GET") {
 
 /** @returns {Promise<ListedRoom[]>} */
 export async function getRooms() {
-  return (await (await request("/api/rooms")).json()).rooms;
+  return (await (await request("api/rooms")).json()).rooms;
 }
 
 /**
@@ -24,7 +24,7 @@ export async function getRooms() {
  * @returns {Promise<ListedRoom | undefined>} Nothing if there is no such room.
  */
 export async function getRoom(code) {
-  const response = await request(`/api/rooms/${code}`);
+  const response = await request(`api/rooms/${code}`);
   return response.ok ? response.json() : undefined;
 }
 

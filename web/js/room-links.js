@@ -6,5 +6,5 @@
  * @param {Record<string, string>} choices A `mode`, and match `options` as numbers with commas.
  */
 export function roomPath(how, game, choices = {}) {
-  return `/rooms/${how}?${new URLSearchParams({ game, ...choices })}`;
+  return `rooms/${how}?${new URLSearchParams({ game, ...choices })}`;
 }

@@ -1,4 +1,5 @@
 // /rooms/CODE, /rooms/new?game=GAME and /rooms/quick?game=GAME: finds the room's game and loads it.
+
 import { getBuild, getGames, newestVersions } from "./api.js";
 import { Build } from "./build.js";
 import { Client } from "./client.js";
@@ -8,17 +9,18 @@ import { playerSeed } from "./identity.js";
 import { Room } from "./room.js";
 import { getOnlineModule, getRoom } from "./room-api.js";
 import { Screen } from "./screen.js";
+import { pagePath } from "./site.js";
 import { TabClaim } from "./tabs.js";
 
 /** @import { Descriptor, Game, Join } from "./types.js" */
 
 const query = new URLSearchParams(location.search);
-const place = location.pathname.split("/")[2];
+const place = pagePath().split("/")[1];
 const kind = place === "new" ? "create" : place === "quick" ? "quick" : "code";
 const entry = new Entry();
 const claim = new TabClaim();
 
-const toGames = () => linkButton("See the games", "/play");
+const toGames = () => linkButton("See the games", "play");
 
 /**
  * What the address asks for. A mode for one gives way to the first that friends can share.
@@ -84,14 +86,14 @@ async function enter() {
   claim.onlost = () => {
     lost = true;
     room?.close();
-    showOtherTab(location.pathname.split("/")[2]);
+    showOtherTab(pagePath().split("/")[1]);
   };
   entry.introduce(game, found);
   const [module] = await Promise.all([getBuild(game.build), found && claim.ask(code)]);
   const build = await Build.open(module);
   if (!build.playsOnline) {
     const text = "It was built with Reprise 1.0. A rebuild will let it play online in a browser.";
-    return entry.stop(desktopOnly, text, linkButton("Play offline", `/play/${game.name}`));
+    return entry.stop(desktopOnly, text, linkButton("Play offline", `play/${game.name}`));
   }
   const { seed, kept } = playerSeed();
   const [client, screen] = await Promise.all([
@@ -115,7 +117,7 @@ try {
     const text =
       "Games need WebAssembly, which this browser lacks or has turned off. Open the link in a" +
       " current Chrome, Edge, Firefox or Safari.";
-    entry.stop("This browser cannot play", text, linkButton("See the results", "/matches"));
+    entry.stop("This browser cannot play", text, linkButton("See the results", "matches"));
   } else {
     entry.stop("The room could not be loaded", sentence(error), reloadButton());
   }

@@ -1,5 +1,6 @@
 // A visit to a room: runs the client, and shows whichever of the way in, the seats, the match and
 // its result fits where the client stands.
+
 import { Chat } from "./chat.js";
 import { Devices } from "./devices.js";
 import { button, byId, fill, linkButton, notice, reloadButton, sentence, setText } from "./dom.js";
@@ -7,6 +8,7 @@ import { Lobby } from "./lobby.js";
 import { OnlineStage } from "./online-stage.js";
 import { wasUpgraded } from "./room-api.js";
 import { roomPath } from "./room-links.js";
+import { pagePath } from "./site.js";
 import { Waiting } from "./waiting.js";
 
 /** @import { Build } from "./build.js" */
@@ -38,7 +40,7 @@ export class Room {
   #chat;
   #devices;
   #waiting;
-  #metronome = new Worker("/static/metronome.js");
+  #metronome = new Worker("static/metronome.js");
   /** @type {"outside" | "asking" | "seated" | "closed"} */
   #state = "outside";
   #request = 0;
@@ -88,7 +90,7 @@ export class Room {
   #leave() {
     this.#state = "outside";
     this.#parts.client.ask("leave");
-    location.assign(`/play/${this.#parts.build.game.name}`);
+    location.assign(`play/${this.#parts.build.game.name}`);
   }
 
   /** While a match is in sight, its frames run the client. */
@@ -162,9 +164,9 @@ export class Room {
     // A room is gone when its only player leaves, so until then a new join asks as the first did.
     const hasCompany = seats.some(({ name, yours, server_bot: bot }) => name && !yours && !bot);
     if (hasCompany) Object.assign(wish, { kind: "code", code });
-    if (location.pathname === `/rooms/${code}`) return;
+    if (pagePath() === `rooms/${code}`) return;
     const cameFrom = history.state?.cameFrom ?? location.pathname + location.search;
-    history.replaceState({ cameFrom }, "", `/rooms/${code}`);
+    history.replaceState({ cameFrom }, "", `rooms/${code}`);
   }
 
   /** @param {boolean} shown */
@@ -188,7 +190,7 @@ export class Room {
     const wasSeated = this.#state === "seated";
     const waysOn = [
       linkButton("Find another match", roomPath("quick", build.game.name)),
-      linkButton("See the games", "/play"),
+      linkButton("See the games", "play"),
     ];
     this.#state = "outside";
     this.#stage.setPlaying(false);
@@ -205,7 +207,7 @@ export class Room {
     if (await wasUpgraded(release)) return location.reload();
     // The client speaks of the desktop's link.
     const text = sentence(problem?.replace(" on that UDP port", ""));
-    entry.stop("Disconnected", text, reloadButton(), linkButton("See the games", "/play"));
+    entry.stop("Disconnected", text, reloadButton(), linkButton("See the games", "play"));
   }
 
   /** @param {ClientStatus} status */
@@ -231,7 +233,7 @@ export class Room {
       ? ` Asking for a rematch: ${eager.map(({ name }) => name).join(", ")}.`
       : "";
     const again = button("Rematch", () => this.#parts.client.ask("set_ready", true));
-    const watch = linkButton("Watch the replay", `/matches/${match}`);
+    const watch = linkButton("Watch the replay", `matches/${match}`);
     again.classList.add("primary");
     watch.target = "_blank"; // Or the player would give up their seat.
     const text = `You scored ${own?.score}${standing}.${asking}`;

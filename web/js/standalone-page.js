@@ -1,9 +1,11 @@
 // The page that needs no server. It carries a build, and plays its replay or else the game.
+
 import { Build } from "./build.js";
 import { byId, download, failure, fill } from "./dom.js";
 import { fullDate } from "./format.js";
 import { Play } from "./play.js";
 import { Player } from "./player.js";
+import { setTitle } from "./site.js";
 import { showFacts } from "./standings.js";
 
 /** @param {string} id Of an element that holds bytes in hexadecimal. */
@@ -27,7 +29,7 @@ async function watch(module, replay) {
   const site = /** @type {import("./types.js").Site} */ (instance.exports);
   (await Player.open(build, site)).feed(replay, { complete: true });
   const { name, title, version } = build.game;
-  document.title = `${title} replay · Reprise`;
+  setTitle(`${title} replay`);
   showFacts(byId("facts"), [
     ["Played", fullDate(1000 * (build.match()?.started_at ?? 0))],
     ["Rules", `Version ${version}`],

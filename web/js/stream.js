@@ -1,5 +1,7 @@
 // A live match's bytes, with no gap and no repeat however often the connection breaks.
+
 import { getMatch, isRefusal } from "./api.js";
+import { socketUrl } from "./site.js";
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 5000;
@@ -44,8 +46,7 @@ export class Stream {
 
   #connect() {
     const query = `from=${this.#offset}${this.#preview ? "&preview=1" : ""}`;
-    const origin = location.origin.replace("http", "ws");
-    const socket = new WebSocket(`${origin}/api/matches/${this.#id}/live?${query}`);
+    const socket = new WebSocket(socketUrl(`api/matches/${this.#id}/live?${query}`));
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = () => this.#retry();

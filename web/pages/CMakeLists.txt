@@ -3,6 +3,10 @@
 file(GLOB served CONFIGURE_DEPENDS ${WEB}/js/*.js *.svg)
 list(FILTER served EXCLUDE REGEX "standalone-page\\.js$")
 
+# Left for the server to fill in.
+set(root "{{root}}")
+set(site "{{site}}")
+
 # reprise_web_page(NAME TITLE [STYLES names...] [SCRIPTS modules...])
 #
 # Puts NAME.html into the layout, and makes NAME.css.
@@ -12,13 +16,13 @@ function(reprise_web_page name title)
   if(EXISTS ${WEB}/js/${name}-requests.js)
     # Before the first layout, so that the answers come while that is being done.
     string(APPEND links
-      "<script type=\"module\" async blocking=\"render\" src=\"/static/${name}-requests.js\">"
-      "</script>\n<link rel=\"modulepreload\" href=\"/static/api.js\">\n")
+      "<script type=\"module\" async blocking=\"render\" src=\"static/${name}-requests.js\">"
+      "</script>\n<link rel=\"modulepreload\" href=\"static/api.js\">\n")
   endif()
   set(stylesheet ${CMAKE_CURRENT_BINARY_DIR}/${name}.css)
   reprise_web_styles(rules base site ${ARG_STYLES})
   file(CONFIGURE OUTPUT ${stylesheet} CONTENT "@rules@" @ONLY)
-  string(APPEND links "<link rel=\"stylesheet\" href=\"/static/${name}.css\">\n")
+  string(APPEND links "<link rel=\"stylesheet\" href=\"static/${name}.css\">\n")
   set(entries ${ARG_SCRIPTS} drop.js)
   if(EXISTS ${WEB}/js/${name}-page.js)
     list(PREPEND entries ${name}-page.js)
@@ -27,9 +31,9 @@ function(reprise_web_page name title)
   reprise_web_modules(modules ${entries})
   foreach(module IN LISTS modules)
     if(module IN_LIST entries)
-      string(APPEND links "<script type=\"module\" src=\"/static/${module}\"></script>\n")
+      string(APPEND links "<script type=\"module\" src=\"static/${module}\"></script>\n")
     else()
-      string(APPEND links "<link rel=\"modulepreload\" href=\"/static/${module}\">\n")
+      string(APPEND links "<link rel=\"modulepreload\" href=\"static/${module}\">\n")
     endif()
   endforeach()
   reprise_web_read(content ${name})

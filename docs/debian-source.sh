@@ -1,12 +1,24 @@
 #!/bin/sh
-# debian-source.sh PACKAGE FOLDER
+# debian-source.sh [--patched] [--release NAME] PACKAGE FOLDER
 #
-# Unpacks a Debian source package into FOLDER, as its authors released it, unless FOLDER exists.
+# Unpacks a Debian source package into FOLDER, unless FOLDER exists: as its authors released it, or
+# with Debian's fixes, and from this system's release of Debian or another.
 # It asks the Debian mirrors that apt is set up with, needs no root, and changes no setting of apt.
 set -eu
 
+unpatched=--skip-debianization
+release="\$(RELEASE)"
+filter="Identifier: Packages"
+while [ $# -gt 2 ]; do
+    case $1 in
+    --patched) unpatched= ;;
+    --release) release=$2 filter="Label: Debian" && shift ;;
+    *) break ;;
+    esac
+    shift
+done
 if [ $# -ne 2 ]; then
-    echo "usage: $0 PACKAGE FOLDER" >&2
+    echo "usage: $0 [--patched] [--release NAME] PACKAGE FOLDER" >&2
     exit 2
 fi
 package=$1
@@ -21,8 +33,8 @@ trap 'exit 1' INT TERM
 cd "$work"
 
 keys=/usr/share/keyrings/debian-archive-keyring.gpg
-apt-get indextargets --format "deb-src [signed-by=$keys] \$(REPO_URI) \$(RELEASE) \$(COMPONENT)" \
-    'Origin: Debian' 'Identifier: Packages' | sort -u >sources.list
+apt-get indextargets --format "deb-src [signed-by=$keys] \$(REPO_URI) $release \$(COMPONENT)" \
+    'Origin: Debian' 'Identifier: Packages' "$filter" | sort -u >sources.list
 if [ ! -s sources.list ]; then
     echo "$0: apt knows no Debian mirror. Run apt-get update, or put $package's sources in $folder" >&2
     exit 1
@@ -35,5 +47,5 @@ apt() {
 mkdir -p lists/partial
 apt update --error-on=any
 apt source --download-only "$package"
-dpkg-source --no-check --skip-debianization -x ./*.dsc unpacked >/dev/null
+dpkg-source --no-check ${unpatched:+"$unpatched"} -x ./*.dsc unpacked >/dev/null
 mv -T unpacked "$folder" || [ -d "$folder" ] # Another run may have been quicker.

@@ -25,12 +25,21 @@ rp_client *rp_client_create(const rp_client_config *config, rp_network *network,
 void rp_client_destroy(rp_client *client) {
     rp_client_request_forget(client);
     rp_transport_close(&client->connection.transport);
+    rp_buffer_free(&client->connection.ticket);
     rp_buffer_free(&client->rooms);
     rp_buffer_free(&client->chat);
     rp_buffer_free(&client->muted);
     rp_buffer_free(&client->servers);
     rp_buffer_free(&client->coming_servers);
     free(client);
+}
+
+void rp_client_set_ticket(rp_client *client, const char *ticket) {
+    rp_buffer *kept = &client->connection.ticket;
+    kept->size = 0;
+    for (const char *next = ticket; next && *next; next++) {
+        if (!isspace((unsigned char)*next)) rp_buffer_append(kept, next, 1);
+    }
 }
 
 static void fail(rp_client *client, const rp_error *error) {
@@ -206,6 +215,10 @@ void rp_client_start_early(rp_client *client) {
 
 void rp_client_kick(rp_client *client, int seat) {
     rp_connection_send(&client->connection, &(rp_message){RP_KICK, .seat.seat = seat});
+}
+
+void rp_client_set_seated(rp_client *client, bool seated) {
+    rp_connection_send(&client->connection, &(rp_message){RP_SIT, .sits = seated});
 }
 
 void rp_client_add_bots(rp_client *client, int count) {

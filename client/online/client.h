@@ -29,6 +29,10 @@ typedef struct rp_client_config {
 /// Requests made before the connection is up are sent when it is. Returns NULL on failure.
 rp_client *rp_client_open(const rp_client_config *config, rp_error *error);
 
+/// Plays as the player whom a studio's ticket (a JWT) names, whatever name a join gives. Call it
+/// straight after opening: it is copied, and sent whenever the client connects. NULL is none.
+void rp_client_set_ticket(rp_client *client, const char *ticket);
+
 /// Gives up any seat, which can take a round trip.
 void rp_client_close(rp_client *client);
 
@@ -108,6 +112,8 @@ void rp_client_set_seat_options(rp_client *client, int seat, const int32_t *opti
 /// For the room's leader.
 void rp_client_start_early(rp_client *client);
 void rp_client_kick(rp_client *client, int seat);
+/// Between matches. Gives up this client's seats and goes on leading, or takes a free one.
+void rp_client_set_seated(rp_client *client, bool seated);
 /// Between matches. Bots take free seats, as many of `count` as fit.
 void rp_client_add_bots(rp_client *client, int count);
 /// Between matches, for the same game. Nobody is ready afterwards.

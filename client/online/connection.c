@@ -141,6 +141,10 @@ static bool log_in(rp_connection *connection, const rp_message *welcome, rp_erro
     if (trust != RP_TRUSTED) return false;
 
     rp_message login = {RP_LOGIN, .handshake.instance = connection->instance};
+    login.handshake.ticket = rp_buffer_bytes(&connection->ticket);
+    if (login.handshake.ticket.size >= RP_TICKET_SIZE) {
+        return rp_fail(error, "the ticket is longer than %d bytes", RP_TICKET_SIZE - 1);
+    }
     memcpy(login.handshake.key, connection->identity.key, RP_KEY_SIZE);
     rp_secure_sign(secure, &connection->identity, login.handshake.signature);
     rp_transport_message(&connection->transport, connection->link, secure, &login);

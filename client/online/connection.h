@@ -27,6 +27,7 @@ typedef struct rp_connection {
     uint64_t instance;
     rp_trust_check *check_trust;
     bool accept_new_key;
+    rp_buffer ticket; ///< Sent with each login.
 
     rp_host_port address; ///< `server`, parsed.
     int port;             ///< That one, or that of another of the server's hosts.

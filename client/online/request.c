@@ -165,9 +165,13 @@ static void take_room(rp_client *client, const rp_room_view *room) {
     client->in_room = true;
     client->countdown_ends_at = client->now + room->countdown_ms * RP_MILLISECOND;
     // So that after a lost link it asks for what it had, though a name or an option has changed.
-    for (int seat = 0, own = 0; seat < room->settings.rules.seat_count; seat++) {
+    int own = 0;
+    for (int seat = 0; seat < room->settings.rules.seat_count; seat++) {
         if (room->seats[seat].yours) client->join.players[own++] = room->seats[seat].player;
     }
+    if (room->seatless) memcpy(client->join.players[own++].name, room->organiser, RP_NAME_SIZE);
+    if (own) client->join.player_count = own;
+    client->join.seatless = room->seatless;
 }
 
 static bool take_seats(rp_client *client, const rp_message *seated, rp_error *error) {

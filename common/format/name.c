@@ -57,7 +57,8 @@ static void squeeze_spaces(char *text) {
     *kept = '\0';
 }
 
-static bool check_characters(const char *name, bool allow_unknown, rp_error *error) {
+static bool check_characters(const char *name, int max_length, bool allow_unknown,
+                             rp_error *error) {
     int length = 0;
     for (const utf8proc_uint8_t *next = (const utf8proc_uint8_t *)name; *next; length++) {
         utf8proc_int32_t point;
@@ -69,34 +70,42 @@ static bool check_characters(const char *name, bool allow_unknown, rp_error *err
             return rp_fail(error, "a name cannot hold the unprintable character U+%04X", point);
         }
     }
-    return (length >= 1 && length <= RP_MAX_NAME_LENGTH) ||
-           rp_fail(error, "a name needs 1 to %d printable characters, not %d", RP_MAX_NAME_LENGTH,
-                   length);
+    return (length >= 1 && length <= max_length) ||
+           rp_fail(error, "a name needs 1 to %d printable characters, not %d", max_length, length);
 }
 
-static bool clean(const char *text, bool allow_unknown, char name[RP_NAME_SIZE], rp_error *error) {
+static bool clean(const char *text, int max_length, bool allow_unknown, char *name, size_t capacity,
+                  rp_error *error) {
     if (strlen(text) > MAX_TYPED_SIZE) {
-        return rp_fail(error, "a name has at most %d characters", RP_MAX_NAME_LENGTH);
+        return rp_fail(error, "a name has at most %d characters", max_length);
     }
     char *visible = map(text, 0);
     if (!visible) return rp_fail(error, "a name must be UTF-8 text");
     drop_invisible(visible);
     char *cleaned = map(visible, 0); // What was dropped may have kept an accent from its letter.
     squeeze_spaces(cleaned);
-    bool valid = check_characters(cleaned, allow_unknown, error);
-    if (valid) rp_copy_text(name, RP_NAME_SIZE, cleaned);
+    bool valid = check_characters(cleaned, max_length, allow_unknown, error) &&
+                 (strlen(cleaned) < capacity ||
+                  rp_fail(error, "a name has at most %zu bytes", capacity - 1));
+    if (valid) rp_copy_text(name, capacity, cleaned);
     free(visible);
     free(cleaned);
     return valid;
 }
 
 bool rp_name_clean(const char *text, char name[RP_NAME_SIZE], rp_error *error) {
-    return clean(text, false, name, error);
+    return rp_name_clean_within(text, RP_MAX_NAME_LENGTH, name, RP_NAME_SIZE, error);
+}
+
+bool rp_name_clean_within(const char *text, int max_length, char *name, size_t capacity,
+                          rp_error *error) {
+    return clean(text, max_length, false, name, capacity, error);
 }
 
 bool rp_name_is_clean(const char *name) {
     char cleaned[RP_NAME_SIZE];
-    return clean(name, true, cleaned, &(rp_error){""}) && strcmp(name, cleaned) == 0;
+    return clean(name, RP_MAX_NAME_LENGTH, true, cleaned, sizeof cleaned, &(rp_error){""}) &&
+           strcmp(name, cleaned) == 0;
 }
 
 /// NULL unless all is printable ASCII, as most names are. A page of matches folds a hundred.

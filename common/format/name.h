@@ -8,6 +8,10 @@
 /// run of white space as one space. Fails unless 1 to 24 printable characters are left.
 bool rp_name_clean(const char *text, char name[RP_NAME_SIZE], rp_error *error);
 
+/// The same for the name of something else, with its own limits in characters and in bytes.
+bool rp_name_clean_within(const char *text, int max_length, char *name, size_t capacity,
+                          rp_error *error);
+
 /// Whether `name` is as rp_name_clean() would leave it, here or where Unicode is newer.
 bool rp_name_is_clean(const char *name);
 

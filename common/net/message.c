@@ -47,7 +47,18 @@ static void wire_room(rp_wire *wire, rp_room_view *room) {
         rp_wire_bool(wire, &seat->server_bot);
         rp_wire_int(wire, &seat->ping_ms, INT32_MAX);
         wire_rating(wire, &seat->rating);
+        rp_wire_bool(wire, &seat->reserved);
+        rp_wire_text(wire, seat->reserved_for, sizeof seat->reserved_for);
+        rp_wire_int(wire, &seat->wins, RP_MAX_BEST_OF);
     }
+    rp_wire_text(wire, room->organiser, sizeof room->organiser);
+    rp_wire_bool(wire, &room->seatless);
+    rp_wire_text(wire, room->match_id, sizeof room->match_id);
+    rp_wire_bool(wire, &room->planned);
+    rp_wire_text(wire, room->event, sizeof room->event);
+    rp_wire_int(wire, &room->best_of, RP_MAX_BEST_OF);
+    rp_wire_int(wire, &room->series_played, RP_MAX_BEST_OF);
+    rp_wire_bool(wire, &room->series_over);
 }
 
 static void wire_chat(rp_wire *wire, rp_chat_line *line) {
@@ -83,6 +94,7 @@ static void wire_join(rp_wire *wire, rp_join *join) {
     rp_wire_int(wire, &join->player_count, RP_MAX_SEATS);
     rp_wire_require(wire, join->player_count > 0);
     for (int i = 0; i < join->player_count; i++) rp_wire_player(wire, &join->players[i]);
+    rp_wire_bool(wire, &join->seatless);
 }
 
 static void wire_handshake(rp_wire *wire, rp_message *message) {
@@ -98,7 +110,9 @@ static void wire_handshake(rp_wire *wire, rp_message *message) {
         rp_wire_raw(wire, message->handshake.key, RP_KEY_SIZE);
         rp_wire_raw(wire, message->handshake.signature, RP_SIGNATURE_SIZE);
     }
-    if (message->type == RP_LOGIN) rp_wire_fixed(wire, &message->handshake.instance, 8);
+    if (message->type != RP_LOGIN) return;
+    rp_wire_fixed(wire, &message->handshake.instance, 8);
+    rp_wire_rest(wire, &message->handshake.ticket);
 }
 
 static void wire_desync(rp_wire *wire, rp_message *message) {
@@ -171,6 +185,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
         break;
     case RP_LEAVE: rp_wire_u32(wire, &message->request); break;
     case RP_READY: rp_wire_bool(wire, &message->ready); break;
+    case RP_SIT: rp_wire_bool(wire, &message->sits); break;
     case RP_CHOOSE:
         rp_wire_int(wire, &message->seat.seat, RP_MAX_SEATS - 1);
         rp_wire_numbers(wire, message->seat.options, RP_MAX_SEAT_OPTIONS);

@@ -58,6 +58,9 @@ typedef enum rp_message_type {
     RP_ACCOUNT,
     RP_ONLINE,
 
+    // From a client.
+    RP_SIT, ///< The leader gives up their seats, or takes one again.
+
     /// Any type from here up is of a later release, and is read as this one and ignored.
     RP_UNKNOWN_MESSAGE,
 } rp_message_type;
@@ -84,6 +87,7 @@ typedef struct rp_message {
             uint8_t key[RP_KEY_SIZE];
             uint8_t signature[RP_SIGNATURE_SIZE];
             uint64_t instance; ///< Drawn once by a client, and kept when it reconnects.
+            rp_bytes ticket;   ///< Or none.
         } handshake;           ///< Hello, welcome, login.
         struct {
             rp_join wanted;
@@ -95,6 +99,7 @@ typedef struct rp_message {
             uint32_t offset;
         } watch;
         bool ready;
+        bool sits;
         int count;                 ///< Add bots, online.
         rp_room_settings settings; ///< Configure.
         rp_chat_line chat;         ///< Chat. Say has only its text.

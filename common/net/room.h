@@ -12,7 +12,10 @@ enum {
     RP_MAX_DELAY_SECONDS = 3600,
     RP_MAX_LISTED_ROOMS = 200,
     RP_MAX_LISTED_SERVERS = 32,
-    RP_CHAT_SIZE = 256, ///< Of a line, in bytes with its NUL.
+    RP_CHAT_SIZE = 256,    ///< Of a line, in bytes with its NUL.
+    RP_EVENT_SIZE = 121,   ///< Of an event's name, likewise.
+    RP_TICKET_SIZE = 4096, ///< Of a ticket, likewise.
+    RP_MAX_BEST_OF = 99,
 };
 
 typedef struct rp_server_name {
@@ -69,6 +72,9 @@ typedef struct rp_room_seat {
     bool server_bot; ///< The server plays it. Kicking it removes it.
     int ping_ms;     ///< 0 until it is known.
     rp_rating rating;
+    bool reserved;
+    char reserved_for[RP_NAME_SIZE]; ///< Of a free seat. Empty until the server knows their name.
+    int wins;                        ///< In the room's series.
 } rp_room_seat;
 
 /// A room as its members see it.
@@ -80,6 +86,16 @@ typedef struct rp_room_view {
     bool offers_bots; ///< You have waited alone for a quick match for a while.
     int countdown_ms; ///< What was left when this was sent.
     rp_room_seat seats[RP_MAX_SEATS];
+
+    char organiser[RP_NAME_SIZE];    ///< Who leads the room without a seat, or empty.
+    bool seatless;                   ///< That is you. You stay in the room while the others play.
+    char match_id[RP_MATCH_ID_SIZE]; ///< While the room plays.
+
+    bool planned; ///< It was made through the HTTP API, and its settings are fixed.
+    char event[RP_EVENT_SIZE];
+    int best_of; ///< The most matches that its series has, or 0 if it has none.
+    int series_played;
+    bool series_over; ///< There is no rematch. Those with the most wins have won.
 } rp_room_view;
 
 typedef enum rp_chat_kind {
@@ -112,4 +128,5 @@ typedef struct rp_join {
     bool ready;       ///< Ready at once.
     int player_count; ///< Seats wanted on this connection.
     rp_player players[RP_MAX_SEATS];
+    bool seatless; ///< With RP_JOIN_CREATE: the first player leads the room, and takes no seat.
 } rp_join;

@@ -242,8 +242,7 @@ void rp_live_search(rp_live *live, rp_db *db, const rp_query *query, bool has_pi
         if (has_pins) {
             const rp_sort_key *pin = rp_page_pin(page, match->key);
             if (pin) rp_page_offer(page, query, *pin, match);
-        } else if (match->key > 0 && rp_query_takes_figures(query, fields->figures) &&
-                   rp_query_takes_kind(query, fields->kind) &&
+        } else if (rp_query_takes_fields(query, match->key, fields) &&
                    rp_query_takes_seats(db, query, &owners, &match->seats)) {
             if (query->sort != RP_STARTED_AT) rp_buffer_append(&page->pins, &place, sizeof place);
             rp_page_offer(page, query, place, match);

@@ -40,6 +40,7 @@ static stored_match read_stored_match(rp_archive *archive, rp_rows row) {
     match->tick = (uint32_t)rp_rows_int(row, 5);
     match->reached_at = rp_rows_int(row, 6) - archive->live.clock_offset;
     stored.object = rp_rows_json(row, 7);
+    rp_object_read_group(stored.object, &match->visibility);
     match->ending = rp_rows_text(row, 8) ? rp_rows_json(row, 8) : NULL;
     stored.resumed_tick = rp_rows_int(row, 9);
     stored.stalls = rp_rows_int(row, 10);

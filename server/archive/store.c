@@ -28,10 +28,13 @@ void rp_store_add(rp_db *db, const rp_ended_match *match) {
     rp_search_fields fields = rp_search_fields_of(match->object);
     char *text = rp_json_text(match->object);
     bool uploaded = match->key < 0 && match->digest; // Its date is only its own claim.
-    rp_db_run(db, "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rp_int(match->key),
-              rp_text(rp_member_text(match->object, "id")), rp_int(match->game_version->key),
+    rp_db_run(db,
+              "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, ''))",
+              rp_int(match->key), rp_text(rp_member_text(match->object, "id")),
+              rp_int(match->game_version->key),
               rp_int(uploaded ? time(NULL) : fields.figures[RP_STARTED_AT]), rp_int(match->size),
-              rp_int(fields.figures[RP_TICKS]), rp_text(match->digest), rp_text(text));
+              rp_int(fields.figures[RP_TICKS]), rp_text(match->digest), rp_text(text),
+              rp_int(fields.event), rp_text(fields.room));
     if (match->key > 0) rp_terms_add(db, match->key, match->object);
     if (json_is_true(json_object_get(match->object, "ranked"))) add_ranks(db, match);
     free(text);
@@ -86,6 +89,7 @@ void rp_store_apply_rulings(rp_archive *archive, rp_db *db, const char *id) {
     rp_db_run(db, "DELETE FROM ranks WHERE match = ?", rp_int(key));
     rp_db_run(db, "UPDATE matches SET key = ?, object = ? WHERE key = ?", rp_int(new_key),
               rp_text(text), rp_int(key));
+    if (unlisted) rp_db_run(db, "UPDATE matches SET room = NULL WHERE key = ?", rp_int(new_key));
     rp_db_run(db, "UPDATE parts SET match = ?1 WHERE match = ?2 AND ?1 != ?2", rp_int(new_key),
               rp_int(key));
     archive->unlists |= new_key != key;

@@ -95,6 +95,7 @@ static void append(writer *self, rp_request *request, rp_time now) {
     }
     note_results(self, match, request->results);
     if (ends) match->ending = rp_live_object_with(match, request->status, request->results);
+    if (request->series) rp_object_set_series_score(match->ending, request->series);
     rp_live_add_step(match,
                      (rp_step){.due = now + match->visibility.delay_seconds * RP_SECOND,
                                .tick = request->tick,

@@ -107,6 +107,7 @@ bool rp_hosted_match_begin(rp_host *host, rp_room *room) {
         .is_private = settings->is_private,
         .rankable = !settings->is_private && !settings->seed_chosen && has_preset_options(room),
         .delay_seconds = settings->delay_seconds};
+    memcpy(begin->visibility.room, room->code, sizeof room->code);
     rp_host_ask(host, begin);
     rp_say(RP_DEBUG, "match %s of %s began", hosted->label.text, rules.game);
     start_clock(host, room);

@@ -230,6 +230,7 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
     case RP_CHOOSE:
     case RP_START:
     case RP_KICK:
+    case RP_SIT:
     case RP_ADD_BOTS:
     case RP_CONFIGURE: rp_room_command(host, peer, &message); break;
     case RP_SAY: rp_chat_say(host, peer, message.chat.text); break;

@@ -84,7 +84,7 @@ int rp_room_free_seats(const rp_room *room) {
 }
 
 static void announce_to(rp_host *host, const rp_room *room, rp_peer *peer) {
-    const rp_peer *leader = rp_member_at(room, 0);
+    const rp_peer *leader = rp_room_leader(room);
     rp_message message = {RP_ROOM, .room = {.settings = room->settings,
                                             .phase = room->phase,
                                             .you_lead = peer == leader,

@@ -124,7 +124,7 @@ void rp_room_command(rp_host *host, rp_peer *peer, const rp_message *message) {
             !rp_hosted_match_is_live(room->hosted)) {
             choose(room, &room->seats[seat], message->seat.options);
         }
-    } else if (peer == rp_member_at(room, 0) && !lead(host, peer, message, &refusal)) {
+    } else if (peer == rp_room_leader(room) && !lead(host, peer, message, &refusal)) {
         rp_chat_notify(host, peer, refusal.message);
     }
 }

@@ -258,6 +258,11 @@ static inline rp_peer *rp_member_at(const rp_room *room, int index) {
     return RP_ITEMS(rp_peer *, &room->members)[index];
 }
 
+/// The member who may start, kick and configure, or NULL. They may have no seat.
+static inline rp_peer *rp_room_leader(const rp_room *room) {
+    return rp_member_count(room) ? rp_member_at(room, 0) : NULL;
+}
+
 /// A match that was started early has fewer seats than its room.
 static inline int rp_seat_count(const rp_room *room) {
     return room->hosted ? room->hosted->recording.match.layout.seat_count

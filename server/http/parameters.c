@@ -5,6 +5,7 @@
 #include "format/number.h"
 #include "model/date.h"
 #include "model/unicode.h"
+#include "net/code.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -105,6 +106,12 @@ static void take_word(rp_parameters *parameters, const char *name, const char *c
     if (choice >= 0) rp_copy_text(value, RP_IDENTIFIER_SIZE, choices[choice]);
 }
 
+static void take_code(rp_parameters *parameters, const char *name, char code[RP_TYPED_CODE_SIZE]) {
+    const char *text = take(parameters, name);
+    if (text) rp_copy_text(code, RP_TYPED_CODE_SIZE, rp_typed_code_of(text).text);
+    if (text && !code[0]) refuse(parameters, name, "needs a room's code");
+}
+
 static rp_period take_date(rp_parameters *parameters, const char *name) {
     rp_period period = {INT64_MIN, INT64_MAX};
     const char *text = take(parameters, name);
@@ -139,7 +146,7 @@ static const char *read_place(const char *text, int64_t *figure, int64_t *key) {
     *figure = strtoll(text, &rest, 10);
     if (*rest != '_') return NULL;
     *key = strtoll(rest + 1, &rest, 10);
-    return *rest == '_' && *key > 0 ? rest + 1 : NULL;
+    return *rest == '_' && *key ? rest + 1 : NULL;
 }
 
 static void take_cursor(rp_parameters *parameters, rp_query *query) {
@@ -174,6 +181,9 @@ rp_query rp_parameters_query(rp_parameters *parameters) {
     take_word(parameters, "source", sources, query.source);
     take_folded(parameters, "player", rp_name_fold, query.player);
     take_folded(parameters, "q", rp_name_search_form, query.name_part);
+    char event[RP_FOLDED_NAME_SIZE];
+    if (take_folded(parameters, "event", rp_name_fold, event)) query.event = rp_event_key_of(event);
+    take_code(parameters, "room", query.room);
     query.bounds[RP_STARTED_AT].min = take_date(parameters, "from").first;
     query.bounds[RP_STARTED_AT].max = take_date(parameters, "to").last;
     rp_parameter_integer(parameters, "min_score", INT32_MIN, INT32_MAX,

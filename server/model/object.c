@@ -38,9 +38,30 @@ void rp_object_complete(json_t *match, const rp_game_version *game_version, cons
                                             "source", source, "ranked", true, "private",
                                             visibility.is_private, "delay",
                                             visibility.delay_seconds, "spectators", 0));
+    json_object_update_new(
+        match, json_pack("{ss* ss* so*}", "event", visibility.event[0] ? visibility.event : NULL,
+                         "room_code", visibility.room[0] ? visibility.room : NULL, "best_of",
+                         visibility.best_of ? json_integer(visibility.best_of) : NULL));
     // A match of people is set to count before any of them has played.
     bool may_count = any_player(match, is_ranked) || !any_player(match, is_bot);
     if (!visibility.rankable || visibility.is_private || !may_count) rp_object_unrank(match);
+}
+
+void rp_object_read_group(const json_t *object, rp_visibility *visibility) {
+    rp_copy_text(visibility->event, sizeof visibility->event, rp_member_text(object, "event"));
+    rp_copy_text(visibility->room, sizeof visibility->room, rp_member_text(object, "room_code"));
+    visibility->best_of = (int)rp_member_int(object, "best_of");
+}
+
+void rp_object_set_series_score(json_t *object, const rp_series_score *score) {
+    json_object_set_new(object, "series_over", json_boolean(score->over));
+    const json_t *players = json_object_get(object, "players");
+    for (size_t i = 0; i < json_array_size(players); i++) {
+        json_t *player = json_array_get(players, i);
+        const int64_t seat = rp_member_int(player, "seat");
+        json_object_update_new(player, json_pack("{si sb}", "series_wins", score->seats[seat].wins,
+                                                 "won_series", score->seats[seat].won));
+    }
 }
 
 void rp_object_set_status(json_t *object, const rp_game_version *game_version, rp_status status) {
@@ -78,5 +99,7 @@ rp_search_fields rp_search_fields_of(const json_t *object) {
     snprintf(fields.kind, sizeof fields.kind, "%s/%s/%s/%s", rp_member_text(object, "game"),
              rp_member_text(object, "mode"), rp_member_text(object, "status"),
              rp_member_text(object, "source"));
+    fields.event = rp_event_key_of(rp_member_text(object, "event"));
+    rp_copy_text(fields.room, sizeof fields.room, rp_member_text(object, "room_code"));
     return fields;
 }

@@ -2,6 +2,7 @@
 // this, so none of it needs the game.
 #pragma once
 
+#include "model/event.h"
 #include "model/game_version.h"
 #include "model/json.h"
 #include "model/requests.h"
@@ -9,6 +10,12 @@
 /// Adds what the server knows to an rp_match_json(). `source` is "online", "upload" or "import".
 void rp_object_complete(json_t *match, const rp_game_version *game_version, const char *source,
                         rp_visibility visibility);
+
+/// Fills in what a stored object says of its event, room and series.
+void rp_object_read_group(const json_t *object, rp_visibility *visibility);
+
+/// Adds the score to a match that has ended.
+void rp_object_set_series_score(json_t *object, const rp_series_score *score);
 
 /// Also unranks an ended match in which no result counts, or that was cut short in a mode where the
 /// lowest wins.
@@ -32,6 +39,8 @@ enum { RP_KIND_SIZE = 4 * RP_IDENTIFIER_SIZE };
 typedef struct rp_search_fields {
     int64_t figures[RP_FIGURE_COUNT];
     char kind[RP_KIND_SIZE]; ///< GAME/MODE/STATUS/SOURCE
+    rp_event_key event;
+    char room[RP_ROOM_CODE_SIZE];
 } rp_search_fields;
 
 rp_search_fields rp_search_fields_of(const json_t *object);

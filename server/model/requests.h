@@ -16,7 +16,19 @@ typedef struct rp_visibility {
     bool is_private;   ///< In no list, count or leaderboard: only its id reaches it.
     bool rankable;     ///< Public, with preset options and no chosen seed. See rp_seats_ranked().
     int delay_seconds; ///< How far behind the players everyone else is kept.
+    int best_of;       ///< Of its room's series, or 0.
+    char event[RP_EVENT_SIZE];
+    char room[RP_ROOM_CODE_SIZE]; ///< Its code. It finds the match, and is never shown.
 } rp_visibility;
+
+/// Where a series stands once a match has been counted.
+typedef struct rp_series_score {
+    bool over;
+    struct {
+        uint8_t wins;
+        bool won; ///< The series.
+    } seats[RP_MAX_SEATS];
+} rp_series_score;
 
 typedef struct rp_match_label {
     char text[RP_MATCH_ID_SIZE];
@@ -63,7 +75,8 @@ typedef struct rp_request {
     rp_buffer bytes;
     uint32_t tick;
     rp_status status;
-    rp_results *results; ///< Or NULL.
+    rp_results *results;     ///< Or NULL.
+    rp_series_score *series; ///< With the end of a match of a series; or NULL.
     rp_visibility visibility;
     uint8_t key[RP_KEY_SIZE];
     bool has_name_limit;
@@ -90,6 +103,7 @@ static inline void rp_request_free(void *item) {
     rp_request *request = item;
     rp_buffer_free(&request->bytes);
     free(request->results);
+    free(request->series);
     free(request);
 }
 

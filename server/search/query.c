@@ -34,6 +34,13 @@ bool rp_query_takes_kind(const rp_query *query, const char *kind) {
     return true;
 }
 
+bool rp_query_takes_fields(const rp_query *query, int64_t key, const rp_search_fields *fields) {
+    return (query->room[0] ? strcmp(query->room, fields->room) == 0 : key > 0) &&
+           (!query->event || query->event == fields->event) &&
+           rp_query_takes_figures(query, fields->figures) &&
+           rp_query_takes_kind(query, fields->kind);
+}
+
 void rp_query_find_owners(rp_db *db, const rp_query *query, rp_buffer *owners) {
     rp_player_record holder;
     if (!query->player[0]) return;

@@ -20,6 +20,8 @@ typedef struct rp_query {
     char status[RP_IDENTIFIER_SIZE], source[RP_IDENTIFIER_SIZE];
     char player[RP_FOLDED_NAME_SIZE];    ///< A whole name, folded.
     char name_part[RP_FOLDED_NAME_SIZE]; ///< In its search form.
+    rp_event_key event;
+    char room[RP_TYPED_CODE_SIZE]; ///< Its code, which opens a private room's matches too.
     rp_bounds bounds[RP_FIGURE_COUNT];
     rp_figure sort;
     bool ascending;
@@ -38,6 +40,8 @@ bool rp_query_precedes(const rp_query *query, rp_sort_key first, rp_sort_key sec
 
 bool rp_query_takes_figures(const rp_query *query, const int64_t figures[RP_FIGURE_COUNT]);
 bool rp_query_takes_kind(const rp_query *query, const char *kind);
+/// Both of those, and whether the match with this key is listed, and in the event and the room.
+bool rp_query_takes_fields(const rp_query *query, int64_t key, const rp_search_fields *fields);
 
 /// Appends the rp_player_id of each owner whose matches the query's `player` asks for. A released
 /// player's are listed only until the name has a new owner.

@@ -244,18 +244,63 @@ static void read_object(rp_db *db, rp_page *page, rp_page_entry *entry) {
     entry->size = page->text.size - entry->offset;
 }
 
+static void read_terms(search *self) {
+    plan(self);
+    // Figures tend to rise together. Starting at the likelier end leaves less to read at the other.
+    int count = RP_LENGTH(int64_t, &self->chosen.terms);
+    for (int i = 0; i < count; i++) {
+        int index = self->query->ascending ? i : count - 1 - i;
+        read_term(self, RP_ITEMS(int64_t, &self->chosen.terms)[index]);
+    }
+    rp_buffer_free(&self->chosen.terms);
+    rp_buffer_free(&self->kinds);
+    rp_buffer_free(&self->player_terms);
+}
+
+#define GROUP_WALK(column, beyond, direction)                                             \
+    "SELECT dated, key, object FROM matches WHERE " column " = ? AND dated " beyond "= ?" \
+    " ORDER BY dated " direction ", key " direction
+#define GROUP_WALKS(column) \
+    { GROUP_WALK(column, "<", "DESC"), GROUP_WALK(column, ">", "ASC") }
+
+/// A room or an event has too few matches to be worth terms, so their objects are read by date.
+static void read_group(const search *self) {
+    static const char *const walks[2][2] = {GROUP_WALKS("event"), GROUP_WALKS("room")};
+    const rp_query *query = self->query;
+    const bool by_room = query->room[0], in_order = query->sort == RP_STARTED_AT;
+    const rp_bounds period = query->bounds[RP_STARTED_AT];
+    int64_t start = query->ascending ? period.min : period.max;
+    if (in_order && query->after.key) start = query->after.figure;
+    rp_buffer owners = {0};
+    rp_query_find_owners(self->db, query, &owners);
+    rp_rows rows =
+        rp_db_query(self->db, walks[by_room][query->ascending],
+                    by_room ? rp_text(query->room) : rp_int(query->event), rp_int(start));
+    while (rp_rows_next(rows)) {
+        rp_sort_key place = {rp_rows_int(rows, 0), rp_rows_int(rows, 1)};
+        if (in_order && rp_page_is_past(self->page, query, place)) break;
+        json_t *object = rp_rows_json(rows, 2);
+        const rp_search_fields fields = rp_search_fields_of(object);
+        rp_buffer seats = rp_searched_seats_of(object);
+        place.figure = fields.figures[query->sort];
+        if (!rp_page_pin(self->page, place.key) &&
+            rp_query_takes_fields(query, place.key, &fields) &&
+            rp_query_takes_seats(self->db, query, &owners, &seats)) {
+            rp_page_offer(self->page, query, place, NULL);
+        }
+        rp_buffer_free(&seats);
+        json_decref(object);
+    }
+    rp_buffer_free(&owners);
+}
+
 void rp_search(rp_db *db, const rp_query *query, rp_page *page) {
     search self = {db, query, page};
-    plan(&self);
-    // Figures tend to rise together. Starting at the likelier end leaves less to read at the other.
-    int count = RP_LENGTH(int64_t, &self.chosen.terms);
-    for (int i = 0; i < count; i++) {
-        int index = query->ascending ? i : count - 1 - i;
-        read_term(&self, RP_ITEMS(int64_t, &self.chosen.terms)[index]);
+    if (query->event || query->room[0]) {
+        read_group(&self);
+    } else {
+        read_terms(&self);
     }
-    rp_buffer_free(&self.chosen.terms);
-    rp_buffer_free(&self.kinds);
-    rp_buffer_free(&self.player_terms);
     offer_pinned(&self);
 
     page->has_more = page->count > query->limit;

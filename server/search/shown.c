@@ -4,6 +4,9 @@
 #include "model/compact.h"
 #include "storage/players.h"
 
+/// A code is all that it takes to sit down in a room, so this member is left out.
+static const char room_code[] = ",\"room_code\":\"";
+
 typedef struct editor {
     const uint8_t *copied; ///< How far the stored text has been taken.
     rp_buffer *text;
@@ -73,6 +76,15 @@ void rp_object_show(rp_db *db, const char *stored, rp_buffer *text) {
         rp_bytes seat = RP_ITEMS(rp_bytes, &seats)[i];
         rp_compact_split(seat, &members);
         show_seat(&self, db, seat, &members, online);
+    }
+    const char *code = strstr(array, room_code);
+    if (code) {
+        copy_up_to(&self, (const uint8_t *)code);
+        self.copied += strlen(room_code) + RP_ROOM_CODE_LENGTH + strlen("\"");
+    }
+    if (players && !strstr(array, "\"event\":")) {
+        copy_up_to(&self, (const uint8_t *)end - strlen("}"));
+        add(&self, ",\"event\":null");
     }
     copy_up_to(&self, (const uint8_t *)end);
     rp_buffer_append(text, "", 1);

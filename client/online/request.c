@@ -171,7 +171,6 @@ static void take_room(rp_client *client, const rp_room_view *room) {
     }
     if (room->seatless) memcpy(client->join.players[own++].name, room->organiser, RP_NAME_SIZE);
     if (own) client->join.player_count = own;
-    client->join.seatless = room->seatless;
 }
 
 static bool take_seats(rp_client *client, const rp_message *seated, rp_error *error) {

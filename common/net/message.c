@@ -86,7 +86,7 @@ static void wire_account(rp_wire *wire, rp_account_answer *answer) {
 }
 
 static void wire_join(rp_wire *wire, rp_join *join) {
-    RP_WIRE_ENUM(wire, &join->kind, RP_JOIN_CODE);
+    RP_WIRE_ENUM(wire, &join->kind, RP_JOIN_LEAD);
     rp_wire_room_settings(wire, &join->settings);
     rp_wire_bool(wire, &join->any_size);
     rp_wire_text(wire, join->code, sizeof join->code);
@@ -94,7 +94,6 @@ static void wire_join(rp_wire *wire, rp_join *join) {
     rp_wire_int(wire, &join->player_count, RP_MAX_SEATS);
     rp_wire_require(wire, join->player_count > 0);
     for (int i = 0; i < join->player_count; i++) rp_wire_player(wire, &join->players[i]);
-    rp_wire_bool(wire, &join->seatless);
 }
 
 static void wire_handshake(rp_wire *wire, rp_message *message) {

@@ -116,6 +116,7 @@ typedef enum rp_join_kind {
     RP_JOIN_QUICK,
     RP_JOIN_CREATE,
     RP_JOIN_CODE,
+    RP_JOIN_LEAD, ///< Creates a room, which the first player leads without a seat.
 } rp_join_kind;
 
 /// Whatever its kind, this gives back a seat that is being held for the first player's name in a
@@ -128,5 +129,4 @@ typedef struct rp_join {
     bool ready;       ///< Ready at once.
     int player_count; ///< Seats wanted on this connection.
     rp_player players[RP_MAX_SEATS];
-    bool seatless; ///< With RP_JOIN_CREATE: the first player leads the room, and takes no seat.
 } rp_join;

@@ -1,6 +1,6 @@
 reprise_add_subfolders()
 reprise_program(reprise-server SOURCES main.c serve.c metrics.c
-  USES reprise_admin reprise_cluster reprise_host reprise_http)
+  USES reprise_admin reprise_cluster reprise_host reprise_http reprise_webhooks)
 
 # ENet and the archive allocate for every datagram, and mimalloc does that faster than the C library.
 # A sanitizer needs its own allocator.

@@ -44,3 +44,12 @@ void rp_print_server_metrics(rp_buffer *text, const rp_host_metrics *host,
     rp_print_metric(text, "failed_commits_total", "Those that failed, and were tried again.",
                     archive->failed_commits);
 }
+
+void rp_print_webhook_metrics(rp_buffer *text, rp_webhook_metrics webhooks) {
+    rp_print_metric(text, "webhooks_waiting", "Webhooks that are yet to be delivered.",
+                    (double)webhooks.waiting);
+    rp_print_metric(text, "webhooks_delivered_total", "Webhooks that the receiver took.",
+                    (double)webhooks.delivered);
+    rp_print_metric(text, "webhook_failures_total", "Attempts to deliver a webhook that failed.",
+                    (double)webhooks.failed_attempts);
+}

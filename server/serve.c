@@ -9,6 +9,7 @@
 #include "http/site.h"
 #include "metrics.h"
 #include "sys/logger.h"
+#include "webhooks/webhooks.h"
 
 #include <arpa/inet.h>
 #include <ctype.h>
@@ -31,6 +32,7 @@ static const rp_flag flags[] = {
     {"only", "GAME", "host this game, and no others that are installed (repeatable)"},
     {"trust-proxy", "ADDR", "believe the X-Forwarded-For of the proxy at this address"},
     {"metrics-from", "ADDR[/BITS]", "also let this address or network read /metrics (repeatable)"},
+    {"webhook", "URL", "post each match's start and end there, signed by REPRISE_WEBHOOK_SECRET"},
     {"nats", "URL", "be a node of the cluster that meets at this NATS server"},
     {"role", "ROLE", "in a cluster: host, to run matches, or web, to serve those of all hosts"},
     {"advertise", "HOST[:PORT]", "where players reach this host (default: --bind and --port)"},
@@ -45,6 +47,7 @@ typedef struct server {
     char title[MAX_TITLE_LENGTH + 1];
     rp_host_config host;
     rp_http_config web;
+    rp_webhook_config webhook;
     rp_cluster_config node; ///< Its URL is NULL on a single server.
     char advertised[RP_SERVER_NAME_SIZE];
     int listener;
@@ -54,6 +57,7 @@ typedef struct server {
     rp_workers *workers;     ///< NULL on a web node.
     rp_directory *directory; ///< Theirs, or a web node's own.
     rp_cluster *cluster;
+    rp_webhooks *webhooks; ///< Or NULL.
     rp_http *http;
     rp_admin admin;
     rp_admin_socket *admin_socket;
@@ -201,6 +205,7 @@ static bool configure(server *self, const rp_arguments *arguments, rp_error *err
         check_site_root(self->web.public_url, error) &&
         read_title(self, rp_flag_text(arguments, "title"), error) &&
         read_role(self, arguments, error) &&
+        rp_webhook_configure(&self->webhook, rp_flag_text(arguments, "webhook"), error) &&
         set_log_level(rp_flag_text(arguments, "log-level"), error);
     self->address.sin_port = htons((uint16_t)port);
     self->host.max_per_address = self->web.max_per_address = (int)max_per_address;
@@ -264,6 +269,7 @@ static void print_metrics(void *context, rp_buffer *text) {
         rp_print_metric(text, "cluster_connected", "Whether all that needs NATS is working.",
                         cluster.connected);
     }
+    if (self->webhooks) rp_print_webhook_metrics(text, rp_webhooks_metrics(self->webhooks));
     if (!self->workers) return;
     rp_host_metrics host = rp_workers_metrics(self->workers);
     rp_archive_health archive = rp_archive_health_now(self->archive);
@@ -307,6 +313,15 @@ static bool start_archive(server *self, rp_error *error) {
     return started;
 }
 
+static void start_webhooks(server *self) {
+    if (!self->webhook.url) return;
+    if (self->workers) {
+        self->webhooks = rp_webhooks_start(&self->webhook, self->archive);
+    } else {
+        rp_say(RP_WARNING, "a web node sends no webhooks: give --webhook to each host");
+    }
+}
+
 static bool open_parts(server *self, rp_invocation *call) {
     rp_error *error = &call->error;
     self->archive = rp_archive_open(self->database.text, &call->library, self->host.feed, error);
@@ -327,6 +342,7 @@ static bool open_parts(server *self, rp_invocation *call) {
     rp_archive_listen(self->archive, (rp_player_listener){expel, rename_seats, self->workers});
     self->directory = self->web.directory = self->admin.directory =
         self->workers ? rp_workers_directory(self->workers) : rp_directory_create(0, 0);
+    start_webhooks(self);
     return join_cluster(self, call) && (!self->workers || start_archive(self, error));
 }
 
@@ -388,6 +404,7 @@ static bool run_configured(server *self, rp_invocation *call) {
 
     self->host.feed = self->web.feed = rp_feed_create();
     bool served = open_parts(self, call) && serve(self, call, &signals);
+    rp_webhooks_stop(self->webhooks);
     rp_cluster_close(self->cluster);
     if (!self->workers) rp_directory_destroy(self->directory);
     rp_workers_destroy(self->workers);

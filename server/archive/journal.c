@@ -1,5 +1,6 @@
 #include "archive/journal.h"
 
+#include "archive/outbox.h"
 #include "archive/store.h"
 #include "storage/parts.h"
 
@@ -61,6 +62,7 @@ void rp_journal_write(rp_db *db, rp_live *live, bool fold, rp_time now) {
         const rp_live_match *match = rp_map_at(&live->matches, i);
         rp_bytes unfolded = rp_buffer_bytes(&match->unfolded);
         assert(match->journaled <= unfolded.size);
+        rp_outbox_add(db, live, match, rp_live_is_over(match, now));
         if (rp_live_is_over(match, now)) {
             rp_parts_append(db, match->key, match->folded, unfolded);
             rp_db_run(db, "DELETE FROM live WHERE key = ?", rp_int(match->key));

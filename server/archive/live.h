@@ -33,6 +33,7 @@ typedef struct rp_live_match {
     size_t folded;      ///< How many of its bytes are in `parts`.
     rp_buffer unfolded; ///< The rest.
     size_t journaled;   ///< How many of those are in the journal.
+    bool is_new;        ///< It began here, since this server started.
     bool has_row;       ///< In the table `live`.
     bool unsaved;       ///< It has changed since the last commit.
     rp_results *latest; ///< The newest that its host has sent, or NULL.
@@ -54,6 +55,7 @@ typedef struct rp_live {
     rp_map matches;
     rp_feed *feed;
     rp_time clock_offset; ///< Added to rp_now() for a time that is stored.
+    bool has_webhook;     ///< Starts and ends go into the outbox.
 } rp_live;
 
 void rp_live_init(rp_live *live, rp_feed *feed);

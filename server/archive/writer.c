@@ -65,6 +65,7 @@ static void begin(writer *self, rp_request *request, rp_time now) {
         rp_catalog_find(&archive->catalog, header.rules.game, header.rules.version);
     assert(match->game_version && match->game_version->game);
     match->visibility = request->visibility;
+    match->is_new = true;
     match->reached_at = now;
     rp_buffer_append(&match->header, request->bytes.data, request->bytes.size);
     rp_buffer_append(&match->unfolded, request->bytes.data, request->bytes.size);

@@ -1,0 +1,1 @@
+reprise_folder(webhooks USES reprise_archive PACKAGES libcurl)

@@ -58,7 +58,7 @@ void rp_emit_frame(rp_bus *bus, rp_frame *frame) {
     rp_emit_event(bus, rp_event_create(RP_EVENT_FRAME, frame, sizeof *frame, rp_frame_destroy));
 }
 
-void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame) {
+void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame, const rp_keys *keys) {
     const rp_game *game = frame->snapshot.match.game;
     if (!game->draw) {
         rp_draw_label(canvas, area, (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED, RP_ALIGN_CENTER},
@@ -66,6 +66,11 @@ void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame) {
         return;
     }
     rp_view view = frame->snapshot.view;
+    const rp_keys *keys_by_seat[RP_MAX_SEATS] = {0};
+    for (int person = 0; keys && person < frame->people; person++) {
+        keys_by_seat[frame->seats[person]] = &keys[person];
+    }
+    view.keys = keys_by_seat;
     float seconds = (float)rp_max(0, canvas->now - frame->made_at) / RP_SECOND;
     view.blend = fminf(1, view.blend + seconds * frame->ticks_per_second);
     // A game draws in the window's own units, so that it can keep its pixels whole.

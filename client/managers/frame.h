@@ -1,6 +1,7 @@
 // A copy of a match at one moment, which the model hands to the display and to audio.
 #pragma once
 
+#include "core/offline.h"
 #include "core/playhead.h"
 #include "managers/manager.h"
 #include "online/client.h"
@@ -20,7 +21,8 @@ typedef struct rp_frame {
     rp_time made_at;
     float ticks_per_second; ///< How fast it moves on from `made_at`; 0 if it stands still.
     bool silent;
-    bool ended; ///< A match that is being played has its result.
+    bool ended;                       ///< A match that is being played has its result.
+    int people, seats[RP_MAX_PEOPLE]; ///< Of those who play it at this computer.
     rp_client_stats network;
     rp_playhead playhead;
     bool has_mark;
@@ -38,5 +40,6 @@ void rp_match_snapshot_take(rp_match_snapshot *snapshot, const rp_match *match,
 /// Takes over the frame.
 void rp_emit_frame(rp_bus *bus, rp_frame *frame);
 
-/// The game's picture at the canvas's time, with the ghost over it.
-void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame);
+/// The game's picture at the canvas's time, with the ghost over it. `keys` has an item for each of
+/// the frame's people, or is NULL for a picture with no prompts.
+void rp_draw_frame(rp_canvas *canvas, rp_rect area, const rp_frame *frame, const rp_keys *keys);

@@ -102,6 +102,11 @@ static void show(offline_match *self, rp_time now, bool running) {
     frame->ticks_per_second = running ? (float)self->timer.rate : 0;
     frame->silent = self->config.paused;
     frame->ended = self->offline.recording.status != RP_STATUS_LIVE;
+    for (int seat = 0; seat < view.seat_count && frame->people < RP_MAX_PEOPLE; seat++) {
+        bool is_person = match->players[seat].name[0] && !match->players[seat].bot;
+        if (view.follow == RP_FOLLOW_ALL ? is_person : seat == view.follow)
+            frame->seats[frame->people++] = seat;
+    }
     add_ghost(self, frame);
     rp_emit_frame(self->bus, frame);
     self->shown = true;

@@ -48,6 +48,9 @@ static void show(online_match *self, const rp_match *match, rp_time now) {
     }
     frame->ended = self->shown_phase == RP_CLIENT_FINISHED;
     frame->silent = self->shown_phase == RP_CLIENT_RECONNECTING;
+    const int *seats = rp_client_seats(self->client, &frame->people);
+    frame->people = (int)rp_min(frame->people, RP_MAX_PEOPLE);
+    for (int person = 0; person < frame->people; person++) frame->seats[person] = seats[person];
     frame->network = rp_client_stats_of(self->client);
     self->shown_rollbacks = frame->network.rollbacks;
     rp_emit_frame(self->bus, frame);

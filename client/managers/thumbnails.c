@@ -54,5 +54,5 @@ void rp_draw_thumbnail(rp_canvas *canvas, rp_rect area, const rp_thumbnail *thum
     if (!thumbnail->frame) return;
     rp_canvas small = *canvas;
     small.zoom = RP_CANVAS_HEIGHT / area.height;
-    rp_draw_frame(&small, area, thumbnail->frame);
+    rp_draw_frame(&small, area, thumbnail->frame, NULL);
 }

@@ -124,6 +124,10 @@ const char *rp_client_problem(const rp_client *client) {
     return client->problem.message[0] ? client->problem.message : NULL;
 }
 
+const char *rp_client_site(const rp_client *client) {
+    return client->connection.site;
+}
+
 bool rp_client_key_changed(const rp_client *client) {
     return client->connection.key_changed;
 }

@@ -74,6 +74,10 @@ const char *rp_client_problem(const rp_client *client);
 /// Whether it failed because the server's key changed. `accept_new_key` gets past that.
 bool rp_client_key_changed(const rp_client *client);
 
+/// The address of the server's pages and HTTP API, once connected. It is empty if the server has no
+/// public URL, and they are then at its own host and port.
+const char *rp_client_site(const rp_client *client);
+
 typedef struct rp_client_stats {
     rp_time round_trip;
     rp_time best_round_trip; ///< On this link. It settles sooner, so compare hosts by it.

@@ -180,6 +180,7 @@ static rp_connection_event take_message(rp_connection *connection, rp_time now, 
         return close_with(connection, RP_GAVE_UP);
     }
     if (connection->stage == RP_CONNECTION_UP) return RP_GOT_MESSAGE;
+    if (message->type == RP_ADMITTED) memcpy(connection->site, message->site, sizeof message->site);
     connection->stage = RP_CONNECTION_UP;
     connection->best_round_trip = connection->round_trip = (now - connection->greeted_at) / 2;
     connection->has_sample = false;

@@ -45,6 +45,7 @@ typedef struct rp_connection {
     bool has_sample; ///< Until then the round trip is the handshake's, which has other delays too.
     float loss;
     rp_time lossy_until;
+    char site[RP_ORIGIN_SIZE]; ///< As the server last gave it.
 } rp_connection;
 
 typedef enum rp_connection_event {

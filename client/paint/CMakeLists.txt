@@ -1,2 +1,3 @@
-reprise_folder(paint USES reprise_core reprise_sys PACKAGES sdl2 SDL2_image SDL2_ttf fontconfig)
+reprise_folder(paint USES reprise_core reprise_sys
+  PACKAGES sdl2 SDL2_image SDL2_ttf fontconfig fribidi)
 reprise_embed(reprise_paint font rp_built_in_fonts ${REPRISE_FONT})

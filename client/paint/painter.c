@@ -149,6 +149,7 @@ void rp_painter_paint(rp_painter *painter, const rp_picture *picture, float pixe
     rp_text_cache_age(&painter->text_cache);
 }
 
-float rp_painter_text_width(rp_painter *painter, const char *text, float font_size) {
-    return rp_text_cache_width(&painter->text_cache, text, font_size);
+float rp_painter_text_width(rp_painter *painter, const rp_asset *font, const char *text,
+                            float font_size) {
+    return rp_text_cache_width(&painter->text_cache, font, text, font_size);
 }

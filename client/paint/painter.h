@@ -25,5 +25,6 @@ void rp_painter_forget(rp_painter *painter);
 /// Paints over what is there, with `pixel_ratio` pixels to a unit. Neither clears nor presents.
 void rp_painter_paint(rp_painter *painter, const rp_picture *picture, float pixel_ratio);
 
-/// The width of a line of text in the built-in font.
-float rp_painter_text_width(rp_painter *painter, const char *text, float font_size);
+/// The width of a line of text. `font` is NULL for the built-in one.
+float rp_painter_text_width(rp_painter *painter, const rp_asset *font, const char *text,
+                            float font_size);

@@ -4,15 +4,25 @@
 #include "font.h"
 
 #include <SDL_ttf.h>
+#include <fribidi.h>
 #include <reprise/game.h>
 
 enum { SIZE_STEPS = 4 }; ///< Sizes are in quarters of a pixel.
 
-/// A part of a line that one font can set.
+enum { MAX_LINE_BYTES = 255 };
+
+/// A part of a line that one font can set in one direction.
 typedef struct text_run {
-    TTF_Font *font;
-    char text[256];
+    int face;
+    int start, end; ///< In the line's bytes.
+    bool right_to_left, arabic;
 } text_run;
+
+typedef struct text_runs {
+    char text[MAX_LINE_BYTES + 1];
+    int count;
+    text_run items[MAX_LINE_BYTES]; ///< From left to right.
+} text_runs;
 
 enum { POINTS_TO_AN_INCH = 72 };
 
@@ -38,9 +48,8 @@ static int find_face(rp_fonts *fonts, const rp_asset *asset) {
     for (int i = 0; i < RP_LENGTH(face, &fonts->faces); i++) {
         if (face_at(fonts, i)->asset == asset) return i;
     }
-    TTF_Font *font = TTF_OpenFontRW(SDL_RWFromConstMem(asset->bytes, (int)asset->size), true, 1);
-    if (font) TTF_SetFontScriptName(font, "Latn"); // Without a script there is no kerning.
-    return add_face(fonts, asset, font);
+    return add_face(fonts, asset,
+                    TTF_OpenFontRW(SDL_RWFromConstMem(asset->bytes, (int)asset->size), true, 1));
 }
 
 static TTF_Font *at_size(face *chosen, int size) {
@@ -102,23 +111,74 @@ static int face_for(rp_fonts *fonts, int own, FcChar32 character) {
     }
 }
 
-/// Takes the first run off `*text`. Returns false at its end, or if `asset` cannot be read.
-static bool fonts_take_run(rp_fonts *fonts, const rp_asset *asset, int size, const char **text,
-                           text_run *run) {
-    int own = find_face(fonts, asset), chosen = own, length = 0;
-    if (!face_at(fonts, own)->font) return false;
-    for (int end = (int)strnlen(*text, sizeof run->text - 1); length < end;) {
-        FcChar32 character;
-        int step = FcUtf8ToUcs4((const FcChar8 *)*text + length, &character, end - length);
-        int next = step > 0 ? face_for(fonts, own, character) : own;
-        if (length && (next != chosen || step <= 0)) break;
-        chosen = next;
-        length += SDL_max(step, 1);
+/// A line's characters, in the order of its bytes.
+typedef struct characters {
+    int count, starts[MAX_LINE_BYTES + 1];
+    FriBidiChar codes[MAX_LINE_BYTES];
+    FriBidiCharType types[MAX_LINE_BYTES];
+    FriBidiLevel levels[MAX_LINE_BYTES];   ///< Odd for right to left.
+    FriBidiStrIndex order[MAX_LINE_BYTES]; ///< Their indexes, from left to right on screen.
+} characters;
+
+/// By Unicode's bidirectional algorithm. As on a page's canvas, the line itself is left to right.
+static void order_characters(const char *text, characters *all) {
+    const int length = (int)strlen(text);
+    all->count = 0;
+    for (int offset = 0; offset < length; all->count++) {
+        FcChar32 code = 0xfffd;
+        int step = FcUtf8ToUcs4((const FcChar8 *)text + offset, &code, length - offset);
+        all->codes[all->count] = code;
+        all->starts[all->count] = offset;
+        all->order[all->count] = all->count;
+        offset += SDL_max(step, 1);
     }
-    run->font = at_size(face_at(fonts, chosen), size);
-    rp_copy_text(run->text, (size_t)length + 1, *text);
-    *text += length;
-    return length;
+    all->starts[all->count] = length;
+    FriBidiBracketType brackets[MAX_LINE_BYTES];
+    FriBidiParType base = FRIBIDI_PAR_LTR;
+    fribidi_get_bidi_types(all->codes, all->count, all->types);
+    fribidi_get_bracket_types(all->codes, all->count, all->types, brackets);
+    if (!fribidi_get_par_embedding_levels_ex(all->types, brackets, all->count, &base,
+                                             all->levels) ||
+        !fribidi_reorder_line(0, all->types, all->count, 0, base, all->levels, NULL, all->order)) {
+        all->count = 0;
+    }
+}
+
+/// There are no runs if `asset` cannot be read.
+static void fonts_split(rp_fonts *fonts, const rp_asset *asset, const char *text, text_runs *runs) {
+    const int own = find_face(fonts, asset);
+    runs->count = 0;
+    if (!face_at(fonts, own)->font) return;
+    SDL_utf8strlcpy(runs->text, text, sizeof runs->text);
+    characters all;
+    order_characters(runs->text, &all);
+    for (int i = 0; i < all.count; i++) {
+        const int at = all.order[i];
+        const text_run next = {face_for(fonts, own, all.codes[at]), all.starts[at],
+                               all.starts[at + 1], all.levels[at] % 2,
+                               all.types[at] == FRIBIDI_TYPE_AL};
+        text_run *last = &runs->items[SDL_max(runs->count - 1, 0)];
+        if (runs->count && last->face == next.face && last->right_to_left == next.right_to_left &&
+            (next.right_to_left ? next.end == last->start : next.start == last->end)) {
+            last->start = SDL_min(last->start, next.start);
+            last->end = SDL_max(last->end, next.end);
+            last->arabic |= next.arabic;
+        } else {
+            runs->items[runs->count++] = next;
+        }
+    }
+}
+
+/// Readies a run's font for it, and copies out its text.
+static TTF_Font *font_for_run(rp_fonts *fonts, const text_runs *runs, int index, int size,
+                              char text[MAX_LINE_BYTES + 1]) {
+    const text_run *run = &runs->items[index];
+    rp_copy_text(text, (size_t)(run->end - run->start) + 1, runs->text + run->start);
+    TTF_Font *font = at_size(face_at(fonts, run->face), size);
+    TTF_SetFontDirection(font, run->right_to_left ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);
+    // Without a script there is no kerning, and Arabic letters do not join.
+    TTF_SetFontScriptName(font, run->arabic ? "Arab" : run->right_to_left ? "Hebr" : "Latn");
+    return font;
 }
 
 /// Leaves it empty and usable.
@@ -157,11 +217,13 @@ typedef struct extent {
     int width, above, below; ///< The last two from the baseline.
 } extent;
 
-static extent measure(rp_fonts *fonts, const rp_asset *font, int size, const char *text) {
+static extent measure(rp_fonts *fonts, const text_runs *runs, int size) {
     extent whole = {0};
-    for (text_run run; fonts_take_run(fonts, font, size, &text, &run);) {
-        int width = 0, height = 0, ascent = TTF_FontAscent(run.font);
-        TTF_SizeUTF8(run.font, run.text, &width, &height);
+    for (int i = 0; i < runs->count; i++) {
+        char text[MAX_LINE_BYTES + 1];
+        TTF_Font *font = font_for_run(fonts, runs, i, size, text);
+        int width = 0, height = 0, ascent = TTF_FontAscent(font);
+        TTF_SizeUTF8(font, text, &width, &height);
         whole = (extent){whole.width + width, SDL_max(whole.above, ascent),
                          SDL_max(whole.below, height - ascent)};
     }
@@ -170,22 +232,25 @@ static extent measure(rp_fonts *fonts, const rp_asset *font, int size, const cha
 
 static void set_line(rp_fonts *fonts, const rp_target *target, const char *text, line *fresh) {
     int size = SDL_min(fresh->size, MAX_SIZE);
-    extent room = measure(fonts, fresh->font, size, text);
+    text_runs runs;
+    fonts_split(fonts, fresh->font, text, &runs);
+    extent room = measure(fonts, &runs, size);
     if (room.width > MAX_LINE_PIXELS) {
         size = SDL_max(size * MAX_LINE_PIXELS / room.width, SIZE_STEPS);
-        room = measure(fonts, fresh->font, size, text);
+        room = measure(fonts, &runs, size);
     }
     if (!room.width) return;
     SDL_Surface *whole = SDL_CreateRGBSurfaceWithFormat(0, room.width, room.above + room.below, 32,
                                                         SDL_PIXELFORMAT_ARGB8888);
     SDL_FillRect(whole, NULL, 0x00ffffff);
     int x = 0;
-    for (text_run run; fonts_take_run(fonts, fresh->font, size, &text, &run);) {
-        SDL_Surface *part =
-            TTF_RenderUTF8_Blended(run.font, run.text, (SDL_Color){255, 255, 255, 255});
+    for (int i = 0; i < runs.count; i++) {
+        char words[MAX_LINE_BYTES + 1];
+        TTF_Font *font = font_for_run(fonts, &runs, i, size, words);
+        SDL_Surface *part = TTF_RenderUTF8_Blended(font, words, (SDL_Color){255, 255, 255, 255});
         if (!part) continue;
         SDL_SetSurfaceBlendMode(part, SDL_BLENDMODE_NONE);
-        SDL_BlitSurface(part, NULL, whole, &(SDL_Rect){x, room.above - TTF_FontAscent(run.font)});
+        SDL_BlitSurface(part, NULL, whole, &(SDL_Rect){x, room.above - TTF_FontAscent(font)});
         x += part->w;
         SDL_FreeSurface(part);
     }
@@ -235,8 +300,11 @@ void rp_text_cache_paint(rp_text_cache *text_cache, const rp_target *target,
     rp_texture_map(&set.texture, target, (rp_rect){0, 0, width, height}, to, text->head.color);
 }
 
-float rp_text_cache_width(rp_text_cache *text_cache, const char *text, float font_size) {
-    int width = measure(&text_cache->fonts, NULL, MEASURING_SIZE, text).width;
+float rp_text_cache_width(rp_text_cache *text_cache, const rp_asset *font, const char *text,
+                          float font_size) {
+    text_runs runs;
+    fonts_split(&text_cache->fonts, font, text, &runs);
+    int width = measure(&text_cache->fonts, &runs, MEASURING_SIZE).width;
     return (float)width * font_size * SIZE_STEPS / MEASURING_SIZE;
 }
 

@@ -27,8 +27,8 @@ bool rp_text_cache_load(rp_text_cache *text_cache, const rp_asset *font, rp_erro
 void rp_text_cache_paint(rp_text_cache *text_cache, const rp_target *target,
                          const rp_text_primitive *text);
 
-/// In the built-in font.
-float rp_text_cache_width(rp_text_cache *text_cache, const char *text, float font_size);
+float rp_text_cache_width(rp_text_cache *text_cache, const rp_asset *font, const char *text,
+                          float font_size);
 
 /// Call it after each picture, to drop the lines that are no longer shown.
 void rp_text_cache_age(rp_text_cache *text_cache);

@@ -35,6 +35,7 @@ typedef struct play {
     bool online, reloads;
     int people;
     rp_keymap keymaps[RP_MAX_PEOPLE];
+    rp_keys keys[2][RP_MAX_PEOPLE]; ///< For prompts: without a pad in use, and with one.
     const rp_frame *frame;
     const rp_online_status *status;
     pause_kind pause;
@@ -49,6 +50,10 @@ static void create(void *state, const rp_app_context *context) {
     self->online = context->args.online;
     self->reloads = rp_app_reloads(context);
     self->people = rp_screen_args_keymaps(&context->args, &context->settings, self->keymaps);
+    for (int person = 0; person < self->people; person++) {
+        self->keys[false][person] = rp_keymap_names(&self->keymaps[person], false);
+        self->keys[true][person] = rp_keymap_names(&self->keymaps[person], self->people == 1);
+    }
     if (context->args.paused && !self->online)
         self->pause = self->reloads && !SDL_GetKeyboardFocus() ? EDITING : IN_MENU;
     rp_menu_begin(&self->menu, 0);
@@ -176,7 +181,8 @@ static void render(const void *state, rp_canvas *canvas) {
     bool reconnecting = self->status && self->status->phase == RP_CLIENT_RECONNECTING;
     const char *aside = self->pause == PLAYING ? "" : self->online ? " (menu)" : " (paused)";
     canvas->title = rp_text_of("%s%s", self->game->title, reconnecting ? " (reconnecting)" : aside);
-    rp_draw_frame(canvas, rp_canvas_area(canvas), self->frame);
+    rp_draw_frame(canvas, rp_canvas_area(canvas), self->frame,
+                  self->keys[canvas->reader->pad_in_use]);
     if (self->shows_network) rp_draw_network_overlay(canvas, self->frame, self->online);
     if (self->pause == IN_MENU) draw_menu(self, canvas);
     if (self->pause == EDITING)

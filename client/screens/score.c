@@ -166,7 +166,7 @@ static void render(const void *state, rp_canvas *canvas) {
     canvas->title = (rp_text){"Score"};
     rp_rect backdrop = rp_canvas_area(canvas), panel = backdrop;
     backdrop.width += PANEL_WIDTH; // Its middle is then the middle of what the panel leaves.
-    if (self->frame) rp_draw_frame(canvas, backdrop, self->frame);
+    if (self->frame) rp_draw_frame(canvas, backdrop, self->frame, NULL);
     panel = rp_cut_left(&panel, PANEL_WIDTH);
     rp_draw_box(canvas, panel, rp_fade(RP_COLOR_BACKGROUND, 0.95F))->radius = 0;
     rp_draw_rect(canvas->scene, PANEL_WIDTH, 0, 1, canvas->height, RP_COLOR_RAISED);

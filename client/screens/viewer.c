@@ -295,7 +295,7 @@ static void render(const void *state, rp_canvas *canvas) {
     if (!frame) return;
     canvas->title = title_of(frame);
     rp_rect bar = rp_canvas_area(canvas), stage = rp_cut_top(&bar, bar.height - BAR_HEIGHT);
-    rp_draw_frame(canvas, stage, frame);
+    rp_draw_frame(canvas, stage, frame, NULL);
     if (self->shows_inputs) {
         draw_input_display(canvas, rp_inset(stage, 10, 10), &frame->snapshot.match,
                            frame->snapshot.view.follow);

@@ -158,6 +158,29 @@ rp_text rp_binding_label(const rp_binding *binding) {
     return label;
 }
 
+/// A prompt says "click" by itself, so a key goes before the mouse.
+static rp_source prompted_source(const rp_binding *keys, const rp_binding *pad, bool prefer_pad) {
+    if (pad->sources[0] && (prefer_pad || !keys->sources[0])) return pad->sources[0];
+    for (int i = 0; i < RP_MAX_ALTERNATIVES && keys->sources[i]; i++) {
+        if (keys->sources[i] < RP_FIRST_MOUSE_BUTTON) return keys->sources[i];
+    }
+    return keys->sources[0];
+}
+
+rp_keys rp_keymap_names(const rp_keymap *keymap, bool prefer_pad) {
+    rp_keys keys = {0};
+    for (int control = 0; control < RP_MAX_CONTROLS; control++) {
+        const rp_binding *slots = keymap->controls[control];
+        char *const names[] = {keys.names[control], keys.negative_names[control]};
+        for (rp_slot slot = 0; slot < RP_SLOT_PAD; slot++) {
+            rp_source source = prompted_source(&slots[slot], &slots[RP_SLOT_PAD], prefer_pad);
+            if (source)
+                SDL_utf8strlcpy(names[slot], rp_source_label(source).text, RP_KEY_NAME_SIZE);
+        }
+    }
+    return keys;
+}
+
 /// 1 for the left of the keyboard and for the mouse, 2 for the right.
 static int hand_of(rp_source key) {
     static const char left[] = ",Space,Tab,CapsLock,ShiftLeft,ControlLeft,AltLeft,Backquote,"

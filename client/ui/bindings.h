@@ -45,6 +45,9 @@ typedef struct rp_keymap {
     rp_binding controls[RP_MAX_CONTROLS][RP_SLOT_COUNT];
 } rp_keymap;
 
+/// For a game's prompts: each control's first key, or else its first pad input.
+rp_keys rp_keymap_names(const rp_keymap *keymap, bool prefer_pad);
+
 /// Whose keys: those of someone who plays alone, or of the nth of several people, from 1.
 enum { RP_ALONE = 0 };
 

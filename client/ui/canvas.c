@@ -37,7 +37,7 @@ rp_rect rp_cut_top(rp_rect *area, float height) {
 }
 
 float rp_text_width(const rp_canvas *canvas, const char *text, float size) {
-    return rp_painter_text_width(canvas->painter, text, size);
+    return rp_painter_text_width(canvas->painter, NULL, text, size);
 }
 
 rp_element *rp_draw_box(rp_canvas *canvas, rp_rect area, rp_color color) {

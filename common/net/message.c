@@ -162,8 +162,8 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_LOGIN: wire_handshake(wire, message); break;
     case RP_LIST:
     case RP_START:
-    case RP_ADMITTED:
     case RP_SAVED: break;
+    case RP_ADMITTED: rp_wire_text(wire, message->site, sizeof message->site); break;
     case RP_JOIN:
     case RP_RESUME:
         rp_wire_u32(wire, &message->request);

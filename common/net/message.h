@@ -98,6 +98,7 @@ typedef struct rp_message {
             char id[RP_MATCH_ID_SIZE];
             uint32_t offset;
         } watch;
+        char site[RP_ORIGIN_SIZE]; ///< Admitted: the server's public URL, if it has one.
         bool ready;
         bool sits;
         int count;                 ///< Add bots, online.

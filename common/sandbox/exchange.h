@@ -138,7 +138,7 @@ typedef struct rp_guest_view {
         float weight;
     } corrections[RP_MAX_CORRECTIONS];
     int32_t correction_count;
-    rp_address ghost_under;
+    rp_address ghost_under, keys;
 } rp_guest_view;
 
 typedef struct rp_guest_element {

@@ -212,8 +212,9 @@ static rp_address add_state(extra_memory *extra, const void *state, const void *
 }
 
 static rp_address add_view(extra_memory *extra, const rp_view *view, const void *loaded) {
-    rp_address names[RP_MAX_SEATS] = {0};
+    rp_address names[RP_MAX_SEATS] = {0}, keys[RP_MAX_SEATS] = {0};
     for (int seat = 0; seat < view->seat_count; seat++) {
+        if (rp_plays_here(view, seat)) keys[seat] = add(extra, view->keys[seat], sizeof(rp_keys));
         names[seat] = add(extra, view->names[seat], strlen(view->names[seat]) + 1);
     }
     rp_guest_view theirs = {.width = view->width,
@@ -232,6 +233,7 @@ static rp_address add_view(extra_memory *extra, const rp_view *view, const void 
         theirs.corrections[i].after = add_state(extra, view->corrections[i].after, loaded);
         theirs.corrections[i].weight = view->corrections[i].weight;
     }
+    if (view->keys) theirs.keys = add(extra, keys, sizeof keys);
     if (view->ghost_under) theirs.ghost_under = add_view(extra, view->ghost_under, loaded);
     return add(extra, &theirs, sizeof theirs);
 }

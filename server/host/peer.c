@@ -136,7 +136,10 @@ static void admit(rp_host *host, rp_peer *peer, const rp_message *login) {
         return;
     }
     peer->stage = RP_LOGGED_IN;
-    rp_peer_send(host, peer, &(rp_message){RP_ADMITTED});
+    rp_message admitted = {RP_ADMITTED};
+    const char *site = host->config.public_url;
+    if (site) rp_copy_text(admitted.site, sizeof admitted.site, site);
+    rp_peer_send(host, peer, &admitted);
 }
 
 void rp_peer_answer_handshake(rp_host *host, rp_peer *peer) {

@@ -3,9 +3,12 @@
 #include "core/picture.h"
 #include "core/primitive.h"
 
+#include <math.h>
+
 typedef struct census {
     int images, texts;
     bool has_words;
+    rp_quad words; ///< Their em square.
     rp_vec2 last_image;
 } census;
 
@@ -22,7 +25,10 @@ static census draw(const rp_view *view, const char *words) {
             found.last_image = ((const rp_image_primitive *)each)->quad.origin;
         } else if (each->kind == RP_PRIMITIVE_TEXT) {
             found.texts++;
-            found.has_words |= strstr(((const rp_text_primitive *)each)->text, words) != NULL;
+            const rp_text_primitive *text = (const void *)each;
+            if (!strstr(text->text, words)) continue;
+            found.has_words = true;
+            found.words = text->em;
         }
     }
     rp_picture_destroy(picture);
@@ -37,14 +43,34 @@ static rp_view view_of(const cave *self, const char *names[RP_MAX_SEATS], int fo
     return view;
 }
 
-static void the_first_screen_names_the_controls(void **state) {
+static void the_first_screen_names_the_players_own_keys(void **state) {
     (void)state;
     const char *names[RP_MAX_SEATS];
     cave self = enter("hollow", 1, 0);
     rp_view view = view_of(&self, names, 0);
-    assert_true(draw(&view, "Space").has_words);
+    assert_false(draw(&view, "jump").has_words); // To a spectator.
+    view.keys = (const rp_keys *[]){&(rp_keys){.names[JUMP] = "Q"}};
+    assert_true(draw(&view, "Q: jump").has_words);
     play(&self, 0, 10 * TICK_RATE);
-    assert_false(draw(&view, "Space").has_words);
+    assert_false(draw(&view, "Q: jump").has_words);
+    leave(&self);
+}
+
+static void long_names_of_heroes_who_stand_close_do_not_overlap(void **state) {
+    (void)state;
+    const char *names[RP_MAX_SEATS];
+    cave self = enter("hollow", 4, 0);
+    rp_view view = view_of(&self, names, 0);
+    names[1] = "Wolfgang Amadeus 1", names[2] = "Wolfgang Amadeus 2",
+    names[3] = "Wolfgang Amadeus 3";
+    for (int seat = 1; seat < 4; seat++) {
+        self.world->heroes[seat].body.x = self.world->heroes[0].body.x + RP_FIXED(22) * seat;
+        self.world->heroes[seat].body.y = self.world->heroes[0].body.y - RP_FIXED(6) * (seat == 1);
+    }
+    for (int seat = 1; seat < 4; seat++) {
+        rp_quad one = draw(&view, names[seat]).words, next = draw(&view, names[seat % 3 + 1]).words;
+        assert_true(fabsf(one.origin.y - next.origin.y) >= one.down.y - one.origin.y);
+    }
     leave(&self);
 }
 
@@ -128,7 +154,8 @@ static void whole_matches_are_drawn_in_any_viewport_and_every_sound_is_heard(voi
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_first_screen_names_the_controls),
+        cmocka_unit_test(the_first_screen_names_the_players_own_keys),
+        cmocka_unit_test(long_names_of_heroes_who_stand_close_do_not_overlap),
         cmocka_unit_test(the_gem_count_drops_its_target_once_that_is_met),
         cmocka_unit_test(following_everyone_shows_players_who_are_far_apart),
         cmocka_unit_test(a_ghost_is_one_sprite_under_the_live_camera_and_moves_between_ticks),

@@ -41,8 +41,9 @@ static void time_frames(rp_display *display, const char *label, int seats, int f
         view.role = RP_ROLE_PLAYER;
         view.follow = follow;
         rp_frame *frame = rp_frame_create(rp_timeline_match(timeline), &view, 0);
+        frame->people = 1;
         rp_canvas canvas = rp_display_begin(display, 0);
-        rp_draw_frame(&canvas, rp_canvas_area(&canvas), frame);
+        rp_draw_frame(&canvas, rp_canvas_area(&canvas), frame, &(rp_keys){{"←", "→", "Space"}});
         rp_display_present(display, &canvas);
         rp_frame_destroy(frame);
         times[i] = thread_milliseconds() - start;

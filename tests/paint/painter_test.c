@@ -118,7 +118,8 @@ static void text_is_as_wide_as_it_was_measured(void **state) {
     for (int i = 0; i < SIDE * SIDE; i++) {
         if ((pixels[i] & 0xff) > 64) right = rp_max(right, i % SIDE + 1);
     }
-    assert_float_equal(right, rp_painter_text_width(at->offscreen.painter, "To a T", 15.5F), 1.5);
+    assert_float_equal(right, rp_painter_text_width(at->offscreen.painter, NULL, "To a T", 15.5F),
+                       1.5);
 }
 
 static int ink_of(easel *at, const char *text) {
@@ -135,6 +136,31 @@ static void a_character_that_the_font_lacks_comes_from_an_installed_one(void **s
     assert_true(a > 0 && b > 0 && a != b);
     assert_float_equal(ink_of(*state, "𝐴x𝐵"), a + x + b, 0.02 * x);
     assert_true(ink_of(*state, "\U0010fffd") > 0); // What no font has is a box.
+}
+
+/// Where the middle of a text's ink is, across.
+static double centre_of(easel *at, const char *text) {
+    const int ink = ink_of(at, text);
+    const uint32_t *pixels = at->offscreen.surface->pixels;
+    double moment = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) moment += (pixels[i] & 0xff) * (i % SIDE);
+    return moment / ink;
+}
+
+static void right_to_left_words_begin_at_their_right(void **state) {
+    // The letter yod is a small stroke, and has much less ink than shin.
+#define YOD "\u05d9"
+#define SHIN "\u05e9"
+    assert_true(centre_of(*state, SHIN YOD YOD YOD) > centre_of(*state, YOD YOD YOD SHIN) + 3);
+    // A Latin word keeps its own order, and its place before them.
+    assert_true(centre_of(*state, "W..." YOD) < centre_of(*state, "...W" YOD) - 3);
+    assert_true(centre_of(*state, "W" YOD YOD YOD) < centre_of(*state, YOD YOD YOD "W") - 3);
+}
+
+static void arabic_letters_join(void **state) {
+    rp_painter *painter = ((easel *)*state)->offscreen.painter;
+    const float alone = rp_painter_text_width(painter, NULL, "\u0628", 20);
+    assert_true(rp_painter_text_width(painter, NULL, "\u0628\u0628\u0628", 20) < 2 * alone);
 }
 
 static void a_damaged_asset_is_refused_by_name(void **state) {
@@ -157,6 +183,8 @@ int main(void) {
         cmocka_unit_test(no_number_paints_outside_the_clip),
         cmocka_unit_test(text_is_as_wide_as_it_was_measured),
         cmocka_unit_test(a_character_that_the_font_lacks_comes_from_an_installed_one),
+        cmocka_unit_test(right_to_left_words_begin_at_their_right),
+        cmocka_unit_test(arabic_letters_join),
         cmocka_unit_test(a_damaged_asset_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, open_easel, close_easel);

@@ -18,6 +18,7 @@ static void structs_that_games_make_or_index_keep_their_sizes(void **state) {
     assert_int_equal(sizeof(rp_standing), 12);
     assert_int_equal(sizeof(rp_marks), 136);
     assert_int_equal(sizeof(rp_correction), 24);
+    assert_int_equal(sizeof(rp_keys), 1536);
     assert_int_equal(sizeof(rp_tileset), 24);
     assert_int_equal(sizeof(rp_tile_grid), 16);
 }

@@ -5,6 +5,8 @@
 
 const INTERFACE = 1;
 const TOPICS = { game: 0, match: 1, error: 2 };
+/** The dimensions of an `rp_keys`. */
+const [MAX_CONTROLS, KEY_NAME_SIZE] = [32, 24];
 const ROLES = { player: 0, spectator: 1, replay: 2 };
 const MARK_SIZE = 8;
 const PAGE_SIZE = 65536;
@@ -238,6 +240,20 @@ export class Build {
    */
   point(x, y) {
     this.#call.point(x, y);
+  }
+
+  /**
+   * Tells the game's prompts which key pushes a control.
+   * @param {number} control
+   * @param {boolean} negative Whether it pushes an axis to its minimum.
+   * @param {string} name
+   */
+  nameKey(control, negative, name) {
+    if (!this.#call.keys) return;
+    const index = control + (negative ? MAX_CONTROLS : 0);
+    const address = this.#call.keys() + index * KEY_NAME_SIZE;
+    const text = new Uint8Array(this.#memory.buffer, address, KEY_NAME_SIZE - 1).fill(0);
+    new TextEncoder().encodeInto(name, text);
   }
 
   /** Plays one tick, and returns whether the match goes on. */

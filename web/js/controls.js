@@ -56,7 +56,7 @@ export class Controls {
   constructor(build, canvas) {
     this.#build = build;
     this.#pushes = build.game.controls.flatMap(pushesOf);
-    new KeyList(build.game.name, this.#pushes);
+    new KeyList(build, this.#pushes);
     this.#showTouchButtons();
 
     addEventListener("keydown", (event) => {

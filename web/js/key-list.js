@@ -2,7 +2,8 @@
 import { button, byId, fill, make } from "./dom.js";
 import { recall, remember } from "./storage.js";
 
-/** @typedef {{ label: string, keys: string[] }} Binding */
+/** @import { Build } from "./build.js" */
+/** @typedef {{ control: number, value: number, label: string, keys: string[] }} Binding */
 
 /** @type {Record<string, string>} */
 export const ARROWS = { left: "←", right: "→", up: "↑", down: "↓" };
@@ -14,6 +15,7 @@ function keyName(code) {
 }
 
 export class KeyList {
+  #build;
   #storageKey;
   #bindings;
   #presets;
@@ -25,11 +27,12 @@ export class KeyList {
   #reset = button("Reset keys", () => this.#choose(new Map()));
 
   /**
-   * @param {string} game
+   * @param {Build} build
    * @param {Binding[]} bindings This keeps their `keys` as the player wants them.
    */
-  constructor(game, bindings) {
-    this.#storageKey = `keys:${game}`;
+  constructor(build, bindings) {
+    this.#build = build;
+    this.#storageKey = `keys:${build.game.name}`;
     this.#bindings = bindings;
     this.#presets = bindings.map(({ keys }) => keys);
     this.#buttons = bindings.map((binding) => {
@@ -81,6 +84,8 @@ export class KeyList {
         key ? code.startsWith("Mouse") : !taken.includes(code),
       );
       binding.keys = key ? [...kept, key] : kept;
+      const prompt = binding.keys.find((code) => !code.startsWith("Mouse")) ?? binding.keys[0];
+      this.#build.nameKey(binding.control, binding.value < 0, keyName(prompt ?? ""));
     });
     remember(this.#storageKey, chosen.size ? String(new URLSearchParams([...chosen])) : null);
     this.#show();

@@ -82,6 +82,8 @@ RP_EXPORT(show) void rp_web_show(const rp_view *view);
 
 /// The replay so far.
 RP_EXPORT(log) const rp_bytes *rp_web_log(void);
+/// Where the page writes the names of its player's keys.
+RP_EXPORT(keys) rp_keys *rp_web_keys(void);
 /// The flattened picture.
 RP_EXPORT(draw)
 const rp_bytes *rp_web_draw(rp_role role, int follow, float width, float height, float blend);

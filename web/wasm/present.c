@@ -5,13 +5,23 @@
 
 static rp_json *const json = &rp_web.json;
 
+rp_keys *rp_web_keys(void) {
+    static rp_keys keys;
+    return &keys;
+}
+
 static rp_view view_of(rp_role role, int follow) {
     static const char *names[RP_MAX_SEATS];
+    static const rp_keys *keys[RP_MAX_SEATS];
     rp_view view = rp_web.view            ? *rp_web.view
                    : rp_web_is_watching() ? rp_timeline_view(rp_web.timeline, names)
                                           : rp_offline_view(&rp_web.offline, names);
     view.role = role;
     view.follow = follow >= 0 && follow < view.seat_count ? follow : RP_FOLLOW_ALL;
+    for (int seat = 0; seat < view.seat_count; seat++) {
+        keys[seat] = role == RP_ROLE_PLAYER && seat == view.follow ? rp_web_keys() : NULL;
+    }
+    view.keys = keys;
     return view;
 }
 

@@ -2,9 +2,9 @@
 #include "draw_parts.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { TITLE_TICKS = 3 * TICK_RATE, HINT_TICKS = 7 * TICK_RATE, NEWS_TICKS = 150 };
+enum { LINE_SIZE = 256 };
 
 static const rp_color backing = 0x0c0a12c0;
 
@@ -15,7 +15,7 @@ static void draw_icon(rp_scene *scene, int frame, float x, float y, float side) 
 /// A centred line on a dark strip, made smaller if `room` is too narrow for it.
 static void draw_notice(rp_scene *scene, rp_vec2 at, float size, float room, rp_color color,
                         const char *text) {
-    float ems = 0.53F * (float)strlen(text) + 2; // A game cannot measure text.
+    float ems = ems_of(text) + 2;
     size = fminf(size, room / ems);
     float width = size * ems, opacity = (float)(color & 0xff) / 255;
     rp_draw_rect(scene, at.x - width / 2, at.y - 0.9F * size, width, 1.8F * size,
@@ -45,14 +45,20 @@ static const char *sign_beside(const cavern *world, const hero *self) {
     return NULL;
 }
 
-static const char *advice_for(const cavern *world, const hero *self, bool with_hint) {
+/// `line` is room for words that are put together.
+static const char *advice_for(const rp_view *view, int seat, char line[LINE_SIZE]) {
+    const cavern *world = view->state;
+    const hero *self = &world->heroes[seat];
     if (!self->joined) return "This seat is free";
     if (!self->present) return "Away";
     if (self->body.machine.state == OUT) return "Out of lives";
-    if (with_hint && !self->falls && world->now - self->body.entity.stamp < HINT_TICKS) {
-        return "Arrows: run and climb    Space: jump    X: swing the pick";
-    }
-    return sign_beside(world, self);
+    bool is_new = !self->falls && world->now - self->body.entity.stamp < HINT_TICKS;
+    if (!is_new || !rp_plays_here(view, seat)) return sign_beside(world, self);
+    const rp_keys *keys = view->keys[seat];
+    snprintf(line, LINE_SIZE, "%s %s: run    %s %s: climb    %s: jump    %s: swing the pick",
+             keys->names[LEFT], keys->names[RIGHT], keys->names[UP], keys->names[DOWN],
+             keys->names[JUMP], keys->names[ACTION]);
+    return line;
 }
 
 void draw_pane_hud(rp_scene *scene, const rp_view *view, int seat, rp_rect pane, float unit) {
@@ -68,7 +74,8 @@ void draw_pane_hud(rp_scene *scene, const rp_view *view, int seat, rp_rect pane,
             draw_icon(scene, SPRITE_HEART, x + 7 * unit * life, y + side, side);
         }
     }
-    const char *advice = advice_for(world, self, pane.x == 0 && pane.y == 0);
+    char line[LINE_SIZE];
+    const char *advice = advice_for(view, seat, line);
     if (advice && !world->escaped_at) {
         draw_notice(scene, (rp_vec2){pane.width / 2, pane.height - 12 * unit}, 7 * unit, pane.width,
                     WHITE, advice);

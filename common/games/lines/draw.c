@@ -63,13 +63,18 @@ static void draw_header(const rp_view *view, rp_scene *scene, int seat) {
     }
 }
 
-static void draw_footer(rp_scene *scene, const board *self, bool playing) {
+static void draw_footer(const rp_view *view, rp_scene *scene, int seat) {
+    const board *self = &((const lines *)view->state)->boards[seat];
     const tally *figures = &self->position.tally;
-    if (playing && figures->moves < HINT_MOVES) {
+    if (rp_plays_here(view, seat) && figures->moves < HINT_MOVES) {
+        const rp_keys *keys = view->keys[seat];
         draw_centred(scene, BOARD_SIZE + 38, 30, INK,
                      "Pick a ball, then a cell. Five in a line vanish.");
-        draw_centred(scene, BOARD_SIZE + 77, 28, DIM_INK,
-                     "Click or tap, or arrows and Space. U undoes.");
+        rp_draw_text(scene, MIDDLE, BOARD_SIZE + 77, 28, DIM_INK,
+                     "Click or tap, or %s %s %s %s and %s. %s undoes.", keys->names[LEFT],
+                     keys->names[RIGHT], keys->names[UP], keys->names[DOWN], keys->names[SELECT],
+                     keys->names[UNDO])
+            ->align = RP_ALIGN_CENTER;
         return;
     }
     rp_draw_text(scene, MIDDLE, BOARD_SIZE + 52, 30, DIM_INK,
@@ -115,10 +120,9 @@ void lines_draw(const void *state, const rp_view *view, rp_scene *scene) {
     }
     rp_draw_rect(scene, 0, 0, view->width, view->height, BACKDROP);
     for (int seat = 0; seat < world->board_count; seat++) {
-        const bool followed = view->follow == seat || view->follow == RP_FOLLOW_ALL;
         begin_panel(view, scene, seat);
         draw_header(view, scene, seat);
-        draw_footer(scene, &world->boards[seat], followed && view->role == RP_ROLE_PLAYER);
+        draw_footer(view, scene, seat);
         draw_board(view, scene, &world->boards[seat]);
         draw_verdict(view, scene, seat);
         if (seat == rp_max(view->follow, 0)) rp_pointer_area(scene, 0, 0, BOARD_SIZE, BOARD_SIZE);

@@ -26,7 +26,7 @@ static void draw_cursor(const rp_view *view, rp_scene *scene, const board *self)
     const bool cut_off =
         self->selected != NOWHERE && !length && !self->position.balls[self->cursor.cell];
     if (!self->cursor.shown || ((const lines *)view->state)->decided_at) return;
-    draw_tile(scene, self->cursor.cell, cut_off ? DANGER : 0xc9d2e8ff)->stroke = 5;
+    draw_tile(scene, self->cursor.cell, cut_off ? DANGER : INK)->stroke = 5;
     if (length < 2) return;
     for (int i = 0; i < length; i++) points[i] = centre_of(route[i]);
     rp_color color = ball_color(self->position.balls[self->selected]);
@@ -140,15 +140,15 @@ void draw_board(const rp_view *view, rp_scene *scene, const board *self) {
     // The turn that an undo goes back to has been shown already.
     const float age = ticks_since(view, self->clock.undone > turn_at ? 0 : turn_at);
     const float rewound = progress(ticks_since(view, self->clock.undone), 0, REWIND_TICKS);
-    rp_draw_rect(scene, -12, -12, BOARD_SIZE + 24, BOARD_SIZE + 24, 0x0a0c12ff)->radius = 26;
+    rp_draw_rect(scene, -12, -12, BOARD_SIZE + 24, BOARD_SIZE + 24, 0x0d0c0bff)->radius = 26;
     for (int cell = 0; cell < CELLS; cell++) {
-        draw_tile(scene, cell, cell % 2 ? 0x202637ff : 0x252c3fff);
+        draw_tile(scene, cell, cell % 2 ? 0x262420ff : 0x2d2a26ff);
     }
     draw_cursor(view, scene, self);
     draw_cells(view, scene, self, age);
     draw_last_turn(scene, self, age);
     if (rewound < 1) {
-        rp_draw_rect(scene, 0, 0, BOARD_SIZE, BOARD_SIZE, rp_fade(0x9db4ff40, 1 - rewound))
+        rp_draw_rect(scene, 0, 0, BOARD_SIZE, BOARD_SIZE, rp_fade(0xece8df30, 1 - rewound))
             ->radius = 16;
     }
 }

@@ -3,11 +3,11 @@
 
 #include "lines.h"
 
-#define BACKDROP 0x12151fffU
-#define INK 0xf2f4f8ffU
-#define DIM_INK 0x98a1b8ffU
+#define BACKDROP 0x171614ffU
+#define INK 0xece8dfffU
+#define DIM_INK 0xaca698ffU
 #define DANGER 0xff5268ffU
-#define GOLD 0xffd75effU
+#define GOLD 0xf2c14effU
 
 enum { CELL_SIZE = 100, BOARD_SIZE = SIDE * CELL_SIZE };
 

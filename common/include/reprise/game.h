@@ -10,7 +10,7 @@
 
 /// Goes up with each addition. A host refuses a game whose number is above its own, and gives no
 /// game an input or a constant that came after the game's number.
-#define RP_INTERFACE_VERSION 1
+#define RP_INTERFACE_VERSION 2
 
 #define RP_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 /// An array as one of the descriptor's lists.

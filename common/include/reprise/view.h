@@ -1,6 +1,7 @@
 // Who is looking at a match, and how.
 #pragma once
 
+#include "capacity.h"
 #include "fixed.h"
 
 #include <stdbool.h>
@@ -8,13 +9,19 @@
 
 typedef enum rp_role { RP_ROLE_PLAYER, RP_ROLE_SPECTATOR, RP_ROLE_REPLAY } rp_role;
 
-enum { RP_FOLLOW_ALL = -1, RP_MAX_CORRECTIONS = 8 };
+enum { RP_FOLLOW_ALL = -1, RP_MAX_CORRECTIONS = 8, RP_KEY_NAME_SIZE = 24 };
 
 /// One tick as it was predicted and as it turned out. rp_smooth() fades the difference away.
 typedef struct rp_correction {
     const void *before, *after;
     float weight; ///< Falls from 1 to 0.
 } rp_correction;
+
+/// What one person presses for each control, as it is printed on the key or the pad's button.
+typedef struct rp_keys {
+    char names[RP_MAX_CONTROLS][RP_KEY_NAME_SIZE];          ///< "" for a control that has none.
+    char negative_names[RP_MAX_CONTROLS][RP_KEY_NAME_SIZE]; ///< For pushing an axis to its `min`.
+} rp_keys;
 
 /// May grow.
 typedef struct rp_view {
@@ -35,7 +42,20 @@ typedef struct rp_view {
     /// Set when `state` is a ghost: draw only the actor of seat `follow`, and no background, under
     /// the camera that this other view has.
     const struct rp_view *ghost_under;
+
+    /// By seat, and NULL for a seat that nobody at this screen plays. The list may be NULL too.
+    const rp_keys *const *keys;
 } rp_view;
+
+/// Whether a person at this screen plays `seat`, and so can use a prompt.
+static inline bool rp_plays_here(const rp_view *view, int seat) {
+    return view->keys && view->keys[seat];
+}
+
+/// The key that `seat`'s player has for a control, such as "Space" or "←", or "" if there is none.
+static inline const char *rp_key_name(const rp_view *view, int seat, int control) {
+    return rp_plays_here(view, seat) ? view->keys[seat]->names[control] : "";
+}
 
 /// `field`, which is inside `view->state`, in another copy of the state.
 static inline const void *rp_field_in(const rp_view *view, const void *field, const void *copy) {

@@ -242,6 +242,10 @@ static void rename_seats(void *workers, const char *old_name, const char *new_na
     rp_workers_rename(workers, old_name, new_name);
 }
 
+static void hold_room(void *directory, const char *code, const char *match_id) {
+    rp_directory_hold(directory, code, match_id);
+}
+
 static void obey(void *workers, const rp_order *order) {
     (order->kind == RP_ORDER_CLOSE ? rp_workers_close_room : rp_workers_announce)(workers,
                                                                                   order->text);
@@ -343,6 +347,7 @@ static bool open_parts(server *self, rp_invocation *call) {
     self->directory = self->web.directory = self->admin.directory =
         self->workers ? rp_workers_directory(self->workers) : rp_directory_create(0, 0);
     start_webhooks(self);
+    rp_archive_listen_for_rooms(self->archive, (rp_room_listener){hold_room, self->directory});
     return join_cluster(self, call) && (!self->workers || start_archive(self, error));
 }
 

@@ -217,6 +217,10 @@ void rp_client_start_early(rp_client *client) {
     rp_connection_send(&client->connection, &(rp_message){RP_START});
 }
 
+void rp_client_replace_caster(rp_client *client) {
+    rp_connection_send(&client->connection, &(rp_message){RP_REPLACE_CASTER});
+}
+
 void rp_client_kick(rp_client *client, int seat) {
     rp_connection_send(&client->connection, &(rp_message){RP_KICK, .seat.seat = seat});
 }
@@ -292,6 +296,10 @@ void rp_client_watch(rp_client *client, const char *match_id) {
     if (valid) return;
     rp_error_set(&client->problem, "a match's id is %d letters and digits, not \"%s\"",
                  RP_MATCH_ID_LENGTH, match_id);
+}
+
+rp_waiting rp_client_waiting(const rp_client *client) {
+    return client->waiting;
 }
 
 rp_timeline *rp_client_timeline(rp_client *client) {

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "core/timeline.h"
+#include "core/waiting.h"
 #include "net/account.h"
 #include "net/room.h"
 #include "sys/clock.h"
@@ -118,6 +119,8 @@ void rp_client_start_early(rp_client *client);
 void rp_client_kick(rp_client *client, int seat);
 /// Between matches. Gives up this client's seats and goes on leading, or takes a free one.
 void rp_client_set_seated(rp_client *client, bool seated);
+/// Has the room's `caster` secret drawn anew, which cuts off whoever watches with the old one.
+void rp_client_replace_caster(rp_client *client);
 /// Between matches. Bots take free seats, as many of `count` as fit.
 void rp_client_add_bots(rp_client *client, int count);
 /// Between matches, for the same game. Nobody is ready afterwards.
@@ -172,3 +175,5 @@ void rp_client_watch(rp_client *client, const char *match_id);
 /// The watched match, from its start, growing as it is played; NULL until its header has come.
 /// The caller seeks in it, and the client owns it.
 rp_timeline *rp_client_timeline(rp_client *client);
+/// For rp_waiting_notice_of(). Its time is that of rp_client_receive(), in seconds.
+rp_waiting rp_client_waiting(const rp_client *client);

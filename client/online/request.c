@@ -203,6 +203,12 @@ static bool collect(rp_client *client, rp_error *error) {
     return finished;
 }
 
+static void take_waiting(rp_client *client, const rp_message *message) {
+    const rp_time moves_at = client->now + message->waiting.moves_in_ms * RP_MILLISECOND;
+    client->waiting = (rp_waiting){message->waiting.delay_seconds, message->waiting.tick,
+                                   (double)moves_at / RP_SECOND};
+}
+
 static bool take_watched(rp_client *client, const rp_message *watched, rp_error *error) {
     rp_bytes more = watched->chunk.bytes;
     if (!client->timeline) {
@@ -245,6 +251,7 @@ bool rp_client_request_take(rp_client *client, const rp_message *message, rp_err
     }
     if (!client->answered || client->request == RP_CLIENT_REQUEST_NONE) return true;
     if (client->request != RP_CLIENT_REQUEST_JOIN) {
+        if (message->type == RP_WAITING) take_waiting(client, message);
         return message->type != RP_WATCHED || take_watched(client, message, error);
     }
     switch (message->type) {

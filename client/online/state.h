@@ -57,6 +57,7 @@ struct rp_client {
     char watched_id[RP_MATCH_ID_SIZE];
     rp_buffer watched; ///< Until there is a timeline.
     rp_timeline *timeline;
+    rp_waiting waiting;
 };
 
 /// Takes over `network`. `config->server` is HOST:PORT.

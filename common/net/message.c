@@ -37,6 +37,7 @@ static void wire_room(rp_wire *wire, rp_room_view *room) {
     rp_wire_bool(wire, &room->you_lead);
     rp_wire_bool(wire, &room->offers_bots);
     rp_wire_int(wire, &room->countdown_ms, INT32_MAX);
+    rp_wire_text(wire, room->caster, sizeof room->caster);
     for (int i = 0; i < room->settings.rules.seat_count; i++) {
         rp_room_seat *seat = &room->seats[i];
         rp_wire_player(wire, &seat->player);
@@ -162,6 +163,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_LOGIN: wire_handshake(wire, message); break;
     case RP_LIST:
     case RP_START:
+    case RP_REPLACE_CASTER:
     case RP_SAVED: break;
     case RP_ADMITTED: rp_wire_text(wire, message->site, sizeof message->site); break;
     case RP_JOIN:
@@ -216,6 +218,11 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_UNKNOWN_MESSAGE:
     case RP_SNAPSHOT:
     case RP_HISTORY: rp_wire_rest(wire, &message->chunk.bytes); break;
+    case RP_WAITING:
+        rp_wire_int(wire, &message->waiting.delay_seconds, RP_MAX_DELAY_SECONDS);
+        rp_wire_u32(wire, &message->waiting.tick);
+        rp_wire_i32(wire, &message->waiting.moves_in_ms);
+        break;
     case RP_WATCHED:
         rp_wire_u32(wire, &message->chunk.tick);
         rp_wire_rest(wire, &message->chunk.bytes);

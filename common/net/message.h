@@ -60,6 +60,10 @@ typedef enum rp_message_type {
 
     // From a client.
     RP_SIT, ///< The leader gives up their seats, or takes one again.
+    RP_REPLACE_CASTER,
+
+    // From the server.
+    RP_WAITING,
 
     /// Any type from here up is of a later release, and is read as this one and ignored.
     RP_UNKNOWN_MESSAGE,
@@ -99,6 +103,11 @@ typedef struct rp_message {
             uint32_t offset;
         } watch;
         char site[RP_ORIGIN_SIZE]; ///< Admitted: the server's public URL, if it has one.
+        struct {
+            int delay_seconds;
+            uint32_t tick;
+            int32_t moves_in_ms;
+        } waiting; ///< As in core/waiting.h.
         bool ready;
         bool sits;
         int count;                 ///< Add bots, online.

@@ -7,6 +7,8 @@ enum {
     RP_DEFAULT_PORT = 7470,
     RP_ROOM_CODE_LENGTH = 8,
     RP_ROOM_CODE_SIZE = RP_ROOM_CODE_LENGTH + 1,
+    RP_CASTER_LENGTH = 26,
+    RP_CASTER_SIZE = RP_CASTER_LENGTH + 1,
     RP_TYPED_CODE_SIZE = 32, ///< With room for spaces and dashes.
     RP_SERVER_NAME_SIZE = 264,
     RP_MAX_DELAY_SECONDS = 3600,
@@ -82,9 +84,10 @@ typedef struct rp_room_view {
     rp_room_settings settings;
     rp_room_phase phase;
     char code[RP_ROOM_CODE_SIZE];
-    bool you_lead;    ///< You may start early, kick, add bots and change the settings.
-    bool offers_bots; ///< You have waited alone for a quick match for a while.
-    int countdown_ms; ///< What was left when this was sent.
+    bool you_lead;               ///< You may start early, kick, add bots and change the settings.
+    bool offers_bots;            ///< You have waited alone for a quick match for a while.
+    int countdown_ms;            ///< What was left when this was sent.
+    char caster[RP_CASTER_SIZE]; ///< For the leader alone: the secret that skips the delay.
     rp_room_seat seats[RP_MAX_SEATS];
 
     char organiser[RP_NAME_SIZE];    ///< Who leads the room without a seat, or empty.

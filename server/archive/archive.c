@@ -149,6 +149,10 @@ void rp_archive_listen(rp_archive *archive, rp_player_listener listener) {
     archive->listener = listener;
 }
 
+void rp_archive_listen_for_rooms(rp_archive *archive, rp_room_listener listener) {
+    archive->live.listener = listener;
+}
+
 void rp_archive_notify(rp_archive *archive, rp_buffer *notices, bool committed) {
     const rp_player_listener *listener = &archive->listener;
     for (int i = 0; committed && i < RP_LENGTH(rp_notice, notices); i++) {

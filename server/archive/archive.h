@@ -40,6 +40,15 @@ typedef struct rp_player_listener {
 /// Call it before there are other threads.
 void rp_archive_listen(rp_archive *archive, rp_player_listener listener);
 
+/// Hears, on the writer's thread, what rp_directory_hold() must be told.
+typedef struct rp_room_listener {
+    void (*hold)(void *context, const char *code, const char *match_id);
+    void *context; ///< NULL if nobody listens.
+} rp_room_listener;
+
+/// Call it before there are other threads.
+void rp_archive_listen_for_rooms(rp_archive *archive, rp_room_listener listener);
+
 /// Random bytes that were made with the database.
 rp_bytes rp_archive_secret(const rp_archive *archive);
 

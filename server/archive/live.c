@@ -15,7 +15,6 @@ void rp_live_init(rp_live *live, rp_feed *feed) {
 }
 
 static void free_step(rp_step *step) {
-    rp_buffer_free(&step->bytes);
     free(step->results);
     free(step);
 }
@@ -31,6 +30,7 @@ void rp_live_match_free(rp_live_match *match) {
     while (match->first_step) drop_first_step(match);
     rp_buffer_free(&match->header);
     rp_buffer_free(&match->unfolded);
+    rp_buffer_free(&match->fresh);
     json_decref(match->ending);
     rp_buffer_free(&match->seats);
     json_decref(match->ids);
@@ -99,8 +99,9 @@ void rp_live_restore_ids(rp_live_match *match, const json_t *object) {
 
 void rp_live_set_object(rp_live_match *match, const json_t *object) {
     json_t *steady = json_copy((json_t *)object);
-    json_object_del(steady, "ticks");
-    json_object_del(steady, "spectators");
+    static const char *const changing[] = {"ticks", "spectators", "starts_in", "stalled_for",
+                                           "withheld"};
+    for (int i = 0; i < RP_COUNT(changing); i++) json_object_del(steady, changing[i]);
     free(match->object);
     match->object = rp_json_text(steady);
     json_decref(steady);
@@ -130,12 +131,56 @@ static void refresh_object(rp_live_match *match) {
     match->results = NULL;
 }
 
+static bool share_a_room(const rp_live_match *match, const rp_live_match *other) {
+    return other != match && match->visibility.room[0] &&
+           strcmp(match->visibility.room, other->visibility.room) == 0;
+}
+
+/// Tells the listener what spectators now see of a match's room.
+static void tell_of_room(const rp_live *live, const rp_live_match *match) {
+    const char *shown = NULL;
+    for (int i = 0; i < live->matches.count; i++) {
+        const rp_live_match *other = rp_map_at(&live->matches, i);
+        if (other != match && !share_a_room(match, other)) continue;
+        if (other->withheld && !shown) shown = "";
+        if (!other->withheld && other->visibility.delay_seconds) shown = other->id;
+    }
+    const rp_room_listener *listener = &live->listener;
+    if (listener->context) listener->hold(listener->context, match->visibility.room, shown);
+}
+
+/// Withholds a new match if its room's last is still behind its delay.
+static void wait_for_room(const rp_live *live, rp_live_match *match) {
+    for (int i = 0; i < live->matches.count; i++) {
+        const rp_live_match *other = rp_map_at(&live->matches, i);
+        if (!share_a_room(match, other) || !other->ending) continue;
+        match->withheld = true;
+        match->starts_at = rp_max(match->starts_at, other->last_step->due);
+    }
+}
+
 void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object) {
+    const int delay = match->visibility.delay_seconds;
     rp_live_set_object(match, object);
+    match->withheld = json_is_true(json_object_get(object, "withheld"));
+    // Only a match that is taken up again has steps already.
+    match->starts_at = match->first_step ? match->first_step->due : rp_now() + delay * RP_SECOND;
+    if (!match->first_step) wait_for_room(live, match);
     pthread_mutex_lock(&live->lock);
     rp_map_add(&live->matches, match);
     rp_feed_publish(live->feed, match->id, rp_buffer_bytes(&match->header), 0, false);
+    rp_feed_set_timing(live->feed, match->id, (rp_feed_timing){delay, match->starts_at});
+    if (delay || match->withheld) tell_of_room(live, match);
     pthread_mutex_unlock(&live->lock);
+}
+
+void rp_live_copy_timing(rp_live *live, rp_live_match *match, const json_t *object) {
+    const int64_t moves_in =
+        rp_member_int(object, "starts_in") - rp_member_int(object, "stalled_for");
+    match->withheld = json_is_true(json_object_get(object, "withheld"));
+    rp_feed_set_timing(
+        live->feed, match->id,
+        (rp_feed_timing){(int)rp_member_int(object, "delay"), rp_now() + moves_in * RP_SECOND});
 }
 
 static void move_results(rp_results **to, rp_results **from) {
@@ -149,7 +194,7 @@ static void move_results(rp_results **to, rp_results **from) {
 static void merge_overdue_steps(rp_live_match *match, rp_time now) {
     rp_step *first = match->first_step, *second = first ? first->next : NULL;
     if (!second || second->due > now) return;
-    rp_buffer_append(&first->bytes, second->bytes.data, second->bytes.size);
+    first->end = second->end;
     move_results(&first->results, &second->results);
     first->tick = second->tick;
     first->next = second->next;
@@ -172,6 +217,11 @@ void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now) {
     }
     if (step.results) match->results_due = step.due;
 
+    rp_buffer_append(&match->fresh, step.bytes.data, step.bytes.size);
+    step.end = match->log_size += step.bytes.size;
+    rp_buffer_free(&step.bytes);
+    match->has_fresh_step = true;
+
     merge_overdue_steps(match, now);
     rp_step *last = match->last_step;
     match->last_step = rp_duplicate(&step, sizeof step);
@@ -179,7 +229,7 @@ void rp_live_add_step(rp_live_match *match, rp_step step, rp_time now) {
 }
 
 bool rp_live_is_over(const rp_live_match *match, rp_time now) {
-    return match->ending && match->last_step->due <= now;
+    return match->ending && !match->withheld && match->last_step->due <= now;
 }
 
 bool rp_live_needs_commits(const rp_live *live) {
@@ -192,7 +242,7 @@ bool rp_live_needs_commits(const rp_live *live) {
 
 static void show_first_step(rp_live *live, rp_live_match *match) {
     rp_step *step = match->first_step;
-    rp_feed_publish(live->feed, match->id, rp_buffer_bytes(&step->bytes), step->tick,
+    rp_feed_release(live->feed, match->id, match->header.size + step->end, step->tick,
                     match->ending && !step->next);
     match->fields.figures[RP_TICKS] = step->tick;
     if (step->results) {
@@ -203,14 +253,43 @@ static void show_first_step(rp_live *live, rp_live_match *match) {
     drop_first_step(match);
 }
 
+static void hold_fresh_steps(rp_live *live, rp_live_match *match) {
+    if (!match->has_fresh_step) return;
+    match->end_is_stored = match->ending;
+    rp_feed_hold(live->feed, match->id, rp_buffer_bytes(&match->fresh), match->last_step->tick,
+                 match->end_is_stored);
+    rp_buffer_free(&match->fresh);
+    match->has_fresh_step = false;
+}
+
+/// Whether a withheld match is the next that its room has to show.
+static bool is_next(const rp_live *live, const rp_live_match *match) {
+    for (int i = 0; i < live->matches.count; i++) {
+        const rp_live_match *other = rp_map_at(&live->matches, i);
+        if (!share_a_room(match, other)) continue;
+        const int64_t later =
+            other->fields.figures[RP_STARTED_AT] - match->fields.figures[RP_STARTED_AT];
+        if (!other->withheld || (later ? later < 0 : llabs(other->key) < llabs(match->key)))
+            return false;
+    }
+    return true;
+}
+
 void rp_live_show(rp_live *live, rp_time now) {
     pthread_mutex_lock(&live->lock);
     for (int i = live->matches.count - 1; i >= 0; i--) {
         rp_live_match *match = rp_map_at(&live->matches, i);
+        hold_fresh_steps(live, match);
+        if (match->withheld) { // It may be over already, so its steps wait for the next commit.
+            match->withheld = now < match->starts_at || !is_next(live, match);
+            if (!match->withheld) tell_of_room(live, match);
+            continue;
+        }
         while (match->first_step && match->first_step->due <= now) show_first_step(live, match);
         if (!match->ending || match->first_step) continue;
         assert(!match->unsaved);
         rp_map_remove(&live->matches, match->id);
+        if (match->visibility.delay_seconds) tell_of_room(live, match);
         rp_live_match_free(match);
     }
     pthread_mutex_unlock(&live->lock);
@@ -219,6 +298,10 @@ void rp_live_show(rp_live *live, rp_time now) {
 static void print_object(rp_live *live, rp_live_match *match, rp_buffer *text) {
     refresh_object(match);
     rp_buffer_append(text, match->object, strlen(match->object) - strlen("}"));
+    const rp_time still = rp_now() - rp_feed_timing_of(live->feed, match->id).moves_at;
+    if (still < 0) rp_buffer_print(text, ",\"starts_in\":%" PRId64, 1 - still / RP_SECOND);
+    if (still >= RP_SECOND) rp_buffer_print(text, ",\"stalled_for\":%" PRId64, still / RP_SECOND);
+    if (match->withheld) rp_buffer_print(text, ",\"withheld\":true");
     rp_buffer_print(text, ",\"ticks\":%" PRId64 ",\"spectators\":%d}",
                     match->fields.figures[RP_TICKS], rp_feed_spectators(live->feed, match->id));
 }
@@ -231,6 +314,29 @@ bool rp_live_object(rp_live *live, const char *id, rp_buffer *text) {
     return match;
 }
 
+static void print_ending(const rp_live_match *match, rp_buffer *text) {
+    char *ending = rp_json_text(match->ending);
+    rp_buffer_print(text, "%s", ending);
+    free(ending);
+}
+
+bool rp_live_most_watched(rp_live *live, char id[RP_MATCH_ID_SIZE]) {
+    int most = -1;
+    int64_t newest = 0;
+    pthread_mutex_lock(&live->lock);
+    for (int i = 0; i < live->matches.count; i++) {
+        const rp_live_match *match = rp_map_at(&live->matches, i);
+        if (match->key < 0 || match->withheld) continue;
+        const int count = rp_feed_spectators(live->feed, match->id);
+        if (count < most || (count == most && match->key < newest)) continue;
+        most = count;
+        newest = match->key;
+        memcpy(id, match->id, RP_MATCH_ID_SIZE);
+    }
+    pthread_mutex_unlock(&live->lock);
+    return most >= 0;
+}
+
 void rp_live_search(rp_live *live, rp_db *db, const rp_query *query, bool has_pins, rp_page *page) {
     rp_buffer owners = {0}, object = {0};
     pthread_mutex_lock(&live->lock);
@@ -238,6 +344,7 @@ void rp_live_search(rp_live *live, rp_db *db, const rp_query *query, bool has_pi
     for (int i = 0; i < live->matches.count; i++) {
         rp_live_match *match = rp_map_at(&live->matches, i);
         const rp_search_fields *fields = &match->fields;
+        if (match->withheld && !query->ahead) continue;
         rp_sort_key place = {fields->figures[query->sort], match->key};
         if (has_pins) {
             const rp_sort_key *pin = rp_page_pin(page, match->key);
@@ -251,7 +358,11 @@ void rp_live_search(rp_live *live, rp_db *db, const rp_query *query, bool has_pi
     for (int i = 0; i < page->count; i++) {
         rp_page_entry *entry = &page->entries[i];
         object.size = 0;
-        print_object(live, entry->live, &object);
+        if (query->ahead && ((const rp_live_match *)entry->live)->end_is_stored) {
+            print_ending(entry->live, &object);
+        } else {
+            print_object(live, entry->live, &object);
+        }
         entry->offset = page->text.size;
         rp_object_show(db, (char *)object.data, &page->text);
         entry->size = page->text.size - entry->offset;

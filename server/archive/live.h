@@ -2,9 +2,14 @@
 //
 // What a host sends goes two ways. Its bytes are stored at the next commit. They also wait, with
 // the results that came with them, as a step; a step is shown once it is stored and its time has
-// come. Nothing else about a live match leaves the archive.
+// come. Nothing else about a live match leaves the archive, except to its room's casters, who get
+// all that is stored.
+//
+// A rematch would betray the end of a match that is still behind its delay. So it is withheld: in
+// no list and not moving, until that match is over and its own first step is due.
 #pragma once
 
+#include "archive/archive.h"
 #include "core/map.h"
 #include "feed/feed.h"
 #include "search/query.h"
@@ -16,7 +21,8 @@ typedef struct rp_step {
     struct rp_step *next;
     rp_time due;
     uint32_t tick;
-    rp_buffer bytes;
+    rp_buffer bytes;     ///< Until it is added.
+    size_t end;          ///< From then on: where those end in the log.
     rp_results *results; ///< Or NULL.
 } rp_step;
 
@@ -40,8 +46,14 @@ typedef struct rp_live_match {
     json_t *ending;     ///< Its final object, once it has ended.
     rp_step *first_step, *last_step;
     rp_time results_due; ///< Of the last results that were kept.
+    rp_time starts_at;   ///< When its first step is due.
+    size_t log_size;
+    rp_buffer fresh; ///< The steps' bytes that the feed does not hold yet.
+    bool has_fresh_step;
 
     // What is shown, under the lock.
+    bool withheld;
+    bool end_is_stored; ///< So casters may see `ending`.
     rp_search_fields fields;
     rp_buffer seats;     ///< Of rp_searched_seat.
     json_t *ids;         ///< For each name that has had a seat, whose it then was: an id, or null.
@@ -54,6 +66,7 @@ typedef struct rp_live {
     pthread_mutex_t lock;
     rp_map matches;
     rp_feed *feed;
+    rp_room_listener listener;
     rp_time clock_offset; ///< Added to rp_now() for a time that is stored.
     bool has_webhook;     ///< Starts and ends go into the outbox.
 } rp_live;
@@ -71,6 +84,10 @@ void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object);
 /// Keeps an object as text, without the members that change all the time. It needs the lock once
 /// the match has been added.
 void rp_live_set_object(rp_live_match *match, const json_t *object);
+
+/// For another server's match that is in the feed: takes from its object whether it is withheld,
+/// and why its spectators wait. It needs the lock.
+void rp_live_copy_timing(rp_live *live, rp_live_match *match, const json_t *object);
 
 /// Whether the results have a name that the match has no id for.
 bool rp_live_has_new_names(const rp_live_match *match, const rp_results *results);
@@ -105,6 +122,9 @@ void rp_live_show(rp_live *live, rp_time now);
 /// Appends a match's object as far as it may be shown, with the names as played, and a NUL that the
 /// size does not count. False if it is not live.
 bool rp_live_object(rp_live *live, const char *id, rp_buffer *text);
+
+/// The most watched of the listed ones, or the newest of those. False if there is none.
+bool rp_live_most_watched(rp_live *live, char id[RP_MATCH_ID_SIZE]);
 
 /// Begins a page with its live matches. A first page saves their sort keys (pins), and later ones
 /// (`has_pins`) use those, so that the order is stable.

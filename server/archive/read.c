@@ -67,6 +67,21 @@ rp_lookup rp_archive_object(rp_archive *archive, const char *id, rp_buffer *text
     return lookup;
 }
 
+rp_lookup rp_archive_room_of(rp_archive *archive, const char *id, char code[RP_ROOM_CODE_SIZE],
+                             rp_error *error) {
+    rp_buffer stored = {0};
+    const rp_lookup lookup = find_object(archive, id, &stored, error);
+    json_t *object = json_loadb((const char *)stored.data, stored.size, 0, NULL);
+    rp_copy_text(code, RP_ROOM_CODE_SIZE, rp_member_text(object, "room_code"));
+    json_decref(object);
+    rp_buffer_free(&stored);
+    return lookup;
+}
+
+bool rp_archive_most_watched(rp_archive *archive, char id[RP_MATCH_ID_SIZE]) {
+    return rp_live_most_watched(&archive->live, id);
+}
+
 rp_lookup rp_archive_build(rp_archive *archive, const char *hash, rp_buffer *wasm,
                            rp_error *error) {
     return read_value(archive, "SELECT wasm FROM builds WHERE hash = ?", hash, "build", wasm,
@@ -112,6 +127,15 @@ rp_lookup rp_replay_reader_open(rp_replay_reader *source, rp_archive *archive, c
     if (!source->live) return open_ended(source, id, error);
     source->progress = rp_feed_read(source->live, 0, 0, &(rp_buffer){0});
     return RP_FOUND;
+}
+
+void rp_replay_reader_skip_delay(rp_replay_reader *source) {
+    rp_feed_reader *ahead =
+        source->live ? rp_feed_open_ahead(source->archive->live.feed, source->id) : NULL;
+    if (!ahead) return;
+    rp_feed_close(source->live);
+    source->live = ahead;
+    source->progress = rp_feed_read(ahead, 0, 0, &(rp_buffer){0});
 }
 
 void rp_replay_reader_close(rp_replay_reader *source) {

@@ -14,6 +14,13 @@ bool rp_archive_list(rp_archive *archive, const rp_query *query, rp_page *page, 
 /// Appends a match's object as JSON.
 rp_lookup rp_archive_object(rp_archive *archive, const char *id, rp_buffer *text, rp_error *error);
 
+/// Finds the code of a match's room, which is "" if it had none. The code is not for showing.
+rp_lookup rp_archive_room_of(rp_archive *archive, const char *id, char code[RP_ROOM_CODE_SIZE],
+                             rp_error *error);
+
+/// False if no listed match is live.
+bool rp_archive_most_watched(rp_archive *archive, char id[RP_MATCH_ID_SIZE]);
+
 /// As rp_board_page(). Call json_decref() on `*entries` either way.
 rp_lookup rp_archive_leaderboard(rp_archive *archive, const rp_board_query *query, json_t **entries,
                                  rp_board_cursor *next, rp_error *error);
@@ -41,6 +48,8 @@ typedef struct rp_replay_reader {
 /// A `spectator` counts in the match's object. Close the source if it was found.
 rp_lookup rp_replay_reader_open(rp_replay_reader *source, rp_archive *archive, const char *id,
                                 bool spectator, rp_error *error);
+/// For a caster: has an open reader of a live match go on without the delay, and uncounted.
+void rp_replay_reader_skip_delay(rp_replay_reader *source);
 void rp_replay_reader_close(rp_replay_reader *source);
 
 /// Appends up to `max_size` bytes, from `offset`. Fails if the match has been removed.

@@ -14,6 +14,9 @@ enum { LOAD_TOLERANCE = 16 };
 typedef struct entry {
     rp_listed_room room;
     rp_buffer players; ///< Of uint64_t: hashes of folded names.
+    bool held;
+    rp_room_summary shown; ///< While it is held: what the lists have in place of its summary.
+    bool closed;           ///< It is kept only because it is held.
 } entry;
 
 /// Some of another server's rooms.
@@ -35,6 +38,10 @@ struct rp_directory {
     int filling; ///< The host that takes newcomers.
     int online[RP_MAX_HOSTS], loads[RP_MAX_HOSTS];
 };
+
+static const rp_room_summary *shown_of(const entry *listed) {
+    return listed->held ? &listed->shown : &listed->room.summary;
+}
 
 static entry *first_entry(const rp_directory *directory) {
     return RP_ITEMS(entry, &directory->entries);
@@ -110,6 +117,12 @@ static uint64_t hash_of_name(const char *name) {
     return hash;
 }
 
+/// Newcomers must be able to find a match that they can join, delay or not.
+static bool is_dropping_in(const entry *old, const rp_room_summary *now) {
+    return now->match_id[0] && strcmp(now->match_id, old->shown.match_id) == 0 &&
+           (now->has_room || now->player_count > old->shown.player_count);
+}
+
 void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
                       const char *const *players, int player_count) {
     entry fresh = {*room};
@@ -121,11 +134,18 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
     entry *old = find(&directory->entries, has_code, room->summary.code);
     if (old) {
         rp_buffer_free(&old->players);
+        fresh.held = old->held;
+        fresh.shown = is_dropping_in(old, &room->summary) ? room->summary : old->shown;
         *old = fresh;
     } else {
         rp_buffer_append(&directory->entries, &fresh, sizeof fresh);
     }
     pthread_mutex_unlock(&directory->lock);
+}
+
+static void drop(rp_directory *directory, entry *old) {
+    rp_buffer_remove(&directory->entries, (size_t)(old - first_entry(directory)) * sizeof *old,
+                     sizeof *old);
 }
 
 void rp_directory_remove(rp_directory *directory, const char *code) {
@@ -134,18 +154,46 @@ void rp_directory_remove(rp_directory *directory, const char *code) {
     entry *old = find(&directory->entries, has_code, code);
     if (old) {
         rp_buffer_free(&old->players);
-        rp_buffer_remove(&directory->entries, (size_t)(old - first_entry(directory)) * sizeof *old,
-                         sizeof *old);
+        old->room.free_seats = 0;
+        old->closed = true;
+        if (!old->held) drop(directory, old);
     }
     pthread_mutex_unlock(&directory->lock);
 }
 
+static void show_match(entry *held, const char *match_id) {
+    rp_room_summary *shown = &held->shown;
+    if (held->held && strcmp(shown->match_id, match_id) == 0) return;
+    const bool is_current = match_id[0] && strcmp(held->room.summary.match_id, match_id) == 0;
+    if (is_current || !held->held) *shown = held->room.summary;
+    shown->has_room &= is_current;
+    shown->phase = match_id[0] ? RP_ROOM_PLAYING : RP_ROOM_GATHERING;
+    rp_copy_text(shown->match_id, sizeof shown->match_id, match_id);
+}
+
+void rp_directory_hold(rp_directory *directory, const char *code, const char *match_id) {
+    pthread_mutex_lock(&directory->lock);
+    directory->changed[shard_of(code)] = true;
+    entry *found = find(&directory->entries, has_code, code);
+    if (found) {
+        if (match_id) show_match(found, match_id);
+        found->held = match_id;
+        if (found->closed && !found->held) drop(directory, found);
+    }
+    pthread_mutex_unlock(&directory->lock);
+}
+
+static bool is_open_with_code(const entry *candidate, const void *code) {
+    return !candidate->closed && has_code(candidate, code);
+}
+
 rp_place rp_directory_find_code(rp_directory *directory, const char *code) {
-    return find_place(directory, ANY_SERVER, has_code, code);
+    return find_place(directory, ANY_SERVER, is_open_with_code, code);
 }
 
 static bool plays_match(const entry *candidate, const void *id) {
-    return strcmp(candidate->room.summary.match_id, id) == 0;
+    return strcmp(candidate->room.summary.match_id, id) == 0 ||
+           strcmp(shown_of(candidate)->match_id, id) == 0;
 }
 
 rp_place rp_directory_find_match(rp_directory *directory, const char *id) {
@@ -218,7 +266,7 @@ rp_place rp_directory_find_space(rp_directory *directory, int count) {
 static void list_entries(const rp_buffer *entries, bool joinable, rp_buffer *list, int *listed) {
     rp_wire wire = rp_wire_writer(list);
     for (int i = RP_LENGTH(entry, entries) - 1; i >= 0 && *listed < RP_MAX_LISTED_ROOMS; i--) {
-        const rp_room_summary *summary = &RP_ITEMS(entry, entries)[i].room.summary;
+        const rp_room_summary *summary = shown_of(&RP_ITEMS(entry, entries)[i]);
         if (summary->settings.is_private || summary->has_room != joinable) continue;
         if (list->size + 2 * sizeof *summary > RP_MAX_PACKET_SIZE) break;
         rp_room_summary shown = *summary;
@@ -249,11 +297,13 @@ int rp_directory_online_count(rp_directory *directory) {
     int count = 0;
     pthread_mutex_lock(&directory->lock);
     for (int i = 0; i < directory->host_count; i++) count += directory->online[i];
-    for (int i = 0; i < directory->shards.count; i++) {
+    for (int i = -1; i < directory->shards.count; i++) {
         const rp_buffer *entries = entries_at(directory, i);
         for (int j = 0; j < RP_LENGTH(entry, entries); j++) {
-            const rp_room_summary *summary = &RP_ITEMS(entry, entries)[j].room.summary;
-            if (!summary->settings.is_private) count += summary->player_count;
+            const rp_room_summary *summary = shown_of(&RP_ITEMS(entry, entries)[j]);
+            const bool is_counted_by_host = i < 0 && !summary->settings.delay_seconds;
+            if (!summary->settings.is_private && !is_counted_by_host)
+                count += summary->player_count;
         }
     }
     pthread_mutex_unlock(&directory->lock);
@@ -279,10 +329,11 @@ json_t *rp_directory_json(rp_directory *directory, bool all) {
         for (int i = -1; i < directory->shards.count; i++) {
             const rp_buffer *entries = entries_at(directory, i);
             for (int j = RP_LENGTH(entry, entries) - 1; j >= 0; j--) {
-                const rp_room_summary *room = &RP_ITEMS(entry, entries)[j].room.summary;
+                const entry *next = &RP_ITEMS(entry, entries)[j];
+                const rp_room_summary *room = all ? &next->room.summary : shown_of(next);
                 const bool listed =
                     !room->settings.is_private && json_array_size(rooms) < RP_MAX_LISTED_ROOMS;
-                if (room->has_room != joinable || !(all || listed)) continue;
+                if (room->has_room != joinable || (all ? next->closed : !listed)) continue;
                 json_array_append_new(rooms, room_json(room, all || !room->settings.invite_only));
             }
         }
@@ -297,14 +348,20 @@ json_t *rp_directory_room_json(rp_directory *directory, const char *code) {
     for (int i = -1; !found && i < directory->shards.count; i++) {
         found = find(entries_at(directory, i), has_code, code);
     }
-    json_t *room = found ? room_json(&found->room.summary, true) : NULL;
+    json_t *room = found ? room_json(shown_of(found), true) : NULL;
     pthread_mutex_unlock(&directory->lock);
     return room;
 }
 
-static void wire_room(rp_wire *wire, rp_listed_room *room) {
+static void wire_entry(rp_wire *wire, entry *listed) {
+    rp_listed_room *room = &listed->room;
     rp_wire_room_summary(wire, &room->summary);
     rp_wire_int(wire, &room->port, UINT16_MAX);
+    rp_wire_raw(wire, &room->caster, sizeof room->caster);
+    rp_wire_bool(wire, &listed->held);
+    if (!listed->held) return;
+    rp_wire_room_summary(wire, &listed->shown);
+    rp_wire_bool(wire, &listed->closed);
 }
 
 void rp_directory_write_shard(rp_directory *directory, int index, const char *server,
@@ -315,8 +372,8 @@ void rp_directory_write_shard(rp_directory *directory, int index, const char *se
         rp_wire_text(&wire, (char *)server, RP_SERVER_NAME_SIZE);
         rp_wire_text(&wire, directory->token, sizeof directory->token);
         for (int i = 0; i < entry_count(directory); i++) {
-            rp_listed_room *room = &first_entry(directory)[i].room;
-            if (shard_of(room->summary.code) == index) wire_room(&wire, room);
+            entry *listed = &first_entry(directory)[i];
+            if (shard_of(listed->room.summary.code) == index) wire_entry(&wire, listed);
         }
     }
     directory->changed[index] = false;
@@ -338,7 +395,8 @@ bool rp_directory_read_shard(rp_directory *directory, const char *name, rp_bytes
     rp_wire_text(&wire, fresh->token, sizeof fresh->token);
     while (wire.input.size && wire.status == RP_WIRE_OK) {
         entry next = {0};
-        wire_room(&wire, &next.room);
+        wire_entry(&wire, &next);
+        memcpy(next.shown.server, fresh->server, sizeof fresh->server);
         memcpy(next.room.summary.server, fresh->server, sizeof fresh->server);
         rp_buffer_append(&fresh->entries, &next, sizeof next);
     }
@@ -378,6 +436,31 @@ void rp_directory_list_servers(rp_directory *directory, rp_buffer *list) {
         listed++;
     }
     pthread_mutex_unlock(&directory->lock);
+}
+
+rp_caster_hash rp_caster_hash_of(const char *secret) {
+    rp_caster_hash hash;
+    crypto_generichash(hash.bytes, sizeof hash.bytes, (const uint8_t *)secret, strlen(secret), NULL,
+                       0);
+    return hash;
+}
+
+static bool has_caster(const entry *candidate, const void *hash) {
+    return memcmp(&candidate->room.caster, hash, sizeof(rp_caster_hash)) == 0;
+}
+
+bool rp_directory_find_caster(rp_directory *directory, rp_caster_hash caster, rp_cast_room *found) {
+    const entry *listed = NULL;
+    pthread_mutex_lock(&directory->lock);
+    for (int i = -1; !listed && i < directory->shards.count; i++) {
+        listed = find(entries_at(directory, i), has_caster, &caster);
+    }
+    if (listed) {
+        memcpy(found->code, listed->room.summary.code, sizeof found->code);
+        memcpy(found->server, listed->room.summary.server, sizeof found->server);
+    }
+    pthread_mutex_unlock(&directory->lock);
+    return listed;
 }
 
 bool rp_directory_find_server(rp_directory *directory, const char *name, rp_listed_server *found) {

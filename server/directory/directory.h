@@ -15,10 +15,18 @@ typedef struct rp_directory rp_directory;
 rp_directory *rp_directory_create(int first_port, int host_count);
 void rp_directory_destroy(rp_directory *directory);
 
+/// A caster secret stays with its room's host. Lists have only this.
+typedef struct rp_caster_hash {
+    uint8_t bytes[16];
+} rp_caster_hash;
+
+rp_caster_hash rp_caster_hash_of(const char *secret);
+
 typedef struct rp_listed_room {
     rp_room_summary summary; ///< With its code, even if that is not for showing.
     int port;
     int free_seats;
+    rp_caster_hash caster;
 } rp_listed_room;
 
 /// Adds a room, or replaces the one with its code. `players` are those with a seat in its match, or
@@ -27,8 +35,12 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
                       const char *const *players, int player_count);
 void rp_directory_remove(rp_directory *directory, const char *code);
 
-/// Says how many are playing or watching on a port, and how many it has `online`, private rooms
-/// aside.
+/// Keeps the lists from running ahead of a room's delay. They go on showing it, even once it is
+/// removed, as playing `match_id`, or as gathering if that is "". NULL ends that.
+void rp_directory_hold(rp_directory *directory, const char *code, const char *match_id);
+
+/// Says how many are playing or watching on a port, and how many it has `online`, private and
+/// delayed rooms aside.
 void rp_directory_set_load(rp_directory *directory, int port, int load, int online);
 /// On this server, and in the other servers' listed rooms.
 int rp_directory_online_count(rp_directory *directory);
@@ -84,6 +96,14 @@ typedef struct rp_listed_server {
     /// Known only to the cluster's nodes, so it shows this server that one of them is speaking.
     char token[RP_RELAY_TOKEN_SIZE];
 } rp_listed_server;
+
+typedef struct rp_cast_room {
+    char code[RP_ROOM_CODE_SIZE];
+    char server[RP_SERVER_NAME_SIZE]; ///< As in rp_place.
+} rp_cast_room;
+
+/// Finds the room that has this caster secret, for as long as it is open or held.
+bool rp_directory_find_caster(rp_directory *directory, rp_caster_hash caster, rp_cast_room *found);
 
 /// Finds another server by its HOST:PORT, or with NULL the first.
 bool rp_directory_find_server(rp_directory *directory, const char *name, rp_listed_server *found);

@@ -8,8 +8,10 @@
 typedef struct live_log {
     char id[RP_MATCH_ID_SIZE];
     rp_buffer bytes;
-    uint32_t tick;
-    bool ended, withdrawn; ///< It has left the table then, and its last reader frees it.
+    /// Once it has ended or is withdrawn, it has left the table, and its last reader frees it.
+    rp_feed_progress released;
+    rp_feed_progress held;
+    rp_feed_timing timing;
     int readers, spectators;
 } live_log;
 
@@ -22,7 +24,7 @@ struct rp_feed {
 struct rp_feed_reader {
     rp_feed *feed;
     live_log *log;
-    bool counted;
+    bool counted, ahead;
 };
 
 rp_feed *rp_feed_create(void) {
@@ -44,28 +46,68 @@ void rp_feed_destroy(rp_feed *feed) {
     free(feed);
 }
 
-void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended) {
-    pthread_mutex_lock(&feed->lock);
+static live_log *hold(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended) {
     live_log *match = rp_map_find(&feed->logs, id);
     if (!match) {
         match = RP_NEW(live_log);
         rp_copy_text(match->id, sizeof match->id, id);
+        match->timing.moves_at = rp_now();
         rp_map_add(&feed->logs, match);
     }
     rp_buffer_append(&match->bytes, more.data, more.size);
-    match->tick = tick;
-    match->ended = ended;
+    match->held = (rp_feed_progress){match->bytes.size, tick, ended};
     feed->publications++;
-    if (ended) rp_map_remove(&feed->logs, id);
-    if (ended && !match->readers) free_log(match);
+    return match;
+}
+
+static void release(rp_feed *feed, live_log *match, rp_feed_progress progress) {
+    assert(match && progress.size <= match->bytes.size);
+    if (progress.tick > match->released.tick) match->timing.moves_at = rp_now();
+    match->released = progress;
+    feed->publications++;
+    if (progress.ended) rp_map_remove(&feed->logs, match->id);
+    if (progress.ended && !match->readers) free_log(match);
+}
+
+void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended) {
+    pthread_mutex_lock(&feed->lock);
+    live_log *match = hold(feed, id, more, tick, ended);
+    release(feed, match, match->held);
     pthread_mutex_unlock(&feed->lock);
+}
+
+void rp_feed_hold(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended) {
+    pthread_mutex_lock(&feed->lock);
+    hold(feed, id, more, tick, ended);
+    pthread_mutex_unlock(&feed->lock);
+}
+
+void rp_feed_release(rp_feed *feed, const char *id, size_t size, uint32_t tick, bool ended) {
+    pthread_mutex_lock(&feed->lock);
+    release(feed, rp_map_find(&feed->logs, id), (rp_feed_progress){size, tick, ended});
+    pthread_mutex_unlock(&feed->lock);
+}
+
+void rp_feed_set_timing(rp_feed *feed, const char *id, rp_feed_timing timing) {
+    pthread_mutex_lock(&feed->lock);
+    live_log *match = rp_map_find(&feed->logs, id);
+    if (match) match->timing = timing;
+    pthread_mutex_unlock(&feed->lock);
+}
+
+rp_feed_timing rp_feed_timing_of(rp_feed *feed, const char *id) {
+    pthread_mutex_lock(&feed->lock);
+    const live_log *match = rp_map_find(&feed->logs, id);
+    const rp_feed_timing timing = match ? match->timing : (rp_feed_timing){0};
+    pthread_mutex_unlock(&feed->lock);
+    return timing;
 }
 
 void rp_feed_withdraw(rp_feed *feed, const char *id) {
     pthread_mutex_lock(&feed->lock);
     live_log *match = rp_map_find(&feed->logs, id);
     assert(match);
-    match->withdrawn = true;
+    match->released.withdrawn = match->held.withdrawn = true;
     feed->publications++;
     rp_map_remove(&feed->logs, id);
     if (!match->readers) free_log(match);
@@ -87,7 +129,7 @@ int64_t rp_feed_publications(rp_feed *feed) {
     return count;
 }
 
-static rp_feed_reader *open_reader(rp_feed *feed, const char *id, bool counted) {
+static rp_feed_reader *open_reader(rp_feed *feed, const char *id, bool counted, bool ahead) {
     pthread_mutex_lock(&feed->lock);
     live_log *match = rp_map_find(&feed->logs, id);
     if (match) {
@@ -95,16 +137,20 @@ static rp_feed_reader *open_reader(rp_feed *feed, const char *id, bool counted) 
         match->spectators += counted;
     }
     pthread_mutex_unlock(&feed->lock);
-    rp_feed_reader reader = {feed, match, counted};
+    rp_feed_reader reader = {feed, match, counted, ahead};
     return match ? rp_duplicate(&reader, sizeof reader) : NULL;
 }
 
 rp_feed_reader *rp_feed_open(rp_feed *feed, const char *id) {
-    return open_reader(feed, id, true);
+    return open_reader(feed, id, true, false);
 }
 
 rp_feed_reader *rp_feed_open_uncounted(rp_feed *feed, const char *id) {
-    return open_reader(feed, id, false);
+    return open_reader(feed, id, false, false);
+}
+
+rp_feed_reader *rp_feed_open_ahead(rp_feed *feed, const char *id) {
+    return open_reader(feed, id, false, true);
 }
 
 void rp_feed_close(rp_feed_reader *reader) {
@@ -112,7 +158,9 @@ void rp_feed_close(rp_feed_reader *reader) {
     live_log *match = reader->log;
     pthread_mutex_lock(&reader->feed->lock);
     match->spectators -= reader->counted;
-    if (--match->readers == 0 && (match->ended || match->withdrawn)) free_log(match);
+    if (--match->readers == 0 && (match->released.ended || match->released.withdrawn)) {
+        free_log(match);
+    }
     pthread_mutex_unlock(&reader->feed->lock);
     free(reader);
 }
@@ -129,9 +177,10 @@ rp_feed_progress rp_feed_read(rp_feed_reader *reader, size_t offset, size_t max_
                               rp_buffer *bytes) {
     const live_log *match = reader->log;
     pthread_mutex_lock(&reader->feed->lock);
-    rp_bytes part = rp_bytes_up_to(rp_bytes_from(rp_buffer_bytes(&match->bytes), offset), max_size);
+    const rp_feed_progress progress = reader->ahead ? match->held : match->released;
+    const rp_bytes readable = rp_bytes_up_to(rp_buffer_bytes(&match->bytes), progress.size);
+    rp_bytes part = rp_bytes_up_to(rp_bytes_from(readable, offset), max_size);
     rp_buffer_append(bytes, part.data, part.size);
-    rp_feed_progress progress = {match->bytes.size, match->tick, match->ended, match->withdrawn};
     pthread_mutex_unlock(&reader->feed->lock);
     return progress;
 }

@@ -1,9 +1,11 @@
 // What anyone but a match's own players may see of the live matches: their committed replay bytes,
 // once any spectator delay has passed. The archive publishes; spectators' connections read.
+// Bytes that are still behind the delay are held here too, for the room's casters.
 // Safe from any thread, and never waits on I/O.
 #pragma once
 
 #include "core/header.h"
+#include "sys/clock.h"
 
 typedef struct rp_feed rp_feed;
 
@@ -13,6 +15,21 @@ void rp_feed_destroy(rp_feed *feed);
 
 /// Adds bytes to a match, which its first call opens. `tick` is how far the bytes now play.
 void rp_feed_publish(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended);
+
+/// The first half of publishing, after which only casters can read the bytes.
+void rp_feed_hold(rp_feed *feed, const char *id, rp_bytes more, uint32_t tick, bool ended);
+/// The second half: anyone may now read the match's first `size` bytes.
+void rp_feed_release(rp_feed *feed, const char *id, size_t size, uint32_t tick, bool ended);
+
+/// What tells a spectator why they wait, as in core/waiting.h.
+typedef struct rp_feed_timing {
+    int delay_seconds;
+    rp_time moves_at; ///< The feed sets it whenever the tick advances.
+} rp_feed_timing;
+
+void rp_feed_set_timing(rp_feed *feed, const char *id, rp_feed_timing timing);
+/// Zero if the match is not live.
+rp_feed_timing rp_feed_timing_of(rp_feed *feed, const char *id);
 
 /// Takes a match out before its end.
 void rp_feed_withdraw(rp_feed *feed, const char *id);
@@ -30,6 +47,8 @@ typedef struct rp_feed_reader rp_feed_reader;
 rp_feed_reader *rp_feed_open(rp_feed *feed, const char *id);
 /// The same for a download, which is no spectator.
 rp_feed_reader *rp_feed_open_uncounted(rp_feed *feed, const char *id);
+/// The same for a caster, who reads what is held too. Counted, their leaving would betray the end.
+rp_feed_reader *rp_feed_open_ahead(rp_feed *feed, const char *id);
 /// Safe on NULL.
 void rp_feed_close(rp_feed_reader *reader);
 

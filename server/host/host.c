@@ -178,8 +178,9 @@ static int online_count(const rp_host *host) {
     int count = 0;
     for (int link = 0; link < host->link_limit; link++) {
         const rp_peer *peer = host->peers[link];
-        count +=
-            peer && peer->stage == RP_LOGGED_IN && !(peer->room && peer->room->settings.is_private);
+        const rp_room *room = peer ? peer->room : NULL;
+        count += peer && peer->stage == RP_LOGGED_IN &&
+                 !(room && (room->settings.is_private || room->settings.delay_seconds));
     }
     return count;
 }

@@ -23,7 +23,8 @@ void rp_lobby_publish(rp_host *host, rp_room *room) {
                                          .phase = room->phase,
                                          .player_count = rp_room_player_count(room)},
                              .port = host->port,
-                             .free_seats = rp_room_free_seats(room)};
+                             .free_seats = rp_room_free_seats(room),
+                             .caster = rp_caster_hash_of(room->caster)};
     rp_room_summary *summary = &listed.summary;
     summary->has_room = listed.free_seats > 0;
     memcpy(summary->code, room->code, sizeof summary->code);

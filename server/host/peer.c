@@ -235,6 +235,7 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
     case RP_KICK:
     case RP_SIT:
     case RP_ADD_BOTS:
+    case RP_REPLACE_CASTER:
     case RP_CONFIGURE: rp_room_command(host, peer, &message); break;
     case RP_SAY: rp_chat_say(host, peer, message.chat.text); break;
     case RP_ASK_ACCOUNT: rp_account_ask(host, peer, &message); break;

@@ -13,6 +13,7 @@ rp_room *rp_room_create(rp_host *host, const rp_game *game, const rp_room_settin
     room->game = game;
     rp_room_set_settings(room, settings);
     rp_random_code(room->code, RP_ROOM_CODE_LENGTH);
+    rp_random_code(room->caster, RP_CASTER_LENGTH);
     rp_buffer_append(&host->rooms, &room, sizeof room);
     return room;
 }
@@ -91,6 +92,7 @@ static void announce_to(rp_host *host, const rp_room *room, rp_peer *peer) {
                                             .offers_bots = room->offers_bots_at &&
                                                            host->now >= room->offers_bots_at}};
     memcpy(message.room.code, room->code, sizeof room->code);
+    if (message.room.you_lead) memcpy(message.room.caster, room->caster, sizeof room->caster);
     if (room->phase == RP_ROOM_COUNTDOWN) {
         message.room.countdown_ms = (int)(rp_max(0, room->starts_at - host->now) / RP_MILLISECOND);
     }

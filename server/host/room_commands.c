@@ -96,6 +96,8 @@ static bool lead(rp_host *host, rp_peer *peer, const rp_message *message, rp_err
     rp_room *room = peer->room;
     if (message->type == RP_START) {
         rp_room_count_down(host, room);
+    } else if (message->type == RP_REPLACE_CASTER) {
+        rp_random_code(room->caster, RP_CASTER_LENGTH);
     } else if (message->type == RP_KICK && message->seat.seat < rp_seat_count(room)) {
         rp_seat *seat = &room->seats[message->seat.seat];
         // In mid-match only where strangers can drop in: elsewhere it would be a way to win.

@@ -24,8 +24,15 @@ static void grant(rp_host *host, rp_peer *peer) {
 
 static bool open_live(rp_host *host, rp_peer *peer) {
     peer->watch.reader = rp_feed_open(host->config.feed, peer->watch.id);
-    if (peer->watch.reader) grant(host, peer);
-    return peer->watch.reader;
+    if (!peer->watch.reader) return false;
+    grant(host, peer);
+    const uint32_t tick = rp_feed_read(peer->watch.reader, 0, 0, &(rp_buffer){0}).tick;
+    const rp_feed_timing timing = rp_feed_timing_of(host->config.feed, peer->watch.id);
+    const int64_t moves_in_ms = rp_max(INT32_MIN, (timing.moves_at - rp_now()) / RP_MILLISECOND);
+    rp_peer_send(
+        host, peer,
+        &(rp_message){RP_WAITING, .waiting = {timing.delay_seconds, tick, (int32_t)moves_in_ms}});
+    return true;
 }
 
 static void fetch_next_piece(rp_host *host, rp_peer *peer) {

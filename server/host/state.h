@@ -196,6 +196,7 @@ struct rp_room {
     const rp_game *game;
     rp_room_settings settings;
     char code[RP_ROOM_CODE_SIZE];
+    char caster[RP_CASTER_SIZE];
     rp_time starts_at;
     int quorum;         ///< How many ready players start a match by themselves.
     rp_buffer removals; ///< Of rp_removal.

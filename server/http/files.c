@@ -2,6 +2,7 @@
 #include "core/hash.h"
 #include "description.h"
 #include "format/name.h"
+#include "http/preview.h"
 #include "http/routes.h"
 #include "pages/pages.h"
 
@@ -12,8 +13,7 @@
 
 static const char policy[] =
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self';"
-    " font-src 'self'; connect-src 'self'; base-uri 'self'; form-action 'self';"
-    " frame-ancestors 'self'";
+    " font-src 'self'; connect-src 'self'; base-uri 'self'; form-action 'self'";
 
 static const char *type_of(const char *name) {
     static const char *const types[][2] = {
@@ -48,6 +48,9 @@ static void gzip(rp_bytes plain, rp_buffer *packed) {
 
 typedef struct variant {
     bool gzipped;
+    bool is_player; ///< Its address may hold a caster secret.
+    bool is_embed;
+    int64_t stamp; ///< In the cache.
     char key[160]; ///< In the cache: "gzip/" or "plain/", and the file's name.
 } variant;
 
@@ -79,19 +82,27 @@ static void send_new(rp_http_request *request, unsigned status, const variant *c
     rp_add_header(response, "ETag", "\"%016" PRIx64 "\"", hash);
     MHD_add_response_header(response, "Vary", "Accept-Encoding");
     if (chosen->gzipped) MHD_add_response_header(response, "Content-Encoding", "gzip");
-    MHD_add_response_header(response, "Content-Security-Policy", policy);
-    MHD_add_response_header(response, "Referrer-Policy", "same-origin"); // A path can be private.
-    rp_cache_send_and_keep(request, status, chosen->key, 0, response, size);
+    rp_add_header(response, "Content-Security-Policy", "%s%s", policy,
+                  chosen->is_embed ? "" : "; frame-ancestors 'self'");
+    // A path can be private.
+    MHD_add_response_header(response, "Referrer-Policy",
+                            chosen->is_player ? "no-referrer" : "same-origin");
+    rp_cache_send_and_keep(request, status, chosen->key, chosen->stamp, response, size);
+}
+
+static const rp_asset *find_asset(const rp_asset *const *assets, const char *name) {
+    while (*assets && strcmp((*assets)->name, name) != 0) assets++;
+    return *assets;
 }
 
 static void send_asset(rp_http_request *request, unsigned status, const rp_asset *const *assets,
                        const char *name) {
     variant chosen = choose_variant(request, name, "");
-    while (*assets && strcmp((*assets)->name, name) != 0) assets++;
-    if (!*assets) {
+    const rp_asset *asset = find_asset(assets, name);
+    if (!asset) {
         rp_respond_error(request, MHD_HTTP_NOT_FOUND, "there is no such file");
     } else if (!rp_cache_send(request, status, chosen.key, 0)) {
-        const rp_bytes contents = {(*assets)->bytes, (*assets)->size};
+        const rp_bytes contents = {asset->bytes, asset->size};
         rp_buffer page = {0};
         if (strstr(name, ".html")) rp_site_fill(request->http, contents, &page);
         send_new(request, status, &chosen, page.size ? rp_buffer_bytes(&page) : contents,
@@ -116,12 +127,54 @@ void rp_get_page(rp_http_request *request) {
               strcmp(route->path, "*") != 0);
 }
 
+static const char *query_value(const rp_http_request *request, const char *name) {
+    return MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
+}
+
+/// Sends a page that plays matches, with `head` in place of its title unless that is empty.
+static void send_player(rp_http_request *request, unsigned status, const char *name,
+                        rp_bytes head) {
+    const char *embed = query_value(request, "embed");
+    const bool is_embed = embed && strcmp(embed, "1") == 0,
+               has_secret = query_value(request, "caster");
+    char kind[64];
+    snprintf(kind, sizeof kind, "player/%d%d%.*s/", is_embed, has_secret,
+             head.size ? RP_MATCH_ID_LENGTH : 0, request->name);
+    variant chosen = choose_variant(request, kind, name);
+    chosen.is_player = true;
+    chosen.is_embed = is_embed;
+    chosen.stamp = head.size ? (int64_t)rp_hash(head.data, head.size) : 0;
+    if (rp_cache_send(request, status, chosen.key, chosen.stamp)) return;
+
+    rp_buffer plain = {0}, page = {0};
+    rp_site_fill(request->http, rp_static_file(name), &plain);
+    rp_buffer_append(&plain, "", 1);
+    const char *text = (char *)plain.data, *title = strstr(text, "<title>");
+    rp_buffer_append(&page, text, (size_t)(title - text));
+    rp_buffer_append(&page, head.data, head.size);
+    rp_buffer_print(&page, "%s",
+                    head.size ? strstr(title, "</title>") + strlen("</title>") : title);
+    send_new(request, status, &chosen, rp_buffer_bytes(&page),
+             has_secret ? RP_NEVER_CACHE : "private, no-cache");
+    rp_buffer_free(&plain);
+    rp_buffer_free(&page);
+}
+
 void rp_get_match_page(rp_http_request *request) {
-    rp_replay_reader source;
-    rp_lookup lookup = rp_replay_reader_open(&source, request->http->config.archive, request->name,
-                                             false, &(rp_error){""});
-    rp_replay_reader_close(&source);
-    send_page(request, "match.html", lookup != RP_NOT_FOUND);
+    rp_buffer head = {0};
+    const bool found = rp_print_preview_tags(request, &head) != RP_NOT_FOUND;
+    send_player(request, found ? MHD_HTTP_OK : MHD_HTTP_NOT_FOUND, "match.html",
+                rp_buffer_bytes(&head));
+    rp_buffer_free(&head);
+}
+
+void rp_get_watch_page(rp_http_request *request) {
+    send_player(request, MHD_HTTP_OK, "watch.html", (rp_bytes){0});
+}
+
+rp_bytes rp_static_file(const char *name) {
+    const rp_asset *asset = find_asset(rp_pages, name);
+    return (rp_bytes){asset->bytes, asset->size};
 }
 
 void rp_get_play_page(rp_http_request *request) {

@@ -1,6 +1,8 @@
+#include "http/jobs.h"
 #include "http/routes.h"
 #include "http/web_spectators.h"
 #include "links/relay.h"
+#include "preview/fonts.h"
 #include "sys/process.h"
 
 #include <errno.h>
@@ -65,6 +67,7 @@ static void end_request(void *http, struct MHD_Connection *connection, void **sl
     rp_http_request *request = *slot;
     if (!request) return;
     rp_upload_free(request);
+    rp_job_free(request);
     rp_replay_reader_close(&request->stream);
     rp_http_await_request(request);
 }
@@ -89,9 +92,11 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     http->cache = rp_cache_create();
     http->uploader = rp_uploader_start();
     http->relay = rp_link_relay_start();
+    http->previews = rp_jobs_start(rp_draw_preview);
+    http->forwarder = rp_jobs_start(rp_ask_casters_host);
     http->max_websockets = (int)(descriptors - connections);
     http->spectators = rp_web_spectators_start(
-        config->feed, http->limiter, (int)rp_min(RP_MAX_WEB_SPECTATORS, http->max_websockets));
+        config, http->limiter, (int)rp_min(RP_MAX_WEB_SPECTATORS, http->max_websockets));
 
     unsigned threads = (unsigned)rp_clamp(sysconf(_SC_NPROCESSORS_ONLN), 2, MAX_THREADS);
     // clang-format off
@@ -122,7 +127,12 @@ void rp_http_check_timers(rp_http *http) {
 void rp_http_stop(rp_http *http) {
     if (!http) return;
     rp_uploader_stop(http->uploader);
+    rp_jobs_stop(http->previews);
+    rp_jobs_stop(http->forwarder);
     MHD_stop_daemon(http->daemon);
+    rp_jobs_destroy(http->previews);
+    rp_jobs_destroy(http->forwarder);
+    rp_fonts_destroy(http->fonts);
     rp_uploader_destroy(http->uploader);
     rp_web_spectators_stop(http->spectators);
     rp_link_relay_stop(http->relay);

@@ -112,6 +112,11 @@ static void take_code(rp_parameters *parameters, const char *name, char code[RP_
     if (text && !code[0]) refuse(parameters, name, "needs a room's code");
 }
 
+static rp_event_key take_event(rp_parameters *parameters) {
+    char event[RP_FOLDED_NAME_SIZE];
+    return take_folded(parameters, "event", rp_name_fold, event) ? rp_event_key_of(event) : 0;
+}
+
 static rp_period take_date(rp_parameters *parameters, const char *name) {
     rp_period period = {INT64_MIN, INT64_MAX};
     const char *text = take(parameters, name);
@@ -181,8 +186,7 @@ rp_query rp_parameters_query(rp_parameters *parameters) {
     take_word(parameters, "source", sources, query.source);
     take_folded(parameters, "player", rp_name_fold, query.player);
     take_folded(parameters, "q", rp_name_search_form, query.name_part);
-    char event[RP_FOLDED_NAME_SIZE];
-    if (take_folded(parameters, "event", rp_name_fold, event)) query.event = rp_event_key_of(event);
+    query.event = take_event(parameters);
     take_code(parameters, "room", query.room);
     query.bounds[RP_STARTED_AT].min = take_date(parameters, "from").first;
     query.bounds[RP_STARTED_AT].max = take_date(parameters, "to").last;
@@ -195,6 +199,16 @@ rp_query rp_parameters_query(rp_parameters *parameters) {
     query.limit = (int)limit;
     take_cursor(parameters, &query);
     return query;
+}
+
+rp_followed rp_parameters_followed(rp_parameters *parameters) {
+    rp_followed followed = {.event = take_event(parameters)};
+    take_folded(parameters, "player", rp_name_fold, followed.player);
+    take_code(parameters, "room", followed.room);
+    const char *match = take(parameters, "match");
+    if (match) rp_copy_text(followed.match, sizeof followed.match, rp_typed_code_of(match).text);
+    if (match && !followed.match[0]) refuse(parameters, "match", "needs a match's id");
+    return followed;
 }
 
 bool rp_parameters_finish(rp_parameters *parameters) {

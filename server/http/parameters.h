@@ -1,8 +1,7 @@
 // Reading the parameters of a query string. Each error names the parameter.
 #pragma once
 
-#include "search/boards.h"
-#include "search/query.h"
+#include "archive/follow.h"
 
 enum { RP_MAX_PARAMETERS = 32, RP_CURSOR_SIZE = 64 };
 
@@ -35,6 +34,9 @@ void rp_parameter_identifier(rp_parameters *parameters, const char *name,
 
 /// All those of a list of matches.
 rp_query rp_parameters_query(rp_parameters *parameters);
+
+/// Those of /api/watch, but for its `caster`.
+rp_followed rp_parameters_followed(rp_parameters *parameters);
 
 /// Where a page of a leaderboard is: its `cursor`, or the name that it is `around`, which is kept
 /// in `name`.

@@ -1,8 +1,8 @@
 // GET /api/play: a player's WebSocket, which goes to the thread of the host that it names.
 // If that is on another server of the cluster, it is relayed to the same path there.
+#include "core/host_port.h"
 #include "http/routes.h"
 #include "http/upgrade.h"
-#include "links/relay.h"
 
 #include <string.h>
 
@@ -56,32 +56,13 @@ static void play_here(rp_http_request *request, int port) {
     }
 }
 
-static void give_to_relay(rp_http_request *request, int socket) {
-    const rp_listed_server *server = &request->relay_to;
-    const struct in6_addr visitor = rp_http_visitor(request);
-    char address[INET6_ADDRSTRLEN];
-    rp_host_port place;
-    rp_host_port_parse(server->name, &place, &(rp_error){""});
-    rp_buffer head = {0};
-    rp_buffer_print(&head, "GET /api/play");
-    if (request->relay_port) rp_buffer_print(&head, "?port=%d", request->relay_port);
-    rp_buffer_print(&head,
-                    " HTTP/1.1\r\nHost: %s\r\n"
-                    "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-                    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
-                    "X-Forwarded-For: %s\r\n" RP_RELAY_HEADER ": %s\r\n\r\n",
-                    server->name, inet_ntop(AF_INET6, &visitor, address, sizeof address),
-                    server->token);
-    rp_link_relay_add(request->http->relay, socket, &place, (const char *)head.data);
-    rp_buffer_free(&head);
-}
-
 /// With no `server`, every web node picks the same one, so that quick matches meet.
 static void play_elsewhere(rp_http_request *request, const char *server, int port) {
     rp_directory *directory = request->http->config.directory;
-    request->relay_port = port;
     if (directory && rp_directory_find_server(directory, server, &request->relay_to)) {
-        rp_http_upgrade(request, give_to_relay);
+        snprintf(request->relay_target, sizeof request->relay_target,
+                 port ? "/api/play?port=%d" : "/api/play", port);
+        rp_http_relay(request);
     } else if (server) {
         rp_respond_error(request, MHD_HTTP_NOT_FOUND, "the cluster has no such server");
     } else {

@@ -25,6 +25,8 @@ struct rp_http {
     struct rp_uploader *uploader;
     struct rp_web_spectators *spectators;
     struct rp_link_relay *relay;
+    struct rp_jobs *previews, *forwarder;
+    struct rp_fonts *fonts; ///< The previews' thread's.
 
     pthread_mutex_t connections_lock;
     rp_buffer connections; ///< Of rp_http_request *.
@@ -53,14 +55,20 @@ struct rp_http_request {
     const struct rp_route *route;
     char name[128]; ///< What stands for the `*` in the route's path.
     struct rp_upload *upload;
+    struct {
+        rp_buffer input, output;
+        bool done;
+    } job;
 
     // During a WebSocket's handshake:
     void (*take_socket)(rp_http_request *request, int socket);
     rp_replay_reader stream; ///< What a spectator will be sent.
     size_t stream_offset;
+    bool is_cast; ///< It skips the delay, by the secret with this hash:
+    rp_caster_hash caster;
     rp_web_network *host; ///< Where a player will go, if not to `relay_to`.
     rp_listed_server relay_to;
-    int relay_port;
+    char relay_target[128]; ///< The path and query to ask it for.
 };
 
 /// libmicrohttpd's notice that a connection has opened or closed.

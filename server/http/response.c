@@ -122,8 +122,7 @@ void rp_add_header(rp_response *response, const char *name, const char *format, 
     MHD_add_response_header(response, name, value);
 }
 
-/// Takes over `value`.
-static rp_buffer json_body(json_t *value) {
+rp_buffer rp_json_body(json_t *value) {
     char *text = rp_json_text(value);
     json_decref(value);
     return (rp_buffer){(uint8_t *)text, strlen(text), strlen(text)};
@@ -138,7 +137,7 @@ rp_response *rp_error_response(const char *message) {
         for (char *next = plain.message; *next; next++) *next = *next & 0x80 ? '?' : *next;
         text = json_string(plain.message);
     }
-    rp_buffer body = json_body(json_pack("{so}", "error", text));
+    rp_buffer body = rp_json_body(json_pack("{so}", "error", text));
     return rp_add_content_headers(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
 }
 
@@ -164,7 +163,7 @@ void rp_respond_text(rp_http_request *request, const char *type, rp_buffer *body
 }
 
 void rp_respond_json(rp_http_request *request, json_t *value) {
-    rp_buffer body = json_body(value);
+    rp_buffer body = rp_json_body(value);
     rp_respond_text(request, RP_JSON, &body);
 }
 
@@ -194,7 +193,7 @@ bool rp_http_found(rp_http_request *request, rp_lookup lookup, const rp_error *e
 // The cache.
 
 typedef struct entry {
-    char key[96];
+    char key[RP_CACHE_KEY_SIZE];
     int64_t stamp;
     rp_response *response;
     size_t size;

@@ -28,6 +28,9 @@ rp_response *rp_add_content_headers(rp_response *response, const char *type, con
 __attribute__((format(printf, 3, 4))) void rp_add_header(rp_response *response, const char *name,
                                                          const char *format, ...);
 
+/// Takes over `value`.
+rp_buffer rp_json_body(json_t *value);
+
 /// A JSON object whose `error` is `message`.
 rp_response *rp_error_response(const char *message);
 
@@ -48,6 +51,8 @@ bool rp_http_found(rp_http_request *request, rp_lookup lookup, const rp_error *e
 
 /// Whole responses that are ready to send again, within a budget of memory. Safe from any thread.
 typedef struct rp_cache rp_cache;
+
+enum { RP_CACHE_KEY_SIZE = 96 };
 
 rp_cache *rp_cache_create(void);
 void rp_cache_destroy(rp_cache *cache);

@@ -15,6 +15,7 @@ static void refuse_method(rp_http_request *request) {
 /// The first that fits is taken. GET stands for HEAD too, and NULL for any method.
 static const rp_route routes[] = {
     {"GET", "/matches/*.rpl", rp_get_replay, 1},
+    {"GET", "/matches/*.png", rp_get_preview, 1},
     {"GET", "/api/matches", rp_get_matches, 1},
     {"POST", "/api/matches", rp_transport_replay, RP_COSTLY_REQUEST},
     {NULL, "/api/matches", refuse_method, 1, "GET, HEAD, POST"},
@@ -22,6 +23,7 @@ static const rp_route routes[] = {
     {"GET", "/api/matches.csv", rp_get_csv, RP_COSTLY_REQUEST},
     {"GET", "/api/matches/*/live", rp_get_live_stream, 1},
     {"GET", "/api/matches/*", rp_get_match, 1},
+    {"GET", "/api/watch", rp_get_watch, 1},
     {"GET", "/api/leaderboard", rp_get_leaderboard, 1},
     {"GET", "/api/players/*", rp_get_player, 1},
     {"GET", "/api/rooms", rp_get_rooms, 1},

@@ -24,8 +24,10 @@ rp_parameters rp_http_parameters(const rp_http_request *request);
 bool rp_http_check_parameters(rp_http_request *request, rp_parameters *parameters);
 
 // files.c
-rp_handler rp_get_page, rp_get_match_page, rp_get_play_page, rp_get_static_file, rp_get_build,
-    rp_get_api_description;
+rp_handler rp_get_page, rp_get_match_page, rp_get_watch_page, rp_get_play_page, rp_get_static_file,
+    rp_get_build, rp_get_api_description;
+/// One of those under /static, which must exist.
+rp_bytes rp_static_file(const char *name);
 
 // api.c
 rp_handler rp_get_matches, rp_get_match, rp_get_leaderboard, rp_get_games, rp_get_health,
@@ -37,6 +39,9 @@ rp_handler rp_get_csv, rp_get_replay, rp_get_live_stream;
 
 // play.c and qr_code.c
 rp_handler rp_get_play_socket, rp_get_qr_code;
+
+// watch.c and preview.c, with what their jobs run
+rp_handler rp_get_watch, rp_ask_casters_host, rp_get_preview, rp_draw_preview;
 
 // upload.c
 rp_handler rp_transport_replay;

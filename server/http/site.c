@@ -22,6 +22,10 @@ const char *rp_site_path(const rp_http *http, const char *path) {
     return !path[length] ? "/" : path[length] == '/' ? path + length : path;
 }
 
+const char *rp_site_title(const rp_http *http) {
+    return http->config.title ? http->config.title : "Reprise";
+}
+
 bool rp_request_site_url(const rp_http_request *request, rp_buffer *url) {
     const char *public_url = request->http->config.public_url;
     const char *host = rp_http_header(request, "Host");
@@ -54,7 +58,7 @@ void rp_site_fill(const rp_http *http, rp_bytes page, rp_buffer *html) {
         if (take_prefix(&page, "{{root}}")) {
             rp_print_html(html, http->root);
         } else if (take_prefix(&page, "{{site}}")) {
-            rp_print_html(html, http->config.title ? http->config.title : "Reprise");
+            rp_print_html(html, rp_site_title(http));
         } else {
             const uint8_t *brace = memchr(page.data + 1, '{', page.size - 1);
             const size_t size = brace ? (size_t)(brace - page.data) : page.size;

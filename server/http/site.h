@@ -14,6 +14,8 @@ const char *rp_site_root(const char *public_url);
 /// A request's `path`, less the site's root if it begins with that.
 const char *rp_site_path(const rp_http *http, const char *path);
 
+const char *rp_site_title(const rp_http *http);
+
 /// Appends the site's URL, with no slash at its end: the public one, or else the one that the
 /// request came to. False if the request does not say.
 bool rp_request_site_url(const rp_http_request *request, rp_buffer *url);

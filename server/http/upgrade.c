@@ -73,3 +73,25 @@ void rp_http_upgrade(rp_http_request *request, rp_socket_taker *take) {
         rp_respond(request, MHD_HTTP_SWITCHING_PROTOCOLS, response);
     }
 }
+
+static void give_to_relay(rp_http_request *request, int socket) {
+    const rp_listed_server *server = &request->relay_to;
+    const struct in6_addr visitor = rp_http_visitor(request);
+    char address[INET6_ADDRSTRLEN];
+    rp_host_port place;
+    rp_host_port_parse(server->name, &place, &(rp_error){""});
+    rp_buffer head = {0};
+    rp_buffer_print(&head,
+                    "GET %s HTTP/1.1\r\nHost: %s\r\n"
+                    "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+                    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+                    "X-Forwarded-For: %s\r\n" RP_RELAY_HEADER ": %s\r\n\r\n",
+                    request->relay_target, server->name,
+                    inet_ntop(AF_INET6, &visitor, address, sizeof address), server->token);
+    rp_link_relay_add(request->http->relay, socket, &place, (const char *)head.data);
+    rp_buffer_free(&head);
+}
+
+void rp_http_relay(rp_http_request *request) {
+    rp_http_upgrade(request, give_to_relay);
+}

@@ -7,6 +7,7 @@
 
 #include "core/replay.h"
 #include "feed/follower.h"
+#include "http/caster.h"
 #include "http/routes.h"
 #include "http/upgrade.h"
 #include "links/websocket.h"
@@ -26,18 +27,27 @@ enum {
 static const rp_time shortest_round = 20 * RP_MILLISECOND, longest_round = 200 * RP_MILLISECOND;
 static const rp_time heartbeat_interval = 4 * RP_SECOND;
 
+static const rp_time caster_check_interval = 250 * RP_MILLISECOND;
+
+typedef struct caster_pass {
+    rp_caster_hash hash;
+    rp_time checked_at;
+} caster_pass;
+
 typedef struct spectator {
     rp_websocket socket;
     rp_replay_reader source;
     rp_address_usage *usage;
     rp_follower follower;
     rp_time last_frame_at;
+    caster_pass *caster; ///< Or NULL.
 } spectator;
 
 struct rp_web_spectators {
     rp_thread thread;
     rp_queue *arrivals; ///< Of spectator, and then this struct itself, to stop the thread.
     rp_feed *feed;
+    rp_directory *directory;
     rp_limiter *limiter;
     int capacity;
     atomic_int count;
@@ -53,12 +63,23 @@ struct rp_web_spectators {
     rp_framer *framer;
 };
 
+/// Whether the secret is still a room's. Finding that out goes through every room.
+static bool is_still_caster(const rp_web_spectators *all, caster_pass *pass, rp_time now) {
+    if (now < pass->checked_at + caster_check_interval) return true;
+    pass->checked_at = now;
+    return rp_directory_find_caster(all->directory, pass->hash, &(rp_cast_room){0});
+}
+
 /// Sends the next frame that is due, if any. Each update is one message: its tick, and then its
 /// bytes in fragments. Returns whether another frame is due.
 static bool send_frame(rp_web_spectators *all, spectator *self, rp_time now) {
     rp_follower *follower = &self->follower;
     if (rp_follower_is_done(follower)) {
         rp_websocket_close(&self->socket, all->framer, WSLAY_CODE_NORMAL_CLOSURE);
+        return false;
+    }
+    if (self->caster && !is_still_caster(all, self->caster, now)) {
+        rp_websocket_close(&self->socket, all->framer, WSLAY_CODE_POLICY_VIOLATION);
         return false;
     }
     rp_buffer *payload = &all->payload;
@@ -112,6 +133,7 @@ static void free_spectator(rp_web_spectators *all, spectator *self) {
     rp_websocket_free(&self->socket);
     rp_replay_reader_close(&self->source);
     rp_limiter_leave(all->limiter, self->usage);
+    free(self->caster);
     free(self);
     all->count--;
 }
@@ -174,9 +196,11 @@ static void *run(void *context) {
     }
 }
 
-rp_web_spectators *rp_web_spectators_start(rp_feed *feed, rp_limiter *limiter, int capacity) {
+rp_web_spectators *rp_web_spectators_start(const rp_http_config *config, rp_limiter *limiter,
+                                           int capacity) {
     rp_web_spectators *all = RP_NEW(rp_web_spectators);
-    *all = (rp_web_spectators){.arrivals = rp_queue_create(), feed, limiter, capacity};
+    *all = (rp_web_spectators){
+        .arrivals = rp_queue_create(), config->feed, config->directory, limiter, capacity};
     all->epoll = epoll_create1(EPOLL_CLOEXEC);
     all->framer = rp_framer_create();
     rp_buffer_extend(&all->payload, TICK_SIZE);
@@ -220,6 +244,8 @@ static void hand_over(rp_http_request *request, int socket) {
                          request->stream,
                          request->usage,
                          {request->stream_offset, .update.tick = UINT32_MAX}};
+    if (request->is_cast)
+        arrival.caster = rp_duplicate(&(caster_pass){request->caster}, sizeof(caster_pass));
     request->http->spectators->count++;
     rp_queue_push(request->http->spectators->arrivals, rp_duplicate(&arrival, sizeof arrival));
     request->stream = (rp_replay_reader){0};
@@ -229,16 +255,35 @@ static void hand_over(rp_http_request *request, int socket) {
 void rp_get_live_stream(rp_http_request *request) {
     rp_parameters parameters = rp_http_parameters(request);
     int64_t offset = 0, preview = 0;
+    rp_caster caster;
     rp_parameter_integer(&parameters, "from", 0, RP_MAX_REPLAY_SIZE, &offset);
     rp_parameter_integer(&parameters, "preview", 0, 1, &preview);
-    rp_error error;
+    if (!rp_http_find_caster(request, &parameters, &caster) ||
+        !rp_http_check_parameters(request, &parameters)) {
+        return;
+    }
     rp_archive *archive = request->http->config.archive;
-    if (!rp_http_check_parameters(request, &parameters) ||
-        !rp_http_found(
+    rp_error error;
+    char room[RP_ROOM_CODE_SIZE] = "";
+    if (caster.room[0]) rp_archive_room_of(archive, request->name, room, &error);
+    request->is_cast = room[0] && strcmp(room, caster.room) == 0;
+    // The room's host may have a new match that this node has not heard of.
+    if (caster.is_elsewhere && (request->is_cast || !room[0]) && rp_is_match_id(request->name)) {
+        snprintf(request->relay_target, sizeof request->relay_target,
+                 "/api/matches/%.*s/live?from=%d&caster=%s", RP_MATCH_ID_LENGTH, request->name,
+                 (int)offset, caster.secret.text);
+        rp_http_relay(request);
+        return;
+    }
+    if (!rp_http_found(
             request,
             rp_replay_reader_open(&request->stream, archive, request->name, !preview, &error),
             &error)) {
         return;
+    }
+    if (request->is_cast) {
+        request->caster = rp_caster_hash_of(caster.secret.text);
+        rp_replay_reader_skip_delay(&request->stream);
     }
     const rp_web_spectators *all = request->http->spectators;
     request->stream_offset = (size_t)offset;

@@ -50,6 +50,7 @@ bool rp_mirror_show(rp_archive *archive, const char *id, const json_t *object, b
         figures[RP_TICKS] = rp_max(figures[RP_TICKS], tick);
         match->folded += more.size;
         rp_feed_publish(live->feed, id, more, (uint32_t)figures[RP_TICKS], false);
+        if (object) rp_live_copy_timing(live, match, object);
     }
     pthread_mutex_unlock(&live->lock);
     return match;

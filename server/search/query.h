@@ -22,6 +22,7 @@ typedef struct rp_query {
     char name_part[RP_FOLDED_NAME_SIZE]; ///< In its search form.
     rp_event_key event;
     char room[RP_TYPED_CODE_SIZE]; ///< Its code, which opens a private room's matches too.
+    bool ahead;                    ///< For that room's caster: without the delay.
     rp_bounds bounds[RP_FIGURE_COUNT];
     rp_figure sort;
     bool ascending;

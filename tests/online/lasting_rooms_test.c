@@ -72,6 +72,28 @@ static void assert_same_room(const rp_room_view *now, const rp_room_view *before
     }
 }
 
+static void only_the_leader_has_the_caster_secret_and_can_replace_it(void **state) {
+    sim_world *world = *state;
+    sim_player **players = make_room(world, 1, 2);
+    const rp_room_view first = *room_of(players[0]);
+    assert_int_equal(strlen(first.caster), RP_CASTER_LENGTH);
+    assert_string_equal(room_of(players[1])->caster, "");
+
+    rp_client_replace_caster(players[1]->client);
+    start(world);
+    restart_server(world);
+    assert_string_equal(room_of(players[0])->caster, first.caster);
+
+    rp_client_replace_caster(players[0]->client);
+    settle(world);
+    rp_cast_room found;
+    assert_false(
+        rp_directory_find_caster(world->directory, rp_caster_hash_of(first.caster), &found));
+    assert_true(rp_directory_find_caster(world->directory,
+                                         rp_caster_hash_of(room_of(players[0])->caster), &found));
+    assert_string_equal(found.code, first.code);
+}
+
 static void friends_who_wait_in_a_room_are_back_in_it_after_a_restart(void **state) {
     sim_world *world = *state;
     sim_player **players = make_room(world, 2, 0);
@@ -337,6 +359,7 @@ static void an_address_gets_only_so_many_tries_at_a_link_code(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SIM_TEST(only_the_leader_has_the_caster_secret_and_can_replace_it),
         SIM_TEST(friends_who_wait_in_a_room_are_back_in_it_after_a_restart),
         SIM_TEST(a_restart_in_mid_match_gives_no_seat_to_those_who_had_gone),
         SIM_TEST(those_who_look_at_a_result_through_a_restart_can_have_a_rematch),

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { request } from "node:https";
 import { join } from "node:path";
@@ -8,6 +9,7 @@ import { isServed, openLink } from "../links/fixtures.js";
 import { launch, scratch, source, until } from "../support/programs.js";
 import { download, matchWhen, metric, play, serve, simulate, watch } from "./fixtures.js";
 import { startDebianNginx, startNginx } from "./nginx.js";
+import { playSeries } from "./series.js";
 
 const manual = readFileSync(join(source, "docs/nginx.conf"), "utf8");
 
@@ -22,7 +24,7 @@ async function siteFor(server) {
   const configure = (port) =>
     manual
       .replace("listen 443", `listen 127.0.0.1:${port}`)
-      .replace("127.0.0.1:7470", server.address)
+      .replaceAll("127.0.0.1:7470", server.address)
       .replaceAll("/etc/ssl/reprise", keys);
   return { configure, ca: readFileSync(`${keys}/fullchain.pem`) };
 }
@@ -57,6 +59,33 @@ test("the manual's nginx configuration carries pages, uploads and WebSockets ove
   const openFrom = (Origin) => openLink(url, "", { send: request, ca, headers: { Origin } });
   assert.ok(await isServed(await openFrom(url)));
   assert.equal((await openFrom("https://127.0.0.1")).status, 403);
+});
+
+test("neither of nginx's logs gets a caster's secret, even when the server is down", async (t) => {
+  const server = await serve(t);
+  const { configure, ca } = await siteFor(server);
+  const log = join(scratch(), "log");
+  const nginx = await startNginx((port) =>
+    configure(port).replace("server {", `server { access_log ${log}; error_log ${log} warn;`),
+  );
+  t.after(() => nginx.stop());
+  const url = `https://127.0.0.1:${nginx.port}`;
+  const statusOf = async (path) => {
+    const [response] = await once(request(url + path, { ca, agent: false }).end(), "response");
+    return response.resume().statusCode;
+  };
+  const { ids, secret } = await playSeries(t, server, "--delay 3600");
+  await matchWhen(server, ids()[0], () => true);
+  const caster = await watch({ url }, ids()[0], `?caster=${secret}`, { send: request, ca });
+  await caster.ended;
+  assert.equal(caster.code, 1000);
+  assert.equal(await statusOf(`/watch?embed=1&caster=${secret}`), 200);
+  await server.stop();
+  assert.equal(await statusOf(`/watch?caster=${secret}`), 502);
+  assert.equal(await statusOf("/watch?player=last"), 502);
+  await until("the last request", () => readFileSync(log, "utf8").includes('last HTTP/1.1" 502'));
+  assert.match(readFileSync(log, "utf8"), /connect\(\) failed/);
+  assert.doesNotMatch(readFileSync(log, "utf8") + nginx.stderr, RegExp(secret));
 });
 
 test("followed as written, it lets Debian's nginx hold thousands of WebSockets", async (t) => {

@@ -17,7 +17,8 @@ reprise_compile_wasm(objects FOLDER ${folder}
   FLAGS -std=gnu17 -isystem ${folder} -I${PROJECT_SOURCE_DIR}/client -I${common} -I${common}/include)
 
 # These of the client's functions need no wrapper. The rest are in exports.h.
-set(exports set_ready set_seat_options start_early kick add_bots leave say mute ask_account)
+set(exports set_ready set_seat_options start_early kick add_bots leave say mute ask_account
+            replace_caster)
 list(TRANSFORM exports PREPEND -Wl,--export=rp_client_)
 get_property(core GLOBAL PROPERTY REPRISE_WASM_CORE)
 get_property(sandbox GLOBAL PROPERTY REPRISE_WASM_SANDBOX)

@@ -1,12 +1,13 @@
 # site.wasm is the C that the pages share with the desktop. A game's build is frozen with its
 # replays, but this comes with the pages, and so may change with them. To give them more, add its
 # source and its functions here.
-set(sources playhead.c renamer.c error.c hash.c header.c descriptor.c log.c memory.c wire.c)
+set(sources playhead.c waiting.c renamer.c error.c hash.c header.c descriptor.c log.c memory.c wire.c)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/common/core/)
-list(APPEND sources playhead.c renamer.c ${WEB}/wasm/wasi_stubs.c)
+list(APPEND sources playhead.c waiting.c renamer.c ${WEB}/wasm/wasi_stubs.c)
 set(exports create extend advance ended moving seek pause_at toggle step skip set_speed go_live
             go_to_end loop before)
 list(TRANSFORM exports PREPEND -Wl,--export=rp_playhead_)
+list(APPEND exports -Wl,--export=rp_page_waiting)
 foreach(name create destroy name rewrite)
   list(APPEND exports -Wl,--export=rp_renamer_${name})
 endforeach()

@@ -1,0 +1,77 @@
+#include "http/jobs.h"
+
+#include "http/response.h"
+#include "sys/thread.h"
+
+#include <sys/resource.h>
+
+enum { NICENESS = 5 };
+
+struct rp_jobs {
+    rp_job_function *work;
+    rp_thread thread;
+    rp_queue *queue;      ///< Of rp_http_request, and then this struct itself.
+    pthread_mutex_t lock; ///< Held to queue a request, so that none gets in behind the stop.
+    atomic_bool stopping;
+    atomic_int waiting;
+};
+
+static void *run(void *context) {
+    rp_jobs *self = context;
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS); // Of this thread alone.
+    for (;;) {
+        void *item = rp_queue_pop(self->queue, 3600 * RP_SECOND);
+        if (item == self) return NULL;
+        if (!item) continue;
+        rp_http_request *request = item;
+        if (!self->stopping) self->work(request);
+        self->waiting--;
+        request->job.done = true;
+        request->deadline = rp_now() + RP_HTTP_TIMEOUT;
+        MHD_resume_connection(request->connection);
+    }
+}
+
+rp_jobs *rp_jobs_start(rp_job_function *work) {
+    rp_jobs *self = RP_NEW(rp_jobs);
+    self->work = work;
+    self->queue = rp_queue_create();
+    pthread_mutex_init(&self->lock, NULL);
+    self->thread = rp_thread_start(run, self);
+    return self;
+}
+
+void rp_jobs_stop(rp_jobs *jobs) {
+    pthread_mutex_lock(&jobs->lock);
+    jobs->stopping = true;
+    rp_queue_push(jobs->queue, jobs);
+    pthread_mutex_unlock(&jobs->lock);
+    rp_thread_join(jobs->thread);
+}
+
+void rp_jobs_destroy(rp_jobs *jobs) {
+    rp_queue_destroy(jobs->queue, NULL);
+    pthread_mutex_destroy(&jobs->lock);
+    free(jobs);
+}
+
+void rp_jobs_submit(rp_jobs *jobs, rp_http_request *request, rp_bytes input) {
+    pthread_mutex_lock(&jobs->lock);
+    if (jobs->stopping || jobs->waiting >= RP_MAX_WAITING_JOBS) {
+        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,
+                         "the server has too many such requests waiting; try again soon");
+    } else {
+        jobs->waiting++;
+        rp_buffer_append(&request->job.input, input.data, input.size);
+        request->deadline = INT64_MAX; // Time in our queue does not count against the peer.
+        MHD_suspend_connection(request->connection);
+        rp_queue_push(jobs->queue, request);
+    }
+    pthread_mutex_unlock(&jobs->lock);
+}
+
+void rp_job_free(rp_http_request *request) {
+    rp_buffer_free(&request->job.input);
+    rp_buffer_free(&request->job.output);
+    request->job.done = false;
+}

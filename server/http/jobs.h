@@ -1,0 +1,24 @@
+// A thread that does one kind of slow work for requests, in turn, while their connections wait.
+#pragma once
+
+#include "http/request.h"
+
+typedef struct rp_jobs rp_jobs;
+
+/// Runs on that thread. It may use `request->job`, but may not respond.
+typedef void rp_job_function(rp_http_request *request);
+
+/// The thread yields to the hosts' threads.
+rp_jobs *rp_jobs_start(rp_job_function *work);
+
+/// Call it before libmicrohttpd stops, which takes no suspended connection. Requests that are
+/// waiting go on with no output, and later ones are refused.
+void rp_jobs_stop(rp_jobs *jobs);
+void rp_jobs_destroy(rp_jobs *jobs);
+
+/// Queues a request with a copy of `input`, or answers 503. The request's handler is called again
+/// once `request->job.done`.
+void rp_jobs_submit(rp_jobs *jobs, rp_http_request *request, rp_bytes input);
+
+/// Safe on a request that has had no job.
+void rp_job_free(rp_http_request *request);

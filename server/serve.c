@@ -32,6 +32,7 @@ static const rp_flag flags[] = {
     {"only", "GAME", "host this game, and no others that are installed (repeatable)"},
     {"trust-proxy", "ADDR", "believe the X-Forwarded-For of the proxy at this address"},
     {"metrics-from", "ADDR[/BITS]", "also let this address or network read /metrics (repeatable)"},
+    {"allow-origin", "URL", "let that site's pages read the API: * for any (repeatable)"},
     {"webhook", "URL", "post each match's start and end there, signed by REPRISE_WEBHOOK_SECRET"},
     {"nats", "URL", "be a node of the cluster that meets at this NATS server"},
     {"role", "ROLE", "in a cluster: host, to run matches, or web, to serve those of all hosts"},
@@ -82,6 +83,21 @@ static bool read_metrics_from(const rp_arguments *arguments, rp_buffer *networks
         if (!rp_ip_network_parse(text, rp_buffer_extend(networks, sizeof(rp_ip_network)))) {
             return rp_fail(error, "--metrics-from needs a numeric ADDR or ADDR/BITS, not \"%s\"",
                            text);
+        }
+    }
+    return true;
+}
+
+static bool read_origins(const rp_arguments *arguments, rp_buffer *origins, rp_error *error) {
+    const char *url;
+    for (int i = 0; (url = rp_flag_nth(arguments, "allow-origin", i)); i++) {
+        if (i == RP_MAX_ORIGINS) {
+            return rp_fail(error, "--allow-origin can be given at most %d times", RP_MAX_ORIGINS);
+        }
+        if (!rp_origin_parse(url, rp_buffer_extend(origins, sizeof(rp_origin)))) {
+            return rp_fail(
+                error, "--allow-origin needs * or a URL such as https://example.org, not \"%s\"",
+                url);
         }
     }
     return true;
@@ -204,7 +220,7 @@ static bool configure(server *self, const rp_arguments *arguments, rp_error *err
         read_public_url(self, rp_flag_text(arguments, "public-url"), error) &&
         check_site_root(self->web.public_url, error) &&
         read_title(self, rp_flag_text(arguments, "title"), error) &&
-        read_role(self, arguments, error) &&
+        read_origins(arguments, &self->web.origins, error) && read_role(self, arguments, error) &&
         rp_webhook_configure(&self->webhook, rp_flag_text(arguments, "webhook"), error) &&
         set_log_level(rp_flag_text(arguments, "log-level"), error);
     self->address.sin_port = htons((uint16_t)port);
@@ -339,6 +355,8 @@ static bool open_parts(server *self, rp_invocation *call) {
     self->web.check_health = check_health;
     self->web.print_metrics = print_metrics;
     self->admin.give_order = give_order;
+    self->web.ratings = rp_ratings_start(self->archive);
+    self->host.ratings = rp_ratings_source(self->web.ratings);
     self->host.archive = rp_archive_requests(self->archive);
     self->host.fetches = rp_archive_fetches(self->archive);
     memcpy(self->host.seed, rp_archive_secret(self->archive).data, sizeof self->host.seed);
@@ -413,6 +431,7 @@ static bool run_configured(server *self, rp_invocation *call) {
     rp_cluster_close(self->cluster);
     if (!self->workers) rp_directory_destroy(self->directory);
     rp_workers_destroy(self->workers);
+    rp_ratings_stop(self->web.ratings);
     rp_archive_close(self->archive);
     rp_guard_remove(&call->library);
     rp_feed_destroy(self->host.feed);
@@ -427,6 +446,7 @@ static int run(rp_invocation *call) {
                  : run_configured(&self, call) ? RP_EXIT_SUCCESS
                                                : RP_EXIT_FAILURE;
     rp_buffer_free(&self.web.metrics_from);
+    rp_buffer_free(&self.web.origins);
     return status;
 }
 

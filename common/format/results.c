@@ -33,7 +33,8 @@ rp_results *rp_results_of(const rp_match *match) {
             .seat = seat,
             .took_over_at = attendance->newcomer ? (int32_t)attendance->took_over_at : -1,
             .left = rp_seat_left(match, seat),
-            .ranked = ranked[seat]};
+            .ranked = ranked[seat],
+            .removed = attendance->departure.reason == RP_DEPARTURE_REMOVED};
     }
     return results;
 }
@@ -85,6 +86,7 @@ static void describe_result(rp_json *json, const rp_result *result) {
     rp_json_number(json, "seat", result->seat);
     rp_json_bool(json, "left", result->left);
     rp_json_bool(json, "ranked", result->ranked);
+    if (result->removed) rp_json_bool(json, "removed", true);
     if (result->took_over_at >= 0) rp_json_number(json, "took_over_at", result->took_over_at);
     rp_json_close(json, '}');
 }

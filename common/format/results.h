@@ -12,6 +12,7 @@ typedef struct rp_result {
     int seat;
     int32_t took_over_at; ///< The tick at which a newcomer took the seat, or -1.
     bool left, ranked;    ///< As core/attendance.h decides them.
+    bool removed;         ///< By the room's leader or the operator.
 } rp_result;
 
 /// One allocation, for free().

@@ -38,7 +38,7 @@ typedef struct rp_import {
 /// come from the re-run, never from the file. It closes the rerunner.
 void rp_archive_import(rp_archive *archive, rp_import *imports, int count, rp_rerunner *rerunner);
 
-/// Removes an ended match.
+/// Removes an ended match, and its part in ratings.
 bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error);
 
 /// How far pruning has got. Zeroed, it has not begun.
@@ -49,7 +49,7 @@ typedef struct rp_pruning {
 } rp_pruning;
 
 /// Removes some of the matches from `before` (seconds since 1970) or earlier that are on no
-/// leaderboard. Call it until it is done.
+/// leaderboard. Ratings stay as they are. Call it until it is done.
 bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, rp_error *error);
 
 /// Frees what is left of large replays that were removed, or only partly added. Call it after

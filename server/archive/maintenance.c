@@ -1,5 +1,6 @@
 #include "archive/change.h"
 #include "archive/internal.h"
+#include "archive/outcomes.h"
 #include "archive/store.h"
 #include "storage/parts.h"
 
@@ -10,6 +11,7 @@ enum { REMOVAL_OVERHEAD = 16 << 10 };
 bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error) {
     rp_db *db = rp_archive_begin_with_reserve(archive);
     int64_t key = rp_store_require_ended(archive, db, id);
+    if (key > 0) rp_outcomes_void(db, id);
     if (key) rp_store_remove(db, key);
     bool deleted = rp_archive_finish(archive, db, error);
     archive->removals += deleted;
@@ -17,6 +19,9 @@ bool rp_archive_delete(rp_archive *archive, const char *id, rp_error *error) {
 }
 
 bool rp_archive_prune(rp_archive *archive, int64_t before, rp_pruning *pruning, rp_error *error) {
+    bool has_outcomes; // Ratings must not lose the matches that go.
+    if (!rp_archive_add_old_outcomes(archive, &has_outcomes, error)) return false;
+    if (!has_outcomes) return true;
     rp_pruning next = *pruning;
     rp_db *db = rp_archive_begin_with_reserve(archive);
     int64_t written = 0; // Bounded, so that it fits in the disk's reserve.

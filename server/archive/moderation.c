@@ -1,5 +1,6 @@
 #include "archive/moderation.h"
 
+#include "archive/outcomes.h"
 #include "archive/store.h"
 #include "format/name.h"
 #include "search/terms.h"
@@ -150,8 +151,8 @@ bool rp_archive_rename(rp_archive *archive, const char *name, const char *new_na
 
 bool rp_archive_disqualify(rp_archive *archive, const char *id, rp_error *error) {
     change self = begin(archive);
-    if (rp_store_require_ended(archive, self.db, id)) {
-        rp_store_rule(archive, self.db, id, RP_DISQUALIFIED);
-    }
+    const int64_t key = rp_store_require_ended(archive, self.db, id);
+    if (key > 0) rp_outcomes_void(self.db, id);
+    if (key) rp_store_rule(archive, self.db, id, RP_DISQUALIFIED);
     return finish(&self, error);
 }

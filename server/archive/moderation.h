@@ -21,5 +21,5 @@ bool rp_archive_release(rp_archive *archive, const char *name, rp_error *error);
 bool rp_archive_rename(rp_archive *archive, const char *name, const char *new_name,
                        rp_error *error);
 
-/// Makes an ended match count for no board and no win.
+/// Makes an ended match count for no board, win or rating.
 bool rp_archive_disqualify(rp_archive *archive, const char *id, rp_error *error);

@@ -1,5 +1,6 @@
 #include "archive/store.h"
 
+#include "archive/outcomes.h"
 #include "search/terms.h"
 #include "storage/parts.h"
 
@@ -28,6 +29,8 @@ void rp_store_add(rp_db *db, const rp_ended_match *match) {
     rp_search_fields fields = rp_search_fields_of(match->object);
     char *text = rp_json_text(match->object);
     bool uploaded = match->key < 0 && match->digest; // Its date is only its own claim.
+    // First, so that it also reaches other nodes first.
+    if (!match->is_copy) rp_outcomes_add(db, match->object, match->game_version);
     rp_db_run(db,
               "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, ''))",
               rp_int(match->key), rp_text(rp_member_text(match->object, "id")),

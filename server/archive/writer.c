@@ -116,6 +116,7 @@ static void claim(writer *self, rp_request *request) {
     rp_reply reply = {0};
     rp_db *db = rp_archive_begin(self->archive, RP_DB_READ);
     rp_claim_outcome outcome = rp_claims_check(db, request, &reply.refusal);
+    if (outcome == RP_CLAIM_OWNED) rp_claims_list_ids(db, request, &reply.bytes);
     if (!rp_archive_finish(self->archive, db, &reply.refusal)) outcome = RP_CLAIM_REFUSED;
     if (outcome == RP_CLAIM_FREE &&
         !rp_disk_has_room(&self->archive->disk, RP_DISK_FOR_MATCHES, 0, &reply.refusal)) {
@@ -217,6 +218,7 @@ static rp_reply *carry_out_waiting(writer *self, rp_db *db, rp_buffer *notices) 
             // Two may want the same name in one commit.
             reply->granted = rp_claims_check(db, request, &reply->refusal) != RP_CLAIM_REFUSED;
             if (reply->granted) reply->new_names = rp_claims_grant(db, request, notices);
+            if (reply->granted) rp_claims_list_ids(db, request, &reply->bytes);
         } else {
             reply->granted = true;
         }

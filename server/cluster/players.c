@@ -178,7 +178,7 @@ static bool answer_claim(bucket self, rp_request *claim) {
     rp_reply reply = {0};
     bool working = true;
     for (int i = 0; working && i < MAX_ATTEMPTS; i++) {
-        reply.granted = rp_replication_owns(self.archive, claim, &reply.refusal);
+        rp_replication_check_claim(self.archive, claim, &reply);
         if (reply.granted || reply.refusal.message[0]) {
             rp_request_answer(claim, reply);
             return true;

@@ -11,7 +11,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { RP_NODE_ID_SIZE = 17, RP_MAX_TASKS = 10 };
+enum { RP_NODE_ID_SIZE = 17, RP_MAX_TASKS = 16 };
 
 typedef struct rp_cluster_task rp_cluster_task;
 
@@ -50,5 +50,5 @@ bool rp_cluster_task_should_run(rp_cluster_task *task, const rp_link *link);
 
 extern const rp_cluster_task_kind rp_item_sender, rp_player_sender;
 extern const rp_cluster_task_kind rp_item_reader, rp_deletion_reader, rp_ruling_reader;
-extern const rp_cluster_task_kind rp_player_reader, rp_order_taker;
+extern const rp_cluster_task_kind rp_outcome_reader, rp_player_reader, rp_order_taker;
 extern const rp_cluster_task_kind rp_claim_handler, rp_room_sharer, rp_broadcaster, rp_relay;

@@ -81,6 +81,8 @@ static void take_reply(rp_host *host, rp_reply *reply) {
         }
         rp_quota_count_names(host, peer->address, reply->new_names - peer->names_reserved);
         if (reply->granted) {
+            peer->names.size = 0;
+            rp_buffer_append(&peer->names, reply->bytes.data, reply->bytes.size);
             rp_lobby_place(host, peer);
         } else {
             rp_peer_answer(host, peer, RP_REFUSED, reply->refusal.message);

@@ -4,6 +4,7 @@
 
 #include "directory/directory.h"
 #include "feed/feed.h"
+#include "model/rating.h"
 #include "model/requests.h"
 #include "net/network.h"
 #include "sys/library.h"
@@ -19,6 +20,7 @@ typedef struct rp_host_config {
     const char *public_url;    ///< Or NULL.
     int max_per_address;       ///< Connections from one address to one host; 0 for no limits.
     int worker_count;          ///< Hosts, each with a thread and the next port; 0 selects 1.
+    rp_rating_source ratings;
 } rp_host_config;
 
 typedef struct rp_host_metrics {

@@ -281,21 +281,19 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_messa
         !check_players(game, wanted, error)) {
         return NULL;
     }
-    for (int i = 0; wanted->kind == RP_JOIN_QUICK && i < rp_room_count(host); i++) {
-        rp_room *room = rp_room_at(host, i);
-        if (rp_room_suits(&room->settings, rp_room_free_seats(room), wanted) &&
-            !rp_room_has_removed(room, peer, wanted)) {
-            return room;
-        }
-    }
+    bool any_suits = false;
+    rp_room *room = rp_quick_match_find(host, peer, wanted, &any_suits);
+    if (room) return room;
     if (!check_new_room(host, wanted, error) ||
         !rp_quota_take_room(host, peer->address, settings, error)) {
         return NULL;
     }
-    rp_room *room = rp_room_create(host, game, settings);
+    room = rp_room_create(host, game, settings);
     room->creator_address = peer->address;
     room->has_quota = true;
     room->is_quick = wanted->kind == RP_JOIN_QUICK;
+    room->seeks = any_suits;
+    room->seeks_any_size = wanted->any_size;
     return room;
 }
 
@@ -312,6 +310,14 @@ static rp_seat *free_seat(rp_room *room) {
     return found;
 }
 
+void rp_lobby_seat(rp_host *host, rp_room *room, rp_peer *peer, const rp_join *wanted) {
+    for (int i = 0; i < wanted->player_count; i++) {
+        *free_seat(room) =
+            (rp_seat){.player = wanted->players[i], .peer = peer, .ready = wanted->ready};
+    }
+    rp_room_admit(host, room, peer);
+}
+
 static void take_new_seats(rp_host *host, rp_peer *peer, const rp_message *join) {
     const rp_join *wanted = &join->join.wanted;
     rp_error error;
@@ -321,11 +327,8 @@ static void take_new_seats(rp_host *host, rp_peer *peer, const rp_message *join)
         rp_peer_answer(host, peer, RP_REFUSED, error.message);
         return;
     }
-    for (int i = 0; i < wanted->player_count; i++) {
-        *free_seat(room) =
-            (rp_seat){.player = wanted->players[i], .peer = peer, .ready = wanted->ready};
-    }
-    rp_room_admit(host, room, peer);
+    if (wanted->kind == RP_JOIN_CODE) room->seeks = false; // Friends are not to be parted.
+    rp_lobby_seat(host, room, peer, wanted);
 }
 
 static void return_to_match(rp_host *host, rp_peer *peer, const rp_message *join) {

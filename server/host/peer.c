@@ -88,6 +88,7 @@ void rp_peer_drop(rp_host *host, rp_peer *peer, const char *reason) {
     }
     forget_request(peer);
     rp_spectator_leave(host, peer);
+    rp_buffer_free(&peer->names);
     rp_buffer_free(&peer->handshake);
     if (!peer->room) {
         free(peer);
@@ -271,5 +272,7 @@ void rp_peer_check_timers(rp_host *host, rp_peer *peer) {
         rp_lobby_place(host, peer);
     } else if (peer->watch.id[0]) {
         rp_spectator_update(host, peer);
+    } else if (peer->room && !peer->seating.active) {
+        rp_quick_match_seek(host, peer->room);
     }
 }

@@ -11,6 +11,7 @@ static const rp_time wait_before_offering_bots = 8 * RP_SECOND;
 rp_room *rp_room_create(rp_host *host, const rp_game *game, const rp_room_settings *settings) {
     rp_room *room = RP_NEW(rp_room);
     room->game = game;
+    room->waiting_since = host->now;
     rp_room_set_settings(room, settings);
     rp_random_code(room->code, RP_ROOM_CODE_LENGTH);
     rp_random_code(room->caster, RP_CASTER_LENGTH);
@@ -104,7 +105,8 @@ static void announce_to(rp_host *host, const rp_room *room, rp_peer *peer) {
                                                .leads = seat->peer == leader,
                                                .away = seat->held_until,
                                                .server_bot = seat->is_server_bot,
-                                               .ping_ms = seat->peer ? seat->peer->ping_ms : 0};
+                                               .ping_ms = seat->peer ? seat->peer->ping_ms : 0,
+                                               .rating = seat->rating};
     }
     rp_peer_send(host, peer, &message);
 }
@@ -135,6 +137,7 @@ void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer) {
     }
     choose_leader(room);
     room->changed = true;
+    rp_room_update_ratings(host, room);
     rp_lobby_publish(host, room); // Before the code is known to anyone.
     rp_peer_answer(host, peer, RP_GRANTED, "");
     announce_to(host, room, peer);
@@ -254,7 +257,7 @@ static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
     return true;
 }
 
-static void reopen(rp_room *room) {
+static void reopen(const rp_host *host, rp_room *room) {
     // A rematch is between those who stay, but nobody is left to play it alone.
     const rp_player *played = room->hosted->recording.match.players;
     room->quorum = rp_seat_count(room) > 1 && played[1].name[0] ? 2 : 1;
@@ -265,6 +268,7 @@ static void reopen(rp_room *room) {
     }
     rp_hosted_match_free(room->hosted);
     room->hosted = NULL;
+    room->waiting_since = host->now;
     room->phase = RP_ROOM_GATHERING;
     room->changed = true;
 }
@@ -307,7 +311,7 @@ static void announce(rp_host *host, rp_room *room) {
 
 bool rp_room_update(rp_host *host, rp_room *room) {
     const bool has_people = expire_holds(host, room);
-    if (room->hosted && !rp_hosted_match_update(host, room, has_people)) reopen(room);
+    if (room->hosted && !rp_hosted_match_update(host, room, has_people)) reopen(host, room);
     if (!room->hosted && !has_people) return false;
     offer_bots(host, room);
     if (room->changed && room->phase == RP_ROOM_GATHERING && all_are_ready(room)) {
@@ -318,6 +322,7 @@ bool rp_room_update(rp_host *host, rp_room *room) {
         !host->refusal.message[0] && !start_match(host, room, &error)) {
         rp_room_empty(host, room, error.message);
     }
+    rp_room_update_ratings(host, room);
     announce(host, room);
     return true;
 }

@@ -3,6 +3,8 @@
 //   host.c          the loop
 //   peer.c          a connection: its handshake, its limits and its end
 //   lobby.c         finding or making a room, and taking a seat
+//   quick_match.c   choosing a quick match's room by rating
+//   ratings.c       the ratings that a room shows
 //   room.c          a room's seats, and its way from match to match
 //   room_commands.c what a room's members and its leader can do
 //   stored_room.c   keeping rooms through a restart
@@ -117,6 +119,7 @@ typedef struct rp_peer {
     uint64_t ticket;     ///< Of what the archive was asked for this request, or 0.
     int names_reserved;  ///< From its address's quota, until the archive says how many were new.
     rp_buffer join;      ///< The encoded join that is not yet answered.
+    rp_buffer names;     ///< Of rp_claimed_name: those of its last join.
     rp_time join_due_at; ///< When to try it again, or 0.
     rp_watch watch;
 
@@ -143,6 +146,8 @@ typedef struct rp_seat {
     uint8_t key[RP_KEY_SIZE]; ///< With `instance`, of the last peer that had it.
     uint64_t instance;
     rp_bot bot;
+    rp_player_id player_id; ///< Empty for a bot, and until its player has joined this host.
+    rp_rating rating;
 } rp_seat;
 
 /// Someone whom a room's leader has removed. Neither that device nor that name gets back in.
@@ -191,6 +196,7 @@ struct rp_room {
     bool changed, pings_changed;
     rp_time announced_at;
     rp_time offers_bots_at; ///< Or 0.
+    rp_time ratings_due_at;
 
     // Ticks need none of the rest.
     const rp_game *game;
@@ -205,6 +211,12 @@ struct rp_room {
     bool has_new_code; ///< It was made for a resumed match whose own room was not stored.
     char awaited_match[RP_MATCH_ID_SIZE]; ///< What it was playing when the server stopped.
     uint64_t stored_hash;                 ///< Of the bytes that the archive has.
+    char last_match[RP_MATCH_ID_SIZE];    ///< The one that it plays or last played, or "".
+
+    rp_time waiting_since; ///< When it was made, or its last match ended.
+    bool seeks;            ///< A quick match made it, as the open rooms' ratings were too far off.
+    bool seeks_any_size;
+    rp_time seeks_at;
 };
 
 struct rp_host {
@@ -308,6 +320,24 @@ bool rp_names_are_same(const char *first, const char *second);
 void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join);
 /// Carries out the peer's join, once its names are its own.
 void rp_lobby_place(rp_host *host, rp_peer *peer);
+/// Gives a peer new seats, which must be free.
+void rp_lobby_seat(rp_host *host, rp_room *room, rp_peer *peer, const rp_join *wanted);
+
+// quick_match.c
+/// The room for a quick join, or NULL. `*any_suits` says whether there was one but for its rating.
+rp_room *rp_quick_match_find(const rp_host *host, const rp_peer *peer, const rp_join *wanted,
+                             bool *any_suits);
+/// May move the members of a room that seeks. Not while the rooms are being updated.
+void rp_quick_match_seek(rp_host *host, rp_room *room);
+
+// ratings.c
+/// As an rp_rating_source's.
+bool rp_host_look_up_rating(const rp_host *host, const rp_rules *rules, rp_player_id player,
+                            const char *match_id, rp_rating *rating);
+/// Empty if the peer has not joined under that name.
+rp_player_id rp_peer_player_id(const rp_peer *peer, const char *name);
+/// Marks the room as changed if a seat's rating has.
+void rp_room_update_ratings(const rp_host *host, rp_room *room);
 
 // room.c
 rp_room *rp_room_create(rp_host *host, const rp_game *game, const rp_room_settings *settings);

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { DEFAULT_LEADERBOARD_SIZE = 100 };
-
 static void print_page(rp_buffer *body, const rp_query *query, const rp_page *page) {
     rp_buffer_print(body, "{\"matches\":[");
     for (int i = 0; i < page->count; i++) {
@@ -44,61 +42,6 @@ void rp_get_match(rp_http_request *request) {
         rp_archive_object(request->http->config.archive, request->name, &body, &error);
     if (rp_http_found(request, lookup, &error)) rp_respond_text(request, RP_JSON, &body);
     rp_buffer_free(&body);
-}
-
-static void send_leaderboard(rp_http_request *request, const rp_board_query *query) {
-    rp_error error;
-    json_t *entries;
-    rp_board_cursor next;
-    rp_lookup lookup =
-        rp_archive_leaderboard(request->http->config.archive, query, &entries, &next, &error);
-    if (rp_http_found(request, lookup, &error)) {
-        char cursor[RP_CURSOR_SIZE];
-        rp_board_cursor_print(cursor, &next);
-        rp_respond_json(request,
-                        json_pack("{ss sI ss sO ss?}", "game", query->game_version->name, "version",
-                                  (json_int_t)query->game_version->version, "mode", query->mode,
-                                  "entries", entries, "next", next.match ? cursor : NULL));
-    }
-    json_decref(entries);
-}
-
-void rp_get_leaderboard(rp_http_request *request) {
-    rp_parameters parameters = rp_http_parameters(request);
-    char game[RP_IDENTIFIER_SIZE] = "", mode_name[RP_IDENTIFIER_SIZE] = "";
-    int64_t version = 0, limit = DEFAULT_LEADERBOARD_SIZE;
-    rp_parameter_identifier(&parameters, "game", game);
-    rp_parameter_identifier(&parameters, "mode", mode_name);
-    rp_parameter_integer(&parameters, "version", 1, UINT32_MAX, &version);
-    rp_parameter_integer(&parameters, "limit", 1, RP_MAX_PAGE_SIZE, &limit);
-    rp_board_query query = {.limit = (int)limit};
-    char around[RP_FOLDED_NAME_SIZE];
-    rp_parameters_board_place(&parameters, &query, around);
-    if (!rp_http_check_parameters(request, &parameters)) return;
-
-    const rp_catalog *catalog = rp_archive_catalog(request->http->config.archive);
-    const rp_game_version *game_version = rp_catalog_find(catalog, game, (uint32_t)version);
-    const json_t *mode = game_version ? rp_game_version_mode(game_version, mode_name) : NULL;
-    if (mode) {
-        query.game_version = game_version;
-        query.mode = rp_member_text(mode, "name");
-        send_leaderboard(request, &query);
-    } else {
-        const char *wrong = game_version                        ? "mode"
-                            : rp_catalog_find(catalog, game, 0) ? "version"
-                                                                : "game";
-        rp_respond_error(request, MHD_HTTP_BAD_REQUEST,
-                         "the parameter %s needs one of those in /api/games", wrong);
-    }
-}
-
-void rp_get_player(rp_http_request *request) {
-    json_t *player = NULL;
-    rp_error error;
-    rp_lookup lookup =
-        rp_archive_player(request->http->config.archive, request->name, &player, &error);
-    if (rp_http_found(request, lookup, &error)) rp_respond_json(request, json_incref(player));
-    json_decref(player);
 }
 
 void rp_get_rooms(rp_http_request *request) {

@@ -5,16 +5,29 @@
 #include "directory/directory.h"
 #include "http/network.h"
 #include "links/web_hosts.h"
+#include "ratings/ratings.h"
 
 #include <netinet/in.h>
+
+enum { RP_MAX_ORIGINS = 64 };
+
+/// Another site whose pages may read the server's answers, as a browser names it; or "*" for any.
+typedef struct rp_origin {
+    char text[RP_SERVER_NAME_SIZE];
+} rp_origin;
+
+/// Takes "*", or the origin of a URL as it was typed.
+bool rp_origin_parse(const char *url, rp_origin *origin);
 
 typedef struct rp_http_config {
     rp_archive *archive;
     rp_feed *feed;
+    rp_ratings *ratings;
     const rp_library *library;    ///< Re-runs uploads.
     int max_per_address;          ///< Connections, and requests a second; 0 for no limits.
     struct in_addr trusted_proxy; ///< Whose X-Forwarded-For is believed; 0 for nobody's.
     rp_buffer metrics_from;       ///< Of rp_ip_network: who else may read /metrics. The caller's.
+    rp_buffer origins;            ///< Of rp_origin. The caller's.
     const char *public_url;       ///< With no slash at its end, or NULL.
     const char *title;            ///< The site's name, or NULL for Reprise.
     const rp_web_hosts *hosts;    ///< Where browsers play. NULL on a web node.

@@ -1,6 +1,7 @@
 #include "http/response.h"
 
 #include "core/map.h"
+#include "http/origins.h"
 #include "sys/logger.h"
 
 #include <assert.h>
@@ -141,7 +142,8 @@ rp_response *rp_error_response(const char *message) {
     return rp_add_content_headers(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
 }
 
-void rp_respond_shared(rp_http_request *request, unsigned status, rp_response *response) {
+/// The response stays the caller's. A 200 becomes a 304 if the client has its ETag.
+static void respond_shared(rp_http_request *request, unsigned status, rp_response *response) {
     const char *held = status == MHD_HTTP_OK ? rp_http_header(request, "If-None-Match") : NULL;
     const char *tag = held ? MHD_get_response_header(response, "ETag") : NULL;
     if (tag && (strstr(held, tag) || strcmp(held, "*") == 0)) status = MHD_HTTP_NOT_MODIFIED;
@@ -150,7 +152,8 @@ void rp_respond_shared(rp_http_request *request, unsigned status, rp_response *r
 }
 
 void rp_respond(rp_http_request *request, unsigned status, rp_response *response) {
-    rp_respond_shared(request, status, response);
+    rp_add_origin_headers(request, response);
+    respond_shared(request, status, response);
     MHD_destroy_response(response);
 }
 
@@ -192,8 +195,18 @@ bool rp_http_found(rp_http_request *request, rp_lookup lookup, const rp_error *e
 
 // The cache.
 
+typedef struct cache_key {
+    char text[1 + RP_CACHE_KEY_SIZE];
+} cache_key;
+
+static cache_key key_for(const rp_http_request *request, const char *name) {
+    cache_key key = {{(char)(' ' + rp_allowed_origin_of(request))}};
+    rp_copy_text(key.text + 1, sizeof key.text - 1, name);
+    return key;
+}
+
 typedef struct entry {
-    char key[RP_CACHE_KEY_SIZE];
+    cache_key key;
     int64_t stamp;
     rp_response *response;
     size_t size;
@@ -213,7 +226,7 @@ rp_cache *rp_cache_create(void) {
 
 static void evict(rp_cache *cache, entry *kept) {
     cache->size -= kept->size + ENTRY_OVERHEAD;
-    rp_map_remove(&cache->entries, kept->key);
+    rp_map_remove(&cache->entries, kept->key.text);
     MHD_destroy_response(kept->response);
     free(kept);
 }
@@ -228,11 +241,11 @@ void rp_cache_destroy(rp_cache *cache) {
 bool rp_cache_send(rp_http_request *request, unsigned status, const char *key, int64_t stamp) {
     rp_cache *cache = request->http->cache;
     pthread_mutex_lock(&cache->lock);
-    const entry *kept = rp_map_find(&cache->entries, key);
+    const entry *kept = rp_map_find(&cache->entries, key_for(request, key).text);
     bool fresh = kept && kept->stamp == stamp;
     if (fresh) {
         rp_http_extend_deadline(request, kept->size);
-        rp_respond_shared(request, status, kept->response);
+        respond_shared(request, status, kept->response);
     }
     pthread_mutex_unlock(&cache->lock);
     return fresh;
@@ -241,13 +254,13 @@ bool rp_cache_send(rp_http_request *request, unsigned status, const char *key, i
 void rp_cache_send_and_keep(rp_http_request *request, unsigned status, const char *key,
                             int64_t stamp, rp_response *response, size_t size) {
     rp_http_extend_deadline(request, size);
-    rp_respond_shared(request, status, response);
-    entry fresh = {.stamp = stamp, .response = response, .size = size};
-    rp_copy_text(fresh.key, sizeof fresh.key, key);
+    rp_add_origin_headers(request, response);
+    respond_shared(request, status, response);
+    entry fresh = {key_for(request, key), stamp, response, size};
 
     rp_cache *cache = request->http->cache;
     pthread_mutex_lock(&cache->lock);
-    entry *earlier = rp_map_find(&cache->entries, fresh.key);
+    entry *earlier = rp_map_find(&cache->entries, fresh.key.text);
     if (earlier) evict(cache, earlier);
     cache->size += size + ENTRY_OVERHEAD;
     // Evicting at random costs a hit nothing, and what is popular is soon back.

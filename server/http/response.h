@@ -34,9 +34,6 @@ rp_buffer rp_json_body(json_t *value);
 /// A JSON object whose `error` is `message`.
 rp_response *rp_error_response(const char *message);
 
-/// Sends a response that stays the caller's. A 200 becomes a 304 if the client has its ETag.
-void rp_respond_shared(rp_http_request *request, unsigned status, rp_response *response);
-
 // These take over what they are given:
 
 void rp_respond(rp_http_request *request, unsigned status, rp_response *response);

@@ -1,5 +1,7 @@
 #include "http/routes.h"
 
+#include "http/origins.h"
+
 #include <string.h>
 
 static void no_such_call(rp_http_request *request) {
@@ -7,6 +9,7 @@ static void no_such_call(rp_http_request *request) {
 }
 
 static void refuse_method(rp_http_request *request) {
+    if (rp_answer_preflight(request)) return;
     rp_response *response = rp_error_response("this method is not allowed here");
     MHD_add_response_header(response, "Allow", request->route->argument);
     rp_respond(request, MHD_HTTP_METHOD_NOT_ALLOWED, response);
@@ -25,6 +28,8 @@ static const rp_route routes[] = {
     {"GET", "/api/matches/*", rp_get_match, 1},
     {"GET", "/api/watch", rp_get_watch, 1},
     {"GET", "/api/leaderboard", rp_get_leaderboard, 1},
+    {"GET", "/api/ratings", rp_get_ratings, 1},
+    {"GET", "/api/ratings/*", rp_get_rating_history, 1},
     {"GET", "/api/players/*", rp_get_player, 1},
     {"GET", "/api/rooms", rp_get_rooms, 1},
     {"GET", "/api/rooms/*", rp_get_room, 1},

@@ -30,9 +30,11 @@ rp_handler rp_get_page, rp_get_match_page, rp_get_watch_page, rp_get_play_page, 
 rp_bytes rp_static_file(const char *name);
 
 // api.c
-rp_handler rp_get_matches, rp_get_match, rp_get_leaderboard, rp_get_games, rp_get_health,
-    rp_get_metrics;
-rp_handler rp_get_player, rp_get_rooms, rp_get_room;
+rp_handler rp_get_matches, rp_get_match, rp_get_games, rp_get_health, rp_get_metrics;
+rp_handler rp_get_rooms, rp_get_room;
+
+// boards.c
+rp_handler rp_get_leaderboard, rp_get_ratings, rp_get_rating_history, rp_get_player;
 
 // csv.c, download.c and web_spectators.c
 rp_handler rp_get_csv, rp_get_replay, rp_get_live_stream;

@@ -54,6 +54,7 @@ typedef enum rp_request_kind {
     /// `key` wants to play under the names in `bytes`, which are clean and each end with a NUL.
     /// Gives it those that are free. Refused if one is another's or banned, or the key is banned,
     /// or if it `has_name_limit` and more than `max_new_names` are free.
+    /// If it is granted, the reply's bytes are an rp_claimed_name for each.
     RP_REQUEST_CLAIM,
     /// Asks for up to `max_size` bytes of the ended match `id`, from `offset`. It goes to the queue
     /// of fetches. Refused if the match is live, or has been deleted.

@@ -80,11 +80,12 @@ void rp_replication_refer_claims(rp_archive *archive, rp_queue *cluster_claims) 
     archive->cluster_claims = cluster_claims;
 }
 
-bool rp_replication_owns(rp_archive *archive, const rp_request *claim, rp_error *refusal) {
-    refusal->message[0] = '\0';
+void rp_replication_check_claim(rp_archive *archive, const rp_request *claim, rp_reply *reply) {
+    reply->refusal.message[0] = '\0';
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
-    rp_claim_outcome outcome = rp_claims_check(db, claim, refusal);
-    return rp_archive_finish(archive, db, refusal) && outcome == RP_CLAIM_OWNED;
+    bool owned = rp_claims_check(db, claim, &reply->refusal) == RP_CLAIM_OWNED;
+    if (owned) rp_claims_list_ids(db, claim, &reply->bytes);
+    reply->granted = rp_archive_finish(archive, db, &reply->refusal) && owned;
 }
 
 bool rp_replication_name_is_free(rp_archive *archive, const rp_player_record *player, bool is_new,

@@ -22,9 +22,9 @@ bool rp_replication_player(rp_archive *archive, rp_player_id id, rp_player_recor
 /// `cluster_claims`, which must answer each.
 void rp_replication_refer_claims(rp_archive *archive, rp_queue *cluster_claims);
 
-/// Whether a claim's names are all its key's. If not, `refusal` says why, or is "" if some are
+/// Grants a claim whose names are all its key's. If not, the refusal says why, or is "" if some are
 /// free.
-bool rp_replication_owns(rp_archive *archive, const rp_request *claim, rp_error *refusal);
+void rp_replication_check_claim(rp_archive *archive, const rp_request *claim, rp_reply *reply);
 
 /// Finds whether, as far as this node knows, no other player has this one's name; nor, if it
 /// `is_new`, one like it.

@@ -2,6 +2,7 @@
 
 #include "archive/change.h"
 #include "archive/internal.h"
+#include "archive/outcomes.h"
 #include "archive/store.h"
 #include "replication/mirror.h"
 #include "replication/players.h"
@@ -38,6 +39,7 @@ bool rp_replication_join(rp_archive *archive, rp_error *error) {
                      "INSERT INTO news SELECT 'match', id, 0 FROM matches ORDER BY key;"
                      "INSERT INTO news SELECT 'ruling', name, 0 FROM rulings;"
                      "INSERT INTO news SELECT 'player', id, 0 FROM players;");
+    rp_outcomes_share(db, 0);
     return rp_archive_finish(archive, db, error);
 }
 
@@ -55,6 +57,10 @@ static void read_match(rp_db *db, rp_item *item) {
 static void read_item(rp_db *db, rp_item *item) {
     if (is(item, "match")) {
         read_match(db, item);
+        return;
+    }
+    if (is(item, "outcome")) {
+        item->about = rp_outcomes_read_item(db, item->name);
         return;
     }
     const char *sql = is(item, "build") ? "SELECT '{}', wasm FROM builds WHERE hash = ?"
@@ -126,7 +132,8 @@ static void take_match(rp_archive *archive, rp_db *db, const rp_item *item) {
     while (rp_db_number(db, "SELECT 1 FROM parts WHERE match = ?", rp_int(key))) key++;
     rp_parts_append(db, key, 0, rp_buffer_bytes(&item->bytes));
     rp_store_add(db, &(rp_ended_match){key, &game_version, object, item->bytes.size,
-                                       json_string_value(json_object_get(item->about, "digest"))});
+                                       json_string_value(json_object_get(item->about, "digest")),
+                                       .is_copy = true});
     rp_store_apply_rulings(archive, db, item->name);
     json_decref(game_version.description);
 }
@@ -165,6 +172,8 @@ bool rp_replication_take(rp_archive *archive, const rp_item *items, int count,
             rp_player_take(db, item->about, &notices);
         } else if (is(item, "ruling")) {
             take_ruling(archive, db, item);
+        } else if (is(item, "outcome")) {
+            rp_outcomes_take_item(db, item->about);
         } else if (is(item, "edition")) {
             take_game_version(db, item->about);
         } else if (is(item, "build")) {

@@ -13,6 +13,7 @@ enum { RP_ITEM_NAME_SIZE = 128 };
 ///     edition  GAME.VERSION  its object in /api/games
 ///     match    its id        {object, digest}            its replay
 ///     ruling   ID.RULING     {}
+///     outcome  any           {rows} of that table
 ///     player   their id      their record
 typedef struct rp_item {
     char kind[8];

@@ -78,15 +78,13 @@ static position position_at(board self, const rp_board_cursor *cursor) {
 }
 
 json_t *rp_board_page(rp_db *db, const rp_board_query *query, rp_board_cursor *next) {
-    // A released player's score must not pass for that of the name's new owner.
-    static const char sql[] =
-        "SELECT cost, match, bests.name, player, iif(renamed, players.name, bests.name) ||"
-        "  iif((SELECT min(id != players.id) FROM holders WHERE folded = players.folded),"
-        "      ' (former)', ''),"
-        " score, matches.id, strftime('%Y-%m-%dT%H:%M:%SZ', dated, 'unixepoch')"
-        " FROM bests CROSS JOIN matches ON key = match LEFT JOIN players ON players.id = player"
-        " WHERE" ON_BOARD "AND (cost, match, bests.name) >= (?3, ?4, ?5) AND" UNBANNED
-        "ORDER BY cost, match, bests.name";
+    static const char sql[] = "SELECT cost, match, bests.name, player, " RP_BOARD_NAME(
+        "bests.name") ","
+                      " score, matches.id, strftime('%Y-%m-%dT%H:%M:%SZ', dated, 'unixepoch')"
+                      " FROM bests CROSS JOIN matches ON key = match LEFT JOIN players ON "
+                      "players.id = player"
+                      " WHERE" ON_BOARD "AND (cost, match, bests.name) >= (?3, ?4, ?5) AND" UNBANNED
+                      "ORDER BY cost, match, bests.name";
     board self = {db, rp_int(query->game_version->key), rp_text(query->mode)};
     position start = position_at(self, &query->from);
     *next = (rp_board_cursor){0};

@@ -7,6 +7,13 @@
 #include "model/game_version.h"
 #include "storage/players.h"
 
+/// SQL for the name that a board shows for a row of `players`, given the one that was played under.
+/// A released player's result must not pass for that of the name's new owner.
+#define RP_BOARD_NAME(played)                                                            \
+    "iif(renamed, players.name, " played ") ||"                                          \
+    " iif((SELECT min(id != players.id) FROM holders WHERE folded = players.folded), ' " \
+    "(former)', '')"
+
 /// An entry, as a place in the order that stays good when the board changes.
 typedef struct rp_board_cursor {
     int64_t cost, match; ///< The match is 0 for none.

@@ -1,6 +1,7 @@
 #include "storage/claims.h"
 
 #include "format/name.h"
+#include "model/rating.h"
 #include "model/unicode.h"
 
 static bool refuse_held(const rp_player_record *holder, const char *name, rp_error *refusal) {
@@ -151,4 +152,14 @@ int rp_claims_grant(rp_db *db, const rp_request *claim, rp_buffer *notices) {
         count++;
     }
     return count;
+}
+
+void rp_claims_list_ids(rp_db *db, const rp_request *claim, rp_buffer *names) {
+    for (const char *name = NULL; (name = rp_claim_next_name(claim, name));) {
+        rp_player_record player;
+        if (!rp_players_find(db, name, &player)) continue;
+        rp_claimed_name claimed = {.id = player.id};
+        rp_copy_text(claimed.name, sizeof claimed.name, name);
+        rp_buffer_append(names, &claimed, sizeof claimed);
+    }
 }

@@ -27,3 +27,6 @@ rp_player_record rp_claim_new_player(const rp_request *claim, const char *name);
 
 /// Makes a player for each of the names that are free, and returns how many.
 int rp_claims_grant(rp_db *db, const rp_request *claim, rp_buffer *notices);
+
+/// Appends an rp_claimed_name for each name of a claim that is granted.
+void rp_claims_list_ids(rp_db *db, const rp_request *claim, rp_buffer *names);

@@ -47,6 +47,7 @@ static void print_no_metrics(void *context, rp_buffer *text) {
 
 static void stop_server(void) {
     rp_http_stop(server.http);
+    rp_ratings_stop(server.config.ratings);
     rp_archive_close(server.config.archive);
     rp_feed_destroy(server.config.feed);
     const char *const suffixes[] = {"", "-lock", "-wal", "-shm"};
@@ -88,6 +89,7 @@ static void start_server(void) {
                                             &server.library, server.config.feed, &error);
     FUZZ_REQUIRE(server.config.archive);
     add_matches();
+    server.config.ratings = rp_ratings_start(server.config.archive);
     server.http = rp_http_start(&server.config, rp_http_listen(&server.address, &error), &error);
     FUZZ_REQUIRE(server.http);
     atexit(stop_server);

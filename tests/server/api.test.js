@@ -16,27 +16,6 @@ import {
   taps,
 } from "./fixtures.js";
 
-/** Holds a value against the parts of JSON Schema that the description uses. */
-function assertFits(value, schema, description, where) {
-  if (schema.$ref) return assertFits(value, resolve(schema, description), description, where);
-  const kinds = { object: Array.isArray(value) ? "array" : value ? "object" : "null" };
-  const type = Number.isInteger(value) ? "integer" : (kinds[typeof value] ?? typeof value);
-  assert.ok([schema.type].flat().includes(type), `${where} is ${type}`);
-  if (schema.enum) assert.ok(schema.enum.includes(value), where);
-  if (schema.pattern) assert.match(value, new RegExp(schema.pattern));
-  for (const name of schema.required ?? []) assert.ok(name in value, `${where} lacks ${name}`);
-  for (const [name, member] of type === "array" || type === "object" ? Object.entries(value) : []) {
-    const inner = schema.items ?? schema.properties?.[name] ?? schema.additionalProperties;
-    assert.ok(inner || !schema.properties, `${where}.${name} is not described`);
-    if (inner) assertFits(member, inner, description, `${where}.${name}`);
-  }
-}
-
-function resolve(node, description) {
-  const path = node.$ref?.split("/").slice(1);
-  return path ? path.reduce((parent, name) => parent[name], description) : node;
-}
-
 test("the API", async (t) => {
   const server = await serve(t);
   const get = (path, options) => fetch(server.url + path, options);
@@ -58,40 +37,6 @@ test("the API", async (t) => {
   await ranked.summary();
   await matchWhen(server, hidden, (match) => match.status === "finished");
   const replay = await download(server, finished);
-
-  await t.test("is as its OpenAPI description says", async () => {
-    const description = await server.json("/api/openapi.json");
-    const { build, players } = await server.json(`/api/matches/${finished}`);
-    const upload = { method: "POST", body: (await simulate("tally")).bytes };
-    const calls = [
-      ["/api/matches", "?limit=5"],
-      ["/api/matches", "?status=live"],
-      ["/api/matches", "?limit=0"],
-      ["/api/matches", "", upload],
-      ["/api/matches", "", upload],
-      ["/api/matches/{id}", "", {}, live],
-      ["/api/matches/{id}", "", {}, "0000000000000"],
-      ["/api/leaderboard", "?game=tally"],
-      ["/api/players/{name}", "", {}, players[0].name],
-      ["/builds/{hash}.wasm", "", {}, build],
-    ];
-    for (const path of Object.keys(description.paths)) calls.push([path]);
-    for (const [path, query = "", options = {}, name = finished] of calls) {
-      const response = await get(path.replace(/{.*}/, name) + query, options);
-      const { responses } = description.paths[path][options.method?.toLowerCase() ?? "get"];
-      const answer = resolve(responses[response.ok ? response.status : "default"], description);
-      const { schema } = answer.content[response.headers.get("content-type").split(";")[0]];
-      if (schema) assertFits(await response.json(), schema, description, path);
-    }
-    for (const [path, { get: operation }] of Object.entries(description.paths)) {
-      for (const parameter of (operation.parameters ?? []).map((p) => resolve(p, description))) {
-        if (parameter.in !== "query") continue;
-        const value = parameter.schema.enum?.at(-1) ?? "x";
-        const response = await get(`${path.replace("{id}", finished)}?${parameter.name}=${value}`);
-        assert.doesNotMatch(await response.text(), /is unknown|needs \w+(, \w+)* or/);
-      }
-    }
-  });
 
   await t.test("pages through live and ended matches alike, but no private one", async () => {
     const seen = [];

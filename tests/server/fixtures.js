@@ -79,6 +79,12 @@ export function play(t, server, words, options) {
   return bots;
 }
 
+/** Has two people play on devices that are kept in the folder `devices`. The first named wins. */
+export function duel(t, server, devices, words) {
+  const scripts = `--inputs ${taps(40, 50)} --inputs ${taps(40)}`;
+  return play(t, server, `tally --players 2 ${scripts} ${words}`, { env: { DEVICES: devices } });
+}
+
 /** Waits until a match's object passes `check`, and gives the object. */
 export function matchWhen(server, id, check) {
   return until(`match ${id} to pass ${check}`, async () => {
@@ -142,7 +148,11 @@ function takeFrames(watcher) {
 }
 
 /** Opens a match's WebSocket. Gives the response instead if that is refused. */
-export function watch(server, id, query = "", { send = request, ...options } = {}) {
+export function watch(server, id, query = "", options = {}) {
+  return openWebSocket(`${server.url}/api/matches/${id}/live${query}`, options);
+}
+
+export function openWebSocket(url, { send = request, ...options } = {}) {
   const headers = {
     Connection: "Upgrade",
     Upgrade: "websocket",
@@ -151,7 +161,7 @@ export function watch(server, id, query = "", { send = request, ...options } = {
     ...options.headers,
   };
   return new Promise((resolve, reject) => {
-    send(`${server.url}/api/matches/${id}/live${query}`, { agent: false, ...options, headers })
+    send(url, { agent: false, ...options, headers })
       .on("error", reject)
       .on("response", (response) => resolve(response.resume()))
       .on("upgrade", (response, socket, unread) => {

@@ -1,6 +1,7 @@
 #include "simulator/archive.h"
 
 #include "format/name.h"
+#include "model/rating.h"
 
 #include <string.h>
 
@@ -62,6 +63,9 @@ static bool claim(sim_archive *archive, const rp_request *request, rp_reply *rep
         return rp_fail(&reply->refusal, "too many new names from your address; try again later");
     }
     for (const char *name = NULL; (name = rp_claim_next_name(request, name));) {
+        rp_claimed_name claimed = {.id = rp_id_of_name(name)};
+        rp_copy_text(claimed.name, sizeof claimed.name, name);
+        rp_buffer_append(&reply->bytes, &claimed, sizeof claimed);
         if (owner_of(archive, name)) continue;
         owner claimant = {rp_name_fold(name)};
         memcpy(claimant.key, request->key, sizeof claimant.key);

@@ -1,4 +1,4 @@
--- Version 5 of the database. This file never changes: a later version is the next numbered file.
+-- Version 6 of the database. This file never changes: a later version is the next numbered file.
 
 -- The webhooks that this node has yet to deliver.
 CREATE TABLE webhooks (

@@ -1,0 +1,1 @@
+reprise_folder(ratings USES reprise_archive m)

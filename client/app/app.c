@@ -27,8 +27,10 @@ static bool load_settings(app *self, rp_error *error) {
     if (rp_settings_load(settings, &self->settings_fault)) self->settings_fault.message[0] = '\0';
     self->context.session =
         (rp_online_session){settings->server, launch->library, launch->accept_new_key};
-    return (!launch->server || rp_clean_server(launch->server, settings->server, error)) &&
-           (!launch->name || rp_name_clean(launch->name, settings->names[0], error));
+    if (launch->server && !rp_clean_server(launch->server, settings->server, error)) return false;
+    self->context.session.ticket.text = launch->ticket;
+    memcpy(self->context.session.ticket.server, settings->server, sizeof settings->server);
+    return !launch->name || rp_name_clean(launch->name, settings->names[0], error);
 }
 
 static bool prepare_reloading(app *self, rp_error *error) {

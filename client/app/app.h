@@ -10,6 +10,7 @@ typedef struct rp_launch {
     rp_library *library;
     rp_screen_args *args;      ///< Taken over; NULL for the menus.
     const char *name, *server; ///< In place of the settings' for this run, or NULL.
+    const char *ticket;        ///< For `server`, or NULL.
     bool accept_new_key;
     bool reload; ///< Reload the game of `args` whenever it is rebuilt.
 } rp_launch;

@@ -68,11 +68,32 @@ static const char *unlist_last_match(rp_app_context *context) {
     return "unlist";
 }
 
+static const char *begin_watching(rp_app_context *context) {
+    rp_screen_args_rewind(&context->args);
+    return "viewer";
+}
+
 static const char *watch_last_match(rp_app_context *context) {
     context->args.replay_game = context->args.game;
     context->args.source.text[0] = '\0';
     context->args.came_from = context->leaving;
-    return "viewer";
+    return begin_watching(context);
+}
+
+static const char *begin_sharing(rp_app_context *context) {
+    rp_screen_args *args = &context->args;
+    if (strcmp(context->leaving, "score") == 0) {
+        watch_last_match(context);
+        args->timeline =
+            rp_timeline_open(args->game, rp_buffer_bytes(&args->replay), 0, &args->problem);
+    }
+    args->shared_from = context->leaving;
+    if (!args->timeline) rp_display_notify(&context->display, &args->problem, true);
+    return args->timeline ? "share" : args->shared_from;
+}
+
+static const char *end_sharing(rp_app_context *context) {
+    return context->args.shared_from;
 }
 
 static const char *rerun_on_new_build(rp_app_context *context) {
@@ -96,7 +117,18 @@ static const char *browse_ghosts(rp_app_context *context) {
 }
 
 static const char *open_replay(rp_app_context *context) {
-    return context->args.match_id.text[0] ? "viewer" : "loading";
+    return context->args.match_id.text[0] ? begin_watching(context) : "loading";
+}
+
+static const char *take_over(rp_app_context *context) {
+    rp_online_session_close(&context->session);
+    rp_screen_args_take_over(&context->args);
+    return begin_match(context);
+}
+
+static const char *return_to_original(rp_app_context *context) {
+    rp_screen_args_return_to_original(&context->args);
+    return "viewer";
 }
 
 /// A match that is named on the command line must suit its ghost as it is.
@@ -126,7 +158,11 @@ static const char *use_replay(rp_app_context *context) {
         rp_error_set(&args->problem, "%s: %s", args->source.text, args->problem.message);
         return "end";
     }
-    if (args->purpose == RP_TO_WATCH) return "viewer";
+    if (args->purpose == RP_TO_WATCH) return begin_watching(context);
+    if (args->purpose == RP_TO_TAKE_OVER) {
+        args->timeline = rp_timeline_open(game, rp_buffer_bytes(&args->replay), 0, &args->problem);
+        return args->timeline ? take_over(context) : "end";
+    }
     if (args->purpose == RP_TO_RACE) {
         rp_screen_args_race(args, game, &header);
         return begin_match(context);
@@ -163,14 +199,16 @@ static const char *on_failure(rp_app_context *context) {
         return "problem";
     }
     rp_display_notify(&context->display, &args->problem, true);
-    return args->came_from && strcmp(args->came_from, "replays") == 0 ? "replays" : "main_menu";
+    if (args->original.timeline) return return_to_original(context);
+    const char *from = args->came_from ? args->came_from : "";
+    return strcmp(from, "replays") == 0 || strcmp(from, "leaderboard") == 0 ? from : "main_menu";
 }
 
 static const char *try_again(rp_app_context *context) {
     rp_screen_args *args = &context->args;
     // Friends find each other again in the room that they had, and not in a new one.
     if (args->problem_kind == RP_NO_CONNECTION && args->room_code[0] &&
-        args->join.kind == RP_JOIN_CREATE) {
+        (args->join.kind == RP_JOIN_CREATE || args->join.kind == RP_JOIN_LEAD)) {
         args->join.kind = RP_JOIN_CODE;
         memcpy(args->join.code, args->room_code, sizeof args->room_code);
     }
@@ -178,15 +216,16 @@ static const char *try_again(rp_app_context *context) {
 }
 
 // clang-format off
-#define FAILED       {"failed",  {"problem", "main_menu", "replays", "end"}, on_failure}
+#define FAILED       {"failed",  {"problem", "main_menu", "replays", "leaderboard", "viewer", "end"}, on_failure}
 #define REBUILT      {"rebuilt", {"play"},                                   rerun_on_new_build}
+#define ORIGINAL     {"original", {"viewer"},                                return_to_original}
 #define LOADED       {"loaded",  {"viewer", "play", "end"},                  use_replay}
 
 const rp_state rp_states[] = {
     {"start", NULL, {
         {"menus",    {"main_menu"}},
         {"play",     {"play", "room"},      begin_match},
-        {"watch",    {"viewer"}},
+        {"watch",    {"viewer"},            begin_watching},
         {"fetch",    {"loading"}},
         LOADED}},
     {"main_menu", &rp_main_menu_screen, {
@@ -196,6 +235,7 @@ const rp_state rp_states[] = {
         {"online",   {"lobby"}},
         {"live",     {"live"}},
         {"replays",  {"replays"}},
+        {"leaderboard", {"leaderboard"}},
         {"settings", {"settings"}},
         {"quit",     {"end"}}}},
 
@@ -221,6 +261,7 @@ const rp_state rp_states[] = {
         {"ended",    {"score"}},
         {"again",    {"play"},              begin_match},
         {"leave",    {"main_menu"}},
+        ORIGINAL,
         REBUILT,
         FAILED}, .stays_connected = true},
     {"score", &rp_score_screen, {
@@ -230,26 +271,39 @@ const rp_state rp_states[] = {
         {"unlist",   {"unlist"},            unlist_last_match},
         {"race",     {"play"},              race_last_match},
         {"watch",    {"viewer"},            watch_last_match},
+        {"share",    {"share", "score"},    begin_sharing},
         {"back",     {"main_menu"}},
+        ORIGINAL,
         REBUILT}, .stays_connected = true},
 
     // Watching.
     {"live", &rp_live_screen, {
-        {"watch",    {"viewer"}},
+        {"watch",    {"viewer"},            begin_watching},
         {"back",     {"main_menu"}},
         FAILED}},
     {"replays", &rp_replays_screen, {
         {"open",     {"loading", "viewer"},    open_replay},
         {"unlist",   {"unlist"}},
         {"back",     {"main_menu", "options"}, leave_replays}}},
+    {"leaderboard", &rp_leaderboard_screen, {
+        {"open",     {"loading"}},
+        {"back",     {"main_menu"}}}},
     {"loading", &rp_loading_screen, {
         LOADED,
-        {"back",     {"main_menu", "replays"}, go_back},
+        {"back",     {"main_menu", "replays", "leaderboard"}, go_back},
         FAILED}},
     {"viewer", &rp_viewer_screen, {
-        {"back",     {"main_menu", "replays", "live", "score"}, go_back},
+        {"back",     {"main_menu", "replays", "leaderboard", "live", "score"}, go_back},
+        {"share",    {"share", "viewer"},   begin_sharing},
+        {"takeover", {"takeover"}},
         {"play",     {"play"}},
         FAILED}, .stays_connected = true},
+    {"takeover", &rp_takeover_screen, {
+        {"start",    {"play"},              take_over},
+        {"back",     {"viewer"}}}, .stays_connected = true},
+    {"share", &rp_share_screen, {
+        {"back",     {"viewer", "score"},   end_sharing},
+        {"play",     {"play"}}}, .stays_connected = true},
 
     // The rest.
     {"settings", &rp_settings_screen, {

@@ -3,7 +3,7 @@
 
 #include "screens/screen.h"
 
-enum { RP_MAX_TRANSITIONS = 8, RP_MAX_TARGETS = 6 };
+enum { RP_MAX_TRANSITIONS = 12, RP_MAX_TARGETS = 8 };
 
 /// Runs between two screens, when no other thread does, and returns one of its transition's
 /// targets.

@@ -3,6 +3,7 @@
 #include "commands/setup.h"
 #include "format/replay_file.h"
 #include "managers/download.h"
+#include "managers/loader.h"
 
 /// Takes over `args`, which may be NULL.
 static int run_window(rp_invocation *call, const char *transition, rp_screen_args *args) {
@@ -12,6 +13,7 @@ static int run_window(rp_invocation *call, const char *transition, rp_screen_arg
                               args,
                               .name = rp_flag_text(arguments, "name"),
                               .server = rp_flag_text(arguments, "server"),
+                              .ticket = rp_flag_text(arguments, "ticket"),
                               .accept_new_key = rp_flag_text(arguments, "accept-new-key"),
                               .reload = rp_flag_text(arguments, "reload")};
     return rp_app_run(&launch, &call->error) ? RP_EXIT_SUCCESS : RP_EXIT_FAILURE;
@@ -46,22 +48,61 @@ static const rp_flag play_flags[] = {
     {"people", "N", "how many play at this computer; offline, bots take the other seats"},
     {"ghost", "FILE|URL", "race the best player of a replay, with its mode, options and seed"},
     {"reload", NULL, "pick up each new build of the game, and play the match so far on it"},
+    {"no-seat", NULL, "make a room, and lead it without playing"},
     {0},
 };
+
+static const rp_flag takeover_flags[] = {
+    {"from", "FILE|URL", "in place of GAME: take over a seat of this replay, offline"},
+    {"tick", "N", "the moment to take over at (default: the link's, or the start)"},
+    {"seat", "N", "the seat to take over, counting from 1 (default 1)"},
+    {"bots", NULL, "let bots play the other seats, in place of their recorded inputs"},
+    {0},
+};
+
+/// The first of `flags` that is on the command line, or NULL.
+static const char *first_given(const rp_arguments *arguments, const rp_flag *flags) {
+    while (flags->name && !rp_flag_text(arguments, flags->name)) flags++;
+    return flags->name;
+}
+
+static int run_takeover(rp_invocation *call, const char *source) {
+    const rp_arguments *arguments = &call->arguments;
+    if (arguments->operand_count) return rp_wrong_usage(call, "give GAME or --from, not both");
+    const rp_flag *const others[] = {rp_setup_flags, play_flags, rp_server_flags, rp_room_flags};
+    for (int i = 0; i < RP_COUNT(others); i++) {
+        const char *given = first_given(arguments, others[i]);
+        if (given) return rp_wrong_usage(call, "--%s does not go with --from", given);
+    }
+    int64_t tick = rp_linked_number(source, "t"), seat = 1;
+    if (!rp_flag_integer(arguments, "tick", 0, UINT32_MAX, &tick, &call->error) ||
+        !rp_flag_integer(arguments, "seat", 1, RP_MAX_SEATS, &seat, &call->error)) {
+        return RP_EXIT_USAGE;
+    }
+    const rp_takeover takeover = {(uint32_t)tick, (int)seat - 1, rp_flag_text(arguments, "bots")};
+    return run_window_with_replay(
+        call, source, &(rp_screen_args){.purpose = RP_TO_TAKE_OVER, .takeover = takeover});
+}
 
 enum { USUAL_ONLINE_SEATS = 2 };
 
 static bool check_flags(const rp_arguments *arguments, bool online, rp_error *error) {
-    for (const rp_flag *flag = rp_room_flags; !online && flag->name; flag++) {
-        if (rp_flag_text(arguments, flag->name))
-            return rp_fail(error, "--%s needs --server", flag->name);
-    }
+    const bool leads = rp_flag_text(arguments, "no-seat");
+    const char *given = leads ? "no-seat" : first_given(arguments, rp_room_flags);
+    if (given && !online) return rp_fail(error, "--%s needs --server", given);
+    if (leads && (rp_flag_text(arguments, "join") || rp_flag_text(arguments, "people")))
+        return rp_fail(error, "--no-seat makes a room, and goes with neither --join nor --people");
+    given = first_given(arguments, takeover_flags);
+    if (given) return rp_fail(error, "--%s needs --from", given);
     return !online || !(rp_flag_text(arguments, "ghost") || rp_flag_text(arguments, "reload")) ||
            rp_fail(error, "--ghost and --reload are for offline play, without --server");
 }
 
 static int run_play(rp_invocation *call) {
     const rp_arguments *arguments = &call->arguments;
+    const char *original = rp_flag_text(arguments, "from");
+    if (original) return run_takeover(call, original);
+    if (!arguments->operand_count) return rp_wrong_usage(call, "play needs GAME");
     rp_screen_args args = {.online = rp_flag_text(arguments, "server"),
                            .mode_chosen = rp_flag_text(arguments, "mode"),
                            .purpose = RP_TO_RACE};
@@ -79,6 +120,7 @@ static int run_play(rp_invocation *call) {
         return rp_wrong_usage(call, "--people is more than the match's seats, %d",
                               setup.rules.seat_count);
     }
+    if (rp_flag_text(arguments, "no-seat")) args.join.kind = RP_JOIN_LEAD;
     args.game = setup.game;
     args.join.player_count = (int)people;
     for (int seat = 0; seat < RP_MAX_SEATS; seat++) {
@@ -90,11 +132,11 @@ static int run_play(rp_invocation *call) {
 
 const rp_command rp_play_command = {
     .name = "play",
-    .operands = "GAME",
-    .summary = "Play a game at once, offline or on a server",
-    .min_operands = 1,
+    .operands = "[GAME]",
+    .summary = "Play a game at once, offline or on a server, or take over a replay",
     .max_operands = 1,
-    .flags = {rp_setup_flags, rp_name_flags, play_flags, rp_server_flags, rp_room_flags},
+    .flags = {rp_setup_flags, rp_name_flags, play_flags, rp_server_flags, rp_room_flags,
+              takeover_flags},
     .run = run_play,
 };
 
@@ -109,6 +151,7 @@ const rp_command rp_replay_command = {
     .summary = "Watch a replay",
     .min_operands = 1,
     .max_operands = 1,
+    .flags = {rp_name_flags, rp_server_flags},
     .run = run_replay,
 };
 
@@ -124,6 +167,6 @@ const rp_command rp_watch_command = {
     .summary = "Watch a match on a server, live or over",
     .min_operands = 1,
     .max_operands = 1,
-    .flags = {rp_server_flags},
+    .flags = {rp_name_flags, rp_server_flags},
     .run = run_watch,
 };

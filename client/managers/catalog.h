@@ -48,19 +48,17 @@ typedef struct rp_replay_list {
     int query_number;
     bool provisional; ///< Another will follow by itself.
     bool has_more;
+    rp_path site;     ///< Of the server that has them.
     rp_error problem; ///< Empty if there is none.
     int count;
     rp_replay_entry entries[];
 } rp_replay_list;
 
 void rp_add_local_catalog(rp_manager *catalog, const rp_library *library);
-/// `server` is HOST or HOST:PORT.
-void rp_add_server_catalog(rp_manager *catalog, const char *server);
+/// It needs rp_add_web_api() on the same bus.
+void rp_add_server_catalog(rp_manager *catalog);
 
 bool rp_server_sorts_by(rp_sort_key key);
-
-/// The web address of `path` on a server.
-rp_path rp_server_url(const char *server, const char *path);
 
 // For its two components.
 

@@ -1,75 +1,44 @@
 // The matches in a server's archive, a page at a time through its HTTP API.
-#include "core/host_port.h"
 #include "managers/catalog.h"
-#include "managers/download.h"
-#include "net/room.h"
-
-#include <curl/curl.h>
-#include <jansson.h>
-#include <time.h>
-
-enum { PAGE_SIZE = 120, MAX_ANSWER_SIZE = 16 << 20 };
+#include "managers/web_api.h"
 
 static const char *const sort_names[RP_SORT_KEY_COUNT] = {
     [RP_SORT_DATE] = "started_at", [RP_SORT_SCORE] = "score", [RP_SORT_LENGTH] = "ticks"};
 
 typedef struct server_catalog {
     rp_bus *bus;
-    rp_text server;
     rp_replay_query query;
-    rp_download *download;
+    bool asking;
     rp_buffer entries;
-    rp_text cursor; ///< Where the next page begins, escaped; empty if there is none.
+    rp_text cursor; ///< Where the next page begins; empty if there is none.
 } server_catalog;
 
 bool rp_server_sorts_by(rp_sort_key key) {
     return sort_names[key];
 }
 
-rp_path rp_server_url(const char *server, const char *path) {
-    rp_host_port address;
-    bool lacks_port = rp_host_port_parse(server, &address, &(rp_error){""}) && !address.port;
-    return lacks_port ? rp_path_of("http://%s:%d%s", server, RP_DEFAULT_PORT, path)
-                      : rp_path_of("http://%s%s", server, path);
-}
-
 static void request_page(server_catalog *self) {
     const rp_replay_query *query = &self->query;
-    rp_buffer path = {0};
-    rp_buffer_print(&path, "/api/matches?limit=%d&sort=%s&order=%s", PAGE_SIZE,
-                    sort_names[query->key], query->ascending ? "asc" : "desc");
-    if (query->game[0]) rp_buffer_print(&path, "&game=%s", query->game);
-    if (self->cursor.text[0]) rp_buffer_print(&path, "&cursor=%s", self->cursor.text);
-    self->download = rp_download_start(rp_server_url(self->server.text, (char *)path.data).text,
-                                       MAX_ANSWER_SIZE);
-    rp_buffer_free(&path);
+    rp_web_request request = {query->number, {"/api/matches?limit=120"}};
+    rp_web_request_add(&request, "sort", sort_names[query->key]);
+    rp_web_request_add(&request, "order", query->ascending ? "asc" : "desc");
+    rp_web_request_add(&request, "game", query->game);
+    rp_web_request_add(&request, "cursor", self->cursor.text);
+    RP_EMIT(self->bus, WEB_REQUEST, &request);
+    self->asking = true;
 }
 
-static void handle(void *component, const rp_event *event) {
-    server_catalog *self = component;
-    const rp_replay_query *query = event->data;
+static void take_query(server_catalog *self, const rp_replay_query *query) {
     bool wants_more = self->query.on_server && query->number == self->query.number;
     if (!wants_more) {
-        rp_download_free(self->download);
-        self->download = NULL;
+        self->asking = false;
         self->entries.size = 0;
         self->cursor.text[0] = '\0';
         self->query = *query;
     }
-    if (query->on_server && !self->download && (!wants_more || self->cursor.text[0])) {
+    if (query->on_server && !self->asking && (!wants_more || self->cursor.text[0])) {
         request_page(self);
     }
-}
-
-static uint64_t parse_date(const char *text) {
-    struct tm date = {0};
-    if (SDL_sscanf(text, "%4d-%2d-%2dT%2d:%2d:%2d", &date.tm_year, &date.tm_mon, &date.tm_mday,
-                   &date.tm_hour, &date.tm_min, &date.tm_sec) != 6) {
-        return 0;
-    }
-    date.tm_year -= 1900;
-    date.tm_mon--;
-    return (uint64_t)timegm(&date);
 }
 
 static bool add_entry(server_catalog *self, json_t *match) {
@@ -83,11 +52,11 @@ static bool add_entry(server_catalog *self, json_t *match) {
         return false;
     }
     rp_replay_entry entry = {.state = RP_ENTRY_KNOWN,
-                             .started_at = parse_date(started_at),
+                             .started_at = rp_parse_api_time(started_at),
                              .version = version,
                              .ticks = ticks,
                              .tick_rate = tick_rate,
-                             .score = (int32_t)json_integer_value(json_object_get(match, "score"))};
+                             .score = rp_json_int(match, "score")};
     rp_copy_text(entry.name, sizeof entry.name, id);
     rp_copy_text(entry.game, sizeof entry.game, game);
     rp_copy_text(entry.mode, sizeof entry.mode, mode);
@@ -104,52 +73,40 @@ static bool add_entry(server_catalog *self, json_t *match) {
     return true;
 }
 
-static bool take_page(server_catalog *self, rp_error *error) {
-    rp_bytes body;
-    self->cursor.text[0] = '\0';
-    if (!rp_download_result(self->download, &body, error)) return false;
-    json_t *page = json_loadb((const char *)body.data, body.size, 0, NULL);
-    json_t *matches = json_object_get(page, "matches"), *match;
+static void take_page(server_catalog *self, const rp_web_answer *answer) {
+    if (!self->asking || answer->number != self->query.number) return;
+    self->asking = false;
+    self->cursor = rp_text_of("%s", rp_json_text(answer->json, "next"));
+    json_t *matches = json_object_get(answer->json, "matches"), *match;
     bool understood = json_is_array(matches);
     size_t index;
     json_array_foreach(matches, index, match) understood &= add_entry(self, match);
-    const char *next = json_string_value(json_object_get(page, "next"));
-    char *escaped = next ? curl_easy_escape(NULL, next, 0) : NULL;
-    if (escaped) self->cursor = rp_text_of("%s", escaped);
-    curl_free(escaped);
-    json_decref(page);
-    return understood ||
-           rp_fail(error, "%s does not answer as a Reprise server", self->server.text);
-}
-
-static rp_time work(void *component, rp_time now) {
-    server_catalog *self = component;
-    if (!self->download) return RP_NEVER;
-    if (!rp_download_continue(self->download)) return now;
-    rp_error error;
-    bool taken = take_page(self, &error);
-    rp_download_free(self->download);
-    self->download = NULL;
 
     rp_replay_list *listing =
         rp_replay_list_create(&self->query, RP_LENGTH(rp_replay_entry, &self->entries));
     if (listing->count) memcpy(listing->entries, self->entries.data, self->entries.size);
     listing->has_more = self->cursor.text[0];
-    if (!taken) listing->problem = error;
-    if (!taken && listing->count) rp_emit_fault(self->bus, "%s", error.message);
+    listing->site = answer->site;
+    listing->problem = answer->problem;
+    if (answer->json && !understood)
+        rp_error_set(&listing->problem, "the server's list is malformed");
+    if (!understood && listing->count) rp_emit_fault(self->bus, "%s", listing->problem.message);
     rp_emit_replay_list(self->bus, listing);
-    return RP_NEVER;
+}
+
+static void handle(void *component, const rp_event *event) {
+    if (event->kind == RP_EVENT_QUERY) take_query(component, event->data);
+    if (event->kind == RP_EVENT_WEB_ANSWER) take_page(component, event->data);
 }
 
 static void finish(void *component) {
-    server_catalog *self = component;
-    rp_download_free(self->download);
-    rp_buffer_free(&self->entries);
-    free(self);
+    rp_buffer_free(&((server_catalog *)component)->entries);
+    free(component);
 }
 
-void rp_add_server_catalog(rp_manager *catalog, const char *server) {
+void rp_add_server_catalog(rp_manager *catalog) {
     server_catalog *self = RP_NEW(server_catalog);
-    *self = (server_catalog){rp_manager_bus(catalog), rp_text_of("%s", server)};
-    rp_manager_add(catalog, (rp_component){self, RP_ON(QUERY), handle, work, .finish = finish});
+    self->bus = rp_manager_bus(catalog);
+    rp_manager_add(
+        catalog, (rp_component){self, RP_ON(QUERY) | RP_ON(WEB_ANSWER), handle, .finish = finish});
 }

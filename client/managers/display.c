@@ -25,13 +25,13 @@ static SDL_Window *create_window(void) {
                                 (fits ? 0 : SDL_WINDOW_MAXIMIZED));
 }
 
-/// The repeat sign of the main menu.
+/// The repeat sign, as on the pages' icon.
 static void set_icon(SDL_Window *window) {
     static const SDL_Rect parts[] = {
         {14, 22, 8, 8}, {14, 36, 8, 8}, {28, 12, 4, 40}, {38, 12, 12, 40}};
     SDL_Surface *icon = SDL_CreateRGBSurfaceWithFormat(0, 64, 64, 32, SDL_PIXELFORMAT_RGBA8888);
-    SDL_FillRect(icon, NULL, RP_COLOR_BACKGROUND);
-    SDL_FillRects(icon, parts, RP_COUNT(parts), RP_COLOR_ACCENT);
+    SDL_FillRect(icon, NULL, 0xc2371bff);
+    SDL_FillRects(icon, parts, RP_COUNT(parts), 0xffffffff);
     SDL_SetWindowIcon(window, icon);
     SDL_FreeSurface(icon);
 }
@@ -116,6 +116,7 @@ static rp_time expire_notices(void *component, rp_time now) {
 rp_manager *rp_add_display(rp_bus *bus, rp_display *display) {
     rp_manager *manager = rp_bus_add_manager(bus, RP_MAIN_THREAD);
     display->stale = true;
+    display->motion = (rp_motion){0};
     display->reader.hotspots.size = 0;
     display->reader.dragged = (rp_hotspot){0};
     rp_manager_add(manager, (rp_component){display, RP_ON(RAW) | RP_ON(FRAME) | RP_ON(NOTICE),
@@ -125,7 +126,8 @@ rp_manager *rp_add_display(rp_bus *bus, rp_display *display) {
 
 rp_time rp_display_due(const rp_display *display) {
     bool hidden = SDL_GetWindowFlags(display->window) & SDL_WINDOW_MINIMIZED;
-    bool changed = display->stale || display->next_refresh < display->moving_until;
+    bool changed =
+        display->stale || display->motion.moving || display->next_refresh < display->moving_until;
     return changed && !hidden ? display->next_refresh : RP_NEVER;
 }
 
@@ -141,6 +143,9 @@ rp_canvas rp_display_begin(rp_display *display, rp_time now) {
     rp_scene *scene = rp_picture_begin(display->picture, width, height);
     rp_canvas canvas = rp_canvas_begin(scene, width, height, display->painter, &display->reader);
     canvas.now = now;
+    canvas.motion = &display->motion;
+    if (!display->motion.entered_at) display->motion.entered_at = now;
+    display->motion.moving = false;
     return canvas;
 }
 

@@ -11,6 +11,7 @@ typedef struct rp_display {
     rp_painter *painter;
     rp_picture *picture; ///< What is on screen.
     rp_action_reader reader;
+    rp_motion motion;
     rp_notices notices;
     rp_text title;
 

@@ -4,7 +4,13 @@
 #include <jansson.h>
 #include <string.h>
 
-enum { TIMEOUT_SECONDS = 10, POLL_MILLISECONDS = 20, MAX_REDIRECTS = 5, HTTP_OK = 200 };
+enum {
+    TIMEOUT_SECONDS = 10,
+    POLL_MILLISECONDS = 20,
+    MAX_REDIRECTS = 5,
+    HTTP_OK = 200,
+    HTTP_CREATED = 201
+};
 
 struct rp_download {
     CURLM *transfers;
@@ -48,6 +54,13 @@ rp_download *rp_download_start(const char *url, size_t max_size) {
     return download;
 }
 
+void rp_download_post(rp_download *download, rp_bytes body) {
+    curl_easy_setopt(download->request, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.size);
+    curl_easy_setopt(download->request, CURLOPT_COPYPOSTFIELDS, body.data);
+    // The server is silent while it re-runs a replay.
+    curl_easy_setopt(download->request, CURLOPT_LOW_SPEED_TIME, 4L * TIMEOUT_SECONDS);
+}
+
 void rp_download_free(rp_download *download) {
     if (!download) return;
     curl_multi_remove_handle(download->transfers, download->request);
@@ -79,7 +92,7 @@ bool rp_download_result(const rp_download *download, rp_bytes *body, rp_error *e
     long status = 0;
     curl_easy_getinfo(download->request, CURLINFO_RESPONSE_CODE, &status);
     *body = rp_buffer_bytes(&download->body);
-    if (status == HTTP_OK) return true;
+    if (status == HTTP_OK || status == HTTP_CREATED) return true;
     json_t *answer = json_loadb((const char *)body->data, body->size, 0, NULL);
     const char *words = json_string_value(json_object_get(answer, "error"));
     rp_error_set(error, "cannot fetch %.*s: %s (HTTP %ld)", address_length, url,

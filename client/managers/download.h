@@ -1,4 +1,4 @@
-// One HTTP GET, a little at a time, so that its thread stays free to stop.
+// One HTTP request, a little at a time, so that its thread stays free to stop.
 #pragma once
 
 #include "core/error.h"
@@ -10,6 +10,8 @@ typedef struct rp_download rp_download;
 bool rp_is_url(const char *text);
 
 rp_download *rp_download_start(const char *url, size_t max_size);
+/// Makes it a POST of a copy of `body`. Call it at once.
+void rp_download_post(rp_download *download, rp_bytes body);
 /// Safe on NULL.
 void rp_download_free(rp_download *download);
 

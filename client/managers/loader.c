@@ -11,16 +11,28 @@ typedef struct loader {
     bool done;
 } loader;
 
-uint32_t rp_linked_tick(const char *source) {
-    const char *tick = rp_is_url(source) ? strstr(source, "?t=") : NULL;
-    return tick ? (uint32_t)strtoul(tick + strlen("?t="), NULL, 10) : 0;
+rp_path rp_match_page_of(const char *source) {
+    rp_path page = rp_path_of("%.*s", (int)strcspn(source, "?#"), source);
+    char *id = rp_is_url(source) ? strstr(page.text, "/matches/") : NULL;
+    if (!id) return (rp_path){""};
+    id += strlen("/matches/");
+    id[strcspn(id, ".")] = '\0';
+    return rp_is_match_id(id) ? page : (rp_path){""};
+}
+
+uint32_t rp_linked_number(const char *source, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *at = rp_is_url(source) ? strchr(source, '?') : NULL; at;
+         at = strchr(at, '&')) {
+        if (strncmp(++at, name, length) == 0 && at[length] == '=')
+            return (uint32_t)strtoul(at + length + 1, NULL, 10);
+    }
+    return 0;
 }
 
 static rp_path replay_url(const char *url) {
-    rp_path page = rp_path_of("%.*s", (int)strcspn(url, "?#"), url);
-    const char *id = strstr(page.text, "/matches/");
-    bool is_page = id && rp_is_match_id(id + strlen("/matches/"));
-    return is_page ? rp_path_of("%s.rpl", page.text) : rp_path_of("%s", url);
+    const rp_path page = rp_match_page_of(url);
+    return page.text[0] ? rp_path_of("%s.rpl", page.text) : rp_path_of("%s", url);
 }
 
 static bool load(const loader *self, rp_buffer *file, rp_error *error) {

@@ -34,6 +34,11 @@ typedef enum rp_event_kind {
     RP_EVENT_QUERY,           ///< rp_replay_query, for replays.
     RP_EVENT_LISTING,         ///< rp_replay_list
     RP_EVENT_LOADED,          ///< The bytes of a replay that can be played.
+    RP_EVENT_WEB_REQUEST,     ///< rp_web_request
+    RP_EVENT_WEB_ANSWER,      ///< rp_web_answer
+    RP_EVENT_PREVIEW,         ///< rp_preview
+    RP_EVENT_CLIP_ORDER,      ///< rp_clip_order
+    RP_EVENT_CLIP_PROGRESS,   ///< int: a percentage, which is 100 at any end.
     RP_EVENT_KIND_COUNT,
 } rp_event_kind;
 

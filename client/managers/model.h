@@ -16,8 +16,9 @@ typedef struct rp_control_event {
 
 typedef enum rp_beginning {
     RP_BEGIN_AFRESH,
-    RP_BEGIN_CONTINUED, ///< From where `replay` was left.
-    RP_BEGIN_RERUN,     ///< By playing the inputs of `replay` on rules that may have changed.
+    RP_BEGIN_CONTINUED,  ///< From where `replay` was left.
+    RP_BEGIN_TAKEN_OVER, ///< From a tick of `original`.
+    RP_BEGIN_RERUN,      ///< By playing the inputs of `replay` on rules that may have changed.
 } rp_beginning;
 
 typedef struct rp_offline_config {
@@ -27,6 +28,8 @@ typedef struct rp_offline_config {
     const rp_header *header; ///< For a fresh match. Seats that are not bots are the people's.
     rp_buffer *replay;       ///< Borrowed. At the end it is the match so far, closed.
     rp_bytes ghost;          ///< Borrowed: a replay whose best player runs alongside, or empty.
+    rp_timeline *original;   ///< Borrowed.
+    rp_takeover takeover;
 } rp_offline_config;
 
 void rp_add_offline_match(rp_manager *model, rp_offline_config config);
@@ -34,11 +37,22 @@ void rp_add_offline_match(rp_manager *model, rp_offline_config config);
 // The session with a server. Add it before the other online components, which use it.
 // Emits ONLINE_STATUS, CHAT, FAILED, and a NOTICE for what the server or its operator says.
 
+/// A studio's word for who the player is. It is shown to no other server than its own.
+typedef struct rp_ticket {
+    const char *text; ///< NULL if there is none.
+    char server[RP_SERVER_NAME_SIZE];
+} rp_ticket;
+
+/// rp_client_open(), with the ticket if it is for that server.
+rp_client *rp_open_with_ticket(const rp_client_config *config, const rp_ticket *ticket,
+                               rp_error *error);
+
 /// It outlives a screen, so that a room, its match and its rematch share one connection.
 typedef struct rp_online_session {
     const char *server;
     const rp_library *library;
     bool accept_new_key;
+    rp_ticket ticket;
     bool in_use;       ///< From rp_add_online_session() until it is closed.
     rp_client *client; ///< NULL until the model has opened it.
     int64_t chat_seen; ///< How many of the client's lines have been dealt with.
@@ -86,6 +100,8 @@ typedef enum rp_room_command_kind {
     RP_COMMAND_KICK,
     RP_COMMAND_ADD_BOTS,
     RP_COMMAND_CONFIGURE,
+    RP_COMMAND_SIT,
+    RP_COMMAND_STAND,
     RP_COMMAND_SAY,
     RP_COMMAND_MUTE, ///< Or unmute. `text` is the player's name.
 } rp_room_command_kind;
@@ -124,6 +140,7 @@ typedef enum rp_viewer_command_kind {
     RP_VIEWER_MARK,   ///< To just before the next or the last.
     RP_VIEWER_FOLLOW, ///< The next or the last player, or all.
     RP_VIEWER_SEEK,   ///< To `fraction` of the length.
+    RP_VIEWER_LOOP,   ///< Repeats from `from` to `to`, unless that is empty.
     RP_VIEWER_LIVE,   ///< To the edge of a live match, or else to the end.
 } rp_viewer_command_kind;
 
@@ -131,16 +148,27 @@ typedef struct rp_viewer_command {
     rp_viewer_command_kind kind;
     int direction; ///< 1 or -1.
     float fraction;
+    uint32_t from, to;
 } rp_viewer_command;
+
+/// Where a viewer is in a match.
+typedef struct rp_viewing {
+    uint32_t tick;
+    bool paused; ///< Otherwise it plays from the start, or live.
+    int follow;
+    uint32_t loop_from, loop_to; ///< Both 0 for no loop.
+} rp_viewing;
 
 typedef struct rp_playback_config {
     const rp_game *game;
     rp_bytes replay;            ///< Borrowed.
     rp_online_session *session; ///< In place of those two, with the match to watch.
     const char *match_id;       ///< Borrowed.
-    uint32_t first_tick;
+    rp_viewing start;
     bool backdrop; ///< Silent, and again from the start at the end.
-    int follow;    ///< The seat that a backdrop shows.
+    /// Borrowed, or NULL. A timeline there is that of `replay`, and has its keyframes already. At
+    /// the end it is that of what was played, for the caller to close.
+    rp_timeline **kept;
 } rp_playback_config;
 
 void rp_add_playback(rp_manager *model, rp_playback_config config);

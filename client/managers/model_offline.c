@@ -38,6 +38,10 @@ static bool begin_recording(offline_match *self, rp_error *error) {
     if (self->config.beginning == RP_BEGIN_AFRESH) {
         return rp_recording_start(&self->offline.recording, game, &self->header, error);
     }
+    if (self->config.beginning == RP_BEGIN_TAKEN_OVER) {
+        return rp_offline_take_over(&self->offline, self->config.original, &self->config.takeover,
+                                    error);
+    }
     rp_bytes file = rp_buffer_bytes(self->config.replay);
     rp_outline outline;
     if (!rp_replay_outline(file, &outline, error)) return false;

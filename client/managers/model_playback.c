@@ -34,6 +34,8 @@ static void begin(void *component) {
     playback *self = component;
     rp_error error;
     if (!self->config.session) {
+        if (self->config.kept) self->timeline = *self->config.kept;
+        if (self->timeline) return;
         self->timeline = rp_timeline_open(self->config.game, self->config.replay, 0, &error);
         if (!self->timeline) RP_EMIT(self->bus, FAILED, &error);
     } else if (self->config.session->client) {
@@ -52,9 +54,11 @@ static void begin_timeline(playback *self, rp_time now) {
     rp_playhead_extend(&self->head, rp_timeline_length(self->timeline), self->config.session,
                        seconds(now));
     if (self->config.session) rp_playhead_go_live(&self->head);
-    if (self->config.first_tick) rp_playhead_pause_at(&self->head, self->config.first_tick);
-    bool shows_one = self->config.backdrop || outline->header.layout.seat_count == 1;
-    self->follow = shows_one ? self->config.follow : RP_FOLLOW_ALL;
+    const rp_viewing *start = &self->config.start;
+    rp_playhead_loop(&self->head, start->loop_from, start->loop_to);
+    if (start->paused) rp_playhead_pause_at(&self->head, start->tick);
+    const int seat_count = outline->header.layout.seat_count;
+    self->follow = seat_count == 1 ? 0 : start->follow < seat_count ? start->follow : RP_FOLLOW_ALL;
     rp_error error;
     if (!self->config.session && !self->config.backdrop &&
         !rp_replay_require_end(outline, &error)) {
@@ -113,6 +117,7 @@ static void handle(void *component, const rp_event *event) {
     case RP_VIEWER_MARK: go_to_mark(self, command->direction); break;
     case RP_VIEWER_FOLLOW: follow_another(self, command->direction); break;
     case RP_VIEWER_SEEK: rp_playhead_seek(head, (double)command->fraction * head->length); break;
+    case RP_VIEWER_LOOP: rp_playhead_loop(head, command->from, command->to); break;
     case RP_VIEWER_LIVE: rp_playhead_go_to_end(head); break;
     }
 }
@@ -232,7 +237,16 @@ static rp_time work(void *component, rp_time now) {
 
 static void finish(void *component) {
     playback *self = component;
-    if (!self->config.session) rp_timeline_close(self->timeline);
+    rp_timeline **kept = self->config.kept;
+    if (!self->config.session && kept) {
+        *kept = self->timeline;
+    } else if (!self->config.session) {
+        rp_timeline_close(self->timeline);
+    } else if (kept && self->timeline) { // The client owns the one that it fills.
+        rp_timeline_close(*kept);
+        *kept = rp_timeline_open(rp_timeline_match(self->timeline)->game,
+                                 rp_timeline_file(self->timeline), 0, &(rp_error){""});
+    }
     free(self);
 }
 

@@ -80,6 +80,8 @@ static void send_command(void *component, const rp_event *event) {
     case RP_COMMAND_KICK: rp_client_kick(client, command->seat); break;
     case RP_COMMAND_ADD_BOTS: rp_client_add_bots(client, command->bot_count); break;
     case RP_COMMAND_CONFIGURE: rp_client_configure_room(client, &command->settings); break;
+    case RP_COMMAND_SIT: rp_client_set_seated(client, true); break;
+    case RP_COMMAND_STAND: rp_client_set_seated(client, false); break;
     case RP_COMMAND_SAY: rp_client_say(client, command->text.text); break;
     case RP_COMMAND_MUTE:
         rp_client_mute(client, command->text.text,

@@ -13,6 +13,14 @@ typedef struct session_keeper {
     rp_online_status emitted;
 } session_keeper;
 
+rp_client *rp_open_with_ticket(const rp_client_config *config, const rp_ticket *ticket,
+                               rp_error *error) {
+    rp_client *client = rp_client_open(config, error);
+    if (client && strcmp(config->server, ticket->server) == 0)
+        rp_client_set_ticket(client, ticket->text);
+    return client;
+}
+
 void rp_online_session_close(rp_online_session *session) {
     // A seat is given up only by telling the server.
     const bool leaves = session->client && rp_client_phase_of(session->client) != RP_CLIENT_FAILED;
@@ -39,7 +47,7 @@ static void open_client(void *component) {
     rp_client_config config = {session->server, session->library, session->accept_new_key,
                                .smooth = true};
     rp_error error;
-    session->client = rp_client_open(&config, &error);
+    session->client = rp_open_with_ticket(&config, &session->ticket, &error);
     session->accept_new_key = false; // The permission holds for one connection only.
     if (!session->client) fail(self, error.message);
 }

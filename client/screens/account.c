@@ -154,7 +154,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
     if (effect == REPORT) report(self->exchange, context);
     if (effect == REPORT || effect == LIST)
         send_request((rp_account_request){RP_LIST_DEVICES}, context);
-    if (effect == COPY_CODE) rp_copy_to_clipboard(context, self->code.text);
+    if (effect == COPY_CODE) rp_copy_to_clipboard(context, "the code", self->code.text);
 }
 
 static void render(const void *state, rp_canvas *canvas) {
@@ -177,8 +177,7 @@ static void render(const void *state, rp_canvas *canvas) {
         if (!self->menu.typing) rp_draw_hints(canvas, rp_cut_right(&hints, 290), shortcuts);
         rp_cut_top(&side, 10);
     }
-    rp_draw_paragraph(canvas, rp_inset(side, 0, 6), muted,
-                      explanations[rp_menu_selected(&self->menu)->id]);
+    rp_draw_aside(canvas, side, explanations[rp_menu_selected(&self->menu)->id]);
 }
 
 const rp_screen rp_account_screen = {

@@ -99,7 +99,7 @@ static float draw_line(rp_canvas *canvas, rp_rect area, const rp_chat_line *line
 }
 
 void rp_draw_chat_panel(rp_canvas *canvas, rp_rect area, const rp_chat_panel *panel) {
-    rp_draw_box(canvas, area, RP_COLOR_PANEL);
+    rp_draw_card(canvas, area, RP_COLOR_PANEL);
     area = rp_inset(area, 6, 6);
     rp_rect lines = rp_inset(rp_cut_top(&area, area.height - ENTRY_HEIGHT), 8, 3);
     draw_entry(canvas, area, panel);

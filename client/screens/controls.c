@@ -164,19 +164,18 @@ static void output(const void *state, int effect, rp_app_context *context) {
         &error);
 }
 
-static const rp_table_format *const format =
-    RP_MERGE(RP_IF(RP_HEADER, RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .font_size = RP_FONT_SMALL),
-                   RP_STYLE(RP_WHERE(is_bindable), .fill = RP_COLOR_PANEL)),
-             RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
-             RP_SIZE_TO_CONTENT, RP_PADDING(16, 6), RP_WIDTH(RP_ALL, 210),
-             RP_WIDTH(RP_COLUMN(CONTROL), 132), RP_GRID(4, 4));
+static const rp_table_format *const format = RP_MERGE(
+    RP_IF(RP_HEADER, RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .font_size = RP_FONT_SMALL),
+          RP_STYLE(RP_WHERE(is_bindable), .fill = RP_COLOR_PANEL)),
+    RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_TEXT, .focused = true), RP_SIZE_TO_CONTENT,
+    RP_PADDING(16, 6), RP_WIDTH(RP_ALL, 210), RP_WIDTH(RP_COLUMN(CONTROL), 132), RP_GRID(4, 4));
 
 static void render(const void *state, rp_canvas *canvas) {
     const controls *self = state;
     const rp_shortcut *hints = self->table.unfocused ? rp_menu_hints(&self->menu) : table_hints;
     rp_rect body = rp_draw_page(canvas, "Controls", "", self->listening ? listening_hints : hints);
-    rp_draw_paragraph(
-        canvas, rp_inset(rp_cut_right(&body, 290), 0, 6), (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED},
+    rp_draw_aside(
+        canvas, rp_cut_right(&body, 290),
         "Alone, you have every key and every pad. When several people play, players 1 and 2 "
         "share the keyboard, and the last players get a pad each.");
     body.width = 560;

@@ -3,7 +3,7 @@
 #include "screens/screen.h"
 
 enum { GAME = 1 };
-enum { CHOOSE = 1 };
+enum { CHOOSE = 1, PREVIEW };
 enum { PAGE_ROWS = 9 };
 
 static const rp_shortcut hints[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"},
@@ -17,6 +17,7 @@ typedef struct games {
     bool picks_mode; ///< A room that is joined by its code has one already.
     int modes[RP_MAX_THUMBNAILS];
     rp_menu menu;
+    const rp_frame *frame; ///< The latest of a preview.
 } games;
 
 static void list_items(games *self) {
@@ -48,8 +49,29 @@ static void create(void *state, const rp_app_context *context) {
     list_items(self);
 }
 
+/// Its game is NULL if none is installed.
+static rp_preview selection_of(const games *self) {
+    const rp_menu_item *item = rp_menu_selected(&self->menu);
+    if (!item) return (rp_preview){0};
+    return (rp_preview){self->thumbnails->items[item->index].game, self->modes[item->index]};
+}
+
+static void output(const void *state, int effect, rp_app_context *context) {
+    const rp_preview selection = selection_of(state);
+    if (effect == CHOOSE)
+        rp_screen_args_choose_game(&context->args, selection.game, selection.mode);
+    if (effect == PREVIEW && selection.game) RP_EMIT(context->bus, PREVIEW, &selection);
+}
+
+static void activate(const void *state, rp_app_context *context) {
+    rp_add_previewer(context->bus);
+    output(state, PREVIEW, context);
+}
+
 static rp_outcome update(void *state, const rp_event *event) {
     games *self = state;
+    if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
+    const rp_game *before = selection_of(self).game;
     rp_menu_result pick = rp_menu_update(&self->menu, rp_action_in(event));
     if (pick.id == RP_PICK_BACK) return (rp_outcome){"back"};
     if (pick.accepted) return (rp_outcome){"chosen", CHOOSE};
@@ -58,19 +80,15 @@ static rp_outcome update(void *state, const rp_event *event) {
         self->modes[pick.index] = rp_cycle(self->modes[pick.index], pick.step, 0, last_mode);
         list_items(self);
     }
-    return (rp_outcome){0};
+    return (rp_outcome){.effect =
+                            pick.id == GAME || selection_of(self).game != before ? PREVIEW : 0};
 }
 
-static void output(const void *state, int effect, rp_app_context *context) {
-    (void)effect;
-    const games *self = state;
-    int index = rp_menu_selected(&self->menu)->index;
-    rp_screen_args_choose_game(&context->args, self->thumbnails->items[index].game,
-                               self->modes[index]);
-}
-
-static void draw_details(rp_canvas *canvas, rp_rect area, const rp_thumbnail *thumbnail, int mode) {
-    rp_draw_thumbnail(canvas, rp_inset(rp_cut_top(&area, area.width * 0.625F), 2, 2), thumbnail);
+static void draw_details(rp_canvas *canvas, rp_rect area, const rp_thumbnail *thumbnail, int mode,
+                         const rp_frame *preview) {
+    const bool is_its = preview && preview->snapshot.match.game == thumbnail->game;
+    rp_draw_thumbnail(canvas, rp_cut_top(&area, area.width * 0.625F),
+                      is_its ? preview : thumbnail->frame);
     rp_cut_top(&area, 18);
     rp_cut_top(&area, rp_draw_paragraph(canvas, area, (rp_pen){RP_FONT_LIST + 1, RP_COLOR_TEXT},
                                         thumbnail->game->summary));
@@ -98,11 +116,11 @@ static void render(const void *state, rp_canvas *canvas) {
         return;
     }
     draw_details(canvas, rp_cut_right(&body, 470), &self->thumbnails->items[item->index],
-                 self->modes[item->index]);
+                 self->modes[item->index], self->frame);
     rp_draw_menu(canvas, &self->menu, rp_cut_left(&body, 380));
 }
 
 const rp_screen rp_games_screen = {
-    sizeof(games),    .create = create, .input = rp_standard_input,
+    sizeof(games),    RP_ON(FRAME),     .activate = activate, .create = create,
     .update = update, .output = output, .render = render,
 };

@@ -37,8 +37,6 @@ static void render(const void *state, rp_canvas *canvas) {
 }
 
 const rp_screen rp_live_screen = {
-    sizeof(rp_room_table),      RP_ON(ROOMS),
-    .create = create,           .activate = rp_activate_room_list,
-    .input = rp_standard_input, .update = update,
-    .output = output,           .render = render,
+    sizeof(rp_room_table), RP_ON(ROOMS),     .create = create, .activate = rp_activate_room_list,
+    .update = update,      .output = output, .render = render,
 };

@@ -47,12 +47,8 @@ static void render(const void *state, rp_canvas *canvas) {
 }
 
 const rp_screen rp_loading_screen = {
-    sizeof(loading),
-    RP_ON(LOADED) | RP_ON(TICK),
-    .create = create,
-    .activate = activate,
-    .input = rp_standard_input,
-    .update = update,
-    .output = output,
+    sizeof(loading),  RP_ON(LOADED) | RP_ON(TICK),
+    .create = create, .activate = activate,
+    .update = update, .output = output,
     .render = render,
 };

@@ -32,13 +32,12 @@ static rp_text host_text(const void *source, rp_cell cell) {
 /// Draws it at the top of `area`, and cuts off what it took.
 static void draw_host_table(rp_canvas *canvas, rp_rect *area, const host_table *hosts) {
     if (!hosts->count) return;
-    const rp_table_format *format =
-        RP_MERGE(RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .font_size = RP_FONT_LIST),
-                 RP_STYLE(RP_WHERE(has_host), .fill = RP_COLOR_PANEL),
-                 RP_STYLE(RP_FIRST_CELL, .color = RP_COLOR_GOOD, .fill = RP_COLOR_RAISED),
-                 RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
-                 RP_SIZE_TO_CONTENT, RP_PADDING(8, 5), RP_WIDTH(RP_ALL, 286),
-                 RP_CENTER_TEXT(RP_ALL), RP_GRID(11, 4));
+    const rp_table_format *format = RP_MERGE(
+        RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .font_size = RP_FONT_LIST),
+        RP_STYLE(RP_WHERE(has_host), .fill = RP_COLOR_PANEL),
+        RP_STYLE(RP_FIRST_CELL, .color = RP_COLOR_GOOD, .fill = RP_COLOR_RAISED),
+        RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_TEXT, .focused = true), RP_SIZE_TO_CONTENT,
+        RP_PADDING(8, 5), RP_WIDTH(RP_ALL, 286), RP_CENTER_TEXT(RP_ALL), RP_GRID(11, 4));
     rp_cut_top(area, rp_draw_table(canvas, &hosts->table, format, *area));
     rp_draw_pager(canvas, &hosts->table,
                   rp_cut_top(area, hosts->table.rows > HOST_PAGE_ROWS ? 24 : 12));
@@ -159,11 +158,10 @@ static void output(const void *state, int effect, rp_app_context *context) {
     rp_copy_text(args->join.code, sizeof args->join.code, room->code);
 }
 
-static const rp_table_format *const buttons_format =
-    RP_MERGE(RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL, .font_size = RP_FONT_MENU),
-             RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
-             RP_SIZE_TO_CONTENT, RP_PADDING(0, 14), RP_WIDTH(RP_ALL, 286), RP_CENTER_TEXT(RP_ALL),
-             RP_GRID(11, 0));
+static const rp_table_format *const buttons_format = RP_MERGE(
+    RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL, .font_size = RP_FONT_MENU),
+    RP_STYLE(RP_SELECTED_CELL, .color = RP_COLOR_TEXT, .focused = true), RP_SIZE_TO_CONTENT,
+    RP_PADDING(0, 14), RP_WIDTH(RP_ALL, 286), RP_CENTER_TEXT(RP_ALL), RP_GRID(11, 0));
 
 static void render(const void *state, rp_canvas *canvas) {
     const lobby *self = state;
@@ -178,12 +176,8 @@ static void render(const void *state, rp_canvas *canvas) {
 }
 
 const rp_screen rp_lobby_screen = {
-    sizeof(lobby),
-    RP_ON(ROOMS) | RP_ON(PINGS) | RP_ON(ONLINE_STATUS),
-    .create = create,
-    .activate = activate,
-    .input = rp_standard_input,
-    .update = update,
-    .output = output,
+    sizeof(lobby),    RP_ON(ROOMS) | RP_ON(PINGS) | RP_ON(ONLINE_STATUS),
+    .create = create, .activate = activate,
+    .update = update, .output = output,
     .render = render,
 };

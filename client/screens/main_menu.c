@@ -1,14 +1,16 @@
 #include "managers/held_seat.h"
 #include "managers/recorder.h"
 #include "screens/screen.h"
+#include "ui/staff.h"
 
-enum { RETURN = 1, CONTINUE, PLAY, ONLINE, LIVE, REPLAYS, SETTINGS, QUIT };
+enum { RETURN = 1, CONTINUE, PLAY, ONLINE, LIVE, REPLAYS, LEADERBOARDS, SETTINGS, QUIT };
 enum { GO = 1 };
 enum { MAX_UNFINISHED = 3, MAX_THUMBNAILS = 3 };
 
 static const char *const results[] = {
-    [RETURN] = "return", [CONTINUE] = "continue", [PLAY] = "play",         [ONLINE] = "online",
-    [LIVE] = "live",     [REPLAYS] = "replays",   [SETTINGS] = "settings", [QUIT] = "quit"};
+    [RETURN] = "return",     [CONTINUE] = "continue", [PLAY] = "play",
+    [ONLINE] = "online",     [LIVE] = "live",         [REPLAYS] = "replays",
+    [SETTINGS] = "settings", [QUIT] = "quit",         [LEADERBOARDS] = "leaderboard"};
 
 static const rp_shortcut hints[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"}, {0}};
 
@@ -41,6 +43,7 @@ static void create(void *state, const rp_app_context *context) {
     rp_menu_add_button(menu, ONLINE, "Play online");
     rp_menu_add_button(menu, LIVE, "Watch live");
     rp_menu_add_button(menu, REPLAYS, "Replays");
+    rp_menu_add_button(menu, LEADERBOARDS, "Leaderboards");
     rp_menu_add_button(menu, SETTINGS, "Settings");
     rp_menu_add_button(menu, QUIT, "Quit");
     for (int row = menu->table.rows; row-- > 0;) {
@@ -84,45 +87,58 @@ static void output(const void *state, int effect, rp_app_context *context) {
     context->args.came_from = "main_menu";
 }
 
-/// A repeat sign, as in sheet music, and the name.
-static void draw_logo(rp_canvas *canvas, rp_rect area) {
-    rp_rect sign = rp_centered(rp_cut_left(&area, 36), 36, 48);
-    rp_draw_circle(canvas->scene, sign.x + 5, sign.y + 15, 4.5F, RP_COLOR_ACCENT);
-    rp_draw_circle(canvas->scene, sign.x + 5, sign.y + 33, 4.5F, RP_COLOR_ACCENT);
-    rp_draw_rect(canvas->scene, sign.x + 17, sign.y, 3, sign.height, RP_COLOR_ACCENT);
-    rp_draw_rect(canvas->scene, sign.x + 26, sign.y, 10, sign.height, RP_COLOR_ACCENT);
-    rp_cut_left(&area, 16);
-    rp_draw_label(canvas, area, (rp_pen){54, RP_COLOR_TEXT}, "Reprise");
+static void draw_masthead(rp_canvas *canvas, rp_rect area) {
+    const rp_pen pen = {56, RP_COLOR_TEXT, .heading = true};
+    rp_begin_entrance(canvas, 0);
+    rp_draw_label(canvas, rp_cut_left(&area, rp_pen_width(canvas, pen, "Reprise")), pen, "Reprise");
+    rp_end_group(canvas->scene);
+    rp_cut_left(&area, 32);
+    rp_draw_staff(canvas, rp_centered(area, area.width, 44), "Reprise");
 }
 
+/// The first is large, and the others are beside it.
 static void draw_thumbnails(rp_canvas *canvas, rp_rect area, const rp_thumbnails *thumbnails) {
-    const float gap = 16, half = (area.width - gap) / 2, tall = area.width * 0.625F;
     const int count = (int)rp_min(thumbnails->count, MAX_THUMBNAILS);
-    area = rp_centered(area, area.width, tall + (count > 1 ? gap + half * 0.625F : 0));
-    const rp_rect places[MAX_THUMBNAILS] = {
-        {area.x, area.y, area.width, tall},
-        {area.x, area.y + tall + gap, half, half * 0.625F},
-        {area.x + half + gap, area.y + tall + gap, half, half * 0.625F}};
-    for (int i = 0; i < count; i++) rp_draw_thumbnail(canvas, places[i], &thumbnails->items[i]);
+    const float gap = 12;
+    rp_rect side = rp_cut_right(&area, count > 1 ? 0.42F * area.width : 0);
+    rp_cut_left(&side, gap);
+    const float height = count > 2 ? (side.height - gap) / 2 : side.height;
+    const rp_rect places[MAX_THUMBNAILS] = {area, rp_cut_top(&side, height),
+                                            rp_cut_bottom(&side, height)};
+    for (int i = 0; i < count; i++) {
+        rp_rect picture = places[i];
+        rp_begin_entrance(canvas, 3 * i + 2);
+        rp_draw_heading(canvas, rp_inset(rp_cut_bottom(&picture, 30), 4, 0),
+                        (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED}, thumbnails->items[i].game->title);
+        rp_draw_thumbnail(canvas, picture, thumbnails->items[i].frame);
+        rp_end_group(canvas->scene);
+    }
 }
 
 static void render(const void *state, rp_canvas *canvas) {
     const main_menu *self = state;
-    rp_rect page = rp_inset(rp_page_area(canvas), 0, 40), footer = rp_hints_area(canvas);
-    page.y -= 10;
-    draw_thumbnails(canvas, rp_cut_right(&page, 500), self->thumbnails);
-    rp_rect column = rp_centered(rp_cut_left(&page, 320), 320, 108 + 43.0F * self->menu.table.rows);
-    draw_logo(canvas, rp_cut_top(&column, 64));
-    rp_draw_label(canvas, rp_cut_top(&column, 24), (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED},
-                  "Play it, watch it, play it again.");
-    rp_cut_top(&column, 24);
-    rp_draw_menu(canvas, &self->menu, column);
+    const float menu_height = rp_menu_height(&self->menu),
+                footer_height = rp_hints_area(canvas).height;
+    const float height = SDL_max(menu_height, 380),
+                masthead_height = SDL_min(130, RP_CANVAS_HEIGHT - footer_height - height);
+    rp_rect page = rp_page_area(canvas), footer = rp_hints_area(canvas);
+    page.height -= footer_height;
+    page = rp_centered(page, page.width, masthead_height + height);
+    rp_draw_backdrop(canvas);
+    draw_masthead(canvas, rp_cut_top(&page, masthead_height));
+    draw_thumbnails(canvas, rp_cut_right(&page, 560), self->thumbnails);
+    rp_rect column = rp_cut_left(&page, 290);
+    rp_cut_top(&column, rp_draw_menu(canvas, &self->menu, column) + 14);
+    if (column.height > 0) {
+        rp_draw_label(canvas, rp_inset(rp_cut_top(&column, 24), 16, 0),
+                      (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED}, "Play it, watch it, play it again.");
+    }
     rp_draw_hints(canvas, footer, hints);
     rp_draw_label(canvas, footer, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
                   rp_text_of("Playing as %s", self->name.text).text);
 }
 
 const rp_screen rp_main_menu_screen = {
-    sizeof(main_menu), .create = create, .activate = activate, .input = rp_standard_input,
+    sizeof(main_menu), .create = create, .activate = activate,
     .update = update,  .output = output, .render = render,
 };

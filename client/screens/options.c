@@ -18,6 +18,7 @@ typedef struct options {
     rp_menu menu;
     rp_menu_result pick;
     rp_error refusal;
+    const rp_frame *still; ///< Of the first mode, and so NULL for another.
 } options;
 
 static void list_rules(options *self) {
@@ -86,6 +87,8 @@ static void create(void *state, const rp_app_context *context) {
     *self = (options){&context->settings, args->game, args->online, args->room_is_listed,
                       .join = args->join};
     self->seats = rp_mode_seats(args->game, RP_FIND_NAME(args->game->modes, rules->mode));
+    if (RP_FIND_NAME(args->game->modes, rules->mode) == 0)
+        self->still = rp_still_of(&context->thumbnails, args->game);
     if (args->room_is_listed) self->seats.max = rules->seat_count;
     if (args->online && self->join.kind == RP_JOIN_CODE && !args->room_is_listed) {
         self->seats.max = args->game->max_seats;
@@ -178,12 +181,17 @@ static void render(const void *state, rp_canvas *canvas) {
                                   : rp_text_of("%s", self->game->title);
     rp_rect body = rp_draw_page(canvas, "Options", subtitle.text, rp_menu_hints(&self->menu));
     int people = self->join.player_count;
-    rp_draw_controls_card(canvas, rp_cut_right(&body, 350), self->game,
-                          &self->keymaps[rp_keymap_number(0, people)], people);
+    rp_rect side = rp_cut_right(&body, 350);
+    const float picture_height =
+        SDL_min(220, side.height - rp_controls_card_height(self->game) - 16);
+    if (self->still) rp_draw_thumbnail(canvas, rp_cut_top(&side, picture_height), self->still);
+    rp_cut_top(&side, self->still ? 16 : 0);
+    rp_draw_controls_card(canvas, side, self->game, &self->keymaps[rp_keymap_number(0, people)],
+                          people);
     rp_draw_menu(canvas, &self->menu, rp_cut_left(&body, 500));
 }
 
 const rp_screen rp_options_screen = {
-    sizeof(options),  RP_ON(SETTINGS),  .create = create, .input = rp_standard_input,
+    sizeof(options),  RP_ON(SETTINGS),  .create = create,
     .update = update, .output = output, .render = render,
 };

@@ -1,8 +1,9 @@
 // A match being played, offline or online, and its pause menu.
+#include "core/descriptor.h"
 #include "managers/audio.h"
 #include "managers/input_mapper.h"
 #include "managers/recorder.h"
-#include "screens/network_overlay.h"
+#include "screens/network_bar.h"
 #include "screens/screen.h"
 #include "ui/controls_card.h"
 
@@ -10,8 +11,8 @@
 #include <sodium.h>
 #include <time.h>
 
-enum { TOGGLE_MENU = RP_UI_OWN, TOGGLE_NETWORK, LOST_FOCUS, GAINED_FOCUS };
-enum { RESUME = 1, RESTART, LEAVE };
+enum { TOGGLE_MENU = RP_UI_OWN, TOGGLE_NETWORK, TRY_AGAIN, LOST_FOCUS, GAINED_FOCUS };
+enum { RESUME = 1, RESTART, ORIGINAL, LEAVE };
 enum { TELL_PAUSE = 1, KEEP_RESULTS };
 
 /// Long enough to see what happened, and to stop pressing keys.
@@ -40,9 +41,19 @@ typedef struct play {
     const rp_online_status *status;
     pause_kind pause;
     bool shows_network;
+    rp_shortcut retry[2]; ///< In a match that was taken over.
+    rp_text taken_over;
     rp_time leave_at;
     rp_menu menu;
 } play;
+
+static void offer_retry(play *self, const rp_screen_args *args) {
+    const bool game_has_r = rp_keymap_binds(&self->keymaps[0], SDL_GetScancodeFromKey(SDLK_r));
+    self->retry[0] = (rp_shortcut){TRY_AGAIN, game_has_r ? SDLK_F5 : SDLK_r, "back", "Try again"};
+    self->taken_over =
+        rp_text_of("Taken over at %s",
+                   rp_duration_text(args->takeover.tick, rp_game_tick_rate(self->game)).text);
+}
 
 static void create(void *state, const rp_app_context *context) {
     play *self = state;
@@ -56,9 +67,11 @@ static void create(void *state, const rp_app_context *context) {
     }
     if (context->args.paused && !self->online)
         self->pause = self->reloads && !SDL_GetKeyboardFocus() ? EDITING : IN_MENU;
+    if (context->args.original.timeline) offer_retry(self, &context->args);
     rp_menu_begin(&self->menu, 0);
     rp_menu_add_button(&self->menu, RESUME, "Resume");
     if (!self->online) rp_menu_add_button(&self->menu, RESTART, "Start again");
+    if (self->retry[0].action) rp_menu_add_button(&self->menu, ORIGINAL, "Back to the original");
     rp_menu_add_button(&self->menu, LEAVE, self->online ? "Leave the match" : "Save and leave");
     rp_menu_end(&self->menu);
 }
@@ -70,9 +83,12 @@ static void add_offline_match(rp_manager *model, rp_screen_args *args) {
     rp_header_init(&header, args->game, &settings->rules);
     header.started_at = (uint64_t)time(NULL);
     memcpy(header.players, args->join.players, settings->rules.seat_count * sizeof(rp_player));
+    args->takeover.name = args->join.players[0].name;
+    args->takeover.started_at = header.started_at;
     rp_add_offline_match(model,
                          (rp_offline_config){args->game, args->beginning, args->paused, &header,
-                                             &args->replay, rp_buffer_bytes(&args->ghost)});
+                                             &args->replay, rp_buffer_bytes(&args->ghost),
+                                             args->original.timeline, args->takeover});
 }
 
 static void activate(const void *state, rp_app_context *context) {
@@ -103,10 +119,11 @@ static rp_ui_action input(const void *state, rp_action_reader *reader, const SDL
         raw->type == SDL_CONTROLLERDEVICEREMOVED) {
         return (rp_ui_action){LOST_FOCUS};
     }
-    rp_ui_action action = rp_read_action(reader, raw, shortcuts);
+    const play *self = state;
+    const rp_shortcut keys[] = {self->retry[0], shortcuts[0], shortcuts[1], {0}};
+    rp_ui_action action = rp_read_action(reader, raw, self->retry[0].action ? keys : shortcuts);
     bool is_own = action.kind >= RP_UI_OWN, repeats = raw->type == SDL_KEYDOWN && raw->key.repeat;
-    return (is_own ? !repeats : ((const play *)state)->pause == IN_MENU) ? action
-                                                                         : (rp_ui_action){0};
+    return (is_own ? !repeats : self->pause == IN_MENU) ? action : (rp_ui_action){0};
 }
 
 static rp_outcome set_pause(play *self, pause_kind pause) {
@@ -119,6 +136,7 @@ static rp_outcome take_action(play *self, const rp_ui_action *action) {
     switch (action->kind) {
     case TOGGLE_MENU: return set_pause(self, self->pause == IN_MENU ? PLAYING : IN_MENU);
     case TOGGLE_NETWORK: self->shows_network = !self->shows_network; return (rp_outcome){0};
+    case TRY_AGAIN: return (rp_outcome){"again"};
     case GAINED_FOCUS: return self->pause == EDITING ? set_pause(self, PLAYING) : (rp_outcome){0};
     case LOST_FOCUS:
         if (self->online || self->pause != PLAYING) return (rp_outcome){0};
@@ -129,6 +147,7 @@ static rp_outcome take_action(play *self, const rp_ui_action *action) {
     case RP_PICK_BACK:
     case RESUME: return set_pause(self, PLAYING);
     case RESTART: return (rp_outcome){"again"};
+    case ORIGINAL: return (rp_outcome){"original"};
     case LEAVE: return (rp_outcome){"leave"};
     default: return (rp_outcome){0};
     }
@@ -154,19 +173,20 @@ static void output(const void *state, int effect, rp_app_context *context) {
     } else {
         free(args->results);
         args->results = rp_results_of(&self->frame->snapshot.match);
+        memset(args->own_seats, 0, sizeof args->own_seats);
+        for (int i = 0; i < self->frame->people; i++) args->own_seats[self->frame->seats[i]] = true;
     }
 }
 
 static void draw_menu(const play *self, rp_canvas *canvas) {
     rp_draw_box(canvas, rp_canvas_area(canvas), RP_COLOR_VEIL)->radius = 0;
-    float tallest = fmaxf(43.0F * self->menu.table.rows - 5, rp_controls_card_height(self->game));
+    float tallest = fmaxf(rp_menu_height(&self->menu), rp_controls_card_height(self->game));
     rp_rect plate = rp_centered(rp_canvas_area(canvas), 730, tallest + 156);
-    rp_draw_box(canvas, rp_inset(plate, -1, -1), RP_COLOR_RAISED)->radius = 13;
-    rp_draw_box(canvas, plate, RP_COLOR_BACKGROUND)->radius = 12;
+    rp_draw_card(canvas, plate, RP_COLOR_BACKGROUND);
     rp_rect body = rp_inset(plate, 28, 12), heading = rp_cut_top(&body, 76),
             room = rp_cut_top(&body, tallest + 12);
-    rp_draw_label(canvas, heading, (rp_pen){RP_FONT_TITLE, RP_COLOR_TEXT},
-                  self->online ? "Menu" : "Paused");
+    rp_draw_heading(canvas, heading, (rp_pen){RP_FONT_TITLE, RP_COLOR_TEXT},
+                    self->online ? "Menu" : "Paused");
     rp_draw_label(canvas, heading, (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
                   self->online ? "The match goes on" : "");
     rp_draw_menu(canvas, &self->menu, rp_cut_left(&room, 300));
@@ -175,20 +195,29 @@ static void draw_menu(const play *self, rp_canvas *canvas) {
     rp_draw_hints(canvas, body, menu_hints);
 }
 
+static void draw_retry_bar(const play *self, rp_canvas *canvas, rp_rect bar) {
+    rp_draw_box(canvas, bar, RP_COLOR_PANEL)->radius = 0;
+    bar = rp_inset(bar, 20, 0);
+    rp_draw_hints(canvas, bar, self->retry);
+    rp_draw_label(canvas, bar, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
+                  self->taken_over.text);
+}
+
 static void render(const void *state, rp_canvas *canvas) {
     const play *self = state;
     if (!self->frame) return;
     bool reconnecting = self->status && self->status->phase == RP_CLIENT_RECONNECTING;
     const char *aside = self->pause == PLAYING ? "" : self->online ? " (menu)" : " (paused)";
     canvas->title = rp_text_of("%s%s", self->game->title, reconnecting ? " (reconnecting)" : aside);
-    rp_draw_frame(canvas, rp_canvas_area(canvas), self->frame,
-                  self->keys[canvas->reader->pad_in_use]);
-    if (self->shows_network) rp_draw_network_overlay(canvas, self->frame, self->online);
+    rp_rect stage = rp_canvas_area(canvas);
+    if (self->shows_network) rp_draw_network_bar(canvas, &stage, self->frame, self->online);
+    if (self->retry[0].action) draw_retry_bar(self, canvas, rp_cut_bottom(&stage, 34));
+    rp_draw_frame(canvas, stage, self->frame, self->keys[canvas->reader->pad_in_use]);
     if (self->pause == IN_MENU) draw_menu(self, canvas);
     if (self->pause == EDITING)
         rp_draw_banner(canvas, "Paused, and watching for a new build", RP_COLOR_TEXT);
     if (reconnecting) {
-        rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_BAD);
+        rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_ACCENT);
     } else if (self->frame->network.stalled) {
         rp_draw_banner(canvas, "Waiting for the server…", RP_COLOR_ACCENT);
     }

@@ -63,7 +63,7 @@ static void render(const void *state, rp_canvas *canvas) {
     rp_pen pen = {RP_FONT_MENU - 1};
     rp_rect plate =
         rp_cut_top(&body, rp_draw_paragraph(canvas, words, pen, self->words.message) + 40);
-    rp_draw_box(canvas, plate, rp_fade(RP_COLOR_BAD, 0.14F));
+    rp_draw_box(canvas, plate, rp_fade(RP_COLOR_ACCENT, 0.14F));
     pen.color = RP_COLOR_TEXT;
     rp_draw_paragraph(canvas, words, pen, self->words.message);
     rp_cut_top(&body, 24);
@@ -71,6 +71,5 @@ static void render(const void *state, rp_canvas *canvas) {
 }
 
 const rp_screen rp_problem_screen = {
-    sizeof(problem),  .create = create, .input = rp_standard_input,
-    .update = update, .output = output, .render = render,
+    sizeof(problem), .create = create, .update = update, .output = output, .render = render,
 };

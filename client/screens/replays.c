@@ -1,5 +1,6 @@
 // The replay menu, over this computer's files and the server's archive.
 #include "managers/recorder.h"
+#include "managers/web_api.h"
 #include "screens/screen.h"
 
 enum { SWITCH_PLACE = RP_UI_OWN, NEXT_GAME, REVERSE, RACE, CONTINUE, UNLIST };
@@ -93,13 +94,9 @@ static void create(void *state, const rp_app_context *context) {
 static void activate(const void *state, rp_app_context *context) {
     rp_manager *catalog = rp_bus_add_manager(context->bus, RP_OWN_THREAD);
     rp_add_local_catalog(catalog, context->library);
-    rp_add_server_catalog(catalog, context->settings.server);
+    rp_add_server_catalog(catalog);
+    rp_add_web_api(catalog, &context->session);
     RP_EMIT(context->bus, QUERY, &((const replays *)state)->query);
-}
-
-static rp_ui_action input(const void *state, rp_action_reader *reader, const SDL_Event *raw) {
-    (void)state;
-    return rp_read_action(reader, raw, shortcuts);
 }
 
 /// The visible rows stay until the answer comes.
@@ -218,10 +215,9 @@ static void output(const void *state, int effect, rp_app_context *context) {
     const rp_replay_entry *entry = entry_in(self, self->table.selected.y);
     rp_path folder = {""};
     rp_replays_folder(&folder, &(rp_error){""}); // It has just been listed.
-    args->source =
-        self->query.on_server
-            ? rp_server_url(context->settings.server, rp_text_of("/matches/%s", entry->name).text)
-            : rp_path_of("%s/%s", folder.text, entry->name);
+    args->source = self->query.on_server
+                       ? rp_path_of("%s/matches/%s", self->listing->site.text, entry->name)
+                       : rp_path_of("%s/%s", folder.text, entry->name);
     bool is_live =
         self->query.on_server && entry->status == RP_STATUS_LIVE && self->purpose == RP_TO_WATCH;
     args->match_id = rp_text_of("%s", is_live ? entry->name : "");
@@ -238,11 +234,6 @@ static rp_text summary_text(const replays *self) {
                       listing->count == 1 ? "replay" : "replays");
 }
 
-static const rp_table_format *const places_format =
-    RP_MERGE(RP_IF(RP_SELECTED_CELL, RP_STYLE(RP_ALL, .fill = RP_COLOR_RAISED),
-                   RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED)),
-             RP_SIZE_TO_CONTENT, RP_PADDING(12, 8), RP_GRID(4, 0));
-
 static void render(const void *state, rp_canvas *canvas) {
     const replays *self = state;
     rp_rect body =
@@ -251,7 +242,7 @@ static void render(const void *state, rp_canvas *canvas) {
     if (self->listing)
         canvas->title = rp_text_of("%s (%d)", canvas->title.text, self->listing->count);
     rp_rect tabs = rp_cut_top(&body, 31);
-    rp_draw_table(canvas, &self->places, places_format, tabs);
+    rp_draw_tabs(canvas, tabs, &self->places);
     rp_draw_label(canvas, tabs, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
                   summary.text);
     rp_cut_top(&body, 8);
@@ -271,13 +262,11 @@ static void render(const void *state, rp_canvas *canvas) {
             RP_STRETCH(RP_COLUMN(RP_SORT_PLAYERS)), RP_RIGHT_TEXT(RP_COLUMN(RP_SORT_SCORE)),
             RP_RIGHT_TEXT(RP_COLUMN(RP_SORT_LENGTH)), RP_INDENT(RP_COLUMN(RP_SORT_STATUS), 8),
             RP_GRID(0, 0));
-        rp_draw_table(canvas, &self->table, format, body);
-        rp_cut_top(&body, body.height - 30);
-        rp_draw_pager(canvas, &self->table, body);
+        rp_draw_list(canvas, body, &self->table, format);
     }
 }
 
 const rp_screen rp_replays_screen = {
-    sizeof(replays), RP_ON(LISTING),   .create = create, .activate = activate,
-    .input = input,  .update = update, .output = output, .render = render,
+    sizeof(replays),        RP_ON(LISTING),   .create = create, .activate = activate,
+    .shortcuts = shortcuts, .update = update, .output = output, .render = render,
 };

@@ -5,10 +5,23 @@
 #include "screens/screen.h"
 #include "sys/logger.h"
 
-enum { READY = 1, START, BOTS, FILL_WITH_BOTS, SEAT_OPTION, EDIT, MUTE, KICK, APPLY, MODE, SEATS };
+enum {
+    READY = 1,
+    START,
+    BOTS,
+    FILL_WITH_BOTS,
+    SEAT_OPTION,
+    EDIT,
+    MUTE,
+    KICK,
+    SIT,
+    APPLY,
+    MODE,
+    SEATS
+};
 enum { COPY = RP_UI_AFTER_CHAT };
 enum { ANNOUNCE = 1, SEND_COMMAND, GROW_AND_SEND, SEND_AND_SHRINK, COPY_CODE, REFUSE };
-enum { SEAT, PLAYER, CHOICES, PING, STATE, COLUMNS };
+enum { SEAT, PLAYER, CHOICES, RATING, PING, STATE, COLUMNS };
 enum { SEAT_ROWS = 6, MENU_ROWS = 7, EDITING_ROWS = 9 };
 
 static const rp_shortcut shortcuts[] = {RP_PHRASE_SHORTCUT,
@@ -46,11 +59,16 @@ static rp_text choices_text(const room *self, const rp_player *player) {
     return all;
 }
 
+static rp_text free_seat_text(const rp_room_seat *seat) {
+    if (seat->reserved_for[0]) return rp_text_of("Reserved for %s", seat->reserved_for);
+    return rp_text_of(seat->reserved ? "Reserved" : "Free");
+}
+
 static rp_text cell_text(const void *source, rp_cell cell) {
     const room *self = source;
     const rp_room_seat *seat = seat_at(self, cell.y);
     if (cell.x == SEAT) return rp_text_of("%d", cell.y + 1);
-    if (!seat->player.name[0]) return rp_text_of("%s", cell.x == PLAYER ? "Free" : "");
+    if (!seat->player.name[0]) return cell.x == PLAYER ? free_seat_text(seat) : (rp_text){""};
     if (cell.x == PLAYER) {
         return rp_text_of("%s%s%s", seat->leads ? "★ " : "", seat->player.name,
                           seat->yours                  ? " (you)"
@@ -58,6 +76,11 @@ static rp_text cell_text(const void *source, rp_cell cell) {
                                                        : "");
     }
     if (cell.x == CHOICES) return choices_text(self, &seat->player);
+    if (cell.x == RATING) {
+        rp_rating rating = seat->rating;
+        rating.has_change = false;
+        return rp_rating_text(rating);
+    }
     if (cell.x == PING) return seat->ping_ms ? rp_text_of("%d ms", seat->ping_ms) : (rp_text){""};
     if (seat->away) return (rp_text){"Away"};
     if (!seat->ready) return (rp_text){"Not ready"};
@@ -134,26 +157,31 @@ static void list_seat_options(room *self) {
     }
 }
 
-/// "Start now" can be selected even while the server would ignore it. Otherwise the selection would
-/// slip to "Ready", where the next Enter calls the start off.
 static void list_player_item(room *self, int id, const char *label, int seat) {
     rp_menu_add_value(&self->menu, RP_ITEM_CHOICE, id, label,
                       rp_text_of("%s", seat_at(self, seat)->player.name));
 }
 
+/// "Start now" can be selected even while the server would ignore it. Otherwise the selection would
+/// slip to "Ready", where the next Enter calls the start off.
 static void list_actions(room *self) {
     const rp_room_view *view = &self->status.room;
     rp_menu *menu = &self->menu;
+    const bool can_change = view->you_lead && !view->planned;
     if (view->offers_bots) rp_menu_add_button(menu, FILL_WITH_BOTS, "Play with bots");
     if (view->you_lead)
         rp_menu_add_value(menu, RP_ITEM_BUTTON, START, "Start now", start_text(self));
-    rp_menu_add_value(menu, RP_ITEM_CHOICE, READY, self->status.has_played ? "Rematch" : "Ready",
-                      rp_text_of(we_are_ready(self) ? "Yes" : "No"));
-    if (view->you_lead && self->game->bot && seat_range(self, &view->settings.rules).max > 1) {
+    if (!view->seatless && !view->series_over)
+        rp_menu_add_value(menu, RP_ITEM_CHOICE, READY,
+                          self->status.has_played ? "Rematch" : "Ready",
+                          rp_text_of(we_are_ready(self) ? "Yes" : "No"));
+    if (can_change && self->game->bot && seat_range(self, &view->settings.rules).max > 1) {
         rp_menu_add_value(menu, RP_ITEM_CHOICE, BOTS, "Bots", rp_text_of("%d", count_bots(self)));
     }
     list_seat_options(self);
-    if (view->you_lead) rp_menu_add_button(menu, EDIT, "Change the options…");
+    if (can_change) rp_menu_add_button(menu, EDIT, "Change the options…");
+    if (can_change)
+        rp_menu_add_button(menu, SIT, view->seatless ? "Take a seat" : "Lead without a seat");
     const int other = self->other_seat =
         find_other_player(self, (int)rp_max(self->other_seat, 0), 1);
     if (other < 0) return;
@@ -272,6 +300,9 @@ static rp_outcome take_pick(room *self, rp_menu_result pick) {
     case RP_PICK_BACK: return (rp_outcome){"back"};
     case READY: return send_command(self, (rp_room_command){RP_COMMAND_READY, !we_are_ready(self)});
     case START: return send_command(self, (rp_room_command){RP_COMMAND_START});
+    case SIT:
+        return send_command(self, (rp_room_command){self->status.room.seatless ? RP_COMMAND_SIT
+                                                                               : RP_COMMAND_STAND});
     case SEAT_OPTION: return send_command(self, change_seat_option(self, pick));
     case BOTS: return pick.step > 0 ? add_bot(self) : remove_bot(self);
     case FILL_WITH_BOTS:
@@ -344,7 +375,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
         rp_say(RP_INFO, "room code: %s", view->code);
         memcpy(context->args.room_code, view->code, sizeof view->code);
     } else if (effect == COPY_CODE) {
-        rp_copy_to_clipboard(context, view->code);
+        rp_copy_to_clipboard(context, "the code", view->code);
     } else if (effect == REFUSE) {
         rp_display_notify(&context->display, &self->refusal, true);
     } else {
@@ -358,10 +389,10 @@ static void output(const void *state, int effect, rp_app_context *context) {
 
 static rp_text progress_text(const room *self) {
     int missing = self->seats.rows - count_players(self);
-    if (is_starting(self)) {
-        return rp_text_of("Starting in %d", (int)rp_max(1, self->status.countdown_seconds));
-    }
-    if (self->status.room.phase == RP_ROOM_PLAYING) return (rp_text){"One moment…"};
+    if (is_starting(self)) return (rp_text){"Get ready"};
+    if (self->status.room.series_over) return (rp_text){"The series is over"};
+    if (self->status.room.phase == RP_ROOM_PLAYING)
+        return rp_text_of(self->status.room.seatless ? "The match is being played" : "One moment…");
     if (self->status.room.offers_bots) return (rp_text){"Nobody yet. Play with bots?"};
     if (!missing || (self->status.has_played && count_players(self) > 1))
         return (rp_text){"Waiting until all are ready"};
@@ -371,18 +402,22 @@ static rp_text progress_text(const room *self) {
 static void draw_code(const room *self, rp_canvas *canvas, rp_rect plate) {
     bool starting = is_starting(self);
     plate = rp_draw_code(canvas, plate, "Others join with this code", self->status.room.code, COPY);
-    rp_pen pen = {starting ? RP_FONT_MENU + 2 : RP_FONT_LIST,
-                  starting ? RP_COLOR_GOOD : RP_COLOR_ACCENT, RP_ALIGN_CENTER};
+    rp_pen pen = {RP_FONT_LIST, starting ? RP_COLOR_GOOD : RP_COLOR_ACCENT, RP_ALIGN_CENTER};
     rp_draw_label(canvas, plate, pen, progress_text(self).text);
 }
 
-static void draw_facts(rp_canvas *canvas, rp_rect row, const rp_room_settings *settings) {
+static void draw_facts(rp_canvas *canvas, rp_rect row, const rp_room_view *view) {
+    const rp_room_settings *settings = &view->settings;
     const rp_style style = {RP_COLOR_MUTED, RP_COLOR_PANEL, RP_FONT_SMALL};
     rp_text delay = settings->delay_seconds
                         ? rp_text_of("Spectators %d s behind", settings->delay_seconds)
                         : (rp_text){"No spectators' delay"};
     rp_draw_chip(canvas, &row, rp_access_text(settings), style);
     rp_draw_chip(canvas, &row, delay.text, style);
+    if (view->organiser[0]) {
+        rp_draw_label(canvas, row, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
+                      rp_text_of("★ %s%s", view->organiser, view->seatless ? " (you)" : "").text);
+    }
 }
 
 /// So that everyone sees what the leader has changed. Cuts its room off the top of `area`.
@@ -403,8 +438,8 @@ static const rp_table_format *const seats_format = RP_MERGE(
     RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .fill = RP_COLOR_PANEL),
     RP_IF(RP_WHERE(is_free), RP_STYLE(RP_ALL, .color = RP_COLOR_FAINT),
           RP_STYLE(RP_COLUMN(PLAYER), .color = RP_COLOR_TEXT)),
-    RP_STYLE(RP_WHERE(says_ready), .color = RP_COLOR_GOOD), RP_SIZE_TO_CONTENT, RP_PADDING(9, 7),
-    RP_WIDTH(RP_COLUMN(STATE), 96), RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(PLAYER)),
+    RP_STYLE(RP_WHERE(says_ready), .color = RP_COLOR_GOOD), RP_SIZE_TO_CONTENT, RP_PADDING(7, 7),
+    RP_WIDTH(RP_COLUMN(STATE), 92), RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(PLAYER)),
     RP_RIGHT_TEXT(RP_COLUMN(PING)), RP_RIGHT_TEXT(RP_COLUMN(STATE)), RP_GRID(0, 3));
 
 static void draw_hints(const room *self, rp_canvas *canvas) {
@@ -432,26 +467,35 @@ static void render(const void *state, rp_canvas *canvas) {
             rp_text_of("Asking %s for a seat…", self->server.text).text);
         return;
     }
-    rp_rect body = rp_draw_page(
-        canvas, self->editing ? "Room options" : "Room",
-        rp_game_text(self->game, settings->rules.game, settings->rules.mode).text, NULL);
+    rp_text subtitle = rp_game_text(self->game, settings->rules.game, settings->rules.mode);
+    if (self->status.room.event[0])
+        subtitle = rp_text_of("%s  ·  %s", self->status.room.event, subtitle.text);
+    rp_rect body =
+        rp_draw_page(canvas, self->editing ? "Room options" : "Room", subtitle.text, NULL);
     draw_hints(self, canvas);
-    rp_rect left = rp_cut_left(&body, self->editing ? 500 : 380);
-    rp_cut_left(&body, 30);
+    rp_rect left = rp_cut_left(&body, self->editing ? 500 : 360);
+    rp_cut_left(&body, 20);
+    const rp_rect right = body;
     if (!self->editing) {
         draw_code(self, canvas, rp_cut_top(&left, 106));
         rp_cut_top(&left, 10);
-        draw_facts(canvas, rp_cut_top(&body, 22), settings);
+        draw_facts(canvas, rp_cut_top(&body, 22), &self->status.room);
         draw_options(self, canvas, &body);
+        const rp_text series = rp_series_text(&self->status.room);
+        if (series.text[0])
+            rp_draw_heading(canvas, rp_cut_top(&body, 30), (rp_pen){RP_FONT_MENU, RP_COLOR_GOLD},
+                            series.text);
         rp_cut_top(&body, rp_draw_table(canvas, &self->seats, seats_format, body));
         rp_draw_pager(canvas, &self->seats,
                       rp_cut_top(&body, self->seats.rows > SEAT_ROWS ? 24 : 10));
     }
     rp_draw_menu(canvas, &self->menu, left);
     rp_draw_chat_panel(canvas, body, &self->chat);
+    rp_draw_countdown(canvas, right, "The match starts in",
+                      is_starting(self) ? (int)rp_max(1, self->status.countdown_seconds) : 0);
     if (self->status.phase == RP_CLIENT_CONNECTING) {
         canvas->title = (rp_text){"Room (reconnecting)"};
-        rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_BAD);
+        rp_draw_banner(canvas, "The server is lost. Reconnecting…", RP_COLOR_ACCENT);
     }
 }
 

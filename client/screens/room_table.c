@@ -73,9 +73,7 @@ void rp_draw_room_table(rp_canvas *canvas, rp_rect area, const rp_room_table *ro
         rp_draw_placeholder(canvas, area, rooms->has_list ? if_empty : "Connecting…");
         return;
     }
-    rp_draw_table(canvas, &rooms->table, format, area);
-    rp_cut_top(&area, area.height - 30);
-    rp_draw_pager(canvas, &rooms->table, area);
+    rp_draw_list(canvas, area, &rooms->table, format);
 }
 
 void rp_activate_room_list(const void *state, rp_app_context *context) {

@@ -11,20 +11,16 @@ struct rp_running_screen {
     bool leaving;
 };
 
-rp_ui_action rp_standard_input(const void *state, rp_action_reader *reader, const SDL_Event *raw) {
-    (void)state;
-    return rp_read_action(reader, raw, NULL);
-}
-
 void rp_settings_changed(rp_app_context *context, bool succeeded, const rp_error *error) {
     rp_emit(context->bus, RP_EVENT_SETTINGS, NULL, 0);
     if (!succeeded) rp_display_notify(&context->display, error, true);
 }
 
-void rp_copy_to_clipboard(rp_app_context *context, const char *code) {
-    rp_error words = {"the code is copied"};
-    bool failed = SDL_SetClipboardText(code) != 0;
-    if (failed) rp_error_set(&words, "cannot copy the code: %s", SDL_GetError());
+void rp_copy_to_clipboard(rp_app_context *context, const char *what, const char *text) {
+    rp_error words;
+    bool failed = SDL_SetClipboardText(text) != 0;
+    rp_error_set(&words, "%s is copied", what);
+    if (failed) rp_error_set(&words, "cannot copy %s: %s", what, SDL_GetError());
     rp_display_notify(&context->display, &words, failed);
 }
 
@@ -39,8 +35,6 @@ void rp_toggle_full_screen(rp_app_context *context) {
 rp_text rp_rematch_text(const rp_online_status *status) {
     const rp_room_view *room = &status->room;
     if (status->has_played && !status->in_room) return (rp_text){"You are no longer in the room"};
-    if (status->countdown_seconds)
-        return rp_text_of("The next match starts in %d", status->countdown_seconds);
     const char *name = NULL;
     int count = 0;
     for (int i = 0; room->phase == RP_ROOM_GATHERING && i < room->settings.rules.seat_count; i++) {
@@ -50,6 +44,31 @@ rp_text rp_rematch_text(const rp_online_status *status) {
     }
     if (count > 1) return rp_text_of("%d players want a rematch", count);
     return name ? rp_text_of("%s wants a rematch", name) : (rp_text){""};
+}
+
+rp_text rp_series_text(const rp_room_view *room) {
+    if (!room->best_of) return (rp_text){""};
+    rp_text scores = {""};
+    const rp_room_seat *best = NULL;
+    bool level = false;
+    for (const rp_room_seat *seat = room->seats;
+         seat < room->seats + room->settings.rules.seat_count; seat++) {
+        if (!seat->player.name[0]) continue;
+        scores =
+            rp_text_of("%s%s %s %d", scores.text, best ? "," : ":", seat->player.name, seat->wins);
+        if (best && seat->wins < best->wins) continue;
+        level = best && seat->wins == best->wins;
+        best = seat;
+    }
+    if (!room->series_over || !best) return rp_text_of("Best of %d%s", room->best_of, scores.text);
+    return level ? rp_text_of("The series is drawn%s", scores.text)
+                 : rp_text_of("%s wins the series%s", best->player.name, scores.text);
+}
+
+rp_text rp_rating_text(rp_rating rating) {
+    if (!rating.known) return (rp_text){""};
+    const rp_text value = rp_text_of("%d%s", rating.value, rating.provisional ? "?" : "");
+    return rating.has_change ? rp_text_of("%s (%+d)", value.text, rating.change) : value;
 }
 
 bool rp_app_reloads(const rp_app_context *context) {
@@ -75,7 +94,9 @@ static void update(rp_running_screen *self, const rp_event *event) {
 static void take_input(rp_running_screen *self, const SDL_Event *raw) {
     rp_action_reader *reader = &self->context->display.reader;
     bool pad_was_in_use = reader->pad_in_use;
-    rp_ui_action action = self->screen->input(self->state, reader, raw);
+    rp_ui_action action = self->screen->input
+                              ? self->screen->input(self->state, reader, raw)
+                              : rp_read_action(reader, raw, self->screen->shortcuts);
     self->context->display.stale |= reader->pad_in_use != pad_was_in_use;
     if (action.kind) update(self, &(rp_event){RP_EVENT_ACTION, &action, sizeof action});
 }

@@ -41,7 +41,8 @@ typedef struct rp_screen {
     /// leaves.
     void (*activate)(const void *state, rp_app_context *context);
 
-    /// Turns a raw event into an action, or into none.
+    const rp_shortcut *shortcuts; ///< Its own keys, or NULL.
+    /// Turns a raw event into an action, or into none. If NULL, that is done by `shortcuts`.
     rp_ui_action (*input)(const void *state, rp_action_reader *reader, const SDL_Event *raw);
     /// Makes the state the next one, and touches nothing else.
     rp_outcome (*update)(void *state, const rp_event *event);
@@ -54,10 +55,7 @@ typedef struct rp_screen {
 extern const rp_screen rp_main_menu_screen, rp_games_screen, rp_options_screen, rp_play_screen,
     rp_score_screen, rp_lobby_screen, rp_room_screen, rp_live_screen, rp_replays_screen,
     rp_loading_screen, rp_viewer_screen, rp_settings_screen, rp_controls_screen, rp_account_screen,
-    rp_unlist_screen, rp_problem_screen;
-
-/// The input phase of a screen that has no keys of its own.
-rp_ui_action rp_standard_input(const void *state, rp_action_reader *reader, const SDL_Event *raw);
+    rp_unlist_screen, rp_problem_screen, rp_leaderboard_screen, rp_share_screen, rp_takeover_screen;
 
 static inline const rp_ui_action *rp_action_in(const rp_event *event) {
     return rp_event_data(event, RP_EVENT_ACTION);
@@ -66,12 +64,20 @@ static inline const rp_ui_action *rp_action_in(const rp_event *event) {
 /// Emits SETTINGS, and shows `error` unless the change `succeeded`.
 void rp_settings_changed(rp_app_context *context, bool succeeded, const rp_error *error);
 
-void rp_copy_to_clipboard(rp_app_context *context, const char *code);
+/// `what` names it in the notice, as "the code" does.
+void rp_copy_to_clipboard(rp_app_context *context, const char *what, const char *text);
 
 void rp_toggle_full_screen(rp_app_context *context);
 
-/// What a player who is looking at the last match should know of the next. It may be empty.
+/// What a player who is looking at the last match should know of the next, until its countdown
+/// begins. It may be empty.
 rp_text rp_rematch_text(const rp_online_status *status);
+
+/// "Best of 3: ada 1, bob 0", or who has won it. It is empty if the room has no series.
+rp_text rp_series_text(const rp_room_view *room);
+
+/// "1138", with a question mark while it is provisional, and then any change: "1138? (+38)".
+rp_text rp_rating_text(rp_rating rating);
 
 /// Whether the match of `args` is to be played again on each new build of its game.
 bool rp_app_reloads(const rp_app_context *context);

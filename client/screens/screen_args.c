@@ -1,12 +1,26 @@
 #include "screens/screen_args.h"
 
 #include "core/descriptor.h"
+#include "managers/loader.h"
 
 void rp_screen_args_clear(rp_screen_args *args) {
     rp_buffer_free(&args->ghost);
     rp_buffer_free(&args->replay);
+    rp_timeline_close(args->timeline);
+    rp_timeline_close(args->original.timeline);
     free(args->results);
     memset(args, 0, sizeof *args);
+}
+
+void rp_screen_args_rewind(rp_screen_args *args) {
+    const char *link = args->source.text;
+    rp_timeline_close(args->timeline);
+    args->timeline = NULL;
+    args->viewing =
+        (rp_viewing){rp_linked_number(link, "t"),
+                     .follow = (int)rp_min(rp_linked_number(link, "seat"), RP_MAX_SEATS) - 1,
+                     rp_linked_number(link, "from"), rp_linked_number(link, "to")};
+    args->viewing.paused = args->viewing.tick;
 }
 
 void rp_screen_args_choose_game(rp_screen_args *args, const rp_game *game, int mode) {
@@ -32,7 +46,7 @@ void rp_screen_args_name_players(rp_screen_args *args, const rp_settings *settin
 }
 
 void rp_screen_args_start_afresh(rp_screen_args *args) {
-    args->beginning = RP_BEGIN_AFRESH;
+    args->beginning = args->original.timeline ? RP_BEGIN_TAKEN_OVER : RP_BEGIN_AFRESH;
     args->paused = false;
     args->file.text[0] = '\0';
 }
@@ -53,6 +67,30 @@ void rp_screen_args_race(rp_screen_args *args, const rp_game *game, const rp_hea
     args->ghost = args->replay;
     args->replay = (rp_buffer){0};
     rp_screen_args_start_afresh(args);
+}
+
+void rp_screen_args_take_over(rp_screen_args *args) {
+    // The result of the match that led to the viewer is about to be replaced.
+    const bool from_result = args->came_from && strcmp(args->came_from, "score") == 0;
+    rp_timeline_close(args->original.timeline);
+    args->original = (rp_original){args->timeline, args->source, args->match_id,
+                                   from_result ? NULL : args->came_from};
+    rp_screen_args_choose_game(args, rp_timeline_match(args->timeline)->game, 0);
+    args->timeline = NULL;
+    args->match_id.text[0] = '\0';
+    args->online = false;
+    rp_buffer_free(&args->ghost);
+}
+
+void rp_screen_args_return_to_original(rp_screen_args *args) {
+    rp_timeline_close(args->timeline);
+    args->timeline = args->original.timeline;
+    args->source = args->original.source;
+    args->match_id = args->original.match_id;
+    args->came_from = args->original.came_from;
+    args->original.timeline = NULL;
+    args->replay_game = args->game;
+    args->viewing = (rp_viewing){args->takeover.tick, true, args->takeover.seat};
 }
 
 void rp_screen_args_continue(rp_screen_args *args, const rp_game *game, const rp_header *header) {

@@ -77,12 +77,11 @@ static void render(const void *state, rp_canvas *canvas) {
     rp_rect body =
         rp_draw_page(canvas, "Settings", "Reprise " REPRISE_VERSION, rp_menu_hints(&self->menu));
     rp_draw_menu(canvas, &self->menu, rp_cut_left(&body, 560));
-    rp_draw_paragraph(canvas, rp_inset(rp_cut_right(&body, 290), 0, 6),
-                      (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED},
-                      explanations[rp_menu_selected(&self->menu)->id]);
+    rp_draw_aside(canvas, rp_cut_right(&body, 290),
+                  explanations[rp_menu_selected(&self->menu)->id]);
 }
 
 const rp_screen rp_settings_screen = {
-    sizeof(settings_page), RP_ON(SETTINGS),  .create = create, .input = rp_standard_input,
+    sizeof(settings_page), RP_ON(SETTINGS),  .create = create,
     .update = update,      .output = output, .render = render,
 };

@@ -77,12 +77,8 @@ static void render(const void *state, rp_canvas *canvas) {
 }
 
 const rp_screen rp_unlist_screen = {
-    sizeof(unlist),
-    RP_ON(ACCOUNT_ANSWER) | RP_ON(FAILED),
-    .create = create,
-    .activate = activate,
-    .input = rp_standard_input,
-    .update = update,
-    .output = output,
+    sizeof(unlist),   RP_ON(ACCOUNT_ANSWER) | RP_ON(FAILED),
+    .create = create, .activate = activate,
+    .update = update, .output = output,
     .render = render,
 };

@@ -192,7 +192,7 @@ static int hand_of(rp_source key) {
     return is_left ? 1 : 2;
 }
 
-static bool binds(const rp_keymap *keymap, rp_source source) {
+bool rp_keymap_binds(const rp_keymap *keymap, rp_source source) {
     for (int control = 0; control < RP_MAX_CONTROLS; control++) {
         for (rp_slot slot = 0; slot < RP_SLOT_PAD; slot++) {
             const rp_source *sources = keymap->controls[control][slot].sources;
@@ -210,7 +210,7 @@ static rp_source spare_key(const rp_keymap *keymap, int hand) {
                                          "Enter,ShiftRight,Slash,Period,Comma,KeyM"};
     rp_binding keys = rp_binding_parse(spares[hand - 1], RP_SLOT_KEYS);
     for (int i = 0; i < RP_MAX_ALTERNATIVES; i++) {
-        if (!binds(keymap, keys.sources[i])) return keys.sources[i];
+        if (!rp_keymap_binds(keymap, keys.sources[i])) return keys.sources[i];
     }
     return 0;
 }

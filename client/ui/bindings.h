@@ -45,6 +45,8 @@ typedef struct rp_keymap {
     rp_binding controls[RP_MAX_CONTROLS][RP_SLOT_COUNT];
 } rp_keymap;
 
+bool rp_keymap_binds(const rp_keymap *keymap, rp_source key);
+
 /// For a game's prompts: each control's first key, or else its first pad input.
 rp_keys rp_keymap_names(const rp_keymap *keymap, bool prefer_pad);
 

@@ -35,7 +35,7 @@ static rp_text cell_text(const void *source, rp_cell cell) {
 
 static const rp_table_format *const format = RP_MERGE(
     RP_STYLE(RP_ALL, .font_size = RP_FONT_SMALL), RP_STYLE(RP_COLUMN(0), .color = RP_COLOR_MUTED),
-    RP_STYLE(RP_ROW(0), .color = RP_COLOR_FAINT), RP_SIZE_TO_CONTENT, RP_PADDING(7, PADDING),
+    RP_STYLE(RP_ROW(0), .color = RP_COLOR_ACCENT), RP_SIZE_TO_CONTENT, RP_PADDING(7, PADDING),
     RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(2)), RP_GRID(0, 0));
 
 float rp_controls_card_height(const rp_game *game) {
@@ -49,6 +49,6 @@ void rp_draw_controls_card(rp_canvas *canvas, rp_rect area, const rp_game *game,
     const rp_table table = {
         cell_text, &source, 1 + game->controls.count, 3, .has_header = true, .page_rows = MAX_ROWS};
     area.height = rp_controls_card_height(game);
-    rp_draw_box(canvas, area, RP_COLOR_PANEL);
+    rp_draw_card(canvas, area, RP_COLOR_PANEL);
     rp_draw_table(canvas, &table, format, rp_inset(area, MARGIN, MARGIN));
 }

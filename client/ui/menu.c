@@ -3,7 +3,7 @@
 #include "ui/page.h"
 
 enum { LABEL, VALUE, COLUMNS };
-enum { ARROW_ROOM = 30 };
+enum { ARROW_ROOM = 30, ROW_PADDING = 10, ROW_GAP = 5 };
 
 static const rp_menu_item *item_at(const rp_table *table, rp_cell cell) {
     return &((const rp_menu *)table->source)->items[cell.y];
@@ -111,17 +111,17 @@ static const rp_table_format *const format = RP_MERGE(
     RP_IF(RP_WHERE(is_usable), RP_STYLE(RP_ALL, .fill = RP_COLOR_PANEL),
           RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED)),
     RP_STYLE(RP_COLUMN(VALUE), .color = RP_COLOR_MUTED),
-    RP_STYLE(RP_SELECTED_ROW, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
+    RP_STYLE(RP_SELECTED_ROW, .color = RP_COLOR_TEXT, .focused = true),
     RP_STYLE(RP_WHERE(is_being_typed), .color = RP_COLOR_ACCENT, .fill = RP_COLOR_RAISED),
-    RP_SIZE_TO_CONTENT, RP_PADDING(16, 10),
+    RP_SIZE_TO_CONTENT, RP_PADDING(16, ROW_PADDING),
     RP_IF(RP_WHERE(is_blank_value), RP_WIDTH(RP_ALL, 0), RP_WIDTH(RP_COLUMN(VALUE), 210)),
     RP_STRETCH(RP_WHERE(is_text_value)), RP_STRETCH(RP_COLUMN(LABEL)),
-    RP_CENTER_TEXT(RP_COLUMN(VALUE)), RP_RIGHT_TEXT(RP_WHERE(is_text_value)), RP_GRID(0, 5));
+    RP_CENTER_TEXT(RP_COLUMN(VALUE)), RP_RIGHT_TEXT(RP_WHERE(is_text_value)), RP_GRID(0, ROW_GAP));
 
 static void draw_arrows(rp_canvas *canvas, const rp_table *table, const rp_cell_view *value) {
     rp_rect between = value->box;
     const rp_rect ends[] = {rp_cut_left(&between, ARROW_ROOM), rp_cut_right(&between, ARROW_ROOM)};
-    rp_color color = rp_in_selected_row(table, value->cell) ? value->style.color : RP_COLOR_FAINT;
+    rp_color color = rp_in_selected_row(table, value->cell) ? RP_COLOR_ACCENT : RP_COLOR_FAINT;
     for (int end = 0; end < 2; end++) {
         rp_draw_arrow(canvas, rp_centered(ends[end], 7, 11), (rp_cell){2 * end - 1, 0}, color);
         rp_canvas_add_hotspot(canvas,
@@ -134,13 +134,20 @@ float rp_draw_menu(rp_canvas *canvas, const rp_menu *menu, rp_rect area) {
     rp_table_view_of(&view, canvas, &menu->table, format, area);
     float height = rp_draw_table_view(canvas, &view);
     for (int i = VALUE; i < view.count; i += COLUMNS) {
-        if (has_arrows(&menu->items[view.cells[i].cell.y])) {
-            draw_arrows(canvas, &menu->table, &view.cells[i]);
-        }
+        if (!has_arrows(&menu->items[view.cells[i].cell.y])) continue;
+        rp_begin_entrance(canvas, i / COLUMNS);
+        draw_arrows(canvas, &menu->table, &view.cells[i]);
+        rp_end_group(canvas->scene);
     }
     rp_cut_top(&area, height);
     rp_draw_pager(canvas, &menu->table, rp_cut_top(&area, 30));
     return height;
+}
+
+float rp_menu_height(const rp_menu *menu) {
+    return (float)rp_table_page_of(&menu->table).row_count *
+               (RP_FONT_MENU + 2 * ROW_PADDING + ROW_GAP) -
+           ROW_GAP;
 }
 
 const rp_shortcut rp_typing_hints[] = {

@@ -57,6 +57,7 @@ rp_menu_result rp_menu_update(rp_menu *menu, const rp_ui_action *action);
 
 /// Returns its height.
 float rp_draw_menu(rp_canvas *canvas, const rp_menu *menu, rp_rect area);
+float rp_menu_height(const rp_menu *menu);
 
 extern const rp_shortcut rp_typing_hints[];
 

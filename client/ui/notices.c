@@ -68,7 +68,7 @@ void rp_draw_notices(rp_canvas *canvas, const rp_notices *notices) {
         plate.height = rp_draw_paragraph(canvas, words, pen, sentence.message) + 16;
         rp_draw_box(canvas, plate, RP_COLOR_RAISED);
         rp_draw_circle(canvas->scene, plate.x + 15, plate.y + 17.5F, 4,
-                       notice->is_fault ? RP_COLOR_BAD : RP_COLOR_GOOD);
+                       notice->is_fault ? RP_COLOR_ACCENT : RP_COLOR_GOOD);
         pen.color = RP_COLOR_TEXT;
         rp_draw_paragraph(canvas, words, pen, sentence.message);
         plate.y += plate.height + 6;

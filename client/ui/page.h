@@ -33,5 +33,30 @@ rp_rect rp_draw_chip(rp_canvas *canvas, rp_rect *area, const char *text, rp_styl
 /// A line on a plate, at the top of a match.
 void rp_draw_banner(rp_canvas *canvas, const char *text, rp_color color);
 
+/// A large number over `area`, unless `seconds` is 0.
+void rp_draw_countdown(rp_canvas *canvas, rp_rect area, const char *caption, int seconds);
+
+typedef struct rp_figure {
+    const char *title;
+    rp_text value;
+} rp_figure;
+
+/// Side by side, each value under its title and in a font of `size`.
+void rp_draw_figures(rp_canvas *canvas, rp_rect area, const rp_figure *figures, int count,
+                     float size);
+
+/// A table of one row, whose selected cell is the open tab.
+void rp_draw_tabs(rp_canvas *canvas, rp_rect area, const rp_table *tabs);
+
+/// A table, and its pager at the bottom of `area`.
+void rp_draw_list(rp_canvas *canvas, rp_rect area, const rp_table *table,
+                  const rp_table_format *format);
+
+/// A value between two arrows, which give those actions.
+void rp_draw_stepper(rp_canvas *canvas, rp_rect area, const char *value, int less, int more);
+
+/// An explanation on a card, from the top of `area`.
+void rp_draw_aside(rp_canvas *canvas, rp_rect area, const char *text);
+
 /// Says why there is nothing in `area`.
 void rp_draw_placeholder(rp_canvas *canvas, rp_rect area, const char *text);

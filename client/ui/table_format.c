@@ -24,6 +24,7 @@ void rp_apply_style(const rp_table_format *format, rp_table_view *view, rp_cell_
     if (format->style.color) cell->style.color = format->style.color;
     if (format->style.fill) cell->style.fill = format->style.fill;
     if (format->style.font_size > 0) cell->style.font_size = format->style.font_size;
+    cell->style.focused |= format->style.focused;
 }
 
 void rp_size_to_content(const rp_table_format *format, rp_table_view *view, rp_cell_view *cell) {
@@ -138,31 +139,50 @@ void rp_table_view_of(rp_table_view *view, const rp_canvas *canvas, const rp_tab
     apply(format, view);
 }
 
-static void draw_fills(rp_canvas *canvas, const rp_table_view *view) {
-    for (int i = 0; i < view->count;) {
-        rp_rect run = view->cells[i].box;
-        rp_color fill = view->cells[i].style.fill;
-        for (i++; i < view->count && view->cells[i].style.fill == fill &&
-                  fabsf(view->cells[i].box.x - run.x - run.width) < 0.5F;
+static void draw_fills(rp_canvas *canvas, const rp_cell_view *cells, int count) {
+    for (int i = 0; i < count;) {
+        rp_rect run = cells[i].box;
+        rp_color fill = cells[i].style.fill;
+        for (i++; i < count && cells[i].style.fill == fill &&
+                  fabsf(cells[i].box.x - run.x - run.width) < 0.5F;
              i++) {
-            run.width += view->cells[i].box.width;
+            run.width += cells[i].box.width;
         }
         if (fill) rp_draw_box(canvas, run, fill);
     }
 }
 
+static void draw_cell(rp_canvas *canvas, const rp_table *table, const rp_cell_view *cell) {
+    rp_rect inside = rp_inset(cell->box, cell->padding, 0);
+    rp_cut_left(&inside, cell->indent);
+    rp_draw_label(canvas, inside, (rp_pen){cell->style.font_size, cell->style.color, cell->align},
+                  cell->text.text);
+    rp_canvas_add_hotspot(canvas, (rp_hotspot){cell->box, RP_UI_ACCEPT, table, cell->cell});
+}
+
 float rp_draw_table_view(rp_canvas *canvas, const rp_table_view *view) {
+    const int columns = view->table->columns;
     float bottom = view->area.y;
-    draw_fills(canvas, view);
-    for (const rp_cell_view *cell = view->cells; cell < view->cells + view->count; cell++) {
-        rp_rect inside = rp_inset(cell->box, cell->padding, 0);
-        rp_cut_left(&inside, cell->indent);
-        rp_draw_label(canvas, inside,
-                      (rp_pen){cell->style.font_size, cell->style.color, cell->align},
-                      cell->text.text);
-        rp_canvas_add_hotspot(canvas,
-                              (rp_hotspot){cell->box, RP_UI_ACCEPT, view->table, cell->cell});
-        bottom = cell->box.y + cell->box.height;
+    rp_rect focus = {0};
+    int focused_row = 0;
+    for (int row = 0; row * columns < view->count; row++) {
+        const rp_cell_view *cells = view->cells + (ptrdiff_t)row * columns;
+        rp_begin_entrance(canvas, row);
+        draw_fills(canvas, cells, columns);
+        for (const rp_cell_view *cell = cells; cell < cells + columns; cell++) {
+            draw_cell(canvas, view->table, cell);
+            bottom = cell->box.y + cell->box.height;
+            if (!cell->style.focused) continue;
+            if (focus.height == 0) focus = cell->box;
+            focus.width = cell->box.x + cell->box.width - focus.x;
+            focused_row = row;
+        }
+        rp_end_group(canvas->scene);
+    }
+    if (focus.height > 0) {
+        rp_begin_entrance(canvas, focused_row);
+        rp_draw_focus(canvas, focus);
+        rp_end_group(canvas->scene);
     }
     return bottom - view->area.y;
 }
@@ -176,6 +196,6 @@ float rp_draw_table(rp_canvas *canvas, const rp_table *table, const rp_table_for
 
 const rp_table_format *const rp_list_format =
     RP_MERGE(RP_STYLE(RP_ODD_ROWS, .fill = RP_COLOR_PANEL),
-             RP_STYLE(RP_SELECTED_ROW, .color = RP_COLOR_BACKGROUND, .fill = RP_COLOR_ACCENT),
+             RP_STYLE(RP_SELECTED_ROW, .color = RP_COLOR_TEXT, .focused = true),
              RP_STYLE(RP_HEADER, .color = RP_COLOR_MUTED, .font_size = RP_FONT_SMALL),
              RP_SIZE_TO_CONTENT, RP_PADDING(12, 8));

@@ -13,6 +13,7 @@
 typedef struct rp_style {
     rp_color color, fill;
     float font_size;
+    bool focused; ///< Such cells, which must be neighbours, get the ring of rp_draw_focus().
 } rp_style;
 
 typedef struct rp_cell_view {

@@ -56,6 +56,24 @@ rp_text rp_duration_text(uint32_t ticks, uint32_t tick_rate) {
                         : rp_text_of("%u:%02u:%02u", minutes / 60, minutes % 60, seconds % 60);
 }
 
+rp_text rp_column_text(const rp_game *game, int column, int32_t value) {
+    if (column < 0 || game->columns.items[column].unit != RP_UNIT_TICKS)
+        return rp_text_of("%d", value);
+    const uint32_t ticks = (uint32_t)rp_max(0, value), rate = rp_game_tick_rate(game);
+    return rp_text_of("%s.%02u", rp_duration_text(ticks, rate).text, ticks % rate * 100 / rate);
+}
+
+int rp_ranking_column(const rp_game *game, int mode) {
+    const char *name = mode < 0 ? NULL : game->modes.items[mode].ranked_by;
+    return name ? RP_FIND_NAME(game->columns, name) : -1;
+}
+
+rp_text rp_place_text(int place) {
+    static const char *const endings[] = {"th", "st", "nd", "rd"};
+    const int last = place / 10 % 10 == 1 ? 0 : place % 10;
+    return rp_text_of("%d%s", place, endings[last > 0 && last < RP_COUNT(endings) ? last : 0]);
+}
+
 rp_text rp_date_text(uint64_t seconds_since_1970) {
     rp_text date = {""};
     time_t moment = (time_t)seconds_since_1970;

@@ -24,6 +24,15 @@ rp_text rp_title_text(const char *identifier);
 /// "1:05", or "1:02:05".
 rp_text rp_duration_text(uint32_t ticks, uint32_t tick_rate);
 
+/// A value of one of the game's columns: a number, or a time to the hundredth of a second.
+rp_text rp_column_text(const rp_game *game, int column, int32_t value);
+
+/// The column that a mode is ranked by, or -1 for the score.
+int rp_ranking_column(const rp_game *game, int mode);
+
+/// "1st", "2nd" and so on.
+rp_text rp_place_text(int place);
+
 /// In local time, to the minute.
 rp_text rp_date_text(uint64_t seconds_since_1970);
 

@@ -194,9 +194,9 @@ static void playback_seeks_steps_and_speeds_up_to_the_recorded_end(void **state)
     fixture *f = *state;
     rp_header header = arena(16, 30);
     rp_recording match = test_bot_match(test_game("arena"), &header, UINT32_MAX);
-    rp_add_playback(
-        rp_bus_add_manager(f->bus, RP_OWN_THREAD),
-        (rp_playback_config){test_game("arena"), rp_buffer_bytes(&match.file), .first_tick = 77});
+    rp_add_playback(rp_bus_add_manager(f->bus, RP_OWN_THREAD),
+                    (rp_playback_config){test_game("arena"), rp_buffer_bytes(&match.file),
+                                         .start = {77, true, RP_FOLLOW_ALL}});
     fixture_start(f);
     WAIT_UNTIL(f, tick_of(f) == 77 && mark_after(f, 898 + 60));
     command(f, RP_VIEWER_SEEK, 0, 1);
@@ -247,9 +247,9 @@ static void a_long_seek_can_be_called_off_and_its_marks_stay_few(void **state) {
     game.bot = NULL;
     rp_header header = arena(1, 1);
     rp_recording match = test_bot_match(&game, &header, 2000000);
-    rp_add_playback(
-        rp_bus_add_manager(f->bus, RP_MAIN_THREAD),
-        (rp_playback_config){&game, rp_buffer_bytes(&match.file), .first_tick = match.match.tick});
+    rp_add_playback(rp_bus_add_manager(f->bus, RP_MAIN_THREAD),
+                    (rp_playback_config){&game, rp_buffer_bytes(&match.file),
+                                         .start = {match.match.tick, true, RP_FOLLOW_ALL}});
     fixture_start(f);
     WAIT_UNTIL(f, LATEST(f, FRAME, rp_frame));
     assert_true(frame_of(f)->playhead.seeking);

@@ -108,6 +108,7 @@ onlineTest(
       new RegExp(`arena version 1 is not installed.*https://games.test/matches/${id}`),
     );
   },
+  ["--public-url", "https://games.test"],
 );
 
 onlineTest(

@@ -51,8 +51,7 @@ static bool check_state(const rp_state *states, const rp_state *state, rp_error 
     const rp_screen *screen = state->screen;
     bool is_terminal = strcmp(state->name, "start") == 0 || strcmp(state->name, "end") == 0;
     if (rp_find_state(states, state->name) != state) return rp_fail(error, "it is there twice");
-    if (!is_terminal &&
-        !(screen && screen->create && screen->input && screen->update && screen->render)) {
+    if (!is_terminal && !(screen && screen->create && screen->update && screen->render)) {
         return rp_fail(error, "it needs a screen with all its phases");
     }
     for (int i = 0; i < RP_MAX_TRANSITIONS && state->transitions[i].name; i++) {
@@ -152,6 +151,8 @@ static void a_screen_is_redrawn_only_after_a_change_and_gives_one_result(void **
     rp_running_screen *screen = rp_screen_create(&rp_main_menu_screen, context);
     rp_screen_activate(screen);
     rp_screen_render(screen, rp_now());
+    assert_true(rp_display_due(&context->display) != RP_NEVER); // It is still sliding in.
+    rp_screen_render(screen, rp_now() + RP_SECOND);
 
     fixture_press(context, SDLK_UP); // The selection is at the top already.
     fixture_press(context, SDLK_x);

@@ -50,9 +50,9 @@ export function windowTest(name, body, size) {
 }
 
 /** A test with a display and a server of its own. */
-export function onlineTest(name, body) {
+export function onlineTest(name, body, args = []) {
   windowTest(name, async (display) => {
-    const server = await startServer({ args: ["--public-url", "https://games.test"] });
+    const server = await startServer({ args });
     await body(display, server).finally(() => server.stop());
   });
 }
@@ -106,6 +106,13 @@ export async function openWindow(display, args, { home = scratch(), env, games =
       assert.equal((await app.stop()).status, 0, app.stderr);
     },
   });
+}
+
+/** The path of a replay that `reprise simulate` makes. */
+export async function simulated(...args) {
+  const path = join(scratch(), "match.rpl");
+  await output("simulate", ...args, "-o", path);
+  return path;
 }
 
 /** The paths of the replays in a data folder, oldest first. */

@@ -3,13 +3,15 @@ import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { output, reprise, scratch, testGames, until } from "../support/programs.js";
-import { assertCannotBegin, openWindow, replaysIn, verified, WIDTH, windowTest } from "./window.js";
-
-async function simulated(...args) {
-  const path = join(scratch(), "match.rpl");
-  await output("simulate", ...args, "-o", path);
-  return path;
-}
+import {
+  assertCannotBegin,
+  openWindow,
+  replaysIn,
+  simulated,
+  verified,
+  WIDTH,
+  windowTest,
+} from "./window.js";
 
 windowTest("the menus lead through play, pause, the replay menu and a seek", async (display) => {
   const app = await openWindow(display, []);
@@ -146,7 +148,7 @@ windowTest("no sound, no GPU and damaged files are messages, and it goes on", as
   const app = await openWindow(display, [], { home, env: { SDL_AUDIODRIVER: "none" } });
   for (const message of [/no audio device/, /no GPU/, /settings are damaged/])
     await app.says(message);
-  await app.click(200, 349);
+  await app.click(200, 295);
   await app.shows("Replays (1)");
   await app.press("Return");
   await app.says(/bad\.rpl: not a Reprise replay/);

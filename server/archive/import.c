@@ -70,7 +70,14 @@ static rp_import_outcome check(rp_import *import, rp_archive *archive, rp_rerunn
     if (!rp_archive_finish(archive, db, error)) return RP_IMPORT_FAILED;
     if (known) return RP_IMPORT_KNOWN;
     if (!fits) return RP_IMPORT_NO_ROOM;
-    if (!game || !rp_replay_require_end(&outline, error)) return RP_IMPORT_INVALID;
+    if (!game) return RP_IMPORT_INVALID;
+    if (!rp_replay_require_end(&outline, error)) {
+        rp_error_set(error,
+                     "%s: it is only a part of a match. If it was downloaded while the match was "
+                     "live, download it again once that has ended",
+                     error->message);
+        return RP_IMPORT_INVALID;
+    }
     if (outline.end.tick > (uint32_t)import->max_hours * 3600 * header->tick_rate) {
         rp_error_set(error, "it is longer than the limit of %d hours", import->max_hours);
         return RP_IMPORT_TOO_LONG;

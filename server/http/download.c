@@ -64,8 +64,9 @@ static rp_response *describe(rp_response *response, const rp_http_request *reque
     char day[16];
     time_t start = (time_t)header->started_at;
     strftime(day, sizeof day, "%F", gmtime_r(&start, &(struct tm){0}));
-    rp_add_header(response, "Content-Disposition", "attachment; filename=\"%s-%s-%s-%s.rpl\"",
-                  header->rules.game, header->rules.mode, day, request->name);
+    rp_add_header(response, "Content-Disposition", "attachment; filename=\"%s-%s-%s-%s%s.rpl\"",
+                  header->rules.game, header->rules.mode, day, request->name,
+                  source->live ? "-partial" : "");
     MHD_add_response_header(response, "ETag", tag);
     MHD_add_response_header(response, "Accept-Ranges", "bytes");
     return response;

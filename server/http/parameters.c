@@ -83,8 +83,7 @@ void rp_parameter_identifier(rp_parameters *parameters, const char *name,
     }
 }
 
-/// The index of the choice made, or -1. The list ends with NULL.
-static int take_choice(rp_parameters *parameters, const char *name, const char *const *choices) {
+int rp_parameter_choice(rp_parameters *parameters, const char *name, const char *const *choices) {
     char folded[RP_FOLDED_NAME_SIZE];
     if (!take_folded(parameters, name, rp_name_fold, folded)) return -1;
     rp_error list = {""};
@@ -102,7 +101,7 @@ static int take_choice(rp_parameters *parameters, const char *name, const char *
 
 static void take_word(rp_parameters *parameters, const char *name, const char *const *choices,
                       char value[RP_IDENTIFIER_SIZE]) {
-    int choice = take_choice(parameters, name, choices);
+    int choice = rp_parameter_choice(parameters, name, choices);
     if (choice >= 0) rp_copy_text(value, RP_IDENTIFIER_SIZE, choices[choice]);
 }
 
@@ -185,15 +184,20 @@ rp_query rp_parameters_query(rp_parameters *parameters) {
     take_word(parameters, "status", statuses, query.status);
     take_word(parameters, "source", sources, query.source);
     take_folded(parameters, "player", rp_name_fold, query.player);
-    take_folded(parameters, "q", rp_name_search_form, query.name_part);
+    const bool has_part = take_folded(parameters, "q", rp_name_search_form, query.name_part);
+    query.opponents_only =
+        take_folded(parameters, "opponent", rp_name_search_form, query.name_part);
+    if (query.opponents_only && (has_part || !query.player[0])) {
+        refuse(parameters, "opponent", "needs a `player`, and takes the place of `q`");
+    }
     query.event = take_event(parameters);
     take_code(parameters, "room", query.room);
     query.bounds[RP_STARTED_AT].min = take_date(parameters, "from").first;
     query.bounds[RP_STARTED_AT].max = take_date(parameters, "to").last;
     rp_parameter_integer(parameters, "min_score", INT32_MIN, INT32_MAX,
                          &query.bounds[RP_SCORE].min);
-    query.sort = (rp_figure)rp_max(RP_STARTED_AT, take_choice(parameters, "sort", sorts));
-    query.ascending = take_choice(parameters, "order", orders) == 1;
+    query.sort = (rp_figure)rp_max(RP_STARTED_AT, rp_parameter_choice(parameters, "sort", sorts));
+    query.ascending = rp_parameter_choice(parameters, "order", orders) == 1;
     int64_t limit = query.limit;
     rp_parameter_integer(parameters, "limit", 1, RP_MAX_PAGE_SIZE, &limit);
     query.limit = (int)limit;

@@ -32,6 +32,9 @@ void rp_parameter_text(rp_parameters *parameters, const char *name, const char *
 void rp_parameter_identifier(rp_parameters *parameters, const char *name,
                              char value[RP_IDENTIFIER_SIZE]);
 
+/// The index of the choice made, or -1. The list ends with NULL.
+int rp_parameter_choice(rp_parameters *parameters, const char *name, const char *const *choices);
+
 /// All those of a list of matches.
 rp_query rp_parameters_query(rp_parameters *parameters);
 

@@ -1,5 +1,7 @@
 #include "search/query.h"
 
+#include "model/unicode.h"
+
 #include <string.h>
 
 enum { DEFAULT_PAGE_SIZE = 50 };
@@ -41,6 +43,14 @@ bool rp_query_takes_fields(const rp_query *query, int64_t key, const rp_search_f
            rp_query_takes_kind(query, fields->kind);
 }
 
+int rp_query_names_needed(const rp_query *query) {
+    if (!query->name_part[0]) return 0;
+    char *own = query->opponents_only ? rp_name_search_form(query->player) : NULL;
+    const bool own_has_part = own && strstr(own, query->name_part);
+    free(own);
+    return 1 + own_has_part;
+}
+
 void rp_query_find_owners(rp_db *db, const rp_query *query, rp_buffer *owners) {
     rp_player_record holder;
     if (!query->player[0]) return;
@@ -49,18 +59,19 @@ void rp_query_find_owners(rp_db *db, const rp_query *query, rp_buffer *owners) {
 
 bool rp_query_takes_seats(rp_db *db, const rp_query *query, const rp_buffer *owners,
                           const rp_buffer *seats) {
-    bool has_player = !query->player[0], has_part = !query->name_part[0];
+    bool has_player = !query->player[0];
+    int lacking = rp_query_names_needed(query);
     for (int i = 0; i < RP_LENGTH(rp_searched_seat, seats); i++) {
         const rp_searched_seat *seat = &RP_ITEMS(rp_searched_seat, seats)[i];
         for (int owner = 0; owner < RP_LENGTH(rp_player_id, owners); owner++) {
             has_player |= rp_player_ids_equal(seat->owner, RP_ITEMS(rp_player_id, owners)[owner]);
         }
-        if (has_part) continue;
+        if (!lacking) continue;
         char *name = rp_searched_name(db, seat);
-        has_part = strstr(name, query->name_part);
+        lacking -= strstr(name, query->name_part) != NULL;
         free(name);
     }
-    return has_player && has_part;
+    return has_player && !lacking;
 }
 
 static int compare_keys(const void *first, const void *second) {

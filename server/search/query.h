@@ -20,6 +20,7 @@ typedef struct rp_query {
     char status[RP_IDENTIFIER_SIZE], source[RP_IDENTIFIER_SIZE];
     char player[RP_FOLDED_NAME_SIZE];    ///< A whole name, folded.
     char name_part[RP_FOLDED_NAME_SIZE]; ///< In its search form.
+    bool opponents_only;                 ///< `name_part` must be in another name than `player`'s.
     rp_event_key event;
     char room[RP_TYPED_CODE_SIZE]; ///< Its code, which opens a private room's matches too.
     bool ahead;                    ///< For that room's caster: without the delay.
@@ -43,6 +44,9 @@ bool rp_query_takes_figures(const rp_query *query, const int64_t figures[RP_FIGU
 bool rp_query_takes_kind(const rp_query *query, const char *kind);
 /// Both of those, and whether the match with this key is listed, and in the event and the room.
 bool rp_query_takes_fields(const rp_query *query, int64_t key, const rp_search_fields *fields);
+
+/// How many of a match's names must have `name_part`: one more if the player's own does not count.
+int rp_query_names_needed(const rp_query *query);
 
 /// Appends the rp_player_id of each owner whose matches the query's `player` asks for. A released
 /// player's are listed only until the name has a new owner.

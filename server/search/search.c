@@ -24,11 +24,19 @@ typedef struct search {
     rp_page *page;
     selection chosen;
     rp_figure order; ///< In which the chosen terms are read.
-    bool checks_kind, checks_names;
-    rp_buffer kinds;        ///< The keys of those wanted.
-    int64_t all_term;       ///< The term that every match has.
-    rp_buffer player_terms; ///< One of which each match must have too, if there are any.
+    bool checks_kind, checks_player;
+    int names_needed; ///< How many of each match's names must still be found to have the part.
+    rp_buffer kinds;  ///< The keys of those wanted.
+    int64_t all_term; ///< The term that every match has.
+    rp_buffer player_terms; ///< With `checks_player`, each match must have one of them too.
 } search;
+
+static bool holds_key(const rp_buffer *keys, int64_t key) {
+    for (int i = 0; i < RP_LENGTH(int64_t, keys); i++) {
+        if (RP_ITEMS(int64_t, keys)[i] == key) return true;
+    }
+    return false;
+}
 
 /// `row` begins with a term's key and size.
 static void select_row(selection *selected, rp_rows row) {
@@ -75,6 +83,9 @@ static selection select_names(const search *self, int64_t total) {
                                " WHERE suffix >= ?1 AND suffix < ?1 || char(0x10ffff)",
                                rp_text(self->query->name_part));
     for (int64_t count = 1; rp_rows_next(rows); count++) {
+        if (self->query->opponents_only && holds_key(&self->player_terms, rp_rows_int(rows, 0))) {
+            continue;
+        }
         select_row(&selected, rows);
         if (count > limit && count * JUMP_COST > limit * total / selected.size * row_cost) {
             selected.size = INT64_MAX;
@@ -131,7 +142,7 @@ static void plan(search *self) {
     self->all_term = first_term(self->chosen);
     self->order = query->sort;
     self->checks_kind = query->game[0] || query->mode[0] || query->status[0] || query->source[0];
-    self->checks_names = query->name_part[0];
+    self->names_needed = rp_query_names_needed(query);
     int64_t total = self->chosen.size;
 
     if (self->checks_kind) choose_if_smaller(self, select_kinds(self));
@@ -139,6 +150,7 @@ static void plan(search *self) {
     if (query->player[0]) {
         self->chosen.size = INT64_MAX; // Take their term, unless a name part is rarer.
         choose_if_smaller(self, select_player(self));
+        rp_buffer_append(&self->player_terms, self->chosen.terms.data, self->chosen.terms.size);
     }
     if (self->order != query->sort) return;
     if (!query->player[0] && limits_across(query, RP_STARTED_AT)) {
@@ -147,39 +159,42 @@ static void plan(search *self) {
     if (!query->player[0] && limits_across(query, RP_SCORE)) {
         choose_if_smaller(self, select_range(self, RP_SCORE, RP_FACET_BAND, rp_band_of));
     }
-    if (self->checks_names && choose_if_smaller(self, select_names(self, total))) {
-        self->checks_names = false;
-        self->player_terms = select_player(self).terms;
+    if (self->names_needed && choose_if_smaller(self, select_names(self, total))) {
+        self->names_needed = 0;
+        self->checks_player = query->player[0];
     }
-}
-
-static bool takes_kind(const search *self, int64_t kind) {
-    for (int i = 0; i < RP_LENGTH(int64_t, &self->kinds); i++) {
-        if (RP_ITEMS(int64_t, &self->kinds)[i] == kind) return true;
-    }
-    return !self->checks_kind;
 }
 
 /// The columns of a walk, after the figures.
 enum { KEY = RP_FIGURE_COUNT, KIND, NAMES };
 
-/// Whether the walk's match has `term`, with `part` among its names there.
-static bool has_term(rp_rows walk, int64_t term, const char *part) {
-    return rp_db_number(walk.db,
-                        "SELECT instr(coalesce(names, ''), ?) FROM listings"
-                        " WHERE shelf = ? AND started_at = ? AND match = ?",
-                        rp_text(part), rp_int(term), rp_int(rp_rows_int(walk, RP_STARTED_AT)),
-                        rp_int(rp_rows_int(walk, KEY)));
+/// The names in the listing of the walk's match under `term`: NULL if there is no such listing, and
+/// "" if it holds none.
+static const char *listed_names(rp_rows walk, int64_t term) {
+    rp_rows row = rp_db_query(walk.db,
+                              "SELECT coalesce(names, '') FROM listings"
+                              " WHERE shelf = ? AND started_at = ? AND match = ?",
+                              rp_int(term), rp_int(rp_rows_int(walk, RP_STARTED_AT)),
+                              rp_int(rp_rows_int(walk, KEY)));
+    return rp_rows_next(row) ? rp_rows_text(row, 0) : NULL;
+}
+
+static bool takes_player(const search *self, rp_rows walk) {
+    for (int i = 0; self->checks_player && i < RP_LENGTH(int64_t, &self->player_terms); i++) {
+        if (listed_names(walk, RP_ITEMS(int64_t, &self->player_terms)[i])) return true;
+    }
+    return !self->checks_player;
 }
 
 static bool takes_names(const search *self, rp_rows walk) {
-    const char *part = self->query->name_part;
-    for (int i = 0; i < RP_LENGTH(int64_t, &self->player_terms); i++) {
-        if (has_term(walk, RP_ITEMS(int64_t, &self->player_terms)[i], "")) return true;
+    if (!self->names_needed) return true;
+    const char *rest = rp_rows_text(walk, NAMES);
+    if (!rest) rest = listed_names(walk, self->all_term);
+    for (int found = 0; rest && found < self->names_needed; found++) {
+        rest = strstr(rest, self->query->name_part);
+        if (rest) rest = strchr(rest, '\n');
     }
-    if (!self->checks_names) return !self->player_terms.size;
-    const char *names = rp_rows_text(walk, NAMES);
-    return names ? strstr(names, part) != NULL : has_term(walk, self->all_term, part);
+    return rest;
 }
 
 #define WALK(figure, beyond, direction)                                                      \
@@ -211,8 +226,9 @@ static void read_term(const search *self, int64_t term) {
             return;
         }
         if (!past && !rp_page_pin(self->page, place.key) &&
-            rp_query_takes_figures(query, figures) && takes_kind(self, rp_rows_int(rows, KIND)) &&
-            takes_names(self, rows)) {
+            rp_query_takes_figures(query, figures) &&
+            (!self->checks_kind || holds_key(&self->kinds, rp_rows_int(rows, KIND))) &&
+            takes_player(self, rows) && takes_names(self, rows)) {
             rp_page_offer(self->page, query, place, NULL);
         }
     }

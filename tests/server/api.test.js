@@ -110,6 +110,32 @@ test("the API", async (t) => {
     );
   });
 
+  await t.test("exports a row for each player, marked as UTF-8 for spreadsheets", async () => {
+    const csv = async (query) =>
+      Buffer.from(await (await get(`/api/matches.csv?${query}`)).arrayBuffer()).toString();
+    const pair = await simulate("tally", "--names", "Ann,-Bo");
+    assert.equal((await admin(server.home, "import", pair.path)).status, 0);
+    const plain = await csv("status=finished");
+    assert.match(plain, /^id,/);
+    assert.equal(await csv("status=finished&bom=true"), `\ufeff${plain}`);
+
+    const [heading, ...ofMatches] = plain.trimEnd().split("\r\n");
+    const added = ["name", "id", "score", "place", "team", "bot", "left"];
+    const { matches } = await server.json("/api/matches?status=finished");
+    const quoted = (name) => `"${name.replace(/^[=-]/, "'$&").replaceAll('"', '""')}"`;
+    const rows = matches.flatMap(({ players }, index) =>
+      players.map((player) => [
+        ofMatches[index],
+        ...added.map((key) => (key === "name" ? quoted(player.name) : player[key])),
+      ]),
+    );
+    const expected = [[heading, ...added.map((key) => `player.${key}`)], ...rows];
+    assert.equal(
+      await csv("status=finished&rows=player"),
+      `\ufeff${expected.map((row) => `${row.join()}\r\n`).join("")}`,
+    );
+  });
+
   await t.test("downloads with a name, a tag, ranges and fitting caching", async () => {
     const path = `/matches/${finished}.rpl`;
     const { headers } = await get(path, { method: "HEAD" });
@@ -120,6 +146,8 @@ test("the API", async (t) => {
     for (const id of [live, hidden]) {
       assert.equal((await get(`/matches/${id}.rpl`)).headers.get("cache-control"), "no-store");
     }
+    const partial = await get(`/matches/${live}.rpl`);
+    assert.match(partial.headers.get("content-disposition"), /-\w{13}-partial\.rpl"/);
     const tag = headers.get("etag");
     for (const [sent, status, first, end] of [
       [{ "If-None-Match": `"other", W/${tag}` }, 304, 0, 0],

@@ -61,7 +61,9 @@ static bool has_text(const known *match, const char *member, const char *wanted)
 static bool is_wanted(const known *match, const rp_query *query) {
     bool has_player = !query->player[0], has_part = false;
     for (int seat = 0; seat < match->player_count; seat++) {
-        has_player |= strcmp(match->names[seat], query->player) == 0;
+        const bool own = !has_player && strcmp(match->names[seat], query->player) == 0;
+        has_player |= own;
+        if (own && query->opponents_only) continue;
         has_part |= strstr(match->loose_names[seat], query->name_part) != NULL;
     }
     int64_t start = match->figures[RP_STARTED_AT];
@@ -231,6 +233,22 @@ static void a_part_of_a_name_narrows_a_players_matches(void **state) {
     assert_true(answered >= 16);
 }
 
+static void a_search_for_opponents_passes_over_the_players_own_name(void **state) {
+    (void)state;
+    static const char *const parts[] = {"a", "ad", "ada", "d", "ka", "kamiro"};
+    rp_random random = {6};
+    int narrowed = 0;
+    for (int i = 0; i < 4 * RP_COUNT(parts); i++) {
+        rp_query query = random_query(&random, 0);
+        rp_copy_text(query.player, sizeof query.player, "ada");
+        rp_copy_text(query.name_part, sizeof query.name_part, parts[i % RP_COUNT(parts)]);
+        const int with_own = check_two_pages(query, &random);
+        query.opponents_only = true;
+        narrowed += check_two_pages(query, &random) < with_own;
+    }
+    assert_int_equal(narrowed, 16);
+}
+
 static void leaderboards_equal_brute_force(void **state) {
     (void)state;
     check_leaderboard("most");
@@ -381,6 +399,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_filter_and_sort_equals_brute_force),
         cmocka_unit_test(a_part_of_a_name_narrows_a_players_matches),
+        cmocka_unit_test(a_search_for_opponents_passes_over_the_players_own_name),
         cmocka_unit_test(leaderboards_equal_brute_force),
         cmocka_unit_test(a_player_has_the_same_place_on_every_page_with_and_without_bans),
         cmocka_unit_test(no_page_scans_the_table_or_reads_a_replay),

@@ -15,6 +15,7 @@ static void describe_modes(rp_json *json, const rp_game *game) {
         int column = mode->ranked_by ? RP_FIND_NAME(game->columns, mode->ranked_by) : -1;
         open_named(json, mode->name, mode->title);
         rp_json_string(json, "ranked_by", column < 0 ? NULL : game->columns.items[column].name);
+        if (mode->next) rp_json_string(json, "next", mode->next);
         rp_json_bool(json, "lowest_wins", mode->lowest_wins);
         rp_json_number(json, "min_seats", rp_mode_seats(game, i).min);
         rp_json_number(json, "max_seats", rp_mode_seats(game, i).max);
@@ -62,6 +63,7 @@ void rp_describe_game(rp_json *json, const rp_game *game, const char *match_opti
     rp_json_string(json, "name", game->name);
     rp_json_string(json, "title", game->title);
     rp_json_string(json, "summary", game->summary);
+    if (game->help) rp_json_string(json, "help", game->help);
     rp_json_number(json, "version", game->version);
     rp_json_bool(json, "draws", game->draw);
     rp_json_number(json, "tick_rate", rp_game_tick_rate(game));
@@ -89,4 +91,10 @@ void rp_describe_player(rp_json *json, const rp_player *player, rp_standing stan
     rp_json_number(json, "score", standing.score);
     rp_json_number(json, "place", standing.place);
     rp_json_number(json, "team", standing.team);
+}
+
+void rp_describe_outcome(rp_json *json, rp_seat_outcome outcome) {
+    static const char *const names[] = {
+        [RP_PLAYING] = "playing", [RP_OUT] = "out", [RP_LOST] = "lost", [RP_WON] = "won"};
+    rp_json_string(json, "outcome", names[outcome <= RP_WON ? outcome : RP_PLAYING]);
 }

@@ -13,3 +13,6 @@ void rp_describe_game(rp_json *json, const rp_game *game, const char *match_opti
 void rp_describe_stats(rp_json *json, const rp_game *game, const int32_t *values);
 
 void rp_describe_player(rp_json *json, const rp_player *player, rp_standing standing);
+
+/// The member `outcome` of a player.
+void rp_describe_outcome(rp_json *json, rp_seat_outcome outcome);

@@ -128,6 +128,9 @@ static bool validate_modes(const rp_game *game, rp_error *error) {
             return rp_fail(error, "mode %s is ranked by %s, which is no column", mode->name,
                            mode->ranked_by);
         }
+        if (mode->next && RP_FIND_NAME(game->modes, mode->next) < 0) {
+            return rp_fail(error, "mode %s leads to %s, which is no mode", mode->name, mode->next);
+        }
     }
     return true;
 }

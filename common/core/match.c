@@ -271,7 +271,9 @@ uint64_t rp_match_log_hash(const rp_match *match) {
     rp_report report;
     take_report(match, &report);
     const uint64_t of_state = match->other_build ? 0 : rp_match_hash(match);
-    return (of_state & ~report_bits) | (rp_hash(&report, sizeof report) & report_bits);
+    // Stored hashes must outlast the report's growth.
+    const uint64_t of_report = rp_hash(&report, offsetof(rp_report, outcomes));
+    return (of_state & ~report_bits) | (of_report & report_bits);
 }
 
 uint64_t rp_match_log_hash_mask(const rp_match *match) {

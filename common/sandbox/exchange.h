@@ -67,7 +67,8 @@ typedef struct rp_guest_mode {
     rp_address name, title, ranked_by;
     uint8_t lowest_wins;
     int32_t min_seats, max_seats;
-    rp_address reserved[4];
+    rp_address next;
+    rp_address reserved[3];
 } rp_guest_mode;
 
 typedef struct rp_guest_option {
@@ -115,7 +116,8 @@ typedef struct rp_guest_game {
     rp_address assets;
     uint32_t state_size, bot_memory_size;
     rp_address init, update, report, draw, sound, bot;
-    rp_address reserved[16];
+    rp_address sandbox, help;
+    rp_address reserved[14];
 } rp_guest_game;
 
 typedef struct rp_guest_setup {

@@ -73,7 +73,8 @@ static const char *listed_text(const importer *in, const rp_address *from) {
 
 static rp_mode mode(const importer *in, const rp_guest_mode *from) {
     return (rp_mode){text(in, from->name), text(in, from->title), text(in, from->ranked_by),
-                     from->lowest_wins,    from->min_seats,       from->max_seats};
+                     from->lowest_wins,    from->min_seats,       from->max_seats,
+                     text(in, from->next)};
 }
 
 static rp_option option(const importer *in, const rp_guest_option *from) {
@@ -175,7 +176,8 @@ bool rp_import_descriptor(rp_sandboxed_game *self, rp_guest *guest, rp_address a
                       IMPORT_FUNCTION(draw),
                       IMPORT_FUNCTION(sound),
                       IMPORT_FUNCTION(bot),
-                      .sandbox = &self->sandbox};
+                      .sandbox = &self->sandbox,
+                      .help = text(in, from.help)};
     IMPORT_LIST(in, game->modes, from.modes, rp_guest_mode, rp_mode, mode);
     IMPORT_LIST(in, game->match_options, from.match_options, rp_guest_option, rp_option, option);
     IMPORT_LIST(in, game->seat_options, from.seat_options, rp_guest_option, rp_option, option);

@@ -72,10 +72,11 @@ static void describe_game(void) {
     rp_json_close(json, '}');
 }
 
-static void describe_player(const rp_match *match, int seat, rp_standing standing) {
+static void describe_player(const rp_match *match, int seat, const rp_report *report) {
     rp_json_open(json, NULL, '{');
     rp_json_number(json, "seat", seat);
-    rp_describe_player(json, &match->players[seat], standing);
+    rp_describe_player(json, &match->players[seat], report->seats[seat]);
+    rp_describe_outcome(json, report->outcomes[seat]);
     rp_json_bool(json, "left", rp_seat_left(match, seat));
     rp_json_bool(json, "present", match->inputs[seat].present);
     rp_json_open(json, "controls", '[');
@@ -92,7 +93,7 @@ static void describe_results(const rp_match *match) {
     rp_describe_stats(json, game, report.columns);
     rp_json_open(json, "players", '[');
     for (int seat = 0; seat < match->layout.seat_count; seat++) {
-        if (match->players[seat].name[0]) describe_player(match, seat, report.seats[seat]);
+        if (match->players[seat].name[0]) describe_player(match, seat, &report);
     }
     rp_json_close(json, ']');
 }
@@ -118,6 +119,7 @@ static void describe_match(const rp_match *match) {
         describe_timeline(rp_web.timeline);
     } else {
         rp_json_string(json, "status", rp_status_name(rp_web.offline.recording.status));
+        rp_json_string(json, "mode", match->game->modes.items[match->mode].name);
     }
     rp_json_close(json, '}');
 }

@@ -49,6 +49,8 @@ RP_EXPORT(marks) const rp_bytes *rp_web_marks(void);
 RP_EXPORT(start) bool rp_web_start(int mode, int seat_count, uint64_t seed, uint64_t started_at);
 /// Goes on from the replay in the inbox, at `tick` or at its last record if that is later.
 RP_EXPORT(resume) bool rp_web_resume(uint32_t tick);
+/// Gives the player the name in the inbox, as if they had had it from the start.
+RP_EXPORT(rename) bool rp_web_rename(void);
 /// Sets a button (0 or 1) or an axis.
 RP_EXPORT(control) void rp_web_control(int control, int32_t value);
 /// Puts the mouse at a point of the last picture.

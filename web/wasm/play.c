@@ -1,4 +1,5 @@
 #include "core/descriptor.h"
+#include "core/renamer.h"
 #include "exports.h"
 #include "instance.h"
 
@@ -61,6 +62,21 @@ bool rp_web_resume(uint32_t tick) {
         restore(&rp_web.offline.recording, rp_buffer_bytes(&rp_web.inbox), tick, &rp_web.error);
     if (!restored) forget_match();
     return restored;
+}
+
+bool rp_web_rename(void) {
+    rp_recording *recording = &rp_web.offline.recording;
+    char name[RP_NAME_SIZE] = "";
+    if (!recording->match.state) return rp_fail(&rp_web.error, "no match is being played");
+    if (!rp_web_read_name(rp_buffer_bytes(&rp_web.inbox), name)) return false;
+    rp_renamer *renamer = rp_renamer_create();
+    rp_renamer_name(renamer, PLAYER_SEAT, name, -1);
+    const rp_bytes renamed = rp_renamer_feed(renamer, rp_buffer_bytes(&recording->file));
+    recording->file.size = 0;
+    rp_buffer_append(&recording->file, renamed.data, renamed.size);
+    rp_renamer_destroy(renamer);
+    rp_copy_text(recording->match.players[PLAYER_SEAT].name, RP_NAME_SIZE, name);
+    return true;
 }
 
 void rp_web_control(int control, int32_t value) {

@@ -64,6 +64,9 @@ const rp_game reprise_game = {
     .name = "caverns",
     .title = "Caverns",
     .summary = "Gather gems together and reach the exit, past enemies and spikes.",
+    .help = "Gather enough gems to open the exit, then reach it as fast as you can. Action swings "
+            "your pick, which beats enemies and strikes levers. After a fall you return to the "
+            "last lantern that was lit.",
     .version = RP_GAME_VERSION,
     .tick_rate = TICK_RATE,
     .min_seats = 1,

@@ -19,7 +19,7 @@ const level_design levels[LEVEL_COUNT] = {
 };
 
 const rp_mode modes[LEVEL_COUNT] = {
-    [HOLLOW] = {"hollow", "Mossy Hollow", "time", .lowest_wins = true},
-    [SHAFT] = {"shaft", "Crystal Shaft", "time", .lowest_wins = true},
+    [HOLLOW] = {"hollow", "Mossy Hollow", "time", .lowest_wins = true, .next = "shaft"},
+    [SHAFT] = {"shaft", "Crystal Shaft", "time", .lowest_wins = true, .next = "forge"},
     [FORGE] = {"forge", "Ember Forge", "time", .lowest_wins = true},
 };

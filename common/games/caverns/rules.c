@@ -161,6 +161,8 @@ void report_match(const void *state, rp_report *report) {
         const hero *self = &world->heroes[seat];
         report->seats[seat].score = self->gems * GEM_POINTS + self->victories * VICTORY_POINTS +
                                     (self->body.machine.state == ESCAPED) * ESCAPE_POINTS;
+        if (self->body.machine.state == OUT) report->outcomes[seat] = RP_LOST;
+        if (world->escaped_at) report->outcomes[seat] = RP_WON; // One escape is the whole team's.
         report->columns[COLUMN_FALLS] += self->falls;
     }
     report->columns[COLUMN_TIME] = (int32_t)(world->escaped_at ? world->escaped_at : world->now);

@@ -126,6 +126,7 @@ static void report(const void *state, rp_report *results) {
     for (int seat = 0; seat < world->climber_count; seat++) {
         const climber *self = &world->climbers[seat];
         results->seats[seat].score = self->best_floor;
+        if (self->out_at) results->outcomes[seat] = RP_OUT;
         columns[BEST_COMBO] = (int32_t)rp_max(columns[BEST_COMBO], self->best_combo);
         columns[JUMPS] += self->jumps;
         columns[LONGEST_CLIMB] = (int32_t)rp_max(columns[LONGEST_CLIMB], self->moves);
@@ -196,6 +197,9 @@ const rp_game reprise_game = {
     .name = "heights",
     .title = "Heights",
     .summary = "Race up an endless tower that scrolls ever faster.",
+    .help = "Climb as many floors as you can before the screen leaves you behind. A running start "
+            "gives a much higher jump, and walls bounce you back at full speed. Jump again while "
+            "rising through a platform to make a combo.",
     .version = RP_GAME_VERSION,
     .tick_rate = TICK_RATE,
     .min_seats = 1,

@@ -83,6 +83,7 @@ static void report(const void *state, rp_report *results) {
     for (int seat = 0; seat < world->board_count; seat++) {
         const tally *figures = &world->boards[seat].position.tally;
         results->seats[seat] = (rp_standing){figures->score, place_of(world, seat)};
+        if (board_is_full(&world->boards[seat])) results->outcomes[seat] = RP_OUT;
         columns[MOVES] += figures->moves;
         columns[CLEARED] += figures->cleared;
         columns[BEST_CLEAR] = (int32_t)rp_max(columns[BEST_CLEAR], figures->best_clear);
@@ -152,6 +153,9 @@ const rp_game reprise_game = {
     .name = "lines",
     .title = "Lines",
     .summary = "Line up five of a colour before the board fills.",
+    .help = "Pick a ball, then a cell that a free path leads to. Five or more of a colour in a "
+            "row, column or diagonal vanish and score. Any other move brings three more balls, "
+            "where the small ones are.",
     .version = RP_GAME_VERSION,
     .tick_rate = TICK_RATE,
     .min_seats = 1,

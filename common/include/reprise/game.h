@@ -33,7 +33,8 @@ typedef struct rp_mode {
     const char *ranked_by; ///< The column that orders the leaderboard, or NULL for a seat's score.
     bool lowest_wins;
     int min_seats, max_seats; ///< 0 takes the game's.
-    const void *reserved[4];
+    const char *next;         ///< The name of the mode to offer to one who has won this, or NULL.
+    const void *reserved[3];
 } rp_mode;
 
 /// A whole number from `min` to `max`, or, if there are `choices`, the index of one.
@@ -133,7 +134,8 @@ typedef struct rp_game {
     void (*bot)(const void *state, int seat, void *memory, rp_input *input);
 
     const struct rp_sandbox *sandbox; ///< Belongs to the host. Leave it NULL.
-    const void *reserved[15];
+    const char *help; ///< The rules in a few sentences. Leave out the keys, which players change.
+    const void *reserved[14];
 } rp_game;
 
 #ifdef __cplusplus

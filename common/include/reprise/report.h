@@ -45,9 +45,18 @@ typedef struct rp_standing {
     int32_t team;
 } rp_standing;
 
+/// What has become of a seat. It shapes what its player is told and offered, and no stored result.
+typedef enum rp_seat_outcome {
+    RP_PLAYING,
+    RP_OUT,  ///< It has nothing left to play, and its place says how it did.
+    RP_LOST, ///< It is out, short of the game's goal.
+    RP_WON,  ///< It has reached the game's goal, such as a level's exit.
+} rp_seat_outcome;
+
 /// Arrives zeroed. May grow.
 typedef struct rp_report {
     rp_standing seats[RP_MAX_SEATS];
     int32_t columns[RP_MAX_COLUMNS];
     rp_marks marks;
+    uint8_t outcomes[RP_MAX_SEATS]; ///< Each an rp_seat_outcome.
 } rp_report;

@@ -78,6 +78,7 @@ void rp_client_receive(rp_client *client, rp_time now) {
         if (outcome == RP_NO_EVENT) break;
         if (!take_event(client, outcome, &message, &update, &error)) fail(client, &error);
     }
+    if (client->match) client->match->away = client->away;
     if (rp_client_has_match(client) &&
         !rp_online_match_settle(client->match, &client->connection, now, &error)) {
         fail(client, &error);
@@ -100,6 +101,10 @@ void rp_client_send(rp_client *client, rp_time now) {
     if (client->failed) return;
     if (client->seated) rp_online_match_send(client->match, &client->connection, now);
     rp_connection_flush(&client->connection, now);
+}
+
+void rp_client_set_away(rp_client *client, bool away) {
+    client->away = away;
 }
 
 rp_client_phase rp_client_phase_of(const rp_client *client) {

@@ -49,6 +49,9 @@ bool rp_client_tick_due(rp_client *client, rp_time now);
 /// Plays one tick, given an input for each of this client's seats.
 void rp_client_advance(rp_client *client, const rp_input *inputs);
 void rp_client_send(rp_client *client, rp_time now);
+/// For while the player cannot see the match. No tick is due, and the match treats them as it does
+/// in an outage, but their seat is kept for as long as the loop goes on.
+void rp_client_set_away(rp_client *client, bool away);
 /// Sleeps until a datagram arrives or a tick is due, but no longer than `timeout`.
 void rp_client_wait(rp_client *client, rp_time timeout);
 

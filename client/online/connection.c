@@ -232,7 +232,9 @@ static rp_connection_event check_timers(rp_connection *connection, rp_time now, 
     if (!connection->gives_up_at) connection->gives_up_at = now + connection->timeout;
     if (now < connection->redials_at) return RP_NO_EVENT;
     if (now >= connection->gives_up_at) {
-        rp_error_set(error, "cannot reach %s: no answer on that UDP port", connection->server);
+        const char *kind = connection->transport.network->endpoint_kind;
+        rp_error_set(error, "cannot reach %s: no answer%s%s", connection->server,
+                     kind ? " on that " : "", kind ? kind : "");
         return close_with(connection, RP_GAVE_UP);
     }
     if (connection->spare_opened_at) {

@@ -268,7 +268,7 @@ bool rp_online_match_settle(rp_online_match *online, rp_connection *connection, 
                             rp_error *error) {
     if (online->stage == RP_ONLINE_MATCH_FINISHED) return true;
     rp_tick_clock_ease(&online->clock, now);
-    const bool paused = now - online->settled_at > longest_pause;
+    const bool paused = online->away || now - online->settled_at > longest_pause;
     online->settled_at = now;
     bool snapshot_ready = online->snapshot_size && online->snapshot.size == online->snapshot_size &&
                           online->file.size >= online->snapshot_cursor.offset;
@@ -332,8 +332,10 @@ void rp_online_match_send(rp_online_match *online, rp_connection *connection, rp
                           ? rp_clamp(online->oldest_unsent_at, now - longest_loop, now)
                           : now;
     online->oldest_unsent_at = 0;
-    rp_datagram input = {
-        .stamp = rp_stamp_of(made_at), .tick = online->rollback.tick, .halted = online->halted_at};
+    rp_datagram input = {.stamp = rp_stamp_of(made_at),
+                         .tick = online->rollback.tick,
+                         .halted = online->halted_at,
+                         .away = online->away};
     online->outbox.has_other_players = online->outbox.lockstep && has_other_players(online);
     rp_outbox_send(&online->outbox, connection, input, now);
 }

@@ -41,6 +41,7 @@ typedef struct rp_online_match {
     rp_tick_clock clock;
     rp_time settled_at;
     rp_time halted_at; ///< When its clock stopped, or 0. The echo of a later stamp sets it again.
+    bool away;         ///< It stays halted, and says so.
     rp_outbox outbox;
     rp_buffer changes;
     rp_time oldest_unsent_at; ///< When the first tick since the last send was due, or 0.

@@ -17,7 +17,7 @@ struct rp_client {
     rp_connection connection;
     rp_client_stats stats;
     rp_error problem;
-    bool failed, has_connected;
+    bool failed, has_connected, away;
     rp_time now;
 
     rp_client_request request;

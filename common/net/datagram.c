@@ -9,7 +9,8 @@ enum {
     LOCKSTEP = 64,
     HALTED = 128,
     HAS_DELAY = 256,
-    ALL_FLAGS = 511,
+    AWAY = 512,
+    ALL_FLAGS = 1023,
 };
 
 static uint32_t wire_low_bytes(rp_wire *wire, uint64_t value, size_t size) {
@@ -22,7 +23,8 @@ static bool wire_flags(rp_wire *wire, rp_datagram *datagram) {
     int flags = (int)datagram->type | datagram->segment.missed * MISSED |
                 datagram->has_stamp * HAS_STAMP | datagram->confirms * CONFIRMS |
                 datagram->wants_answer * WANTS_ANSWER | datagram->lockstep * LOCKSTEP |
-                datagram->halted * HALTED | (datagram->delay_ms > 0) * HAS_DELAY;
+                datagram->halted * HALTED | datagram->away * AWAY |
+                (datagram->delay_ms > 0) * HAS_DELAY;
     rp_wire_int(wire, &flags, ALL_FLAGS);
     rp_wire_require(wire, (flags & TYPE_MASK) <= RP_DATAGRAM_UPDATE);
     datagram->type = flags & TYPE_MASK;
@@ -32,6 +34,7 @@ static bool wire_flags(rp_wire *wire, rp_datagram *datagram) {
     datagram->wants_answer = flags & WANTS_ANSWER;
     datagram->lockstep = flags & LOCKSTEP;
     datagram->halted = flags & HALTED;
+    datagram->away = flags & AWAY;
     return flags & HAS_DELAY;
 }
 

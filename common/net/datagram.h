@@ -33,6 +33,7 @@ typedef struct rp_datagram {
 
     // Only in an input:
     bool halted; ///< The client's clock has stopped, until an echo sets it again.
+    bool away;   ///< Its player is not looking, and is to be treated as if they were silent.
     /// If not 0. In an input: how much longer than on a perfect link the client may be silent.
     /// In a ping: its round trip.
     uint32_t delay_ms;

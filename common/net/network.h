@@ -71,4 +71,6 @@ struct rp_network {
     /// Sleeps until a datagram arrives, but no longer than `timeout`.
     void (*wait)(rp_network *network, rp_time timeout);
     void (*destroy)(rp_network *network);
+    /// What a person should check when a server does not answer, such as "UDP port"; or NULL.
+    const char *endpoint_kind;
 };

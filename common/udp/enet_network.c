@@ -316,7 +316,8 @@ static enet_network *create(int link_count, int endpoint_count) {
                               .hang_up = hang_up,
                               .dial = dial,
                               .wait = wait_for_datagram,
-                              .destroy = destroy};
+                              .destroy = destroy,
+                              .endpoint_kind = "UDP port"};
     self->endpoint_count = endpoint_count;
     self->link_count = link_count;
     self->wildcard = ENET_SOCKET_NULL;

@@ -14,7 +14,7 @@ static bool is_playing(const rp_peer *peer) {
 static bool is_silent(const rp_host *host, const rp_peer *peer) {
     const rp_seating *seating = &peer->seating;
     rp_time grace = seating->has_spoken ? seating->grace : first_input_grace;
-    return host->now - peer->heard_at > RP_AWAY_AFTER + grace;
+    return seating->asks_to_be_away || host->now - peer->heard_at > RP_AWAY_AFTER + grace;
 }
 
 static void mark_away(rp_host *host, rp_room *room, rp_peer *peer) {

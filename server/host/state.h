@@ -53,6 +53,7 @@ typedef struct rp_seating {
     rp_flow flow;
 
     bool has_spoken;         ///< In this seating.
+    bool asks_to_be_away;    ///< In its last input.
     bool away;               ///< Its absence is in the log. It is seated afresh when it speaks.
     bool lockstep;           ///< The match has no other player, and follows this one.
     uint32_t confirmed_tick; ///< In lockstep: all its changes before this tick have come.

@@ -55,8 +55,9 @@ bool rp_uplink_take(rp_host *host, rp_peer *peer, const rp_datagram *input, rp_e
         return rp_fail(error, "a datagram acknowledged what was never sent");
     }
     seating->has_spoken = true;
-    seating->has_news |=
-        input->segment.missed || seating->flow.missed || input->wants_answer || input->halted;
+    seating->asks_to_be_away = input->away;
+    seating->has_news |= input->segment.missed || seating->flow.missed || input->wants_answer ||
+                         (input->halted && !input->away);
     if (input->delay_ms) {
         seating->grace = rp_min(input->delay_ms, MAX_GRACE_MS) * RP_MILLISECOND;
     }

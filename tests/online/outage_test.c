@@ -35,6 +35,12 @@ static void suspend_program(sim_world *world, rp_time duration) {
     world->players[0]->frame = 0;
 }
 
+static void look_away(sim_world *world, rp_time duration) {
+    rp_client_set_away(world->players[0]->client, true);
+    sim_run(world, duration);
+    rp_client_set_away(world->players[0]->client, false);
+}
+
 static void stop_server(sim_world *world, rp_time duration) {
     world->host_due_at = world->now + duration;
     sim_run(world, duration);
@@ -78,6 +84,7 @@ static void a_match_waits_for_its_only_player(void **state) {
     assert_costs_nothing(1, cut, 55 * RP_SECOND);
     assert_costs_nothing(1, suspend_program, 10 * RP_SECOND);
     assert_costs_nothing(1, change_port, RP_SECOND);
+    assert_costs_nothing(1, look_away, 90 * RP_SECOND);
 }
 
 static void matches_go_on_from_where_they_were_when_a_stopped_server_continues(void **state) {
@@ -86,6 +93,26 @@ static void matches_go_on_from_where_they_were_when_a_stopped_server_continues(v
         assert_costs_nothing(players, stop_server, RP_SECOND);
         assert_costs_nothing(players, stop_server, 70 * RP_SECOND);
     }
+}
+
+static void one_who_looks_away_is_absent_at_once_and_keeps_their_seat_past_any_hold(void **state) {
+    (void)state;
+    sim_world *world = sim_create(1);
+    sim_start_match(world, "arena", 3, 100, home_route);
+    sim_player *absentee = world->players[0];
+    const rp_client *other = world->players[1]->client;
+    sim_run(world, 3 * RP_SECOND);
+    const uint32_t left_at = rp_client_match(absentee->client)->tick;
+    look_away(world, RP_SEAT_HOLD + 20 * RP_SECOND);
+    assert_in_range(first_absence(world, absentee), left_at - 5, left_at + 15);
+    assert_false(rp_client_match(other)->inputs[seat_of(absentee)].present);
+    assert_true(rp_client_match(other)->tick > left_at + 79 * 60);
+
+    sim_run(world, 700 * RP_MILLISECOND);
+    assert_int_equal(rp_client_phase_of(absentee->client), RP_CLIENT_PLAYING);
+    assert_true(rp_client_match(other)->inputs[seat_of(absentee)].present);
+    free(sim_finish_match(world, 3, 40 * RP_SECOND));
+    sim_destroy(world);
 }
 
 static void among_others_a_silent_player_is_away_in_half_a_second_and_back_at_once(void **state) {
@@ -196,6 +223,7 @@ static void a_client_that_cannot_get_its_snapshot_says_so(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_match_waits_for_its_only_player),
+        cmocka_unit_test(one_who_looks_away_is_absent_at_once_and_keeps_their_seat_past_any_hold),
         cmocka_unit_test(matches_go_on_from_where_they_were_when_a_stopped_server_continues),
         cmocka_unit_test(among_others_a_silent_player_is_away_in_half_a_second_and_back_at_once),
         SIM_TEST(play_goes_on_within_a_second_of_a_change_of_port),

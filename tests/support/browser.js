@@ -5,12 +5,12 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { until } from "./programs.js";
 
-/** Starts $CHROMIUM, or the `chromium` on PATH. Close it when done. */
-export function launchBrowser() {
+/** Starts $CHROMIUM, or the `chromium` on PATH. Close it when done. `options` are Playwright's. */
+export function launchBrowser(options) {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert(executablePath, "install chromium, or set CHROMIUM to a browser's path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"], ...options });
 }
 
 /**

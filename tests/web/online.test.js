@@ -161,6 +161,35 @@ await test("a pad plays, and so does a key that the player chose, after a reload
   await untilGain(page);
 });
 
+await test("a pad's button can be chosen for a control, and replaces the game's", async (t) => {
+  const page = await playAlone(t, "Padded");
+  const plugIn = () =>
+    page.evaluate(() => {
+      window.pad = { buttons: [{ value: 0 }, { value: 0 }], axes: [0, 0.9] }; // A stick has drifted.
+      navigator.getGamepads = () => [pad];
+      dispatchEvent(new Event("gamepadconnected"));
+    });
+  const listed = () => page.locator("#keys .pad").allTextContents();
+  await plugIn();
+  assert.deepEqual(await listed(), ["A", "L stick →"]);
+  await page.getByTitle("Change the run key").click();
+  await page.evaluate("pad.buttons[1].value = 1");
+  await eventually(listed, ["B"]);
+  await page.reload();
+  await playing(page);
+  await plugIn();
+  await page.evaluate("pad.buttons[0].value = 1");
+  await standsStill(page);
+  await page.evaluate("pad.buttons[1].value = 1");
+  await untilGain(page);
+});
+
+await test("a quick phrase is said with one click", async (t) => {
+  const page = await playAlone(t, "Terse");
+  await press(page, "Good game!");
+  await page.getByRole("log").getByText("Terse: Good game!").waitFor();
+});
+
 await test("a click plays a pointer's game", async (t) => {
   const page = await browser.visit(t, `${server.url}/rooms/new?game=lines`);
   await joinAs(page, "Pointer");

@@ -1,11 +1,13 @@
 // Playing offline in the browser.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { Build } from "../../web/js/build.js";
 import { shown, untilEnd, untilShown } from "../support/browser.js";
-import { reprise, succeed, until } from "../support/programs.js";
-import { eventually, inspect, PHONE, runner, serve, startBrowser } from "./fixtures.js";
+import { build, reprise, succeed, until } from "../support/programs.js";
+import { eventually, inspect, PHONE, runner, serve, simulate, startBrowser } from "./fixtures.js";
 
 const server = await serve([]);
 const browser = await startBrowser();
@@ -36,6 +38,24 @@ async function download(page) {
   const [file] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
   await succeed(reprise(["verify", await file.path(), ...runner(1)]));
   return file.path();
+}
+
+/** Waits until what has been pressed is played. */
+async function playOn(page) {
+  const { tick } = await shown(page);
+  await untilShown(page, (now) => now.tick > tick + 3);
+}
+
+async function openSave(page, game, bytes, tick) {
+  await page.goto(`${server.url}/matches`);
+  await page.evaluate(
+    async ([name, numbers, at]) => {
+      const { Save } = await import("/static/save.js");
+      new Save(name).write(Uint8Array.from(numbers), at);
+    },
+    [game, [...bytes], tick],
+  );
+  await page.goto(`${server.url}/play/${game}`);
 }
 
 async function inputsOf(page) {
@@ -80,6 +100,145 @@ await test("a game may have a control on a modifier key", async (t) => {
   assert.match(await inputsOf(page), /^\d+ run$/m);
 });
 
+await test("a game in progress is given up only after a question", async (t) => {
+  const page = await browser.visit(t, `${server.url}/play/runner`);
+  await startRunner(page, 3600);
+  await runFurther(page);
+  const before = await pause(page);
+  await page.getByLabel("Your name").press("Enter");
+  await page.getByRole("heading", { name: "Give up this game?" }).waitFor();
+  assert.deepEqual(await shown(page), before);
+  await page.keyboard.press("Enter");
+  await untilShown(page, ({ tick }) => tick > before.tick);
+  await press(page, "New game");
+  assert((await score(page)) > 0);
+  await press(page, "Start over");
+  await eventually(() => score(page), 0);
+});
+
+await test("one click starts under the name typed, and a later name replaces it throughout", async (t) => {
+  const page = await browser.visit(t, `${server.url}/play/runner`);
+  const namesInFile = async () =>
+    (await inspect(await download(page))).players.map(({ name }) => name);
+  await page.getByLabel("Seconds").fill("3600");
+  await page.getByLabel("Your name").fill("Ada");
+  await press(page, "Start");
+  await untilShown(page, ({ tick }) => tick > 0);
+  assert.deepEqual(await namesInFile(), ["Ada"]);
+  await press(page, "Share replay");
+  await page.locator("#shared a").waitFor();
+
+  await page.getByLabel("Your name").fill("Grace Hopper");
+  assert.equal(await page.locator("#shared a").count(), 0);
+  await press(page, "Continue");
+  await runFurther(page);
+  await page.reload();
+  assert.deepEqual(await namesInFile(), ["Grace Hopper"]);
+  await press(page, "Share replay");
+  await page.locator("#shared a").click();
+  await page.waitForURL("**/matches/*");
+  assert.equal(await page.locator("#standings .name").textContent(), "Grace Hopper");
+});
+
+await test("the key that goes on from a pause is no move, however long it is held", async (t) => {
+  const page = await browser.visit(t, `${server.url}/play/lines`);
+  for (const key of ["Enter", "Enter", "Space"]) {
+    const { tick } = await shown(page);
+    for (let repeats = 0; repeats < 3; repeats++) await page.keyboard.down(key);
+    await untilShown(page, (now) => now.tick > tick + 3);
+    await page.keyboard.up(key);
+    await pause(page);
+  }
+  assert.doesNotMatch(await inputsOf(page), /select/);
+  await press(page, "Continue");
+  await page.keyboard.press("Space");
+  await playOn(page);
+  assert.match(await inputsOf(page), /select/);
+});
+
+await test("a game for the mouse shows its rules, and a button for each other control", async (t) => {
+  const page = await browser.visit(t, `${server.url}/play/lines`);
+  await press(page, "Start");
+  assert.match(await page.locator("#keys").textContent(), /Five or more.*pointMouse.*pauseEsc/);
+  await press(page, "undo");
+  await playOn(page);
+  assert.match(await inputsOf(page), /undo/);
+});
+
+await test("a level that is won leads to the next", async (t) => {
+  const page = await browser.visit(t);
+  const { bytes } = await simulate(["caverns", "--mode", "hollow", "--seed", 1]);
+  await openSave(page, "caverns", bytes, 0);
+  await page.getByRole("heading", { name: "You won" }).waitFor();
+  await press(page, "Next: Crystal Shaft");
+  await untilShown(page, ({ tick, status }) => tick > 0 && status === "live");
+  assert.equal((await inspect(await download(page))).mode, "shaft");
+});
+
+await test("one who is out of a race can skip to its result", async (t) => {
+  const race = await Build.open(readFileSync(join(build, "lib/reprise/games/heights-1.wasm")));
+  race.start({ mode: 0, seats: 3, seed: 1n, name: "Ada", matchOptions: [], seatOptions: [] });
+  const [left, right, jump] = [0, 1, 2];
+  // Running jumps set the tower scrolling, and then the climber stands still.
+  for (let tick = 0; race.match().players[0].outcome === "playing"; tick++) {
+    race.control(tick % 120 < 60 ? right : left, Number(tick < 600 && tick % 60 < 59));
+    race.control(jump, Number(tick < 600 && tick % 30 === 25));
+    race.step();
+  }
+  const [log, fellAt] = [race.log().slice(), race.match().tick];
+  const page = await browser.visit(t);
+  await openSave(page, "heights", log, fellAt);
+  await press(page, "Continue");
+  // Ticks follow the clock, so with it slowed a hundredfold only skipping gets to the end.
+  await page.evaluate(() => {
+    const [now, since] = [performance.now.bind(performance), performance.now()];
+    performance.now = () => since + (now() - since) / 100;
+  });
+  await press(page, "Skip to the result");
+  await page.getByRole("heading", { name: "3rd of 3" }).waitFor();
+  const { status, ticks } = await inspect(await download(page));
+  assert.equal(status, "finished");
+  assert(ticks > fellAt + 600);
+});
+
+await test("on a phone, either way up, the picture fills the screen beside its buttons", async (t) => {
+  for (const [game, label] of [
+    ["caverns", "jump"],
+    ["lines", "undo"],
+  ]) {
+    const page = await browser.visit(t, `${server.url}/play/${game}`, PHONE);
+    await page.getByRole("button", { name: "New game" }).tap();
+    for (const viewport of [PHONE.viewport, { width: 740, height: 360 }, PHONE.viewport]) {
+      await page.setViewportSize(viewport);
+      const faults = () =>
+        page.evaluate((name) => {
+          const picture = document.getElementById("picture").getBoundingClientRect();
+          const buttons = [...document.querySelectorAll("#toggle, .touch button")];
+          const boxes = buttons.map((button) => button.getBoundingClientRect());
+          const fits = ({ left, top, right, bottom, width }) =>
+            width > 0 &&
+            left > -1 &&
+            top > -1 &&
+            right < innerWidth + 1 &&
+            bottom < innerHeight + 1;
+          const covers = ({ left, top, right, bottom }) =>
+            left < picture.right &&
+            right > picture.left &&
+            top < picture.bottom &&
+            bottom > picture.top;
+          return [
+            !buttons.some(({ ariaLabel }) => ariaLabel === name) && "a button is missing",
+            ![picture, ...boxes].every(fits) && "something is out of view",
+            boxes.some(covers) && "a button covers the picture",
+            picture.width * picture.height < 0.55 * innerWidth * innerHeight &&
+              "the picture is small",
+          ].filter(Boolean);
+        }, label);
+      await eventually(faults, []);
+    }
+  }
+});
+
 await test("a move is stored at once, and another tab takes the game over", async (t) => {
   const context = await browser.newContext();
   t.after(() => context.close());
@@ -119,8 +278,7 @@ await test("the mouse and a finger each point at a cell and select it", async (t
     const page = await browser.visit(t, `${server.url}/play/lines`, options);
     await press(page, "Start");
     await page.locator("canvas")[action]();
-    const { tick } = await shown(page);
-    await untilShown(page, (now) => now.tick > tick + 3);
+    await playOn(page);
     assert.match(await inputsOf(page), /^\d+ (?=.*pointer=4,[34])(?=.*select)/m);
   }
 });
@@ -129,17 +287,17 @@ await test("on a phone, buttons stand in for the keys", async (t) => {
   const page = await browser.visit(t, `${server.url}/play/heights`, PHONE);
   await press(page, "Start");
   for (const name of ["left", "jump"]) await page.getByRole("button", { name }).tap();
-  const { tick } = await shown(page);
-  await untilShown(page, (now) => now.tick > tick + 3);
+  await playOn(page);
   assert.match(await inputsOf(page), /^\d+ left$.*^\d+ .*jump$\n\d+$/ms);
 });
 
 await test("a save that cannot go on is explained, and kept until a new game begins", async (t) => {
   const page = await browser.visit(t, `${server.url}/play/runner`);
-  await page.evaluate(() => localStorage.setItem("reprise:save:runner:0", btoa("nonsense")));
-  for (let loads = 0; loads < 2; loads++) {
+  for (const damage of [btoa("nonsense"), "not even Base64!", undefined]) {
+    if (damage)
+      await page.evaluate((text) => localStorage.setItem("reprise:save:runner:0", text), damage);
     await page.reload();
-    await page.getByText("Not a Reprise replay. Starting a new game replaces it.").waitFor();
+    await page.getByText("It is damaged, or is from another version of Runner.").waitFor();
   }
   await startRunner(page, 3600);
   await runFurther(page);

@@ -75,6 +75,70 @@ await test("search takes what people type", async (t) => {
   await page.locator("#rows tr:focus-within").waitFor();
 });
 
+await test("a row of many seats shows whom the search found, and whose page it is", async (t) => {
+  const names = ["Ann", "Annette", "Bob", "Cy", "Di", "Łukasz Weiß", "Flo", "Gus"];
+  const crowd = await simulate(["arena", "--names", names.join(), "--option", "seconds=1"]);
+  const alone = await simulate(["runner", "--names", "Ann"]);
+  const host = await serve([crowd, alone]);
+  t.after(() => host.stop());
+  const page = await browser.visit(t, `${host.url}/matches`);
+  const found = () => page.locator("#rows mark").allTextContents();
+  for (const [typed, name] of [
+    ["lukasz weiss", names[5]],
+    ...names.slice(1).map((each) => [each, each]),
+  ]) {
+    await page.getByRole("searchbox").fill(typed);
+    await eventually(found, [name]);
+  }
+
+  await page.goto(`${host.url}/players/Gus?q=flo`);
+  const listed = () => page.locator("#rows .players .name").allTextContents();
+  await eventually(async () => (await listed()).slice(0, 2), ["Flo", "Gus"]);
+  await page.goto(`${host.url}/players/Ann?q=ann`);
+  await eventually(rows(page), [crowd.id]);
+  assert.deepEqual(await found(), ["Annette"]);
+});
+
+await test("Enter searches and keeps the focus, and the arrow goes on to what was found", async (t) => {
+  const page = await browser.visit(t, `${server.url}/matches`);
+  await eventually(sortedRows(page), ids([duel, ...runs]).sort());
+  await page.getByRole("searchbox").pressSequentially("bob\n");
+  await eventually(sortedRows(page), ids([duel, runs[3]]).sort());
+  for (let letters = 0; letters < 3; letters++) await page.keyboard.press("Backspace");
+  await page.keyboard.type("zoe");
+  await page.keyboard.press("ArrowDown");
+  await eventually(() => page.locator("#rows tr:focus-within").getAttribute("id"), runs[0].id);
+});
+
+await test("the pager says where you are, and each click turns one page", async (t) => {
+  const page = await browser.visit(t, `${server.url}/?game=runner&sort=ticks&order=asc&limit=2`);
+  const isAt = async (position, replays) => {
+    await page.getByText(position).waitFor();
+    assert.deepEqual(await rows(page)(), ids(replays));
+  };
+  const clickTwice = (name) =>
+    page.getByRole("link", { name }).evaluate((link) => [link.click(), link.click()]);
+  await isAt("Page 1 · 1–2", runs.slice(0, 2));
+  await clickTwice("Next");
+  await isAt("Page 3 · 5–5", runs.slice(4));
+  await page.reload();
+  await isAt("Page 3 · 5–5", runs.slice(4));
+  await clickTwice("Next");
+  await page.getByRole("link", { name: "Previous" }).click();
+  await isAt("Page 2 · 3–4", runs.slice(2, 4));
+  await clickTwice("Previous");
+  await isAt("Page 1 · 1–2", runs.slice(0, 2));
+});
+
+await test("times move on in a page that is left open", async (t) => {
+  const page = await browser.visit(t);
+  await page.clock.install({ time: new Date(duel.started_at) });
+  await page.goto(`${server.url}/?game=arena`);
+  await page.getByText("just now").waitFor();
+  await page.clock.fastForward("02:00:00");
+  await page.getByText("2 h ago").waitFor();
+});
+
 await test("a day in the filter is the viewer's own", async (t) => {
   for (const timeZone of ["Pacific/Kiritimati", "Pacific/Pago_Pago"]) {
     const day = new Date(duel.started_at).toLocaleDateString("sv", { timeZone });
@@ -120,6 +184,10 @@ await test("a row downloads its replay, and the export holds the whole query", a
     ids([duel, ...runs]).filter((id) => csv.includes(id)),
     ids([runs[0], runs[1], runs[3]]),
   );
+  assert.match(csv, /^\ufeffid,/);
+  const byPlayer = String(await fetched("a row for each player"));
+  assert.equal(byPlayer.trimEnd().split("\n").length, 1 + 5);
+  assert(byPlayer.includes(`,"Zoë",,${runs[0].players[0].score},`));
 });
 
 await test("a name leads to that player's matches", async (t) => {

@@ -1,50 +1,16 @@
-// A seat outlasts what happens to a browser's tab: hiding, reloading, doubling and upgrades.
+// A seat outlasts what happens to a browser's tab: reloading, doubling and upgrades.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { openTab, shown, untilShown } from "../support/browser.js";
+import { openTab, untilShown } from "../support/browser.js";
 import { until } from "../support/programs.js";
 import { eventually, serve, startBrowser } from "./fixtures.js";
-import {
-  begin,
-  joinAs,
-  ownScore,
-  playing,
-  press,
-  roomLink,
-  seated,
-  seatNames,
-  standsStill,
-  untilGain,
-} from "./rooms.js";
-
-/** Longer than the server bears any silence. */
-const HIDDEN_MS = 12_000;
+import { begin, joinAs, playing, press, roomLink, seated, seatNames, untilGain } from "./rooms.js";
 
 let server = await serve([]);
 const browser = await startBrowser();
 
-/** Headless pages are always in sight, so `setHidden()` withholds frames and timers as a browser does. */
-function letPageHide() {
-  const withheld = [];
-  let hidden = false;
-  Object.defineProperty(document, "hidden", { get: () => hidden });
-  for (const name of ["requestAnimationFrame", "setTimeout", "setInterval"]) {
-    const schedule = window[name];
-    const whenSeen = (task) => () => (hidden ? withheld.push(task) : task(performance.now()));
-    window[name] = (task, delay) => schedule(whenSeen(task), delay);
-  }
-  window.setHidden = (value) => {
-    hidden = value;
-    document.dispatchEvent(new Event("visibilitychange"));
-    for (const task of hidden ? [] : withheld.splice(0)) task(performance.now());
-  };
-}
-
 async function makeRoom(t, name) {
-  const page = await browser.visit(t);
-  await page.addInitScript(letPageHide);
-  await page.goto(`${server.url}/rooms/new?game=runner&options=3600`);
+  const page = await browser.visit(t, `${server.url}/rooms/new?game=runner&options=3600`);
   await joinAs(page, name);
   return page;
 }
@@ -62,37 +28,6 @@ async function assertPlaysOn(page, id, name) {
   await untilGain(page);
   await page.keyboard.up("ArrowRight");
 }
-
-await test("a hidden tab keeps its seat, in a room and in a match, and holds nobody up", async (t) => {
-  const waiter = await makeRoom(t, "Waiter");
-  const hider = await makeRoom(t, "Hider");
-  const other = await browser.visit(t, await roomLink(hider));
-  await joinAs(other, "Other");
-  const id = await begin(hider, other);
-  await hider.keyboard.down("ArrowRight");
-  await untilGain(hider);
-  const link = await roomLink(waiter);
-
-  for (const page of [waiter, hider]) await page.evaluate("setHidden(true)");
-  const [before, scoreBefore] = [await shown(other), await ownScore(hider)];
-  await sleep(HIDDEN_MS);
-  const after = await shown(other);
-  assert(after.tick - before.tick > (0.9 * 60 * HIDDEN_MS) / 1000);
-  assert.equal((await shown(hider)).tick < before.tick + 60, true, "it drew while hidden");
-
-  await hider.evaluate("setHidden(false)");
-  assert((await shown(hider)).tick > after.tick - 60, "its first frame is behind");
-  assert((await ownScore(hider)) < scoreBefore + 60, "its key stayed down");
-  await standsStill(hider);
-  await assertPlaysOn(hider, id, "Hider");
-
-  await other.goto(link);
-  await seated(other);
-  assert.doesNotMatch(
-    await other.locator("#seats li", { hasText: "Waiter" }).textContent(),
-    /away/,
-  );
-});
 
 await test("a reload, and Back and Forward, return to the same seat", async (t) => {
   const page = await makeRoom(t, "Restless");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { untilEnd } from "../support/browser.js";
-import { serve, simulate, startBrowser } from "./fixtures.js";
+import { playOnline, serve, simulate, startBrowser } from "./fixtures.js";
 
 const replay = await simulate(["runner", "--names", "ada", "--option", "seconds=1"]);
 const server = await serve([]);
@@ -56,6 +56,37 @@ await test("a file that is foreign, cut short or too large is refused with the c
       .waitFor();
     await page.getByRole("button", { name: "Close" }).click();
   }
+});
+
+await test("closing the dialog cancels the upload", async (t) => {
+  const page = await browser.visit(t, `${server.url}/live`);
+  await page.route("**/api/matches", () => {});
+  for (const close of [
+    () => page.getByRole("button", { name: "Cancel" }).click(),
+    () => page.keyboard.press("Escape"),
+  ]) {
+    const sending = page.waitForRequest("**/api/matches");
+    await choose(page, replay.bytes);
+    await sending;
+    await Promise.all([page.waitForEvent("requestfailed"), close()]);
+    assert(await page.getByRole("dialog").isHidden());
+  }
+});
+
+await test("the download of a live match is called partial, and its refusal says what to do", async (t) => {
+  const bots = await playOnline(server, ["--option", "seconds=3600"]);
+  t.after(() => bots.stop());
+  const page = await browser.visit(t, `${server.url}/matches/${bots.id}`);
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "Download so far" }).click(),
+  ]);
+  assert.match(file.suggestedFilename(), /-partial\.rpl$/);
+  await page.getByLabel("Upload a replay").setInputFiles(await file.path());
+  await page.getByText(/while the match was live, download it again/).waitFor();
+  await bots.stop();
+  await page.getByRole("button", { name: "Close" }).click();
+  await page.getByRole("link", { name: "Download", exact: true }).waitFor();
 });
 
 await browser.close();

@@ -28,7 +28,7 @@ class ApiError extends Error {
  * @param {string} path
  * @param {RequestInit} [options]
  */
-async function request(path, options) {
+export async function request(path, options) {
   const response = await fetch(path, options).catch(() => {
     throw new ApiError("the server cannot be reached", 0);
   });
@@ -42,7 +42,7 @@ async function request(path, options) {
  * @param {string} path
  * @param {RequestInit} [options]
  */
-async function json(path, options) {
+export async function json(path, options) {
   return (await request(path, options)).json();
 }
 
@@ -136,15 +136,16 @@ export async function getSite() {
 
 /**
  * @param {Blob} replay
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Match>}
  */
-export async function upload(replay) {
+export async function upload(replay, signal) {
   // A server that refuses in mid-send closes the connection, and a browser then hides its reason.
   const { max_upload_bytes: limit } = await getGames();
   if (replay.size > limit) {
     throw new Error(`it is larger than this server's limit of ${Math.floor(limit / 1024)} KiB`);
   }
-  return json("api/matches", { method: "POST", body: replay });
+  return json("api/matches", { method: "POST", body: replay, signal });
 }
 
 /**

@@ -227,6 +227,16 @@ export class Build {
   }
 
   /**
+   * Gives the player another name throughout the replay, unless 1.0 made this build.
+   * @param {string} name
+   */
+  rename(name) {
+    if (!this.#call.rename) return;
+    this.#send(new TextEncoder().encode(name));
+    this.#check(this.#call.rename());
+  }
+
+  /**
    * @param {number} control
    * @param {number} value
    */

@@ -1,5 +1,5 @@
 // A room's chat.
-import { byId, fill, make, sentence, toast } from "./dom.js";
+import { button, byId, fill, make, sentence, toast } from "./dom.js";
 
 /** @import { Client } from "./client.js" */
 /** @import { ChatLine, ClientStatus } from "./types.js" */
@@ -20,11 +20,15 @@ export class Chat {
   constructor(client) {
     const field = byId("chat-text", HTMLInputElement);
     this.#client = client;
+    const say = (/** @type {string} */ text) => {
+      if (text.trim()) client.ask("say", text);
+      byId("picture").focus({ preventScroll: true }); // In a match, the game gets the keys back.
+    };
+    fill(byId("phrases"), ...client.phrases().map((phrase) => button(phrase, () => say(phrase))));
     byId("chat").addEventListener("submit", (event) => {
       event.preventDefault();
-      if (field.value.trim()) client.ask("say", field.value);
+      say(field.value);
       field.value = "";
-      byId("picture").focus({ preventScroll: true }); // In a match, the game gets the keys back.
     });
   }
 

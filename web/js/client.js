@@ -116,6 +116,11 @@ export class Client {
     return JSON.parse(this.#text(this.#exports.chat(this.#address)));
   }
 
+  /** @returns {string[]} What can be said without typing. */
+  phrases() {
+    return JSON.parse(this.#text(this.#exports.phrases()));
+  }
+
   /** Drops the links with no goodbye, so that a seat in a match is held. Do not run it again. */
   close() {
     for (const number of this.#links.keys()) this.#hangUp(number);

@@ -2,18 +2,17 @@
 import { byId, isTyping, make } from "./dom.js";
 import { words } from "./format.js";
 import { ARROWS, KeyList } from "./key-list.js";
-import { connectedPads, padLevel } from "./pads.js";
+import { connectedPads, inputsToward, PRESS_LEVEL, padLevel } from "./pads.js";
 
 /** @import { Build } from "./build.js" */
+/** @import { Binding } from "./key-list.js" */
 /** @import { Control } from "./types.js" */
 
 /**
  * One way to push a control: a button, or an axis toward one of its ends.
- * @typedef {{ control: number, value: number, keys: string[], label: string, arrow?: string }} Push
+ * @typedef {Binding & { arrow?: string }} Push
  */
 
-/** How far a stick or a trigger must go to press a button. */
-const PRESS_LEVEL = 0.4;
 /** @type {Record<number, string>} */
 const MOUSE_BUTTONS = { 1: "MouseLeft", 2: "MouseRight" };
 
@@ -27,16 +26,35 @@ const split = (list) => list?.match(/[^,\s]+/g) ?? [];
  */
 function pushesOf({ name, kind, keys, negative_keys: negativeKeys, pad, min, max }, index) {
   const label = words(name);
+  const [toLess, toMore] = [inputsToward(split(pad), "-"), inputsToward(split(pad), "+")];
   if (kind === "pointer") return [];
   if (kind === "button") {
     const arrow = pad?.match(/dp(left|right|up|down)/)?.[1];
-    return [{ control: index, value: 1, keys: split(keys), label, arrow }];
+    return [{ control: index, value: 1, keys: split(keys), pad: toMore, label, arrow }];
   }
   const [less, more] = { leftx: ["left", "right"], lefty: ["up", "down"] }[pad ?? ""] ?? [];
   return [
-    { control: index, value: min, keys: split(negativeKeys), label: `${label} −`, arrow: less },
-    { control: index, value: max, keys: split(keys), label: `${label} +`, arrow: more },
+    {
+      control: index,
+      value: min,
+      keys: split(negativeKeys),
+      pad: toLess,
+      label: `${label} −`,
+      arrow: less,
+    },
+    {
+      control: index,
+      value: max,
+      keys: split(keys),
+      pad: toMore,
+      label: `${label} +`,
+      arrow: more,
+    },
   ].filter(({ value }) => value);
+}
+
+export function bringIntoView() {
+  byId("player").scrollIntoView({ block: "nearest" });
 }
 
 export class Controls {
@@ -69,6 +87,10 @@ export class Controls {
     addEventListener("blur", () => this.#release());
     document.addEventListener("visibilitychange", () => this.#release());
 
+    matchMedia("(orientation: portrait)").addEventListener("change", () => {
+      if (this.#active) bringIntoView();
+    });
+
     for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup"])) {
       canvas.addEventListener(type, (event) => {
         if (type === "pointerdown") canvas.setPointerCapture(event.pointerId);
@@ -90,6 +112,11 @@ export class Controls {
   setActive(active) {
     this.#release();
     this.#active = active;
+    byId("player").classList.toggle("active", active);
+    if (!active) return;
+    byId("player").classList.add("begun"); // From now on it fills a small screen.
+    byId("picture").focus({ preventScroll: true });
+    bringIntoView();
   }
 
   /** Pads give no events, so call this before each frame's ticks. */
@@ -125,15 +152,21 @@ export class Controls {
     this.#update();
   }
 
+  /** @param {Push} push */
+  #levelOf(push) {
+    if (this.#down.has(push) || push.keys.some((key) => this.#down.has(key))) return 1;
+    return Math.max(
+      0,
+      ...this.#pads.flatMap((pad) => push.pad.map((input) => padLevel(pad, input))),
+    );
+  }
+
   #update() {
-    this.#build.game.controls.forEach(({ kind, pad, min, max }, control) => {
+    this.#build.game.controls.forEach(({ kind, min, max }, control) => {
       if (kind === "pointer") return;
-      let level = this.#pads
-        .flatMap((device) => split(pad).map((input) => padLevel(device, input)))
-        .reduce((strongest, next) => (Math.abs(next) > Math.abs(strongest) ? next : strongest), 0);
+      let level = 0;
       for (const push of this.#pushes) {
-        const pushed = this.#down.has(push) || push.keys.some((key) => this.#down.has(key));
-        if (pushed && push.control === control) level += Math.sign(push.value);
+        if (push.control === control) level += Math.sign(push.value) * this.#levelOf(push);
       }
       const axis = Math.round(Math.min(Math.abs(level), 1) * (level < 0 ? min : max));
       this.#build.control(control, kind === "axis" ? axis : Number(level > PRESS_LEVEL));
@@ -144,6 +177,7 @@ export class Controls {
     // Where there is a pointer, a finger on the picture stands for the directions and the click.
     const pointed = this.#build.game.controls.some(({ kind }) => kind === "pointer");
     const stickless = this.#build.game.controls.every(({ kind }) => kind !== "axis");
+    byId("player").classList.toggle("pointed", pointed);
     for (const push of this.#pushes) {
       if (pointed && (push.keys.includes("MouseLeft") || (push.arrow && stickless))) continue;
       const { arrow, label } = push;
@@ -159,7 +193,10 @@ export class Controls {
       for (const type of ["pointerup", "pointerleave"]) {
         button.addEventListener(type, () => this.#set(push, false));
       }
-      button.addEventListener("contextmenu", (event) => event.preventDefault());
+      // The picture keeps the focus, and a long press opens no menu.
+      for (const type of ["mousedown", "contextmenu"]) {
+        button.addEventListener(type, (event) => event.preventDefault());
+      }
     }
   }
 }

@@ -5,12 +5,15 @@ import { byId, fill, sentence } from "./dom.js";
 const chooser = byId("upload", HTMLInputElement);
 const dialog = byId("uploading", HTMLDialogElement);
 const hint = byId("drop-hint");
+const dismiss = byId("uploading-dismiss");
+let sending = new AbortController();
 
 /**
  * @param {string} heading
  * @param {string} text
  */
-function tell(heading, text) {
+function tell(heading, text, action = "Close") {
+  fill(dismiss, action);
   fill(byId("uploading-heading"), heading);
   fill(byId("uploading-text"), text);
   if (!dialog.open) dialog.showModal();
@@ -18,18 +21,23 @@ function tell(heading, text) {
 
 /** @param {File[]} files */
 async function send(files) {
-  if (files.length > 1) return tell("Nothing was uploaded", "Drop one replay at a time.");
   const [file] = files;
   if (!file) return;
-  tell(`Uploading ${file.name}`, "The server plays it through to check it.");
+  sending.abort();
+  if (files.length > 1) return tell("Nothing was uploaded", "Drop one replay at a time.");
+  sending = new AbortController();
+  const { signal } = sending;
+  tell(`Uploading ${file.name}`, "The server plays it through to check it.", "Cancel");
   try {
-    location.assign(`matches/${(await upload(file)).id}`);
+    location.assign(`matches/${(await upload(file, signal)).id}`);
     dialog.close();
   } catch (error) {
-    tell(`${file.name} was not uploaded`, sentence(error));
+    if (!signal.aborted) tell(`${file.name} was not uploaded`, sentence(error));
   }
 }
 
+// The event may come after the dialog has been opened again, for the next file.
+dialog.addEventListener("close", () => dialog.open || sending.abort());
 chooser.addEventListener("change", () => {
   send([...(chooser.files ?? [])]);
   chooser.value = "";

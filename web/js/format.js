@@ -1,8 +1,9 @@
 // How figures, dates and names are shown.
-import { make } from "./dom.js";
+import { make, setText } from "./dom.js";
 
 /** @import { Column, Game, Named, Status } from "./types.js" */
 
+const LISTED_PLAYERS = 3;
 const STATUS_TITLES = {
   live: "Live",
   finished: "Finished",
@@ -53,6 +54,13 @@ export function fullDate(instant) {
  */
 export function when(instant) {
   return make("time", { datetime: instant, title: fullDate(instant) }, roughly(new Date(instant)));
+}
+
+/** Brings all that when() has made up to date. */
+export function refreshTimes() {
+  for (const time of document.querySelectorAll("time")) {
+    setText(time, roughly(new Date(time.dateTime)));
+  }
 }
 
 /** @param {Date} date */
@@ -134,13 +142,16 @@ export function isSameName(one, other) {
 }
 
 /**
- * The first few of a match's players, best first.
+ * The first few of a match's players: any that are sought, and then the best.
  * @template {{ place: number, left?: boolean }} Player
  * @param {Player[]} players
  * @param {(player: Player) => Node} show
+ * @param {(player: Player) => number} [relevance]
  */
-export function playerList(players, show, most = 3) {
-  const best = [...players].sort((a, b) => a.place - b.place).slice(0, most);
+export function playerList(players, show, relevance = () => 0) {
+  const best = [...players]
+    .sort((a, b) => relevance(b) - relevance(a) || a.place - b.place)
+    .slice(0, LISTED_PLAYERS);
   const list = best.flatMap((player) => [", ", show(player), player.left && leftMark()]).slice(1);
   const more = players.length - best.length;
   return [...list, more > 0 && make("span", { class: "quiet" }, ` +${more}`)];

@@ -2,28 +2,12 @@
 import { getPlayableGames, keepFresh } from "./api.js";
 import { byId, fill, linkButton, make } from "./dom.js";
 import { titleOf } from "./format.js";
+import { gameCard } from "./game-card.js";
 import { getRooms } from "./room-api.js";
-import { roomPath } from "./room-links.js";
 
 /** @import { Game, ListedRoom } from "./types.js" */
 
 const MOST_ROOMS = 8;
-
-/** @param {Game} game */
-function gameCard({ name, title, summary }) {
-  return make(
-    "div",
-    { class: "game-link" },
-    make("h2", {}, make("a", { href: `play/${name}` }, title)),
-    make("p", {}, summary),
-    make(
-      "p",
-      { class: "actions" },
-      linkButton("Play with friends", roomPath("new", name)),
-      linkButton("Quick match", roomPath("quick", name)),
-    ),
-  );
-}
 
 /**
  * @param {ListedRoom} room

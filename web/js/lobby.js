@@ -51,6 +51,11 @@ export class Lobby {
     return this.#settings.seatOptions;
   }
 
+  /** @param {string} name */
+  chooseMode(name) {
+    this.#settings.chooseMode(name);
+  }
+
   /**
    * @param {ClientStatus} status
    * @param {boolean} inMatch Whether a match, or its result, is on the stage.

@@ -2,7 +2,7 @@
 
 import { getGames, getMatch, isRefusal, keepFresh } from "./api.js";
 import { Build } from "./build.js";
-import { byId, fill, linkButton, loadFailure, make, notice, setText } from "./dom.js";
+import { byId, fill, icon, linkButton, loadFailure, make, notice, setText } from "./dom.js";
 import { fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
 import { comingMatch, comingModule, comingReplay, comingSite, id } from "./match-requests.js";
 import { Player, showTitle } from "./player.js";
@@ -53,6 +53,11 @@ function showDetails(match, game) {
     ["Rules", `Version ${match.version}`],
   ]);
   byId("download", HTMLAnchorElement).href = sitePath(`matches/${id}.rpl`);
+  fill(
+    byId("download"),
+    icon("download"),
+    match.status === "live" ? "Download so far" : "Download",
+  );
   byId("more").hidden = false;
 }
 

@@ -10,16 +10,22 @@ import {
   titleOf,
   when,
 } from "./format.js";
+import { nameSearch } from "./name-search.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Game, Match, Result } from "./types.js" */
+
+/** @typedef {(player: Result) => number} Relevance How much the viewer is looking for them. */
+
+/** Those whom a search has found come first, and then the one whose table it is. */
+const [FOUND, SUBJECT] = [2, 1];
 
 /**
  * @typedef {object} TableColumn
  * @property {string} title
  * @property {string} style
  * @property {string} [sort]
- * @property {(match: Match, game: Game | undefined) => Child[]} cell
+ * @property {(match: Match, game: Game | undefined, relevance: Relevance) => Child[]} cell
  */
 
 /**
@@ -44,7 +50,13 @@ const COMMON_COLUMNS = [
   {
     title: "Players",
     style: "players",
-    cell: ({ players }) => playerList(players, ({ name }) => playerLink(name)),
+    cell({ players }, _, relevance) {
+      const show = (/** @type {Result} */ player) =>
+        relevance(player) === FOUND
+          ? make("mark", {}, playerLink(player.name))
+          : playerLink(player.name);
+      return playerList(players, show, relevance);
+    },
   },
   SCORE_COLUMN,
   {
@@ -133,6 +145,8 @@ export class MatchTable {
   #body = byId("rows", HTMLTableSectionElement);
   #games;
   #common;
+  #subject;
+  #isFound = nameSearch("");
   /** @type {TableColumn[]} */
   #columns = [];
 
@@ -145,6 +159,7 @@ export class MatchTable {
       subject && column === SCORE_COLUMN ? subjectColumns(subject) : column,
     );
     this.#games = games;
+    this.#subject = subject;
     addEventListener("keydown", (event) => this.#moveSelection(event));
     this.#body.addEventListener("click", ({ target }) => {
       if (!(target instanceof Element) || target.closest("a") || String(getSelection())) return;
@@ -165,8 +180,11 @@ export class MatchTable {
   /**
    * @param {Match[]} matches
    * @param {{ sort: string, order: string, linkTo: (sort: string) => string }} sorting
+   * @param {string} searched
    */
-  show(matches, { sort, order, linkTo }) {
+  show(matches, { sort, order, linkTo }, searched) {
+    const { selected } = this;
+    this.#isFound = nameSearch(searched);
     const oneGame = matches.every(({ game }) => game === matches[0].game);
     const game = oneGame && matches[0] && this.#gameOf(matches[0]);
     const results = game ? ownColumns(game) : [RESULTS_COLUMN];
@@ -184,6 +202,7 @@ export class MatchTable {
     fill(byId("headings"), ...headings);
     const rows = matches.map((match) => make("tr", { id: match.id }, ...this.#cells(match)));
     fill(this.#body, ...rows);
+    if (selected) this.select(selected);
   }
 
   /**
@@ -206,8 +225,11 @@ export class MatchTable {
   /** @param {Match} match */
   #cells(match) {
     const game = this.#gameOf(match);
+    /** @type {Relevance} */
+    const relevance = (player) =>
+      this.#subject?.is(player) ? SUBJECT : this.#isFound(player.name) ? FOUND : 0;
     return this.#columns.map(({ title, style, cell }) =>
-      make("td", { class: style, "data-title": title }, ...cell(match, game)),
+      make("td", { class: style, "data-title": title }, ...cell(match, game, relevance)),
     );
   }
 

@@ -1,8 +1,8 @@
 // / and /players/NAME. The address holds the whole view, in the API's own parameters.
 
 import { getGames, getMatch, getMatches, isRefusal, keepFresh, newestVersions } from "./api.js";
-import { byId, fill, isTyping, linkButton, loadFailure, make, notice } from "./dom.js";
-import { isSameName, playerInPath } from "./format.js";
+import { byId, fill, isTyping, linkButton, loadFailure, make, notice, setText } from "./dom.js";
+import { isSameName, playerInPath, refreshTimes } from "./format.js";
 import { MatchTable } from "./match-table.js";
 import { findProfile, showName, showProfile } from "./profile.js";
 import { pagePath } from "./site.js";
@@ -13,6 +13,7 @@ import { pagePath } from "./site.js";
 
 const FILTERS = ["q", "game", "mode", "status", "source", "from", "to", "min_score"];
 const PARAMETERS = [...FILTERS, "player", "sort", "order", "limit", "cursor"];
+const PAGE_SIZE = 50;
 const TYPING_PAUSE_MS = 120;
 
 const form = byId("filters", HTMLFormElement);
@@ -46,7 +47,7 @@ function view() {
  * @param {Record<string, string>} changes "" removes a parameter.
  */
 function addressWith(changes) {
-  const all = { ...Object.fromEntries(view()), cursor: "", ...changes };
+  const all = { ...Object.fromEntries(view()), cursor: "", page: "", ...changes };
   const query = String(new URLSearchParams(Object.entries(all).filter(([, value]) => value)));
   return location.pathname + (query && `?${query}`);
 }
@@ -66,7 +67,8 @@ function apiValue(name, value) {
 function apiQuery() {
   const query = new URLSearchParams();
   for (const [name, value] of view()) {
-    if (PARAMETERS.includes(name) && value.trim()) query.set(name, apiValue(name, value));
+    if (PARAMETERS.includes(name) && value.trim())
+      query.set(player && name === "q" ? "opponent" : name, apiValue(name, value));
   }
   if (player) query.set("player", player);
   return query;
@@ -109,19 +111,48 @@ function showMoreFilters(open) {
   byId("more").ariaExpanded = String(open);
 }
 
+/** From 1. A cursor does not tell, so the address counts; NaN if it has a cursor and no count. */
+function pageNumber() {
+  return view().has("cursor") ? Number.parseInt(view().get("page") ?? "", 10) : 1;
+}
+
+/**
+ * A link that leads nowhere keeps its place, so that the other does not move under the pointer.
+ * @param {string} id
+ * @param {string | null} cursor "" for the first page.
+ * @param {number} number
+ */
+function showTurn(id, cursor, number) {
+  const page = cursor && number > 1 ? String(number) : "";
+  byId(id, HTMLAnchorElement).href =
+    cursor === null ? addressWith(Object.fromEntries(view())) : addressWith({ cursor, page });
+  byId(id).ariaDisabled = String(cursor === null);
+}
+
 /** @param {string | null} next */
 function showPager(next) {
   /** @type {string[]} The cursors of the pages before this one, if it was reached through them. */
   const trail = history.state?.trail ?? [];
-  const previous = byId("previous", HTMLAnchorElement);
-  previous.hidden = !view().has("cursor");
-  previous.href = addressWith({ cursor: trail.at(-1) ?? "" });
-  previous.textContent = trail.length ? "Previous" : "First page";
-  Object.assign(byId("next"), { hidden: !next, href: addressWith({ cursor: next ?? "" }) });
+  const number = pageNumber();
+  const isFirst = !view().has("cursor");
+  showTurn("previous", isFirst ? null : (trail.at(-1) ?? ""), number - 1);
+  showTurn("next", next, number + 1);
+  setText(byId("previous"), isFirst || trail.length || number === 2 ? "Previous" : "First page");
+  const before = (number - 1) * (Number(view().get("limit")) || PAGE_SIZE);
+  const range = `${before + 1}–${before + shown.length}`;
+  setText(byId("page-position"), number > 0 && shown.length ? `Page ${number} · ${range}` : "");
+  byId("pager").hidden = isFirst && !next;
+}
 
+function showExports() {
   const all = apiQuery();
   for (const name of ["cursor", "limit"]) all.delete(name);
-  Object.assign(byId("csv"), { hidden: !shown.length, href: `api/matches.csv?${all}` });
+  all.set("bom", "true");
+  byId("exports").hidden = !shown.length;
+  for (const rows of ["match", "player"]) {
+    all.set("rows", rows);
+    byId(`csv-${rows}`, HTMLAnchorElement).search = String(all);
+  }
 }
 
 function clearFilters() {
@@ -148,11 +179,12 @@ function showPage({ matches, next }, message = matches.length ? undefined : empt
   const linkTo = (/** @type {string} */ column) =>
     addressWith({ sort: column, order: column === sort && order === "desc" ? "asc" : "" });
   shown = matches;
-  table?.show(matches, { sort, order, linkTo });
+  table?.show(matches, { sort, order, linkTo }, view().get("q") ?? "");
   byId("table").hidden = !matches.length;
   fill(byId("message"), message);
   byId("results").ariaBusy = "false";
   showPager(next);
+  showExports();
   if (focused?.startsWith("sort-")) document.getElementById(focused)?.focus();
 }
 
@@ -175,6 +207,7 @@ async function load() {
 
 /** New matches join the newest page, unless that would move a row that the viewer is about to use. */
 async function refresh() {
+  refreshTimes();
   const newest = !["cursor", "sort", "order"].some((name) => view().has(name));
   const live = shown.filter(({ status }) => status === "live");
   if (!table || (!newest && !live.length)) return;
@@ -202,18 +235,30 @@ function go(address, trail = []) {
   return load();
 }
 
-/** @param {HTMLElement} link */
-async function turnPage(link) {
-  const trail = history.state?.trail ?? [];
-  const onward = [...trail, view().get("cursor") ?? ""];
-  if (link.hidden) return;
-  await go(link.getAttribute("href") ?? "", link.id === "next" ? onward : trail.slice(0, -1));
-  table?.select();
-  scrollTo(0, 0);
+let turning = Promise.resolve();
+
+/**
+ * Only a page knows the one after it, so a quick second click waits for the first.
+ * @param {HTMLElement} link
+ */
+function turnPage(link) {
+  turning = turning.then(async () => {
+    if (link.ariaDisabled === "true") return;
+    const trail = history.state?.trail ?? [];
+    const onward = [...trail, view().get("cursor") ?? ""];
+    await go(link.getAttribute("href") ?? "", link.id === "next" ? onward : trail.slice(0, -1));
+    byId("heading").scrollIntoView({ block: "nearest" });
+  });
 }
 
 /** @type {{ field: EventTarget, timer: number } | undefined} */
 let typing;
+
+/** Shows the matches for what has been typed, without waiting for a pause. */
+function finishTyping() {
+  clearTimeout(typing?.timer);
+  return load();
+}
 
 form.addEventListener("input", ({ target }) => {
   const { name, value } = /** @type {HTMLInputElement} */ (target);
@@ -244,7 +289,8 @@ addEventListener("click", (event) => {
 addEventListener("keydown", (event) => {
   const searching = event.target === field("q");
   const turn = { ArrowLeft: "previous", ArrowRight: "next", PageUp: "previous", PageDown: "next" };
-  if (searching && (event.key === "ArrowDown" || event.key === "Enter")) table?.select();
+  if (searching && event.key === "ArrowDown") finishTyping().then(() => table?.select());
+  else if (searching && event.key === "Enter") finishTyping();
   else if (isTyping(event)) return;
   else if (event.key === "/") field("q").focus();
   else if (table?.selected && event.key in turn) turnPage(byId(Reflect.get(turn, event.key)));

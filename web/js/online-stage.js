@@ -46,9 +46,6 @@ export class OnlineStage {
     if (playing === this.#playing) return;
     this.#playing = playing;
     this.controls.setActive(playing);
-    if (!playing) return;
-    byId("picture").focus({ preventScroll: true });
-    scrollTo(0, 0);
   }
 
   /**

@@ -24,6 +24,7 @@ function offerOnline(play) {
 function offerSharing(play) {
   const share = byId("share", HTMLButtonElement);
   share.hidden = false;
+  play.onreplace = () => fill(byId("shared"));
   share.addEventListener("click", async () => {
     share.disabled = true;
     try {

@@ -1,7 +1,7 @@
 // Playing a game offline, with every move saved.
 
 import { Build } from "./build.js";
-import { Controls } from "./controls.js";
+import { bringIntoView, Controls } from "./controls.js";
 import {
   button,
   byId,
@@ -9,6 +9,7 @@ import {
   failure,
   fill,
   isTyping,
+  make,
   notice,
   reloadButton,
   sentence,
@@ -18,6 +19,7 @@ import {
 } from "./dom.js";
 import { clock } from "./format.js";
 import { Mixer } from "./mixer.js";
+import { nextMode, resultNotice } from "./result.js";
 import { Save } from "./save.js";
 import { Screen } from "./screen.js";
 import { SetupForm } from "./setup-form.js";
@@ -30,8 +32,23 @@ import { Standings, showStats } from "./standings.js";
 const VIEWER = { role: "player", follow: 0 };
 /** After a longer stall the game waits, so that nobody loses to a hiccup. */
 const LONGEST_FRAME_MS = 100;
+/** How long each frame plays for while skipping to the result. */
+const SKIPPING_FRAME_MS = 40;
+/** The keys that press a button. They start the game or go on with it, and are no move in it. */
+const CONFIRMING_KEYS = ["Enter", "NumpadEnter", "Space"];
+
+/**
+ * Leaves the same notice in place, or a click that began on it would be lost.
+ * @param {HTMLElement} [box]
+ */
+function showOverlay(box) {
+  const overlay = byId("overlay");
+  if (overlay.textContent !== (box?.textContent ?? "")) fill(overlay, box);
+}
 
 export class Play {
+  /** Called when the replay is no longer the one that may have been shared. */
+  onreplace = () => {};
   #module;
   #build;
   #screen;
@@ -41,6 +58,12 @@ export class Play {
   #save;
   #standings = new Standings();
   #running = false;
+  #skipping = false;
+  #skipButton = button("Skip to the result", () => {
+    this.#skipping = true;
+  });
+  /** The key that set the game going, until it is pressed anew. */
+  #startingKey = "";
   #request = 0;
   #lastFrameAt = 0;
   /** How far the clock is from the last tick to the next. */
@@ -74,6 +97,10 @@ export class Play {
     setText(byId("title"), title);
     setText(byId("summary"), summary ?? "");
     byId("transport").inert = byId("panel").inert = false;
+    byId("keys")
+      .querySelector("dl")
+      ?.append(make("dt", {}, "pause"), make("dd", {}, make("kbd", {}, "Esc")));
+    this.#skipButton.classList.add("skip");
     this.#listen();
     this.#restore();
   }
@@ -104,10 +131,15 @@ export class Play {
       this.#stop();
     } catch (error) {
       this.#startNew();
-      const text = `${sentence(error)} Starting a new game replaces it.`;
+      const text =
+        `It is damaged, or is from another version of ${this.#build.game.title}. ` +
+        "Starting afresh replaces it, so download it first if you want to keep it.";
       const keep = button("Download it", () => this.#download(saved.replay));
       const start = button("Start afresh", () => this.#run());
-      fill(byId("overlay"), notice("The saved game cannot go on", text, keep, start));
+      const box = notice("Your saved game cannot be loaded", text, start, keep);
+      start.classList.add("primary");
+      box.append(make("details", {}, make("summary", {}, "Details"), sentence(error)));
+      showOverlay(box);
     }
   }
 
@@ -116,20 +148,46 @@ export class Play {
     this.#build.start(this.#setup.read());
     this.#save.startOver();
     this.#stop();
+    this.onreplace();
+  }
+
+  /** Starts the match that the form describes, once any that would be lost has been given up. */
+  #askForNew() {
+    this.#pause();
+    if (this.#save.changedElsewhere) this.#restore();
+    const { tick, status } = this.#moment();
+    if (tick === 0 || status !== "live") return this.#playNew();
+    const keep = button("Keep playing", () => this.#run());
+    const start = button("Start over", () => this.#playNew());
+    keep.classList.add("primary");
+    showOverlay(notice("Give up this game?", "A new game takes its place.", keep, start));
+    bringIntoView();
+    keep.focus({ preventScroll: true });
+  }
+
+  #playNew() {
+    if (!byId("setup", HTMLFormElement).reportValidity()) return;
+    this.#startNew();
+    this.#run();
   }
 
   #run() {
     if (this.#running) return;
     if (this.#save.changedElsewhere) this.#restore();
-    if (this.#moment().status !== "live") {
-      if (!byId("setup", HTMLFormElement).reportValidity()) return;
-      this.#startNew();
-    }
+    if (this.#moment().status !== "live") return this.#playNew();
     this.#setRunning(true);
-    fill(byId("overlay"));
-    byId("picture").focus({ preventScroll: true });
     this.#lastFrameAt = performance.now();
     this.#frame();
+  }
+
+  #rename() {
+    if (this.#save.changedElsewhere) this.#restore();
+    this.#build.rename(this.#setup.name);
+    this.#show();
+    if (this.#moment().tick === 0) return;
+    this.#save.startOver();
+    this.#store();
+    this.onreplace();
   }
 
   #pause() {
@@ -142,23 +200,35 @@ export class Play {
     this.#setRunning(false);
     this.#blend = 1;
     this.#show();
-    const { tick, status, players } = this.#moment();
-    const [{ score, place }] = players;
-    const standing = players.length > 1 ? `, in place ${place} of ${players.length}` : "";
-    let [heading, text, action] = ["Paused", "Your game is saved in this browser.", "Continue"];
-    if (status !== "live") {
-      [heading, text, action] = ["Game over", `You scored ${score}${standing}.`, "Play again"];
-    } else if (tick === 0) {
-      [heading, text, action] = ["Ready?", "Every move is saved in this browser.", "Start"];
-    }
-    const go = button(action, () => this.#run());
+    const moment = this.#moment();
+    showOverlay(moment.status === "live" ? this.#pauseNotice(moment) : this.#resultNotice(moment));
+  }
+
+  /** @param {Moment} moment */
+  #pauseNotice({ tick }) {
+    const go = button(tick ? "Continue" : "Start", () => this.#run());
     go.classList.add("primary");
-    fill(byId("overlay"), notice(heading, text, go));
+    if (tick) return notice("Paused", "Your game is saved in this browser.", go);
+    return notice("Ready?", this.#build.game.help ?? "Every move is saved in this browser.", go);
+  }
+
+  /** @param {Moment} moment */
+  #resultNotice({ mode, players }) {
+    const next = nextMode(this.#build.game, mode, players[0]);
+    const onward =
+      next &&
+      button(`Next: ${next.title}`, () => {
+        this.#setup.chooseMode(next.name);
+        this.#playNew();
+      });
+    const again = button("Play again", () => this.#run());
+    return resultNotice(players[0], players, "", onward, again);
   }
 
   /** @param {boolean} running */
   #setRunning(running) {
     this.#running = running;
+    this.#skipping = false;
     cancelAnimationFrame(this.#request);
     this.#controls.setActive(running);
     setIcon(byId("toggle"), running ? "pause" : "play", running ? "Pause" : "Play");
@@ -173,14 +243,25 @@ export class Play {
       this.#controls.readPads();
       let goesOn = true;
       for (; goesOn && this.#blend >= 1; this.#blend--) goesOn = this.#build.step();
+      while (goesOn && this.#skipping && performance.now() - now < SKIPPING_FRAME_MS) {
+        goesOn = this.#build.step();
+      }
       if (this.#save.lacksSomeOf(this.#build.log())) this.#store();
       if (!goesOn) return this.#stop();
-      this.#show();
+      this.#offerSkipping(this.#show());
       this.#request = requestAnimationFrame(() => this.#frame());
     } catch (error) {
       this.#setRunning(false);
       fill(byId("overlay"), failure("The game crashed", error, reloadButton()));
     }
+  }
+
+  /** @param {Moment} moment */
+  #offerSkipping({ players: [own, ...others] }) {
+    const isOut = own.outcome === "out" || own.outcome === "lost";
+    if (this.#skipping) showOverlay(make("p", { class: "loading skip" }, "Skipping…"));
+    else if (!isOut || others.every(({ outcome }) => outcome !== "playing")) showOverlay();
+    else showOverlay(this.#skipButton);
   }
 
   #store() {
@@ -196,11 +277,12 @@ export class Play {
     this.#screen.draw(VIEWER, this.#blend);
     this.#screen.label(moment);
     const ended = moment.status !== "live";
-    this.#mixer.update(VIEWER, this.#running || ended, ended);
+    this.#mixer.update(VIEWER, (this.#running && !this.#skipping) || ended, ended);
     this.#standings.show(moment.players);
     showStats(moment.stats, columns, tickRate);
     setText(byId("elapsed"), clock(moment.tick, tickRate));
     byId("keep", HTMLFieldSetElement).disabled = moment.tick === 0;
+    return moment;
   }
 
   /** @param {Uint8Array} replay */
@@ -220,30 +302,34 @@ export class Play {
     addEventListener("pagehide", () => this.#pause());
     document.addEventListener("visibilitychange", () => this.#pause());
 
+    this.#setup.nameField.addEventListener("input", () => this.#rename());
     form.addEventListener("change", () => {
       if (this.#moment().tick === 0 && form.checkValidity()) this.#startNew();
     });
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#startNew();
-      this.#run();
+      this.#askForNew();
     });
-    // In the capture phase, so that the key that starts the game also counts in it.
-    addEventListener(
-      "keydown",
-      (event) => {
-        const { code, target, repeat } = event;
-        const onControl = target instanceof Element && target.matches("a, button, input");
-        if (onControl && (code === "Space" || code === "Enter")) return;
-        if (isTyping(event, this.#controls)) return;
-        const gameKey = this.#controls.uses(code);
-        // A key that is still down when the game ends must not scroll the page.
-        if (gameKey) event.preventDefault();
-        if (repeat) return;
-        if (code === "Escape") this.#pause();
-        else if (code === "Enter" || (gameKey && this.#moment().status === "live")) this.#run();
-      },
-      true,
-    );
+    // In the capture phase, so that this decides whether the game sees the key.
+    addEventListener("keydown", (event) => this.#takeKey(event), true);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #takeKey(event) {
+    const { code, target, repeat } = event;
+    const confirms = CONFIRMING_KEYS.includes(code);
+    if (confirms && !this.#running) this.#startingKey = code;
+    else if (!repeat && code === this.#startingKey) this.#startingKey = "";
+    if (code === this.#startingKey) event.stopImmediatePropagation();
+    if (confirms && target instanceof Element && target.matches("a, button, input, summary"))
+      return;
+    if (isTyping(event, this.#controls)) return;
+    const gameKey = this.#controls.uses(code);
+    // A key that is still down when the game ends must not scroll the page.
+    if (gameKey) event.preventDefault();
+    if (repeat) return;
+    if (code === "Escape") this.#pause();
+    else if (code.endsWith("Enter")) byId("overlay").querySelector("button")?.click();
+    else if (gameKey && this.#moment().status === "live") this.#run();
   }
 }

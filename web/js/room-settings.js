@@ -1,6 +1,6 @@
 // What is chosen in a room: a player's own options, and the leader's settings for the match.
 import { byId, fill, make } from "./dom.js";
-import { optionRow } from "./setup-form.js";
+import { choose, optionRow } from "./setup-form.js";
 
 /** @import { Client } from "./client.js" */
 /** @import { Descriptor, RoomView } from "./types.js" */
@@ -55,6 +55,11 @@ export class RoomSettings {
 
   get seatOptions() {
     return this.#seatOptions.map(({ read }) => read());
+  }
+
+  /** @param {string} name */
+  chooseMode(name) {
+    choose(this.#mode, name);
   }
 
   /**

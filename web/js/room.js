@@ -3,9 +3,10 @@
 
 import { Chat } from "./chat.js";
 import { Devices } from "./devices.js";
-import { button, byId, fill, linkButton, notice, reloadButton, sentence, setText } from "./dom.js";
+import { button, byId, fill, linkButton, reloadButton, sentence, setText } from "./dom.js";
 import { Lobby } from "./lobby.js";
 import { OnlineStage } from "./online-stage.js";
+import { nextMode, resultNotice } from "./result.js";
 import { wasUpgraded } from "./room-api.js";
 import { roomPath } from "./room-links.js";
 import { pagePath } from "./site.js";
@@ -67,8 +68,10 @@ export class Room {
     entry.onname = () => this.#join();
     addEventListener("pagehide", () => this.close());
     addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+    const tellVisibility = () => client.ask("set_away", document.hidden);
+    document.addEventListener("visibilitychange", tellVisibility);
     if (entry.name) this.#join();
-    this.#wake();
+    tellVisibility();
   }
 
   /** The server holds the seat for a while. */
@@ -205,8 +208,7 @@ export class Room {
     const { entry, release } = this.#parts;
     this.close();
     if (await wasUpgraded(release)) return location.reload();
-    // The client speaks of the desktop's link.
-    const text = sentence(problem?.replace(" on that UDP port", ""));
+    const text = sentence(problem);
     entry.stop("Disconnected", text, reloadButton(), linkButton("See the games", "play"));
   }
 
@@ -220,23 +222,28 @@ export class Room {
    * @param {ClientStatus} status
    * @param {Moment} moment
    */
-  #showOverlay({ phase, room, match, seat, network }, { players }) {
+  #showOverlay({ phase, room, match, seat, network }, { mode, players }) {
     const cutOff = phase === "reconnecting" || (phase === "playing" && network.stalled);
     setText(byId("link-state"), cutOff ? "Reconnecting…" : "");
     if (phase !== "finished") return fill(byId("overlay"));
 
     const own = players.find((player) => player.seat === seat);
-    const won = own?.place === 1 && players.some(({ place }) => place > 1);
-    const standing = players.length > 1 ? `, in place ${own?.place} of ${players.length}` : "";
+    if (!own) return;
     const eager = room?.seats.filter(({ ready, server_bot: bot }) => ready && !bot) ?? [];
     const asking = eager.length
-      ? ` Asking for a rematch: ${eager.map(({ name }) => name).join(", ")}.`
+      ? `Asking for a rematch: ${eager.map(({ name }) => name).join(", ")}.`
       : "";
-    const again = button("Rematch", () => this.#parts.client.ask("set_ready", true));
+    const { build, client } = this.#parts;
+    const next = room?.you_lead && nextMode(build.game, mode, own);
+    const onward =
+      next &&
+      button(`Next: ${next.title}`, () => {
+        this.#lobby.chooseMode(next.name);
+        client.ask("set_ready", true);
+      });
+    const again = button("Rematch", () => client.ask("set_ready", true));
     const watch = linkButton("Watch the replay", `matches/${match}`);
-    again.classList.add("primary");
     watch.target = "_blank"; // Or the player would give up their seat.
-    const text = `You scored ${own?.score}${standing}.${asking}`;
-    fill(byId("overlay"), notice(won ? "You won" : "Game over", text, again, watch));
+    fill(byId("overlay"), resultNotice(own, players, asking, onward, again, watch));
   }
 }

@@ -4,6 +4,18 @@ import { onChangeElsewhere, recall, remember } from "./storage.js";
 
 const PIECE_SIZE = 3072;
 
+/**
+ * A piece that is not Base64 stays as it is, for the game to refuse and the player to download.
+ * @param {string} piece
+ */
+function decode(piece) {
+  try {
+    return atob(piece);
+  } catch {
+    return piece;
+  }
+}
+
 export class Save {
   #prefix;
   /** How many of the replay's bytes are stored. */
@@ -22,7 +34,7 @@ export class Save {
   read() {
     let text = "";
     for (let piece = 0; recall(this.#prefix + piece); piece++) {
-      text += atob(recall(this.#prefix + piece) ?? "");
+      text += decode(recall(this.#prefix + piece) ?? "");
     }
     this.#size = text.length;
     this.changedElsewhere = false;

@@ -42,6 +42,16 @@ function remembered(key, field) {
 }
 
 /**
+ * Changes a field as the player would.
+ * @param {HTMLSelectElement} field
+ * @param {string} value
+ */
+export function choose(field, value) {
+  field.value = value;
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
  * @param {GameOption} option
  * @param {string} prefix Of its key in storage.
  */
@@ -68,7 +78,10 @@ export function optionRow(option, prefix) {
 
 export class SetupForm {
   #game;
-  #name = remembered("name", make("input", { placeholder: "Player", autocomplete: "nickname" }));
+  nameField = remembered(
+    "name",
+    make("input", { placeholder: "Player", autocomplete: "nickname" }),
+  );
   #mode;
   #bots;
   #botsLabel;
@@ -87,13 +100,22 @@ export class SetupForm {
     this.#seatOptions = game.seat_options.map((option) => optionRow(option, `${prefix}seat.`));
     fill(
       byId("choices"),
-      make("label", {}, "Your name", this.#name),
+      make("label", {}, "Your name", this.nameField),
       modes.length > 1 && make("label", {}, "Mode", this.#mode),
       this.#botsLabel,
       ...[...this.#matchOptions, ...this.#seatOptions].map(({ label }) => label),
     );
     this.#mode.addEventListener("change", () => this.#fitToMode());
     this.#fitToMode();
+  }
+
+  get name() {
+    return cleanName(this.nameField.value);
+  }
+
+  /** @param {string} name */
+  chooseMode(name) {
+    choose(this.#mode, name);
   }
 
   /**
@@ -105,7 +127,7 @@ export class SetupForm {
       mode: this.#mode.selectedIndex,
       seats: 1 + this.#bots.valueAsNumber,
       seed: crypto.getRandomValues(new BigUint64Array(1))[0],
-      name: cleanName(this.#name.value),
+      name: this.name,
       matchOptions: this.#matchOptions.map(({ read }) => read()),
       seatOptions: this.#seatOptions.map(({ read }) => read()),
     };

@@ -38,12 +38,13 @@ export interface Asset {
 
 export interface Descriptor extends Named {
   summary: string | null;
+  help?: string;
   version: number;
   tick_rate: number;
   draws: boolean;
   sounds: boolean;
   has_bot: boolean;
-  modes: (Named & { min_seats: number; max_seats: number })[];
+  modes: (Named & { min_seats: number; max_seats: number; next?: string })[];
   match_options: GameOption[];
   seat_options: GameOption[];
   controls: Control[];
@@ -71,9 +72,10 @@ export interface SeatedPlayer extends Result {
   seat: number;
   present: boolean;
   controls: number[];
+  outcome?: "playing" | "out" | "lost" | "won";
 }
 
-/** A match at one tick. The fields from `mode` on are there only when watching. */
+/** A match at one tick. The fields after `mode` are there only when watching. */
 export interface Moment {
   tick: number;
   state_hash: string;

@@ -116,7 +116,7 @@ static void fetch_descriptor(void) {
         fetch_text(&field->member);
     }
     FETCH_EACH(const char *, title, copy.mark_titles) fetch_text(title);
-    copy.summary = NULL;
+    copy.summary = copy.help = NULL;
     copy.assets = NULL;
     copy.init = init;
     copy.update = update;

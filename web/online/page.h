@@ -56,6 +56,7 @@ RP_EXPORT(show) float rp_page_show(const rp_client *client, double now);
 
 RP_EXPORT(status) const char *rp_page_status(const rp_client *client, double now);
 RP_EXPORT(chat) const char *rp_page_chat(const rp_client *client);
+RP_EXPORT(phrases) const char *rp_page_phrases(void);
 /// As a build describes its own match, or null.
 RP_EXPORT(moment) const char *rp_page_moment(const rp_client *client);
 

@@ -137,6 +137,13 @@ const char *rp_page_chat(const rp_client *client) {
     return finish_reply();
 }
 
+const char *rp_page_phrases(void) {
+    rp_json_open(json, NULL, '[');
+    for (int i = 0; rp_quick_phrases[i]; i++) rp_json_string(json, NULL, rp_quick_phrases[i]);
+    rp_json_close(json, ']');
+    return finish_reply();
+}
+
 static void describe_match(const rp_match *match, bool finished) {
     rp_report report;
     char hash[17];
@@ -146,6 +153,7 @@ static void describe_match(const rp_match *match, bool finished) {
     rp_json_number(json, "tick", match->tick);
     rp_json_string(json, "state_hash", hash);
     rp_json_string(json, "status", finished ? "finished" : "live");
+    rp_json_string(json, "mode", match->game->modes.items[match->mode].name);
     rp_describe_stats(json, match->game, report.columns);
     rp_json_open(json, "players", '[');
     for (int seat = 0; seat < match->layout.seat_count; seat++) {
@@ -153,6 +161,7 @@ static void describe_match(const rp_match *match, bool finished) {
         rp_json_open(json, NULL, '{');
         rp_json_number(json, "seat", seat);
         rp_describe_player(json, &match->players[seat], report.seats[seat]);
+        rp_describe_outcome(json, report.outcomes[seat]);
         rp_json_bool(json, "left", rp_seat_left(match, seat));
         rp_json_bool(json, "present", match->inputs[seat].present);
         rp_json_close(json, '}');

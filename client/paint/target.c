@@ -35,17 +35,16 @@ static void software_fill(SDL_Surface *surface, const SDL_Rect *rects, int count
     }
 }
 
-/// Lays a texel, 0xAARRGGBB, over a pixel.
-static inline void lay(uint32_t *pixel, uint32_t texel, rp_color tint) {
-    uint32_t alpha = texel >> 24;
-    if (!alpha) return;
-    if (tint != white) {
-        alpha = alpha * weight_of(tint & 0xff) >> 8;
-        texel = (texel >> 16 & 0xff) * weight_of(tint >> 24) >> 8 << 16 |
-                (texel >> 8 & 0xff) * weight_of(tint >> 16 & 0xff) >> 8 << 8 |
-                (texel & 0xff) * weight_of(tint >> 8 & 0xff) >> 8;
-    }
-    *pixel = alpha == 0xff ? opaque | texel : mix(*pixel, opaque | texel, weight_of(alpha));
+/// A texel is 0xAARRGGBB.
+static inline uint32_t tinted(uint32_t texel, rp_color tint) {
+    return (texel >> 24) * weight_of(tint & 0xff) >> 8 << 24 |
+           (texel >> 16 & 0xff) * weight_of(tint >> 24) >> 8 << 16 |
+           (texel >> 8 & 0xff) * weight_of(tint >> 16 & 0xff) >> 8 << 8 |
+           (texel & 0xff) * weight_of(tint >> 8 & 0xff) >> 8;
+}
+
+static inline uint32_t laid_over(uint32_t pixel, uint32_t texel) {
+    return mix(pixel, opaque | texel, weight_of(texel >> 24));
 }
 
 static uint32_t texel_at(const SDL_Surface *texels, int x, int y) {
@@ -69,30 +68,44 @@ static int texel_along(int pixel, float start, float end, float first, float len
 
 enum { MAX_SPAN = 256 };
 
-/// The texels for part of a row of pixels.
+/// The texels for part of a row of pixels. Enlarged art uses one for several rows.
 typedef struct span {
     int width, columns[MAX_SPAN];
     uint32_t texels[MAX_SPAN];
     uint32_t any, all; ///< The bits that are set in any texel, and in all.
+    bool blends;       ///< Some texel is neither clear nor opaque.
 } span;
 
-static void gather(span *part, const uint32_t *row) {
-    uint32_t any = 0, all = white;
-    for (int x = 0; x < part->width; x++) {
-        uint32_t texel = part->texels[x] = row[part->columns[x]];
-        any |= texel;
-        all &= texel;
+static void gather(span *part, const uint32_t *row, rp_color tint) {
+    const int width = part->width;
+    for (int x = 0; x < width; x++) part->texels[x] = row[part->columns[x]];
+    if (tint != white) {
+        for (int x = 0; x < width; x++) part->texels[x] = tinted(part->texels[x], tint);
+    }
+    uint32_t any = 0, all = white, partial = 0;
+    for (int x = 0; x < width; x++) {
+        any |= part->texels[x];
+        all &= part->texels[x];
+        partial |= ((part->texels[x] >> 24) + 1) & 0xfe;
     }
     part->any = any;
     part->all = all;
+    part->blends = partial;
 }
 
-static void lay_span(uint32_t *pixels, const span *part, rp_color tint) {
-    int width = part->width;
-    if (part->all >= opaque && tint == white) {
-        memcpy(pixels, part->texels, width * sizeof *pixels);
+/// No loop has a branch, so that the compiler does several pixels at a time.
+static void lay_span(uint32_t *restrict pixels, const span *part) {
+    const int width = part->width;
+    const uint32_t *texels = part->texels;
+    if (part->all >= opaque) {
+        memcpy(pixels, texels, width * sizeof *pixels);
+    } else if (part->blends) {
+        for (int x = 0; x < width; x++) pixels[x] = laid_over(pixels[x], texels[x]);
     } else if (part->any & opaque) {
-        for (int x = 0; x < width; x++) lay(&pixels[x], part->texels[x], tint);
+        for (int x = 0; x < width; x++) {
+            const uint32_t shown = 0 - (texels[x] >> 31);
+            pixels[x] = (texels[x] & shown) | (pixels[x] & ~shown);
+        }
     }
 }
 
@@ -108,9 +121,9 @@ static void stretch(const SDL_Surface *texels, SDL_Surface *surface, SDL_Rect ar
         }
         for (int y = area.y, gathered = 0; y < area.y + area.h; y++) {
             int row = texel_along(y, to.origin.y, to.down.y, source.y, source.height, texels->h);
-            if (y == area.y || row != gathered) gather(&part, row_of(texels, row));
+            if (y == area.y || row != gathered) gather(&part, row_of(texels, row), tint);
             gathered = row;
-            lay_span(row_of(surface, y) + left, &part, tint);
+            lay_span(row_of(surface, y) + left, &part);
         }
     }
 }
@@ -133,10 +146,10 @@ static void software_map(const rp_texture *texture, const rp_target *target, rp_
             rp_vec2 share = rp_transform_point(&finding, (float)x, (float)y);
             if (!(share.x >= 0 && share.x < 1 && share.y >= 0 && share.y < 1)) continue;
             float u = source.x + share.x * source.width, v = source.y + share.y * source.height;
-            lay(row_of(target->surface, y) + x,
-                texture->smooth ? filter(texture->texels, u, v)
-                                : texel_at(texture->texels, (int)u, (int)v),
-                tint);
+            const uint32_t texel = texture->smooth ? filter(texture->texels, u, v)
+                                                   : texel_at(texture->texels, (int)u, (int)v);
+            uint32_t *pixel = row_of(target->surface, y) + x;
+            if (texel & opaque) *pixel = laid_over(*pixel, tinted(texel, tint));
         }
     }
 }

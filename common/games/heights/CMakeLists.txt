@@ -1,4 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-file(GLOB sounds CONFIGURE_DEPENDS sounds/*)
-reprise_add_game(heights SOURCES ${sources} ASSETS ${sounds}
+file(GLOB assets CONFIGURE_DEPENDS art/* sounds/*)
+reprise_add_game(heights SOURCES ${sources} ASSETS ${assets}
                  OUTPUT_DIRECTORY ${REPRISE_BUNDLED_GAMES})

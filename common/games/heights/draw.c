@@ -34,12 +34,14 @@ static pane begin_pane(const rp_view *view, rp_scene *scene, rp_rect area, int s
 }
 
 static void draw_pane(const pane *on, bool alone) {
+    draw_backdrop(on);
     draw_tower(on);
-    rp_begin_group(on->scene, 0, 0)->color = rp_fade(0xffffffff, 0.55F);
+    rp_begin_group(on->scene, 0, 0)->color = rp_fade(0xffffffff, 0.7F);
     for (int seat = 0; seat < on->world->climber_count; seat++) {
         if (seat != on->seat) draw_climber(on, on->view, seat);
     }
     rp_end_group(on->scene);
+    draw_names(on, on->view, ~(1U << on->seat));
     draw_climber(on, on->view, on->seat);
     draw_hud(on, alone);
 }
@@ -52,14 +54,17 @@ void heights_draw(const void *state, const rp_view *view, rp_scene *scene) {
     if (camera->role != RP_ROLE_PLAYER && pane_side(camera, count) < SMALLEST_PANE) {
         count = 1;
     }
-    if (!view->ghost_under) rp_draw_rect(scene, 0, 0, view->width, view->height, 0x000000ff);
+    if (!view->ghost_under && count > 1)
+        rp_draw_rect(scene, 0, 0, view->width, view->height, NIGHT);
     if (pane_side(camera, count) <= PANE_GAP) return;
 
     for (int i = 0; i < count; i++) {
         int seat = count > 1 ? i : seat_on_show(world, camera->follow);
         pane on = begin_pane(camera, scene, pane_area(camera, count, i), seat);
         if (view->ghost_under) {
-            draw_climber(&on, view, (int)rp_max(view->follow, 0));
+            const int ghost = (int)rp_max(view->follow, 0);
+            draw_climber(&on, view, ghost);
+            draw_names(&on, view, 1U << ghost);
         } else {
             draw_pane(&on, count == 1);
         }

@@ -16,17 +16,20 @@ rp_color seat_color(int seat) {
 /// A ribbon back along the latest moves, so its length follows the speed.
 static void draw_trail(rp_scene *scene, const climber *self, rp_vec2 at, float blend,
                        rp_color color) {
+    rp_vec2 outline[2 * TRAIL_STEPS];
+    float haste = 0;
     for (uint32_t age = 0; age < TRAIL_STEPS; age++) {
-        trail_step step = self->trail[(self->moves + TRAIL_STEPS - 1 - age) % TRAIL_STEPS];
-        float part = age ? 1 : blend, freshness = 1 - (float)age / TRAIL_STEPS;
-        float haste = fminf(sqrtf(step.x * step.x + step.y * step.y) / 45, 1);
-        rp_vec2 from = {at.x - step.x * part, at.y + step.y * part};
-        if (haste > 0.1F) {
-            rp_draw_line(scene, at.x, at.y, from.x, from.y, (14 + 26 * haste) * freshness,
-                         rp_fade(color, (0.1F + 0.45F * haste) * freshness));
-        }
-        at = from;
+        const trail_step step = self->trail[(self->moves + TRAIL_STEPS - 1 - age) % TRAIL_STEPS];
+        const float part = age ? 1 : blend, freshness = 1 - (float)age / (TRAIL_STEPS - 1);
+        const float length = sqrtf(step.x * step.x + step.y * step.y);
+        const float spread = freshness * 18 / fmaxf(length, 24);
+        outline[age] = (rp_vec2){at.x + step.y * spread, at.y + step.x * spread};
+        outline[2 * TRAIL_STEPS - 1 - age] =
+            (rp_vec2){at.x - step.y * spread, at.y - step.x * spread};
+        at = (rp_vec2){at.x - step.x * part, at.y + step.y * part};
+        haste = fmaxf(haste, freshness * length / 45);
     }
+    if (haste > 0.2F) rp_draw_path(scene, outline, RP_COUNT(outline), rp_fade(color, 0.5F * haste));
 }
 
 static void draw_jump_ring(const pane *on, const climber *self, float age, rp_color color) {
@@ -47,6 +50,12 @@ static void draw_burst(rp_scene *scene, rp_vec2 at, float age, rp_color color) {
     }
 }
 
+static int pose_of(const climber *self) {
+    if (!self->body.standing) return self->body.vy > 0 ? RISING_SPRITE : FALLING_SPRITE;
+    if (rp_abs(self->body.vx) < RP_FIXED(1)) return STANDING_SPRITE;
+    return RUNNING_SPRITE + (int)(self->moves / 4 % RUN_FRAMES);
+}
+
 static void draw_body(rp_scene *scene, const rp_view *view, const climber *self, rp_vec2 at,
                       rp_color color) {
     const float vx = rp_fixed_to_float(self->body.vx), vy = rp_fixed_to_float(self->body.vy);
@@ -56,48 +65,57 @@ static void draw_body(rp_scene *scene, const rp_view *view, const climber *self,
     const bool spinning = self->jump_events & JUMPED_FAST && self->combo && spun < 1;
 
     rp_element *pose = rp_begin_group(scene, at.x, at.y + squash * BODY_HEIGHT / 2);
-    pose->scale = (rp_vec2){1 / stretch, stretch};
-    pose->rotation = spinning ? copysignf(TURN * spun * (2 - spun), vx) : vx / 110;
+    pose->scale = (rp_vec2){(vx < 0 ? -1 : 1) / stretch, stretch};
+    pose->rotation = spinning ? copysignf(TURN * spun * (2 - spun), vx) : 0;
     if (self->body.standing && rp_abs(self->body.vx) > FAST_JUMP_NEEDS) {
         rp_draw_circle(scene, 0, 0, BODY_HEIGHT, rp_fade(GOLD, 0.25F));
     }
-    rp_draw_rect(scene, -BODY_WIDTH / 2.0F, -BODY_HEIGHT / 2.0F, BODY_WIDTH, BODY_HEIGHT, color)
-        ->radius = 14;
     const bool eyes_shut = self->body.fumble || self->ready_left || view->tick % 200 > 193;
-    for (int side = -1; side <= 1; side += 2) {
-        rp_draw_ellipse(scene, side * 9 + vx * 0.4F, -6 - vy * 0.12F, eyes_shut ? 12 : 8,
-                        eyes_shut ? 4 : 15, NIGHT);
-    }
+    draw_sprite(scene, pose_of(self), 0, -PIXEL / 2.0F, PIXEL)->color = color;
+    draw_sprite(scene, eyes_shut ? BLINKING_SPRITE : FACE_SPRITE, 0, -PIXEL / 2.0F, PIXEL);
     rp_end_group(scene);
 }
 
 /// Points at a rival who is above or below the pane.
 static void draw_pointer(const pane *on, float x, bool above, rp_color color) {
-    float tip = above ? on->bounds.y + 6 : -10, base = tip + (above ? 22 : -22);
+    float tip = above ? on->bounds.y + 6 : -40, base = tip + (above ? 22 : -22);
     const rp_vec2 points[] = {{x, tip}, {x + 16, base}, {x - 16, base}};
     rp_draw_path(on->scene, points, RP_COUNT(points), color);
+}
+
+static rp_vec2 middle_of(const pane *on, const rp_view *view, const climber *self) {
+    return (rp_vec2){rp_fixed_to_float(rp_smooth(view, &self->body.x, TELEPORT)),
+                     pane_y(on, rp_smooth(view, &self->body.y, TELEPORT)) - BODY_HEIGHT / 2.0F};
+}
+
+static bool is_in_sight(const pane *on, rp_vec2 at) {
+    return at.y >= on->bounds.y - BODY_HEIGHT && at.y <= BODY_HEIGHT;
 }
 
 void draw_climber(const pane *on, const rp_view *view, int seat) {
     const heights *world = view->state;
     const climber *self = &world->climbers[seat];
     const rp_color color = seat_color(seat);
-    const rp_vec2 at = {rp_fixed_to_float(rp_smooth(view, &self->body.x, TELEPORT)),
-                        pane_y(on, rp_smooth(view, &self->body.y, TELEPORT)) - BODY_HEIGHT / 2.0F};
+    const rp_vec2 at = middle_of(on, view, self);
     if (self->out_at) {
         draw_burst(on->scene, at, ticks_since(view, self->out_at), color);
-        return;
-    }
-    if (at.y < on->bounds.y - BODY_HEIGHT || at.y > BODY_HEIGHT) {
+    } else if (!is_in_sight(on, at)) {
         draw_pointer(on, at.x, at.y < 0, color);
-        return;
+    } else {
+        draw_jump_ring(on, self, ticks_since(view, self->jumped_at), color);
+        if (!self->ready_left) draw_trail(on->scene, self, at, view->blend, color);
+        draw_body(on->scene, view, self, at, color);
     }
-    draw_jump_ring(on, self, ticks_since(view, self->jumped_at), color);
-    if (!self->ready_left) draw_trail(on->scene, self, at, view->blend, color);
-    draw_body(on->scene, view, self, at, color);
-    if (view->ghost_under || seat != on->seat) {
+}
+
+void draw_names(const pane *on, const rp_view *view, unsigned seats) {
+    const heights *world = view->state;
+    for (int seat = 0; seat < world->climber_count; seat++) {
+        const climber *self = &world->climbers[seat];
+        const rp_vec2 at = middle_of(on, view, self);
+        if (!(seats >> seat & 1) || self->out_at || !is_in_sight(on, at)) continue;
         rp_draw_text(on->scene, at.x, at.y - BODY_HEIGHT / 2.0F - on->text_size, on->text_size,
-                     color, "%s", view->names[seat])
+                     seat_color(seat), "%s", view->names[seat])
             ->align = RP_ALIGN_CENTER;
     }
 }

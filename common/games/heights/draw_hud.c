@@ -16,8 +16,8 @@ static void draw_notice(const pane *on, float y, rp_color color, const char *tit
 }
 
 static void draw_key(rp_scene *scene, float x, float y, float width, const char *label) {
-    rp_draw_rect(scene, x, y - 24, width, 56, 0x4a5472ff)->radius = 10;
-    rp_draw_rect(scene, x, y - 28, width, 52, 0xdfe4f0ff)->radius = 10;
+    rp_draw_rect(scene, x, y - 24, width, 56, 0x757064ff)->radius = 10;
+    rp_draw_rect(scene, x, y - 28, width, 52, INK)->radius = 10;
     rp_draw_text(scene, x + width / 2, y - 2, 28, NIGHT, "%s", label)->align = RP_ALIGN_CENTER;
 }
 
@@ -43,8 +43,8 @@ static bool ranks_above(const heights *world, int seat, int rival) {
 /// Beside the tower if there is room, or else over it.
 static void draw_standings(const pane *on) {
     const heights *world = on->world;
-    const float size = on->text_size, width = 12 * size;
-    const float left = fminf(on->bounds.x + on->bounds.width - width - MARGIN, TOWER_WIDTH + 140);
+    const float size = on->text_size, width = 10.5F * size;
+    const float left = fminf(on->bounds.x + on->bounds.width - width - MARGIN, TOWER_WIDTH + 110);
     rp_begin_clip(on->scene, left, on->bounds.y + MARGIN, width, 1.6F * size * MAX_CLIMBERS);
     for (int seat = 0; seat < world->climber_count; seat++) {
         const climber *self = &world->climbers[seat];
@@ -54,7 +54,7 @@ static void draw_standings(const pane *on) {
         }
         const float y = (row + 0.5F) * 1.6F * size;
         const rp_color color = self->out_at ? DIM_INK : seat_color(seat);
-        rp_color plate = seat == on->seat ? 0x2b3350e0 : 0x0a0c12b0;
+        rp_color plate = seat == on->seat ? 0x4a463ef0 : rp_fade(NIGHT, 0.8F);
         rp_draw_rect(on->scene, 0, y - 0.72F * size, width, 1.44F * size, plate)->radius = 8;
         rp_draw_text(on->scene, 3 * size, y, size, color, "%d", self->best_floor)->align =
             RP_ALIGN_RIGHT;
@@ -65,13 +65,17 @@ static void draw_standings(const pane *on) {
 
 static void draw_score(const pane *on, const climber *self) {
     const float size = on->text_size, top = on->bounds.y + MARGIN;
-    const float left = fmaxf(on->bounds.x + MARGIN + 10, -350);
-    const char *name = on->world->climber_count > 1 ? on->view->names[on->seat] : "FLOOR";
+    const float left = fmaxf(on->bounds.x + MARGIN, -350);
+    const char *name = on->world->climber_count > 1 ? on->view->names[on->seat] : "Floor";
+    rp_draw_text(on->scene, left + 2, top + size / 2 + 2, size, NIGHT, "%s", name);
     rp_draw_text(on->scene, left, top + size / 2, size, seat_color(on->seat), "%s", name);
-    rp_draw_text(on->scene, left, top + size + 50, 88, INK, "%d", self->best_floor);
+    draw_number(on->scene, (rp_vec2){left, top + size + 58}, 10, RP_ALIGN_LEFT, 0xffffffff,
+                self->best_floor);
     if (self->combo < 2) return;
-    float pop = fmaxf(1 - ticks_since(on->view, self->jumped_at) / 10, 0);
-    rp_draw_text(on->scene, left, top + size + 130, 40 + 16 * pop, GOLD, "combo ×%d", self->combo);
+    const float pixel = 6 + 2 * fmaxf(1 - ticks_since(on->view, self->jumped_at) / 10, 0);
+    const float y = top + size + 150;
+    draw_sprite(on->scene, TIMES_SPRITE, left + 4 * pixel, y, pixel)->color = GOLD;
+    draw_number(on->scene, (rp_vec2){left + 8 * pixel, y}, pixel, RP_ALIGN_LEFT, GOLD, self->combo);
 }
 
 static void draw_news(const pane *on, const climber *self) {
@@ -94,9 +98,9 @@ static void draw_news(const pane *on, const climber *self) {
         snprintf(detail, sizeof detail, "The tower scrolls in %d s", patience / TICK_RATE + 1);
         draw_notice(on, -400, GOLD, "Climb!", detail);
     } else if (cheer < 1) {
-        snprintf(detail, sizeof detail, "%d!",
-                 self->best_floor / MILESTONE_FLOORS * MILESTONE_FLOORS);
-        draw_centred(on, -420 - 60 * cheer, 130, rp_fade(GOLD, 2 - 2 * cheer), detail);
+        draw_number(on->scene, (rp_vec2){MIDDLE, -420 - 60 * cheer}, 16, RP_ALIGN_CENTER,
+                    rp_fade(GOLD, 2 - 2 * cheer),
+                    self->best_floor / MILESTONE_FLOORS * MILESTONE_FLOORS);
     }
 }
 

@@ -1,8 +1,8 @@
 // Makes the tiles and backdrops of Caverns: node common/games/tools/caverns_scenery.js
 import { writeFileSync } from "node:fs";
 import { gamePath, writePng } from "./files.js";
+import { chance, SIDE, wobble } from "./pixels.js";
 
-const SIDE = 16;
 const COLUMNS = 16;
 
 /**
@@ -44,16 +44,6 @@ const themes = {
     alive: false,
   },
 };
-
-/** From 0 up to 1, always the same for the same numbers. @param {...number} numbers */
-function chance(...numbers) {
-  let bits = 0x2545f491;
-  for (const number of numbers) {
-    bits = Math.imul(bits ^ number, 0x9e3779b1);
-    bits ^= bits >>> 15;
-  }
-  return (Math.imul(bits, 0x85ebca6b) >>> 8) / 2 ** 24;
-}
 
 /** A cell's neighbours, clockwise from the top, which is the order of Tiled's Wang ids. */
 const around = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => [
@@ -252,13 +242,6 @@ ${brush.join("")}  </wangset>
 </tileset>
 `,
 );
-
-/** A wobble that repeats as `turn` goes from 0 to 1. @param {number} turn @param {number} seed */
-function wobble(turn, seed) {
-  const wave = (/** @type {number} */ k) =>
-    Math.sin(2 * Math.PI * (k * turn + chance(k, seed))) / k;
-  return wave(2) + wave(3) + wave(7) + wave(13);
-}
 
 /** The backdrops are grey, and each level tints them. @param {number} level From 0 to 255. */
 const grey = (level) => level * 0x01010100 + 255;

@@ -1,50 +1,11 @@
 // Makes the sprite sheet of Caverns: node common/games/tools/caverns_sprites.js
 // The order of the frames is that of caverns/sprites.h.
 import { writePng } from "./files.js";
+import { mirrored, OUTLINE, painted, palette, raised, recolor, SIDE, sprite } from "./pixels.js";
 
-const SIDE = 16;
+/** @import { Sprite } from "./pixels.js" */
+
 const COLUMNS = 16;
-const OUTLINE = 0x140e1a;
-
-/** A letter stands for a colour, and "." for none. @type {Record<string, number>} */
-const palette = {
-  k: OUTLINE,
-  w: 0xffffff,
-  s: 0xc6cee0,
-  t: 0x8490b0,
-  u: 0x4c5474,
-  y: 0xffe066,
-  o: 0xff9a2e,
-  r: 0xe84040,
-  m: 0x962440,
-  p: 0xff8fc8,
-  q: 0xf0429a,
-  f: 0xffc8a0,
-  d: 0xd09a58,
-  b: 0x8a5530,
-  n: 0x54301e,
-  l: 0x9cec6c,
-  g: 0x48b050,
-  c: 0x80f0ff,
-  a: 0x3c8cf0,
-  v: 0x9a6cf0,
-  x: 0x5a35a8,
-};
-
-/** @typedef {string[]} Sprite Rows of letters, which stand centred on the bottom of a frame. */
-
-/** @param {string} text Rows, with spaces between. @returns {Sprite} */
-const sprite = (text) => text.trim().split(/\s+/);
-
-/** @param {Sprite} rows @param {string} from @param {string} to Letter for letter. */
-const recolor = (rows, from, to) =>
-  rows.map((row) => [...row].map((letter) => to[from.indexOf(letter)] ?? letter).join(""));
-
-/** @param {Sprite} rows @param {number} height */
-const raised = (rows, height) => [...rows, ...Array(height).fill("")];
-
-/** @param {Sprite} rows */
-const mirrored = (rows) => rows.map((row) => [...row].reverse().join(""));
 
 const gem = sprite(`..pppppq.. .pwppppqq. pwppppqqqm qqqqqqqmmm .qppqqqmm. ..qpqqmm.. ...qqmm...
   ....qm....`);
@@ -148,21 +109,6 @@ const characterFrames = characters.flatMap(({ body, back: [from, to], legs }) =>
     on(stepping, recolor(body, from, to)),
   ];
 });
-
-/** @param {Sprite} rows @param {number} x @param {number} y */
-function letterAt(rows, x, y) {
-  const row = rows[y - SIDE + rows.length] ?? "";
-  return row[x - Math.floor((SIDE - row.length) / 2)] ?? ".";
-}
-
-/** @param {Sprite} rows @param {boolean} outlined @returns {(x: number, y: number) => number} */
-function painted(rows, outlined = true) {
-  return (x, y) => {
-    const near = [-1, 1].flatMap((d) => [letterAt(rows, x + d, y), letterAt(rows, x, y + d)]);
-    const edge = outlined && near.some((letter) => letter !== ".");
-    return palette[letterAt(rows, x, y)] ?? (edge ? OUTLINE : -1);
-  };
-}
 
 const things = [
   ...[0, 1, 2, 3].map(glinting),

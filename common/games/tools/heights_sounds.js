@@ -1,4 +1,4 @@
-// Makes the sounds of Heights: node common/games/tools/heights.js
+// Makes the sounds of Heights: node common/games/tools/heights_sounds.js
 import { writeSound } from "./files.js";
 import {
   echo,

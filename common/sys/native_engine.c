@@ -144,7 +144,10 @@ static void print(const char *text, uint32_t size) {
 
 static uint64_t hash(const void *bytes, size_t size) {
 #ifdef __x86_64__
-    return XXH3_64bits_dispatch(bytes, size); // With the processor's widest vectors.
+    const uint64_t value = XXH3_64bits_dispatch(bytes, size); // With the widest vectors.
+    // Debian's leaves their upper halves in use, which makes the next tick's floats 60% slower.
+    if (__builtin_cpu_supports("avx")) __asm__ volatile("vzeroupper");
+    return value;
 #else
     return rp_hash_large(bytes, size);
 #endif

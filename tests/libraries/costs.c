@@ -1,7 +1,8 @@
 // costs MODULE
 //
 // Has bots play Shove with 100 bodies, and prints as JSON the median microseconds of a tick, of
-// copying the match and of hashing it.
+// copying the match and of hashing it. A native build has another rand() and libm, so its matches go
+// differently: many short ones, in which no body has come to rest, are alike on average.
 #include "core/descriptor.h"
 #include "core/match.h"
 #include "sys/clock.h"
@@ -9,7 +10,7 @@
 
 #include <stdio.h>
 
-enum { SEATS = 4, BODIES = 100, MATCHES = 5, TICKS = 1200, SAMPLES = MATCHES * TICKS };
+enum { SEATS = 4, BODIES = 100, MATCHES = 20, TICKS = 300, SAMPLES = MATCHES * TICKS };
 
 static rp_time ticks[SAMPLES], copies[SAMPLES], hashes[SAMPLES];
 

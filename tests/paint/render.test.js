@@ -52,7 +52,9 @@ test("a video has a frame for each tick, and the last is the last picture", asyn
   await rendered("heights.rpl --size 320x180 --tick 200 --ticks 40", "-clip:1.mp4");
   await rendered("heights.rpl --size 320x180 --tick 240", "last.png");
   const raw = "-f rawvideo -pix_fmt rgb24";
-  const [video, last] = [decode("-clip:1.mp4", raw), decode("last.png", raw)];
+  // A video has one colour for each four pixels, which blurs pixel art this small.
+  const last = decode("last.png", `-vf format=yuv420p ${raw}`);
+  const video = decode("-clip:1.mp4", raw);
   assert.equal(video.length, 41 * last.length);
   const errors = Array.from({ length: 41 }, (_, frame) =>
     last.reduce((sum, level, i) => sum + Math.abs(level - video[frame * last.length + i]), 0),

@@ -58,7 +58,11 @@ export class Painter {
 
   // The picture being painted.
   #ratio = 1;
+  // What the context holds, which costs more to set again than to compare.
   #fill = -1;
+  #alpha = -1;
+  #smooth = -1;
+  #font = "";
   /** @type {Uint32Array} */
   #words = new Uint32Array();
   /** @type {Float32Array} */
@@ -95,7 +99,7 @@ export class Painter {
     this.#words = words;
     this.#floats = new Float32Array(buffer, byteOffset, length / 4);
     this.#ratio = pixelRatio;
-    this.#context.save();
+    this.#save();
     for (let at = 0; at < words.length; at += words[at + HEAD.size] / 4) {
       const kind = words[at + HEAD.kind];
       if (kind === KINDS.clip) this.#clip(at);
@@ -134,10 +138,31 @@ export class Painter {
     return pixels;
   }
 
+  /**
+   * One coordinate, as the nearest edge of a pixel.
+   * @param {number} at
+   */
+  #pixel(at) {
+    return Math.round(this.#floats[at] * this.#ratio);
+  }
+
+  #save() {
+    this.#context.save();
+    this.#fill = this.#alpha = this.#smooth = -1;
+    this.#font = "";
+  }
+
+  /** @param {number} at */
+  #useAlpha(at) {
+    const alpha = this.#words[at + HEAD.color] & 0xff;
+    if (alpha !== this.#alpha) this.#context.globalAlpha = alpha / 0xff;
+    this.#alpha = alpha;
+  }
+
   /** @param {number} at */
   #useColor(at) {
     const color = this.#words[at + HEAD.color];
-    this.#context.globalAlpha = (color & 0xff) / 0xff;
+    this.#useAlpha(at);
     if (this.#fill === color >>> 8) return;
     this.#fill = color >>> 8;
     this.#context.fillStyle = cssColor(this.#fill);
@@ -148,12 +173,12 @@ export class Painter {
     const [left, top, right, bottom] = this.#pixels(at + HEAD.end, 4).map(Math.round);
     const context = this.#context;
     context.restore();
-    context.save();
-    context.resetTransform();
+    this.#save();
+    const { width, height } = context.canvas;
+    if (left <= 0 && top <= 0 && right >= width && bottom >= height) return;
     context.beginPath();
     context.rect(left, top, right - left, bottom - top);
     context.clip();
-    this.#fill = -1;
   }
 
   /** @param {number} at */
@@ -197,14 +222,28 @@ export class Painter {
   #image(at) {
     const image = this.#imageIn(this.#words[at + IMAGE.asset], this.#words[at + HEAD.color] >>> 8);
     if (!image) return;
-    const quad = this.#pixels(at + HEAD.end, 6);
-    const upright =
-      (quad[3] === quad[1] && quad[4] === quad[0]) || (quad[2] === quad[0] && quad[5] === quad[1]);
-    const [x, y, acrossX, acrossY, downX, downY] = upright ? quad.map(Math.round) : quad;
-    const [left, top, width, height] = this.#floats.subarray(at + IMAGE.source);
     const context = this.#context;
-    this.#useColor(at);
-    context.imageSmoothingEnabled = Boolean(this.#words[at + IMAGE.smooth]);
+    const smooth = this.#words[at + IMAGE.smooth];
+    if (smooth !== this.#smooth) context.imageSmoothingEnabled = Boolean(smooth);
+    this.#smooth = smooth;
+    this.#useAlpha(at);
+
+    const floats = this.#floats;
+    const [quad, source] = [at + HEAD.end, at + IMAGE.source];
+    const [left, top] = [floats[source], floats[source + 1]];
+    const [width, height] = [floats[source + 2], floats[source + 3]];
+    const level = floats[quad + 3] === floats[quad + 1] && floats[quad + 4] === floats[quad];
+    // Most are tiles, which need no transform.
+    if (level && floats[quad + 2] > floats[quad] && floats[quad + 5] > floats[quad + 1]) {
+      const [x, y] = [this.#pixel(quad), this.#pixel(quad + 1)];
+      const [across, down] = [this.#pixel(quad + 2) - x, this.#pixel(quad + 5) - y];
+      context.drawImage(image, left, top, width, height, x, y, across, down);
+      return;
+    }
+    const upright =
+      level || (floats[quad + 2] === floats[quad] && floats[quad + 5] === floats[quad + 1]);
+    const corners = this.#pixels(quad, 6);
+    const [x, y, acrossX, acrossY, downX, downY] = upright ? corners.map(Math.round) : corners;
     context.setTransform(acrossX - x, acrossY - y, downX - x, downY - y, x, y);
     context.drawImage(image, left, top, width, height, 0, 0, 1, 1);
     context.resetTransform();
@@ -222,8 +261,9 @@ export class Painter {
     const [a, b, c, d] = [acrossX - x, acrossY - y, downX - x, downY - y].map((n) => n / exactSize);
     const context = this.#context;
     this.#useColor(at);
-    context.font = `${size}px ${this.#fontFamilies[words[at + TEXT.font]] ?? BUILT_IN_FONT}`;
-    context.textRendering = "geometricPrecision";
+    const font = `${size}px ${this.#fontFamilies[words[at + TEXT.font]] ?? BUILT_IN_FONT}`;
+    if (font !== this.#font) Object.assign(context, { font, textRendering: "geometricPrecision" });
+    this.#font = font;
     context.textAlign = /** @type {const} */ (["left", "center", "right"])[words[at + TEXT.align]];
     context.setTransform(a, b, c, d, x, b === 0 ? Math.round(y) : y);
     context.fillText(text, 0, 0);

@@ -23,11 +23,6 @@ function cssColor(rgb) {
   return `#${rgb.toString(16).padStart(6, "0")}`;
 }
 
-/** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-}
-
 /**
  * A copy of an image with each pixel multiplied by a colour.
  * @param {ImageBitmap} image
@@ -35,8 +30,10 @@ function contextOf(canvas) {
  */
 function tint(image, rgb) {
   const { width, height } = image;
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const context = contextOf(canvas);
+  const canvas = new OffscreenCanvas(width, height);
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { willReadFrequently: true })
+  );
   context.drawImage(image, 0, 0);
   const pixels = context.getImageData(0, 0, width, height);
   for (let channel = 0; channel < 3; channel++) {
@@ -44,7 +41,7 @@ function tint(image, rgb) {
     for (let i = channel; i < pixels.data.length; i += 4) pixels.data[i] *= share;
   }
   context.putImageData(pixels, 0, 0);
-  return canvas;
+  return canvas.transferToImageBitmap(); // Quicker to draw from than a canvas.
 }
 
 export class Painter {
@@ -53,7 +50,7 @@ export class Painter {
   #images = [];
   /** @type {string[]} By asset. */
   #fontFamilies = [];
-  /** @type {Map<number, HTMLCanvasElement>} By asset and colour, oldest first. */
+  /** @type {Map<number, ImageBitmap>} By asset and colour, oldest first. */
   #tinted = new Map();
 
   // The picture being painted.
@@ -86,7 +83,7 @@ export class Painter {
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    this.#context = contextOf(canvas);
+    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   }
 
   /**
@@ -211,7 +208,9 @@ export class Painter {
     const image = this.#images[asset];
     if (!image || rgb === WHITE) return image;
     const key = asset * (WHITE + 1) + rgb;
-    const tinted = this.#tinted.get(key) ?? tint(image, rgb);
+    const known = this.#tinted.get(key);
+    if (known) return known;
+    const tinted = tint(image, rgb);
     this.#tinted.set(key, tinted);
     const [oldest] = this.#tinted.keys();
     if (this.#tinted.size > MAX_TINTED_IMAGES) this.#tinted.delete(oldest);

@@ -1,8 +1,8 @@
 // costs MODULE
 //
 // Has bots play Shove with 100 bodies, and prints as JSON the median microseconds of a tick, of
-// copying the match and of hashing it. A native build has another rand() and libm, so its matches go
-// differently: many short ones, in which no body has come to rest, are alike on average.
+// copying the match and of hashing it. A native build has another rand() and libm, so its matches
+// go differently: many short ones, in which no body has come to rest, are alike on average.
 #include "core/descriptor.h"
 #include "core/match.h"
 #include "sys/clock.h"

@@ -94,38 +94,17 @@ void draw_hero(const rp_shot *shot, const rp_entity *entity) {
     if (entity->stamp) draw_burst(shot, chest, 20, ticks_since(view, entity->stamp) / 20, WHITE);
 }
 
-/// By its centre.
-typedef struct name_tag {
-    rp_vec2 at;
-    float width;
-} name_tag;
-
-/// Moves a tag up until it is clear of all that are placed.
-static void raise_clear(name_tag *tag, const name_tag *placed, int count, float height) {
-    for (int i = 0; i < count; i++) {
-        const float clear_y = placed[i].at.y - height;
-        if (fabsf(placed[i].at.x - tag->at.x) < (placed[i].width + tag->width) / 2 &&
-            tag->at.y > clear_y && tag->at.y < placed[i].at.y + height) {
-            tag->at.y = clear_y;
-            i = -1; // It may now be on one that it was below.
-        }
-    }
-}
-
 void draw_names(const rp_shot *shot, int own_seat) {
     const cavern *world = world_of(shot);
     float size = fminf(8, fmaxf(5, 13 / shot->sight.zoom));
-    name_tag placed[MAX_HEROES];
-    int count = 0;
+    rp_labels labels = {0};
     for (int seat = 0; seat < world->seat_count; seat++) {
         const hero *self = &world->heroes[seat];
         if (seat == own_seat || !self->joined || self->body.machine.state >= FALLEN) continue;
         const char *name = shot->sight.view->names[seat];
-        name_tag tag = {feet_of(shot, &self->body), (ems_of(name) + 0.5F) * size};
-        tag.at.y -= 17 + size / 2;
-        raise_clear(&tag, placed, count, 1.25F * size);
-        placed[count++] = tag;
-        draw_label(shot->sight.scene, tag.at, size, RP_ALIGN_CENTER,
-                   rp_fade(WHITE, self->present ? 0.85F : 0.4F), name);
+        rp_vec2 at = feet_of(shot, &self->body);
+        at.y -= 17 + size / 2;
+        draw_label(shot->sight.scene, rp_place_label(&labels, at, size, name), size,
+                   RP_ALIGN_CENTER, rp_fade(WHITE, self->present ? 0.85F : 0.4F), name);
     }
 }

@@ -1,8 +1,6 @@
 #include "assets.h"
 #include "draw_parts.h"
 
-#include <string.h>
-
 const rp_tileset sprites = {&sprites_png, TILE, TILE};
 
 rp_element *draw_standing(const rp_shot *shot, int frame, rp_vec2 feet) {
@@ -34,16 +32,4 @@ void draw_label(rp_scene *scene, rp_vec2 at, float size, rp_align align, rp_colo
     rp_color shadow = (INK & ~0xffU) | (color & 0xffU);
     rp_draw_text(scene, at.x + drop, at.y + drop, size, shadow, "%s", text)->align = align;
     rp_draw_text(scene, at.x, at.y, size, color, "%s", text)->align = align;
-}
-
-float ems_of(const char *text) {
-    float ems = 0;
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if ((*byte & 0xc0) == 0x80) continue; // The rest of a character.
-        ems += *byte >= 0xe0 || strchr("mwMW", *byte) ? 1
-               : strchr(" .,:'ijltfrI", *byte)        ? 0.35F
-               : *byte >= 'A' && *byte <= 'Z'         ? 0.72F
-                                                      : 0.63F;
-    }
-    return ems;
 }

@@ -15,7 +15,7 @@ static void draw_icon(rp_scene *scene, int frame, float x, float y, float side) 
 /// A centred line on a dark strip, made smaller if `room` is too narrow for it.
 static void draw_notice(rp_scene *scene, rp_vec2 at, float size, float room, rp_color color,
                         const char *text) {
-    float ems = ems_of(text) + 2;
+    float ems = rp_text_ems(text) + 2;
     size = fminf(size, room / ems);
     float width = size * ems, opacity = (float)(color & 0xff) / 255;
     rp_draw_rect(scene, at.x - width / 2, at.y - 0.9F * size, width, 1.8F * size,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "caverns.h"
+#include "kit/labels.h"
 
 /// The frames of the sprite sheet. Those that animate are followed by their other frames.
 enum {
@@ -47,8 +48,6 @@ rp_element *draw_standing(const rp_shot *shot, int frame, rp_vec2 feet);
 void draw_glow(const rp_shot *shot, rp_vec2 centre, float radius, rp_color color);
 /// A ring of sparks that spreads to `radius` and fades, from `progress` 0 to 1.
 void draw_burst(const rp_shot *shot, rp_vec2 centre, float radius, float progress, rp_color color);
-/// About how wide a text is, in font sizes. A game cannot measure it.
-float ems_of(const char *text);
 /// Text with a shadow.
 void draw_label(rp_scene *scene, rp_vec2 at, float size, rp_align align, rp_color color,
                 const char *text);

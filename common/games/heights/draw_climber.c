@@ -110,12 +110,17 @@ void draw_climber(const pane *on, const rp_view *view, int seat) {
 
 void draw_names(const pane *on, const rp_view *view, unsigned seats) {
     const heights *world = view->state;
+    const float size = on->text_size;
+    rp_labels labels = {0};
     for (int seat = 0; seat < world->climber_count; seat++) {
         const climber *self = &world->climbers[seat];
-        const rp_vec2 at = middle_of(on, view, self);
+        rp_vec2 at = middle_of(on, view, self);
         if (!(seats >> seat & 1) || self->out_at || !is_in_sight(on, at)) continue;
-        rp_draw_text(on->scene, at.x, at.y - BODY_HEIGHT / 2.0F - on->text_size, on->text_size,
-                     seat_color(seat), "%s", view->names[seat])
-            ->align = RP_ALIGN_CENTER;
+        const char *name = view->names[seat];
+        const float half_width = rp_text_ems(name) * size / 2;
+        at.x = fmaxf(fminf(at.x, TOWER_WIDTH - half_width), half_width);
+        at = rp_place_label(&labels, (rp_vec2){at.x, at.y - BODY_HEIGHT / 2.0F - size}, size, name);
+        rp_draw_text(on->scene, at.x, at.y, size, seat_color(seat), "%s", name)->align =
+            RP_ALIGN_CENTER;
     }
 }

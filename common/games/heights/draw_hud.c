@@ -15,22 +15,26 @@ static void draw_notice(const pane *on, float y, rp_color color, const char *tit
     draw_centred(on, y + 64, 1.25F * on->text_size, INK, detail);
 }
 
-static void draw_key(rp_scene *scene, float x, float y, float width, const char *label) {
-    rp_draw_rect(scene, x, y - 24, width, 56, 0x757064ff)->radius = 10;
-    rp_draw_rect(scene, x, y - 28, width, 52, INK)->radius = 10;
-    rp_draw_text(scene, x + width / 2, y - 2, 28, NIGHT, "%s", label)->align = RP_ALIGN_CENTER;
+/// Returns where the next thing may begin.
+static float draw_key(const pane *on, float x, float y, int control) {
+    const char *label = rp_key_name(on->view, on->seat, control);
+    if (!label[0]) return x;
+    const float size = 28, width = fmaxf(56, (rp_text_ems(label) + 1) * size);
+    rp_draw_rect(on->scene, x, y - 24, width, 56, 0x757064ff)->radius = 10;
+    rp_draw_rect(on->scene, x, y - 28, width, 52, INK)->radius = 10;
+    rp_draw_text(on->scene, x + width / 2, y - 2, size, NIGHT, "%s", label)->align =
+        RP_ALIGN_CENTER;
+    return x + width + 8;
 }
 
 /// Written on the ground, so it hides nothing and scrolls away with it.
 static void draw_hint(const pane *on) {
-    rp_scene *scene = on->scene;
     if (on->scroll > 0) return;
     const float y = pane_y(on, 0) + 66;
-    draw_key(scene, 110, y, 56, "←");
-    draw_key(scene, 174, y, 56, "→");
-    rp_draw_text(scene, 246, y, 30, INK, "or A D: run");
-    draw_key(scene, 520, y, 130, "Space");
-    rp_draw_text(scene, 666, y, 30, INK, "or ↑ W: jump");
+    const float run = draw_key(on, draw_key(on, 220, y, LEFT), y, RIGHT);
+    rp_draw_text(on->scene, run + 8, y, 30, INK, "Run");
+    const float jump = draw_key(on, fmaxf(550, run + 120), y, JUMP);
+    rp_draw_text(on->scene, jump + 8, y, 30, INK, "Jump");
     draw_centred(on, y + 58, 28, INK, "Run fast to jump high.");
     draw_centred(on, y + 96, 28, INK, "Jump again as you rise through a platform.");
 }
@@ -108,7 +112,7 @@ void draw_hud(const pane *on, bool alone) {
     const climber *self = &on->world->climbers[on->seat];
     const bool playing = on->view->role == RP_ROLE_PLAYER;
     const bool looking_on = alone && on->view->follow >= 0 && on->view->follow != on->seat;
-    if (playing && !looking_on) draw_hint(on);
+    if (rp_plays_here(on->view, on->seat)) draw_hint(on);
     draw_news(on, self);
     draw_score(on, self);
     if (alone && on->world->climber_count > 1) draw_standings(on);

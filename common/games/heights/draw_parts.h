@@ -2,6 +2,7 @@
 #pragma once
 
 #include "heights.h"
+#include "kit/labels.h"
 
 #define NIGHT 0x171614ffU
 #define INK 0xece8dfffU

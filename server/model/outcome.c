@@ -1,5 +1,6 @@
 #include "model/outcome.h"
 
+#include "format/number.h"
 #include "model/object.h"
 
 /// A seat as the match's object has it.
@@ -117,11 +118,12 @@ static bool take_field(const char **text, char delimiter, char *field, size_t ca
 }
 
 static bool take_index(const char **text, int max, int *index) {
-    char *end;
-    const long number = strtol(*text, &end, 10);
+    char digits[4];
+    int64_t number = 0;
+    const bool valid =
+        take_field(text, ' ', digits, sizeof digits) && rp_parse_integer(digits, 0, max, &number);
     *index = (int)number;
-    *text = end + (*end == ' ');
-    return *end == ' ' && number >= 0 && number <= max;
+    return valid;
 }
 
 bool rp_outcome_parse_seats(rp_outcome *outcome, const char *text) {

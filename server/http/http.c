@@ -54,6 +54,8 @@ static enum MHD_Result take_request(void *http, struct MHD_Connection *connectio
     } else if (*body_size) {
         if (request->upload) rp_upload_take(request, (rp_bytes){(const uint8_t *)body, *body_size});
         *body_size = 0;
+    } else if (request->job.dropped) {
+        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "the server is stopping");
     } else if (request->upload || request->route->handler != rp_transport_replay) {
         request->route->handler(request);
     }
@@ -90,7 +92,7 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     http->hangups = epoll_create1(EPOLL_CLOEXEC);
     http->limiter = rp_limiter_create(config->max_per_address);
     http->cache = rp_cache_create();
-    http->uploader = rp_uploader_start();
+    http->uploader = rp_jobs_start(rp_import_upload);
     http->relay = rp_link_relay_start();
     http->previews = rp_jobs_start(rp_draw_preview);
     http->forwarder = rp_jobs_start(rp_ask_casters_host);
@@ -126,14 +128,14 @@ void rp_http_check_timers(rp_http *http) {
 
 void rp_http_stop(rp_http *http) {
     if (!http) return;
-    rp_uploader_stop(http->uploader);
+    rp_jobs_stop(http->uploader);
     rp_jobs_stop(http->previews);
     rp_jobs_stop(http->forwarder);
     MHD_stop_daemon(http->daemon);
     rp_jobs_destroy(http->previews);
     rp_jobs_destroy(http->forwarder);
     rp_fonts_destroy(http->fonts);
-    rp_uploader_destroy(http->uploader);
+    rp_jobs_destroy(http->uploader);
     rp_web_spectators_stop(http->spectators);
     rp_link_relay_stop(http->relay);
     rp_cache_destroy(http->cache);

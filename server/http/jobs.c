@@ -3,10 +3,6 @@
 #include "http/response.h"
 #include "sys/thread.h"
 
-#include <sys/resource.h>
-
-enum { NICENESS = 5 };
-
 struct rp_jobs {
     rp_job_function *work;
     rp_thread thread;
@@ -18,15 +14,15 @@ struct rp_jobs {
 
 static void *run(void *context) {
     rp_jobs *self = context;
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS); // Of this thread alone.
     for (;;) {
         void *item = rp_queue_pop(self->queue, 3600 * RP_SECOND);
         if (item == self) return NULL;
         if (!item) continue;
         rp_http_request *request = item;
-        if (!self->stopping) self->work(request);
+        request->job.dropped = self->stopping;
+        if (!request->job.dropped) self->work(request);
         self->waiting--;
-        request->job.done = true;
+        request->job.done = !request->job.dropped;
         request->deadline = rp_now() + RP_HTTP_TIMEOUT;
         MHD_resume_connection(request->connection);
     }
@@ -55,6 +51,10 @@ void rp_jobs_destroy(rp_jobs *jobs) {
     free(jobs);
 }
 
+const atomic_bool *rp_jobs_stopping(const rp_jobs *jobs) {
+    return &jobs->stopping;
+}
+
 void rp_jobs_submit(rp_jobs *jobs, rp_http_request *request, rp_bytes input) {
     pthread_mutex_lock(&jobs->lock);
     if (jobs->stopping || jobs->waiting >= RP_MAX_WAITING_JOBS) {
@@ -73,5 +73,5 @@ void rp_jobs_submit(rp_jobs *jobs, rp_http_request *request, rp_bytes input) {
 void rp_job_free(rp_http_request *request) {
     rp_buffer_free(&request->job.input);
     rp_buffer_free(&request->job.output);
-    request->job.done = false;
+    request->job.done = request->job.dropped = false;
 }

@@ -8,13 +8,15 @@ typedef struct rp_jobs rp_jobs;
 /// Runs on that thread. It may use `request->job`, but may not respond.
 typedef void rp_job_function(rp_http_request *request);
 
-/// The thread yields to the hosts' threads.
 rp_jobs *rp_jobs_start(rp_job_function *work);
 
 /// Call it before libmicrohttpd stops, which takes no suspended connection. Requests that are
-/// waiting go on with no output, and later ones are refused.
+/// waiting, and later ones, are refused.
 void rp_jobs_stop(rp_jobs *jobs);
 void rp_jobs_destroy(rp_jobs *jobs);
+
+/// What tells a long job to give up.
+const atomic_bool *rp_jobs_stopping(const rp_jobs *jobs);
 
 /// Queues a request with a copy of `input`, or answers 503. The request's handler is called again
 /// once `request->job.done`.

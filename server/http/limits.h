@@ -11,8 +11,7 @@ enum {
     RP_MAX_UPLOAD_HOURS = 12,
     RP_MAX_UPLOAD_RERUN_SECONDS = 10,
     RP_MAX_WAITING_UPLOADS_SIZE = 256 << 20,
-    RP_MAX_WAITING_UPLOADS = 256,
-    RP_MAX_WAITING_JOBS = 256, ///< Of one kind.
+    RP_MAX_WAITING_JOBS = 256, ///< Of one kind, such as uploads or previews.
     RP_MAX_CACHE_SIZE = 32 << 20,
     RP_MAX_TRACKED_ADDRESSES = 65536,
     RP_SMALL_BODY_SIZE = 64 << 10,        ///< Any connection may hold a response of this size.

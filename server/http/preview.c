@@ -7,6 +7,7 @@
 #include "preview/card.h"
 
 #include <inttypes.h>
+#include <sys/resource.h>
 
 static rp_lookup read_card(const rp_http_request *request, rp_card *card, rp_error *error) {
     rp_archive *archive = request->http->config.archive;
@@ -64,7 +65,10 @@ rp_lookup rp_print_preview_tags(const rp_http_request *request, rp_buffer *head)
 
 void rp_draw_preview(rp_http_request *request) {
     rp_http *http = request->http;
-    if (!http->fonts) http->fonts = rp_fonts_create(rp_static_file("DejaVuSans.ttf"));
+    if (!http->fonts) {
+        setpriority(PRIO_PROCESS, 0, 5); // Of this thread alone: live matches come first.
+        http->fonts = rp_fonts_create(rp_static_file("DejaVuSans.ttf"));
+    }
     rp_card_draw(RP_ITEMS(rp_card, &request->job.input), http->fonts, &request->job.output);
 }
 
@@ -72,10 +76,6 @@ static void send_picture(rp_http_request *request, const char *key) {
     const rp_card *card = RP_ITEMS(rp_card, &request->job.input);
     const uint64_t hash = rp_hash(card, sizeof *card);
     const size_t size = request->job.output.size;
-    if (!size) {
-        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "the server is stopping");
-        return;
-    }
     rp_response *response = rp_add_content_headers(
         rp_response_of(&request->job.output), "image/png",
         card->live || card->is_private ? RP_NEVER_CACHE : "public, max-age=3600");

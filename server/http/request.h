@@ -22,10 +22,9 @@ struct rp_http {
     struct MHD_Daemon *daemon;
     rp_limiter *limiter;
     struct rp_cache *cache;
-    struct rp_uploader *uploader;
     struct rp_web_spectators *spectators;
     struct rp_link_relay *relay;
-    struct rp_jobs *previews, *forwarder;
+    struct rp_jobs *uploader, *previews, *forwarder;
     struct rp_fonts *fonts; ///< The previews' thread's.
 
     pthread_mutex_t connections_lock;
@@ -34,6 +33,7 @@ struct rp_http {
     int max_connections;
     int max_websockets; ///< Of every kind: the descriptors that are left for them.
     _Atomic size_t large_bodies_size;
+    _Atomic int64_t uploads_size; ///< Of those that are coming in or waiting.
     _Atomic int64_t requests;
 };
 
@@ -57,7 +57,7 @@ struct rp_http_request {
     struct rp_upload *upload;
     struct {
         rp_buffer input, output;
-        bool done;
+        bool done, dropped; ///< One or the other, once its connection is resumed.
     } job;
 
     // During a WebSocket's handshake:

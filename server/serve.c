@@ -258,8 +258,8 @@ static void rename_seats(void *workers, const char *old_name, const char *new_na
     rp_workers_rename(workers, old_name, new_name);
 }
 
-static void hold_room(void *directory, const char *code, const char *match_id) {
-    rp_directory_hold(directory, code, match_id);
+static void hold_room(void *directory, const char *code, const char *match_id, bool is_private) {
+    rp_directory_hold(directory, code, match_id, is_private);
 }
 
 static void obey(void *workers, const rp_order *order) {

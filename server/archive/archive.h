@@ -42,7 +42,7 @@ void rp_archive_listen(rp_archive *archive, rp_player_listener listener);
 
 /// Hears, on the writer's thread, what rp_directory_hold() must be told.
 typedef struct rp_room_listener {
-    void (*hold)(void *context, const char *code, const char *match_id);
+    void (*hold)(void *context, const char *code, const char *match_id, bool is_private);
     void *context; ///< NULL if nobody listens.
 } rp_room_listener;
 

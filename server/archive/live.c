@@ -139,14 +139,18 @@ static bool share_a_room(const rp_live_match *match, const rp_live_match *other)
 /// Tells the listener what spectators now see of a match's room.
 static void tell_of_room(const rp_live *live, const rp_live_match *match) {
     const char *shown = NULL;
+    bool is_private = false;
     for (int i = 0; i < live->matches.count; i++) {
         const rp_live_match *other = rp_map_at(&live->matches, i);
         if (other != match && !share_a_room(match, other)) continue;
         if (other->withheld && !shown) shown = "";
-        if (!other->withheld && other->visibility.delay_seconds) shown = other->id;
+        if (other->withheld || !other->visibility.delay_seconds) continue;
+        shown = other->id;
+        is_private = other->visibility.is_private;
     }
     const rp_room_listener *listener = &live->listener;
-    if (listener->context) listener->hold(listener->context, match->visibility.room, shown);
+    if (listener->context)
+        listener->hold(listener->context, match->visibility.room, shown, is_private);
 }
 
 /// Withholds a new match if its room's last is still behind its delay.

@@ -171,12 +171,14 @@ static void show_match(entry *held, const char *match_id) {
     rp_copy_text(shown->match_id, sizeof shown->match_id, match_id);
 }
 
-void rp_directory_hold(rp_directory *directory, const char *code, const char *match_id) {
+void rp_directory_hold(rp_directory *directory, const char *code, const char *match_id,
+                       bool is_private) {
     pthread_mutex_lock(&directory->lock);
     directory->changed[shard_of(code)] = true;
     entry *found = find(&directory->entries, has_code, code);
     if (found) {
         if (match_id) show_match(found, match_id);
+        found->shown.settings.is_private |= is_private;
         found->held = match_id;
         if (found->closed && !found->held) drop(directory, found);
     }

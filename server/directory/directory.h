@@ -36,8 +36,10 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
 void rp_directory_remove(rp_directory *directory, const char *code);
 
 /// Keeps the lists from running ahead of a room's delay. They go on showing it, even once it is
-/// removed, as playing `match_id`, or as gathering if that is "". NULL ends that.
-void rp_directory_hold(rp_directory *directory, const char *code, const char *match_id);
+/// removed, as playing `match_id`, or as gathering if that is "". NULL ends that. The match may be
+/// private although the room no longer is.
+void rp_directory_hold(rp_directory *directory, const char *code, const char *match_id,
+                       bool is_private);
 
 /// Says how many are playing or watching on a port, and how many it has `online`, private and
 /// delayed rooms aside.

@@ -90,6 +90,7 @@ bool rp_hosted_match_begin(rp_host *host, rp_room *room) {
     hosted->header_size = hosted->archived_size = hosted->recording.file.size;
 
     hosted->label = rp_match_label_of(hosted->id, settings->is_private);
+    room->has_played_privately |= settings->is_private;
     rp_results *results = rp_results_of(&hosted->recording.match);
     rp_fault_check(host, room);
     if (!rp_hosted_match_is_live(hosted)) {

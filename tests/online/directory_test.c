@@ -42,6 +42,28 @@ static void a_room_is_found_by_code_match_player_and_rules_until_it_is_removed(v
     rp_directory_destroy(directory);
 }
 
+static void a_held_room_is_listed_with_the_match_on_show_unless_that_is_private(void **state) {
+    (void)state;
+    rp_directory *directory = rp_directory_create(7000, 1);
+    const rp_listed_room room = {{.code = "abcd2345", .match_id = "third"}, 7000};
+    rp_directory_put(directory, &room, NULL, 0);
+    rp_directory_hold(directory, "abcd2345", "first", false);
+    rp_directory_remove(directory, "abcd2345");
+    json_t *rooms = rp_directory_json(directory, false);
+    assert_string_equal(json_string_value(json_object_get(json_array_get(rooms, 0), "match")),
+                        "first");
+    assert_int_equal(rp_directory_find_code(directory, "abcd2345").port, 0);
+    json_decref(rooms);
+
+    rp_directory_hold(directory, "abcd2345", "second", true);
+    rooms = rp_directory_json(directory, false);
+    assert_int_equal(json_array_size(rooms), 0);
+    json_decref(rooms);
+    rp_directory_hold(directory, "abcd2345", NULL, false);
+    assert_null(rp_directory_room_json(directory, "abcd2345"));
+    rp_directory_destroy(directory);
+}
+
 static void copy_shards(rp_directory *from, rp_directory *to, rp_time now) {
     for (int i = 0; i < RP_DIRECTORY_SHARDS; i++) {
         char name[RP_SHARD_NAME_SIZE];
@@ -90,6 +112,7 @@ static void another_servers_private_room_is_found_by_its_code_alone(void **state
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_held_room_is_listed_with_the_match_on_show_unless_that_is_private),
         cmocka_unit_test(newcomers_stay_together_until_their_host_is_well_ahead),
         cmocka_unit_test(a_room_is_found_by_code_match_player_and_rules_until_it_is_removed),
         cmocka_unit_test(another_servers_private_room_is_found_by_its_code_alone),

@@ -94,6 +94,22 @@ static void only_the_leader_has_the_caster_secret_and_can_replace_it(void **stat
     assert_string_equal(found.code, first.code);
 }
 
+static void a_room_that_has_played_in_private_never_has_its_code_listed(void **state) {
+    sim_world *world = *state;
+    sim_player *leader = make_room(world, 1, 2)[0];
+    start(world);
+    sim_run_until(world, leader, RP_CLIENT_FINISHED, 5 * RP_SECOND);
+    restart_server(world);
+    rp_room_settings settings = room_of(leader)->settings;
+    for (int invite_only = 0; invite_only <= 1; invite_only++) {
+        settings.is_private = false;
+        settings.invite_only = invite_only;
+        rp_client_configure_room(leader->client, &settings);
+        settle(world);
+        assert_int_equal(room_of(leader)->settings.is_private, !invite_only);
+    }
+}
+
 static void friends_who_wait_in_a_room_are_back_in_it_after_a_restart(void **state) {
     sim_world *world = *state;
     sim_player **players = make_room(world, 2, 0);
@@ -360,6 +376,7 @@ static void an_address_gets_only_so_many_tries_at_a_link_code(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SIM_TEST(only_the_leader_has_the_caster_secret_and_can_replace_it),
+        SIM_TEST(a_room_that_has_played_in_private_never_has_its_code_listed),
         SIM_TEST(friends_who_wait_in_a_room_are_back_in_it_after_a_restart),
         SIM_TEST(a_restart_in_mid_match_gives_no_seat_to_those_who_had_gone),
         SIM_TEST(those_who_look_at_a_result_through_a_restart_can_have_a_rematch),

@@ -28,11 +28,12 @@ endfunction()
 
 # reprise_folder(NAME [USES targets...] [PACKAGES names...])
 #
-# Makes the library reprise_NAME from the C files of the current folder. Its headers are included
-# as "NAME/file.h", through a folder that holds only a link to this one. So a target sees the
-# headers of what it uses, directly or not, and no others.
+# Makes the library reprise_NAME from the C files of the current folder, and of its linux/ or
+# windows/. Its headers are included as "NAME/file.h", through a folder that holds only a link to
+# this one. So a target sees the headers of what it uses, directly or not, and no others.
 function(reprise_folder name)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+  file(GLOB sources CONFIGURE_DEPENDS *.c ${system}/*.c)
   add_library(reprise_${name} STATIC ${sources})
   set(include ${CMAKE_CURRENT_BINARY_DIR}/include)
   file(MAKE_DIRECTORY ${include})

@@ -81,11 +81,11 @@ static rp_time write_note(void *component, rp_time now) {
     rp_path path;
     rp_error unused;
     FILE **lock = &self->session->seat_lock;
-    if (rp_data_path(file_name, &path, &unused) &&
-        rp_file_write(path.text, rp_buffer_bytes(&self->note), RP_FILE_PRIVATE, &unused)) {
-        if (*lock) fclose(*lock);
-        *lock = rp_file_open_locked(path.text);
-    }
+    if (*lock) fclose(*lock); // Windows replaces no file that is open.
+    const bool written =
+        rp_data_path(file_name, &path, &unused) &&
+        rp_file_write(path.text, rp_buffer_bytes(&self->note), RP_FILE_PRIVATE, &unused);
+    *lock = written ? rp_file_open_locked(path.text) : NULL;
     return self->write_at = now + refresh_interval;
 }
 

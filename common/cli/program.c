@@ -85,13 +85,14 @@ static int run(const char *program, const rp_command *const *commands, const rp_
 
 int rp_program_run(const char *program, const rp_command *const *commands, int argc, char **argv) {
     rp_logger_set((rp_logger){.program = program, .level = RP_INFO});
-    rp_survive_file_size_limit();
+    rp_prepare_process();
     flag_lists flags = flags_of(find_command(commands, ""));
     const int place = rp_arguments_first_operand(argc, argv, flags.lists);
     const char *name = place ? argv[place] : "";
     const rp_command *command = find_command(commands, name);
     if (!command) {
         rp_say(RP_ERROR, "unknown command \"%s\" (see %s --help)", name, program);
+        rp_show_last_words(rp_last_complaint().message);
         return RP_EXIT_USAGE;
     }
     if (place) memmove(argv + place, argv + place + 1, (size_t)(argc-- - place) * sizeof *argv);
@@ -111,6 +112,7 @@ int rp_program_run(const char *program, const rp_command *const *commands, int a
     } else if (status != RP_EXIT_SUCCESS && call.error.message[0]) {
         rp_say(RP_ERROR, "%s", call.error.message);
     }
+    if (status != RP_EXIT_SUCCESS) rp_show_last_words(rp_last_complaint().message);
     rp_buffer_free(&call.arguments.flags);
     rp_library_close(&call.library);
     return status;

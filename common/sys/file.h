@@ -1,4 +1,4 @@
-// Files and folders. Each error names the path.
+// Files and folders. Paths are UTF-8, and each error names its path.
 #pragma once
 
 #include "core/error.h"
@@ -14,7 +14,8 @@ typedef struct rp_path {
 
 __attribute__((format(printf, 1, 2))) rp_path rp_path_of(const char *format, ...);
 
-/// `name` in $XDG_DATA_HOME/reprise/. Missing folders above it are made, private to their owner.
+/// `name` in $XDG_DATA_HOME/reprise/, or on Windows in %APPDATA%\reprise. Missing folders above it
+/// are made, private to their owner.
 bool rp_data_path(const char *name, rp_path *path, rp_error *error);
 
 /// The tree that the running program is installed in: the folder above its own.

@@ -4,25 +4,37 @@
 #include "core/descriptor.h"
 #include "sandbox/module/interface.h"
 #include "sandbox/sandbox.h"
+#include "sys/bundle.h"
 #include "sys/logger.h"
 #include "sys/native_engine.h"
+#include "sys/system.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <sodium.h>
 #include <string.h>
 #include <strings.h>
 
-/// dlopen() maps a file that is half copied or half linked, and dies on touching what is missing.
-static bool is_cut_short(const char *path) {
-    ElfW(Ehdr) header;
-    FILE *file = fopen(path, "rb");
+typedef struct module_kind {
+    const char *system, *suffix, *signature;
+} module_kind;
+
+#ifdef _WIN32
+static const module_kind own = {"Windows"}, foreign = {"Linux", ".so", "\177ELF"};
+#else
+static const module_kind own = {"Linux"}, foreign = {"Windows", ".dll", "MZ"};
+#endif
+
+static bool is_foreign(const char *path) {
+    char start[8] = "";
+    FILE *file = rp_system_open(path);
     if (!file) return false;
-    bool is_elf =
-        fread(&header, sizeof header, 1, file) == 1 && memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+    const bool is_read = fread(start, sizeof start, 1, file) == 1;
     fclose(file);
-    return is_elf && header.e_shoff + (size_t)header.e_shnum * header.e_shentsize >
-                         (size_t)rp_file_status_of(path).size;
+    return is_read && strncmp(start, foreign.signature, strlen(foreign.signature)) == 0;
+}
+
+static bool explain_foreign(const char *path, rp_error *error) {
+    return rp_fail(error, "%s is for %s: get the game's %s download", path, foreign.system,
+                   own.system);
 }
 
 static bool open_sandbox(rp_module *module, const rp_native_rules *rules, rp_error *error) {
@@ -35,21 +47,21 @@ static bool open_sandbox(rp_module *module, const rp_native_rules *rules, rp_err
 }
 
 static bool find_game(rp_module *module, rp_error *error) {
-    const rp_native_rules *rules = dlsym(module->handle, "rp_sandboxed_rules");
+    const rp_native_rules *rules = rp_system_symbol(module->handle, "rp_sandboxed_rules");
     if (rules) return open_sandbox(module, rules, error);
-    module->game = dlsym(module->handle, "reprise_game");
+    module->game = rp_system_symbol(module->handle, "reprise_game");
     if (!module->game) return rp_fail(error, "not a game module: it does not define reprise_game");
     if (!rp_game_validate(module->game, error)) return false;
-    const rp_asset *const *embedded = dlsym(module->handle, "rp_embedded_assets");
+    const rp_asset *const *embedded = rp_system_symbol(module->handle, "rp_embedded_assets");
     return !embedded || !*embedded || module->game->assets ||
            rp_fail(error, "it has assets, but its descriptor lacks .assets = rp_embedded_assets");
 }
 
 bool rp_module_load(rp_module *module, const char *path, rp_error *error) {
     *module = (rp_module){0};
-    if (is_cut_short(path)) return rp_fail(error, "%s: not a game module: it is cut short", path);
-    module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!module->handle) return rp_fail(error, "not a game module: %s", dlerror());
+    if (is_foreign(path)) return explain_foreign(path, error);
+    module->handle = rp_system_load(path, error);
+    if (!module->handle) return false;
     if (!find_game(module, error)) {
         rp_module_unload(module);
         return rp_fail_in(error, path);
@@ -59,10 +71,10 @@ bool rp_module_load(rp_module *module, const char *path, rp_error *error) {
 }
 
 void rp_module_unload(rp_module *module) {
-    if (module->handle && module->game && dlsym(module->handle, "rp_sandboxed_rules")) {
+    if (module->handle && module->game && rp_system_symbol(module->handle, "rp_sandboxed_rules")) {
         rp_sandbox_close(module->game);
     }
-    if (module->handle) dlclose(module->handle);
+    if (module->handle) rp_system_unload(module->handle);
     free(module->path);
     *module = (rp_module){0};
 }
@@ -93,7 +105,7 @@ bool rp_module_check_wasm(const rp_module *module, rp_bytes wasm, rp_error *erro
     char hex[2 * sizeof hash + 1];
     crypto_hash_sha256(hash, wasm.data, wasm.size);
     sodium_bin2hex(hex, sizeof hex, hash, sizeof hash);
-    const char *expected = dlsym(module->handle, "rp_wasm_sha256");
+    const char *expected = rp_system_symbol(module->handle, "rp_wasm_sha256");
     return (expected ? strcmp(hex, expected) == 0 : holds_names_of(wasm, module->game)) ||
            rp_fail(error, "%s was not built with %s; build the game again, and copy both files",
                    rp_module_wasm_path(module).text, module->path);
@@ -116,6 +128,23 @@ void rp_library_add(rp_library *library, rp_module module) {
     qsort(library->modules, library->count, sizeof module, compare_modules);
 }
 
+/// One that has this system's build beside it is no mistake.
+static void warn_of_foreign_modules(const char *folder) {
+    rp_buffer names = {0};
+    rp_error error;
+    rp_folder_list(folder, foreign.suffix, &names, &error);
+    for (int i = 0; i < RP_LENGTH(rp_file_name, &names); i++) {
+        const rp_path path = rp_path_of("%s/%s", folder, RP_ITEMS(rp_file_name, &names)[i].text);
+        const int stem = (int)(strlen(path.text) - strlen(foreign.suffix));
+        if (rp_file_status_of(rp_path_of("%.*s" RP_MODULE_SUFFIX, stem, path.text).text).exists) {
+            continue;
+        }
+        explain_foreign(path.text, &error);
+        rp_say(RP_WARNING, "%s", error.message);
+    }
+    rp_buffer_free(&names);
+}
+
 bool rp_library_add_folder(rp_library *library, const char *folder, rp_error *error) {
     rp_buffer names = {0};
     if (!rp_folder_list(folder, RP_MODULE_SUFFIX, &names, error)) return false;
@@ -129,14 +158,22 @@ bool rp_library_add_folder(rp_library *library, const char *folder, rp_error *er
         }
     }
     rp_buffer_free(&names);
+    warn_of_foreign_modules(folder);
     return true;
 }
 
 bool rp_library_add_installed(rp_library *library, const char *program, rp_error *error) {
-    rp_path root = rp_install_root(program);
-    rp_path installed = rp_path_of("%s/lib/reprise/games", root.text);
-    return !rp_file_status_of(installed.text).exists ||
-           rp_library_add_folder(library, installed.text, error);
+    const rp_path installed =
+        rp_this_bundle.name ? rp_path_of("%s/games", rp_system_program_folder(program).text)
+                            : rp_path_of("%s/lib/reprise/games", rp_install_root(program).text);
+    if (rp_file_status_of(installed.text).exists) {
+        return rp_library_add_folder(library, installed.text, error);
+    }
+    if (rp_this_bundle.name) {
+        rp_say(RP_WARNING, "%s is missing: unpack the whole download, and start it from there",
+               installed.text);
+    }
+    return true;
 }
 
 void rp_library_close(rp_library *library) {

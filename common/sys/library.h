@@ -6,7 +6,11 @@
 
 #include <reprise/game.h>
 
+#ifdef _WIN32
+#define RP_MODULE_SUFFIX ".dll"
+#else
 #define RP_MODULE_SUFFIX ".so"
+#endif
 
 typedef struct rp_module {
     const rp_game *game;

@@ -5,6 +5,7 @@
 #include <time.h>
 
 static rp_logger current = {.program = "reprise", .level = RP_WARNING};
+static _Thread_local rp_error last_complaint;
 
 const char *rp_severity_name(rp_severity level) {
     static const char *const names[] = {"debug", "info", "warning", "error"};
@@ -15,6 +16,10 @@ void rp_logger_set(rp_logger logger) {
     current = logger;
 }
 
+rp_error rp_last_complaint(void) {
+    return last_complaint;
+}
+
 void rp_say(rp_severity level, const char *format, ...) {
     if (level < current.level) return;
     char message[2048];
@@ -22,6 +27,7 @@ void rp_say(rp_severity level, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    if (level >= RP_WARNING) rp_error_set(&last_complaint, "%s", message);
 
     if (current.sink) {
         current.sink(current.context, level, message);

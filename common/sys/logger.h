@@ -1,6 +1,8 @@
 // Messages for a person, a line each, on standard error. Safe from any thread.
 #pragma once
 
+#include "core/error.h"
+
 #include <stdbool.h>
 
 typedef enum rp_severity { RP_DEBUG, RP_INFO, RP_WARNING, RP_ERROR } rp_severity;
@@ -20,3 +22,7 @@ typedef struct rp_logger {
 void rp_logger_set(rp_logger logger);
 
 __attribute__((format(printf, 2, 3))) void rp_say(rp_severity level, const char *format, ...);
+
+/// This thread's latest warning or error, or an empty one: for a program that has a window, and may
+/// have no terminal.
+rp_error rp_last_complaint(void);

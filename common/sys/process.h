@@ -3,8 +3,12 @@
 
 #include "sys/file.h"
 
-/// Makes a write past the limit on a file's size fail with a cause, and not end the process.
-void rp_survive_file_size_limit(void);
+/// Call it first. Makes a write past the limit on a file's size fail with a cause, and not end the
+/// process. On Windows, finds the console that the program was started from, if any.
+void rp_prepare_process(void);
+
+/// Shows why the program is ending, if it has no standard error to say so on.
+void rp_show_last_words(const char *message);
 
 /// From now on, Ctrl+C or a request to end only makes rp_interrupted() true.
 void rp_catch_interrupts(void);

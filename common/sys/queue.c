@@ -1,9 +1,7 @@
 #include "sys/queue.h"
 
 #include "core/memory.h"
-
-#include <pthread.h>
-#include <time.h>
+#include "sys/system.h"
 
 struct rp_queue {
     pthread_mutex_t lock;
@@ -15,12 +13,7 @@ struct rp_queue {
 rp_queue *rp_queue_create(void) {
     rp_queue *queue = RP_NEW(rp_queue);
     pthread_mutex_init(&queue->lock, NULL);
-    // On the wall clock, a wait would grow by any step back that the clock takes.
-    pthread_condattr_t steady;
-    pthread_condattr_init(&steady);
-    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
-    pthread_cond_init(&queue->filled, &steady);
-    pthread_condattr_destroy(&steady);
+    rp_system_init_condition(&queue->filled);
     return queue;
 }
 
@@ -41,10 +34,8 @@ void rp_queue_push(rp_queue *queue, void *item) {
 }
 
 static void wait_for_item(rp_queue *queue, rp_time timeout) {
-    rp_time until = rp_now() + timeout;
-    struct timespec deadline = {until / RP_SECOND, until % RP_SECOND * 1000};
-    while (!queue->items.size &&
-           pthread_cond_timedwait(&queue->filled, &queue->lock, &deadline) == 0) {
+    const rp_time deadline = rp_now() + timeout;
+    while (!queue->items.size && rp_system_wait(&queue->filled, &queue->lock, deadline)) {
     }
 }
 

@@ -8,7 +8,6 @@
 
 #include <assert.h>
 #include <errno.h>
-#include <poll.h>
 #include <string.h>
 
 enum {
@@ -281,9 +280,9 @@ static void dial(rp_network *network, int number, const char *host, int port) {
 
 static void wait_for_datagram(rp_network *network, rp_time timeout) {
     const enet_network *self = (enet_network *)network;
-    struct pollfd sockets[2 + MAX_ENDPOINTS] = {{self->wildcard, POLLIN},
-                                                {self->guest.descriptor, POLLIN}};
-    nfds_t count = 2;
+    static_assert(2 + MAX_ENDPOINTS <= RP_MAX_WAITED_SOCKETS, "all can be waited for");
+    ENetSocket sockets[2 + MAX_ENDPOINTS] = {self->wildcard, (ENetSocket)self->guest.descriptor};
+    int count = 2;
     for (int link = 0; link < RP_CLIENT_LINKS; link++) {
         if (self->links[link].port_to_dial && timeout > LOOKUP_POLL_MS * RP_MILLISECOND) {
             timeout = LOOKUP_POLL_MS * RP_MILLISECOND;
@@ -291,9 +290,9 @@ static void wait_for_datagram(rp_network *network, rp_time timeout) {
     }
     for (int i = 0; i < self->endpoint_count; i++) {
         const ENetHost *host = self->endpoints[i].host;
-        if (host) sockets[count++] = (struct pollfd){host->socket, POLLIN};
+        if (host) sockets[count++] = host->socket;
     }
-    poll(sockets, count, (int)((timeout + RP_MILLISECOND - 1) / RP_MILLISECOND));
+    rp_udp_wait(sockets, count, (int)((timeout + RP_MILLISECOND - 1) / RP_MILLISECOND));
 }
 
 static void destroy(rp_network *network) {

@@ -3,11 +3,15 @@
 #include "core/memory.h"
 #include "sys/thread.h"
 
-#include <arpa/inet.h>
-#include <netdb.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
+#include <arpa/inet.h>
+#include <netdb.h>
+#endif
 
 struct rp_lookup {
     atomic_int owners; ///< The caller and the thread. The last to let go frees it.

@@ -15,6 +15,11 @@ export const games = [
 export const replayFolderOf = ({ name, version }) =>
   join(source, `tests/golden/replays/${name}-${version}`);
 
+/** What a test's own player needs of common/sys: to read files, and to run sandboxed rules. */
+const inSys = (...names) => names.map((name) => join(source, `common/sys/${name}.c`));
+export const fileSources = inSys("file", "bundle", "linux/file_system");
+export const engineSources = inSys("native_engine", "linux/guard_pages");
+
 /** The paths in a folder whose names match. */
 export function filesIn(folder, pattern) {
   return readdirSync(folder)

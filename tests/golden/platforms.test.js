@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { before, describe, it } from "node:test";
 import { Build } from "../../web/js/build.js";
 import { build, launch, scratch, source, succeed } from "../support/programs.js";
-import { filesIn, games, replayFolderOf } from "./games.js";
+import { fileSources, filesIn, games, replayFolderOf } from "./games.js";
 
 const STRIDES = [1, 30];
 const arithmetic = readFileSync(join(build, "tests/golden/arithmetic-flags.txt"), "utf8").split(
@@ -46,7 +46,7 @@ async function buildPlayers(compiler) {
     join(build, "wasm/include"),
   ];
   const shared = ["common/core", "common/kit"].flatMap(sourcesIn);
-  shared.push(join(source, "tests/golden/player.c"), join(source, "common/sys/file.c"));
+  shared.push(join(source, "tests/golden/player.c"), ...fileSources);
   await run([...compile, "-c", ...shared], folder);
   for (const game of games) {
     const generated = join(build, game.folder, `${game.name}-generated`);

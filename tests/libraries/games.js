@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { filesIn } from "../golden/games.js";
+import { engineSources, fileSources, filesIn } from "../golden/games.js";
 import { openPage } from "../support/browser.js";
 import { build, launch, scratch, source, succeed } from "../support/programs.js";
 
@@ -42,13 +42,8 @@ export async function rewindOnArm({ name }, folder, replay) {
   if (!armRewinder) {
     armRewinder = join(scratch(), "rewinder");
     const folders = ["common/core", "common/sandbox"].map((path) => join(source, path));
-    const others = [
-      "common/sys/native_engine.c",
-      "common/sys/file.c",
-      "tests/libraries/rewinder.c",
-    ];
     const sources = folders.flatMap((path) => filesIn(path, /\.c$/));
-    sources.push(...others.map((path) => join(source, path)));
+    sources.push(join(source, "tests/libraries/rewinder.c"), ...fileSources, ...engineSources);
     await compileForArm(...sources, "-lm", "-o", armRewinder);
   }
   const [generated, module] = [join(folder, `${name}-generated`), join(folder, "arm64.so")];

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { filesIn } from "../golden/games.js";
+import { engineSources, fileSources, filesIn } from "../golden/games.js";
 import { build, launch, reprise, scratch, source, succeed } from "../support/programs.js";
 import { games, simulate } from "./games.js";
 
@@ -12,14 +12,13 @@ test("arm64 reaches the same hash", async () => {
   const [, hash] = (await succeed(reprise(["verify", path, ...games]))).match(/hash (\w+)/);
   const generated = join(build, "tests/sandbox/ordinary-generated");
   const player = join(scratch(), "player");
-  const own = ["tests/sandbox/player.c", "common/sys/file.c", "common/sys/native_engine.c"];
   const compile = [
     ...["-O1", "-static", "-w", "-o", player, `-iquote${generated}`],
     ...readFileSync(join(build, "tests/golden/arithmetic-flags.txt"), "utf8").split(";"),
     ...["common", "common/include"].map((folder) => `-I${join(source, folder)}`),
     ...["-idirafter", join(build, "wasm/include"), "-idirafter", "/usr/src/wasm2c"],
     ...["common/core", "common/sandbox"].flatMap((folder) => filesIn(join(source, folder), /\.c$/)),
-    ...own.map((file) => join(source, file)),
+    ...[join(source, "tests/sandbox/player.c"), ...fileSources, ...engineSources],
     ...[join(generated, "module.c"), "-lm"],
   ];
   await succeed(launch("aarch64-linux-gnu-gcc", compile).exited);

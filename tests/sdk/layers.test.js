@@ -55,7 +55,7 @@ test("only common/sys, the ENet link and the author's tools include a POSIX head
   const grep = ["-rlE", `^# *include <(${posix})\\.h>`, "client", "common"];
   const { stdout } = spawnSync("grep", grep, { cwd: source, encoding: "utf8" });
   const files = stdout.trim().split("\n");
-  const allowed = /^(common\/(sys|udp)\/\w+\.c|client\/authoring\/.*\.c)$/;
+  const allowed = /^(common\/(sys|udp)\/.*\.[ch]|client\/authoring\/.*\.c)$/;
   assert.ok(files.includes("common/sys/file.c"));
   assert.deepEqual(
     files.filter((file) => !allowed.test(file)),

@@ -3,10 +3,17 @@
 #include <linux/filter.h>
 #include <netinet/in.h>
 #include <netinet/udp.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 
-void rp_udp_accept_up_to(int socket, size_t size) {
+void rp_udp_wait(const ENetSocket *sockets, int count, int milliseconds) {
+    struct pollfd waited[RP_MAX_WAITED_SOCKETS];
+    for (int i = 0; i < count; i++) waited[i] = (struct pollfd){sockets[i], POLLIN};
+    poll(waited, (nfds_t)count, milliseconds);
+}
+
+void rp_udp_accept_up_to(ENetSocket socket, size_t size) {
     const uint32_t header = sizeof(struct udphdr);
     struct sock_filter steps[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_LEN, 0),
@@ -19,15 +26,15 @@ void rp_udp_accept_up_to(int socket, size_t size) {
     setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program);
 }
 
-void rp_udp_share_port(int socket) {
+void rp_udp_share_port(ENetSocket socket) {
     setsockopt(socket, SOL_SOCKET, SO_REUSEPORT, &(int){1}, sizeof(int));
 }
 
-void rp_udp_report_destinations(int socket) {
+void rp_udp_report_destinations(ENetSocket socket) {
     setsockopt(socket, IPPROTO_IP, IP_PKTINFO, &(int){1}, sizeof(int));
 }
 
-bool rp_udp_take_destination(int socket, uint32_t *address) {
+bool rp_udp_take_destination(ENetSocket socket, uint32_t *address) {
     struct in_pktinfo info;
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof info)];
     struct msghdr message = {.msg_control = control, .msg_controllen = sizeof control};

@@ -13,8 +13,13 @@ extern char **environ;
 
 static volatile sig_atomic_t interrupted;
 
-void rp_survive_file_size_limit(void) {
+void rp_prepare_process(void) {
     signal(SIGXFSZ, SIG_IGN);
+}
+
+/// A desktop keeps the standard error of what it starts, in the session's log.
+void rp_show_last_words(const char *message) {
+    (void)message;
 }
 
 static void interrupt(int number) {

@@ -1,0 +1,27 @@
+// What each system's folder provides to the rest of common/sys, beyond the public functions that it
+// defines itself.
+#pragma once
+
+#include "sys/clock.h"
+#include "sys/file.h"
+
+#include <pthread.h>
+
+/// For reading bytes. NULL sets errno.
+FILE *rp_system_open(const char *path);
+
+/// Where programs keep this user's data.
+bool rp_system_data_home(rp_path *home, rp_error *error);
+
+/// The folder of the running program, which argv[0] calls `program`.
+rp_path rp_system_program_folder(const char *program);
+
+/// The error names the path.
+void *rp_system_load(const char *path, rp_error *error);
+void *rp_system_symbol(void *module, const char *name);
+void rp_system_unload(void *module);
+
+/// Waits by rp_now()'s clock: on the wall clock, a wait would grow by any step back that it takes.
+void rp_system_init_condition(pthread_cond_t *condition);
+/// False once the deadline has passed.
+bool rp_system_wait(pthread_cond_t *condition, pthread_mutex_t *lock, rp_time deadline);

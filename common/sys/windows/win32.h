@@ -1,0 +1,18 @@
+// Windows's own calls take UTF-16, and fail with codes of their own.
+#pragma once
+
+#include "sys/system.h"
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+typedef struct rp_wide {
+    wchar_t text[RP_PATH_SIZE];
+} rp_wide;
+
+/// Each is empty if the text does not fit.
+rp_wide rp_widen(const char *text);
+rp_path rp_narrow(const wchar_t *text);
+
+/// What GetLastError() means, in the user's language.
+rp_path rp_windows_cause(void);

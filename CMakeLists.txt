@@ -13,10 +13,6 @@ include(cmake/Folders.cmake)
 include(cmake/Games.cmake)
 include(cmake/WasmRuntime.cmake)
 
-# The built-in font of both painters.
-find_file(REPRISE_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
-          PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF)
-
 add_subdirectory(common)
 add_subdirectory(web)
 add_subdirectory(client)
@@ -29,4 +25,5 @@ if(REPRISE_TESTS)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)
+  reprise_add_bundle(reprise TITLE Reprise GAMES heights caverns lines VERSION ${PROJECT_VERSION})
 endif()

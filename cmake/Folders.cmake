@@ -16,6 +16,10 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+# The built-in font of both painters.
+find_file(REPRISE_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF)
+
 # Links `target` to other targets and to pkg-config packages.
 function(reprise_link target)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES;PACKAGES")

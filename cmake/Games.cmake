@@ -1,5 +1,6 @@
 include(${CMAKE_CURRENT_LIST_DIR}/Wasm.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Sandbox.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Bundles.cmake)
 
 # Compiles files into `target`, declared in "`stem`.h" as rp_assets and as the list `list`.
 function(reprise_embed target stem list)

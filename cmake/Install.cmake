@@ -9,21 +9,22 @@ install(TARGETS ${public_targets} EXPORT Reprise
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/reprise/ DESTINATION lib/reprise
         FILES_MATCHING PATTERN *.so PATTERN *.wasm PATTERN *-wasm.a)
 
-install(DIRECTORY common/include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include)
+reprise_install_client_library(.)
 install(DIRECTORY common/kit DESTINATION include/reprise FILES_MATCHING PATTERN *.h)
 target_include_directories(reprise_sdk INTERFACE $<INSTALL_INTERFACE:include>)
 target_include_directories(reprise_kit INTERFACE $<INSTALL_INTERFACE:include/reprise>)
 
-# What reprise_add_game() runs, laid out as it is here.
-foreach(file cmake/Games.cmake cmake/Wasm.cmake cmake/EmbedAssets.cmake cmake/HashWasm.cmake
-             cmake/Sandbox.cmake common/sandbox/exchange.h common/sandbox/guest/include/setjmp.h
-             client/authoring/check/compare_wasm.mjs web/js/build.js web/package.json
-             web/standalone/PlayPage.cmake)
+# What reprise_add_game() runs, and what reprise_add_bundle() builds from, laid out as it is here.
+foreach(file client/authoring/check/compare_wasm.mjs docs/debian-source.sh web/js/build.js
+             web/package.json web/pages/icon.svg web/standalone/PlayPage.cmake
+             web/standalone/page.c web/standalone/page.h LICENSE)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${file} DESTINATION share/reprise/${folder})
 endforeach()
-install(DIRECTORY common/sandbox/module DESTINATION share/reprise/common/sandbox)
+install(DIRECTORY client cmake common DESTINATION share/reprise USE_SOURCE_PERMISSIONS
+        PATTERN authoring EXCLUDE PATTERN games EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/web/standalone.html DESTINATION share/reprise/web)
+install(FILES ${PROJECT_BINARY_DIR}/web/site/site.wasm DESTINATION share/reprise/web/site)
 
 set(package lib/cmake/Reprise)
 function(reprise_write_config output scripts shell)

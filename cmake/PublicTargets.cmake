@@ -9,6 +9,7 @@ add_executable(Reprise::server ALIAS reprise-server)
 set_target_properties(reprise-server PROPERTIES EXPORT_NAME server)
 set_property(GLOBAL PROPERTY REPRISE_SDK_INCLUDE ${PROJECT_SOURCE_DIR}/common/include)
 set_property(GLOBAL PROPERTY REPRISE_PAGE_SHELL ${PROJECT_BINARY_DIR}/web/standalone.html)
+set_property(GLOBAL PROPERTY REPRISE_VERSION ${PROJECT_VERSION})
 
 # The kit is part of each game's rules.
 reprise_arithmetic_flags(arithmetic)

@@ -50,4 +50,5 @@ function(reprise_benchmark name)
   reprise_link(bench_${name} ${ARGN})
 endfunction()
 
-reprise_add_subfolders()
+reprise_add_subfolders(EXCEPT bundles)
+add_subdirectory(bundles) # After the games that it builds again.

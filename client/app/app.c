@@ -3,6 +3,7 @@
 #include "app/states.h"
 #include "format/name.h"
 #include "managers/audio.h"
+#include "sys/logger.h"
 
 #include <curl/curl.h>
 
@@ -48,6 +49,9 @@ static bool open_window(app *self, rp_error *error) {
     rp_display *display = &self->context.display;
     if (!rp_display_open(display, self->context.settings.full_screen, error)) return false;
     if (self->settings_fault.message[0]) rp_display_notify(display, &self->settings_fault, true);
+    // Such as a game that could not be loaded. The player may have no terminal to read that in.
+    const rp_notice earlier = {rp_last_complaint(), .is_fault = true, .logged = true};
+    if (earlier.words.message[0]) rp_notices_add(&display->notices, earlier, rp_now());
     rp_error silence;
     if (!rp_audio_open(&silence)) rp_display_notify(display, &silence, true);
     return true;

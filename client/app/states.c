@@ -1,6 +1,8 @@
 // The whole application: its states, their screens, and the transitions between them.
 #include "app/states.h"
 
+#include "sys/bundle.h"
+
 const rp_state *rp_find_state(const rp_state *states, const char *name) {
     while (states->name && strcmp(states->name, name) != 0) states++;
     return states->name ? states : NULL;
@@ -171,12 +173,27 @@ static const char *use_replay(rp_app_context *context) {
     return "play";
 }
 
+/// A game's own download has no list of games to show, unless there are modes to choose among.
+static const rp_game *only_choice(const rp_app_context *context) {
+    const rp_thumbnails *games = &context->thumbnails;
+    const bool is_settled =
+        rp_this_bundle.is_one_game && games->count == 1 && games->items[0].game->modes.count == 1;
+    return is_settled ? games->items[0].game : NULL;
+}
+
+static const char *choose_game(rp_app_context *context) {
+    const rp_game *game = only_choice(context);
+    if (game) rp_screen_args_choose_game(&context->args, game, 0);
+    return game ? "options" : "games";
+}
+
 static const char *leave_games(rp_app_context *context) {
     return context->args.online ? "lobby" : "main_menu";
 }
 
 static const char *leave_options(rp_app_context *context) {
-    return context->args.room_is_listed ? "lobby" : "games";
+    if (context->args.room_is_listed) return "lobby";
+    return only_choice(context) ? leave_games(context) : "games";
 }
 
 static const char *leave_replays(rp_app_context *context) {
@@ -231,7 +248,7 @@ const rp_state rp_states[] = {
     {"main_menu", &rp_main_menu_screen, {
         {"return",   {"room"},              begin_match},
         {"continue", {"loading"}},
-        {"play",     {"games"}},
+        {"play",     {"games", "options"},  choose_game},
         {"online",   {"lobby"}},
         {"live",     {"live"}},
         {"replays",  {"replays"}},
@@ -246,9 +263,9 @@ const rp_state rp_states[] = {
     {"options", &rp_options_screen, {
         {"start",    {"play", "room"},      begin_match},
         {"ghost",    {"replays"},           browse_ghosts},
-        {"back",     {"games", "lobby"},    leave_options}}},
+        {"back",     {"games", "lobby", "main_menu"}, leave_options}}},
     {"lobby", &rp_lobby_screen, {
-        {"game",     {"games"}},
+        {"game",     {"games", "options"},  choose_game},
         {"room",     {"options"}},
         {"host",     {"lobby"}},
         {"back",     {"main_menu"}},

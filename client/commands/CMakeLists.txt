@@ -1,9 +1,12 @@
-reprise_folder(commands USES reprise_app reprise_cli reprise_native reprise_render reprise_check
-               reprise_inspect reprise_starter reprise_tiled reprise_standalone PACKAGES libsodium)
+reprise_folder(commands USES reprise_app reprise_cli reprise_native reprise_render
+               reprise_standalone PACKAGES libsodium)
+if(NOT REPRISE_PLAYER_ONLY)
+  file(GLOB authors_commands CONFIGURE_DEPENDS ../authoring/commands/*.c)
+  target_sources(reprise_commands PRIVATE ${authors_commands})
+  reprise_link(reprise_commands USES reprise_check reprise_inspect reprise_starter reprise_tiled)
+endif()
 
 # Each `const rp_command rp_NAME_command` in a source is a subcommand.
-file(GLOB authors_commands CONFIGURE_DEPENDS ../authoring/commands/*.c)
-target_sources(reprise_commands PRIVATE ${authors_commands})
 file(GLOB sources CONFIGURE_DEPENDS *.c ${authors_commands})
 foreach(source IN LISTS sources)
   file(READ ${source} text)

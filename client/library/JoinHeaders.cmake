@@ -1,7 +1,7 @@
 # cmake -DHEADERS=a.h;b.h -DROOTS=folders -DOUTPUT=all.h -P JoinHeaders.cmake
 #
-# Joins headers, after those that they include, into one. Installed apart, they would need an
-# include folder in which "sys/file.h" hides the system's.
+# Joins headers, after those that they include, into one that keeps only what interface.txt offers.
+# Installed apart, they would need an include folder in which "sys/file.h" hides the system's.
 
 cmake_policy(VERSION 3.25)
 
@@ -30,7 +30,12 @@ endforeach()
 list(REMOVE_DUPLICATES outside)
 list(SORT outside)
 list(JOIN outside "\n" outside)
+file(WRITE joined.txt "${body}")
+execute_process(COMMAND awk -v folder=. -f ${CMAKE_CURRENT_LIST_DIR}/offer.awk
+                        ${CMAKE_CURRENT_LIST_DIR}/interface.txt joined.txt
+                OUTPUT_VARIABLE body COMMAND_ERROR_IS_FATAL ANY)
 file(WRITE ${OUTPUT}
   "// The Reprise client library, for a game with a window of its own. Generated.\n"
+  "// Zero each struct that you fill in: `spare` is room for the fields of later releases.\n"
   "#pragma once\n\n${outside}\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
   "${body}#ifdef __cplusplus\n}\n#endif\n")

@@ -1,6 +1,9 @@
 #include "managers/display.h"
 
 #include "managers/frame.h"
+#include "sys/bundle.h"
+
+#include <SDL_image.h>
 
 enum { WINDOW_WIDTH = 1152, WINDOW_HEIGHT = 720, TITLE_BAR_HEIGHT = 40, USUAL_REFRESH_RATE = 60 };
 
@@ -19,7 +22,7 @@ static SDL_Window *create_window(void) {
     int height = SDL_max(WINDOW_HEIGHT, room.h * 2 / 3);
     int width = height * WINDOW_WIDTH / WINDOW_HEIGHT;
     bool fits = width <= room.w && height + TITLE_BAR_HEIGHT <= room.h;
-    return SDL_CreateWindow("Reprise", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+    return SDL_CreateWindow(rp_this_bundle.title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                             SDL_min(room.w, width), SDL_min(room.h, height),
                             SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN |
                                 (fits ? 0 : SDL_WINDOW_MAXIMIZED));
@@ -32,7 +35,11 @@ static void set_icon(SDL_Window *window) {
     SDL_Surface *icon = SDL_CreateRGBSurfaceWithFormat(0, 64, 64, 32, SDL_PIXELFORMAT_RGBA8888);
     SDL_FillRect(icon, NULL, 0xc2371bff);
     SDL_FillRects(icon, parts, RP_COUNT(parts), 0xffffffff);
-    SDL_SetWindowIcon(window, icon);
+    const rp_bytes png = rp_this_bundle.icon;
+    SDL_Surface *own =
+        png.size ? IMG_Load_RW(SDL_RWFromConstMem(png.data, (int)png.size), 1) : NULL;
+    SDL_SetWindowIcon(window, own ? own : icon);
+    SDL_FreeSurface(own);
     SDL_FreeSurface(icon);
 }
 
@@ -165,5 +172,6 @@ void rp_display_present(rp_display *display, rp_canvas *canvas) {
     if (strcmp(canvas->title.text, display->title.text) == 0) return;
     display->title = canvas->title;
     const char *title = canvas->title.text;
-    SDL_SetWindowTitle(display->window, rp_text_of("%s%sReprise", title, *title ? " - " : "").text);
+    SDL_SetWindowTitle(display->window,
+                       rp_text_of("%s%s%s", title, *title ? " - " : "", rp_this_bundle.title).text);
 }

@@ -3,6 +3,7 @@
 #include "core/host_port.h"
 #include "format/name.h"
 #include "online/client.h"
+#include "sys/bundle.h"
 
 enum { MAX_FILE_SIZE = 1 << 20, DEFAULT_VOLUME = 80 };
 
@@ -118,7 +119,7 @@ static rp_text take_fields(rp_settings *settings) {
 
 bool rp_settings_load(rp_settings *settings, rp_error *error) {
     *settings = (rp_settings){.names = {"player"}, .volume = DEFAULT_VOLUME, .file = json_object()};
-    snprintf(settings->server, sizeof settings->server, "127.0.0.1:%d", RP_DEFAULT_PORT);
+    rp_copy_text(settings->server, sizeof settings->server, rp_this_bundle.server);
     rp_error name_error;
     bool named = rp_default_name(settings->names[0], &name_error);
     rp_path path;

@@ -24,6 +24,7 @@ typedef struct rp_client_config {
     const rp_library *library; ///< Must outlast the client.
     bool accept_new_key;       ///< Trust the server although its key is not the remembered one.
     bool smooth;               ///< Keep what rp_client_view() needs to smooth motion.
+    uint64_t spare[8];
 } rp_client_config;
 
 /// Loads or makes the player's key and begins to connect. Looking up the host does not block.
@@ -90,6 +91,7 @@ typedef struct rp_client_stats {
     int lead_ticks;          ///< How far the prediction is past what is confirmed.
     bool stalled;            ///< It has predicted as far as it may, and waits for the server.
     int64_t rollbacks, presses_sent, presses_late, desyncs, reconnects;
+    uint64_t spare[8];
 } rp_client_stats;
 
 rp_client_stats rp_client_stats_of(const rp_client *client);

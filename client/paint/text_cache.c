@@ -2,10 +2,12 @@
 
 #include "core/hash.h"
 #include "font.h"
+#include "paint/installed_fonts.h"
 
 #include <SDL_ttf.h>
 #include <fribidi.h>
 #include <reprise/game.h>
+#include <utf8proc.h>
 
 enum { SIZE_STEPS = 4 }; ///< Sizes are in quarters of a pixel.
 
@@ -66,43 +68,18 @@ static TTF_Font *fonts_open(rp_fonts *fonts, const rp_asset *asset, int size) {
     return at_size(face_at(fonts, find_face(fonts, asset)), size);
 }
 
-/// Opens the best installed font that has `character`, unless that has been tried.
-static void seek_installed(rp_fonts *fonts, FcChar32 character) {
-    if (!fonts->sought) {
-        fonts->sought = FcCharSetCreate();
-        fonts->installed = FcInitLoadConfigAndFonts();
-    }
-    if (FcCharSetHasChar(fonts->sought, character)) return;
-    FcCharSetAddChar(fonts->sought, character);
-
-    FcCharSet *wanted = FcCharSetCreate();
-    FcCharSetAddChar(wanted, character);
-    FcPattern *pattern = FcPatternBuild(NULL, FC_CHARSET, FcTypeCharSet, wanted, NULL);
-    FcConfigSubstitute(fonts->installed, pattern, FcMatchPattern);
-    FcDefaultSubstitute(pattern);
-    FcPattern *best = FcFontMatch(fonts->installed, pattern, &(FcResult){0});
-    FcCharSet *offered;
-    FcBool has_outlines; // Bitmaps cannot be sized.
-    FcChar8 *path;
-    int index;
-    if (best && FcPatternGetCharSet(best, FC_CHARSET, 0, &offered) == FcResultMatch &&
-        FcPatternGetBool(best, FC_OUTLINE, 0, &has_outlines) == FcResultMatch &&
-        FcPatternGetString(best, FC_FILE, 0, &path) == FcResultMatch &&
-        FcPatternGetInteger(best, FC_INDEX, 0, &index) == FcResultMatch && has_outlines &&
-        FcCharSetHasChar(offered, character)) {
-        add_face(fonts, NULL, TTF_OpenFontIndex((const char *)path, 1, index));
-    }
-    if (best) FcPatternDestroy(best);
-    FcPatternDestroy(pattern);
-    FcCharSetDestroy(wanted);
+static void seek_installed(rp_fonts *fonts, uint32_t character) {
+    if (!fonts->installed) fonts->installed = rp_installed_fonts_create();
+    TTF_Font *font = rp_installed_fonts_open(fonts->installed, character);
+    if (font) add_face(fonts, NULL, font);
 }
 
-static bool has(const face *candidate, FcChar32 character) {
+static bool has(const face *candidate, uint32_t character) {
     return candidate->font && TTF_GlyphIsProvided32(candidate->font, character);
 }
 
 /// `own` if it has the character, or if no font does.
-static int face_for(rp_fonts *fonts, int own, FcChar32 character) {
+static int face_for(rp_fonts *fonts, int own, uint32_t character) {
     if (has(face_at(fonts, own), character)) return own;
     for (int i = 0;; i++) {
         if (i == RP_LENGTH(face, &fonts->faces)) seek_installed(fonts, character);
@@ -125,9 +102,10 @@ static void order_characters(const char *text, characters *all) {
     const int length = (int)strlen(text);
     all->count = 0;
     for (int offset = 0; offset < length; all->count++) {
-        FcChar32 code = 0xfffd;
-        int step = FcUtf8ToUcs4((const FcChar8 *)text + offset, &code, length - offset);
-        all->codes[all->count] = code;
+        int32_t code;
+        const int step =
+            (int)utf8proc_iterate((const uint8_t *)text + offset, length - offset, &code);
+        all->codes[all->count] = step > 0 ? (FriBidiChar)code : 0xfffd;
         all->starts[all->count] = offset;
         all->order[all->count] = all->count;
         offset += SDL_max(step, 1);
@@ -185,8 +163,7 @@ static TTF_Font *font_for_run(rp_fonts *fonts, const text_runs *runs, int index,
 static void fonts_free(rp_fonts *fonts) {
     for (int i = 0; i < RP_LENGTH(face, &fonts->faces); i++) TTF_CloseFont(face_at(fonts, i)->font);
     rp_buffer_free(&fonts->faces);
-    if (fonts->sought) FcCharSetDestroy(fonts->sought);
-    if (fonts->installed) FcConfigDestroy(fonts->installed);
+    rp_installed_fonts_destroy(fonts->installed);
     *fonts = (rp_fonts){0};
 }
 

@@ -5,13 +5,10 @@
 #include "core/memory.h"
 #include "paint/target.h"
 
-#include <fontconfig/fontconfig.h>
-
 /// Open fonts: the built-in one, the games', and installed ones for the characters that those lack.
 typedef struct rp_fonts {
     rp_buffer faces;
-    FcConfig *installed; ///< NULL until a character is missing.
-    FcCharSet *sought;   ///< The characters that it has been asked for.
+    struct rp_installed_fonts *installed; ///< NULL until a character is missing.
 } rp_fonts;
 
 /// Zeroed, it is empty. SDL_ttf must be running while it is used.

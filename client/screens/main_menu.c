@@ -1,6 +1,7 @@
 #include "managers/held_seat.h"
 #include "managers/recorder.h"
 #include "screens/screen.h"
+#include "sys/bundle.h"
 #include "ui/staff.h"
 
 enum { RETURN = 1, CONTINUE, PLAY, ONLINE, LIVE, REPLAYS, LEADERBOARDS, SETTINGS, QUIT };
@@ -88,12 +89,14 @@ static void output(const void *state, int effect, rp_app_context *context) {
 }
 
 static void draw_masthead(rp_canvas *canvas, rp_rect area) {
-    const rp_pen pen = {56, RP_COLOR_TEXT, .heading = true};
+    const char *title = rp_this_bundle.title;
+    rp_pen pen = {56, RP_COLOR_TEXT, .heading = true};
+    pen.size *= SDL_min(1, 0.7F * area.width / rp_pen_width(canvas, pen, title));
     rp_begin_entrance(canvas, 0);
-    rp_draw_label(canvas, rp_cut_left(&area, rp_pen_width(canvas, pen, "Reprise")), pen, "Reprise");
+    rp_draw_label(canvas, rp_cut_left(&area, rp_pen_width(canvas, pen, title)), pen, title);
     rp_end_group(canvas->scene);
     rp_cut_left(&area, 32);
-    rp_draw_staff(canvas, rp_centered(area, area.width, 44), "Reprise");
+    rp_draw_staff(canvas, rp_centered(area, area.width, 44), title);
 }
 
 /// The first is large, and the others are beside it.
@@ -129,7 +132,7 @@ static void render(const void *state, rp_canvas *canvas) {
     draw_thumbnails(canvas, rp_cut_right(&page, 560), self->thumbnails);
     rp_rect column = rp_cut_left(&page, 290);
     rp_cut_top(&column, rp_draw_menu(canvas, &self->menu, column) + 14);
-    if (column.height > 0) {
+    if (column.height > 0 && !rp_this_bundle.is_one_game) {
         rp_draw_label(canvas, rp_inset(rp_cut_top(&column, 24), 16, 0),
                       (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED}, "Play it, watch it, play it again.");
     }

@@ -20,6 +20,7 @@ typedef struct rp_rules {
     int32_t options[RP_MAX_MATCH_OPTIONS];
     int seat_count;
     uint64_t seed;
+    uint64_t spare[4];
 } rp_rules;
 
 /// A mode with its preset options, its fewest seats and seed 0.
@@ -40,6 +41,7 @@ typedef struct rp_header {
     char id[RP_MATCH_ID_SIZE];   ///< Empty unless a server recorded it.
     char origin[RP_ORIGIN_SIZE]; ///< That server's public URL, if it has one.
     rp_player players[RP_MAX_SEATS];
+    uint64_t spare[16];
 } rp_header;
 
 /// Begins a header whose seats are all empty.

@@ -15,6 +15,7 @@ typedef struct rp_player {
     char name[RP_NAME_SIZE]; ///< Empty for a seat that nobody has taken.
     bool bot;
     int32_t options[RP_MAX_SEAT_OPTIONS];
+    uint32_t spare[4];
 } rp_player;
 
 void rp_wire_player(rp_wire *wire, rp_player *player);

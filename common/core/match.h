@@ -28,6 +28,7 @@ typedef struct rp_match {
     rp_input *inputs;          ///< By seat.
     rp_attendance *attendance; ///< By seat.
     rp_player *players;        ///< By seat.
+    uint64_t spare[8];
 } rp_match;
 
 /// Lets a program survive its games' faults.

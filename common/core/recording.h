@@ -9,6 +9,7 @@ typedef struct rp_recording {
     rp_buffer file; ///< The replay so far. It only ever grows.
     uint32_t last_record_tick;
     rp_status status;
+    uint64_t spare[8];
 } rp_recording;
 
 bool rp_recording_start(rp_recording *recording, const rp_game *game, const rp_header *header,

@@ -13,6 +13,7 @@ typedef struct rp_outline {
     rp_log_cursor end; ///< After the last whole record. Its tick is how far the bytes play.
     rp_status status;  ///< RP_STATUS_LIVE if there is no end record.
     size_t joins_end;  ///< No record with a name lies past this offset.
+    uint64_t spare[8];
 } rp_outline;
 
 /// Fails if `file` is foreign, damaged or cut within its header. A missing end is no failure.

@@ -8,6 +8,7 @@ typedef struct rp_replay_file {
     rp_buffer bytes;
     rp_outline outline;
     const rp_game *game;
+    uint64_t spare[4];
 } rp_replay_file;
 
 /// Outlines `bytes`, checks the players' names and finds the game. A file with no end passes.

@@ -20,6 +20,7 @@ typedef struct rp_device {
     char id[RP_DEVICE_ID_SIZE]; ///< The start of its public key, in hexadecimal.
     int64_t added_at;           ///< In seconds since 1970, or 0 if that is not known.
     bool is_this_one;
+    uint64_t spare[4];
 } rp_device;
 
 typedef struct rp_account_request {
@@ -32,4 +33,5 @@ typedef struct rp_account_answer {
     char text[sizeof(rp_error)]; ///< What the action gives, or why it was refused.
     int device_count;
     rp_device devices[RP_MAX_DEVICES];
+    uint64_t spare[8];
 } rp_account_answer;

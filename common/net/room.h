@@ -36,6 +36,7 @@ typedef struct rp_room_settings {
     bool invite_only;  ///< Listed, but a seat takes the code.
     bool is_private;   ///< Also in no list.
     int delay_seconds; ///< For everyone but the players.
+    uint64_t spare[8];
 } rp_room_settings;
 
 typedef enum rp_room_phase {
@@ -54,6 +55,7 @@ typedef struct rp_room_summary {
     char server[RP_SERVER_NAME_SIZE]; ///< As in rp_place.
     int player_count;
     bool has_room; ///< A newcomer could take a seat.
+    uint64_t spare[16];
 } rp_room_summary;
 
 /// A player's rating in a room's game and mode.
@@ -63,6 +65,7 @@ typedef struct rp_rating {
     bool has_change;  ///< The room's last match counted, and its end is public.
     int32_t value;
     int32_t change; ///< What that match added.
+    uint32_t spare[2];
 } rp_rating;
 
 typedef struct rp_room_seat {
@@ -77,6 +80,7 @@ typedef struct rp_room_seat {
     bool reserved;
     char reserved_for[RP_NAME_SIZE]; ///< Of a free seat. Empty until the server knows their name.
     int wins;                        ///< In the room's series.
+    uint64_t spare[8];
 } rp_room_seat;
 
 /// A room as its members see it.
@@ -99,6 +103,7 @@ typedef struct rp_room_view {
     int best_of; ///< The most matches that its series has, or 0 if it has none.
     int series_played;
     bool series_over; ///< There is no rematch. Those with the most wins have won.
+    uint64_t spare[64];
 } rp_room_view;
 
 typedef enum rp_chat_kind {
@@ -111,6 +116,7 @@ typedef struct rp_chat_line {
     rp_chat_kind kind;
     char name[RP_NAME_SIZE]; ///< A player's.
     char text[RP_CHAT_SIZE]; ///< Printable UTF-8.
+    uint64_t spare[4];
 } rp_chat_line;
 
 typedef enum rp_join_kind {
@@ -132,4 +138,5 @@ typedef struct rp_join {
     bool ready;       ///< Ready at once.
     int player_count; ///< Seats wanted on this connection.
     rp_player players[RP_MAX_SEATS];
+    uint64_t spare[32];
 } rp_join;

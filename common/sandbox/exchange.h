@@ -141,6 +141,7 @@ typedef struct rp_guest_view {
     } corrections[RP_MAX_CORRECTIONS];
     int32_t correction_count;
     rp_address ghost_under, keys;
+    uint64_t reserved[8];
 } rp_guest_view;
 
 typedef struct rp_guest_element {

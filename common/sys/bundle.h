@@ -3,6 +3,8 @@
 
 #include "core/memory.h"
 
+#include <stdbool.h>
+
 typedef struct rp_bundle {
     const char *name; ///< NULL if the program is installed, and no bundle.
     const char *title;

@@ -53,4 +53,3 @@ bool rp_file_read(const char *path, size_t max_size, rp_buffer *contents, rp_err
 rp_path rp_draft_path(const char *path) {
     return rp_path_of("%s.%d.part", path, getpid());
 }
-

@@ -16,6 +16,7 @@ typedef struct rp_module {
     const rp_game *game;
     char *path;   ///< Of NAME-VERSION.so. Its WebAssembly build lies beside it.
     void *handle; ///< NULL for a game that is linked into the program.
+    uint64_t spare[2];
 } rp_module;
 
 bool rp_module_load(rp_module *module, const char *path, rp_error *error);
@@ -32,6 +33,7 @@ bool rp_module_check_wasm(const rp_module *module, rp_bytes wasm, rp_error *erro
 typedef struct rp_library {
     rp_module *modules; ///< By name, and then newest version first.
     int count;
+    uint64_t spare[4];
 } rp_library;
 
 /// Of two games with the same name and version, the first added wins. A module that cannot be

@@ -42,8 +42,8 @@ void rp_enet_batch_send(rp_buffer *batch, ENetSocket socket) {
         struct sockaddr_in to = {.sin_family = AF_INET,
                                  .sin_port = htons(next->address.port),
                                  .sin_addr.s_addr = next->address.host};
-        sendto(socket, (const char *)batch->data + at + sizeof next->address, size - sizeof next->address, 0,
-               (const struct sockaddr *)&to, sizeof to);
+        sendto(socket, (const char *)batch->data + at + sizeof next->address,
+               size - sizeof next->address, 0, (const struct sockaddr *)&to, sizeof to);
         at += size;
     }
     batch->size = 0;

@@ -67,6 +67,29 @@ test("the client library's example plays online and seeks in its replay", async 
   assert.doesNotMatch(await author.run("ldd example/own-loop"), /SDL/);
 });
 
+test("a program built by pkg-config plays against Python's ctypes", async (t) => {
+  const examples = join(prefix, "share/doc/reprise/docs");
+  await author.run(`ln -s '${prefix}' installed`); // pkg-config and a shell split a path at spaces.
+  const flags =
+    "$(PKG_CONFIG_PATH=installed/lib/pkgconfig pkg-config --cflags --libs reprise-client)";
+  await author.run(`cc '${examples}/own-loop/main.c' ${flags} -o by-pkg-config`);
+  const server = await author.serve(t, "reprise-server --games build/games --db python.db");
+  const library = "installed/lib/libreprise-client.so.1";
+  const sanitizer = (await author.run(`ldd ${library}`)).match(/\S*libasan\S*(?= \()/) ?? "";
+  const python = `LD_PRELOAD=${sanitizer} ASAN_OPTIONS=detect_leaks=0 /usr/bin/python3`;
+  const play = (program, name) =>
+    author.run(`${program} build/games coin-rush ${server.address} ${name} ${name}.rpl`);
+  const [inPython, inC] = await Promise.all([
+    play(`${python} '${examples}/python/play.py' ${library}`, "py"),
+    play("LD_LIBRARY_PATH=installed/lib ./by-pkg-config", "cee"),
+  ]);
+
+  assert.match(inPython, /^finished: tick 120, /);
+  assert(inC.includes(inPython), inC);
+  const inputs = (seat) => author.run(`reprise inputs py.rpl --seat ${seat} --games build/games`);
+  assert.match((await inputs(1)) + (await inputs(2)), /=1\n\d+ \S+\n\d+ \S+=1\n/);
+});
+
 test("a new game's own sources run natively under sanitizers and gdb, as the docs say", async () => {
   const terminal = new Terminal(prefix);
   await terminal.run("reprise new leaky");

@@ -53,10 +53,11 @@ typedef enum rp_seat_outcome {
     RP_WON,  ///< It has reached the game's goal, such as a level's exit.
 } rp_seat_outcome;
 
-/// Arrives zeroed. May grow.
+/// Arrives zeroed.
 typedef struct rp_report {
     rp_standing seats[RP_MAX_SEATS];
     int32_t columns[RP_MAX_COLUMNS];
     rp_marks marks;
     uint8_t outcomes[RP_MAX_SEATS]; ///< Each an rp_seat_outcome.
+    uint64_t reserved[16];
 } rp_report;

@@ -23,7 +23,6 @@ typedef struct rp_keys {
     char negative_names[RP_MAX_CONTROLS][RP_KEY_NAME_SIZE]; ///< For pushing an axis to its `min`.
 } rp_keys;
 
-/// May grow.
 typedef struct rp_view {
     float width, height; ///< Of the viewport. (0, 0) is its top left, and y grows downward.
     rp_role role;
@@ -45,6 +44,8 @@ typedef struct rp_view {
 
     /// By seat, and NULL for a seat that nobody at this screen plays. The list may be NULL too.
     const rp_keys *const *keys;
+
+    uint64_t reserved[8];
 } rp_view;
 
 /// Whether a person at this screen plays `seat`, and so can use a prompt.

@@ -49,7 +49,8 @@ rp_file_status rp_file_status_of(const char *path) {
     if (!GetFileAttributesExW(rp_widen(path).text, GetFileExInfoStandard, &of)) {
         return (rp_file_status){0};
     }
-    const int64_t ticks = whole(of.ftLastWriteTime.dwHighDateTime, of.ftLastWriteTime.dwLowDateTime);
+    const int64_t ticks =
+        whole(of.ftLastWriteTime.dwHighDateTime, of.ftLastWriteTime.dwLowDateTime);
     const int64_t seconds = ticks / ticks_a_second - seconds_before_1970;
     return (rp_file_status){.exists = true,
                             .is_file = !(of.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY),
@@ -73,7 +74,8 @@ bool rp_folder_list(const char *folder, const char *suffix, rp_buffer *names, rp
         const rp_path name = rp_narrow(entry.cFileName);
         const char *ending = strrchr(name.text, '.');
         if (!ending || strcasecmp(ending, suffix) != 0) continue;
-        rp_copy_text(rp_buffer_extend(names, sizeof(rp_file_name)), sizeof(rp_file_name), name.text);
+        rp_copy_text(rp_buffer_extend(names, sizeof(rp_file_name)), sizeof(rp_file_name),
+                     name.text);
     } while (FindNextFileW(search, &entry));
     FindClose(search);
     qsort(names->data, RP_LENGTH(rp_file_name, names), sizeof(rp_file_name), compare_names);

@@ -29,7 +29,8 @@ static LONG WINAPI on_fault(EXCEPTION_POINTERS *fault) {
     const _JUMP_BUFFER *escape = TlsGetValue(escape_slot);
     if (!escape) return EXCEPTION_CONTINUE_SEARCH;
     CONTEXT *thread = fault->ContextRecord;
-    thread->Rip = (DWORD64)(code == EXCEPTION_STACK_OVERFLOW ? leave_after_overflow : rp_pages_trap);
+    thread->Rip =
+        (DWORD64)(code == EXCEPTION_STACK_OVERFLOW ? leave_after_overflow : rp_pages_trap);
     thread->Rcx = RP_TRAP_POINTER;
     thread->Rsp = escape->Rsp / STACK_ALIGNMENT * STACK_ALIGNMENT - ARGUMENT_SPACE - sizeof(void *);
     return EXCEPTION_CONTINUE_EXECUTION;

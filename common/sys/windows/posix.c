@@ -4,6 +4,11 @@
 
 #undef strftime
 
+char *stpcpy(char *to, const char *from) {
+    const size_t length = strlen(from);
+    return (char *)memcpy(to, from, length + 1) + length;
+}
+
 char *strsep(char **rest, const char *separators) {
     char *start = *rest;
     if (!start) return NULL;

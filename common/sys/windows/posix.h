@@ -8,6 +8,7 @@
 #include <string.h>
 #include <time.h>
 
+char *stpcpy(char *to, const char *from);
 char *strsep(char **rest, const char *separators);
 void *memmem(const void *bytes, size_t size, const void *wanted, size_t wanted_size);
 #define timegm _mkgmtime

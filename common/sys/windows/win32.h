@@ -3,6 +3,8 @@
 
 #include "sys/system.h"
 
+#include <reprise/game.h>
+
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 

@@ -12,5 +12,8 @@ reprise_add_game(starter SOURCES starter.c VERSION 1)
 #endif
 target_compile_options(starter PRIVATE -Wall)
 
+# `cmake --build build --target bundles` makes downloads for Windows and Linux.
+reprise_add_bundle(starter TITLE "Starter" SERVER 127.0.0.1)
+
 enable_testing()
 reprise_test_game(starter)

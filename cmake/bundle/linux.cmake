@@ -1,0 +1,3 @@
+# The toolchain for Linux: this system's own.
+
+set(CMAKE_C_COMPILER gcc)

@@ -1,4 +1,4 @@
-// The match page in headless Chromium: from link to first frame, seeks, and the lag of a live match.
+// The match page in headless Chromium: from link to first frame, seeks, taking over, and the lag of a live match.
 import { gzipSync } from "node:zlib";
 import { Build } from "../../web/js/build.js";
 import { launchBrowser, untilShown } from "../support/browser.js";
@@ -53,6 +53,29 @@ async function seeks(label, { id, ticks }) {
   await page.close();
 }
 
+/** From the key, with the tool not yet loaded, to the picture of the match that is taken over. */
+async function takeOver(label, { id }, tick) {
+  const [first, again] = [[], []];
+  for (let run = 0; run < RUNS; run++) {
+    const [page] = await open(`${server.url}/matches/${id}?t=${tick}`);
+    const time = (key) =>
+      page.evaluate((key) => {
+        const stage = document.getElementById("stage");
+        const began = performance.now();
+        return new Promise((resolve) => {
+          const look = () => stage.dataset.status === "live" && resolve(performance.now() - began);
+          new MutationObserver(look).observe(stage, { attributes: true });
+          document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        });
+      }, key);
+    first.push(await time("t"));
+    again.push(await time("r"));
+    await page.close();
+  }
+  report(`${label}: take over`, first);
+  report(`${label}: try again`, again);
+}
+
 /**
  * The server plays tick N at a fixed time after its first. That time is taken as the earliest that
  * any message of the stream allows, which leaves out only the quickest commit.
@@ -92,6 +115,7 @@ const browser = await launchBrowser();
 await (await open(`${server.url}/matches/${games[0].id}`))[0].close(); // The browser's own start.
 for (const replay of games) await firstFrame(replay);
 await seeks("seek in an hour of Arena", hour);
+await takeOver("minute 50 of that hour", hour, (HOUR * 50) / 60);
 await liveLag();
 
 await browser.close();

@@ -1,7 +1,10 @@
 // Replays, servers and pages for the browser tests.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { releases } from "../released/releases.js";
+import { sqlite } from "../server/fixtures.js";
 import { startBots } from "../support/bots.js";
 import { launchBrowser, openPage } from "../support/browser.js";
 import {
@@ -54,6 +57,17 @@ export async function serve(
     replay.id = matches.find(({ state_hash }) => state_hash === replay.state_hash).id;
   }
   return server;
+}
+
+/** Caverns as 1.0 built it. */
+export async function oldBuild() {
+  const [release] = releases;
+  const { matches } = JSON.parse(readFileSync(release.path("answers.json")));
+  const { build } = matches.find(({ game }) => game === "caverns");
+  const [database, wasm] = [join(scratch(), "old.db"), join(scratch(), "old.wasm")];
+  writeFileSync(database, gunzipSync(readFileSync(release.path("server.db.gz"))));
+  await sqlite(database, `SELECT writefile('${wasm}', wasm) FROM builds WHERE hash = '${build}'`);
+  return wasm;
 }
 
 /** Has bots play Runner on the server, and returns their process with the match's `id`. */

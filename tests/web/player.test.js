@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { shown, untilEnd, untilShown } from "../support/browser.js";
 import { reprise, scratch, succeed, until } from "../support/programs.js";
-import { corner, eventually, runner, serve, simulate, startBrowser } from "./fixtures.js";
+import { corner, eventually, PHONE, runner, serve, simulate, startBrowser } from "./fixtures.js";
 
 const race = (seconds, ...more) => [
   "runner",
@@ -122,6 +122,102 @@ await test("a link holds the moment and whom to follow", async (t) => {
   const other = await browser.visit(t, await page.evaluate(() => navigator.clipboard.readText()));
   assert.deepEqual(await at(other, 777), await shown(page));
   assert.deepEqual(await corner(other.locator("canvas")), [100, 0, 2]);
+});
+
+await test("copying a link leaves the address, and Space after a click plays", async (t) => {
+  const page = await watch(t, minute, "?t=100", { permissions: ["clipboard-write"] });
+  await page.getByRole("button", { name: "On one tick" }).click();
+  await page.getByRole("button", { name: "Link to here" }).click();
+  await page.getByText("Copied a link").waitFor();
+  assert.equal(new URL(page.url()).search, "?t=100");
+  await page.getByRole("button", { name: "On one tick" }).click();
+  await page.keyboard.press("Space");
+  await untilShown(page, ({ tick }) => tick > 110);
+
+  // A button that was reached by the keys is still pressed by Space.
+  await page.getByRole("button", { name: "Back one tick" }).click();
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  const { tick } = await shown(page);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Space");
+  await at(page, tick + 1);
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+});
+
+await test("the picture and the list agree on whom to follow, after a reload too", async (t) => {
+  const page = await watch(t, minute, "?t=50&seat=1");
+  const followed = async () => [
+    Number(await page.getByLabel("Follow").inputValue()),
+    (await corner(page.locator("canvas")))[2] - 1,
+  ];
+  await page.getByLabel("Follow").selectOption("bob");
+  await page.reload();
+  await eventually(followed, [1, 1]);
+  await page.goto(`${server.url}/matches/${minute.id}?t=50&seat=4`);
+  await eventually(followed, [-1, -1]);
+});
+
+await test("the previous mark is the one before, however fast it plays", async (t) => {
+  const page = await watch(t, fourHours, "?t=30000");
+  await at(page, 30_000);
+  await page.getByLabel("Speed").selectOption("8");
+  // Both keys go in one frame, once it is over a second of the match past the mark at 30,000.
+  const jumped = page.locator("#stage").evaluate(
+    (stage) =>
+      new Promise((resolve) => {
+        const press = (key) =>
+          document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        const observer = new MutationObserver(() => {
+          if (stage.dataset.tick < 30_100) return;
+          observer.disconnect();
+          resolve(["[", "k"].map(press));
+        });
+        observer.observe(stage, { attributeFilter: ["data-tick"] });
+        press("k");
+      }),
+  );
+  await jumped;
+  await at(page, 29_400);
+});
+
+await test("marks and inputs are in view on a phone and in full screen", async (t) => {
+  for (const options of [PHONE, {}]) {
+    const page = await watch(t, minute, "?t=24", options);
+    await page.getByRole("button", { name: "Show inputs" }).click();
+    if (options !== PHONE) await page.keyboard.press("f");
+    await page.locator("#held kbd.down").waitFor();
+    await page.getByRole("button", { name: "Next mark" }).click();
+    await page.locator("#mark-bar").getByText("0:10 Lap").waitFor();
+    const inView = (list) => !scrollY && list.getBoundingClientRect().bottom <= innerHeight;
+    assert(await page.locator("#held").evaluate(inView));
+  }
+});
+
+await test("a finger on the scrub bar scrolls the page, and seeks by a tap or sideways", async (t) => {
+  const page = await watch(t, minute, "?t=0", PHONE);
+  await eventually(() => page.locator("#notes i").count(), 5);
+  const device = await page.context().newCDPSession(page);
+  const swipe = async (share, across, down) => {
+    const { x, y, width } = await page.locator("#scrubber").boundingBox();
+    const touch = (type, ...steps) =>
+      device.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: steps.map((step) => ({
+          x: x + width * (share + across * step),
+          y: y + 20 + down * step,
+        })),
+      });
+    await touch("touchStart", 0);
+    for (let step = 1; step <= 10; step++) await touch("touchMove", step / 10);
+    await touch("touchEnd");
+  };
+  await swipe(0.25, 0, 0);
+  await untilShown(page, ({ tick }) => Math.abs(tick - 900) < 20);
+  await swipe(0.25, 0.5, 0);
+  const { tick } = await untilShown(page, ({ tick }) => Math.abs(tick - 2700) < 20);
+  await swipe(0.4, 0, -120);
+  await until("the page to scroll", () => page.evaluate("scrollY > 0"));
+  assert.equal((await shown(page)).tick, tick);
 });
 
 await test("a link into a four-hour match opens that exact frame", async (t) => {

@@ -1,16 +1,12 @@
 // Players on the pages: their own results, their true places, and the names that they have now.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { gunzipSync } from "node:zlib";
 import { recordLeavers } from "../commands/leavers.js";
-import { releases } from "../released/releases.js";
-import { admin, saved, sqlite } from "../server/fixtures.js";
+import { admin, saved } from "../server/fixtures.js";
 import { startBots } from "../support/bots.js";
 import { untilEnd, untilShown } from "../support/browser.js";
-import { scratch, succeed, until } from "../support/programs.js";
-import { eventually, inspect, runner, serve, startBrowser } from "./fixtures.js";
+import { succeed, until } from "../support/programs.js";
+import { eventually, inspect, oldBuild, runner, serve, startBrowser } from "./fixtures.js";
 
 const CROWD = 56;
 
@@ -86,17 +82,6 @@ await test("a player's page has their own results, and open pages agree when the
   await race("--names rival", 60);
   await eventually(places, [`#${CROWD + 3} in Runner Sprint`, `${CROWD + 3}`]);
 });
-
-/** Caverns as 1.0 built it. */
-async function oldBuild() {
-  const [release] = releases;
-  const { matches } = JSON.parse(readFileSync(release.path("answers.json")));
-  const { build } = matches.find(({ game }) => game === "caverns");
-  const [database, wasm] = [join(scratch(), "old.db"), join(scratch(), "old.wasm")];
-  writeFileSync(database, gunzipSync(readFileSync(release.path("server.db.gz"))));
-  await sqlite(database, `SELECT writefile('${wasm}', wasm) FROM builds WHERE hash = '${build}'`);
-  return wasm;
-}
 
 /** A page that plays matches on `build`, if that is given, and notes each text that it paints. */
 async function visitPainting(t, path, build) {

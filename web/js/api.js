@@ -124,6 +124,11 @@ export async function getReplay(id) {
   return /** @type {ReadableStream<Uint8Array>} */ (body).getReader();
 }
 
+/** @param {string} id */
+export async function getWholeReplay(id) {
+  return new Uint8Array(await (await request(`matches/${id}.rpl`)).arrayBuffer());
+}
+
 /** @param {string} hash */
 export async function getBuild(hash) {
   return WebAssembly.compileStreaming(await request(`builds/${hash}.wasm`));

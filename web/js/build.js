@@ -4,7 +4,7 @@
 /** @import { Asset, Descriptor, Mark, Moment, Setup, Site, SoundOrder, Viewer } from "./types.js" */
 
 const INTERFACE = 1;
-const TOPICS = { game: 0, match: 1, error: 2 };
+const TOPICS = { game: 0, match: 1, error: 2, replay: 3 };
 /** The dimensions of an `rp_keys`. */
 const [MAX_CONTROLS, KEY_NAME_SIZE] = [32, 24];
 const ROLES = { player: 0, spectator: 1, replay: 2 };
@@ -13,6 +13,7 @@ const PAGE_SIZE = 65536;
 const LAST_TICK = 2 ** 31 - 1;
 
 const decoder = new TextDecoder();
+const now = () => BigInt(Math.floor(Date.now() / 1000));
 
 /** Marks in order of tick, read in place so that any number of them costs the same. */
 export class MarkList {
@@ -166,6 +167,56 @@ export class Build {
     return this.#describe(TOPICS.match);
   }
 
+  /**
+   * The same of the replay that is watched, even while it is taken over.
+   * @returns {Moment | null}
+   */
+  replay() {
+    return this.#describe(TOPICS.replay) ?? this.match();
+  }
+
+  /**
+   * Throws if the build is too old for scores(), takeOver() and setGhost().
+   * @param {string} what That it then cannot do.
+   */
+  requireStudy(what) {
+    if ("take_over" in this.#call) return;
+    throw new Error(`this match's game was built with Reprise 1.0, and so it cannot ${what}`);
+  }
+
+  /** Each seat's score at some hundreds of ticks, as far as the replay has been surveyed. */
+  scores() {
+    const width = 1 + (this.replay()?.seats ?? 0);
+    const numbers = new Int32Array(this.#reply(this.#call.scores()).slice().buffer);
+    return Array.from({ length: numbers.length / width }, (_, row) => ({
+      tick: numbers[row * width],
+      scores: numbers.subarray(row * width + 1, (row + 1) * width),
+    }));
+  }
+
+  /**
+   * Plays on from a tick of the replay, until endTakeover(). `bots` play the other seats, in place
+   * of their recorded inputs.
+   * @param {{ tick: number, seat: number, bots: boolean, name: string }} takeover
+   */
+  takeOver({ tick, seat, bots, name }) {
+    this.#send(new TextEncoder().encode(name));
+    this.#check(this.#call.take_over(tick, seat, Number(bots), now()));
+  }
+
+  endTakeover() {
+    this.#call.end_takeover();
+  }
+
+  /**
+   * @param {number} seat -1 for no ghost.
+   * @param {Uint8Array} replay Whose seat that is, if not the watched one's.
+   */
+  setGhost(seat, replay = new Uint8Array()) {
+    this.#send(replay);
+    this.#check(this.#call.ghost(seat));
+  }
+
   /** Those found so far. The list lasts until the next call. */
   marks() {
     return new MarkList(this.#reply(this.#call.marks()), this.game.mark_kinds);
@@ -214,7 +265,7 @@ export class Build {
   start({ mode, seats, seed, name, matchOptions, seatOptions }) {
     const options = Int32Array.of(...matchOptions, ...seatOptions);
     this.#send(Uint8Array.of(...new Uint8Array(options.buffer), ...new TextEncoder().encode(name)));
-    this.#check(this.#call.start(mode, seats, seed, BigInt(Math.floor(Date.now() / 1000))));
+    this.#check(this.#call.start(mode, seats, seed, now()));
   }
 
   /**

@@ -70,37 +70,51 @@ export class Controls {
   /**
    * @param {Build} build
    * @param {HTMLCanvasElement} canvas
+   * @param {AbortSignal} [signal] Ends its hold on the page.
    */
-  constructor(build, canvas) {
+  constructor(build, canvas, signal) {
     this.#build = build;
     this.#pushes = build.game.controls.flatMap(pushesOf);
-    new KeyList(build, this.#pushes);
+    new KeyList(build, this.#pushes, signal);
     this.#showTouchButtons();
 
-    addEventListener("keydown", (event) => {
-      if (!this.#active || !this.uses(event.code) || isTyping(event, this)) return;
-      event.preventDefault();
-      this.#set(event.code, true);
-    });
-    addEventListener("keyup", ({ code }) => this.#set(code, false));
+    addEventListener(
+      "keydown",
+      (event) => {
+        if (!this.#active || !this.uses(event.code) || isTyping(event, this)) return;
+        event.preventDefault();
+        this.#set(event.code, true);
+      },
+      { signal },
+    );
+    addEventListener("keyup", ({ code }) => this.#set(code, false), { signal });
     // Another window gets the keys' releases.
-    addEventListener("blur", () => this.#release());
-    document.addEventListener("visibilitychange", () => this.#release());
+    addEventListener("blur", () => this.#release(), { signal });
+    document.addEventListener("visibilitychange", () => this.#release(), { signal });
 
-    matchMedia("(orientation: portrait)").addEventListener("change", () => {
-      if (this.#active) bringIntoView();
-    });
+    matchMedia("(orientation: portrait)").addEventListener(
+      "change",
+      () => this.#active && bringIntoView(),
+      { signal },
+    );
 
     for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup"])) {
-      canvas.addEventListener(type, (event) => {
-        if (type === "pointerdown") canvas.setPointerCapture(event.pointerId);
-        this.#point(event);
-      });
+      canvas.addEventListener(
+        type,
+        (event) => {
+          if (type === "pointerdown") canvas.setPointerCapture(event.pointerId);
+          this.#point(event);
+        },
+        { signal },
+      );
     }
-    canvas.addEventListener("pointercancel", () => this.#set("MouseLeft", false));
-    canvas.addEventListener("contextmenu", (event) => {
-      if (this.uses("MouseRight")) event.preventDefault();
-    });
+    canvas.addEventListener("pointercancel", () => this.#set("MouseLeft", false), { signal });
+    canvas.addEventListener(
+      "contextmenu",
+      (event) => this.uses("MouseRight") && event.preventDefault(),
+      { signal },
+    );
+    signal?.addEventListener("abort", () => byId("player").classList.remove("begun", "pointed"));
   }
 
   /** @param {string} code */

@@ -82,8 +82,9 @@ export class KeyList {
   /**
    * @param {Build} build
    * @param {Binding[]} bindings This keeps their `keys` and `pad` as the player wants them.
+   * @param {AbortSignal} [signal]
    */
-  constructor(build, bindings) {
+  constructor(build, bindings, signal) {
     const { name, help, controls } = build.game;
     this.#build = build;
     this.#bindings = bindings;
@@ -114,9 +115,9 @@ export class KeyList {
     );
     this.#show();
     // In the capture phase, so that the chosen key does nothing else.
-    addEventListener("keydown", (event) => this.#takeKey(event), true);
+    addEventListener("keydown", (event) => this.#takeKey(event), { capture: true, signal });
     for (const type of ["gamepadconnected", "gamepaddisconnected"]) {
-      addEventListener(type, () => this.#show());
+      addEventListener(type, () => this.#show(), { signal });
     }
   }
 

@@ -25,13 +25,23 @@ const around = (isAlone && !cursor && query.get("around")?.trim()) || "";
  */
 function row({ game, mode }, { place, name, score, match }) {
   const watch = { href: `matches/${match}`, class: "tool", title: `Watch the match of ${name}` };
+  const race = {
+    href: `matches/${match}?${new URLSearchParams({ race: name })}`,
+    class: "tool",
+    title: `Race the ghost of ${name}`,
+  };
   return make(
     "tr",
     { "data-place": place, "aria-current": isSameName(name, around) ? "true" : undefined },
     make("td", { class: "place" }, String(place)),
     make("td", { class: "players" }, playerLink(name)),
     make("td", { class: "number score" }, boardScore(score, game, mode)),
-    make("td", { class: "links" }, make("a", watch, icon("play"))),
+    make(
+      "td",
+      { class: "links" },
+      game.draws && make("a", race, icon("flag")),
+      make("a", watch, icon("play")),
+    ),
   );
 }
 

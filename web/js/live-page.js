@@ -3,7 +3,7 @@ import { getBuild, getGames, getMatches, getSite, keepFresh } from "./api.js";
 import { Build } from "./build.js";
 import { byId, fill, icon, linkButton, loadFailure, make, notice, setText } from "./dom.js";
 import { clock, playerList, titleOf } from "./format.js";
-import { Playback, usualSeat } from "./playback.js";
+import { Playback } from "./playback.js";
 import { createRenamer } from "./renamer.js";
 import { Screen } from "./screen.js";
 import { Stream } from "./stream.js";
@@ -77,10 +77,7 @@ class Card {
     const playback = new Playback(build, site, await Screen.open(this.#canvas, build));
     playback.seekBudget = SEEK_MS;
     playback.playhead.goLive();
-    playback.onframe = ({ tick, players }) => {
-      setText(this.#time, clock(tick, build.game.tick_rate));
-      playback.viewer.follow = usualSeat(players);
-    };
+    playback.onframe = ({ tick }) => setText(this.#time, clock(tick, build.game.tick_rate));
     const rename = createRenamer(site, this.match);
     const stream = new Stream({ id: this.match.id, preview: true }, (bytes, tick) =>
       playback.feed(rename(bytes), tick, false),

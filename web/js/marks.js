@@ -24,16 +24,36 @@ export class Marks {
   /**
    * @param {Playback} playback
    * @param {Scrubber} scrubber
+   * @param {AbortSignal} signal
    */
-  constructor(playback, scrubber) {
+  constructor(playback, scrubber, signal) {
     this.#playback = playback;
     this.#scrubber = scrubber;
-    addEventListener("resize", () => scrubber.showMarks(this.#players));
-    this.#section.addEventListener("toggle", () => this.#list());
-    byId("marks").addEventListener("click", ({ target }) => {
-      const mark = target instanceof Element && target.closest("button");
-      if (mark) playback.seek(Number(mark.value));
-    });
+    this.#section.hidden = byId("mark-bar").hidden = true;
+    addEventListener("resize", () => scrubber.showMarks(this.#players), { signal });
+    this.#section.addEventListener("toggle", () => this.#drawnCount && this.#list(), { signal });
+    byId("marks").addEventListener("click", (event) => this.#choose(event), { signal });
+  }
+
+  /** @param {Event} event */
+  #choose({ target }) {
+    const mark = target instanceof Element && target.closest("button");
+    if (!mark) return;
+    this.#playback.seek(Number(mark.value));
+    byId("player").scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Names the last mark that was passed, for where the list is out of view.
+   * @param {SeatedPlayer[]} players
+   */
+  #showLatest(players) {
+    const { playhead, build } = this.#playback;
+    const marks = build.marks();
+    const passed = marks.countBefore(Math.ceil(playhead.position()) + 1);
+    const [mark] = marks.slice(passed - 1, passed);
+    const text = mark && `${clock(mark.tick, build.game.tick_rate)} ${markText(mark, players)}`;
+    setText(byId("latest-mark"), text ?? "Marks");
   }
 
   /**
@@ -43,6 +63,7 @@ export class Marks {
   update(length, players) {
     const { count } = this.#playback.build.marks();
     const found = count !== this.#drawnCount;
+    if (count) this.#showLatest(players);
     if (!count || (!found && length === this.#drawnLength)) return;
     const wait = this.#nextRedrawAt - performance.now();
     clearTimeout(this.#timer);
@@ -61,9 +82,7 @@ export class Marks {
   /** @param {1 | -1} direction */
   jump(direction) {
     const { playhead, build } = this.#playback;
-    // While playing, the mark that was just jumped to is already a little behind.
-    const from =
-      playhead.position() - (direction < 0 && playhead.moving() ? build.game.tick_rate : 0);
+    const from = direction < 0 ? playhead.before() : playhead.position();
     const marks = build.marks();
     const index =
       direction > 0 ? marks.countBefore(Math.floor(from) + 1) : marks.countBefore(from) - 1;
@@ -74,7 +93,7 @@ export class Marks {
   #list() {
     const marks = this.#playback.build.marks();
     const { count } = marks;
-    this.#section.hidden = false;
+    this.#section.hidden = byId("mark-bar").hidden = false;
     setText(
       byId("mark-count"),
       count > MOST_LISTED ? `last ${MOST_LISTED} of ${count}` : `${count}`,

@@ -3,7 +3,7 @@
 import { getGames, getMatch, isRefusal, keepFresh } from "./api.js";
 import { Build } from "./build.js";
 import { byId, fill, icon, linkButton, loadFailure, make, notice, setText } from "./dom.js";
-import { fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
+import { clock, fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
 import { comingMatch, comingModule, comingReplay, comingSite, id } from "./match-requests.js";
 import { Player, showTitle } from "./player.js";
 import { createRenamer } from "./renamer.js";
@@ -35,6 +35,7 @@ function showDetails(match, game) {
   const tags = [
     match.ranked && "Ranked",
     match.source === "upload" && "Upload",
+    match.derived && `Taken over at ${clock(match.derived.tick, match.tick_rate)}`,
     match.private && match.source !== "upload" && "Private",
     match.status === "live" && match.delay > 0 && `${match.delay} s behind`,
     // The first count was taken before this page joined.

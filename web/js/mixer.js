@@ -15,6 +15,8 @@ export class Mixer {
   #ringingOut = 0;
   /** @type {AudioContext | undefined} */
   #context;
+  /** @type {MediaStreamAudioDestinationNode | undefined} Hears what the speakers do. */
+  #tap;
   /** @type {(AudioBuffer | undefined)[] | undefined} By asset, once all are decoded. */
   #buffers;
   /** @type {Map<number, { source: AudioBufferSourceNode, gain: GainNode, pan: StereoPannerNode }>} */
@@ -43,6 +45,19 @@ export class Mixer {
     this.#showButton();
     this.#begin();
     this.#silence();
+  }
+
+  /** What is heard, for a recording: nothing while the sound is off. */
+  tracks() {
+    if (!this.#on || this.#context?.state !== "running") return [];
+    if (!this.#tap) {
+      this.#tap = this.#context.createMediaStreamDestination();
+      // A recorder waits for samples, and gets none while nothing is connected.
+      const silence = new ConstantSourceNode(this.#context, { offset: 0 });
+      silence.connect(this.#tap);
+      silence.start();
+    }
+    return this.#tap.stream.getAudioTracks();
   }
 
   /**
@@ -107,6 +122,7 @@ export class Mixer {
     const gain = context.createGain();
     const pan = context.createStereoPanner();
     source.connect(gain).connect(pan).connect(context.destination);
+    if (this.#tap) pan.connect(this.#tap);
     source.start(0, Math.max(0, offset) % buffer.duration);
     this.#voices.set(channel, { source, gain, pan });
   }

@@ -1,23 +1,21 @@
 // Playing a game offline, with every move saved.
 
 import { Build } from "./build.js";
-import { bringIntoView, Controls } from "./controls.js";
+import { bringIntoView } from "./controls.js";
 import {
   button,
   byId,
   download,
-  failure,
   fill,
-  isTyping,
   make,
   notice,
-  reloadButton,
   sentence,
   setIcon,
   setText,
   toggleFullScreen,
 } from "./dom.js";
 import { clock } from "./format.js";
+import { GameLoop } from "./game-loop.js";
 import { Mixer } from "./mixer.js";
 import { nextMode, resultNotice } from "./result.js";
 import { Save } from "./save.js";
@@ -30,12 +28,6 @@ import { Standings, showStats } from "./standings.js";
 
 /** @type {Viewer} */
 const VIEWER = { role: "player", follow: 0 };
-/** After a longer stall the game waits, so that nobody loses to a hiccup. */
-const LONGEST_FRAME_MS = 100;
-/** How long each frame plays for while skipping to the result. */
-const SKIPPING_FRAME_MS = 40;
-/** The keys that press a button. They start the game or go on with it, and are no move in it. */
-const CONFIRMING_KEYS = ["Enter", "NumpadEnter", "Space"];
 
 /**
  * Leaves the same notice in place, or a click that began on it would be lost.
@@ -52,22 +44,14 @@ export class Play {
   #module;
   #build;
   #screen;
-  #controls;
+  #loop;
   #mixer;
   #setup;
   #save;
   #standings = new Standings();
-  #running = false;
-  #skipping = false;
   #skipButton = button("Skip to the result", () => {
-    this.#skipping = true;
+    this.#loop.skipping = true;
   });
-  /** The key that set the game going, until it is pressed anew. */
-  #startingKey = "";
-  #request = 0;
-  #lastFrameAt = 0;
-  /** How far the clock is from the last tick to the next. */
-  #blend = 1;
 
   /** @param {WebAssembly.Module} module */
   static async open(module) {
@@ -87,11 +71,15 @@ export class Play {
     this.#module = module;
     this.#build = build;
     this.#screen = screen;
-    this.#controls = new Controls(build, byId("picture", HTMLCanvasElement));
+    this.#loop = new GameLoop(build, {
+      run: () => this.#run(),
+      pause: () => this.#pause(),
+      show: (goesOn) => this.#afterTicks(goesOn),
+    });
     this.#mixer = new Mixer(build, byId("sound"), true);
     this.#setup = new SetupForm(build.game);
     this.#save = new Save(name);
-    screen.onstale = () => this.#running || this.#show();
+    screen.onstale = () => this.#loop.running || this.#show();
 
     setTitle(title);
     setText(byId("title"), title);
@@ -172,12 +160,12 @@ export class Play {
   }
 
   #run() {
-    if (this.#running) return;
+    if (this.#loop.running) return;
     if (this.#save.changedElsewhere) this.#restore();
     if (this.#moment().status !== "live") return this.#playNew();
-    this.#setRunning(true);
-    this.#lastFrameAt = performance.now();
-    this.#frame();
+    this.#loop.start();
+    setIcon(byId("toggle"), "pause", "Pause");
+    showOverlay();
   }
 
   #rename() {
@@ -191,14 +179,14 @@ export class Play {
   }
 
   #pause() {
-    if (!this.#running) return;
+    if (!this.#loop.running) return;
     this.#store();
     this.#stop();
   }
 
   #stop() {
-    this.#setRunning(false);
-    this.#blend = 1;
+    this.#loop.stop();
+    setIcon(byId("toggle"), "play", "Play");
     this.#show();
     const moment = this.#moment();
     showOverlay(moment.status === "live" ? this.#pauseNotice(moment) : this.#resultNotice(moment));
@@ -225,41 +213,17 @@ export class Play {
     return resultNotice(players[0], players, "", onward, again);
   }
 
-  /** @param {boolean} running */
-  #setRunning(running) {
-    this.#running = running;
-    this.#skipping = false;
-    cancelAnimationFrame(this.#request);
-    this.#controls.setActive(running);
-    setIcon(byId("toggle"), running ? "pause" : "play", running ? "Pause" : "Play");
-  }
-
-  #frame() {
-    const now = performance.now();
-    const elapsed = Math.min(now - this.#lastFrameAt, LONGEST_FRAME_MS);
-    this.#lastFrameAt = now;
-    this.#blend += (elapsed / 1000) * this.#build.game.tick_rate;
-    try {
-      this.#controls.readPads();
-      let goesOn = true;
-      for (; goesOn && this.#blend >= 1; this.#blend--) goesOn = this.#build.step();
-      while (goesOn && this.#skipping && performance.now() - now < SKIPPING_FRAME_MS) {
-        goesOn = this.#build.step();
-      }
-      if (this.#save.lacksSomeOf(this.#build.log())) this.#store();
-      if (!goesOn) return this.#stop();
-      this.#offerSkipping(this.#show());
-      this.#request = requestAnimationFrame(() => this.#frame());
-    } catch (error) {
-      this.#setRunning(false);
-      fill(byId("overlay"), failure("The game crashed", error, reloadButton()));
-    }
+  /** @param {boolean} goesOn */
+  #afterTicks(goesOn) {
+    if (this.#save.lacksSomeOf(this.#build.log())) this.#store();
+    if (goesOn) this.#offerSkipping(this.#show());
+    else this.#stop();
   }
 
   /** @param {Moment} moment */
   #offerSkipping({ players: [own, ...others] }) {
     const isOut = own.outcome === "out" || own.outcome === "lost";
-    if (this.#skipping) showOverlay(make("p", { class: "loading skip" }, "Skipping…"));
+    if (this.#loop.skipping) showOverlay(make("p", { class: "loading skip" }, "Skipping…"));
     else if (!isOut || others.every(({ outcome }) => outcome !== "playing")) showOverlay();
     else showOverlay(this.#skipButton);
   }
@@ -274,10 +238,10 @@ export class Play {
   #show() {
     const { columns, tick_rate: tickRate } = this.#build.game;
     const moment = this.#moment();
-    this.#screen.draw(VIEWER, this.#blend);
+    this.#screen.draw(VIEWER, this.#loop.blend);
     this.#screen.label(moment);
     const ended = moment.status !== "live";
-    this.#mixer.update(VIEWER, (this.#running && !this.#skipping) || ended, ended);
+    this.#mixer.update(VIEWER, (this.#loop.running && !this.#loop.skipping) || ended, ended);
     this.#standings.show(moment.players);
     showStats(moment.stats, columns, tickRate);
     setText(byId("elapsed"), clock(moment.tick, tickRate));
@@ -291,16 +255,12 @@ export class Play {
   }
 
   #listen() {
-    const toggle = () => (this.#running ? this.#pause() : this.#run());
+    const toggle = () => (this.#loop.running ? this.#pause() : this.#run());
     const form = byId("setup", HTMLFormElement);
     byId("toggle").addEventListener("click", toggle);
     byId("full-screen").addEventListener("click", () => toggleFullScreen(byId("player")));
     byId("download").addEventListener("click", async () => this.#download(await this.replay()));
-    byId("panel").addEventListener("focusin", () => this.#pause());
     addEventListener("focus", () => this.#save.changedElsewhere && this.#restore());
-    addEventListener("blur", () => this.#pause());
-    addEventListener("pagehide", () => this.#pause());
-    document.addEventListener("visibilitychange", () => this.#pause());
 
     this.#setup.nameField.addEventListener("input", () => this.#rename());
     form.addEventListener("change", () => {
@@ -310,26 +270,5 @@ export class Play {
       event.preventDefault();
       this.#askForNew();
     });
-    // In the capture phase, so that this decides whether the game sees the key.
-    addEventListener("keydown", (event) => this.#takeKey(event), true);
-  }
-
-  /** @param {KeyboardEvent} event */
-  #takeKey(event) {
-    const { code, target, repeat } = event;
-    const confirms = CONFIRMING_KEYS.includes(code);
-    if (confirms && !this.#running) this.#startingKey = code;
-    else if (!repeat && code === this.#startingKey) this.#startingKey = "";
-    if (code === this.#startingKey) event.stopImmediatePropagation();
-    if (confirms && target instanceof Element && target.matches("a, button, input, summary"))
-      return;
-    if (isTyping(event, this.#controls)) return;
-    const gameKey = this.#controls.uses(code);
-    // A key that is still down when the game ends must not scroll the page.
-    if (gameKey) event.preventDefault();
-    if (repeat) return;
-    if (code === "Escape") this.#pause();
-    else if (code.endsWith("Enter")) byId("overlay").querySelector("button")?.click();
-    else if (gameKey && this.#moment().status === "live") this.#run();
   }
 }

@@ -12,17 +12,21 @@ const SURVEY_MS = 4;
 const seconds = () => performance.now() / 1000;
 
 /**
- * Whom to follow until the viewer chooses: a lone player, or else everyone.
+ * The chosen seat while someone has it. Otherwise a lone player, or else everyone.
  * @param {Moment["players"]} players
+ * @param {number} chosen
  */
-export function usualSeat(players) {
+function seatToShow(players, chosen) {
+  if (players.some(({ seat }) => seat === chosen)) return chosen;
   return players.length === 1 ? players[0].seat : -1;
 }
 
 export class Playback {
-  /** @type {Viewer} */
+  /** The seat that the viewer has chosen, or -1. */
+  follow = -1;
+  /** @type {Viewer} As on the last frame. */
   viewer = { role: "replay", follow: -1 };
-  /** @type {Pick<Match, "status" | "ticks">} What the match is known to be, until its bytes end. */
+  /** @type {Pick<Match, "status" | "ticks"> & Partial<Match>} What the match is known to be, until its bytes end. */
   expected = { status: "live", ticks: 0 };
   /** How long one frame may spend on a seek, in milliseconds. */
   seekBudget = 80;
@@ -32,8 +36,9 @@ export class Playback {
   onframe = () => {};
   /** @type {(error: unknown) => void} */
   oncrash = () => {};
+  /** @type {(() => void) | undefined} While it is set, it draws in place of the replay. */
+  borrower;
 
-  #screen;
   #request = 0;
   #lastFrameAt = 0;
   /** Whether more bytes are to come. */
@@ -50,7 +55,8 @@ export class Playback {
   constructor(build, site, screen) {
     this.build = build;
     this.playhead = createPlayhead(site, build.game.tick_rate);
-    this.#screen = screen;
+    this.site = site;
+    this.screen = screen;
     screen.onstale = () => this.wake();
   }
 
@@ -66,11 +72,25 @@ export class Playback {
     } catch (error) {
       this.damage = /** @type {Error} */ (error).message;
     }
-    const { status = "live", length = 0 } = this.build.match() ?? {};
+    const { status = "live", length = 0 } = this.build.replay() ?? {};
     this.#growing = status === "live" && !complete && !this.damage;
     this.#extend(length);
     this.wake();
     return this.#growing;
+  }
+
+  /** Whether more is to come of a match that has ended. */
+  get downloading() {
+    return this.#growing && this.expected.status !== "live";
+  }
+
+  get surveyed() {
+    return this.#surveyed;
+  }
+
+  /** Call it after giving the build another replay as a ghost, which is surveyed with this one. */
+  surveyAgain() {
+    this.#surveyed = 0;
   }
 
   /** @param {number} tick */
@@ -91,7 +111,8 @@ export class Playback {
     cancelAnimationFrame(this.#request);
     this.#request = 0;
     try {
-      this.#show();
+      if (this.borrower) this.borrower();
+      else this.#show();
     } catch (error) {
       this.close();
       this.oncrash(error);
@@ -101,7 +122,7 @@ export class Playback {
   close() {
     cancelAnimationFrame(this.#request);
     this.#request = -1;
-    this.#screen.close();
+    this.screen.close();
   }
 
   /** @param {number} available */
@@ -133,8 +154,9 @@ export class Playback {
     if (this.#growing) moment.status = this.expected.status;
     if (!seeking) {
       this.viewer.role = playhead.growing() ? "spectator" : "replay";
-      this.#screen.draw(this.viewer, 1 - (tick - playhead.position()));
-      this.#screen.label(moment);
+      this.viewer.follow = seatToShow(moment.players, this.follow);
+      this.screen.draw(this.viewer, 1 - (tick - playhead.position()));
+      this.screen.label(moment);
     }
     this.onframe(moment);
 

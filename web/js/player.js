@@ -15,27 +15,41 @@ import {
 import { clock, statusBadge, titleOf } from "./format.js";
 import { Marks } from "./marks.js";
 import { Mixer } from "./mixer.js";
-import { Playback, usualSeat } from "./playback.js";
+import { Playback } from "./playback.js";
 import { Screen } from "./screen.js";
 import { Scrubber } from "./scrubber.js";
+import { siteUrl } from "./site.js";
 import { Standings, showStats } from "./standings.js";
 import { recall, remember } from "./storage.js";
+import { linkProblem, Study, showProblem } from "./study.js";
 
 /** @import { Build } from "./build.js" */
 /** @import { Match, Moment, SeatedPlayer, Site } from "./types.js" */
 
-export class Player {
-  #playback;
+/** How many players' inputs are shown under the picture, when nobody is followed. */
+const MOST_HELD = 4;
+
+/** It has a "frame" event after each frame of the replay. */
+export class Player extends EventTarget {
+  /** @type {SeatedPlayer[]} Everyone who has been seen in a seat. */
+  players = [];
+
+  #closing = new AbortController();
+  /** Aborts when the player is closed. */
+  signal = this.#closing.signal;
   #playhead;
   #game;
-  #scrubber;
   #marks;
   #standings;
-  #mixer;
+  #held;
+  #study;
   #speeds = byId("speed", HTMLSelectElement);
   #followList = byId("follow", HTMLSelectElement);
-  /** @type {SeatedPlayer[]} Everyone who has been seen in a seat. */
-  #players = [];
+  /** The seats and names in that list. */
+  #offered = "";
+  /** @type {URLSearchParams | undefined} What the link asks for, until the match is all here. */
+  #asked = new URLSearchParams(location.search);
+  #locked = false;
   /** @type {Match | undefined} Once it has ended. */
   #ended;
   #status = "";
@@ -56,18 +70,50 @@ export class Player {
    * @param {(name: string) => Node} [showName]
    */
   constructor(playback, showName) {
+    super();
     const { build, playhead } = playback;
-    this.#playback = playback;
+    this.playback = playback;
     this.#playhead = playhead;
     this.#game = build.game;
-    this.#scrubber = new Scrubber(playback);
-    this.#marks = new Marks(playback, this.#scrubber);
+    this.scrubber = new Scrubber(playback, this.signal);
+    this.#marks = new Marks(playback, this.scrubber, this.signal);
     this.#standings = new Standings(build.game.controls, showName);
-    this.#mixer = new Mixer(build, byId("sound"), false);
+    this.#held = new Standings(build.game.controls, undefined, byId("held"));
+    this.#study = new Study(this);
+    this.mixer = new Mixer(build, byId("sound"), false);
     playback.onframe = (moment) => this.#show(moment);
     playback.oncrash = (error) => fill(byId("overlay"), failure("The game crashed", error));
     this.#listen();
     this.#showInputs(recall("inputs") === "true");
+  }
+
+  /** Gives up the page, so that another player can have it. */
+  close() {
+    this.#closing.abort();
+    this.playback.close();
+  }
+
+  /**
+   * While it is locked, the viewer cannot move the replay.
+   * @param {boolean} locked
+   */
+  setLocked(locked) {
+    this.#locked = locked;
+    for (const part of document.querySelectorAll(".seeks")) part.toggleAttribute("inert", locked);
+  }
+
+  /**
+   * Shows something else in place of the replay, until the function that this returns is called.
+   * @param {() => void} redraw
+   */
+  lendScreen(redraw) {
+    const lend = (/** @type {(() => void) | undefined} */ borrower) => {
+      this.playback.borrower = borrower;
+      this.setLocked(Boolean(borrower));
+      byId("stage").ariaBusy = "false";
+    };
+    lend(redraw);
+    return () => lend(undefined);
   }
 
   /**
@@ -75,7 +121,7 @@ export class Player {
    * @param {Playback["expected"]} match
    */
   expect(match) {
-    this.#playback.expected = match;
+    this.playback.expected = match;
   }
 
   /**
@@ -84,9 +130,9 @@ export class Player {
    * @param {{ tick?: number, complete?: boolean }} progress
    */
   feed(bytes, { tick = 0, complete = false } = {}) {
-    const growing = this.#playback.feed(bytes, tick, complete);
+    const growing = this.playback.feed(bytes, tick, complete);
     if (this.#begun) return growing;
-    const { build, damage } = this.#playback;
+    const { build, damage } = this.playback;
     const moment = build.match();
     if (moment) {
       this.#begin(moment);
@@ -97,31 +143,40 @@ export class Player {
   }
 
   /** @param {Moment} moment */
-  #begin({ mode, players }) {
-    const query = new URLSearchParams(location.search);
-    const [tick, seat] = ["t", "seat"].map((name) => Number.parseInt(query.get(name) ?? "", 10));
+  #begin({ mode }) {
+    const [tick, from, seat] = ["t", "from", "seat"].map((name) =>
+      Number.parseInt(this.#asked?.get(name) ?? "", 10),
+    );
     const playhead = this.#playhead;
     const { title, modes, draws } = this.#game;
     this.#begun = true;
     if (tick >= 0) {
       playhead.pauseAt(tick);
+    } else if (from >= 0 && from < playhead.length()) {
+      playhead.seek(from);
     } else if (playhead.growing() || !draws) {
       playhead.goToEnd();
     }
-    this.#playback.viewer.follow = seat > 0 ? seat - 1 : usualSeat(players);
+    if (seat > 0) this.playback.follow = seat - 1;
+    // What was chosen before a reload.
+    const { match, follow } = history.state?.player ?? {};
+    if (match === this.playback.expected.id) this.playback.follow = follow ?? this.playback.follow;
 
     showTitle(title, titleOf(modes, mode));
     const noPicture = `${title} is drawn by a program of its own. Download the replay to watch it.`;
     fill(byId("overlay"), !draws && notice("No picture here", noPicture));
     byId("transport").inert = false;
-    this.#playback.frame();
+    byId("study").hidden = false;
+    byId("take-over").hidden = byId("clip").hidden = !draws;
+    byId("compare").hidden = !draws || !this.playback.expected.id;
+    this.playback.frame();
   }
 
   /** @param {Match} match As the server has it. */
   showResultsOf(match) {
     if (match.status === "live") return;
     this.#ended = match;
-    if (this.#begun) this.#playback.frame();
+    if (this.#begun) this.playback.frame();
   }
 
   /**
@@ -133,15 +188,38 @@ export class Player {
     return players.map((player, index) => ({ ...player, ...results[index] }));
   }
 
+  /**
+   * @param {Moment} moment
+   * @param {number} followed
+   */
+  showResults({ players, stats }, followed) {
+    this.#standings.show(players, followed);
+    showStats(stats, this.#game.columns, this.#game.tick_rate);
+    if (byId("held").hidden) return;
+    const shown = players.filter(({ seat }) => followed < 0 || seat === followed);
+    this.#held.show(shown.slice(0, MOST_HELD));
+  }
+
+  /** @param {Moment} moment */
+  #followLink({ seats = this.#ended?.players.length ?? Number.POSITIVE_INFINITY, length }) {
+    const query = this.#asked;
+    if (!query || this.playback.downloading) return;
+    this.#asked = undefined;
+    const end = this.#playhead.growing() ? Number.POSITIVE_INFINITY : length;
+    const problem = linkProblem(query, end, seats);
+    showProblem(problem);
+    if (!problem) this.#study.follow(query);
+  }
+
   /** @param {Moment} moment */
   #show(moment) {
-    const { viewer, playhead } = this.#playback;
+    const { viewer, playhead } = this.playback;
     const seeking = playhead.seeking();
-    const { tick_rate: tickRate, columns } = this.#game;
+    const tickRate = this.#game.tick_rate;
     const tick = Math.ceil(playhead.position());
     const stopped = playhead.paused() || playhead.ended();
 
-    this.#scrubber.showPosition(tick, moment.length);
+    this.scrubber.showPosition(tick, moment.length);
     setText(byId("elapsed"), clock(tick, tickRate));
     setText(byId("length"), clock(moment.length, tickRate));
     if (playhead.ended()) setIcon(byId("toggle"), "again", "Watch again");
@@ -151,19 +229,20 @@ export class Player {
     byId("go-live").ariaPressed = String(playhead.live() && !playhead.paused());
     byId("stage").ariaBusy = String(seeking);
 
-    this.#standings.show(this.#standingsAt(moment), viewer.follow);
-    showStats(moment.stats, columns, tickRate);
+    this.showResults({ ...moment, players: this.#standingsAt(moment) }, viewer.follow);
     this.#showPlayers(moment.players);
-    this.#marks.update(moment.length, this.#players);
+    this.#marks.update(moment.length, this.players);
     this.#showCondition(moment);
     const atOwnPace = !playhead.paused() && !playhead.held() && !seeking && playhead.speed() === 1;
-    this.#mixer.update(viewer, atOwnPace, playhead.ended());
+    this.mixer.update(viewer, atOwnPace, playhead.ended());
+    this.#followLink(moment);
+    this.dispatchEvent(new Event("frame"));
   }
 
   /** @param {Moment} moment */
   #showCondition({ status, fault, length }) {
     const truncated = status === "live" && !this.#playhead.growing();
-    const { damage } = this.#playback;
+    const { damage } = this.playback;
     let warning = damage && `This replay is ${damage}.`;
     if (fault) warning = `${sentence(`this playback ${fault}`)} It may not be what was played.`;
     else if (truncated) warning ||= `This replay is truncated at tick ${length}.`;
@@ -176,16 +255,16 @@ export class Player {
 
   /** @param {SeatedPlayer[]} players */
   #showPlayers(players) {
-    const more = players.length - this.#players.length;
-    if (more > 0 || (!more && players.some(({ name }, i) => name !== this.#players[i].name))) {
-      this.#players = players;
+    if (players.length >= this.players.length) this.players = players;
+    const offered = players.map(({ seat, name }) => `${seat} ${name}`).join("\n");
+    if (offered !== this.#offered) {
+      this.#offered = offered;
       const options = players.map(({ name, seat }) => new Option(name, String(seat)));
-      fill(this.#followList, new Option("Everyone", "-1"), ...options);
-      byId("following").hidden = players.length < 2;
+      fill(this.#followList, players.length > 1 && new Option("Everyone", "-1"), ...options);
+      byId("following").hidden = this.players.length < 2;
       byId("standings").classList.toggle("followable", players.length > 1);
     }
-    const { follow: seat } = this.#playback.viewer;
-    const follow = String(this.#players.some((player) => player.seat === seat) ? seat : -1);
+    const follow = String(this.playback.viewer.follow);
     if (this.#followList.value !== follow) this.#followList.value = follow;
   }
 
@@ -197,15 +276,17 @@ export class Player {
 
   /** @param {number} seat */
   #follow(seat) {
-    if (seat < 0 || this.#players.some((player) => player.seat === seat)) {
-      this.#playback.viewer.follow = seat;
-    }
+    if (seat !== -1 && !this.players.some((player) => player.seat === seat)) return;
+    this.playback.follow = seat;
+    const player = { match: this.playback.expected.id, follow: seat };
+    history.replaceState({ ...history.state, player }, "");
   }
 
   /** @param {boolean} on */
   #showInputs(on) {
     byId("show-inputs").ariaPressed = String(on);
     byId("standings").classList.toggle("with-inputs", on);
+    byId("held").hidden = !on;
   }
 
   #toggleInputs() {
@@ -214,38 +295,61 @@ export class Player {
     this.#showInputs(on);
   }
 
-  async #linkToMoment() {
-    const { follow } = this.#playback.viewer;
-    const seat = follow >= 0 && this.#players.length > 1 ? `&seat=${follow + 1}` : "";
-    const tick = Math.ceil(this.#playhead.position());
-    const time = clock(tick, this.#game.tick_rate);
-    history.replaceState(null, "", `${location.pathname}?t=${tick}${seat}`);
+  /**
+   * Copies the match's own link, with the followed seat.
+   * @param {Record<string, string | number | undefined>} parameters
+   * @param {string} what It leads to.
+   */
+  async copyLink(parameters, what) {
+    const { viewer, expected } = this.playback;
+    const seat = viewer.follow >= 0 && this.players.length > 1 ? viewer.follow + 1 : undefined;
+    const link = new URL(expected.id ? siteUrl(`matches/${expected.id}`) : location.href);
+    link.search = link.hash = "";
+    for (const [name, value] of Object.entries({ ...parameters, seat })) {
+      if (value !== undefined) link.searchParams.set(name, String(value));
+    }
     try {
-      await navigator.clipboard.writeText(location.href);
-      toast(`Copied a link to ${time}.`);
+      await navigator.clipboard.writeText(link.href);
+      toast(`Copied a link to ${what}.`);
     } catch {
-      toast(`The address bar now holds a link to ${time}.`);
+      // There is no clipboard on plain HTTP.
+      prompt(`Copy this link to ${what}:`, link.href);
     }
   }
 
+  #linkToMoment() {
+    const tick = Math.ceil(this.#playhead.position());
+    this.copyLink({ t: tick }, clock(tick, this.#game.tick_rate));
+  }
+
+  #toggle() {
+    this.#playhead.toggle();
+    // Whoever pauses may be about to take over.
+    if (this.#playhead.paused()) this.#study.prepare("take-over");
+  }
+
   #listen() {
+    const { signal } = this;
     const speeds = this.#speeds;
     /** @type {[button: string, keys: string[], action: () => void][]} */
     const commands = [
-      ["toggle", [" ", "k"], () => this.#playhead.toggle()],
+      ["toggle", [" ", "k"], () => this.#toggle()],
       ["step-back", [","], () => this.#playhead.step(-1)],
       ["step-on", ["."], () => this.#playhead.step(1)],
       ["go-live", ["end", "l"], () => this.#playhead.goToEnd()],
       ["show-inputs", ["i"], () => this.#toggleInputs()],
       ["link", ["c"], () => this.#linkToMoment()],
-      ["full-screen", ["f"], () => toggleFullScreen(byId("player"))],
+      ["", ["f"], () => toggleFullScreen(byId("player"))],
+      ["", ["t"], () => this.#study.toggle("take-over")],
+      ["", ["x"], () => this.#study.toggle("clip")],
+      ["", ["g"], () => this.#study.toggle("scores")],
       ["help", ["?"], () => byId("shortcuts", HTMLDialogElement).showModal()],
-      ["", ["m"], () => this.#mixer.toggle()],
+      ["", ["m"], () => this.mixer.toggle()],
       ["", ["home"], () => this.#playhead.seek(0)],
       ["", ["arrowleft"], () => this.#playhead.skip(-1)],
       ["", ["arrowright"], () => this.#playhead.skip(1)],
-      ["", ["["], () => this.#marks.jump(-1)],
-      ["", ["]"], () => this.#marks.jump(1)],
+      ["previous-mark", ["["], () => this.#marks.jump(-1)],
+      ["next-mark", ["]"], () => this.#marks.jump(1)],
       ["", ["-"], () => this.#setSpeed(speeds.selectedIndex - 1)],
       ["", ["+", "="], () => this.#setSpeed(speeds.selectedIndex + 1)],
     ];
@@ -259,17 +363,25 @@ export class Player {
      * @param {(event: any) => void} action
      */
     const on = (target, type, action) =>
-      target.addEventListener(type, (event) => {
-        action(event);
-        this.#playback.wake();
-      });
+      target.addEventListener(
+        type,
+        (event) => {
+          if (this.#locked) return;
+          action(event);
+          this.playback.wake();
+        },
+        { signal },
+      );
+    byId("full-screen").addEventListener("click", () => toggleFullScreen(byId("player")), {
+      signal,
+    });
     for (const [id, , action] of commands) if (id) on(byId(id), "click", action);
-    on(byId("picture"), "click", () => this.#playhead.toggle());
+    on(byId("picture"), "click", () => this.#toggle());
     on(speeds, "change", () => this.#setSpeed(speeds.selectedIndex));
     on(this.#followList, "change", () => this.#follow(Number(this.#followList.value)));
     on(byId("standings"), "click", ({ target }) => {
       const seat = Number(target.closest(".followable li")?.dataset.seat);
-      this.#follow(seat === this.#playback.viewer.follow ? -1 : seat);
+      this.#follow(seat === this.playback.viewer.follow ? -1 : seat);
     });
     // After a choice with the mouse, the keys go back to being shortcuts.
     for (const list of [speeds, this.#followList]) {
@@ -277,12 +389,20 @@ export class Player {
         list.addEventListener("change", () => list.blur(), { once: true }),
       );
     }
+    // Space presses a button that was reached by the keys, but not one that was last clicked.
+    let clicked = false;
+    on(window, "pointerdown", () => {
+      clicked = true;
+    });
     on(window, "keydown", (event) => {
       const key = event.key.toLowerCase();
-      const pressesButton = key === " " && event.target.matches("button, summary, [type=file]");
+      clicked &&= key !== "tab";
+      const pressesButton =
+        key === " " && !clicked && event.target.matches("button, summary, [type=file]");
       const command = commands.find(([, keys]) => keys.includes(key));
       if (!command || pressesButton || isTyping(event)) return;
       event.preventDefault();
+      if (key === " " && clicked) event.target.blur?.();
       command[2]();
     });
   }

@@ -11,7 +11,7 @@ const unused = new FinalizationRegistry((free) => free());
  * @param {Site} site
  * @param {Match} match
  */
-export function createRenamer(site, { players }) {
+export function createRenamer(site, { players, derived }) {
   const renamer = site.rp_renamer_create();
   /** @type {(bytes: Uint8Array, use: (address: number) => number) => number} */
   const withCopy = (bytes, use) => {
@@ -22,7 +22,8 @@ export function createRenamer(site, { players }) {
     return result;
   };
   // In a match that 1.0 stored, the seats were taken in order.
-  players.forEach(({ name, seat, took_over_at: since = -1 }, index) => {
+  // A derived replay's seats were others' at first, and its names are no player's.
+  (derived ? [] : players).forEach(({ name, seat, took_over_at: since = -1 }, index) => {
     const text = new TextEncoder().encode(`${name}\0`);
     withCopy(text, (address) => site.rp_renamer_name(renamer, seat ?? index, address, since));
   });

@@ -3,7 +3,7 @@ import { getSite } from "./api.js";
 import { Build } from "./build.js";
 import { byId, setText } from "./dom.js";
 import { clock } from "./format.js";
-import { Playback, usualSeat } from "./playback.js";
+import { Playback } from "./playback.js";
 import { Screen } from "./screen.js";
 import { Standings } from "./standings.js";
 import { Stream } from "./stream.js";
@@ -20,7 +20,6 @@ export async function watchMatch(module, id) {
   const standings = new Standings();
   playback.playhead.goLive();
   playback.onframe = ({ tick, players }) => {
-    playback.viewer.follow = usualSeat(players);
     standings.show(players);
     setText(byId("elapsed"), clock(tick, build.game.tick_rate));
   };

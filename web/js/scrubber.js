@@ -10,6 +10,8 @@ const LINES = 5;
 const NOTE_SPACING = 8;
 /** How many of the marks that overlap are looked at, to find those on other lines. */
 const MOST_IN_A_CHORD = 32;
+/** How many pixels a finger moves before it drags. */
+const FINGER_SLACK = 8;
 
 /**
  * @param {Mark} mark
@@ -23,34 +25,73 @@ export function markText({ title, seat }, players) {
 export class Scrubber {
   #bar = byId("scrubber");
   #slider = byId("position", HTMLInputElement);
+  #playback;
   #build;
   #tickRate;
   #length = 0;
   /** @type {SeatedPlayer[]} */
   #players = [];
 
-  /** @param {Playback} playback */
-  constructor(playback) {
-    const { playhead, build } = playback;
-    const bar = this.#bar;
-    const seek = (/** @type {number} */ tick) => playback.seek(tick);
-    this.#build = build;
-    this.#tickRate = build.game.tick_rate;
-    this.#slider.addEventListener("input", () => seek(this.#slider.valueAsNumber));
-    bar.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0) return;
-      bar.setPointerCapture(event.pointerId);
-      playhead.setHeld(true);
-      seek(this.#markNear(event)?.tick ?? this.#tickAt(event));
-    });
-    bar.addEventListener("pointermove", (event) => {
-      if (playhead.held()) seek(this.#tickAt(event));
-      this.#showTip(event);
-    });
-    bar.addEventListener("lostpointercapture", () => {
-      playhead.setHeld(false);
-      playback.wake();
-    });
+  /**
+   * @param {Playback} playback
+   * @param {AbortSignal} signal
+   */
+  constructor(playback, signal) {
+    this.#playback = playback;
+    this.#build = playback.build;
+    this.#tickRate = playback.build.game.tick_rate;
+    const slider = this.#slider;
+    slider.addEventListener("input", () => playback.seek(slider.valueAsNumber), { signal });
+    this.#bar.addEventListener("pointermove", (event) => this.#showTip(event), { signal });
+    this.seekBy(this.#bar, signal);
+    fill(byId("notes"));
+  }
+
+  /**
+   * Makes a click or a drag on `element` seek to that place along the bar.
+   * @param {HTMLElement} element
+   * @param {AbortSignal} signal
+   * @param {(tick: number) => void} [onseek]
+   */
+  seekBy(element, signal, onseek) {
+    const playback = this.#playback;
+    /** @type {PointerEvent | undefined} */
+    let press;
+    const seek = (/** @type {number} */ tick) => {
+      playback.playhead.setHeld(true);
+      playback.seek(tick);
+      onseek?.(tick);
+    };
+    const tap = (/** @type {PointerEvent} */ event) =>
+      seek((element === this.#bar && this.#markNear(event)?.tick) || this.#tickAt(event));
+    /** @type {Record<string, (event: PointerEvent) => void>} */
+    const listeners = {
+      pointerdown: (event) => {
+        if (event.button !== 0) return;
+        event.stopPropagation();
+        element.setPointerCapture(event.pointerId);
+        press = event;
+        // A finger may be about to scroll the page, and then the browser cancels it.
+        if (event.pointerType === "mouse") tap(event);
+      },
+      pointermove: (event) => {
+        if (!press) return;
+        const [across, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
+        const sideways = Math.abs(across) > Math.max(FINGER_SLACK, Math.abs(down));
+        if (sideways || playback.playhead.held()) seek(this.#tickAt(event));
+      },
+      pointerup: (event) => {
+        if (press && !playback.playhead.held()) tap(event);
+      },
+      lostpointercapture: () => {
+        press = undefined;
+        playback.playhead.setHeld(false);
+        playback.wake();
+      },
+    };
+    for (const [type, listener] of Object.entries(listeners)) {
+      element.addEventListener(type, /** @type {EventListener} */ (listener), { signal });
+    }
   }
 
   /**

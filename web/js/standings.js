@@ -19,7 +19,7 @@ function controlText({ name, kind }, value) {
 }
 
 export class Standings {
-  #list = byId("standings");
+  #list;
   #controls;
   #showName;
   /** @type {{ row: HTMLElement, place: Element, tags: Element, score: Element, keys: Element[] }[]} */
@@ -29,8 +29,14 @@ export class Standings {
   /**
    * @param {Control[]} controls
    * @param {(name: string) => Node} showName
+   * @param {HTMLElement} list
    */
-  constructor(controls = [], showName = (name) => make("bdi", { class: "name" }, name)) {
+  constructor(
+    controls = [],
+    showName = (name) => make("bdi", { class: "name" }, name),
+    list = byId("standings"),
+  ) {
+    this.#list = list;
     this.#controls = controls;
     this.#showName = showName;
   }

@@ -84,6 +84,8 @@ export interface Moment {
   status: Status;
   mode: string;
   started_at: number;
+  /** Not from a build that 1.0 made. */
+  seats?: number;
   length: number;
   fault: string | null;
 }
@@ -147,6 +149,7 @@ export interface Match {
   tick_rate: number;
   score: number;
   spectators: number;
+  derived?: { tick: number };
   stats: Record<string, number>;
   players: Result[];
 }

@@ -2,11 +2,12 @@
 # and PlayPage.cmake append that.
 
 # A browser loads no module from a file, so an import map gives each as a data: URL.
-reprise_web_modules(modules standalone-page.js)
+reprise_web_modules(modules standalone-page.js takeover.js clip.js score-graph.js)
 set(imports "{}")
 foreach(module IN LISTS modules)
   file(READ ${WEB}/js/${module} source)
   string(REPLACE "from \"./" "from \"" source "${source}")
+  string(REPLACE "import(\"./" "import(\"" source "${source}")
   foreach(character "%" "#" "\"" "<" "\\" "\n")
     string(HEX "${character}" code)
     string(REPLACE "${character}" "%${code}" source "${source}")
@@ -15,7 +16,7 @@ foreach(module IN LISTS modules)
 endforeach()
 set(scripts "<script type=\"importmap\">{\"imports\": ${imports}}</script>")
 
-reprise_web_styles(rules base player panel play)
+reprise_web_styles(rules base player panel play study)
 set(styles "<style>${rules}</style>")
 reprise_web_read(match match)
 reprise_web_read(play play)

@@ -201,6 +201,8 @@ static const char *leave_replays(rp_app_context *context) {
 }
 
 static const char *go_back(rp_app_context *context) {
+    context->args.followed.kind = NULL;
+    context->args.match_id.text[0] = '\0';
     return context->args.came_from ? context->args.came_from : "main_menu";
 }
 
@@ -243,6 +245,7 @@ const rp_state rp_states[] = {
         {"menus",    {"main_menu"}},
         {"play",     {"play", "room"},      begin_match},
         {"watch",    {"viewer"},            begin_watching},
+        {"follow",   {"follow"}},
         {"fetch",    {"loading"}},
         LOADED}},
     {"main_menu", &rp_main_menu_screen, {
@@ -296,6 +299,7 @@ const rp_state rp_states[] = {
     // Watching.
     {"live", &rp_live_screen, {
         {"watch",    {"viewer"},            begin_watching},
+        {"follow",   {"follow"}},
         {"back",     {"main_menu"}},
         FAILED}},
     {"replays", &rp_replays_screen, {
@@ -304,7 +308,11 @@ const rp_state rp_states[] = {
         {"back",     {"main_menu", "options"}, leave_replays}}},
     {"leaderboard", &rp_leaderboard_screen, {
         {"open",     {"loading"}},
+        {"follow",   {"follow"}},
         {"back",     {"main_menu"}}}},
+    {"follow", &rp_follow_screen, {
+        {"watch",    {"viewer"},               begin_watching},
+        {"back",     {"main_menu", "live", "leaderboard"}, go_back}}},
     {"loading", &rp_loading_screen, {
         LOADED,
         {"back",     {"main_menu", "replays", "leaderboard"}, go_back},
@@ -313,6 +321,7 @@ const rp_state rp_states[] = {
         {"back",     {"main_menu", "replays", "leaderboard", "live", "score"}, go_back},
         {"share",    {"share", "viewer"},   begin_sharing},
         {"takeover", {"takeover"}},
+        {"ended",    {"follow"}},
         {"play",     {"play"}},
         FAILED}, .stays_connected = true},
     {"takeover", &rp_takeover_screen, {

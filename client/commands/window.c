@@ -155,18 +155,33 @@ const rp_command rp_replay_command = {
     .run = run_replay,
 };
 
+static const rp_flag follow_flags[] = {
+    {"player", "NAME", "in place of ID: follow this player from match to match"},
+    {"room", "CODE", "or this room"},
+    {"event", "NAME", "or this event"},
+    {0},
+};
+
 static int run_watch(rp_invocation *call) {
-    const char *id = call->arguments.operands[0];
-    if (!id[0]) return rp_wrong_usage(call, "watch needs ID");
-    return run_window(call, "watch", &(rp_screen_args){.match_id = rp_text_of("%s", id)});
+    const rp_arguments *arguments = &call->arguments;
+    const char *kind = first_given(arguments, follow_flags),
+               *name = arguments->operand_count ? arguments->operands[0] : "";
+    int given = arguments->operand_count;
+    for (const rp_flag *flag = follow_flags; flag->name; flag++)
+        given += rp_flag_text(arguments, flag->name) != NULL;
+    if (kind) name = rp_flag_text(arguments, kind);
+    if (given != 1 || !name[0])
+        return rp_wrong_usage(call, "watch needs ID, or one of --player, --room and --event");
+    const rp_text text = rp_text_of("%s", name);
+    return kind ? run_window(call, "follow", &(rp_screen_args){.followed = {kind, text}})
+                : run_window(call, "watch", &(rp_screen_args){.match_id = text});
 }
 
 const rp_command rp_watch_command = {
     .name = "watch",
-    .operands = "ID",
-    .summary = "Watch a match on a server, live or over",
-    .min_operands = 1,
+    .operands = "[ID]",
+    .summary = "Watch a match on a server, live or over, or follow a player",
     .max_operands = 1,
-    .flags = {rp_name_flags, rp_server_flags},
+    .flags = {rp_name_flags, follow_flags, rp_server_flags},
     .run = run_watch,
 };

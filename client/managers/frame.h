@@ -25,6 +25,7 @@ typedef struct rp_frame {
     int people, seats[RP_MAX_PEOPLE]; ///< Of those who play it at this computer.
     rp_client_stats network;
     rp_playhead playhead;
+    rp_waiting_notice waiting; ///< Why a live match stands still, if it does.
     bool has_mark;
     rp_mark mark; ///< The last that playback has passed.
 } rp_frame;

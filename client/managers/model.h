@@ -63,6 +63,7 @@ typedef struct rp_online_status {
     rp_client_phase phase;
     bool in_room;
     rp_room_view room;
+    rp_text site;    ///< Where the room's pages are.
     bool has_played; ///< In this room, so that being ready asks for a rematch.
     bool muted[RP_MAX_SEATS];
     int countdown_seconds;
@@ -102,6 +103,7 @@ typedef enum rp_room_command_kind {
     RP_COMMAND_CONFIGURE,
     RP_COMMAND_SIT,
     RP_COMMAND_STAND,
+    RP_COMMAND_REPLACE_CASTER,
     RP_COMMAND_SAY,
     RP_COMMAND_MUTE, ///< Or unmute. `text` is the player's name.
 } rp_room_command_kind;

@@ -24,6 +24,7 @@ typedef struct playback {
 
     bool shown;
     uint32_t shown_tick;
+    rp_waiting_notice waiting;
     uint32_t surveyed; ///< A seek up to here is quick.
     int emitted_marks;
     rp_time emit_at;
@@ -151,6 +152,14 @@ static double advance(playback *self, rp_time now) {
     return 0;
 }
 
+static void explain_wait(playback *self, const rp_client *client, rp_time now) {
+    const rp_waiting told = rp_client_waiting(client);
+    const rp_waiting_notice notice = rp_waiting_notice_of(&told, &self->head, seconds(now));
+    self->shown &= strcmp(notice.title, self->waiting.title) == 0 &&
+                   strcmp(notice.text, self->waiting.text) == 0;
+    self->waiting = notice;
+}
+
 static void show(playback *self, uint32_t tick, double pace, rp_time now) {
     rp_timeline_seek(self->timeline, tick);
     const char *names[RP_MAX_SEATS];
@@ -162,6 +171,7 @@ static void show(playback *self, uint32_t tick, double pace, rp_time now) {
     frame->ticks_per_second = (float)pace;
     frame->silent =
         self->config.backdrop || self->head.paused || self->head.seeking || self->head.speed != 1;
+    frame->waiting = self->waiting;
     frame->playhead = self->head;
     frame->playhead.live &= self->head.growing;
     int count;
@@ -217,6 +227,7 @@ static rp_time work(void *component, rp_time now) {
 
     measure(self, now);
     double pace = advance(self, now);
+    if (client) explain_wait(self, client, now);
     uint32_t tick = (uint32_t)ceil(self->head.position);
     // A long seek is done in slices, between which commands are handled and the viewer can leave.
     bool seeking =

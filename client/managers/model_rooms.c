@@ -82,6 +82,7 @@ static void send_command(void *component, const rp_event *event) {
     case RP_COMMAND_CONFIGURE: rp_client_configure_room(client, &command->settings); break;
     case RP_COMMAND_SIT: rp_client_set_seated(client, true); break;
     case RP_COMMAND_STAND: rp_client_set_seated(client, false); break;
+    case RP_COMMAND_REPLACE_CASTER: rp_client_replace_caster(client); break;
     case RP_COMMAND_SAY: rp_client_say(client, command->text.text); break;
     case RP_COMMAND_MUTE:
         rp_client_mute(client, command->text.text,

@@ -1,5 +1,6 @@
 // Keeps the connection going, and emits its status.
 #include "managers/held_seat.h"
+#include "managers/web_api.h"
 #include "ui/notices.h"
 
 /// The manager's queue waits while this sleeps on the socket. In a match, each tick wakes it.
@@ -10,6 +11,7 @@ typedef struct session_keeper {
     rp_online_session *session;
     bool in_background, failed;
     int emitted_lines;
+    rp_text site;
     rp_online_status emitted;
 } session_keeper;
 
@@ -54,6 +56,8 @@ static void open_client(void *component) {
 
 static void emit_status(session_keeper *self, const rp_client *client, rp_time now) {
     const rp_room_view *room = rp_client_room(client);
+    if (room && !self->emitted.in_room)
+        self->site = rp_text_of("%s", rp_site_of(self->session->server, client).text);
     rp_online_status status;
     memset(&status, 0, sizeof status);
     status.phase = rp_client_phase_of(client);
@@ -62,6 +66,7 @@ static void emit_status(session_keeper *self, const rp_client *client, rp_time n
     for (int seat = 0; room && seat < room->settings.rules.seat_count; seat++) {
         status.muted[seat] = rp_client_has_muted(client, room->seats[seat].player.name);
     }
+    if (room) status.site = self->site;
     status.has_played = rp_client_match(client);
     status.online_count = rp_client_online_count(client);
     status.countdown_seconds =

@@ -54,7 +54,9 @@ uint64_t rp_parse_api_time(const char *text) {
     return (uint64_t)timegm(&date);
 }
 
-static rp_path own_site(const char *server) {
+rp_path rp_site_of(const char *server, const rp_client *client) {
+    if (client && rp_is_url(rp_client_site(client)))
+        return rp_path_of("%s", rp_client_site(client));
     rp_host_port address;
     bool lacks_port = rp_host_port_parse(server, &address, &(rp_error){""}) && !address.port;
     return lacks_port ? rp_path_of("http://%s:%d", server, RP_DEFAULT_PORT)
@@ -78,8 +80,7 @@ static bool find_site(web_api *self, rp_time now) {
             return false;
         }
     }
-    const char *given = self->lookup ? rp_client_site(self->lookup) : "";
-    self->site = rp_is_url(given) ? rp_path_of("%s", given) : own_site(self->server.text);
+    self->site = rp_site_of(self->server.text, self->lookup);
     rp_client_close(self->lookup);
     self->lookup = NULL;
     return true;

@@ -22,6 +22,9 @@ typedef struct rp_web_answer {
 /// Give it a thread that has no socket to watch. It only reads how `session` connects.
 void rp_add_web_api(rp_manager *manager, const rp_online_session *session);
 
+/// The public URL that `server` has given `client`, which may be NULL, or else its own address.
+rp_path rp_site_of(const char *server, const rp_client *client);
+
 /// Adds a parameter to a request's query, escaped, unless its value is empty.
 void rp_web_request_add(rp_web_request *request, const char *name, const char *value);
 

@@ -2,13 +2,15 @@
 #include "managers/web_api.h"
 #include "screens/screen.h"
 
-enum { SWITCH_KIND = RP_UI_OWN, FIND_OWN, RACE };
-enum { ASK = 1, OPEN };
+enum { SWITCH_KIND = RP_UI_OWN, FIND_OWN, RACE, FOLLOW };
+enum { ASK = 1, OPEN, CHOOSE_PLAYER };
 enum { PLACE, PLAYER, VALUE, DETAIL, COLUMNS };
 enum { PAGE_ROWS = 11 };
 
+enum { MATCH_SHORTCUTS = 2 }; ///< The first ones, which a rating has no use for.
 static const rp_shortcut shortcuts[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Watch"},
                                         {RACE, SDLK_g, "x", "Race the ghost"},
+                                        {FOLLOW, SDLK_f, "start", "Follow"},
                                         {RP_UI_RIGHT, SDLK_RIGHT, "dpright", "Board"},
                                         {SWITCH_KIND, SDLK_TAB, "back", "Results or ratings"},
                                         {FIND_OWN, SDLK_m, "y", "Me"},
@@ -158,12 +160,12 @@ static rp_outcome update(void *state, const rp_event *event) {
     case FIND_OWN: return ask(self, !self->choice.around_own);
     default: break;
     }
-    const bool opens = action->kind == RP_UI_ACCEPT || action->kind == RACE;
-    if (!rp_table_update(&self->table, action) || !opens ||
-        !rp_is_match_id(rp_json_text(entry_in(self, self->table.selected.y), "match"))) {
-        return (rp_outcome){0};
-    }
+    if (!rp_table_update(&self->table, action)) return (rp_outcome){0};
     self->choice.row = self->table.selected.y;
+    if (action->kind == FOLLOW) return (rp_outcome){"follow", CHOOSE_PLAYER};
+    const bool opens = action->kind == RP_UI_ACCEPT || action->kind == RACE;
+    if (!opens || !rp_is_match_id(rp_json_text(entry_in(self, self->choice.row), "match")))
+        return (rp_outcome){0};
     self->purpose = action->kind == RACE ? RP_TO_RACE : RP_TO_WATCH;
     return (rp_outcome){"open", OPEN};
 }
@@ -177,6 +179,11 @@ static void output(const void *state, int effect, rp_app_context *context) {
     }
     args->board = self->choice;
     args->came_from = "leaderboard";
+    if (effect == CHOOSE_PLAYER) {
+        args->followed = (rp_followed){
+            "player", rp_text_of("%s", rp_json_text(entry_in(self, self->choice.row), "name"))};
+        return;
+    }
     args->purpose = self->purpose;
     args->source = rp_path_of("%s/matches/%s", self->answer->site.text,
                               rp_json_text(entry_in(self, self->choice.row), "match"));
@@ -193,7 +200,8 @@ static rp_error why_empty(const leaderboard *self) {
 
 static void render(const void *state, rp_canvas *canvas) {
     const leaderboard *self = state;
-    rp_rect body = rp_draw_page(canvas, "Leaderboards", self->server.text, shortcuts);
+    rp_rect body = rp_draw_page(canvas, "Leaderboards", self->server.text,
+                                self->choice.ratings ? shortcuts + MATCH_SHORTCUTS : shortcuts);
     if (!self->games->count) {
         rp_draw_placeholder(canvas, body, "No games are installed.");
         return;

@@ -20,7 +20,17 @@ enum {
     SEATS
 };
 enum { COPY = RP_UI_AFTER_CHAT };
-enum { ANNOUNCE = 1, SEND_COMMAND, GROW_AND_SEND, SEND_AND_SHRINK, COPY_CODE, REFUSE };
+enum {
+    ANNOUNCE = 1,
+    SEND_COMMAND,
+    GROW_AND_SEND,
+    SEND_AND_SHRINK,
+    COPY_CODE,
+    COPY_INVITE,
+    COPY_CASTER,
+    TELL_NEW_CASTER,
+    REFUSE
+};
 enum { SEAT, PLAYER, CHOICES, RATING, PING, STATE, COLUMNS };
 enum { SEAT_ROWS = 6, MENU_ROWS = 7, EDITING_ROWS = 9 };
 
@@ -189,6 +199,14 @@ static void list_actions(room *self) {
     if (view->you_lead) list_player_item(self, KICK, "Remove", other);
 }
 
+static void list_links(room *self) {
+    const rp_room_view *view = &self->status.room;
+    rp_menu_add_button(&self->menu, INVITE, "Copy a link for browsers");
+    if (!view->caster[0] || !(view->settings.delay_seconds || view->seatless)) return;
+    rp_menu_add_button(&self->menu, CASTER, "Copy the caster link");
+    rp_menu_add_button(&self->menu, NEW_CASTER, "Replace the caster link");
+}
+
 static void list_settings(room *self) {
     const rp_rules *rules = &self->edited.rules;
     rp_menu *menu = &self->menu;
@@ -210,6 +228,7 @@ static void list_settings(room *self) {
 static void list_items(room *self) {
     rp_menu_begin(&self->menu, self->editing ? EDITING_ROWS : MENU_ROWS);
     (self->editing ? list_settings : list_actions)(self);
+    if (!self->editing) list_links(self);
     rp_menu_end(&self->menu);
 }
 
@@ -243,11 +262,17 @@ static rp_ui_action input(const void *state, rp_action_reader *reader, const SDL
 
 static rp_outcome take_status(room *self, const rp_online_status *status) {
     bool is_new = status->in_room && strcmp(status->room.code, self->status.room.code) != 0;
+    const char *caster = self->status.room.caster;
+    const bool recast =
+        caster[0] && status->room.caster[0] && strcmp(status->room.caster, caster) != 0;
     self->status = *status;
     rp_table_resize(&self->seats, status->room.settings.rules.seat_count);
     if (self->editing && !status->room.you_lead) set_editing(self, false);
     if (status->in_room) list_items(self);
-    return (rp_outcome){status->phase == RP_CLIENT_PLAYING ? "play" : NULL, is_new ? ANNOUNCE : 0};
+    return (rp_outcome){status->phase == RP_CLIENT_PLAYING ? "play" : NULL, is_new ? ANNOUNCE
+                                                                            : recast
+                                                                                ? TELL_NEW_CASTER
+                                                                                : 0};
 }
 
 static rp_outcome send_command(room *self, rp_room_command command) {
@@ -311,6 +336,9 @@ static rp_outcome take_pick(room *self, rp_menu_result pick) {
                                               .bot_count = self->seats.rows - count_players(self)});
     case MUTE:
     case KICK: return pick_player(self, pick);
+    case INVITE: return (rp_outcome){.effect = COPY_INVITE};
+    case CASTER: return (rp_outcome){.effect = COPY_CASTER};
+    case NEW_CASTER: return send_command(self, (rp_room_command){RP_COMMAND_REPLACE_CASTER});
     case EDIT: set_editing(self, true); break;
     default: break;
     }
@@ -376,6 +404,17 @@ static void output(const void *state, int effect, rp_app_context *context) {
         memcpy(context->args.room_code, view->code, sizeof view->code);
     } else if (effect == COPY_CODE) {
         rp_copy_to_clipboard(context, "the code", view->code);
+    } else if (effect == COPY_INVITE) {
+        const rp_path link = rp_path_of("%s/rooms/%s", self->status.site.text, view->code);
+        rp_copy_to_clipboard(context, link.text, link.text);
+    } else if (effect == COPY_CASTER) { // It is a secret, and notices are logged.
+        const rp_path link = rp_path_of("%s/watch?caster=%s", self->status.site.text, view->caster);
+        rp_copy_to_clipboard(context, "the secret link, which has no delay,", link.text);
+    } else if (effect == TELL_NEW_CASTER) {
+        rp_display_notify(
+            &context->display,
+            &(rp_error){"there is a new caster link, and the old one no longer skips the delay"},
+            false);
     } else if (effect == REFUSE) {
         rp_display_notify(&context->display, &self->refusal, true);
     } else {

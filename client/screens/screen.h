@@ -55,7 +55,8 @@ typedef struct rp_screen {
 extern const rp_screen rp_main_menu_screen, rp_games_screen, rp_options_screen, rp_play_screen,
     rp_score_screen, rp_lobby_screen, rp_room_screen, rp_live_screen, rp_replays_screen,
     rp_loading_screen, rp_viewer_screen, rp_settings_screen, rp_controls_screen, rp_account_screen,
-    rp_unlist_screen, rp_problem_screen, rp_leaderboard_screen, rp_share_screen, rp_takeover_screen;
+    rp_unlist_screen, rp_problem_screen, rp_leaderboard_screen, rp_share_screen, rp_takeover_screen,
+    rp_follow_screen;
 
 static inline const rp_ui_action *rp_action_in(const rp_event *event) {
     return rp_event_data(event, RP_EVENT_ACTION);

@@ -78,6 +78,7 @@ void rp_screen_args_take_over(rp_screen_args *args) {
     rp_screen_args_choose_game(args, rp_timeline_match(args->timeline)->game, 0);
     args->timeline = NULL;
     args->match_id.text[0] = '\0';
+    args->followed.kind = NULL;
     args->online = false;
     rp_buffer_free(&args->ghost);
 }

@@ -33,6 +33,12 @@ typedef struct rp_original {
     const char *came_from;
 } rp_original;
 
+/// Whose matches are watched, one after another.
+typedef struct rp_followed {
+    const char *kind; ///< "player", "room" or "event", as /api/watch has them; NULL for nobody's.
+    rp_text name;
+} rp_followed;
+
 typedef struct rp_screen_args {
     // The match to play.
     const rp_game *game;
@@ -58,6 +64,7 @@ typedef struct rp_screen_args {
     rp_viewing viewing;
     rp_timeline *timeline; ///< Of `replay`, once the viewer has opened it.
     rp_text match_id;      ///< To watch on the server instead.
+    rp_followed followed;
     char match_to_unlist[RP_MATCH_ID_SIZE];
 
     const char *came_from;   ///< The state that loading, the viewer and unlisting go back to.

@@ -93,7 +93,7 @@ static void draw_controls(rp_canvas *canvas, rp_rect row, const rp_frame *frame)
     rp_draw_label(canvas, rp_cut_left(&row, rp_text_width(canvas, time.text, RP_FONT_LIST) + 16),
                   (rp_pen){RP_FONT_LIST, RP_COLOR_TEXT}, time.text);
     if (head->live) {
-        rp_draw_chip(canvas, &row, "Live",
+        rp_draw_chip(canvas, &row, frame->waiting.title[0] ? "Waiting" : "Live",
                      (rp_style){RP_COLOR_BACKGROUND, RP_COLOR_ACCENT, RP_FONT_SMALL - 1});
     } else if (head->growing) {
         rp_draw_hints(canvas, rp_cut_left(&row, 130), live_hint);

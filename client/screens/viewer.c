@@ -60,6 +60,7 @@ static const struct {
 
 typedef struct viewer {
     bool online;
+    bool goes_on; ///< To the next match of whoever is followed.
     const rp_frame *frame;
     const rp_online_status *status;
     const rp_mark *marks;
@@ -70,7 +71,9 @@ typedef struct viewer {
 } viewer;
 
 static void create(void *state, const rp_app_context *context) {
-    ((viewer *)state)->online = context->args.match_id.text[0];
+    viewer *self = state;
+    self->online = context->args.match_id.text[0];
+    self->goes_on = context->args.followed.kind;
 }
 
 static void activate(const void *state, rp_app_context *context) {
@@ -149,6 +152,8 @@ static rp_outcome update(void *state, const rp_event *event) {
     if (event->kind == RP_EVENT_FRAME) self->frame = event->data;
     if (event->kind == RP_EVENT_ONLINE_STATUS) self->status = event->data;
     if (self->status && self->status->phase == RP_CLIENT_PLAYING) return (rp_outcome){"play"};
+    if (self->goes_on && self->frame && rp_playhead_ended(&self->frame->playhead))
+        return (rp_outcome){"ended"};
     if (event->kind == RP_EVENT_MARKS) {
         self->marks = event->data;
         self->mark_count = (int)(event->size / sizeof(rp_mark));
@@ -170,9 +175,20 @@ static void output(const void *state, int effect, rp_app_context *context) {
 
 static rp_text title_of(const rp_frame *frame) {
     const char *game = frame->snapshot.match.game->title;
+    if (frame->waiting.title[0]) return rp_text_of("%s: %s", game, frame->waiting.title);
     if (frame->playhead.paused && !frame->playhead.seeking)
         return rp_text_of("%s replay (tick %u)", game, frame->snapshot.match.tick);
     return rp_text_of("%s %s", game, frame->playhead.live ? "live" : "replay");
+}
+
+static void draw_waiting(rp_canvas *canvas, rp_rect stage, const rp_waiting_notice *notice) {
+    rp_rect card = rp_centered(stage, 480, 120);
+    rp_draw_card(canvas, card, RP_COLOR_BACKGROUND);
+    card = rp_inset(card, 20, 18);
+    rp_draw_heading(canvas, rp_cut_top(&card, 52),
+                    (rp_pen){RP_FONT_TITLE, RP_COLOR_TEXT, RP_ALIGN_CENTER}, notice->title);
+    rp_draw_label(canvas, card, (rp_pen){RP_FONT_LIST, RP_COLOR_MUTED, RP_ALIGN_CENTER},
+                  notice->text);
 }
 
 static void render(const void *state, rp_canvas *canvas) {
@@ -192,6 +208,7 @@ static void render(const void *state, rp_canvas *canvas) {
         rp_draw_input_display(canvas, &stage, &frame->snapshot.match, frame->snapshot.view.follow);
     }
     rp_draw_frame(canvas, stage, frame, NULL);
+    if (frame->waiting.title[0]) draw_waiting(canvas, stage, &frame->waiting);
     rp_draw_box(canvas, bar, RP_COLOR_PANEL)->radius = 0;
     bar = rp_inset(bar, 20, 3);
     rp_draw_transport(canvas, rp_cut_top(&bar, RP_TRANSPORT_HEIGHT), frame, self->marks,

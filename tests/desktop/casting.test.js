@@ -1,0 +1,69 @@
+// Waiting for a match, following a player, and leading a room, in the real window.
+import assert from "node:assert/strict";
+import { startBots } from "../support/bots.js";
+import { reprise } from "../support/programs.js";
+import { onlineTest, openWindow } from "./window.js";
+
+onlineTest(
+  "a delayed match says when it starts, and a stalled one that it waits",
+  async (display, server) => {
+    const watch = async (bots) =>
+      openWindow(display, ["watch", await bots.match(), "--server", server.address]);
+    const delayed = startBots(server.address, "arena --players 2 --option seconds=600 --delay 900");
+    const early = await watch(delayed);
+    await early.shows(/^Arena: Starts in 1[345]:\d\d$/);
+    await Promise.all([early.quit(), delayed.stop()]);
+
+    const alone = startBots(server.address, "arena --players 1 --names cy --option seconds=600");
+    const app = await watch(alone);
+    await app.shows("Arena live");
+    alone.child.kill("SIGSTOP");
+    await app.shows("Arena: Waiting for the players");
+    alone.child.kill("SIGCONT");
+    await app.shows("Arena live");
+    await Promise.all([app.quit(), alone.stop()]);
+  },
+);
+
+onlineTest(
+  "a player is followed from match to match, with the result between",
+  async (display, server) => {
+    const app = await openWindow(display, ["watch", "--player", "ADA", "--server", server.address]);
+    await app.shows("Following");
+    const home = app.home;
+    for (const [game, title] of [
+      ["arena --option seconds=600", "Arena live"],
+      ["lines --mode duel", "Lines live"],
+    ]) {
+      const bots = startBots(server.address, `${game} --players 2 --names ada,bob`, { home });
+      await app.shows(title);
+      await bots.stop();
+      await app.shows("Following (2)");
+    }
+    await app.press("Escape");
+    await app.shows("Reprise");
+    await app.quit();
+    assert.equal((await reprise(["watch", "--player", "ada", "--room", "abcd"])).status, 2);
+  },
+);
+
+onlineTest(
+  "a leader with no seat has a caster link, which can be replaced",
+  async (display, server) => {
+    const words = "play arena --no-seat --players 2 --option seconds=600 --delay 900 --name org";
+    const app = await openWindow(display, [...words.split(" "), "--server", server.address]);
+    const [, code] = await app.says(/room code: (\w+)/);
+    await app.press("End Up Return");
+    await app.says(/the secret link, which has no delay, is copied/);
+    await app.press("End Return");
+    await app.says(/there is a new caster link/);
+    await app.press("Up Up Return");
+    await app.says(new RegExp(`${server.url}/rooms/${code} is copied`));
+    const bots = startBots(server.address, `arena --players 2 --join ${code}`);
+    const { players } = await server.json(`/api/matches/${await bots.match()}`);
+    assert.ok(players.length === 2 && players.every(({ name }) => name !== "org"));
+    await app.shows("Room");
+    assert.doesNotMatch(app.stderr, /caster=/);
+    await Promise.all([app.quit(), bots.stop()]);
+  },
+);

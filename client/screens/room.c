@@ -15,6 +15,9 @@ enum {
     MUTE,
     KICK,
     SIT,
+    INVITE,
+    CASTER,
+    NEW_CASTER,
     APPLY,
     MODE,
     SEATS

@@ -28,12 +28,14 @@ typedef struct score {
 } score;
 
 /// The room's seats need not be the match's.
-static rp_rating rating_of(const score *self, const char *name) {
+static rp_text rating_text(const score *self, const char *name) {
     const rp_room_view *room = self->status ? &self->status->room : NULL;
     for (int seat = 0; room && seat < room->settings.rules.seat_count; seat++) {
-        if (strcmp(room->seats[seat].player.name, name) == 0) return room->seats[seat].rating;
+        const rp_room_seat *each = &room->seats[seat];
+        if (each->rating.known && strcmp(each->player.name, name) == 0)
+            return rp_text_of("Rating %s", rp_rating_text(each->rating).text);
     }
-    return (rp_rating){0};
+    return (rp_text){""};
 }
 
 static rp_text cell_text(const void *source, rp_cell cell) {
@@ -42,7 +44,7 @@ static rp_text cell_text(const void *source, rp_cell cell) {
     switch (cell.x) {
     case PLACE: return rp_text_of("%d", result->standing.place);
     case PLAYER: return rp_text_of("%s%s", result->player.name, result->left ? " (left)" : "");
-    case RATING: return rp_rating_text(rating_of(self, result->player.name));
+    case RATING: return rating_text(self, result->player.name);
     case TEAM:
         return self->has_teams ? rp_text_of("Team %d", result->standing.team) : (rp_text){""};
     default: return rp_text_of("%d", result->standing.score);
@@ -155,8 +157,8 @@ static const rp_table_format *const format =
              RP_STYLE(RP_COLUMN(RATING), .color = RP_COLOR_MUTED),
              RP_STYLE(RP_WHERE(is_first), .color = RP_COLOR_GOLD),
              RP_STYLE(RP_WHERE(is_own), .fill = RP_COLOR_PANEL), RP_SIZE_TO_CONTENT,
-             RP_PADDING(10, 5), RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(PLAYER)),
-             RP_RIGHT_TEXT(RP_COLUMN(SCORE)), RP_GRID(0, 1));
+             RP_PADDING(10, 5), RP_ALIGN_COLUMNS, RP_WIDTH(RP_COLUMN(SCORE), 76),
+             RP_STRETCH(RP_COLUMN(PLAYER)), RP_RIGHT_TEXT(RP_COLUMN(SCORE)), RP_GRID(0, 1));
 
 /// A game's columns are the match's, and so are nobody's own if several have played.
 static void draw_figures(const score *self, rp_canvas *canvas, rp_rect card) {

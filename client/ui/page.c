@@ -105,7 +105,7 @@ void rp_draw_countdown(rp_canvas *canvas, rp_rect area, const char *caption, int
     if (!seconds) return;
     const float settled = rp_ease(canvas, motion->counted_at), radius = 92;
     const rp_vec2 centre = {area.x + area.width / 2, area.y + area.height / 2 + 20};
-    rp_draw_box(canvas, rp_inset(area, -2, -2), RP_COLOR_VEIL);
+    rp_draw_box(canvas, rp_inset(area, -2, -2), rp_fade(RP_COLOR_BACKGROUND, 0.94F));
     rp_draw_heading(canvas, (rp_rect){area.x, centre.y - radius - 56, area.width, 40},
                     (rp_pen){24, RP_COLOR_TEXT, RP_ALIGN_CENTER}, caption);
     rp_draw_circle(canvas->scene, centre.x, centre.y, radius * (0.8F + 0.2F * settled),

@@ -3,6 +3,7 @@
 #include "screens/chat_panel.h"
 #include "screens/option_items.h"
 #include "screens/screen.h"
+#include "screens/seat_table.h"
 #include "sys/logger.h"
 
 enum {
@@ -34,8 +35,7 @@ enum {
     TELL_NEW_CASTER,
     REFUSE
 };
-enum { SEAT, PLAYER, CHOICES, RATING, PING, STATE, COLUMNS };
-enum { SEAT_ROWS = 6, MENU_ROWS = 7, EDITING_ROWS = 9 };
+enum { MENU_ROWS = 7, EDITING_ROWS = 9 };
 
 static const rp_shortcut shortcuts[] = {RP_PHRASE_SHORTCUT,
                                         {COPY, SDLK_COPY, "x", "Copy the code"},
@@ -48,7 +48,7 @@ typedef struct room {
     rp_online_status status;
     int seats_added; ///< For bots, and to go again with them.
     int other_seat;  ///< Of the player to mute or remove.
-    rp_table seats;
+    rp_seat_table seats;
     rp_menu menu;
     rp_chat_panel chat;
     bool editing; ///< The menu is that of the leader's changes, which are in `edited`.
@@ -57,61 +57,18 @@ typedef struct room {
     rp_error refusal;
 } room;
 
+static int seat_count(const room *self) {
+    return self->seats.table.rows;
+}
+
 static const rp_room_seat *seat_at(const room *self, int seat) {
     return &self->status.room.seats[seat];
 }
 
-static rp_text choices_text(const room *self, const rp_player *player) {
-    rp_text all = {""};
-    for (int i = 0; i < self->game->seat_options.count; i++) {
-        const rp_option *option = &self->game->seat_options.items[i];
-        if (!rp_option_applies(option, self->status.room.settings.rules.mode)) continue;
-        all = rp_text_of("%s%s%s", all.text, all.text[0] ? ", " : "",
-                         rp_option_text(option, player->options[i]).text);
-    }
-    return all;
-}
-
-static rp_text free_seat_text(const rp_room_seat *seat) {
-    if (seat->reserved_for[0]) return rp_text_of("Reserved for %s", seat->reserved_for);
-    return rp_text_of(seat->reserved ? "Reserved" : "Free");
-}
-
-static rp_text cell_text(const void *source, rp_cell cell) {
-    const room *self = source;
-    const rp_room_seat *seat = seat_at(self, cell.y);
-    if (cell.x == SEAT) return rp_text_of("%d", cell.y + 1);
-    if (!seat->player.name[0]) return cell.x == PLAYER ? free_seat_text(seat) : (rp_text){""};
-    if (cell.x == PLAYER) {
-        return rp_text_of("%s%s%s", seat->leads ? "★ " : "", seat->player.name,
-                          seat->yours                  ? " (you)"
-                          : self->status.muted[cell.y] ? " (muted)"
-                                                       : "");
-    }
-    if (cell.x == CHOICES) return choices_text(self, &seat->player);
-    if (cell.x == RATING) {
-        rp_rating rating = seat->rating;
-        rating.has_change = false;
-        return rp_rating_text(rating);
-    }
-    if (cell.x == PING) return seat->ping_ms ? rp_text_of("%d ms", seat->ping_ms) : (rp_text){""};
-    if (seat->away) return (rp_text){"Away"};
-    if (!seat->ready) return (rp_text){"Not ready"};
-    return rp_text_of(self->status.has_played && !seat->server_bot ? "Rematch" : "Ready");
-}
-
-static bool is_free(const rp_table *table, rp_cell cell) {
-    return !seat_at(table->source, cell.y)->player.name[0];
-}
-
-static bool says_ready(const rp_table *table, rp_cell cell) {
-    return cell.x == STATE && seat_at(table->source, cell.y)->ready;
-}
-
 /// The next seat of another machine's player from `seat` on, going round, or -1.
 static int find_other_player(const room *self, int seat, int step) {
-    for (int tries = self->seats.rows; tries > 0; tries--, seat += step) {
-        seat = (seat + self->seats.rows) % self->seats.rows;
+    for (int tries = seat_count(self); tries > 0; tries--, seat += step) {
+        seat = (seat + seat_count(self)) % seat_count(self);
         const rp_room_seat *each = seat_at(self, seat);
         if (each->player.name[0] && !each->yours && !each->server_bot) return seat;
     }
@@ -120,7 +77,7 @@ static int find_other_player(const room *self, int seat, int step) {
 
 static int count_bots(const room *self) {
     int count = 0;
-    for (int seat = 0; seat < self->seats.rows; seat++) count += seat_at(self, seat)->server_bot;
+    for (int seat = 0; seat < seat_count(self); seat++) count += seat_at(self, seat)->server_bot;
     return count;
 }
 
@@ -130,14 +87,14 @@ static rp_range seat_range(const room *self, const rp_rules *rules) {
 
 static int count_players(const room *self) {
     int count = 0;
-    for (int seat = 0; seat < self->seats.rows; seat++)
+    for (int seat = 0; seat < seat_count(self); seat++)
         count += seat_at(self, seat)->player.name[0] != 0;
     return count;
 }
 
 static bool we_are_ready(const room *self) {
     bool ready = true;
-    for (int seat = 0; seat < self->seats.rows; seat++) {
+    for (int seat = 0; seat < seat_count(self); seat++) {
         ready &= seat_at(self, seat)->ready || !seat_at(self, seat)->yours;
     }
     return ready;
@@ -155,7 +112,7 @@ static rp_text start_text(const room *self) {
 }
 
 static void list_seat_options(room *self) {
-    for (int seat = 0, person = 0; seat < self->seats.rows; seat++) {
+    for (int seat = 0, person = 0; seat < seat_count(self); seat++) {
         const rp_room_seat *own = seat_at(self, seat);
         for (int i = 0; own->yours && i < self->game->seat_options.count; i++) {
             const rp_option *option = &self->game->seat_options.items[i];
@@ -173,6 +130,14 @@ static void list_seat_options(room *self) {
 static void list_player_item(room *self, int id, const char *label, int seat) {
     rp_menu_add_value(&self->menu, RP_ITEM_CHOICE, id, label,
                       rp_text_of("%s", seat_at(self, seat)->player.name));
+}
+
+static void list_links(room *self) {
+    const rp_room_view *view = &self->status.room;
+    rp_menu_add_button(&self->menu, INVITE, "Copy a link for browsers");
+    if (!view->caster[0] || !(view->settings.delay_seconds || view->seatless)) return;
+    rp_menu_add_button(&self->menu, CASTER, "Copy the caster link");
+    rp_menu_add_button(&self->menu, NEW_CASTER, "Replace the caster link");
 }
 
 /// "Start now" can be selected even while the server would ignore it. Otherwise the selection would
@@ -195,19 +160,12 @@ static void list_actions(room *self) {
     if (can_change) rp_menu_add_button(menu, EDIT, "Change the options…");
     if (can_change)
         rp_menu_add_button(menu, SIT, view->seatless ? "Take a seat" : "Lead without a seat");
+    list_links(self);
     const int other = self->other_seat =
         find_other_player(self, (int)rp_max(self->other_seat, 0), 1);
     if (other < 0) return;
     list_player_item(self, MUTE, self->status.muted[other] ? "Unmute" : "Mute", other);
     if (view->you_lead) list_player_item(self, KICK, "Remove", other);
-}
-
-static void list_links(room *self) {
-    const rp_room_view *view = &self->status.room;
-    rp_menu_add_button(&self->menu, INVITE, "Copy a link for browsers");
-    if (!view->caster[0] || !(view->settings.delay_seconds || view->seatless)) return;
-    rp_menu_add_button(&self->menu, CASTER, "Copy the caster link");
-    rp_menu_add_button(&self->menu, NEW_CASTER, "Replace the caster link");
 }
 
 static void list_settings(room *self) {
@@ -231,7 +189,6 @@ static void list_settings(room *self) {
 static void list_items(room *self) {
     rp_menu_begin(&self->menu, self->editing ? EDITING_ROWS : MENU_ROWS);
     (self->editing ? list_settings : list_actions)(self);
-    if (!self->editing) list_links(self);
     rp_menu_end(&self->menu);
 }
 
@@ -247,8 +204,7 @@ static void create(void *state, const rp_app_context *context) {
     room *self = state;
     self->game = context->args.game;
     self->server = rp_text_of("%s", context->settings.server);
-    self->seats =
-        (rp_table){cell_text, self, 0, COLUMNS, .page_rows = SEAT_ROWS, .unfocused = true};
+    rp_seat_table_begin(&self->seats, self->game, &self->status);
 }
 
 static void activate(const void *state, rp_app_context *context) {
@@ -269,7 +225,7 @@ static rp_outcome take_status(room *self, const rp_online_status *status) {
     const bool recast =
         caster[0] && status->room.caster[0] && strcmp(status->room.caster, caster) != 0;
     self->status = *status;
-    rp_table_resize(&self->seats, status->room.settings.rules.seat_count);
+    rp_table_resize(&self->seats.table, status->room.settings.rules.seat_count);
     if (self->editing && !status->room.you_lead) set_editing(self, false);
     if (status->in_room) list_items(self);
     return (rp_outcome){status->phase == RP_CLIENT_PLAYING ? "play" : NULL, is_new ? ANNOUNCE
@@ -295,14 +251,14 @@ static rp_room_command change_seat_option(const room *self, rp_menu_result pick)
 /// A full room gets another seat for a bot, if its mode has one.
 static rp_outcome add_bot(room *self) {
     self->command = (rp_room_command){RP_COMMAND_ADD_BOTS, .bot_count = 1};
-    bool grows = count_players(self) == self->seats.rows &&
-                 self->seats.rows < seat_range(self, &self->status.room.settings.rules).max;
+    bool grows = count_players(self) == seat_count(self) &&
+                 seat_count(self) < seat_range(self, &self->status.room.settings.rules).max;
     self->seats_added += grows;
     return (rp_outcome){.effect = grows ? GROW_AND_SEND : SEND_COMMAND};
 }
 
 static rp_outcome remove_bot(room *self) {
-    int seat = self->seats.rows - 1;
+    int seat = seat_count(self) - 1;
     while (seat >= 0 && !seat_at(self, seat)->server_bot) seat--;
     if (seat < 0) return (rp_outcome){0};
     self->command = (rp_room_command){RP_COMMAND_KICK, .seat = seat};
@@ -336,7 +292,7 @@ static rp_outcome take_pick(room *self, rp_menu_result pick) {
     case FILL_WITH_BOTS:
         return send_command(self,
                             (rp_room_command){RP_COMMAND_ADD_BOTS,
-                                              .bot_count = self->seats.rows - count_players(self)});
+                                              .bot_count = seat_count(self) - count_players(self)});
     case MUTE:
     case KICK: return pick_player(self, pick);
     case INVITE: return (rp_outcome){.effect = COPY_INVITE};
@@ -362,7 +318,7 @@ static rp_outcome take_setting(room *self, rp_menu_result pick) {
         *rules =
             rp_rules_preset(self->game, rp_cycle(mode, pick.step, 0, self->game->modes.count - 1));
         rp_range seats = seat_range(self, rules);
-        rules->seat_count = (int)rp_clamp(self->seats.rows, seats.min, seats.max);
+        rules->seat_count = (int)rp_clamp(seat_count(self), seats.min, seats.max);
         rules->seed = before.seed;
     } else if (pick.id == SEATS) {
         rp_range seats = seat_range(self, rules);
@@ -392,7 +348,7 @@ static rp_outcome update(void *state, const rp_event *event) {
     if (action->kind == COPY) return (rp_outcome){.effect = COPY_CODE};
     bool turns_page = action->kind == RP_UI_PAGE_UP || action->kind == RP_UI_PAGE_DOWN;
     if (turns_page && !self->editing) {
-        rp_table_update(&self->seats, action);
+        rp_table_update(&self->seats.table, action);
         if (self->menu.table.rows <= MENU_ROWS) return (rp_outcome){0};
     }
     rp_menu_result pick = rp_menu_update(&self->menu, action);
@@ -430,7 +386,7 @@ static void output(const void *state, int effect, rp_app_context *context) {
 }
 
 static rp_text progress_text(const room *self) {
-    int missing = self->seats.rows - count_players(self);
+    int missing = seat_count(self) - count_players(self);
     if (is_starting(self)) return (rp_text){"Get ready"};
     if (self->status.room.series_over) return (rp_text){"The series is over"};
     if (self->status.room.phase == RP_ROOM_PLAYING)
@@ -447,42 +403,6 @@ static void draw_code(const room *self, rp_canvas *canvas, rp_rect plate) {
     rp_pen pen = {RP_FONT_LIST, starting ? RP_COLOR_GOOD : RP_COLOR_ACCENT, RP_ALIGN_CENTER};
     rp_draw_label(canvas, plate, pen, progress_text(self).text);
 }
-
-static void draw_facts(rp_canvas *canvas, rp_rect row, const rp_room_view *view) {
-    const rp_room_settings *settings = &view->settings;
-    const rp_style style = {RP_COLOR_MUTED, RP_COLOR_PANEL, RP_FONT_SMALL};
-    rp_text delay = settings->delay_seconds
-                        ? rp_text_of("Spectators %d s behind", settings->delay_seconds)
-                        : (rp_text){"No spectators' delay"};
-    rp_draw_chip(canvas, &row, rp_access_text(settings), style);
-    rp_draw_chip(canvas, &row, delay.text, style);
-    if (view->organiser[0]) {
-        rp_draw_label(canvas, row, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_RIGHT},
-                      rp_text_of("★ %s%s", view->organiser, view->seatless ? " (you)" : "").text);
-    }
-}
-
-/// So that everyone sees what the leader has changed. Cuts its room off the top of `area`.
-static void draw_options(const room *self, rp_canvas *canvas, rp_rect *area) {
-    const rp_rules *rules = &self->status.room.settings.rules;
-    rp_text all = {""};
-    for (int i = 0; i < self->game->match_options.count; i++) {
-        const rp_option *option = &self->game->match_options.items[i];
-        if (!rp_option_applies(option, rules->mode)) continue;
-        all = rp_text_of("%s%s%s: %s", all.text, all.text[0] ? "  ·  " : "", option->title,
-                         rp_option_text(option, rules->options[i]).text);
-    }
-    rp_draw_label(canvas, rp_cut_top(area, all.text[0] ? 30 : 8),
-                  (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED}, all.text);
-}
-
-static const rp_table_format *const seats_format = RP_MERGE(
-    RP_STYLE(RP_ALL, .color = RP_COLOR_MUTED, .fill = RP_COLOR_PANEL),
-    RP_IF(RP_WHERE(is_free), RP_STYLE(RP_ALL, .color = RP_COLOR_FAINT),
-          RP_STYLE(RP_COLUMN(PLAYER), .color = RP_COLOR_TEXT)),
-    RP_STYLE(RP_WHERE(says_ready), .color = RP_COLOR_GOOD), RP_SIZE_TO_CONTENT, RP_PADDING(7, 7),
-    RP_WIDTH(RP_COLUMN(STATE), 92), RP_ALIGN_COLUMNS, RP_STRETCH(RP_COLUMN(PLAYER)),
-    RP_RIGHT_TEXT(RP_COLUMN(PING)), RP_RIGHT_TEXT(RP_COLUMN(STATE)), RP_GRID(0, 3));
 
 static void draw_hints(const room *self, rp_canvas *canvas) {
     static const rp_shortcut for_player[] = {{RP_UI_ACCEPT, SDLK_RETURN, "a", "Select"},
@@ -521,15 +441,7 @@ static void render(const void *state, rp_canvas *canvas) {
     if (!self->editing) {
         draw_code(self, canvas, rp_cut_top(&left, 106));
         rp_cut_top(&left, 10);
-        draw_facts(canvas, rp_cut_top(&body, 22), &self->status.room);
-        draw_options(self, canvas, &body);
-        const rp_text series = rp_series_text(&self->status.room);
-        if (series.text[0])
-            rp_draw_heading(canvas, rp_cut_top(&body, 30), (rp_pen){RP_FONT_MENU, RP_COLOR_GOLD},
-                            series.text);
-        rp_cut_top(&body, rp_draw_table(canvas, &self->seats, seats_format, body));
-        rp_draw_pager(canvas, &self->seats,
-                      rp_cut_top(&body, self->seats.rows > SEAT_ROWS ? 24 : 10));
+        rp_draw_seat_table(canvas, &body, &self->seats);
     }
     rp_draw_menu(canvas, &self->menu, left);
     rp_draw_chat_panel(canvas, body, &self->chat);

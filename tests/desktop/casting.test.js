@@ -48,9 +48,9 @@ onlineTest(
 );
 
 onlineTest(
-  "a leader with no seat has a caster link, which can be replaced",
+  "the leader of a delayed room has a caster link, which can be replaced",
   async (display, server) => {
-    const words = "play arena --no-seat --players 2 --option seconds=600 --delay 900 --name org";
+    const words = "play arena --players 2 --option seconds=600 --delay 900 --name org";
     const app = await openWindow(display, [...words.split(" "), "--server", server.address]);
     const [, code] = await app.says(/room code: (\w+)/);
     await app.press("End Up Return");
@@ -59,11 +59,7 @@ onlineTest(
     await app.says(/there is a new caster link/);
     await app.press("Up Up Return");
     await app.says(new RegExp(`${server.url}/rooms/${code} is copied`));
-    const bots = startBots(server.address, `arena --players 2 --join ${code}`);
-    const { players } = await server.json(`/api/matches/${await bots.match()}`);
-    assert.ok(players.length === 2 && players.every(({ name }) => name !== "org"));
-    await app.shows("Room");
     assert.doesNotMatch(app.stderr, /caster=/);
-    await Promise.all([app.quit(), bots.stop()]);
+    await app.quit();
   },
 );

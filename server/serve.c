@@ -34,6 +34,7 @@ static const rp_flag flags[] = {
     {"metrics-from", "ADDR[/BITS]", "also let this address or network read /metrics (repeatable)"},
     {"allow-origin", "URL", "let that site's pages read the API: * for any (repeatable)"},
     {"webhook", "URL", "post each match's start and end there, signed by REPRISE_WEBHOOK_SECRET"},
+    {"tickets-only", NULL, "admit only those with a ticket signed with $REPRISE_TICKET_SECRET"},
     {"nats", "URL", "be a node of the cluster that meets at this NATS server"},
     {"role", "ROLE", "in a cluster: host, to run matches, or web, to serve those of all hosts"},
     {"advertise", "HOST[:PORT]", "where players reach this host (default: --bind and --port)"},
@@ -204,6 +205,21 @@ static bool read_role(server *self, const rp_arguments *arguments, rp_error *err
            rp_fail(error, "a web node runs no matches, so it takes no --advertise or --workers");
 }
 
+static bool read_tickets(server *self, const rp_arguments *arguments, rp_error *error) {
+    enum { SAFE_SECRET_SIZE = 32 };
+    const char *secret = getenv("REPRISE_TICKET_SECRET");
+    if (secret && secret[0]) self->host.ticket_secret = secret;
+    if (self->host.ticket_secret && strlen(secret) < SAFE_SECRET_SIZE) {
+        rp_say(RP_WARNING,
+               "REPRISE_TICKET_SECRET is under %d bytes, so it might be guessed from any ticket",
+               SAFE_SECRET_SIZE);
+    }
+    self->host.tickets_only = self->web.tickets_only = rp_flag_text(arguments, "tickets-only");
+    self->web.takes_tickets = self->host.ticket_secret || self->node.role == RP_WEB_NODE;
+    return !self->host.tickets_only || self->web.takes_tickets ||
+           rp_fail(error, "--tickets-only needs REPRISE_TICKET_SECRET in the environment");
+}
+
 static bool configure(server *self, const rp_arguments *arguments, rp_error *error) {
     int64_t port = RP_DEFAULT_PORT, max_per_address = DEFAULT_MAX_PER_ADDRESS, workers = 1;
     self->address =
@@ -221,6 +237,7 @@ static bool configure(server *self, const rp_arguments *arguments, rp_error *err
         check_site_root(self->web.public_url, error) &&
         read_title(self, rp_flag_text(arguments, "title"), error) &&
         read_origins(arguments, &self->web.origins, error) && read_role(self, arguments, error) &&
+        read_tickets(self, arguments, error) &&
         rp_webhook_configure(&self->webhook, rp_flag_text(arguments, "webhook"), error) &&
         set_log_level(rp_flag_text(arguments, "log-level"), error);
     self->address.sin_port = htons((uint16_t)port);
@@ -263,13 +280,17 @@ static void hold_room(void *directory, const char *code, const char *match_id, b
 }
 
 static void obey(void *workers, const rp_order *order) {
-    (order->kind == RP_ORDER_CLOSE ? rp_workers_close_room : rp_workers_announce)(workers,
-                                                                                  order->text);
+    switch (order->kind) {
+    case RP_ORDER_CLOSE: rp_workers_close_room(workers, order->text); break;
+    case RP_ORDER_ANNOUNCE: rp_workers_announce(workers, order->text); break;
+    case RP_ORDER_OPEN: rp_workers_open_room(workers, order->room); break;
+    }
 }
 
 static bool give_order(void *context, const rp_order *order, rp_error *error) {
     server *self = context;
     if (self->workers) obey(self->workers, order);
+    if (self->workers && order->kind == RP_ORDER_OPEN) return true;
     return !self->cluster || rp_cluster_send_order(self->cluster, *order, error) ||
            rp_fail_in(error, "it reached no other node");
 }
@@ -354,7 +375,7 @@ static bool open_parts(server *self, rp_invocation *call) {
     self->web.context = self->admin.context = self;
     self->web.check_health = check_health;
     self->web.print_metrics = print_metrics;
-    self->admin.give_order = give_order;
+    self->admin.give_order = self->web.give_order = give_order;
     self->web.ratings = rp_ratings_start(self->archive);
     self->host.ratings = rp_ratings_source(self->web.ratings);
     self->host.archive = rp_archive_requests(self->archive);

@@ -11,6 +11,7 @@
 typedef struct bot_run {
     const rp_roster *roster;
     rp_client_config config;
+    const rp_arguments *arguments;
     rp_join join;
     int player_count, spectator_count; ///< In each room.
     char default_name[RP_NAME_SIZE];
@@ -99,6 +100,13 @@ static void bot_room_close(bot_room *room) {
     free(room);
 }
 
+/// The tickets are dealt in turn. NULL if there are none.
+static const char *ticket_for(const bot_run *run, int number) {
+    int count = 0;
+    while (rp_flag_nth(run->arguments, "ticket", count)) count++;
+    return count ? rp_flag_nth(run->arguments, "ticket", number % count) : NULL;
+}
+
 /// `number` counts the rooms from 0, and picks their names and scripts. NULL on failure.
 static bot_room *bot_room_open(bot_run *run, int number, rp_error *error) {
     int count = run->player_count + run->spectator_count;
@@ -106,9 +114,11 @@ static bot_room *bot_room_open(bot_run *run, int number, rp_error *error) {
     *room = (bot_room){.run = run, .first_player = number * run->player_count, .count = count};
     for (int i = 0; i < count; i++) {
         room->members[i].client = rp_client_open(&run->config, error);
-        if (room->members[i].client) continue;
-        bot_room_close(room);
-        return NULL;
+        if (!room->members[i].client) {
+            bot_room_close(room);
+            return NULL;
+        }
+        rp_client_set_ticket(room->members[i].client, ticket_for(run, room->first_player + i));
     }
     assign_autoplayers(room);
     ask_for_seat(room, 0, NULL);
@@ -203,6 +213,7 @@ static bool update_member(bot_room *room, int index, rp_error *error) {
         begin_match(room, header->id, view ? view->code : "");
     }
     if (room->in_match) end_match_if_over(room);
+    room->done |= !room->in_match && view && view->series_over;
     return true;
 }
 
@@ -319,6 +330,7 @@ static int run_with(rp_invocation *call, const rp_roster *roster) {
     const rp_arguments *arguments = &call->arguments;
     rp_error *error = &call->error;
     bot_run run = {.roster = roster,
+                   .arguments = arguments,
                    .config = {.server = rp_flag_text(arguments, "server"),
                               .library = &call->library,
                               .accept_new_key = rp_flag_text(arguments, "accept-new-key")},

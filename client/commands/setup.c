@@ -162,6 +162,7 @@ const rp_flag rp_name_flags[] = {{"name", "NAME", "your name, in place of the on
 
 const rp_flag rp_server_flags[] = {
     {"server", "HOST:PORT", "the server; the port is 7470 if left out"},
+    {"ticket", "JWT", "play as whom a studio's ticket names; bots take one each (repeatable)"},
     {"accept-new-key", NULL, "trust the server although its key has changed"},
     {0},
 };

@@ -27,7 +27,7 @@ int rp_read_setup(rp_invocation *call, int usual_seats, rp_chosen_setup *setup);
 rp_player rp_setup_player(const rp_chosen_setup *setup, int seat, const char *name, bool bot);
 
 extern const rp_flag rp_name_flags[];   ///< --name
-extern const rp_flag rp_server_flags[]; ///< --server, --accept-new-key
+extern const rp_flag rp_server_flags[]; ///< --server, --ticket, --accept-new-key
 extern const rp_flag rp_room_flags[];   ///< --invite-only, --private, --delay, --join
 
 /// Fills in all of a join but its players: by code for `--join`, a new room for any other room flag

@@ -170,6 +170,7 @@ static void take_room(rp_client *client, const rp_room_view *room) {
         if (room->seats[seat].yours) client->join.players[own++] = room->seats[seat].player;
     }
     if (room->seatless) memcpy(client->join.players[own++].name, room->organiser, RP_NAME_SIZE);
+    if (room->seatless && client->match) client->wants_rematch = true; // The result is put away.
     if (own) client->join.player_count = own;
 }
 

@@ -20,6 +20,9 @@ typedef enum rp_admin_action {
     RP_DISQUALIFY,    ///< A match's id.
     RP_CLOSE_ROOM,    ///< A room's code.
     RP_ANNOUNCE,      ///< The command's name; printable text.
+    RP_REVOKE_TOKEN,  ///< A token's name.
+    RP_MAKE_TOKEN,    ///< A token's name.
+    RP_LIST_TOKENS,   ///< The command's name.
     RP_LIST_BANS,     ///< The command's name.
     RP_SHOW_STATUS,   ///< The command's name; anything, to have JSON.
 } rp_admin_action;

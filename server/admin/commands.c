@@ -74,7 +74,7 @@ static int finish(admin_client *self) {
 static int run_action(rp_invocation *call, rp_admin_action action, char *const *subjects, int count,
                       const char *argument) {
     admin_client self = {call, .all_done = true};
-    if (!rp_find_database(call, false, &self.database)) return RP_EXIT_FAILURE;
+    if (!rp_find_database(call, action == RP_MAKE_TOKEN, &self.database)) return RP_EXIT_FAILURE;
     rp_admin_request_begin(&self.request, action);
     rp_bytes contents = {(const uint8_t *)argument, strlen(argument)};
     for (int i = 0; i < count; i++) rp_admin_request_add(&self.request, subjects[i], contents);
@@ -184,6 +184,15 @@ static int rename_player(rp_invocation *call) {
     return run_on_name(call, RP_RENAME_PLAYER, new_name);
 }
 
+static int token(rp_invocation *call) {
+    return run_on_name(
+        call, rp_flag_text(&call->arguments, "revoke") ? RP_REVOKE_TOKEN : RP_MAKE_TOKEN, "");
+}
+
+static int list_tokens(rp_invocation *call) {
+    return run_on(call, RP_LIST_TOKENS, "tokens", "");
+}
+
 static int show_status(rp_invocation *call) {
     return run_on(call, RP_SHOW_STATUS, "status",
                   rp_flag_text(&call->arguments, "json") ? "json" : "");
@@ -246,6 +255,9 @@ static int verify(rp_invocation *call) {
 
 static const rp_flag ban_flags[] = {
     {"for", "TIME", "such as 30m, 12h, 7d or 2w (default: until it is lifted)"}, {0}};
+
+static const rp_flag token_flags[] = {
+    {"revoke", NULL, "end that name's token, and make no new one"}, {0}};
 
 static const rp_flag status_flags[] = {{"json", NULL, "print one JSON object"}, {0}};
 
@@ -394,4 +406,24 @@ const rp_command rp_announce_command = {
     .flags = {rp_database_flags},
     .needs_no_games = true,
     .run = announce,
+};
+
+const rp_command rp_token_command = {
+    .name = "token",
+    .operands = "NAME",
+    .summary = "Print a new API token, in place of that name's old one",
+    .min_operands = 1,
+    .max_operands = 1,
+    .flags = {token_flags, rp_database_flags},
+    .needs_no_games = true,
+    .run = token,
+};
+
+const rp_command rp_tokens_command = {
+    .name = "tokens",
+    .operands = "",
+    .summary = "List the names that have an API token",
+    .flags = {rp_database_flags},
+    .needs_no_games = true,
+    .run = list_tokens,
 };

@@ -15,3 +15,4 @@ extern const rp_flag rp_database_flags[]; ///< --db
 /// The database that the call names, or the default one. Fails if it is missing, unless
 /// `may_be_new`.
 bool rp_find_database(rp_invocation *call, bool may_be_new, rp_path *path);
+extern const rp_command rp_token_command, rp_tokens_command;

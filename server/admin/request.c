@@ -3,6 +3,7 @@
 #include "admin/reports.h"
 #include "archive/change.h"
 #include "archive/moderation.h"
+#include "archive/tokens.h"
 #include "format/name.h"
 #include "format/number.h"
 #include "sys/logger.h"
@@ -158,6 +159,11 @@ static bool act(rp_admin *admin, rp_admin_action action, const char *subject, co
         rp_buffer_print(outcome, "sent");
         return require_server(admin, error) &&
                give_order(admin, RP_ORDER_ANNOUNCE, argument, error);
+    case RP_REVOKE_TOKEN:
+        rp_buffer_print(outcome, "revoked");
+        return rp_archive_revoke_token(archive, subject, error);
+    case RP_MAKE_TOKEN: return rp_archive_make_token(archive, subject, outcome, error);
+    case RP_LIST_TOKENS: return rp_archive_list_tokens(archive, outcome, error);
     case RP_LIST_BANS: return rp_report_bans(admin, outcome, error);
     case RP_SHOW_STATUS:
         if (!require_server(admin, error)) return false;
@@ -179,7 +185,7 @@ static void respond(rp_admin *admin, rp_admin_action action, const item *each,
     bool done = !admin->stopping &&
                 (!on_name || rp_name_is_clean(each->subject) || rp_fail(&error, "it is no name")) &&
                 act(admin, action, each->subject, (char *)argument.data, &outcome, &error);
-    add_line(response, done, done && action >= RP_LIST_BANS ? NULL : each->subject,
+    add_line(response, done, done && action >= RP_MAKE_TOKEN ? NULL : each->subject,
              done ? (char *)outcome.data : error.message);
     rp_buffer_free(&argument);
     rp_buffer_free(&outcome);

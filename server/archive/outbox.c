@@ -59,6 +59,26 @@ void rp_outbox_add(rp_db *db, rp_live *live, const rp_live_match *match, bool is
     }
 }
 
+/// Closes a body with what only the operator may know: the room's code, and the players' subjects.
+static void add_secrets(rp_db *db, rp_rows row, rp_buffer *body) {
+    json_t *match = rp_rows_json(row, 2), *subjects = json_object();
+    const json_t *seats = json_object_get(match, "players");
+    for (size_t i = 0; i < json_array_size(seats); i++) {
+        const rp_player_id id = rp_seat_owner(match, json_array_get(seats, i));
+        rp_player_record player;
+        if (rp_players_read(db, id, &player) && player.subject[0]) {
+            json_object_set_new(subjects, id.text, json_string(player.subject));
+        }
+    }
+    json_t *secrets =
+        json_pack("{sO? so}", "room", json_object_get(match, "room_code"), "subjects", subjects);
+    char *text = rp_json_text(secrets);
+    rp_buffer_print(body, ",%s", text + strlen("{"));
+    free(text);
+    json_decref(secrets);
+    json_decref(match);
+}
+
 bool rp_outbox_take_due(rp_archive *archive, int count, rp_buffer *webhooks, rp_error *error) {
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
     rp_rows rows = rp_db_query(db,
@@ -72,7 +92,7 @@ bool rp_outbox_take_due(rp_archive *archive, int count, rp_buffer *webhooks, rp_
         rp_buffer_print(&webhook.body,
                         "{\"event\":\"match.%s\",\"match\":", webhook.ended ? "ended" : "started");
         rp_object_show(db, rp_rows_text(rows, 2), &webhook.body);
-        rp_buffer_print(&webhook.body, "}");
+        add_secrets(db, rows, &webhook.body);
         rp_buffer_append(webhooks, &webhook, sizeof webhook);
     }
     return rp_archive_finish(archive, db, error);

@@ -4,6 +4,7 @@
 #include "archive/read.h"
 
 #include "archive/internal.h"
+#include "search/events.h"
 #include "search/search.h"
 #include "search/shown.h"
 #include "storage/parts.h"
@@ -100,6 +101,21 @@ rp_lookup rp_archive_player(rp_archive *archive, const char *name, json_t **play
     rp_db *db = rp_archive_begin(archive, RP_DB_READ);
     *player = rp_player_standings(db, rp_archive_catalog(archive), name);
     return finish_lookup(archive, db, *player, "player", error);
+}
+
+rp_lookup rp_archive_event(rp_archive *archive, const char *name, json_t **event, rp_error *error) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    *event = rp_event_standings(db, name);
+    return finish_lookup(archive, db, true, "event", error);
+}
+
+rp_lookup rp_archive_subject(rp_archive *archive, const char *subject, char name[RP_NAME_SIZE],
+                             rp_error *error) {
+    rp_player_record player;
+    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    const bool found = rp_players_read(db, rp_id_of_subject(subject), &player);
+    if (found) rp_copy_text(name, RP_NAME_SIZE, player.name);
+    return finish_lookup(archive, db, found, "player", error);
 }
 
 int64_t rp_archive_removals(rp_archive *archive) {

@@ -29,6 +29,13 @@ rp_lookup rp_archive_leaderboard(rp_archive *archive, const rp_board_query *quer
 rp_lookup rp_archive_player(rp_archive *archive, const char *name, json_t **player,
                             rp_error *error);
 
+/// As rp_event_standings(). Call json_decref() on `*event` either way.
+rp_lookup rp_archive_event(rp_archive *archive, const char *name, json_t **event, rp_error *error);
+
+/// Copies the name of the player whose tickets have this subject.
+rp_lookup rp_archive_subject(rp_archive *archive, const char *subject, char name[RP_NAME_SIZE],
+                             rp_error *error);
+
 /// Appends a build's WebAssembly.
 rp_lookup rp_archive_build(rp_archive *archive, const char *hash, rp_buffer *wasm, rp_error *error);
 

@@ -1,7 +1,7 @@
 // The thread that takes hosts' requests, and commits all matches together.
 #include "archive/accounts.h"
 #include "archive/journal.h"
-#include "storage/claims.h"
+#include "storage/subjects.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
 
@@ -133,6 +133,22 @@ static void claim(writer *self, rp_request *request) {
     }
 }
 
+static void vouch(writer *self, rp_request *request) {
+    rp_player_record player;
+    rp_reply refused = {0};
+    rp_db *db = rp_archive_begin(self->archive, RP_DB_READ);
+    rp_claim_outcome outcome = rp_subjects_find_player(db, request, &player, &refused.refusal);
+    if (!rp_archive_finish(self->archive, db, &refused.refusal)) outcome = RP_CLAIM_REFUSED;
+    if (outcome != RP_CLAIM_FREE) {
+        rp_request_answer(request,
+                          outcome == RP_CLAIM_OWNED ? rp_subjects_reply(&player) : refused);
+    } else if (self->archive->cluster_claims) {
+        rp_queue_push(self->archive->cluster_claims, request);
+    } else {
+        answer_after_commit(self, request);
+    }
+}
+
 static void ask_account(writer *self, rp_request *request) {
     if (request->action == RP_RENAME && self->archive->cluster_claims) {
         rp_queue_push(self->archive->cluster_claims, request);
@@ -189,6 +205,8 @@ static void take(writer *self, rp_request *request, rp_time now) {
     case RP_REQUEST_CLAIM: claim(self, request); break;
     case RP_REQUEST_SAVE_ROOM: note_room(self, request, now); break;
     case RP_REQUEST_ACCOUNT: ask_account(self, request); break;
+    case RP_REQUEST_VOUCH: vouch(self, request); break;
+    case RP_REQUEST_COMMIT: answer_after_commit(self, request); break;
     case RP_REQUEST_FETCH: abort(); // Those have a queue of their own.
     }
 }
@@ -214,6 +232,8 @@ static rp_reply *carry_out_waiting(writer *self, rp_db *db, rp_buffer *notices) 
         rp_reply *reply = &replies[i];
         if (request->kind == RP_REQUEST_ACCOUNT) {
             *reply = rp_accounts_act(self->archive, db, request, notices);
+        } else if (request->kind == RP_REQUEST_VOUCH) {
+            *reply = rp_subjects_vouch(db, request, notices);
         } else if (request->kind == RP_REQUEST_CLAIM) {
             // Two may want the same name in one commit.
             reply->granted = rp_claims_check(db, request, &reply->refusal) != RP_CLAIM_REFUSED;

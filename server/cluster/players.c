@@ -149,6 +149,14 @@ bool rp_player_publish(rp_link *link, rp_archive *archive, rp_player_id id, rp_e
 
 // Requests for names that are free in this node's copy are decided by the bucket.
 
+static bool take_winner(bucket self, const rp_player_record *player) {
+    entry registered = {0};
+    rp_player_item(rp_player_to_json(player), &registered.player);
+    bool done = take(self, &registered);
+    rp_item_free(&registered.player);
+    return done;
+}
+
 /// Whoever gets the name, the archive then knows. Counts it in `reply` if it is the claimant.
 static bool register_name(bucket self, const char *name, rp_request *claim, rp_reply *reply) {
     rp_player_record player = rp_claim_new_player(claim, name);
@@ -161,11 +169,7 @@ static bool register_name(bucket self, const char *name, rp_request *claim, rp_r
     if (!won) return true;
     reply->new_names++;
     claim->max_new_names--;
-    entry registered = {0};
-    rp_player_item(rp_player_to_json(&player), &registered.player);
-    bool done = take(self, &registered);
-    rp_item_free(&registered.player);
-    return done;
+    return take_winner(self, &player);
 }
 
 static void refuse_for_now(rp_request *request, int new_names) {
@@ -210,6 +214,26 @@ static bool answer_rename(bucket self, rp_request *request) {
     return working;
 }
 
+static bool answer_vouch(bucket self, rp_request *request) {
+    bool working = true;
+    for (int i = 0; working && i <= MAX_ATTEMPTS; i++) {
+        rp_player_record player;
+        rp_reply refused = {0};
+        const rp_claim_outcome outcome =
+            rp_replication_find_vouched(self.archive, request, &player, &refused.refusal);
+        if (outcome != RP_CLAIM_FREE) {
+            rp_request_answer(request,
+                              outcome == RP_CLAIM_OWNED ? rp_subjects_reply(&player) : refused);
+            return true;
+        }
+        bool won = false;
+        working = take_owner_from_1_0(self, player.name) && win_name(self, &player, true, &won) &&
+                  (!won || take_winner(self, &player));
+    }
+    refuse_for_now(request, 0);
+    return working;
+}
+
 static bool answer_claims(rp_cluster_task *task, rp_link *link, rp_error *error) {
     rp_cluster *cluster = task->cluster;
     bool working = rp_link_prepare(link, RP_NAMES_BUCKET, error);
@@ -217,7 +241,9 @@ static bool answer_claims(rp_cluster_task *task, rp_link *link, rp_error *error)
     while (working && rp_cluster_task_should_run(task, link)) {
         rp_request *request = rp_queue_pop(cluster->claims, idle_timeout);
         if (!request) continue;
-        working = (request->kind == RP_REQUEST_CLAIM ? answer_claim : answer_rename)(self, request);
+        working = (request->kind == RP_REQUEST_CLAIM   ? answer_claim
+                   : request->kind == RP_REQUEST_VOUCH ? answer_vouch
+                                                       : answer_rename)(self, request);
     }
     return working;
 }

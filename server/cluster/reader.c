@@ -162,6 +162,12 @@ static bool read_outcomes(rp_cluster_task *task, rp_link *link, rp_error *error)
     return read_stream(task, link, &outcomes, error);
 }
 
+static bool read_tokens(rp_cluster_task *task, rp_link *link, rp_error *error) {
+    static const source tokens = {"tokens", RP_ITEMS_STREAM, RP_ITEMS_NAME,
+                                  RP_ITEM_PREFIX "token.>", rp_item_unpack};
+    return read_stream(task, link, &tokens, error);
+}
+
 static bool read_players(rp_cluster_task *task, rp_link *link, rp_error *error) {
     static const source players = {"names", RP_NAMES_BUCKET, "KV_" RP_NAMES_NAME,
                                    RP_NAMES_PREFIX RP_PLAYER_KEY_PREFIX "*", rp_player_unpack};
@@ -172,4 +178,5 @@ const rp_cluster_task_kind rp_item_reader = {read_items, .catches_up = true};
 const rp_cluster_task_kind rp_deletion_reader = {read_deletions, .catches_up = true};
 const rp_cluster_task_kind rp_ruling_reader = {read_rulings, .catches_up = true};
 const rp_cluster_task_kind rp_outcome_reader = {read_outcomes, .catches_up = true};
+const rp_cluster_task_kind rp_token_reader = {read_tokens, .catches_up = true};
 const rp_cluster_task_kind rp_player_reader = {read_players, .catches_up = true};

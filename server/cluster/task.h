@@ -51,4 +51,5 @@ bool rp_cluster_task_should_run(rp_cluster_task *task, const rp_link *link);
 extern const rp_cluster_task_kind rp_item_sender, rp_player_sender;
 extern const rp_cluster_task_kind rp_item_reader, rp_deletion_reader, rp_ruling_reader;
 extern const rp_cluster_task_kind rp_outcome_reader, rp_player_reader, rp_order_taker;
+extern const rp_cluster_task_kind rp_token_reader, rp_room_opener;
 extern const rp_cluster_task_kind rp_claim_handler, rp_room_sharer, rp_broadcaster, rp_relay;

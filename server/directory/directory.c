@@ -324,6 +324,14 @@ static json_t *room_json(const rp_room_summary *room, bool with_code) {
         settings->invite_only, "private", settings->is_private, "delay", settings->delay_seconds);
 }
 
+static json_t *with_plan(json_t *room, const rp_listed_room *listed) {
+    json_object_update_new(room, json_pack("{ss? so? si}", "event",
+                                           listed->event[0] ? listed->event : NULL, "best_of",
+                                           listed->best_of ? json_integer(listed->best_of) : NULL,
+                                           "reserved_seats", listed->reserved_seats));
+    return room;
+}
+
 json_t *rp_directory_json(rp_directory *directory, bool all) {
     json_t *rooms = json_array();
     pthread_mutex_lock(&directory->lock);
@@ -336,7 +344,9 @@ json_t *rp_directory_json(rp_directory *directory, bool all) {
                 const bool listed =
                     !room->settings.is_private && json_array_size(rooms) < RP_MAX_LISTED_ROOMS;
                 if (room->has_room != joinable || (all ? next->closed : !listed)) continue;
-                json_array_append_new(rooms, room_json(room, all || !room->settings.invite_only));
+                json_array_append_new(
+                    rooms,
+                    with_plan(room_json(room, all || !room->settings.invite_only), &next->room));
             }
         }
     }
@@ -350,7 +360,7 @@ json_t *rp_directory_room_json(rp_directory *directory, const char *code) {
     for (int i = -1; !found && i < directory->shards.count; i++) {
         found = find(entries_at(directory, i), has_code, code);
     }
-    json_t *room = found ? room_json(shown_of(found), true) : NULL;
+    json_t *room = found ? with_plan(room_json(shown_of(found), true), &found->room) : NULL;
     pthread_mutex_unlock(&directory->lock);
     return room;
 }
@@ -359,6 +369,9 @@ static void wire_entry(rp_wire *wire, entry *listed) {
     rp_listed_room *room = &listed->room;
     rp_wire_room_summary(wire, &room->summary);
     rp_wire_int(wire, &room->port, UINT16_MAX);
+    rp_wire_text(wire, room->event, sizeof room->event);
+    rp_wire_int(wire, &room->best_of, RP_MAX_BEST_OF);
+    rp_wire_int(wire, &room->reserved_seats, RP_MAX_SEATS);
     rp_wire_raw(wire, &room->caster, sizeof room->caster);
     rp_wire_bool(wire, &listed->held);
     if (!listed->held) return;

@@ -25,8 +25,10 @@ rp_caster_hash rp_caster_hash_of(const char *secret);
 typedef struct rp_listed_room {
     rp_room_summary summary; ///< With its code, even if that is not for showing.
     int port;
-    int free_seats;
+    int free_seats; ///< For a quick match.
     rp_caster_hash caster;
+    char event[RP_EVENT_SIZE];
+    int best_of, reserved_seats;
 } rp_listed_room;
 
 /// Adds a room, or replaces the one with its code. `players` are those with a seat in its match, or

@@ -5,6 +5,12 @@
 #include <string.h>
 
 static bool admit(rp_host *host, rp_peer *peer, rp_account_request *asked, rp_error *error) {
+    if (rp_peer_has_ticket(peer)) {
+        if (rp_ticket_has_expired(peer)) return rp_fail(error, RP_TICKET_EXPIRED);
+        memcpy(asked->name, peer->vouched.name, sizeof asked->name);
+        return asked->action == RP_UNLIST_MATCH ||
+               rp_fail(error, "your name and your devices are managed where you signed in");
+    }
     if (asked->action == RP_USE_LINK_CODE) {
         return rp_quota_take_guess(host, peer->address) ||
                rp_fail(error, "too many wrong codes from your address; try again in a minute");

@@ -42,7 +42,7 @@ void rp_chat_say(rp_host *host, rp_peer *peer, const char *typed) {
         return;
     }
     peer->chat_spent_until = spent_until;
-    const rp_seat *seat = room->seats;
+    const rp_seat *seat = peer == room->organiser.peer ? &room->organiser : room->seats;
     while (seat->peer != peer) seat++;
     memcpy(line.chat.name, seat->player.name, sizeof line.chat.name);
     for (int i = 0; i < rp_member_count(room); i++)

@@ -63,6 +63,10 @@ uint64_t rp_host_ask(rp_host *host, rp_request *request) {
 }
 
 static void take_reply(rp_host *host, rp_reply *reply) {
+    if (reply->kind == RP_REQUEST_COMMIT) {
+        rp_plan_committed(host, reply);
+        return;
+    }
     if (reply->kind == RP_REQUEST_APPEND) {
         for (int i = 0; i < rp_room_count(host); i++) {
             rp_hosted_match *hosted = rp_room_at(host, i)->hosted;
@@ -77,6 +81,10 @@ static void take_reply(rp_host *host, rp_reply *reply) {
         peer->ticket = 0;
         if (reply->kind == RP_REQUEST_FETCH) {
             rp_spectator_fetched(host, peer, reply);
+            return;
+        }
+        if (reply->kind == RP_REQUEST_VOUCH) {
+            rp_ticket_found_player(host, peer, reply);
             return;
         }
         rp_quota_count_names(host, peer->address, reply->new_names - peer->names_reserved);

@@ -21,6 +21,8 @@ typedef struct rp_host_config {
     int max_per_address;       ///< Connections from one address to one host; 0 for no limits.
     int worker_count;          ///< Hosts, each with a thread and the next port; 0 selects 1.
     rp_rating_source ratings;
+    const char *ticket_secret; ///< Or NULL to take no tickets.
+    bool tickets_only;
 } rp_host_config;
 
 typedef struct rp_host_metrics {
@@ -54,6 +56,7 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility v
 void rp_host_refuse_matches(rp_host *host, const char *reason);
 void rp_host_restore_room(rp_host *host, rp_bytes stored);
 void rp_host_expel(rp_host *host, const uint8_t key[RP_KEY_SIZE], const char *reason);
+void rp_host_open_room(rp_host *host, rp_bytes encoded);
 void rp_host_close_room(rp_host *host, const char *code);
 void rp_host_announce(rp_host *host, const char *text);
 void rp_host_rename(rp_host *host, const char *old_name, const char *new_name);

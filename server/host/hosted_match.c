@@ -58,7 +58,10 @@ static void start_clock(rp_host *host, rp_room *room) {
     hosted->paused = false;
     rp_hosted_match_set_clock(host, hosted, hosted->recording.match.tick);
     remember_hash(hosted);
-    for (int i = 0; i < rp_member_count(room); i++) rp_downlink_open(host, rp_member_at(room, i));
+    for (int i = 0; i < rp_member_count(room); i++) {
+        rp_peer *member = rp_member_at(room, i);
+        if (member != room->organiser.peer) rp_downlink_open(host, member);
+    }
 }
 
 static bool has_preset_options(const rp_room *room) {
@@ -109,6 +112,10 @@ bool rp_hosted_match_begin(rp_host *host, rp_room *room) {
         .rankable = !settings->is_private && !settings->seed_chosen && has_preset_options(room),
         .delay_seconds = settings->delay_seconds};
     memcpy(begin->visibility.room, room->code, sizeof room->code);
+    if (room->plan) {
+        memcpy(begin->visibility.event, room->plan->event, RP_EVENT_SIZE);
+        begin->visibility.best_of = room->plan->best_of;
+    }
     rp_host_ask(host, begin);
     rp_say(RP_DEBUG, "match %s of %s began", hosted->label.text, rules.game);
     start_clock(host, room);
@@ -192,6 +199,9 @@ void rp_hosted_match_archive(rp_host *host, rp_room *room) {
     }
     rp_buffer_append(&append->bytes, recording->file.data + hosted->archived_size,
                      recording->file.size - hosted->archived_size);
+    if (room->plan && !rp_hosted_match_is_live(hosted)) {
+        append->series = rp_series_end_match(host, room, append->results);
+    }
     append->tick = tick;
     append->status = recording->status;
     hosted->archived_size = recording->file.size;
@@ -253,7 +263,7 @@ static void wait_for_players(rp_host *host, rp_room *room) {
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
         all_are_back &= !room->seats[seat].held_until || !match->inputs[seat].present;
     }
-    if (!rp_member_count(room) || (!all_are_back && host->now < hosted->wakes_at)) return;
+    if (!rp_has_seated_member(room) || (!all_are_back && host->now < hosted->wakes_at)) return;
     for (int seat = 0; seat < rp_seat_count(room); seat++) {
         rp_recording_absence(&hosted->recording, seat);
         if (room->seats[seat].peer || room->seats[seat].is_server_bot) record_arrival(room, seat);

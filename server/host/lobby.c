@@ -1,7 +1,6 @@
 #include "format/name.h"
 #include "host/state.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -26,7 +25,14 @@ void rp_lobby_publish(rp_host *host, rp_room *room) {
                              .free_seats = rp_room_free_seats(room),
                              .caster = rp_caster_hash_of(room->caster)};
     rp_room_summary *summary = &listed.summary;
-    summary->has_room = listed.free_seats > 0;
+    summary->has_room = listed.free_seats > 0 && !rp_entrant_count(room->plan);
+    memcpy(summary->creator, room->organiser.player.name, RP_NAME_SIZE);
+    if (room->plan) {
+        listed.free_seats = 0;
+        listed.best_of = room->plan->best_of;
+        listed.reserved_seats = rp_entrant_count(room->plan);
+        memcpy(listed.event, room->plan->event, sizeof listed.event);
+    }
     memcpy(summary->code, room->code, sizeof summary->code);
     if (room->hosted) memcpy(summary->match_id, room->hosted->id, sizeof summary->match_id);
 
@@ -104,7 +110,7 @@ static rp_place place_for(rp_directory *directory, const rp_message *join) {
 void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
     rp_join *wanted = &join->join.wanted;
     rp_error error;
-    if (!clean_names(wanted, &error)) {
+    if (!rp_ticket_fill_join(peer, wanted, &error) || !clean_names(wanted, &error)) {
         rp_peer_answer(host, peer, RP_REFUSED, error.message);
         return;
     }
@@ -141,6 +147,7 @@ static rp_seat *held_seat(const rp_host *host, rp_room *room, const rp_peer *pee
     rp_seat *found = NULL;
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         if (!rp_seat_is_held(host, seat) || !rp_names_are_same(seat->player.name, name)) continue;
+        if (rp_ticket_has_expired(peer) && seat->device != peer->device) continue;
         if (!found || (seat->instance == peer->instance && found->instance != peer->instance)) {
             found = seat;
         }
@@ -162,6 +169,7 @@ static rp_peer *lost_member(const rp_room *room, const rp_peer *peer, const char
     for (int i = 0; i < rp_member_count(room); i++) {
         rp_peer *member = rp_member_at(room, i);
         if (member->link != RP_NO_LINK || !plays_as(member, name)) continue;
+        if (rp_ticket_has_expired(peer) && member->device != peer->device) continue;
         if (!found || member->instance == peer->instance) found = member;
     }
     return found;
@@ -204,7 +212,7 @@ static bool return_to_seats(rp_host *host, rp_room *room, rp_peer *peer, const r
 static bool may_return_to(const rp_room *room, const rp_join *wanted) {
     if (wanted->kind == RP_JOIN_CODE)
         return room->has_new_code || strcmp(room->code, wanted->code) == 0;
-    return rp_hosted_match_is_live(room->hosted) &&
+    return wanted->kind != RP_JOIN_LEAD && rp_hosted_match_is_live(room->hosted) &&
            (room->settings.is_private || !wanted->settings.is_private);
 }
 
@@ -232,6 +240,10 @@ static bool probe_old_links(rp_host *host, const rp_peer *peer, const rp_join *w
 
 // Taking a new one.
 
+static bool check_ticket(const rp_peer *peer, rp_error *error) {
+    return !rp_ticket_has_expired(peer) || rp_fail(error, RP_TICKET_EXPIRED);
+}
+
 static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_message *join,
                              rp_error *error) {
     const rp_join *wanted = &join->join.wanted;
@@ -241,6 +253,8 @@ static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_messag
         if (!check_version(room->game, join, error) || !check_players(room->game, wanted, error)) {
             return NULL;
         }
+        if (rp_organiser_is(room, peer, wanted->players[0].name)) return room;
+        if (!check_ticket(peer, error) || !rp_plan_admits(room, peer, wanted, error)) return NULL;
         if (rp_room_has_removed(room, peer, wanted)) {
             rp_error_set(error, "you were removed from room %s", room->code);
         } else if (rp_room_free_seats(room) >= wanted->player_count) {
@@ -255,16 +269,26 @@ static rp_room *room_by_code(rp_host *host, const rp_peer *peer, const rp_messag
     return NULL;
 }
 
-static bool check_new_room(const rp_host *host, const rp_join *wanted, rp_error *error) {
+bool rp_lobby_may_open_room(const rp_host *host, rp_error *error) {
     if (host->refusal.message[0]) {
         return rp_fail(error, "the server is starting no matches: %s", host->refusal.message);
     }
+    return rp_room_count(host) < RP_MAX_ROOMS ||
+           rp_fail(error, "the server has its most rooms, %d", RP_MAX_ROOMS);
+}
+
+const rp_game *rp_lobby_game_of(const rp_host *host, const rp_rules *rules, rp_error *error) {
+    const rp_module *module =
+        rp_library_find(host->config.library, rules->game, rules->version, error);
+    return module && rp_rules_validate(rules, module->game, error) ? module->game : NULL;
+}
+
+static bool check_new_room(const rp_host *host, const rp_join *wanted, rp_error *error) {
     if (wanted->player_count > wanted->settings.rules.seat_count) {
         return rp_fail(error, "%d players do not fit in %d seats", wanted->player_count,
                        wanted->settings.rules.seat_count);
     }
-    return rp_room_count(host) < RP_MAX_ROOMS ||
-           rp_fail(error, "the server has its most rooms, %d", RP_MAX_ROOMS);
+    return rp_lobby_may_open_room(host, error);
 }
 
 static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_message *join,
@@ -277,8 +301,8 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_messa
         return NULL;
     }
     const rp_game *game = module->game;
-    if (!check_version(game, join, error) || !rp_rules_validate(&settings->rules, game, error) ||
-        !check_players(game, wanted, error)) {
+    if (!check_ticket(peer, error) || !check_version(game, join, error) ||
+        !rp_rules_validate(&settings->rules, game, error) || !check_players(game, wanted, error)) {
         return NULL;
     }
     bool any_suits = false;
@@ -297,22 +321,10 @@ static rp_room *room_by_rules(rp_host *host, const rp_peer *peer, const rp_messa
     return room;
 }
 
-/// In a match, one that was never taken comes first: a newcomer carries on from the seat's state.
-static rp_seat *free_seat(rp_room *room) {
-    rp_seat *found = NULL;
-    for (int i = 0; i < rp_seat_count(room); i++) {
-        if (rp_seat_is_taken(&room->seats[i])) continue;
-        if (!room->hosted || !room->hosted->recording.match.players[i].name[0])
-            return &room->seats[i];
-        if (!found) found = &room->seats[i];
-    }
-    assert(found);
-    return found;
-}
-
 void rp_lobby_seat(rp_host *host, rp_room *room, rp_peer *peer, const rp_join *wanted) {
     for (int i = 0; i < wanted->player_count; i++) {
-        *free_seat(room) =
+        rp_seat *reserved = rp_plan_take_seat(room, peer, wanted->players[i].name);
+        *(reserved ? reserved : rp_room_first_free_seat(room)) =
             (rp_seat){.player = wanted->players[i], .peer = peer, .ready = wanted->ready};
     }
     rp_room_admit(host, room, peer);
@@ -328,7 +340,12 @@ static void take_new_seats(rp_host *host, rp_peer *peer, const rp_message *join)
         return;
     }
     if (wanted->kind == RP_JOIN_CODE) room->seeks = false; // Friends are not to be parted.
-    rp_lobby_seat(host, room, peer, wanted);
+    if (wanted->kind == RP_JOIN_LEAD ||
+        (wanted->kind == RP_JOIN_CODE && rp_organiser_is(room, peer, wanted->players[0].name))) {
+        rp_organiser_admit(host, room, peer, &wanted->players[0]);
+    } else {
+        rp_lobby_seat(host, room, peer, wanted);
+    }
 }
 
 static void return_to_match(rp_host *host, rp_peer *peer, const rp_message *join) {

@@ -14,7 +14,7 @@ static const rp_time datagram_cost = RP_SECOND / 1000;
 static const rp_time message_cost = RP_SECOND / 30;
 static const rp_time heavy_message_cost = RP_SECOND / 4;
 
-enum { MAX_HANDSHAKE_SIZE = 256, MAX_BACKLOG = 1 << 20, SPARE_LINKS = 256 };
+enum { MAX_HANDSHAKE_SIZE = 256 + RP_TICKET_SIZE, MAX_BACKLOG = 1 << 20, SPARE_LINKS = 256 };
 
 /// So that links which never log in cannot keep players out.
 static void drop_oldest_stranger(rp_host *host) {
@@ -116,9 +116,7 @@ static bool welcome(rp_host *host, rp_peer *peer, const rp_message *hello) {
     return hello->handshake.version == RP_PROTOCOL_VERSION && rp_secure_agree(&peer->secure);
 }
 
-static void admit(rp_host *host, rp_peer *peer, const rp_message *login) {
-    memcpy(peer->key, login->handshake.key, RP_KEY_SIZE);
-    peer->instance = login->handshake.instance;
+void rp_peer_admit(rp_host *host, rp_peer *peer) {
     int same_address = 0;
     for (int link = 0; link < host->link_limit; link++) {
         rp_peer *other = host->peers[link];
@@ -143,6 +141,21 @@ static void admit(rp_host *host, rp_peer *peer, const rp_message *login) {
     rp_peer_send(host, peer, &admitted);
 }
 
+static void log_in(rp_host *host, rp_peer *peer, const rp_message *login) {
+    memcpy(peer->key, login->handshake.key, RP_KEY_SIZE);
+    memcpy(&peer->device, peer->key, sizeof peer->device);
+    peer->instance = login->handshake.instance;
+    rp_error refusal;
+    if (!rp_ticket_take(host, peer, login->handshake.ticket, &refusal)) {
+        rp_peer_drop(host, peer, refusal.message);
+    } else if (rp_peer_has_ticket(peer)) {
+        peer->stage = RP_AWAITING_PLAYER;
+        rp_ticket_find_player(host, peer);
+    } else {
+        rp_peer_admit(host, peer);
+    }
+}
+
 void rp_peer_answer_handshake(rp_host *host, rp_peer *peer) {
     bool first = peer->stage == RP_AWAITING_HELLO;
     rp_message message;
@@ -154,7 +167,7 @@ void rp_peer_answer_handshake(rp_host *host, rp_peer *peer) {
         peer->stage = RP_AWAITING_LOGIN;
     } else if (valid && !first &&
                rp_secure_check(&peer->secure, message.handshake.key, message.handshake.signature)) {
-        admit(host, peer, &message);
+        log_in(host, peer, &message);
     } else {
         reject(host, peer, "the handshake failed");
     }
@@ -205,7 +218,11 @@ static void take_request(rp_host *host, rp_peer *peer, rp_message *message) {
     peer->request = message->request;
     peer->was_redirected = message->redirected;
     if (message->type == RP_JOIN || message->type == RP_RESUME) rp_lobby_ask(host, peer, message);
-    if (message->type == RP_WATCH) rp_spectator_ask(host, peer, message);
+    if (message->type == RP_WATCH && rp_ticket_may_watch(host, peer)) {
+        rp_spectator_ask(host, peer, message);
+    } else if (message->type == RP_WATCH) {
+        rp_peer_answer(host, peer, RP_REFUSED, RP_TICKET_EXPIRED);
+    }
     if (message->type == RP_LEAVE) rp_peer_answer(host, peer, RP_GRANTED, "");
 }
 
@@ -250,8 +267,8 @@ static void take_message(rp_host *host, rp_peer *peer, rp_bytes packet) {
 void rp_peer_receive(rp_host *host, rp_peer *peer, rp_channel channel, rp_bytes packet) {
     if (peer->stage == RP_LOGGED_IN) {
         (channel == RP_RELIABLE ? take_message : take_datagram)(host, peer, packet);
-    } else if (channel != RP_RELIABLE || peer->handshake.size || !packet.size ||
-               packet.size > MAX_HANDSHAKE_SIZE) {
+    } else if (channel != RP_RELIABLE || peer->stage == RP_AWAITING_PLAYER ||
+               peer->handshake.size || !packet.size || packet.size > MAX_HANDSHAKE_SIZE) {
         reject(host, peer, "the handshake failed");
     } else {
         rp_buffer_append(&peer->handshake, packet.data, packet.size);
@@ -263,7 +280,7 @@ void rp_peer_check_timers(rp_host *host, rp_peer *peer) {
     rp_time timeout = peer->seating.active ? playing_timeout : idle_timeout;
     bool lost = peer->stage == RP_LOGGED_IN ? host->now - peer->heard_at > timeout
                                             : host->now - peer->opened_at > handshake_timeout;
-    if (peer->seating.active || peer->watch.id[0]) peer->busy_at = host->now;
+    if ((peer->room && peer->room->hosted) || peer->watch.id[0]) peer->busy_at = host->now;
     if (lost || backlog(host, peer) > MAX_BACKLOG) {
         rp_peer_drop(host, peer, NULL);
     } else if (host->now - peer->busy_at > longest_idling) {

@@ -41,7 +41,7 @@ static rp_room *closest_room(const rp_host *host, const seeker *self, bool *any_
     for (int i = 0; i < rp_room_count(host) && least_gap && rp_room_at(host, i) != self->room;
          i++) {
         rp_room *room = rp_room_at(host, i);
-        if (!rp_room_suits(&room->settings, rp_room_free_seats(room), self->wanted) ||
+        if (room->plan || !rp_room_suits(&room->settings, rp_room_free_seats(room), self->wanted) ||
             rp_room_has_removed(room, self->peer, self->wanted)) {
             continue;
         }

@@ -61,6 +61,8 @@ void rp_room_destroy(rp_host *host, rp_room *room) {
     rp_hosted_match_free(room->hosted);
     rp_buffer_free(&room->members);
     rp_buffer_free(&room->removals);
+    if (room->plan) rp_buffer_free(&room->plan->entrants);
+    free(room->plan);
     free(room->seats);
     free(room);
 }
@@ -81,8 +83,20 @@ static int present_count(const rp_room *room) {
 
 int rp_room_free_seats(const rp_room *room) {
     bool open = !room->hosted || (room->game->drop_in && rp_hosted_match_is_live(room->hosted) &&
-                                  !room->hosted->paused && rp_member_count(room));
+                                  !room->hosted->paused && rp_has_seated_member(room));
     return open ? rp_seat_count(room) - rp_room_player_count(room) : 0;
+}
+
+rp_seat *rp_room_first_free_seat(rp_room *room) {
+    rp_seat *found = NULL;
+    for (int i = 0; i < rp_seat_count(room); i++) {
+        if (rp_seat_is_taken(&room->seats[i])) continue;
+        if (!room->hosted || !room->hosted->recording.match.players[i].name[0])
+            return &room->seats[i];
+        if (!found) found = &room->seats[i];
+    }
+    assert(found);
+    return found;
 }
 
 static void announce_to(rp_host *host, const rp_room *room, rp_peer *peer) {
@@ -102,12 +116,16 @@ static void announce_to(rp_host *host, const rp_room *room, rp_peer *peer) {
         message.room.seats[i] = (rp_room_seat){.player = seat->player,
                                                .ready = seat->ready || seat->is_server_bot,
                                                .yours = seat->peer == peer,
-                                               .leads = seat->peer == leader,
+                                               .leads = leader && seat->peer == leader,
                                                .away = seat->held_until,
                                                .server_bot = seat->is_server_bot,
                                                .ping_ms = seat->peer ? seat->peer->ping_ms : 0,
                                                .rating = seat->rating};
     }
+    memcpy(message.room.organiser, room->organiser.player.name, RP_NAME_SIZE);
+    message.room.seatless = peer == room->organiser.peer;
+    if (room->hosted) memcpy(message.room.match_id, room->hosted->id, RP_MATCH_ID_SIZE);
+    if (room->plan) rp_plan_describe(room, &message.room);
     rp_peer_send(host, peer, &message);
 }
 
@@ -116,32 +134,9 @@ static void choose_leader(rp_room *room) {
     rp_seat *first = NULL;
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         if (seat->leads) return;
-        if (!first && seat->peer && seat->peer == rp_member_at(room, 0)) first = seat;
+        if (!first && seat->peer && seat->peer == rp_room_leader(room)) first = seat;
     }
     if (first) first->leads = true;
-}
-
-void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer) {
-    peer->room = room;
-    rp_buffer_append(&room->members, &peer, sizeof peer);
-    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-        if (seat->peer != peer) continue;
-        memcpy(seat->key, peer->key, RP_KEY_SIZE);
-        seat->instance = peer->instance;
-        seat->held_until = 0;
-        if (room->hosted) seat->ready = false;
-        if (!seat->leads) continue;
-        rp_peer **members = RP_ITEMS(rp_peer *, &room->members);
-        memmove(members + 1, members, room->members.size - sizeof peer);
-        members[0] = peer;
-    }
-    choose_leader(room);
-    room->changed = true;
-    rp_room_update_ratings(host, room);
-    rp_lobby_publish(host, room); // Before the code is known to anyone.
-    rp_peer_answer(host, peer, RP_GRANTED, "");
-    announce_to(host, room, peer);
-    if (rp_hosted_match_is_live(room->hosted)) rp_hosted_match_enter(host, room, peer);
 }
 
 static int index_of(const rp_room *room, const rp_peer *member) {
@@ -149,6 +144,35 @@ static int index_of(const rp_room *room, const rp_peer *member) {
     int index = 0;
     while (rp_member_at(room, index) != member) index++;
     return index;
+}
+
+void rp_room_note_seats_of(rp_room *room, const rp_peer *peer) {
+    for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->peer != peer) continue;
+        memcpy(seat->key, peer->key, RP_KEY_SIZE);
+        seat->device = peer->device;
+        seat->instance = peer->instance;
+        seat->held_until = 0;
+        if (room->hosted) seat->ready = false;
+        if (!seat->leads) continue;
+        rp_peer **members = RP_ITEMS(rp_peer *, &room->members);
+        memmove(members + 1, members, (size_t)index_of(room, peer) * sizeof peer);
+        members[0] = seat->peer;
+    }
+}
+
+void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer) {
+    peer->room = room;
+    rp_buffer_append(&room->members, &peer, sizeof peer);
+    rp_room_note_seats_of(room, peer);
+    choose_leader(room);
+    room->changed = true;
+    rp_room_update_ratings(host, room);
+    rp_lobby_publish(host, room); // Before the code is known to anyone.
+    rp_peer_answer(host, peer, RP_GRANTED, "");
+    announce_to(host, room, peer);
+    if (rp_hosted_match_is_live(room->hosted) && peer != room->organiser.peer)
+        rp_hosted_match_enter(host, room, peer);
 }
 
 void rp_room_resume(rp_host *host, rp_peer *peer, rp_peer *lost) {
@@ -189,6 +213,11 @@ void rp_room_remove(rp_host *host, rp_peer *peer, bool hold_seats) {
         if (hold_seats) seat->held_until = host->now + RP_SEAT_HOLD;
         if (hold_seats && room->hosted) rp_hosted_match_vacate(room, i);
     }
+    if (peer == room->organiser.peer) {
+        room->organiser.peer = NULL;
+        room->organiser.held_until = host->now + RP_SEAT_HOLD;
+        if (!hold_seats) clear_seat(&room->organiser);
+    }
     rp_buffer_remove(&room->members, index_of(room, peer) * sizeof peer, sizeof peer);
     release(peer);
     room->changed = true;
@@ -213,11 +242,13 @@ void rp_room_empty(rp_host *host, rp_room *room, const char *reason) {
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         if (rp_seat_is_taken(seat)) rp_room_free_seat(room, seat, true);
     }
+    clear_seat(&room->organiser);
 }
 
 void rp_room_count_down(const rp_host *host, rp_room *room) {
     const int mode = RP_FIND_NAME(room->game->modes, room->settings.rules.mode);
-    if (room->phase != RP_ROOM_GATHERING ||
+    if (room->phase != RP_ROOM_GATHERING || !rp_has_seated_member(room) ||
+        (room->plan && room->plan->series_over) ||
         present_count(room) < rp_mode_seats(room->game, mode).min) {
         return;
     }
@@ -235,7 +266,7 @@ static bool all_are_ready(const rp_room *room) {
     for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         if ((seat->peer && !seat->ready) || seat->held_until) return false;
     }
-    return rp_member_count(room) && present_count(room) >= room->quorum;
+    return present_count(room) >= room->quorum;
 }
 
 static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
@@ -248,6 +279,7 @@ static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
         if (seat->held_until) clear_seat(seat);
     }
     compact_seats(room, room->settings.rules.seat_count);
+    if (room->plan) rp_series_begin_match(room);
     if (!rp_hosted_match_begin(host, room)) {
         return rp_fail(error, "%s failed on the server as the match began", room->game->name);
     }
@@ -260,7 +292,8 @@ static bool start_match(rp_host *host, rp_room *room, rp_error *error) {
 static void reopen(const rp_host *host, rp_room *room) {
     // A rematch is between those who stay, but nobody is left to play it alone.
     const rp_player *played = room->hosted->recording.match.players;
-    room->quorum = rp_seat_count(room) > 1 && played[1].name[0] ? 2 : 1;
+    if (!rp_entrant_count(room->plan))
+        room->quorum = rp_seat_count(room) > 1 && played[1].name[0] ? 2 : 1;
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         rp_buffer_free(&seat->waiting);
         rp_bot_free(&seat->bot);
@@ -273,12 +306,27 @@ static void reopen(const rp_host *host, rp_room *room) {
     room->changed = true;
 }
 
-/// Frees the seats that have been held for long enough. Returns whether anyone is left.
+static bool hold_has_expired(const rp_host *host, const rp_room *room, rp_seat *seat) {
+    if (seat->held_until && room->restored) seat->held_until = host->now + RP_SEAT_HOLD;
+    return seat->held_until && !rp_seat_is_held(host, seat);
+}
+
+/// Between matches only, since it costs each tick a further read from memory. Returns whether
+/// there still is one.
+static bool expire_organiser(const rp_host *host, rp_room *room) {
+    if (hold_has_expired(host, room, &room->organiser)) {
+        clear_seat(&room->organiser);
+        room->changed = true;
+    }
+    return rp_seat_is_taken(&room->organiser);
+}
+
+/// Frees the seats that have been held for long enough. Returns whether any player is left.
 static bool expire_holds(const rp_host *host, rp_room *room) {
     bool anyone = false;
+    if (room->restored) expire_organiser(host, room);
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-        if (seat->held_until && room->restored) seat->held_until = host->now + RP_SEAT_HOLD;
-        if (seat->held_until && !rp_seat_is_held(host, seat)) rp_room_free_seat(room, seat, false);
+        if (hold_has_expired(host, room, seat)) rp_room_free_seat(room, seat, false);
         anyone |= seat->peer || seat->held_until;
     }
     room->restored = false;
@@ -309,10 +357,15 @@ static void announce(rp_host *host, rp_room *room) {
     room->announced_at = host->now;
 }
 
+static bool is_wanted(rp_host *host, rp_room *room, bool has_players) {
+    const bool has_people = expire_organiser(host, room) || has_players;
+    return room->plan ? rp_plan_keeps_room(host, room, has_people) : has_people;
+}
+
 bool rp_room_update(rp_host *host, rp_room *room) {
     const bool has_people = expire_holds(host, room);
     if (room->hosted && !rp_hosted_match_update(host, room, has_people)) reopen(host, room);
-    if (!room->hosted && !has_people) return false;
+    if (!room->hosted && !is_wanted(host, room, has_people)) return false;
     offer_bots(host, room);
     if (room->changed && room->phase == RP_ROOM_GATHERING && all_are_ready(room)) {
         rp_room_count_down(host, room);

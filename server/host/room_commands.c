@@ -55,6 +55,7 @@ static bool has_name(const rp_room *room, const char *name) {
 
 static bool add_bots(const rp_host *host, rp_room *room, int count, rp_error *error) {
     if (!room->game->bot) return rp_fail(error, "%s has no bot", room->game->title);
+    if (rp_entrant_count(room->plan)) return rp_fail(error, "the seats are reserved");
     if (!rp_room_free_seats(room)) return rp_fail(error, "the room is full");
     count = (int)rp_min(count, rp_room_free_seats(room));
     if (count > rp_quota_bots_left(host, room)) {
@@ -76,6 +77,7 @@ static bool add_bots(const rp_host *host, rp_room *room, int count, rp_error *er
 
 static bool configure(rp_room *room, const rp_room_settings *settings, rp_error *error) {
     const rp_rules *rules = &settings->rules;
+    if (room->plan) return rp_fail(error, "this room's settings are fixed");
     if (strcmp(rules->game, room->game->name) != 0 || rules->version != room->game->version) {
         return rp_fail(error, "a room keeps its game");
     }
@@ -111,6 +113,8 @@ static bool lead(rp_host *host, rp_peer *peer, const rp_message *message, rp_err
         return rp_fail(error, "that can be changed only between matches");
     } else if (message->type == RP_ADD_BOTS) {
         return add_bots(host, room, message->count, error);
+    } else if (message->type == RP_SIT) {
+        return rp_organiser_set_seated(room, peer, message->sits, error);
     } else if (message->type == RP_CONFIGURE) {
         return configure(room, &message->settings, error);
     }

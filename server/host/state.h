@@ -7,6 +7,10 @@
 //   ratings.c       the ratings that a room shows
 //   room.c          a room's seats, and its way from match to match
 //   room_commands.c what a room's members and its leader can do
+//   organiser.c     a leader who has no seat
+//   planned_room.c  a room that the API has made, and its reserved seats
+//   series.c        the score of a best-of series
+//   tickets.c       players whom a studio vouches for
 //   stored_room.c   keeping rooms through a restart
 //   chat.c          chat and announcements
 //   account.c       passing a player's account requests to the archive
@@ -27,6 +31,8 @@
 #include "core/rollback.h"
 #include "feed/follower.h"
 #include "host/host.h"
+#include "model/room_plan.h"
+#include "model/ticket.h"
 #include "net/transport.h"
 
 #define RP_SEAT_HOLD (60 * RP_SECOND)
@@ -89,7 +95,12 @@ typedef struct rp_watch {
     rp_follower follower;
 } rp_watch;
 
-typedef enum rp_peer_stage { RP_AWAITING_HELLO, RP_AWAITING_LOGIN, RP_LOGGED_IN } rp_peer_stage;
+typedef enum rp_peer_stage {
+    RP_AWAITING_HELLO,
+    RP_AWAITING_LOGIN,
+    RP_AWAITING_PLAYER, ///< The archive is finding whom its ticket vouches for.
+    RP_LOGGED_IN,
+} rp_peer_stage;
 
 typedef struct rp_peer {
     // What each tick needs comes first, to be fetched from memory together.
@@ -107,8 +118,10 @@ typedef struct rp_peer {
     rp_address address;
     bool link_closed;
     rp_buffer handshake; ///< Its hello or login, queued so that key exchanges do not delay a tick.
-    uint8_t key[RP_KEY_SIZE];
+    uint8_t key[RP_KEY_SIZE]; ///< Its device's, or its ticket's subject's.
+    uint64_t device;          ///< The start of its device's key.
     uint64_t instance;
+    rp_ticket vouched; ///< With the name that the archive gave. Zeroed if it has none.
     rp_time opened_at;
     rp_time lost_at; ///< When its link was lost.
     rp_time busy_at; ///< When it last sent a message, played or watched.
@@ -144,8 +157,8 @@ typedef struct rp_seat {
     // Ticks need none of the rest, unless it is a server bot's.
     bool ready, leads;
     rp_player player;
-    uint8_t key[RP_KEY_SIZE]; ///< With `instance`, of the last peer that had it.
-    uint64_t instance;
+    uint8_t key[RP_KEY_SIZE]; ///< With `device` and `instance`, of the last peer that had it.
+    uint64_t device, instance;
     rp_bot bot;
     rp_player_id player_id; ///< Empty for a bot, and until its player has joined this host.
     rp_rating rating;
@@ -198,6 +211,7 @@ struct rp_room {
     rp_time announced_at;
     rp_time offers_bots_at; ///< Or 0.
     rp_time ratings_due_at;
+    rp_room_plan *plan; ///< If the API made it.
 
     // Ticks need none of the rest.
     const rp_game *game;
@@ -205,8 +219,11 @@ struct rp_room {
     char code[RP_ROOM_CODE_SIZE];
     char caster[RP_CASTER_SIZE];
     rp_time starts_at;
-    int quorum;         ///< How many ready players start a match by themselves.
-    rp_buffer removals; ///< Of rp_removal.
+    rp_seat organiser;       ///< Of a leader who has none of the room's seats; or zeroed.
+    uint64_t opening_ticket; ///< Of the commit that a planned room waits for.
+    rp_time closes_at;       ///< For a planned room that is empty, or has finished; or 0.
+    int quorum;              ///< How many ready players start a match by themselves.
+    rp_buffer removals;      ///< Of rp_removal.
     rp_address creator_address;
     bool has_played_privately;
     bool has_quota;    ///< For its next match.
@@ -275,7 +292,16 @@ static inline rp_peer *rp_member_at(const rp_room *room, int index) {
 
 /// The member who may start, kick and configure, or NULL. They may have no seat.
 static inline rp_peer *rp_room_leader(const rp_room *room) {
+    if (room->plan || room->organiser.player.name[0]) return room->organiser.peer;
     return rp_member_count(room) ? rp_member_at(room, 0) : NULL;
+}
+
+static inline bool rp_has_seated_member(const rp_room *room) {
+    return rp_member_count(room) > (room->organiser.peer != NULL);
+}
+
+static inline bool rp_peer_has_ticket(const rp_peer *peer) {
+    return peer->vouched.subject[0];
 }
 
 /// A match that was started early has fewer seats than its room.
@@ -303,6 +329,8 @@ uint64_t rp_host_ask(rp_host *host, rp_request *request);
 void rp_peer_open(rp_host *host, int link, rp_address address);
 void rp_peer_receive(rp_host *host, rp_peer *peer, rp_channel channel, rp_bytes packet);
 void rp_peer_answer_handshake(rp_host *host, rp_peer *peer);
+/// Ends its login.
+void rp_peer_admit(rp_host *host, rp_peer *peer);
 /// Timeouts, and whatever else can wait a tenth of a second.
 void rp_peer_check_timers(rp_host *host, rp_peer *peer);
 void rp_peer_send(rp_host *host, rp_peer *peer, rp_message *message);
@@ -319,6 +347,9 @@ void rp_lobby_list(rp_host *host, rp_peer *peer);
 /// Brings the directory and the archive up to date with a room.
 void rp_lobby_publish(rp_host *host, rp_room *room);
 bool rp_names_are_same(const char *first, const char *second);
+bool rp_lobby_may_open_room(const rp_host *host, rp_error *error);
+/// The installed game that can play by these rules, or NULL.
+const rp_game *rp_lobby_game_of(const rp_host *host, const rp_rules *rules, rp_error *error);
 void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join);
 /// Carries out the peer's join, once its names are its own.
 void rp_lobby_place(rp_host *host, rp_peer *peer);
@@ -351,6 +382,11 @@ bool rp_room_update(rp_host *host, rp_room *room);
 int rp_room_player_count(const rp_room *room);
 /// How many newcomers could sit down now.
 int rp_room_free_seats(const rp_room *room);
+/// There must be one. In a match, one that was never taken comes first: a newcomer carries on from
+/// the seat's state.
+rp_seat *rp_room_first_free_seat(rp_room *room);
+/// Has the seats that a peer has been given remember it.
+void rp_room_note_seats_of(rp_room *room, const rp_peer *peer);
 /// Makes a peer that has been given seats a member.
 void rp_room_admit(rp_host *host, rp_room *room, rp_peer *peer);
 /// Puts a peer in the place of a member that has lost its link, and frees that one.
@@ -370,6 +406,46 @@ void rp_room_count_down(const rp_host *host, rp_room *room);
 /// What the peer may not do now is ignored.
 void rp_room_command(rp_host *host, rp_peer *peer, const rp_message *message);
 bool rp_room_has_removed(const rp_room *room, const rp_peer *peer, const rp_join *wanted);
+
+// organiser.c
+/// Whether one who joins the room under this name is to lead it without a seat.
+bool rp_organiser_is(const rp_room *room, const rp_peer *peer, const char *name);
+void rp_organiser_admit(rp_host *host, rp_room *room, rp_peer *peer, const rp_player *player);
+bool rp_organiser_set_seated(rp_room *room, rp_peer *leader, bool seated, rp_error *error);
+
+// planned_room.c
+void rp_plan_committed(rp_host *host, const rp_reply *reply);
+/// Between matches. Returns false once the room has no further use.
+bool rp_plan_keeps_room(rp_host *host, rp_room *room, bool has_people);
+bool rp_entrant_fits(const rp_entrant *entrant, const rp_peer *peer, const char *name);
+/// The one who has sat down under this name, or NULL.
+rp_entrant *rp_plan_entrant_named(const rp_room_plan *plan, const char *name);
+/// Whether the plan, if the room has one, lets these players sit down.
+bool rp_plan_admits(const rp_room *room, const rp_peer *peer, const rp_join *wanted,
+                    rp_error *error);
+/// Notes that an admitted player has come. Returns the seat that is meant for them, or NULL for
+/// any.
+rp_seat *rp_plan_take_seat(rp_room *room, const rp_peer *peer, const char *name);
+/// Adds the plan to a view that has its seats.
+void rp_plan_describe(const rp_room *room, rp_room_view *view);
+
+// series.c, for a planned room.
+/// A series with no reserved seats is between those who play its first match.
+void rp_series_begin_match(rp_room *room);
+/// Counts the match that has just ended. Returns the score, for free(), or NULL if there is no
+/// series.
+rp_series_score *rp_series_end_match(rp_host *host, rp_room *room, const rp_results *results);
+
+// tickets.c
+/// Checks a login's ticket, or that it needs none.
+bool rp_ticket_take(const rp_host *host, rp_peer *peer, rp_bytes jwt, rp_error *error);
+void rp_ticket_find_player(rp_host *host, rp_peer *peer);
+void rp_ticket_found_player(rp_host *host, rp_peer *peer, const rp_reply *reply);
+/// False for a peer that has none.
+bool rp_ticket_has_expired(const rp_peer *peer);
+/// Gives a join the ticket's name, if there is a ticket and it allows the join.
+bool rp_ticket_fill_join(const rp_peer *peer, rp_join *wanted, rp_error *error);
+bool rp_ticket_may_watch(const rp_host *host, const rp_peer *peer);
 
 // stored_room.c
 /// Has the archive store the room, if it has changed.

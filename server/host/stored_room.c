@@ -22,6 +22,7 @@ static void wire_seat(rp_wire *wire, rp_seat *seat) {
     if (!seat->player.name[0]) return;
     rp_wire_raw(wire, seat->key, sizeof seat->key);
     rp_wire_fixed(wire, &seat->instance, sizeof seat->instance);
+    rp_wire_fixed(wire, &seat->device, sizeof seat->device);
     rp_wire_bool(wire, &seat->leads);
     rp_wire_bool(wire, &seat->is_server_bot);
 }
@@ -34,6 +35,11 @@ static void wire_rest(rp_wire *wire, rp_room *room, char match_id[RP_MATCH_ID_SI
     rp_wire_bool(wire, &room->has_played_privately);
     rp_wire_int(wire, &room->quorum, RP_MAX_SEATS);
     for (int i = 0; i < room->settings.rules.seat_count; i++) wire_seat(wire, &room->seats[i]);
+    wire_seat(wire, &room->organiser);
+    bool is_planned = room->plan;
+    rp_wire_bool(wire, &is_planned);
+    if (is_planned && !room->plan) room->plan = RP_NEW(rp_room_plan);
+    if (is_planned) rp_wire_room_plan(wire, room->plan);
 
     int count = RP_LENGTH(rp_removal, &room->removals);
     rp_wire_int(wire, &count, MAX_STORED_REMOVALS);
@@ -77,18 +83,17 @@ void rp_host_restore_room(rp_host *host, rp_bytes stored) {
     wire_head(&wire, code, &settings);
     rp_error error = {"it is damaged"};
     const rp_rules *rules = &settings.rules;
-    const rp_module *module =
-        wire.status ? NULL
-                    : rp_library_find(host->config.library, rules->game, rules->version, &error);
-    if (!module || !rp_rules_validate(rules, module->game, &error)) {
+    const rp_game *game = wire.status ? NULL : rp_lobby_game_of(host, rules, &error);
+    if (!game) {
         rp_say(RP_WARNING, "a room is closed: %s", error.message);
         rp_room_unstore(host, code);
         return;
     }
-    rp_room *room = rp_room_create(host, module->game, &settings);
+    rp_room *room = rp_room_create(host, game, &settings);
     memcpy(room->code, code, sizeof code);
     wire_rest(&wire, room, room->awaited_match);
     room->restored = true;
+    if (room->organiser.player.name[0]) room->organiser.held_until = INT64_MAX;
     for (rp_seat *seat = room->seats; seat < room->seats + rules->seat_count; seat++) {
         // The game may have been rebuilt with other options.
         if (!rp_player_validate(&seat->player, room->game, &error)) *seat = (rp_seat){0};

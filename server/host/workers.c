@@ -19,10 +19,11 @@ enum { SPARE_LINKS_PER_ADDRESS = 16 };
 
 /// A call on a host that another thread asked for.
 typedef struct task {
-    enum { REFUSE_MATCHES, EXPEL, CLOSE_ROOM, ANNOUNCE, RENAME } kind;
+    enum { REFUSE_MATCHES, EXPEL, OPEN_ROOM, CLOSE_ROOM, ANNOUNCE, RENAME } kind;
     char text[sizeof(rp_error)];
     char new_name[RP_NAME_SIZE];
     uint8_t key[RP_KEY_SIZE];
+    rp_bytes room; ///< In the task's own allocation.
 } task;
 
 typedef struct thread {
@@ -42,6 +43,7 @@ struct rp_workers {
     atomic_bool stopping;
     pthread_mutex_t metrics_lock;
     int restored_count;
+    int first_port;
     int count;
     thread threads[];
 };
@@ -55,6 +57,7 @@ rp_workers *rp_workers_create(const rp_host_config *config, const char *address,
     }
     rp_workers *workers = rp_allocate(1, sizeof *workers + (size_t)count * sizeof(thread));
     workers->directory = rp_directory_create(port, count);
+    workers->first_port = port;
     pthread_mutex_init(&workers->metrics_lock, NULL);
     for (; workers->count < count; workers->count++, port++) {
         const int max_links = limit ? limit + SPARE_LINKS_PER_ADDRESS : 0;
@@ -112,6 +115,7 @@ static void run_task(rp_host *host, const task *next) {
     switch (next->kind) {
     case REFUSE_MATCHES: rp_host_refuse_matches(host, next->text); break;
     case EXPEL: rp_host_expel(host, next->key, next->text); break;
+    case OPEN_ROOM: rp_host_open_room(host, next->room); break;
     case CLOSE_ROOM: rp_host_close_room(host, next->text); break;
     case ANNOUNCE: rp_host_announce(host, next->text); break;
     case RENAME: rp_host_rename(host, next->text, next->new_name); break;
@@ -192,6 +196,14 @@ void rp_workers_expel(rp_workers *workers, const uint8_t key[RP_KEY_SIZE], const
     task expel = {EXPEL};
     memcpy(expel.key, key, RP_KEY_SIZE);
     post_task(workers, &expel, reason);
+}
+
+void rp_workers_open_room(rp_workers *workers, rp_bytes encoded) {
+    enum { USUAL_PLAYERS = 2 };
+    const int port = rp_directory_find_space(workers->directory, USUAL_PLAYERS).port;
+    task *open = rp_allocate(1, sizeof *open + encoded.size);
+    *open = (task){OPEN_ROOM, .room = {memcpy(open + 1, encoded.data, encoded.size), encoded.size}};
+    rp_queue_push(workers->threads[port - workers->first_port].tasks, open);
 }
 
 void rp_workers_close_room(rp_workers *workers, const char *code) {

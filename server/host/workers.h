@@ -43,6 +43,10 @@ void rp_workers_refuse_matches(rp_workers *workers, const char *reason);
 /// Disconnects whoever has logged in with `key`, and frees the seats that are held for them.
 void rp_workers_expel(rp_workers *workers, const uint8_t key[RP_KEY_SIZE], const char *reason);
 
+/// Has one host open an rp_new_room, as rp_wire_new_room() wrote it. It is listed in the directory
+/// once it is stored. A host that cannot open it logs why.
+void rp_workers_open_room(rp_workers *workers, rp_bytes encoded);
+
 /// Sends a room's members away, and ends its match as abandoned.
 void rp_workers_close_room(rp_workers *workers, const char *code);
 

@@ -1,6 +1,5 @@
 #include "http/routes.h"
 #include "http/web_spectators.h"
-#include "net/code.h"
 
 #include <string.h>
 
@@ -44,28 +43,14 @@ void rp_get_match(rp_http_request *request) {
     rp_buffer_free(&body);
 }
 
-void rp_get_rooms(rp_http_request *request) {
-    json_t *rooms = rp_directory_json(request->http->config.directory, false);
-    rp_respond_json(request, json_pack("{so}", "rooms", rooms));
-}
-
-void rp_get_room(rp_http_request *request) {
-    json_t *room = rp_directory_room_json(request->http->config.directory,
-                                          rp_typed_code_of(request->name).text);
-    if (room) {
-        rp_respond_json(request, room);
-    } else {
-        rp_respond_error(request, MHD_HTTP_NOT_FOUND, "there is no such room");
-    }
-}
-
 void rp_get_games(rp_http_request *request) {
     const rp_catalog *catalog = rp_archive_catalog(request->http->config.archive);
     json_t *games = json_array();
     for (int i = 0; i < catalog->count; i++)
         json_array_append(games, catalog->game_versions[i].description);
     rp_respond_json(request,
-                    json_pack("{so si}", "games", games, "max_upload_bytes", RP_MAX_UPLOAD_SIZE));
+                    json_pack("{so si sb}", "games", games, "max_upload_bytes", RP_MAX_UPLOAD_SIZE,
+                              "tickets_only", request->http->config.tickets_only));
 }
 
 void rp_get_health(rp_http_request *request) {

@@ -5,6 +5,7 @@
 #include "directory/directory.h"
 #include "http/network.h"
 #include "links/web_hosts.h"
+#include "model/order.h"
 #include "ratings/ratings.h"
 
 #include <netinet/in.h>
@@ -33,10 +34,13 @@ typedef struct rp_http_config {
     const rp_web_hosts *hosts;    ///< Where browsers play. NULL on a web node.
     rp_directory *directory;      ///< Lists the other servers of a cluster.
     const char *advertised;       ///< This one's name in their directories, or NULL.
+    bool takes_tickets, tickets_only; ///< Of the hosts, as far as this node knows.
     /// Returns false, with the cause, to make /healthz answer 503. Called on any thread.
     bool (*check_health)(void *context, rp_error *cause);
     /// Appends the rest of the server's figures to /metrics. Called on any thread.
     void (*print_metrics)(void *context, rp_buffer *text);
+    /// Passes an order to the hosts. It may wait for the network.
+    bool (*give_order)(void *context, const rp_order *order, rp_error *error);
     void *context;
 } rp_http_config;
 

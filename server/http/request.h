@@ -22,6 +22,7 @@ struct rp_http {
     struct MHD_Daemon *daemon;
     rp_limiter *limiter;
     struct rp_cache *cache;
+    struct rp_room_orders *room_orders;
     struct rp_web_spectators *spectators;
     struct rp_link_relay *relay;
     struct rp_jobs *uploader, *previews, *forwarder;
@@ -59,6 +60,8 @@ struct rp_http_request {
         rp_buffer input, output;
         bool done, dropped; ///< One or the other, once its connection is resumed.
     } job;
+    rp_buffer body; ///< Of any other POST, until it is past RP_MAX_JSON_BODY_SIZE.
+    struct rp_room_order *room_order;
 
     // During a WebSocket's handshake:
     void (*take_socket)(rp_http_request *request, int socket);

@@ -129,6 +129,11 @@ rp_buffer rp_json_body(json_t *value) {
     return (rp_buffer){(uint8_t *)text, strlen(text), strlen(text)};
 }
 
+rp_response *rp_json_response(json_t *value) {
+    rp_buffer body = rp_json_body(value);
+    return rp_add_content_headers(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
+}
+
 rp_response *rp_error_response(const char *message) {
     // It may quote a request, or have been cut in the middle of a character.
     json_t *text = json_string(message);
@@ -138,8 +143,7 @@ rp_response *rp_error_response(const char *message) {
         for (char *next = plain.message; *next; next++) *next = *next & 0x80 ? '?' : *next;
         text = json_string(plain.message);
     }
-    rp_buffer body = rp_json_body(json_pack("{so}", "error", text));
-    return rp_add_content_headers(rp_response_of(&body), RP_JSON, RP_NEVER_CACHE);
+    return rp_json_response(json_pack("{so}", "error", text));
 }
 
 /// The response stays the caller's. A 200 becomes a 304 if the client has its ETag.

@@ -38,6 +38,8 @@ rp_response *rp_error_response(const char *message);
 
 void rp_respond(rp_http_request *request, unsigned status, rp_response *response);
 void rp_respond_text(rp_http_request *request, const char *type, rp_buffer *body);
+/// A response with its headers.
+rp_response *rp_json_response(json_t *value);
 void rp_respond_json(rp_http_request *request, json_t *value);
 
 __attribute__((format(printf, 3, 4))) void

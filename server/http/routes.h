@@ -31,7 +31,9 @@ rp_bytes rp_static_file(const char *name);
 
 // api.c
 rp_handler rp_get_matches, rp_get_match, rp_get_games, rp_get_health, rp_get_metrics;
-rp_handler rp_get_rooms, rp_get_room;
+
+// rooms.c and events.c
+rp_handler rp_get_rooms, rp_get_room, rp_post_room, rp_delete_room, rp_get_event;
 
 // boards.c
 rp_handler rp_get_leaderboard, rp_get_ratings, rp_get_rating_history, rp_get_player;

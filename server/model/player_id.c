@@ -1,6 +1,7 @@
 #include "model/player_id.h"
 
 #include "format/name.h"
+#include "model/ticket.h"
 #include "model/unicode.h"
 #include "net/secure.h"
 
@@ -35,6 +36,14 @@ static rp_player_id derive(const char *kind, const char *name) {
 
 rp_player_id rp_id_of_name(const char *name) {
     return derive("player ", name);
+}
+
+rp_player_id rp_id_of_subject(const char *subject) {
+    uint8_t key[RP_KEY_SIZE];
+    rp_subject_key(subject, key);
+    rp_player_id id;
+    sodium_bin2hex(id.text, sizeof id.text, key, RP_PLAYER_ID_LENGTH / 2);
+    return id;
 }
 
 rp_player_id rp_id_of_guest(const char *name) {

@@ -22,6 +22,9 @@ rp_player_id rp_player_id_from(const char *text);
 /// Of the player who had this name in 1.0, where players had no ids.
 rp_player_id rp_id_of_name(const char *name);
 
+/// Of the player whose tickets have this subject.
+rp_player_id rp_id_of_subject(const char *subject);
+
 /// Stands for all the seats under this name that are no player's: those of files, and of the
 /// server's bots. It is never shown.
 rp_player_id rp_id_of_guest(const char *name);

@@ -15,11 +15,12 @@ json_t *rp_player_to_json(const rp_player_record *player) {
         json_array_append_new(devices, json_pack("{ss sI}", "key", key, "added_at",
                                                  (json_int_t)player->devices[i].added_at));
     }
-    return json_pack("{ss ss sb ss sI ss sI sI so}", "id", player->id.text, "display_name",
+    return json_pack("{ss ss sb ss sI ss sI sI so ss ss}", "id", player->id.text, "display_name",
                      player->name, "renamed", player->renamed, "former_names", player->former_names,
                      "banned_until", (json_int_t)player->banned_until, "link_code",
                      player->link_code, "link_expires_at", (json_int_t)player->link_expires_at,
-                     "stamp", (json_int_t)player->stamp, "devices", devices);
+                     "stamp", (json_int_t)player->stamp, "devices", devices, "subject",
+                     player->subject, "ticket_name", player->ticket_name);
 }
 
 void rp_player_item(json_t *about, rp_item *item) {
@@ -47,6 +48,9 @@ static rp_player_record player_from(const json_t *about) {
     rp_copy_text(player.link_code, sizeof player.link_code, rp_member_text(about, "link_code"));
     player.link_expires_at = rp_member_int(about, "link_expires_at");
     player.stamp = rp_member_int(about, "stamp");
+    rp_copy_text(player.subject, sizeof player.subject, rp_member_text(about, "subject"));
+    rp_copy_text(player.ticket_name, sizeof player.ticket_name,
+                 rp_member_text(about, "ticket_name"));
     for (size_t i = 0; i < RP_MAX_DEVICES; i++) {
         const json_t *stored = json_array_get(json_object_get(about, "devices"), i);
         const char *hex = rp_member_text(stored, "key");
@@ -88,6 +92,13 @@ void rp_replication_check_claim(rp_archive *archive, const rp_request *claim, rp
     reply->granted = rp_archive_finish(archive, db, &reply->refusal) && owned;
 }
 
+rp_claim_outcome rp_replication_find_vouched(rp_archive *archive, const rp_request *request,
+                                             rp_player_record *player, rp_error *refusal) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    rp_claim_outcome outcome = rp_subjects_find_player(db, request, player, refusal);
+    return rp_archive_finish(archive, db, refusal) ? outcome : RP_CLAIM_REFUSED;
+}
+
 bool rp_replication_name_is_free(rp_archive *archive, const rp_player_record *player, bool is_new,
                                  bool *is_free, rp_error *error) {
     rp_player_record other;
@@ -109,10 +120,7 @@ bool rp_replication_yield_name(rp_archive *archive, rp_player_id id, rp_error *e
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
     if (rp_players_read(db, id, &player) && rp_players_find_other(db, player.name, id, &other)) {
         if (player.device_count) {
-            rp_rows row =
-                rp_db_query(db, "SELECT substr(?, 1, ?) || '-' || substr(?, 1, 6)",
-                            rp_text(other.name), rp_int(RP_MAX_NAME_LENGTH - 7), rp_text(id.text));
-            if (rp_rows_next(row)) rp_copy_text(player.name, RP_NAME_SIZE, rp_rows_text(row, 0));
+            rp_player_name_with_id(db, &player, other.name, 6);
             player.renamed = true;
             rp_say(RP_WARNING,
                    "the name %s is another's in the cluster, so its player here is now %s",

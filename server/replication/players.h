@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replication/replication.h"
-#include "storage/players.h"
+#include "storage/subjects.h"
 
 /// The `about` of a player's item, for json_decref().
 json_t *rp_player_to_json(const rp_player_record *player);
@@ -25,6 +25,10 @@ void rp_replication_refer_claims(rp_archive *archive, rp_queue *cluster_claims);
 /// Grants a claim whose names are all its key's. If not, the refusal says why, or is "" if some are
 /// free.
 void rp_replication_check_claim(rp_archive *archive, const rp_request *claim, rp_reply *reply);
+
+/// As rp_subjects_find_player().
+rp_claim_outcome rp_replication_find_vouched(rp_archive *archive, const rp_request *request,
+                                             rp_player_record *player, rp_error *refusal);
 
 /// Finds whether, as far as this node knows, no other player has this one's name; nor, if it
 /// `is_new`, one like it.

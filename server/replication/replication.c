@@ -38,6 +38,7 @@ bool rp_replication_join(rp_archive *archive, rp_error *error) {
                      "INSERT INTO news SELECT 'edition', name || '.' || version, 0 FROM editions;"
                      "INSERT INTO news SELECT 'match', id, 0 FROM matches ORDER BY key;"
                      "INSERT INTO news SELECT 'ruling', name, 0 FROM rulings;"
+                     "INSERT INTO news SELECT 'token', hash, 0 FROM tokens;"
                      "INSERT INTO news SELECT 'player', id, 0 FROM players;");
     rp_outcomes_share(db, 0);
     return rp_archive_finish(archive, db, error);
@@ -63,7 +64,9 @@ static void read_item(rp_db *db, rp_item *item) {
         item->about = rp_outcomes_read_item(db, item->name);
         return;
     }
-    const char *sql = is(item, "build") ? "SELECT '{}', wasm FROM builds WHERE hash = ?"
+    const char *sql = is(item, "build")   ? "SELECT '{}', wasm FROM builds WHERE hash = ?"
+                      : is(item, "token") ? "SELECT json_object('name', name, 'made_at', made_at, "
+                                            "'revokes', revokes), x'' FROM tokens WHERE hash = ?"
                       : is(item, "edition")
                           ? "SELECT description, x'' FROM editions WHERE name || '.' || version = ?"
                           : "SELECT '{}', x'' FROM rulings WHERE name = ?";
@@ -153,6 +156,13 @@ static void take_ruling(rp_archive *archive, rp_db *db, const rp_item *item) {
     if (dot) rp_store_rule(archive, db, id, dot + 1);
 }
 
+static void take_token(rp_db *db, const rp_item *item) {
+    rp_db_run(db, "INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?)", rp_text(item->name),
+              rp_text(rp_member_text(item->about, "name")),
+              rp_int(rp_member_int(item->about, "made_at")),
+              rp_int(rp_member_int(item->about, "revokes")));
+}
+
 bool rp_replication_take(rp_archive *archive, const rp_item *items, int count,
                          const rp_position *position, rp_error *error) {
     int removals = 0;
@@ -174,6 +184,8 @@ bool rp_replication_take(rp_archive *archive, const rp_item *items, int count,
             take_ruling(archive, db, item);
         } else if (is(item, "outcome")) {
             rp_outcomes_take_item(db, item->about);
+        } else if (is(item, "token")) {
+            take_token(db, item);
         } else if (is(item, "edition")) {
             take_game_version(db, item->about);
         } else if (is(item, "build")) {

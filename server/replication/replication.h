@@ -14,6 +14,7 @@ enum { RP_ITEM_NAME_SIZE = 128 };
 ///     match    its id        {object, digest}            its replay
 ///     ruling   ID.RULING     {}
 ///     outcome  any           {rows} of that table
+///     token    its hash      {name, made_at, revokes}
 ///     player   their id      their record
 typedef struct rp_item {
     char kind[8];

@@ -36,11 +36,20 @@ rp_player_record rp_player_named(rp_player_id id, const char *name) {
     return player;
 }
 
+void rp_player_name_with_id(rp_db *db, rp_player_record *player, const char *name, int digits) {
+    rp_rows row = rp_db_query(db, "SELECT substr(?, 1, ?) || '-' || substr(?, 1, ?)", rp_text(name),
+                              rp_int(RP_MAX_NAME_LENGTH - 1 - digits), rp_text(player->id.text),
+                              rp_int(digits));
+    if (rp_rows_next(row)) rp_copy_text(player->name, RP_NAME_SIZE, rp_rows_text(row, 0));
+}
+
 bool rp_players_read(rp_db *db, rp_player_id id, rp_player_record *player) {
-    rp_rows row = rp_db_query(db,
-                              "SELECT name, renamed, banned_until, link_code, link_expires_at,"
-                              " stamp, former_names FROM players WHERE id = ?",
-                              rp_text(id.text));
+    rp_rows row =
+        rp_db_query(db,
+                    "SELECT players.name, renamed, banned_until, link_code, link_expires_at,"
+                    " stamp, former_names, coalesce(subject, ''), coalesce(subjects.name, '')"
+                    " FROM players LEFT JOIN subjects ON player = id WHERE id = ?",
+                    rp_text(id.text));
     if (!rp_rows_next(row)) return false;
     *player = rp_player_named(id, rp_rows_text(row, 0));
     player->renamed = rp_rows_int(row, 1);
@@ -49,6 +58,8 @@ bool rp_players_read(rp_db *db, rp_player_id id, rp_player_record *player) {
     player->link_expires_at = rp_rows_int(row, 4);
     player->stamp = rp_rows_int(row, 5);
     rp_copy_text(player->former_names, sizeof player->former_names, rp_rows_text(row, 6));
+    rp_copy_text(player->subject, sizeof player->subject, rp_rows_text(row, 7));
+    rp_copy_text(player->ticket_name, sizeof player->ticket_name, rp_rows_text(row, 8));
     rp_rows rows = rp_db_query(db,
                                "SELECT key, added_at FROM devices WHERE player = ?"
                                " AND length(key) = ? ORDER BY added_at, key LIMIT ?",
@@ -165,6 +176,10 @@ void rp_players_write(rp_db *db, const rp_player_record *player, rp_buffer *noti
               rp_text(player->former_names), rp_int(player->banned_until),
               rp_text(player->link_code), rp_int(player->link_expires_at), rp_int(player->stamp));
     free(folded);
+    if (player->subject[0]) {
+        rp_db_run(db, "REPLACE INTO subjects VALUES (?, ?, ?)", id, rp_text(player->subject),
+                  rp_text(player->ticket_name));
+    }
     rp_db_run(db, "DELETE FROM devices WHERE player = ?", id);
     for (int i = 0; i < player->device_count; i++) {
         const rp_player_device *device = &player->devices[i];

@@ -3,6 +3,7 @@
 
 #include "model/player_id.h"
 #include "model/requests.h"
+#include "model/ticket.h"
 #include "storage/db.h"
 
 enum {
@@ -29,7 +30,10 @@ typedef struct rp_player_record {
     int64_t banned_until;
     char link_code[RP_LINK_CODE_LENGTH + 1];
     int64_t link_expires_at;
-    int64_t stamp; ///< Of two nodes' records of a player, the higher holds.
+    int64_t stamp;                  ///< Of two nodes' records of a player, the higher holds.
+    char subject[RP_SUBJECT_SIZE];  ///< If tickets vouch for them. Their one device then stands for
+                                    ///< it.
+    char ticket_name[RP_NAME_SIZE]; ///< The last that a ticket gave.
     int device_count;
     rp_player_device devices[RP_MAX_DEVICES];
 } rp_player_record;
@@ -48,6 +52,9 @@ void rp_player_stamp(rp_player_record *player, bool by_operator);
 
 /// A player who is yet to be written.
 rp_player_record rp_player_named(rp_player_id id, const char *name);
+
+/// Names a player with as much of `name` as fits before a dash and some digits of their id.
+void rp_player_name_with_id(rp_db *db, rp_player_record *player, const char *name, int digits);
 
 // Each of these returns whether there is such a player.
 

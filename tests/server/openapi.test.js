@@ -6,6 +6,7 @@ import { join } from "node:path";
 import test from "node:test";
 import Ajv from "ajv/dist/2020.js";
 import { scratch, source } from "../support/programs.js";
+import { makeToken } from "./backend.js";
 import { admin, duel, openWebSocket, play, serve, simulate } from "./fixtures.js";
 import { startReceiver } from "./receiver.js";
 
@@ -108,6 +109,18 @@ test("the OpenAPI description", async (t) => {
     for (const operationId of ["getRatings", "getLeaderboard"]) {
       assert.ok(JSON.parse((await call(operationId, { limit: 1 })).body).next);
     }
+
+    const headers = { Authorization: `Bearer ${await makeToken(server.home)}` };
+    const wanted = { game: "tally", reserved: ["cy", { name: "di" }], best_of: 3, event: "cup" };
+    assertFits(wanted, components.schemas.NewRoom, "a new room");
+    const opened = JSON.parse(
+      (await call("openRoom", {}, { headers, body: JSON.stringify(wanted) })).body,
+    );
+    await duel(t, server, scratch(), `--names cy,di --join ${opened.code}`).summary();
+    assert.equal(JSON.parse((await call("getRoom", opened)).body).series.players.length, 2);
+    assert.equal(JSON.parse((await call("getEvent", { name: "cup" })).body).standings.length, 2);
+    await call("listMatches", { event: "cup" });
+    await call("closeRoom", opened, { headers });
 
     for (const operation of operations.filter(({ responses }) => responses[101])) {
       const { socket, statusCode } = await openWebSocket(addressOf(operation, {}));

@@ -51,6 +51,7 @@ await test("every page loads, links only within the site, and bears its name", a
     ["leaderboards", "main a[href*='game=runner']"],
     [`matches/${replay.id}`, "#stage[data-tick]"],
     ["play/runner", "text=Quick match"],
+    ["events/cup", "text=This event has no matches yet"],
     ["rooms/NONE", "text=This room is not open"],
     ["no/such/page", "text=Browse matches"],
   ];

@@ -13,6 +13,8 @@
  * @property {(Omit<Entry, "name"> & { game: string, version: number, mode: string })[]} boards
  */
 
+/** @typedef {{ name: string } & Record<"place" | "wins" | "draws" | "losses" | "series_won", number>} Standing */
+
 class ApiError extends Error {
   /**
    * @param {string} message
@@ -57,7 +59,7 @@ export function isRefusal(error, status) {
 
 /**
  * The games that are or were installed, with each one's newest version first.
- * @returns {Promise<{ games: Game[], max_upload_bytes: number }>}
+ * @returns {Promise<{ games: Game[], max_upload_bytes: number, tickets_only: boolean }>}
  */
 export function getGames() {
   return json("api/games");
@@ -113,6 +115,14 @@ export function getLeaderboard(game, mode, page) {
  */
 export function getPlayer(name) {
   return json(`api/players/${encodeURIComponent(name)}`, FRESH);
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<{ name: string, matches: number, standings: Standing[] }>}
+ */
+export function getEvent(name) {
+  return json(`api/events/${encodeURIComponent(name)}`);
 }
 
 /**

@@ -1,5 +1,6 @@
 // Linking this browser and another device to one player, by a short-lived code.
 import { byId, fill, make, sentence, setText } from "./dom.js";
+import { ticket } from "./ticket.js";
 
 /** @import { Client } from "./client.js" */
 /** @import { Entry } from "./entry.js" */
@@ -24,7 +25,7 @@ export class Devices {
       this.#asked = action;
       client.ask("ask_account", action, entry.name, argument);
     };
-    byId("devices").hidden = false;
+    byId("devices").hidden = Boolean(ticket);
     byId("make-link-code").addEventListener("click", () => ask(MAKE_LINK_CODE, ""));
     byId("link-form").addEventListener("submit", (event) => {
       event.preventDefault();

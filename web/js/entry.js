@@ -1,10 +1,11 @@
 // The way into a room: it asks for a name, and says why there is no seat.
 
 import { byId, fill, make, setText } from "./dom.js";
-import { titleOf } from "./format.js";
+import { eventLink, titleOf } from "./format.js";
 import { cleanName } from "./setup-form.js";
 import { setTitle } from "./site.js";
 import { recall, remember } from "./storage.js";
+import { ticket } from "./ticket.js";
 
 /** @import { Game, ListedRoom } from "./types.js" */
 
@@ -20,6 +21,7 @@ export class Entry {
   constructor() {
     this.#field.value = recall("name")?.trim() ?? "";
     if (this.#field.value) this.name = cleanName(this.#field.value);
+    if (ticket) this.name = "player"; // The server puts in the ticket's.
     setText(byId("entry-text"), "");
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -43,7 +45,8 @@ export class Entry {
     setTitle(title);
     setText(byId("entry-title"), title + mode);
     const host = room?.leader && [make("bdi", {}, room.leader), " invites you to play. "];
-    fill(byId("entry-text"), ...(host || []), summary);
+    const event = room?.event && [eventLink(room.event), ". "];
+    fill(byId("entry-text"), ...(event || []), ...(host || []), summary);
     this.#form.hidden = Boolean(this.name);
     this.#field.focus();
   }
@@ -54,7 +57,8 @@ export class Entry {
    * @param {Node[]} waysOn
    */
   refuse(problem, ...waysOn) {
-    byId("entry").hidden = this.#form.hidden = false;
+    byId("entry").hidden = false;
+    this.#form.hidden = Boolean(ticket);
     setText(byId("problem"), problem);
     fill(byId("ways-on"), ...waysOn);
   }

@@ -110,12 +110,21 @@ function playerPath(name) {
   return /^\.\.?$/.test(name) ? `matches?player=${name}` : `players/${encodeURIComponent(name)}`;
 }
 
+/** @param {string} path */
+export const playerInPath = (path) => nameInPath("players", path);
+
+/** @param {string} name */
+export function eventLink(name) {
+  return make("a", { href: `events/${encodeURIComponent(name)}` }, make("bdi", {}, name));
+}
+
 /**
- * The name in a player's path. A "%" that someone typed stands for itself.
+ * The name in a path such as players/NAME. A "%" that someone typed stands for itself.
+ * @param {string} folder
  * @param {string} path
  */
-export function playerInPath(path) {
-  const name = path.match(/^players\/(.+)/)?.[1];
+export function nameInPath(folder, path) {
+  const name = path.match(`^${folder}/(.+)`)?.[1];
   return (
     name && new URLSearchParams(`name=${name.replace(/[&+]/g, encodeURIComponent)}`).get("name")
   );

@@ -3,6 +3,7 @@
 import { button, byId, fill, make, setText, toast } from "./dom.js";
 import { words } from "./format.js";
 import { RoomSettings } from "./room-settings.js";
+import { showSeries } from "./series.js";
 import { sitePath, siteUrl } from "./site.js";
 
 /** @import { Client } from "./client.js" */
@@ -15,11 +16,15 @@ function copyLink() {
   toast(document.execCommand("copy") ? "Link copied" : "Copy the selected link");
 }
 
-/** @param {number} free Seats. */
-function inviteText(free) {
+/**
+ * @param {number} free Seats.
+ * @param {boolean} reserved
+ */
+function inviteText(free, reserved) {
   if (/^(localhost|127\.|\[::1])/.test(location.hostname)) {
     return "This link works only on this computer. For others, open the server by its network address.";
   }
+  if (reserved) return "The seats are reserved. Anyone else who opens this link can watch.";
   if (!free) return "The seats are taken. Others can watch, and sit down when there are more.";
   return "They need only this link: no account, and nothing to install.";
 }
@@ -32,6 +37,7 @@ export class Lobby {
   #rows = [];
   #shown = "";
   #ready = false;
+  #seatless = false;
 
   /**
    * @param {Descriptor} game
@@ -45,6 +51,7 @@ export class Lobby {
     byId("ready").addEventListener("click", () => client.ask("set_ready", !this.#ready));
     byId("add-bot").addEventListener("click", () => client.ask("add_bots", 1));
     byId("start").addEventListener("click", () => client.ask("start_early"));
+    byId("sit").addEventListener("click", () => client.ask("set_seated", this.#seatless));
   }
 
   get seatOptions() {
@@ -64,7 +71,9 @@ export class Lobby {
     const shown = JSON.stringify([phase, room, countdown, lines]);
     if (!room || shown === this.#shown) return;
     this.#shown = shown;
-    const playing = inMatch && phase !== "finished";
+    const playing = room.seatless ? Boolean(room.match) : inMatch && phase !== "finished";
+    const { reserved } = room.seats[0];
+    this.#seatless = room.seatless;
     const taken = room.seats.filter(({ name }) => name);
     const free = room.seats.length - taken.length;
     const fewest = this.#game.modes.find(({ name }) => name === room.mode)?.min_seats ?? 1;
@@ -72,20 +81,26 @@ export class Lobby {
 
     let heading = `${this.#game.title}: ${free ? "waiting for players" : "ready?"}`;
     if (room.offers_bots) heading = "Nobody has come yet. Add a bot?";
-    if (inMatch) heading = "In this room";
+    if (room.series_over) heading = "The series is over";
+    else if (inMatch || playing) heading = "In this room";
     else if (phase !== "in_room") heading = "Reconnecting…";
     else if (countdown) heading = `Starting in ${countdown}`;
     setText(byId("lobby-heading"), heading);
     setText(byId("ready"), this.#ready ? "Not ready" : "Ready");
     byId("ready").classList.toggle("primary", !this.#ready);
-    byId("lobby-actions").hidden = inMatch;
+    byId("lobby-actions").hidden = inMatch || playing || room.series_over;
+    byId("ready").hidden = room.seatless;
+    byId("sit").hidden = !room.you_lead || room.planned || (room.seatless && !free);
+    setText(byId("sit"), room.seatless ? "Take a seat" : "Lead without a seat");
     byId("last-match").hidden = !match;
     byId("last-match", HTMLAnchorElement).href = sitePath(`matches/${match}`);
-    byId("add-bot").hidden = !(room.you_lead && this.#game.has_bot && free);
+    byId("add-bot").hidden = !(room.you_lead && this.#game.has_bot && free && !reserved);
     byId("start").hidden = !(room.you_lead && taken.length >= fewest && !countdown);
     this.#showSeats(room, playing);
     this.#showLink(room.code);
-    setText(byId("invite-text"), inviteText(free));
+    setText(byId("invite-heading"), room.planned ? "This room's link" : "Invite friends");
+    setText(byId("invite-text"), inviteText(free, reserved));
+    showSeries(room);
     this.#settings.show(room, playing, lines);
   }
 
@@ -126,9 +141,15 @@ export class Lobby {
     return (seat, room, playing) => {
       shown = seat;
       const other = Boolean(seat.name) && !seat.yours;
-      setText(name, seat.name || "Free seat");
+      setText(
+        name,
+        seat.name || seat.reserved_for || (seat.reserved ? "Reserved seat" : "Free seat"),
+      );
       name.classList.toggle("quiet", !seat.name);
-      setText(tags, seat.name ? this.#tagsOf(seat, room.mode) : "");
+      setText(
+        tags,
+        seat.name ? this.#tagsOf(seat, room.mode) : seat.reserved_for && "reserved · not here",
+      );
       setText(ready, seat.ready && !playing ? "✓ Ready" : "");
       setText(mute, seat.muted ? "Unmute" : "Mute");
       mute.hidden = !other || seat.server_bot;

@@ -11,6 +11,7 @@ import { getOnlineModule, getRoom } from "./room-api.js";
 import { Screen } from "./screen.js";
 import { pagePath } from "./site.js";
 import { TabClaim } from "./tabs.js";
+import { ticket } from "./ticket.js";
 
 /** @import { Descriptor, Game, Join } from "./types.js" */
 
@@ -61,7 +62,7 @@ function showOtherTab(/** @type {string} */ code) {
 }
 
 async function enter() {
-  const [online, { games }, found] = await Promise.all([
+  const [online, { games, tickets_only: needsTicket }, found] = await Promise.all([
     getOnlineModule(),
     getGames(),
     kind === "code" && place ? getRoom(place) : undefined,
@@ -77,6 +78,11 @@ async function enter() {
   const desktopOnly = `${game.title} needs the desktop program`;
   if (!game.build || !game.draws) {
     return entry.stop(desktopOnly, "Browsers cannot draw this game.", toGames());
+  }
+
+  if (needsTicket && !ticket) {
+    const text = "This server admits only players with a ticket. Sign in at the game's own site.";
+    return entry.stop("Sign in to play", text, linkButton("Watch live matches", "live"));
   }
 
   const code = found?.code ?? "";
@@ -101,7 +107,8 @@ async function enter() {
     Screen.open(byId("picture", HTMLCanvasElement), build),
   ]);
   if (lost) return;
-  if (!kept) {
+  if (ticket) client.ask("set_ticket", ticket);
+  if (!kept && !ticket) {
     const warning =
       "This browser is keeping nothing, so your name lasts only as long as this page.";
     setText(byId("warning"), warning);

@@ -67,10 +67,11 @@ export class RoomSettings {
    * @param {boolean} playing
    * @param {number} lines Of chat so far. A refusal comes as one, and must undo the choice.
    */
-  show({ mode, seats, options, access, you_lead: leads }, playing, lines) {
+  show({ mode, seats, options, access, you_lead: leads, planned }, playing, lines) {
     this.#seat = seats.findIndex(({ yours }) => yours);
     byId("room-settings").hidden = playing;
-    byId("match-options", HTMLFieldSetElement).disabled = !leads;
+    byId("match-options", HTMLFieldSetElement).disabled = !leads || planned;
+    byId("seat-options").hidden = this.#seat < 0;
     const shown = JSON.stringify([mode, seats.length, options, access, lines]);
     if (shown === this.#shown) return;
     this.#shown = shown;

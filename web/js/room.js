@@ -9,7 +9,9 @@ import { OnlineStage } from "./online-stage.js";
 import { nextMode, resultNotice } from "./result.js";
 import { wasUpgraded } from "./room-api.js";
 import { roomPath } from "./room-links.js";
+import { seriesText } from "./series.js";
 import { pagePath } from "./site.js";
+import { forgetTicketIfBlamed } from "./ticket.js";
 import { Waiting } from "./waiting.js";
 
 /** @import { Build } from "./build.js" */
@@ -134,6 +136,7 @@ export class Room {
    */
   #show(status, isFrame) {
     const { phase, room, match } = status;
+    forgetTicketIfBlamed(status.problem);
     if (phase === "failed") return this.#fail(status.problem);
     if (this.#devices.show(status)) return this.#join();
     if (phase === "idle" && this.#state !== "outside") this.#turnAway(status.problem);
@@ -141,7 +144,8 @@ export class Room {
     if (this.#state !== "seated") return;
 
     const inMatch = Boolean(match) && ["playing", "reconnecting", "finished"].includes(phase);
-    if (byId("player").hidden === inMatch) this.#showMatch(inMatch);
+    if (room) this.#waiting.showTo(room);
+    if (!room?.seatless && byId("player").hidden === inMatch) this.#showMatch(inMatch);
     this.#stage.setPlaying(inMatch && phase !== "finished");
     this.#stage.showNetwork(status);
     this.#chat.show(status);
@@ -208,13 +212,15 @@ export class Room {
     const { entry, release } = this.#parts;
     this.close();
     if (await wasUpgraded(release)) return location.reload();
-    const text = sentence(problem);
-    entry.stop("Disconnected", text, reloadButton(), linkButton("See the games", "play"));
+    const text = sentence(problem?.replace(/^.*: (?=the ticket)/, ""));
+    const heading = problem?.includes("ticket") ? "Sign in again" : "Disconnected";
+    entry.stop(heading, text, reloadButton(), linkButton("See the games", "play"));
   }
 
   /** @param {ClientStatus} status */
   #overlayKey({ phase, room, network }) {
-    if (phase === "finished") return `${phase} ${room?.seats.map(({ ready }) => ready)}`;
+    if (phase === "finished")
+      return `${phase} ${room?.seats.map(({ ready }) => ready)} ${room?.series_played}`;
     return `${phase} ${network.stalled}`;
   }
 
@@ -234,16 +240,19 @@ export class Room {
       ? `Asking for a rematch: ${eager.map(({ name }) => name).join(", ")}.`
       : "";
     const { build, client } = this.#parts;
-    const next = room?.you_lead && nextMode(build.game, mode, own);
+    const next = room?.you_lead && !room.planned && nextMode(build.game, mode, own);
     const onward =
       next &&
       button(`Next: ${next.title}`, () => {
         this.#lobby.chooseMode(next.name);
         client.ask("set_ready", true);
       });
-    const again = button("Rematch", () => client.ask("set_ready", true));
+    const again =
+      !room?.series_over &&
+      button(room?.best_of ? "Next match" : "Rematch", () => client.ask("set_ready", true));
     const watch = linkButton("Watch the replay", `matches/${match}`);
     watch.target = "_blank"; // Or the player would give up their seat.
-    fill(byId("overlay"), resultNotice(own, players, asking, onward, again, watch));
+    const remark = `${room ? seriesText(room) : ""} ${asking}`.trim();
+    fill(byId("overlay"), resultNotice(own, players, remark, onward, again, watch));
   }
 }

@@ -66,6 +66,7 @@ export interface Result {
   seat?: number;
   left?: boolean;
   took_over_at?: number;
+  series_wins?: number;
 }
 
 export interface SeatedPlayer extends Result {
@@ -144,6 +145,10 @@ export interface Match {
   ranked: boolean;
   private: boolean;
   delay: number;
+  event: string | null;
+  best_of?: number;
+  series_over?: boolean;
+  disqualified?: boolean;
   started_at: string;
   ticks: number;
   tick_rate: number;
@@ -168,6 +173,9 @@ export interface ListedRoom {
   version: number;
   leader: string | null;
   has_room: boolean;
+  event: string | null;
+  best_of: number | null;
+  reserved_seats: number;
   mode: string;
   phase: string;
   players: number;
@@ -197,6 +205,9 @@ export interface Seat {
   server_bot: boolean;
   muted: boolean;
   ping_ms: number;
+  reserved: boolean;
+  reserved_for: string;
+  wins: number;
   options: number[];
 }
 
@@ -207,6 +218,14 @@ export interface RoomView {
   access: number;
   drop_in: boolean;
   you_lead: boolean;
+  organiser: string;
+  seatless: boolean;
+  match: string;
+  planned: boolean;
+  event: string;
+  best_of: number;
+  series_played: number;
+  series_over: boolean;
   offers_bots: boolean;
   seats: Seat[];
 }

@@ -3,7 +3,10 @@ import { keepFresh } from "./api.js";
 import { byId, fill, setText } from "./dom.js";
 import { getRoom } from "./room-api.js";
 
+/** @import { RoomView } from "./types.js" */
+
 const WAITING_TEXT = "Keep this page open, and you will be seated when there is a place.";
+const ONLOOKER_TEXT = "Keep this page open to watch its matches.";
 
 export class Waiting {
   #module;
@@ -30,7 +33,7 @@ export class Waiting {
     if (wait !== this.#wait) return;
     // Otherwise the fault is the name's or the player's, and waiting would not help.
     if (!refused || refused.has_room) return this.stop();
-    setText(byId("waiting"), WAITING_TEXT);
+    setText(byId("waiting"), refused.reserved_seats ? ONLOOKER_TEXT : WAITING_TEXT);
     this.#watch(refused.match ?? "");
     keepFresh(async () => {
       const room = await getRoom(code);
@@ -46,6 +49,15 @@ export class Waiting {
     this.#wait++;
     setText(byId("waiting"), "");
     this.#watch("");
+  }
+
+  /**
+   * Shows an organiser, who is in the room and has no seat, its latest match.
+   * @param {RoomView} room
+   */
+  showTo({ seatless, match }) {
+    if (match || !seatless) this.#watch(seatless ? match : "");
+    byId("room").hidden &&= false;
   }
 
   /** @param {string} match Or "" for none. */

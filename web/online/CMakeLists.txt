@@ -18,7 +18,7 @@ reprise_compile_wasm(objects FOLDER ${folder}
 
 # These of the client's functions need no wrapper. The rest are in exports.h.
 set(exports set_ready set_seat_options start_early kick add_bots leave say mute ask_account
-            replace_caster set_away)
+            replace_caster set_away set_ticket set_seated)
 list(TRANSFORM exports PREPEND -Wl,--export=rp_client_)
 get_property(core GLOBAL PROPERTY REPRISE_WASM_CORE)
 get_property(sandbox GLOBAL PROPERTY REPRISE_WASM_SANDBOX)

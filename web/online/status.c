@@ -41,6 +41,9 @@ static void describe_seat(const rp_client *client, const rp_room_seat *seat) {
     rp_json_bool(json, "muted", rp_client_has_muted(client, seat->player.name));
     rp_json_number(json, "ping_ms", seat->ping_ms);
     if (seat->rating.known) describe_rating(&seat->rating);
+    rp_json_bool(json, "reserved", seat->reserved);
+    rp_json_string(json, "reserved_for", seat->reserved_for);
+    rp_json_number(json, "wins", seat->wins);
     describe_numbers("options", seat->player.options, RP_MAX_SEAT_OPTIONS);
     rp_json_close(json, '}');
 }
@@ -58,6 +61,14 @@ static void describe_room(const rp_client *client, const rp_room_view *room) {
     rp_json_bool(json, "drop_in", rp_build_game()->drop_in);
     rp_json_bool(json, "offers_bots", room->offers_bots);
     rp_json_bool(json, "you_lead", room->you_lead);
+    rp_json_string(json, "organiser", room->organiser);
+    rp_json_bool(json, "seatless", room->seatless);
+    rp_json_string(json, "match", room->match_id);
+    rp_json_bool(json, "planned", room->planned);
+    rp_json_string(json, "event", room->event);
+    rp_json_number(json, "best_of", room->best_of);
+    rp_json_number(json, "series_played", room->series_played);
+    rp_json_bool(json, "series_over", room->series_over);
     rp_json_open(json, "seats", '[');
     for (int seat = 0; seat < rules->seat_count; seat++) describe_seat(client, &room->seats[seat]);
     rp_json_close(json, ']');

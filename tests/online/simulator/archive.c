@@ -128,7 +128,7 @@ static void carry_out(sim_archive *archive, const rp_request *request) {
         const sim_stored_match *match = sim_archive_find(archive, request->id);
         reply.granted = match || rp_fail(&reply.refusal, "no such match");
         if (match) fetch(match, request, &reply);
-    } else {
+    } else if (request->kind != RP_REQUEST_COMMIT) {
         store(archive, request);
         if (request->status == RP_STATUS_LIVE) return;
     }

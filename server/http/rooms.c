@@ -1,0 +1,185 @@
+// /api/rooms. Anyone may look at rooms, and a token opens and closes them.
+#include "archive/tokens.h"
+#include "http/room_fields.h"
+#include "http/room_orders.h"
+#include "http/routes.h"
+#include "net/code.h"
+
+void rp_get_rooms(rp_http_request *request) {
+    json_t *rooms = rp_directory_json(request->http->config.directory, false);
+    rp_respond_json(request, json_pack("{so}", "rooms", rooms));
+}
+
+/// The last that counted towards its series, for json_decref(); or NULL.
+static json_t *last_scored_match(rp_archive *archive, const char *code) {
+    rp_query query = rp_query_all();
+    rp_copy_text(query.room, sizeof query.room, code);
+    rp_page page = {0};
+    json_t *match = NULL;
+    if (!rp_archive_list(archive, &query, &page, &(rp_error){""})) page.count = 0;
+    for (int i = 0; i < page.count && !match; i++) {
+        const rp_bytes text = rp_page_object(&page, i);
+        match = json_loadb((const char *)text.data, text.size, 0, NULL);
+        if (json_object_get(match, "series_over")) break;
+        json_decref(match);
+        match = NULL;
+    }
+    rp_buffer_free(&page.text);
+    return match;
+}
+
+/// It comes from the archive and not the host, and so keeps to the room's delay.
+static json_t *series_of(rp_archive *archive, const json_t *room) {
+    if (!rp_member_int(room, "best_of")) return json_null();
+    json_t *match = last_scored_match(archive, rp_member_text(room, "code")),
+           *players = json_array();
+    const json_t *seats = json_object_get(match, "players");
+    for (size_t i = 0; i < json_array_size(seats); i++) {
+        const json_t *seat = json_array_get(seats, i);
+        json_array_append_new(players, json_pack("{sO sO sO sO}", "id", json_object_get(seat, "id"),
+                                                 "name", json_object_get(seat, "name"), "wins",
+                                                 json_object_get(seat, "series_wins"), "won",
+                                                 json_object_get(seat, "won_series")));
+    }
+    json_t *series = json_pack(
+        "{sb so}", "over", json_is_true(json_object_get(match, "series_over")), "players", players);
+    json_decref(match);
+    return series;
+}
+
+/// For json_decref(). If there is none, it answers 404 and gives NULL.
+static json_t *find_room(rp_http_request *request, const char *code) {
+    const rp_http_config *config = &request->http->config;
+    json_t *room = rp_directory_room_json(config->directory, code);
+    if (room) json_object_set_new(room, "series", series_of(config->archive, room));
+    if (!room) rp_respond_error(request, MHD_HTTP_NOT_FOUND, "there is no such room");
+    return room;
+}
+
+void rp_get_room(rp_http_request *request) {
+    json_t *room = find_room(request, rp_typed_code_of(request->name).text);
+    if (room) rp_respond_json(request, room);
+}
+
+/// Unless the request has a good token, answers it and returns false.
+static bool check_token(rp_http_request *request) {
+    static const char scheme[] = "Bearer ";
+    const char *header = rp_http_header(request, "Authorization");
+    rp_error error = {
+        "this needs the header Authorization: Bearer TOKEN; reprise-server token makes one"};
+    rp_lookup lookup = RP_NOT_FOUND;
+    if (header && strncasecmp(header, scheme, strlen(scheme)) == 0) {
+        const char *token = header + strlen(scheme) + strspn(header + strlen(scheme), " \t");
+        lookup = rp_archive_find_token(request->http->config.archive,
+                                       (rp_bytes){(const uint8_t *)token, strcspn(token, " \t\r")},
+                                       &error);
+    }
+    if (lookup != RP_NOT_FOUND) return rp_http_found(request, lookup, &error);
+    rp_response *response = rp_error_response(error.message);
+    MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
+    rp_respond(request, MHD_HTTP_UNAUTHORIZED, response);
+    return false;
+}
+
+/// An object, for json_decref(). Otherwise it answers and gives NULL.
+static json_t *parse_body(rp_http_request *request) {
+    if (request->body.size > RP_MAX_JSON_BODY_SIZE) {
+        rp_respond_error(request, MHD_HTTP_CONTENT_TOO_LARGE,
+                         "the body is larger than the limit of %d KiB",
+                         RP_MAX_JSON_BODY_SIZE >> 10);
+        return NULL;
+    }
+    json_error_t fault = {.text = "it is something else"};
+    json_t *body = request->body.size
+                       ? json_loadb((const char *)request->body.data, request->body.size,
+                                    JSON_REJECT_DUPLICATES, &fault)
+                       : NULL;
+    if (json_is_object(body)) return body;
+    json_decref(body);
+    rp_respond_error(
+        request, MHD_HTTP_BAD_REQUEST, "the body needs to be a JSON object with a game%s%s",
+        body || !request->body.size ? "" : ": ", body || !request->body.size ? "" : fault.text);
+    return NULL;
+}
+
+static void order_opening(rp_http_request *request, rp_new_room *room, const json_t *body) {
+    rp_random_code(room->code, RP_ROOM_CODE_LENGTH);
+    rp_random_code(room->caster, RP_CASTER_LENGTH);
+    rp_room_order opening = {{RP_ORDER_OPEN}};
+    memcpy(opening.order.text, room->code, sizeof room->code);
+    rp_wire wire = rp_wire_writer(&opening.room);
+    rp_wire_new_room(&wire, room);
+    rp_buffer site = {0};
+    if (!rp_request_site_url(request, &site)) rp_buffer_print(&site, "%s", request->http->root);
+    const char *root = (const char *)site.data;
+    opening.details = json_pack(
+        "{so ss so sO? si}", "url", json_sprintf("%s/rooms/%s", root, room->code), "caster",
+        room->caster, "caster_url",
+        json_sprintf("%s/watch?room=%s&caster=%s", root, room->code, room->caster), "reserved",
+        json_object_get(body, "reserved"), "expires_in", room->plan.idle_seconds);
+    rp_buffer_free(&site);
+    rp_room_order_submit(request, opening);
+}
+
+static void open_room(rp_http_request *request) {
+    const rp_http_config *config = &request->http->config;
+    json_t *body = parse_body(request);
+    if (!body) return;
+    rp_new_room room = {0};
+    rp_error error;
+    if (!rp_room_fields_read(config, body, &room, &error)) {
+        rp_respond_error(request, MHD_HTTP_BAD_REQUEST, "%s", error.message);
+    } else if (!config->check_health(config->context, &error)) {
+        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot open the room: %s",
+                         error.message);
+    } else {
+        order_opening(request, &room, body);
+    }
+    rp_buffer_free(&room.plan.entrants);
+    json_decref(body);
+}
+
+static void report_opened(rp_http_request *request, const rp_room_order *opening) {
+    json_t *room = find_room(request, opening->order.text);
+    if (!room) return;
+    json_object_update(room, opening->details);
+    rp_response *response = rp_json_response(room);
+    rp_add_header(response, "Location", "%s/api/rooms/%s", request->http->root,
+                  opening->order.text);
+    rp_respond(request, MHD_HTTP_CREATED, response);
+}
+
+// These two are called when the request is in, and again when its order is settled.
+
+void rp_post_room(rp_http_request *request) {
+    const rp_room_order *opening = request->room_order;
+    if (!opening) {
+        if (check_token(request)) open_room(request);
+    } else if (opening->done) {
+        report_opened(request, opening);
+    } else {
+        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot open the room: %s",
+                         opening->failure.message);
+    }
+}
+
+static void close_room(rp_http_request *request) {
+    rp_room_order closing = {{RP_ORDER_CLOSE}};
+    rp_copy_text(closing.order.text, sizeof closing.order.text,
+                 rp_typed_code_of(request->name).text);
+    json_t *room = find_room(request, closing.order.text);
+    if (room) rp_room_order_submit(request, closing);
+    json_decref(room);
+}
+
+void rp_delete_room(rp_http_request *request) {
+    const rp_room_order *closing = request->room_order;
+    if (!closing) {
+        if (check_token(request)) close_room(request);
+    } else if (closing->done) {
+        rp_respond(request, MHD_HTTP_NO_CONTENT, rp_response_of(&(rp_buffer){0}));
+    } else {
+        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot close the room: %s",
+                         closing->failure.message);
+    }
+}

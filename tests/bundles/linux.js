@@ -32,8 +32,10 @@ const home = mkdtempSync(join(root, "home/player-"));
 const folder = await unpack(join(build, `reprise-${version}-linux.tar.gz`), home);
 const inside = (path) => path.slice(root.length);
 
+// The loader finds the program's own folder through /proc.
+const enter = [`--mount-proc=${root}/proc`, "/usr/sbin/chroot", root];
 const start = (name, args, env) =>
-  launch("/usr/sbin/chroot", [root, inside(join(folder, name)), ...args], {
+  launch("unshare", [...enter, inside(join(folder, name)), ...args], {
     env: { PATH: "/usr/bin", XDG_DATA_HOME: inside(home), ...env },
   });
 

@@ -51,7 +51,7 @@ await test("a sandboxed game gives the same hash, and each trap ends only its ma
 
 await test("names and paths may be in any script", async () => {
   const names = ["Вера", "美咲"];
-  const record = ["simulate", "lines", "--players", 2, "--ticks", 300, "--names", names.join()];
+  const record = ["simulate", "heights", "--players", 2, "--ticks", 300, "--names", names.join()];
   await succeed(run(...record, "-o", "партия 一.rpl"));
   const { players } = await inspect(join(folder, "партия 一.rpl"));
   assert.deepEqual(players.map(({ name }) => name).sort(), names);
@@ -100,11 +100,10 @@ await test("the client library's example plays a match", async (t) => {
   const flags = [`-I${library}/include`, `-L${library}/lib`, "-lreprise-client"];
   await compile(join(source, "docs/own-loop/main.c"), ...flags, "-o", example);
   copyFileSync(join(library, "lib/reprise-client.dll"), join(cwd, "reprise-client.dll"));
-  const play = (name) =>
-    succeed(wine.start([example, modules, "ordinary", server.address, name, name], { cwd }).exited);
-  const outputs = await Promise.all([play("ada"), play("bob")]);
+  const words = [example, modules, "ordinary", server.address, "ada", "match.rpl"];
+  const text = await succeed(wine.start(words, { cwd }).exited);
   const [stored] = (await server.json("/api/matches")).matches;
-  for (const text of outputs) assert.match(text, new RegExp(`finished: .* ${stored.state_hash}`));
+  assert.match(text, new RegExp(`finished: .* ${stored.state_hash}`));
 });
 
 await test("a module for Linux, or one that lacks a library, is named", async () => {

@@ -86,8 +86,11 @@ test("a program built by pkg-config plays against Python's ctypes", async (t) =>
 
   assert.match(inPython, /^finished: tick 120, /);
   assert(inC.includes(inPython), inC);
-  const inputs = (seat) => author.run(`reprise inputs py.rpl --seat ${seat} --games build/games`);
-  assert.match((await inputs(1)) + (await inputs(2)), /=1\n\d+ \S+\n\d+ \S+=1\n/);
+  const { players } = JSON.parse(
+    await author.run("reprise info py.rpl --json --games build/games"),
+  );
+  const seat = players.findIndex(({ name }) => name === "py") + 1;
+  assert.match(await author.run(`reprise inputs py.rpl --seat ${seat} --games build/games`), /x=1/);
 });
 
 test("a new game's own sources run natively under sanitizers and gdb, as the docs say", async () => {

@@ -128,7 +128,7 @@ static void fonts_split(rp_fonts *fonts, const rp_asset *asset, const char *text
     runs->count = 0;
     if (!face_at(fonts, own)->font) return;
     SDL_utf8strlcpy(runs->text, text, sizeof runs->text);
-    characters all;
+    characters all = {0};
     order_characters(runs->text, &all);
     for (int i = 0; i < all.count; i++) {
         const int at = all.order[i];

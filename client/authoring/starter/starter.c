@@ -12,8 +12,8 @@
 
 bool rp_starter_check_name(const char *name, rp_error *error) {
     static const char *const reserved[] = {
-        "all", "clean",   "depend",         "edit_cache", "games",         "help", "install",
-        "m",   "package", "package_source", "preinstall", "rebuild_cache", "test"};
+        "all",     "bundles", "clean",   "depend",         "edit_cache", "games",         "help",
+        "install", "m",       "package", "package_source", "preinstall", "rebuild_cache", "test"};
     if (!rp_is_identifier(name)) {
         return rp_fail(error,
                        "a game's name is up to %d of a-z, 0-9, _ and -, beginning with a letter, "

@@ -195,6 +195,15 @@ static int online_count(const rp_host *host) {
     return count;
 }
 
+/// Rooms are opened long before an event, so their empty seats count too.
+static int expected_count(const rp_host *host) {
+    int count = 0;
+    for (int i = 0; i < rp_room_count(host); i++) {
+        if (rp_room_at(host, i)->plan) count += rp_room_free_seats(rp_room_at(host, i));
+    }
+    return count;
+}
+
 static void check_peers(rp_host *host) {
     host->spectator_budget = SPECTATOR_BYTES_PER_ROUND;
     int first = (int)(host->round++ % ROUNDS_PER_CHECK);
@@ -203,7 +212,7 @@ static void check_peers(rp_host *host) {
     }
     if (host->round % ROUNDS_PER_SECOND == 0) {
         rp_host_metrics load = rp_host_metrics_of(host);
-        rp_directory_set_load(host->directory, host->port, (int)(load.players + load.spectators),
+        rp_directory_set_load(host->directory, host->port, (int)(load.players + load.spectators) + expected_count(host),
                               online_count(host));
         rp_quota_forget(host, host->now);
         limit_logs(host);

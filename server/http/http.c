@@ -1,5 +1,4 @@
 #include "http/jobs.h"
-#include "http/room_orders.h"
 #include "http/routes.h"
 #include "http/web_spectators.h"
 #include "links/relay.h"
@@ -76,7 +75,6 @@ static void end_request(void *http, struct MHD_Connection *connection, void **sl
     rp_upload_free(request);
     rp_job_free(request);
     rp_buffer_free(&request->body);
-    rp_room_order_free(request);
     rp_replay_reader_close(&request->stream);
     rp_http_await_request(request);
 }
@@ -100,7 +98,7 @@ rp_http *rp_http_start(const rp_http_config *config, int listener, rp_error *err
     http->limiter = rp_limiter_create(config->max_per_address);
     http->cache = rp_cache_create();
     http->uploader = rp_jobs_start(rp_import_upload);
-    http->room_orders = rp_room_orders_start(&http->config);
+    http->room_orders = rp_jobs_start_awaiting(rp_give_room_order, rp_room_order_is_settled);
     http->relay = rp_link_relay_start();
     http->previews = rp_jobs_start(rp_draw_preview);
     http->forwarder = rp_jobs_start(rp_ask_casters_host);
@@ -139,13 +137,13 @@ void rp_http_stop(rp_http *http) {
     rp_jobs_stop(http->uploader);
     rp_jobs_stop(http->previews);
     rp_jobs_stop(http->forwarder);
-    rp_room_orders_stop(http->room_orders);
+    rp_jobs_stop(http->room_orders);
     MHD_stop_daemon(http->daemon);
     rp_jobs_destroy(http->previews);
     rp_jobs_destroy(http->forwarder);
     rp_fonts_destroy(http->fonts);
     rp_jobs_destroy(http->uploader);
-    rp_room_orders_destroy(http->room_orders);
+    rp_jobs_destroy(http->room_orders);
     rp_web_spectators_stop(http->spectators);
     rp_link_relay_stop(http->relay);
     rp_cache_destroy(http->cache);

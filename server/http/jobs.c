@@ -3,8 +3,12 @@
 #include "http/response.h"
 #include "sys/thread.h"
 
+static const rp_time poll_interval = 4 * RP_MILLISECOND;
+
 struct rp_jobs {
     rp_job_function *work;
+    bool (*is_settled)(rp_http_request *request); ///< Or NULL.
+    rp_buffer begun; ///< Of rp_http_request *: those that are not settled. The thread's own.
     rp_thread thread;
     rp_queue *queue;      ///< Of rp_http_request, and then this struct itself.
     pthread_mutex_t lock; ///< Held to queue a request, so that none gets in behind the stop.
@@ -12,25 +16,47 @@ struct rp_jobs {
     atomic_int waiting;
 };
 
-static void *run(void *context) {
-    rp_jobs *self = context;
-    for (;;) {
-        void *item = rp_queue_pop(self->queue, 3600 * RP_SECOND);
-        if (item == self) return NULL;
-        if (!item) continue;
-        rp_http_request *request = item;
-        request->job.dropped = self->stopping;
-        if (!request->job.dropped) self->work(request);
+static void resume_settled(rp_jobs *self) {
+    rp_http_request **requests = RP_ITEMS(rp_http_request *, &self->begun);
+    size_t kept = 0;
+    for (int i = 0; i < RP_LENGTH(rp_http_request *, &self->begun); i++) {
+        rp_http_request *request = requests[i];
+        if (!request->job.dropped && self->is_settled && !self->is_settled(request)) {
+            request->job.dropped = self->stopping;
+            if (!request->job.dropped) {
+                requests[kept++] = request;
+                continue;
+            }
+        }
         self->waiting--;
         request->job.done = !request->job.dropped;
         request->deadline = rp_now() + RP_HTTP_TIMEOUT;
         MHD_resume_connection(request->connection);
     }
+    self->begun.size = kept * sizeof *requests;
+}
+
+static void *run(void *context) {
+    rp_jobs *self = context;
+    for (void *item = NULL; item != self; resume_settled(self)) {
+        item = rp_queue_pop(self->queue, self->begun.size ? poll_interval : 3600 * RP_SECOND);
+        if (!item || item == self) continue;
+        rp_http_request *request = item;
+        request->job.dropped = self->stopping;
+        if (!request->job.dropped) self->work(request);
+        rp_buffer_append(&self->begun, &request, sizeof request);
+    }
+    return NULL;
 }
 
 rp_jobs *rp_jobs_start(rp_job_function *work) {
+    return rp_jobs_start_awaiting(work, NULL);
+}
+
+rp_jobs *rp_jobs_start_awaiting(rp_job_function *work, bool (*is_settled)(rp_http_request *request)) {
     rp_jobs *self = RP_NEW(rp_jobs);
     self->work = work;
+    self->is_settled = is_settled;
     self->queue = rp_queue_create();
     pthread_mutex_init(&self->lock, NULL);
     self->thread = rp_thread_start(run, self);
@@ -47,6 +73,7 @@ void rp_jobs_stop(rp_jobs *jobs) {
 
 void rp_jobs_destroy(rp_jobs *jobs) {
     rp_queue_destroy(jobs->queue, NULL);
+    rp_buffer_free(&jobs->begun);
     pthread_mutex_destroy(&jobs->lock);
     free(jobs);
 }

@@ -22,10 +22,9 @@ struct rp_http {
     struct MHD_Daemon *daemon;
     rp_limiter *limiter;
     struct rp_cache *cache;
-    struct rp_room_orders *room_orders;
     struct rp_web_spectators *spectators;
     struct rp_link_relay *relay;
-    struct rp_jobs *uploader, *previews, *forwarder;
+    struct rp_jobs *uploader, *previews, *forwarder, *room_orders;
     struct rp_fonts *fonts; ///< The previews' thread's.
 
     pthread_mutex_t connections_lock;
@@ -61,7 +60,6 @@ struct rp_http_request {
         bool done, dropped; ///< One or the other, once its connection is resumed.
     } job;
     rp_buffer body; ///< Of any other POST, until it is past RP_MAX_JSON_BODY_SIZE.
-    struct rp_room_order *room_order;
 
     // During a WebSocket's handshake:
     void (*take_socket)(rp_http_request *request, int socket);

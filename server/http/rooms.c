@@ -1,7 +1,7 @@
 // /api/rooms. Anyone may look at rooms, and a token opens and closes them.
 #include "archive/tokens.h"
+#include "http/jobs.h"
 #include "http/room_fields.h"
-#include "http/room_orders.h"
 #include "http/routes.h"
 #include "net/code.h"
 
@@ -89,36 +89,68 @@ static json_t *parse_body(rp_http_request *request) {
                          RP_MAX_JSON_BODY_SIZE >> 10);
         return NULL;
     }
-    json_error_t fault = {.text = "it is something else"};
-    json_t *body = request->body.size
-                       ? json_loadb((const char *)request->body.data, request->body.size,
-                                    JSON_REJECT_DUPLICATES, &fault)
-                       : NULL;
+    json_error_t fault;
+    const char *text = request->body.size ? (const char *)request->body.data : "";
+    json_t *body = json_loadb(text, request->body.size, JSON_REJECT_DUPLICATES, &fault);
     if (json_is_object(body)) return body;
+    rp_respond_error(request, MHD_HTTP_BAD_REQUEST, "the body needs to be a JSON object with a game: %s", body ? "it is an array" : fault.text);
     json_decref(body);
-    rp_respond_error(
-        request, MHD_HTTP_BAD_REQUEST, "the body needs to be a JSON object with a game%s%s",
-        body || !request->body.size ? "" : ": ", body || !request->body.size ? "" : fault.text);
     return NULL;
 }
 
-static void order_opening(rp_http_request *request, rp_new_room *room, const json_t *body) {
+// Hosts answer no order, so a job gives it and then watches the directory. Each handler is called
+// when its request is in, and again when that job is done.
+
+static const rp_time order_timeout = 8 * RP_SECOND;
+
+/// A job's input. An order's room follows it.
+typedef struct room_job {
+    rp_order order; ///< Its text is the room's code.
+    char caster[RP_CASTER_SIZE];
+    rp_time deadline;
+    rp_error failure; ///< Or empty.
+} room_job;
+
+static room_job *job_of(const rp_http_request *request) {
+    return RP_ITEMS(room_job, &request->job.input);
+}
+
+void rp_give_room_order(rp_http_request *request) {
+    const rp_http_config *config = &request->http->config;
+    room_job *job = job_of(request);
+    job->order.room = rp_bytes_from(rp_buffer_bytes(&request->job.input), sizeof *job);
+    job->deadline = rp_now() + order_timeout;
+    rp_error error;
+    if (!config->give_order(config->context, &job->order, &error)) job->failure = error;
+}
+
+bool rp_room_order_is_settled(rp_http_request *request) {
+    room_job *job = job_of(request);
+    const bool is_open = rp_directory_find_code(request->http->config.directory, job->order.text).port;
+    if (is_open == (job->order.kind == RP_ORDER_OPEN)) return true;
+    if (rp_now() > job->deadline) rp_error_set(&job->failure, "no host did it; their logs may say why");
+    return job->failure.message[0];
+}
+
+/// Unless the job has succeeded, answers 503 and returns false.
+static bool check_job(rp_http_request *request, const char *verb) {
+    const char *failure = job_of(request)->failure.message;
+    if (failure[0]) rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot %s the room: %s", verb, failure);
+    return !failure[0];
+}
+
+static void order_opening(rp_http_request *request, rp_new_room *room) {
     rp_random_code(room->code, RP_ROOM_CODE_LENGTH);
     rp_random_code(room->caster, RP_CASTER_LENGTH);
-    rp_room_order opening = {{RP_ORDER_OPEN}};
-    memcpy(opening.order.text, room->code, sizeof room->code);
-    rp_wire wire = rp_wire_writer(&opening.room);
+    room_job job = {{RP_ORDER_OPEN}};
+    memcpy(job.order.text, room->code, sizeof room->code);
+    memcpy(job.caster, room->caster, sizeof room->caster);
+    rp_buffer input = {0};
+    rp_buffer_append(&input, &job, sizeof job);
+    rp_wire wire = rp_wire_writer(&input);
     rp_wire_new_room(&wire, room);
-    rp_buffer site = {0};
-    if (!rp_request_site_url(request, &site)) rp_buffer_print(&site, "%s", request->http->root);
-    const char *root = (const char *)site.data;
-    opening.details = json_pack(
-        "{so ss so sO? si}", "url", json_sprintf("%s/rooms/%s", root, room->code), "caster",
-        room->caster, "caster_url",
-        json_sprintf("%s/watch?room=%s&caster=%s", root, room->code, room->caster), "reserved",
-        json_object_get(body, "reserved"), "expires_in", room->plan.idle_seconds);
-    rp_buffer_free(&site);
-    rp_room_order_submit(request, opening);
+    rp_jobs_submit(request->http->room_orders, request, rp_buffer_bytes(&input));
+    rp_buffer_free(&input);
 }
 
 static void open_room(rp_http_request *request) {
@@ -133,53 +165,49 @@ static void open_room(rp_http_request *request) {
         rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot open the room: %s",
                          error.message);
     } else {
-        order_opening(request, &room, body);
+        order_opening(request, &room);
     }
     rp_buffer_free(&room.plan.entrants);
     json_decref(body);
 }
 
-static void report_opened(rp_http_request *request, const rp_room_order *opening) {
-    json_t *room = find_room(request, opening->order.text);
+static void report_opened(rp_http_request *request) {
+    const char *code = job_of(request)->order.text, *caster = job_of(request)->caster;
+    json_t *room = find_room(request, code);
     if (!room) return;
-    json_object_update(room, opening->details);
+    rp_buffer site = {0};
+    if (!rp_request_site_url(request, &site)) rp_buffer_print(&site, "%s", request->http->root);
+    const char *root = (const char *)site.data;
+    json_t *body = parse_body(request);
+    json_object_update_new(room, json_pack("{so ss so sO?}", "url", json_sprintf("%s/rooms/%s", root, code), "caster", caster,
+        "caster_url", json_sprintf("%s/watch?room=%s&caster=%s", root, code, caster), "reserved", json_object_get(body, "reserved")));
+    json_decref(body);
+    rp_buffer_free(&site);
     rp_response *response = rp_json_response(room);
-    rp_add_header(response, "Location", "%s/api/rooms/%s", request->http->root,
-                  opening->order.text);
+    rp_add_header(response, "Location", "%s/api/rooms/%s", request->http->root, code);
     rp_respond(request, MHD_HTTP_CREATED, response);
 }
 
-// These two are called when the request is in, and again when its order is settled.
-
 void rp_post_room(rp_http_request *request) {
-    const rp_room_order *opening = request->room_order;
-    if (!opening) {
+    if (!request->job.done) {
         if (check_token(request)) open_room(request);
-    } else if (opening->done) {
-        report_opened(request, opening);
-    } else {
-        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot open the room: %s",
-                         opening->failure.message);
+    } else if (check_job(request, "open")) {
+        report_opened(request);
     }
 }
 
 static void close_room(rp_http_request *request) {
-    rp_room_order closing = {{RP_ORDER_CLOSE}};
-    rp_copy_text(closing.order.text, sizeof closing.order.text,
-                 rp_typed_code_of(request->name).text);
-    json_t *room = find_room(request, closing.order.text);
-    if (room) rp_room_order_submit(request, closing);
+    room_job job = {{RP_ORDER_CLOSE}};
+    rp_copy_text(job.order.text, sizeof job.order.text, rp_typed_code_of(request->name).text);
+    json_t *room = find_room(request, job.order.text);
+    if (room) rp_jobs_submit(request->http->room_orders, request, (rp_bytes){(const uint8_t *)&job, sizeof job});
     json_decref(room);
 }
 
 void rp_delete_room(rp_http_request *request) {
-    const rp_room_order *closing = request->room_order;
-    if (!closing) {
+    if (!request->job.done) {
         if (check_token(request)) close_room(request);
-    } else if (closing->done) {
+    } else if (check_job(request, "close")) {
         rp_respond(request, MHD_HTTP_NO_CONTENT, rp_response_of(&(rp_buffer){0}));
-    } else {
-        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot close the room: %s",
-                         closing->failure.message);
     }
 }

@@ -34,6 +34,8 @@ rp_handler rp_get_matches, rp_get_match, rp_get_games, rp_get_health, rp_get_met
 
 // rooms.c and events.c
 rp_handler rp_get_rooms, rp_get_room, rp_post_room, rp_delete_room, rp_get_event;
+void rp_give_room_order(rp_http_request *request);
+bool rp_room_order_is_settled(rp_http_request *request);
 
 // boards.c
 rp_handler rp_get_leaderboard, rp_get_ratings, rp_get_rating_history, rp_get_player;

@@ -23,6 +23,7 @@ static bool link_with(rp_invocation *call, rp_settings *settings) {
     rp_client_config config = {server, &call->library, rp_flag_text(arguments, "accept-new-key")};
     rp_client *client = rp_client_open(&config, &call->error);
     if (!client) return false;
+    rp_client_set_ticket(client, rp_flag_text(arguments, "ticket"));
     rp_client_ask_account(client, code ? RP_USE_LINK_CODE : RP_MAKE_LINK_CODE, name, code);
     const rp_account_answer *answer = await_answer(client, &call->error);
     const bool done =

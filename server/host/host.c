@@ -212,7 +212,8 @@ static void check_peers(rp_host *host) {
     }
     if (host->round % ROUNDS_PER_SECOND == 0) {
         rp_host_metrics load = rp_host_metrics_of(host);
-        rp_directory_set_load(host->directory, host->port, (int)(load.players + load.spectators) + expected_count(host),
+        rp_directory_set_load(host->directory, host->port,
+                              (int)(load.players + load.spectators) + expected_count(host),
                               online_count(host));
         rp_quota_forget(host, host->now);
         limit_logs(host);

@@ -53,7 +53,8 @@ rp_jobs *rp_jobs_start(rp_job_function *work) {
     return rp_jobs_start_awaiting(work, NULL);
 }
 
-rp_jobs *rp_jobs_start_awaiting(rp_job_function *work, bool (*is_settled)(rp_http_request *request)) {
+rp_jobs *rp_jobs_start_awaiting(rp_job_function *work,
+                                bool (*is_settled)(rp_http_request *request)) {
     rp_jobs *self = RP_NEW(rp_jobs);
     self->work = work;
     self->is_settled = is_settled;

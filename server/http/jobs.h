@@ -12,7 +12,8 @@ rp_jobs *rp_jobs_start(rp_job_function *work);
 
 /// For work that only sets something going. The thread goes on to other jobs, and keeps asking
 /// `is_settled` until each is.
-rp_jobs *rp_jobs_start_awaiting(rp_job_function *work, bool (*is_settled)(rp_http_request *request));
+rp_jobs *rp_jobs_start_awaiting(rp_job_function *work,
+                                bool (*is_settled)(rp_http_request *request));
 
 /// Call it before libmicrohttpd stops, which takes no suspended connection. Requests that are
 /// waiting, and later ones, are refused.

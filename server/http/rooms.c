@@ -93,7 +93,9 @@ static json_t *parse_body(rp_http_request *request) {
     const char *text = request->body.size ? (const char *)request->body.data : "";
     json_t *body = json_loadb(text, request->body.size, JSON_REJECT_DUPLICATES, &fault);
     if (json_is_object(body)) return body;
-    rp_respond_error(request, MHD_HTTP_BAD_REQUEST, "the body needs to be a JSON object with a game: %s", body ? "it is an array" : fault.text);
+    rp_respond_error(request, MHD_HTTP_BAD_REQUEST,
+                     "the body needs to be a JSON object with a game: %s",
+                     body ? "it is an array" : fault.text);
     json_decref(body);
     return NULL;
 }
@@ -126,16 +128,20 @@ void rp_give_room_order(rp_http_request *request) {
 
 bool rp_room_order_is_settled(rp_http_request *request) {
     room_job *job = job_of(request);
-    const bool is_open = rp_directory_find_code(request->http->config.directory, job->order.text).port;
+    const bool is_open =
+        rp_directory_find_code(request->http->config.directory, job->order.text).port;
     if (is_open == (job->order.kind == RP_ORDER_OPEN)) return true;
-    if (rp_now() > job->deadline) rp_error_set(&job->failure, "no host did it; their logs may say why");
+    if (rp_now() > job->deadline)
+        rp_error_set(&job->failure, "no host did it; their logs may say why");
     return job->failure.message[0];
 }
 
 /// Unless the job has succeeded, answers 503 and returns false.
 static bool check_job(rp_http_request *request, const char *verb) {
     const char *failure = job_of(request)->failure.message;
-    if (failure[0]) rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot %s the room: %s", verb, failure);
+    if (failure[0])
+        rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "cannot %s the room: %s", verb,
+                         failure);
     return !failure[0];
 }
 
@@ -179,8 +185,11 @@ static void report_opened(rp_http_request *request) {
     if (!rp_request_site_url(request, &site)) rp_buffer_print(&site, "%s", request->http->root);
     const char *root = (const char *)site.data;
     json_t *body = parse_body(request);
-    json_object_update_new(room, json_pack("{so ss so sO?}", "url", json_sprintf("%s/rooms/%s", root, code), "caster", caster,
-        "caster_url", json_sprintf("%s/watch?room=%s&caster=%s", root, code, caster), "reserved", json_object_get(body, "reserved")));
+    json_object_update_new(
+        room, json_pack("{so ss so sO?}", "url", json_sprintf("%s/rooms/%s", root, code), "caster",
+                        caster, "caster_url",
+                        json_sprintf("%s/watch?room=%s&caster=%s", root, code, caster), "reserved",
+                        json_object_get(body, "reserved")));
     json_decref(body);
     rp_buffer_free(&site);
     rp_response *response = rp_json_response(room);
@@ -200,7 +209,9 @@ static void close_room(rp_http_request *request) {
     room_job job = {{RP_ORDER_CLOSE}};
     rp_copy_text(job.order.text, sizeof job.order.text, rp_typed_code_of(request->name).text);
     json_t *room = find_room(request, job.order.text);
-    if (room) rp_jobs_submit(request->http->room_orders, request, (rp_bytes){(const uint8_t *)&job, sizeof job});
+    if (room)
+        rp_jobs_submit(request->http->room_orders, request,
+                       (rp_bytes){(const uint8_t *)&job, sizeof job});
     json_decref(room);
 }
 

@@ -195,8 +195,8 @@ test("the rooms API", { concurrency: true }, async (t) => {
   ]);
 });
 
-test("a room that was answered for outlasts a crash", async (t) => {
-  const first = await serve(t);
+test("a room that was answered for outlasts a crash, on any worker", async (t) => {
+  const first = await serve(t, { args: ["--workers", 2] });
   const token = await makeToken(first.home);
   const rooms = await Promise.all(Array.from({ length: 40 }, () => openRoom(first, token)));
   await first.stop("SIGKILL");

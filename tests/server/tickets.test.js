@@ -110,6 +110,14 @@ test("a ticket that expires in mid-match brings back its own device, and no othe
   let server = await serve(t, options);
   await assertRefused(enter(t, server), /only players with a ticket/);
   await assertRefused({ exited: reprise(["link", "--server", server.address]) }, /with a ticket/);
+  const link = [
+    "link",
+    "--server",
+    server.address,
+    "--ticket",
+    await sign({ sub: "2", name: "Bo" }),
+  ];
+  await assertRefused({ exited: reprise(link) }, /managed where you signed in/);
 
   // A busy machine can take longer than a short ticket lasts to start the match.
   let bots, ticket, exp, id;

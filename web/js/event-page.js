@@ -58,10 +58,15 @@ function standingsTable(standings) {
 function matchRow(match, games) {
   const { id, status, best_of: bestOf, series_over: over } = match;
   const best = [...match.players].sort((a, b) => a.place - b.place).slice(0, MOST_NAMES);
-  const scores = best.flatMap(({ name, score, left }) => [
+  const isDecided = status !== "live" && match.players.some(({ place }) => place > 1);
+  const scores = best.flatMap(({ name, score, place, left }) => [
     " · ",
-    playerLink(name),
-    ` ${score}`,
+    make(
+      "span",
+      { class: isDecided && place === 1 ? "winner" : undefined },
+      playerLink(name),
+      ` ${score}`,
+    ),
     left && leftMark(),
   ]);
   const wins = best.map((player) => player.series_wins).join("–");

@@ -14,6 +14,7 @@ export class RoomSettings {
   #mode;
   #seats = make("input", { type: "number", required: "" });
   #access = make("select", {}, ...ACCESS.map((text) => new Option(text)));
+  #accessLabel = make("label", {}, "Open to", this.#access);
   #matchOptions;
   #seatOptions;
   #seat = 0;
@@ -41,7 +42,7 @@ export class RoomSettings {
       game.modes.length > 1 && make("label", {}, "Mode", this.#mode),
       make("label", {}, "Seats", this.#seats),
       ...this.#matchOptions.map(({ label }) => label),
-      make("label", {}, "Open to", this.#access),
+      this.#accessLabel,
     );
     form.addEventListener("submit", (event) => event.preventDefault());
     byId("seat-options").addEventListener("change", () => {
@@ -71,6 +72,7 @@ export class RoomSettings {
     this.#seat = seats.findIndex(({ yours }) => yours);
     byId("room-settings").hidden = playing;
     byId("match-options", HTMLFieldSetElement).disabled = !leads || planned;
+    this.#accessLabel.hidden = seats[0].reserved;
     byId("seat-options").hidden = this.#seat < 0;
     const shown = JSON.stringify([mode, seats.length, options, access, lines]);
     if (shown === this.#shown) return;

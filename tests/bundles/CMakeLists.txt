@@ -5,3 +5,5 @@ foreach(game orbit ordinary runner1)
   list(APPEND modules ${module})
 endforeach()
 add_custom_target(bundle_test_games DEPENDS ${modules})
+# With all that an installation needs.
+add_dependencies(bundle_test_games programs reprise_client)

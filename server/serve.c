@@ -317,6 +317,22 @@ static void print_metrics(void *context, rp_buffer *text) {
     rp_print_server_metrics(text, &host, &archive);
 }
 
+static void *rebuild(void *context, rp_bytes file, uint32_t tick, rp_error *error) {
+    rp_guard_enter_thread();
+    rp_guard_start_timer(0);
+    void *match = rp_hosted_match_rebuild(((server *)context)->host.library, file, tick, error);
+    rp_guard_leave_thread();
+    return match;
+}
+
+static void adopt(void *context, int port, rp_bytes stored_room, void *match) {
+    rp_workers_adopt(((server *)context)->workers, port, stored_room, match);
+}
+
+static bool evict(void *context, rp_bytes names) {
+    return rp_workers_evict(((server *)context)->workers, names);
+}
+
 static bool join_cluster(server *self, rp_invocation *call) {
     rp_cluster_config *node = &self->node;
     if (!node->url) return true;
@@ -334,6 +350,8 @@ static bool join_cluster(server *self, rp_invocation *call) {
         }
         node->address = self->web.advertised = address;
         node->obey = obey;
+        node->takeovers = self->host.takeovers;
+        node->hosts = (rp_cluster_hosts){rebuild, adopt, evict, self};
         node->context = self->workers;
     }
     self->cluster = rp_cluster_open(node, &call->error);
@@ -430,10 +448,15 @@ static bool serve(server *self, rp_invocation *call, const sigset_t *signals) {
         fflush(stdout);
         supervise_until(self, signals);
     }
+    if (self->cluster) rp_cluster_take_no_more(self->cluster);
     if (self->workers) rp_workers_stop(self->workers);
     rp_admin_socket_close(self->admin_socket);
     rp_http_stop(self->http);
-    return (!self->workers || rp_archive_stop(self->archive, &call->error)) && served;
+    if (!self->workers) return served;
+    const bool saved = rp_archive_stop(self->archive, &call->error);
+    if (self->cluster && rp_cluster_hand_over(self->cluster))
+        rp_workers_send_everyone_on(self->workers);
+    return saved && served;
 }
 
 static bool run_configured(server *self, rp_invocation *call) {
@@ -447,9 +470,11 @@ static bool run_configured(server *self, rp_invocation *call) {
     signal(SIGPIPE, SIG_IGN);
 
     self->host.feed = self->web.feed = rp_feed_create();
+    if (self->node.url) self->host.takeovers = rp_queue_create();
     bool served = open_parts(self, call) && serve(self, call, &signals);
     rp_webhooks_stop(self->webhooks);
     rp_cluster_close(self->cluster);
+    if (self->node.url) rp_queue_destroy(self->host.takeovers, rp_request_free);
     if (!self->workers) rp_directory_destroy(self->directory);
     rp_workers_destroy(self->workers);
     rp_ratings_stop(self->web.ratings);

@@ -30,6 +30,7 @@ void rp_client_destroy(rp_client *client) {
     rp_buffer_free(&client->chat);
     rp_buffer_free(&client->muted);
     rp_buffer_free(&client->servers);
+    rp_buffer_free(&client->connection.servers);
     rp_buffer_free(&client->coming_servers);
     free(client);
 }

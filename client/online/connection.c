@@ -52,18 +52,54 @@ static void hear(rp_connection *connection, rp_time now) {
     drop_spare(connection);
 }
 
-bool rp_connection_set_server(rp_connection *connection, const char *server, rp_error *error) {
-    rp_host_port *address = &connection->address;
+static bool parse_server(const char *server, rp_host_port *address, rp_error *error) {
     if (!rp_host_port_parse(server, address, error)) return false;
     if (!address->port) address->port = RP_DEFAULT_PORT;
-    connection->port = address->port;
-    snprintf(connection->server, sizeof connection->server, "%s:%d", address->host, address->port);
     return true;
+}
+
+/// A page's own server has no host's name.
+static void set_address(rp_connection *connection, const rp_host_port *address) {
+    connection->address = *address;
+    connection->port = address->port;
+    if (!address->host[0]) return;
+    snprintf(connection->server, sizeof connection->server, "%s:%d", address->host, address->port);
+}
+
+bool rp_connection_set_server(rp_connection *connection, const char *server, rp_error *error) {
+    rp_host_port address;
+    if (!parse_server(server, &address, error)) return false;
+    set_address(connection, &address);
+    return true;
+}
+
+void rp_connection_note_servers(rp_connection *connection, const rp_server_name *names, int count) {
+    connection->servers.size = 0;
+    connection->turn = 0;
+    for (int i = 0; i < count; i++) {
+        rp_host_port address;
+        if (!parse_server(names[i].text, &address, &(rp_error){""})) continue;
+        rp_buffer_append(&connection->servers, &address, sizeof address);
+    }
+    rp_buffer_append(&connection->servers, &connection->address, sizeof connection->address);
+}
+
+static bool can_fail_over(const rp_connection *connection) {
+    return connection->fails_over && connection->servers.size;
+}
+
+static void fail_over(rp_connection *connection) {
+    const uint32_t others = (uint32_t)RP_LENGTH(rp_host_port, &connection->servers) - 1;
+    const uint32_t turn = (uint32_t)connection->turn++ % (others + 1);
+    const uint32_t index = turn == others ? others : (turn + connection->spread % others) % others;
+    set_address(connection, &RP_ITEMS(rp_host_port, &connection->servers)[index]);
+    connection->has_failed_over = true;
 }
 
 bool rp_connection_move(rp_connection *connection, const rp_place *place, rp_error *error) {
     if (place->server[0] && !rp_connection_set_server(connection, place->server, error))
         return false;
+    connection->dials = 0;
     rp_connection_open(connection, connection->timeout);
     connection->port = place->port;
     return true;
@@ -79,6 +115,7 @@ void rp_connection_open(rp_connection *connection, rp_time timeout) {
     if (!connection->spare_opened_at) connection->port = connection->address.port;
     connection->stage = RP_CONNECTION_DIALLING;
     connection->timeout = timeout;
+    connection->has_failed_over = false;
     connection->gives_up_at = connection->redials_at = connection->greeted_at = 0;
 }
 
@@ -170,16 +207,22 @@ static rp_connection_event take_message(rp_connection *connection, rp_time now, 
     }
     if (!valid) return lose_link(connection, now);
     hear(connection, now);
-    if (first) {
-        return log_in(connection, message, error) ? RP_NO_EVENT
-                                                  : close_with(connection, RP_GAVE_UP);
+    if (first && log_in(connection, message, error)) return RP_NO_EVENT;
+    if (first) { // A machine that has replaced a lost one has another key.
+        return can_fail_over(connection) ? lose_link(connection, now)
+                                         : close_with(connection, RP_GAVE_UP);
     }
     if (message->type == RP_GOODBYE) {
         rp_error_set(error, "%s closed the connection: %s", connection->server,
                      message->notice.text);
         return close_with(connection, RP_GAVE_UP);
     }
+    if (message->type == RP_MOVE_ON) {
+        connection->dials = 1;
+        return lose_link(connection, now);
+    }
     if (connection->stage == RP_CONNECTION_UP) return RP_GOT_MESSAGE;
+    connection->dials = 0;
     if (message->type == RP_ADMITTED) memcpy(connection->site, message->site, sizeof message->site);
     connection->stage = RP_CONNECTION_UP;
     connection->best_round_trip = connection->round_trip = (now - connection->greeted_at) / 2;
@@ -243,6 +286,7 @@ static rp_connection_event check_timers(rp_connection *connection, rp_time now, 
         say_hello(connection, now);
         return RP_NO_EVENT;
     }
+    if (connection->dials++ && can_fail_over(connection)) fail_over(connection);
     dial(connection, connection->link);
     connection->stage = RP_CONNECTION_DIALLING;
     connection->redials_at = now + dial_timeout;
@@ -261,7 +305,7 @@ rp_connection_event rp_connection_poll(rp_connection *connection, rp_time now, b
             if (event.kind == RP_LINK_CLOSED) drop_spare(connection);
         } else if (event.kind == RP_LINK_OPENED) {
             say_hello(connection, now);
-        } else if (event.reason) {
+        } else if (event.reason && !can_fail_over(connection)) {
             rp_error_set(error, "%s", event.reason);
             outcome = close_with(connection, RP_GAVE_UP);
         } else if (event.kind == RP_LINK_CLOSED) {

@@ -31,6 +31,14 @@ typedef struct rp_connection {
 
     rp_host_port address; ///< `server`, parsed.
     int port;             ///< That one, or that of another of the server's hosts.
+
+    // In a cluster, a dial that fails is followed by one to the next server.
+    rp_buffer servers; ///< Of rp_host_port: the others, and then the one that listed them.
+    bool fails_over;   ///< Only one who has a place to get back to does.
+    uint32_t spread;   ///< Picks the first of the others. The members of a room have the same.
+    int dials, turn;
+    bool has_failed_over; ///< Since it was last opened.
+
     rp_connection_stage stage;
     int link; ///< 0 or 1. When it falls silent, the other is dialled as a spare. Whichever the
               ///< server answers on first is kept.
@@ -59,6 +67,9 @@ typedef enum rp_connection_event {
 
 /// Takes a server's name as it may be typed.
 bool rp_connection_set_server(rp_connection *connection, const char *server, rp_error *error);
+
+/// Takes the cluster's other servers, as the one that it is connected to lists them.
+void rp_connection_note_servers(rp_connection *connection, const rp_server_name *names, int count);
 
 /// Drops the link, and opens one to where the server has sent us.
 bool rp_connection_move(rp_connection *connection, const rp_place *place, rp_error *error);

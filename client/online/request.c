@@ -1,4 +1,5 @@
 // Asking the server for a seat or for a match to watch, and asking again after a lost link.
+#include "core/hash.h"
 #include "format/replay_file.h"
 #include "online/state.h"
 
@@ -58,7 +59,7 @@ void rp_client_connect(rp_client *client) {
 void rp_client_request_begin(rp_client *client, rp_client_request request) {
     if (!client->failed) client->problem.message[0] = '\0';
     rp_client_request_forget(client);
-    client->redirected = false;
+    client->redirected = client->connection.fails_over = false;
     bool anything_to_say =
         request != RP_CLIENT_REQUEST_NONE || client->request != RP_CLIENT_REQUEST_NONE;
     client->request = request;
@@ -74,6 +75,7 @@ void rp_client_request_fail(rp_client *client) {
 }
 
 void rp_client_request_came_up(rp_client *client) {
+    if (client->connection.has_failed_over) client->redirected = false;
     client->stats.reconnects +=
         client->has_connected && client->request != RP_CLIENT_REQUEST_NONE && !client->redirected;
     client->has_connected = true;
@@ -98,6 +100,8 @@ void rp_client_request_went_down(rp_client *client) {
     rp_client_account_went_down(client);
     if ((finished && !client->in_room) || watched_all) return;
     bool has_place = client->in_room || is_mid_match(client) || client->timeline;
+    client->connection.fails_over = has_place;
+    client->connection.spread = (uint32_t)rp_hash(client->room.code, strlen(client->room.code));
     rp_connection_open(&client->connection, has_place ? reconnect_timeout : first_timeout);
 }
 
@@ -124,6 +128,13 @@ static void take_answer(rp_client *client, const rp_message *answer) {
         client->request = RP_CLIENT_REQUEST_COLLECT;
         memcpy(client->watched_id, client->match->header.id, RP_MATCH_ID_SIZE);
         ask(client);
+    } else if (answer->notice.verdict == RP_REFUSED && client->in_room &&
+               client->request == RP_CLIENT_REQUEST_COLLECT) {
+        // Its host was lost just as it began or ended. The room is still there.
+        rp_client_request_forget(client);
+        client->request = RP_CLIENT_REQUEST_JOIN;
+        client->in_room = client->join.ready = true;
+        ask(client);
     } else if (answer->notice.verdict == RP_RESUMED && is_mid_match(client)) {
         client->seated = client->match->outbox.owes_answer = true;
         rp_flow_rewind(&client->match->outbox.flow);
@@ -141,6 +152,9 @@ static bool take_servers(rp_client *client, rp_bytes list, rp_error *error) {
         rp_wire_text(&wire, name.text, sizeof name.text);
         rp_buffer_append(&client->coming_servers, &name, sizeof name);
     }
+    rp_connection_note_servers(&client->connection,
+                               RP_ITEMS(rp_server_name, &client->coming_servers),
+                               RP_LENGTH(rp_server_name, &client->coming_servers));
     return rp_wire_finished(&wire) || rp_fail(error, "the server's list of hosts is malformed");
 }
 

@@ -164,6 +164,7 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_LIST:
     case RP_START:
     case RP_REPLACE_CASTER:
+    case RP_MOVE_ON:
     case RP_SAVED: break;
     case RP_ADMITTED: rp_wire_text(wire, message->site, sizeof message->site); break;
     case RP_JOIN:

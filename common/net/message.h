@@ -64,6 +64,7 @@ typedef enum rp_message_type {
 
     // From the server.
     RP_WAITING,
+    RP_MOVE_ON, ///< Hang up, and ask the same of the next of the RP_SERVERS.
 
     /// Any type from here up is of a later release, and is read as this one and ignored.
     RP_UNKNOWN_MESSAGE,

@@ -4,6 +4,7 @@
 #include "archive/archive.h"
 #include "archive/live.h"
 #include "archive/pins.h"
+#include "archive/sharing.h"
 #include "storage/disk.h"
 #include "sys/thread.h"
 
@@ -42,6 +43,8 @@ struct rp_archive {
 
     rp_queue *requests, *fetches;
     rp_queue *cluster_claims; ///< Takes the requests for free names; or NULL.
+    rp_sharing *sharing;      ///< NULL unless it is a host's in a cluster.
+    rp_time confirmed_at;     ///< As the writer last saw it there.
     rp_thread writer_thread, fetch_thread;
 
     pthread_mutex_t health_lock;
@@ -74,6 +77,9 @@ int64_t rp_archive_new_key(rp_archive *archive, bool listed);
 /// Rebuilds the live matches from the database.
 bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *context,
                         rp_error *error);
+
+/// For the writer: carries out an RP_REQUEST_ADOPT.
+void rp_archive_adopt(rp_archive *archive, rp_request *request);
 
 /// A thread's function. It returns when the archive itself is pushed on the queue of fetches.
 void *rp_archive_serve_fetches(void *archive);

@@ -30,13 +30,13 @@ void rp_journal_resume_clock(rp_db *db, rp_live *live) {
 
 /// A match's first and last commits go to its own rows.
 static bool folds(const rp_live_match *match, bool fold_all) {
-    return fold_all || (match->unsaved && (!match->has_row || match->ending));
+    return fold_all || (match->unsaved && (!match->has_row || rp_live_ending(match)));
 }
 
 static void write_row(rp_db *db, rp_live *live, const rp_live_match *match) {
     rp_buffer object = {0};
     rp_live_object(live, match->id, &object);
-    char *ending = match->ending ? rp_json_text(match->ending) : NULL;
+    char *ending = rp_live_ending(match) ? rp_json_text(rp_live_ending(match)) : NULL;
     json_t *latest =
         match->latest && !ending ? rp_live_object_with(match, RP_STATUS_LIVE, match->latest) : NULL;
     char *latest_text = latest ? rp_json_text(latest) : NULL;

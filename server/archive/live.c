@@ -31,7 +31,12 @@ void rp_live_match_free(rp_live_match *match) {
     rp_buffer_free(&match->header);
     rp_buffer_free(&match->unfolded);
     rp_buffer_free(&match->fresh);
-    json_decref(match->ending);
+    json_decref(rp_live_ending(match));
+    for (int i = 0; i < RP_LENGTH(rp_step, &match->unconfirmed); i++) {
+        rp_buffer_free(&RP_ITEMS(rp_step, &match->unconfirmed)[i].bytes);
+        free(RP_ITEMS(rp_step, &match->unconfirmed)[i].results);
+    }
+    rp_buffer_free(&match->unconfirmed);
     rp_buffer_free(&match->seats);
     json_decref(match->ids);
     free(match->latest);
@@ -157,9 +162,12 @@ static void tell_of_room(const rp_live *live, const rp_live_match *match) {
 static void wait_for_room(const rp_live *live, rp_live_match *match) {
     for (int i = 0; i < live->matches.count; i++) {
         const rp_live_match *other = rp_map_at(&live->matches, i);
-        if (!share_a_room(match, other) || !other->ending) continue;
+        if (!share_a_room(match, other) || !other->visibility.delay_seconds ||
+            !rp_live_ending(other))
+            continue;
         match->withheld = true;
-        match->starts_at = rp_max(match->starts_at, other->last_step->due);
+        match->starts_at = rp_max(match->starts_at,
+                                  other->reached_at + other->visibility.delay_seconds * RP_SECOND);
     }
 }
 
@@ -168,8 +176,10 @@ void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object) {
     rp_live_set_object(match, object);
     match->withheld = json_is_true(json_object_get(object, "withheld"));
     // Only a match that is taken up again has steps already.
-    match->starts_at = match->first_step ? match->first_step->due : rp_now() + delay * RP_SECOND;
-    if (!match->first_step) wait_for_room(live, match);
+    const rp_step *first =
+        match->first_step ? match->first_step : RP_ITEMS(rp_step, &match->unconfirmed);
+    match->starts_at = first ? first->due : rp_now() + delay * RP_SECOND;
+    if (!first) wait_for_room(live, match);
     pthread_mutex_lock(&live->lock);
     rp_map_add(&live->matches, match);
     rp_feed_publish(live->feed, match->id, rp_buffer_bytes(&match->header), 0, false);
@@ -185,6 +195,15 @@ void rp_live_copy_timing(rp_live *live, rp_live_match *match, const json_t *obje
     rp_feed_set_timing(
         live->feed, match->id,
         (rp_feed_timing){(int)rp_member_int(object, "delay"), rp_now() + moves_in * RP_SECOND});
+}
+
+void rp_live_withdraw(rp_live *live, rp_live_match *match) {
+    pthread_mutex_lock(&live->lock);
+    rp_feed_withdraw(live->feed, match->id);
+    rp_map_remove(&live->matches, match->id);
+    if (match->visibility.delay_seconds || match->withheld) tell_of_room(live, match);
+    pthread_mutex_unlock(&live->lock);
+    rp_live_match_free(match);
 }
 
 static void move_results(rp_results **to, rp_results **from) {
@@ -302,7 +321,9 @@ void rp_live_show(rp_live *live, rp_time now) {
 static void print_object(rp_live *live, rp_live_match *match, rp_buffer *text) {
     refresh_object(match);
     rp_buffer_append(text, match->object, strlen(match->object) - strlen("}"));
-    const rp_time still = rp_now() - rp_feed_timing_of(live->feed, match->id).moves_at;
+    rp_time still = rp_now() - rp_feed_timing_of(live->feed, match->id).moves_at;
+    if (match->seen_moving_at)
+        still = rp_clamp(rp_now() - match->seen_moving_at - RP_SECOND, 0, rp_max(still, 0));
     if (still < 0) rp_buffer_print(text, ",\"starts_in\":%" PRId64, 1 - still / RP_SECOND);
     if (still >= RP_SECOND) rp_buffer_print(text, ",\"stalled_for\":%" PRId64, still / RP_SECOND);
     if (match->withheld) rp_buffer_print(text, ",\"withheld\":true");

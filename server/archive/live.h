@@ -51,9 +51,18 @@ typedef struct rp_live_match {
     rp_buffer fresh; ///< The steps' bytes that the feed does not hold yet.
     bool has_fresh_step;
 
+    // The writer's own too, in a cluster: see sharing.h.
+    bool is_shared;
+    size_t shared_size; ///< How many of its bytes have been passed on.
+    uint32_t shared_tick;
+    rp_time shared_at;          ///< When the first of them were.
+    rp_buffer unconfirmed;      ///< Of rp_step: those that are yet to be added.
+    json_t *unconfirmed_ending; ///< It becomes `ending` with the last of them.
+
     // What is shown, under the lock.
     bool withheld;
-    bool end_is_stored; ///< So casters may see `ending`.
+    rp_time seen_moving_at; ///< Another server's, by a list that comes once a second; or 0.
+    bool end_is_stored;     ///< So casters may see `ending`.
     rp_search_fields fields;
     rp_buffer seats;     ///< Of rp_searched_seat.
     json_t *ids;         ///< For each name that has had a seat, whose it then was: an id, or null.
@@ -75,11 +84,19 @@ void rp_live_init(rp_live *live, rp_feed *feed);
 void rp_live_free(rp_live *live);
 void rp_live_match_free(rp_live_match *match);
 
+/// Its final object, whether or not that is confirmed; or NULL.
+static inline json_t *rp_live_ending(const rp_live_match *match) {
+    return match->ending ? match->ending : match->unconfirmed_ending;
+}
+
 // For the writer:
 
 /// Takes over a match that has its id, key, game version, visibility and header, and shows it as
 /// `object`.
 void rp_live_add(rp_live *live, rp_live_match *match, const json_t *object);
+
+/// Takes a match out before its end, and frees it.
+void rp_live_withdraw(rp_live *live, rp_live_match *match);
 
 /// Keeps an object as text, without the members that change all the time. It needs the lock once
 /// the match has been added.

@@ -159,6 +159,14 @@ void rp_replay_reader_close(rp_replay_reader *source) {
     source->live = NULL;
 }
 
+bool rp_replay_reader_await(rp_replay_reader *source, rp_error *error) {
+    for (rp_time end = rp_now() + 2 * RP_SECOND; source->progress.stale && rp_now() < end;) {
+        rp_sleep(5 * RP_MILLISECOND);
+        source->progress = rp_feed_read(source->live, 0, 0, &(rp_buffer){0});
+    }
+    return source->progress.size || rp_fail(error, "the match's host is out of reach");
+}
+
 bool rp_replay_reader_read(rp_replay_reader *source, size_t offset, size_t max_size,
                            rp_buffer *bytes, rp_error *error) {
     // A slow reader must not keep a whole ended match in the feed.

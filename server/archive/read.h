@@ -59,6 +59,10 @@ rp_lookup rp_replay_reader_open(rp_replay_reader *source, rp_archive *archive, c
 void rp_replay_reader_skip_delay(rp_replay_reader *source);
 void rp_replay_reader_close(rp_replay_reader *source);
 
+/// On a web node, waits a little for a live match's latest bytes to come. Fails if it then has
+/// none.
+bool rp_replay_reader_await(rp_replay_reader *source, rp_error *error);
+
 /// Appends up to `max_size` bytes, from `offset`. Fails if the match has been removed.
 bool rp_replay_reader_read(rp_replay_reader *source, size_t offset, size_t max_size,
                            rp_buffer *bytes, rp_error *error);

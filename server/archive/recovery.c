@@ -1,4 +1,4 @@
-// Restoring the matches that were live when the server last stopped.
+// Restoring the matches that were live when the server last stopped, or when another host did.
 #include "archive/internal.h"
 #include "archive/journal.h"
 #include "core/replay.h"
@@ -133,7 +133,7 @@ static void rebuild_steps(const stored_match *stored, const rp_outline *outline,
         rp_step step = {.tick = last ? match->tick : tick};
         step.due = end_due - (match->tick - step.tick) * RP_SECOND / header->tick_rate;
         rp_buffer_append(&step.bytes, file.data + start, cursor.offset - start);
-        rp_live_add_step(match, step, now);
+        rp_sharing_add_step(match, step, now);
         if (last) return;
     }
 }
@@ -172,10 +172,56 @@ static bool restore(rp_archive *archive, stored_match *stored, rp_resume_functio
     rp_buffer_append(&match->header, stored->file.data, outline.log_offset);
     if (!match->ending) resume_or_interrupt(stored, &outline, resume, context);
     if (match->unsaved) archive->unsaved_since = rp_now();
+    match->is_shared = archive->sharing; // Another host may have taken it meanwhile.
     rebuild_steps(stored, &outline, rp_now());
     rp_live_add(&archive->live, match, stored->object);
     stored->match = NULL;
     return true;
+}
+
+static void free_stored_match(stored_match *stored) {
+    if (stored->match) rp_live_match_free(stored->match);
+    json_decref(stored->object);
+    json_decref(stored->latest);
+    rp_buffer_free(&stored->file);
+}
+
+static bool was_resumed(void *request, rp_bytes file, uint32_t tick, rp_visibility visibility,
+                        rp_error *error) {
+    (void)file, (void)tick, (void)visibility;
+    return ((rp_request *)request)->status == RP_STATUS_LIVE ||
+           rp_fail(error, "this host's build of its game cannot go on with it");
+}
+
+void rp_archive_adopt(rp_archive *archive, rp_request *request) {
+    json_t *row = json_loadb((const char *)request->about.data, request->about.size, 0, NULL);
+    json_t *object = json_object_get(row, "object"), *ending = json_object_get(row, "ending");
+    rp_live_match *match = RP_NEW(rp_live_match);
+    stored_match stored = {match, json_incref(object), json_incref(json_object_get(row, "latest"))};
+    memcpy(match->id, request->id, sizeof match->id);
+    match->game_version = rp_catalog_find(&archive->catalog, rp_member_text(object, "game"),
+                                          (uint32_t)rp_member_int(object, "version"));
+    match->visibility =
+        (rp_visibility){.is_private = !json_is_false(json_object_get(object, "private")),
+                        .rankable = rp_member_int(row, "rankable"),
+                        .delay_seconds = (int)rp_member_int(row, "delay")};
+    rp_object_read_group(object, &match->visibility);
+    match->key = rp_archive_new_key(archive, !match->visibility.is_private);
+    match->tick = request->tick;
+    match->reached_at = rp_now(); // Two hosts' clocks cannot be compared, so its delay begins anew.
+    match->ending = json_is_object(ending) ? json_incref(ending) : NULL;
+    match->unfolded = request->bytes;
+    match->unsaved = true;
+    request->bytes = (rp_buffer){0};
+    rp_live_restore_ids(match, stored.latest);
+    rp_error error = {"it is damaged, or here already"};
+    if (!match->game_version || rp_map_find(&archive->live.matches, match->id) ||
+        !restore(archive, &stored, was_resumed, request, &error)) {
+        rp_say(RP_ERROR, "cannot take over match %s: %s", label_of(match).text, error.message);
+    }
+    free_stored_match(&stored);
+    json_decref(row);
+    rp_request_free(request);
 }
 
 bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *context,
@@ -186,10 +232,7 @@ bool rp_archive_recover(rp_archive *archive, rp_resume_function *resume, void *c
     for (int i = 0; i < RP_LENGTH(stored_match, &stored_matches); i++) {
         stored_match *stored = &RP_ITEMS(stored_match, &stored_matches)[i];
         sound = sound && restore(archive, stored, resume, context, error);
-        if (stored->match) rp_live_match_free(stored->match);
-        json_decref(stored->object);
-        json_decref(stored->latest);
-        rp_buffer_free(&stored->file);
+        free_stored_match(stored);
     }
     rp_buffer_free(&stored_matches);
     return sound || rp_fail(error, "cannot read the live matches of %s: %s", archive->path.text,

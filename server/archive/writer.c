@@ -1,6 +1,7 @@
 // The thread that takes hosts' requests, and commits all matches together.
 #include "archive/accounts.h"
 #include "archive/journal.h"
+#include "storage/parts.h"
 #include "storage/subjects.h"
 #include "sys/logger.h"
 #include "sys/thread.h"
@@ -14,6 +15,8 @@ static const rp_time fold_interval = 30 * RP_SECOND;
 /// Requests gather for this long, so that the thread does not wake for each.
 static const rp_time poll_interval = 20 * RP_MILLISECOND;
 static const rp_time stop_timeout = RP_SECOND;
+/// How long players wait for a match's end to be confirmed, before they are told of it anyway.
+static const rp_time confirmation_timeout = RP_SECOND;
 
 static const char cannot_save_name[] = "the server cannot save a new name now";
 
@@ -27,12 +30,14 @@ typedef struct unsaved_room {
 
 typedef struct writer {
     rp_archive *archive;
-    rp_buffer waiting; ///< Of rp_request *: those that are answered after a commit.
-    rp_map rooms;      ///< Of unsaved_room.
-    bool urgent;       ///< Someone waits for the next commit.
-    bool troubled;     ///< The last one failed.
+    rp_buffer waiting;      ///< Of rp_request *: those that are answered after a commit.
+    rp_map rooms;           ///< Of unsaved_room.
+    rp_buffer shared_rooms; ///< Their entries, in a cluster.
+    rp_buffer dropped;      ///< Of int64_t: the keys of matches that are to leave the disk.
+    bool urgent;            ///< Someone waits for the next commit.
+    bool troubled;          ///< The last one failed.
     bool stopping;
-    rp_time next_commit, next_fold;
+    rp_time next_commit, next_fold, committed_at;
 } writer;
 
 static void answer_after_commit(writer *self, rp_request *request) {
@@ -81,7 +86,7 @@ static void begin(writer *self, rp_request *request, rp_time now) {
 
 static void append(writer *self, rp_request *request, rp_time now) {
     rp_live_match *match = rp_map_find(&self->archive->live.matches, request->id);
-    if (!match || match->ending) {
+    if (!match || rp_live_ending(match)) {
         rp_say(RP_ERROR, "a host added to match %s, which is not being played",
                rp_match_label_of(request->id, true).text);
         rp_request_free(request);
@@ -97,12 +102,13 @@ static void append(writer *self, rp_request *request, rp_time now) {
     note_results(self, match, request->results);
     if (ends) match->ending = rp_live_object_with(match, request->status, request->results);
     if (request->series) rp_object_set_series_score(match->ending, request->series);
-    rp_live_add_step(match,
-                     (rp_step){.due = now + match->visibility.delay_seconds * RP_SECOND,
-                               .tick = request->tick,
-                               .bytes = request->bytes,
-                               .results = request->results},
-                     now);
+    rp_sharing_add_step(match,
+                        (rp_step){.due = now + match->visibility.delay_seconds * RP_SECOND,
+                                  .tick = request->tick,
+                                  .bytes = request->bytes,
+                                  .results = request->results},
+                        now);
+    rp_sharing_merge_steps(match);
     request->bytes = (rp_buffer){0};
     request->results = NULL;
     if (ends) {
@@ -158,6 +164,7 @@ static void ask_account(writer *self, rp_request *request) {
 }
 
 static void note_room(writer *self, rp_request *request, rp_time now) {
+    if (self->archive->sharing) rp_sharing_note_room(request, &self->shared_rooms);
     unsaved_room *room = rp_map_find(&self->rooms, request->code);
     if (!room) {
         room = RP_NEW(unsaved_room);
@@ -198,6 +205,25 @@ bool rp_archive_restore_rooms(rp_archive *archive, void (*restore)(void *context
     return rp_archive_finish(archive, db, error);
 }
 
+static void drop(writer *self, rp_request *request) {
+    rp_live *live = &self->archive->live;
+    for (size_t i = 0; i < request->bytes.size; i += RP_MATCH_ID_SIZE) {
+        rp_live_match *match = rp_map_find(&live->matches, (char *)request->bytes.data + i);
+        if (!match) continue;
+        rp_buffer_append(&self->dropped, &match->key, sizeof match->key);
+        rp_live_withdraw(live, match);
+    }
+    answer_after_commit(self, request);
+}
+
+static void erase_dropped(const writer *self, rp_db *db) {
+    for (int i = 0; i < RP_LENGTH(int64_t, &self->dropped); i++) {
+        const int64_t key = RP_ITEMS(int64_t, &self->dropped)[i];
+        rp_db_run(db, "DELETE FROM live WHERE key = ?", rp_int(key));
+        rp_parts_discard(db, key);
+    }
+}
+
 static void take(writer *self, rp_request *request, rp_time now) {
     switch (request->kind) {
     case RP_REQUEST_BEGIN: begin(self, request, now); break;
@@ -207,7 +233,10 @@ static void take(writer *self, rp_request *request, rp_time now) {
     case RP_REQUEST_ACCOUNT: ask_account(self, request); break;
     case RP_REQUEST_VOUCH: vouch(self, request); break;
     case RP_REQUEST_COMMIT: answer_after_commit(self, request); break;
-    case RP_REQUEST_FETCH: abort(); // Those have a queue of their own.
+    case RP_REQUEST_ADOPT: rp_archive_adopt(self->archive, request); break;
+    case RP_REQUEST_DROP: drop(self, request); break;
+    case RP_REQUEST_TAKE_OVER:
+    case RP_REQUEST_FETCH: abort(); // Those have queues of their own.
     }
 }
 
@@ -246,12 +275,19 @@ static rp_reply *carry_out_waiting(writer *self, rp_db *db, rp_buffer *notices) 
     return replies;
 }
 
+static bool awaits_confirmation(const writer *self, const rp_request *end) {
+    const rp_live_match *match = rp_map_find(&self->archive->live.matches, end->id);
+    return match && match->unconfirmed_ending && self->archive->sharing->connected &&
+           rp_now() < match->reached_at + confirmation_timeout;
+}
+
 /// After a failure, ends go on waiting, and the rest are refused.
 static void answer_waiting(writer *self, rp_reply *replies, const rp_error *failure) {
     rp_request **requests = RP_ITEMS(rp_request *, &self->waiting);
     size_t kept = 0;
     for (int i = 0; i < RP_LENGTH(rp_request *, &self->waiting); i++) {
-        if (failure && requests[i]->kind == RP_REQUEST_APPEND) {
+        if (requests[i]->kind == RP_REQUEST_APPEND &&
+            (failure || awaits_confirmation(self, requests[i]))) {
             requests[kept++] = requests[i];
             continue;
         }
@@ -267,6 +303,13 @@ static void answer_waiting(writer *self, rp_reply *replies, const rp_error *fail
     self->waiting.size = kept * sizeof *requests;
 }
 
+/// Once all is stored.
+static void pass_on(writer *self, bool folded, rp_time now) {
+    rp_sharing_send(self->archive, folded, &self->shared_rooms, now);
+    rp_live_show(&self->archive->live, now);
+    self->committed_at = now;
+}
+
 static void save(writer *self, bool fold, rp_time now) {
     rp_archive *archive = self->archive;
     rp_error error;
@@ -275,6 +318,8 @@ static void save(writer *self, bool fold, rp_time now) {
     rp_buffer notices = {0};
     rp_reply *replies = carry_out_waiting(self, db, &notices);
     write_rooms(self, db);
+    erase_dropped(self, db);
+    fold |= self->dropped.size > 0; // Or their entries would be read, should the matches come back.
     if (!db->failed) rp_journal_write(db, &archive->live, fold, now);
     // Only a real write shows that the trouble is over.
     if (self->troubled) rp_db_run(db, "INSERT INTO journal VALUES (0, x'')");
@@ -283,7 +328,8 @@ static void save(writer *self, bool fold, rp_time now) {
     if (saved) {
         forget_rooms(self);
         rp_journal_written(&archive->live, fold);
-        rp_live_show(&archive->live, now);
+        self->dropped.size = 0;
+        pass_on(self, fold, now);
         archive->unsaved_since = 0;
     }
     if (fold) self->next_fold = now + fold_interval;
@@ -298,12 +344,25 @@ static void commit(writer *self, rp_time now) {
         rp_live_needs_commits(&archive->live)) {
         save(self, now >= self->next_fold, now);
     } else {
-        rp_live_show(&archive->live, now);
+        pass_on(self, false, now);
     }
     self->urgent = false;
     // A steady interval gives each commit one append from every match.
     if (now >= self->next_commit) self->next_commit += commit_interval;
     if (now >= self->next_commit) self->next_commit = now + commit_interval;
+}
+
+/// Shows confirmed steps without waiting for the next commit, unless something needs that first.
+static void show_confirmed(writer *self, rp_time now) {
+    rp_live *live = &self->archive->live;
+    if (!rp_sharing_confirm(self->archive, now)) return;
+    bool is_stored = true;
+    for (int i = 0; i < live->matches.count; i++) {
+        const rp_live_match *match = rp_map_at(&live->matches, i);
+        self->urgent |= rp_live_is_over(match, self->committed_at);
+        is_stored &= match->is_shared || !match->unsaved;
+    }
+    if (is_stored && !self->urgent) rp_live_show(live, self->committed_at);
 }
 
 /// Returns false once it is asked to stop.
@@ -326,6 +385,7 @@ static void *run(void *context) {
     free(context);
     while (take_requests(&self)) {
         rp_time now = rp_now();
+        show_confirmed(&self, now);
         if (now >= self.next_commit || (self.urgent && !self.troubled)) commit(&self, now);
         if (!self.troubled) rp_archive_refresh_some_names(self.archive);
         rp_sleep(rp_min(now + poll_interval, self.next_commit) - rp_now());
@@ -343,6 +403,8 @@ static void *run(void *context) {
         rp_request_free(RP_ITEMS(rp_request *, &self.waiting)[i]);
     }
     rp_buffer_free(&self.waiting);
+    rp_buffer_free(&self.shared_rooms);
+    rp_buffer_free(&self.dropped);
     forget_rooms(&self);
     return NULL;
 }

@@ -13,7 +13,7 @@ static const rp_time retry_pause = 300 * RP_MILLISECOND, poll_interval = 20 * RP
 static const rp_cluster_task_kind *const tasks_of[][RP_MAX_TASKS] = {
     [RP_HOST_NODE] = {&rp_item_sender, &rp_player_sender, &rp_deletion_reader, &rp_ruling_reader,
                       &rp_player_reader, &rp_claim_handler, &rp_room_sharer, &rp_broadcaster,
-                      &rp_order_taker, &rp_outcome_reader, &rp_room_opener, &rp_token_reader},
+                      &rp_order_taker, &rp_outcome_reader, &rp_room_opener, &rp_token_reader, &rp_journal_writer, &rp_room_taker},
     [RP_WEB_NODE] = {&rp_item_sender, &rp_player_sender, &rp_item_reader, &rp_player_reader,
                      &rp_room_sharer, &rp_relay},
 };
@@ -60,7 +60,7 @@ static void *run(void *context) {
             rp_link_close(&link);
         }
         task->working = task->catching_up = false;
-        if (!cluster->stopping) report(cluster, error.message);
+        if (!cluster->stopping && !cluster->leaving) report(cluster, error.message);
         for (rp_time end = rp_now() + retry_pause; !cluster->stopping && rp_now() < end;) {
             if (task->kind->while_offline) task->kind->while_offline(task);
             rp_sleep(poll_interval);
@@ -103,6 +103,9 @@ rp_cluster *rp_cluster_open(const rp_cluster_config *config, rp_error *error) {
     rp_cluster *cluster = RP_NEW(rp_cluster);
     cluster->config = *config;
     cluster->claims = rp_queue_create();
+    cluster->sharing.commits = rp_queue_create();
+    cluster->replies = rp_queue_create();
+    pthread_mutex_init(&cluster->taking_lock, NULL);
     pthread_mutex_init(&cluster->trouble_lock, NULL);
     if (!join(config, error)) {
         rp_cluster_close(cluster);
@@ -110,6 +113,7 @@ rp_cluster *rp_cluster_open(const rp_cluster_config *config, rp_error *error) {
     }
     name_node(cluster);
     rp_replication_refer_claims(config->archive, cluster->claims);
+    if (config->role == RP_HOST_NODE) rp_archive_share(config->archive, &cluster->sharing);
     return cluster;
 }
 
@@ -123,12 +127,31 @@ void rp_cluster_start(rp_cluster *cluster) {
     }
 }
 
+void rp_cluster_take_no_more(rp_cluster *cluster) {
+    pthread_mutex_lock(&cluster->taking_lock);
+    cluster->takes_no_more = true;
+    pthread_mutex_unlock(&cluster->taking_lock);
+}
+
+bool rp_cluster_hand_over(rp_cluster *cluster) {
+    const rp_sharing *sharing = &cluster->sharing;
+    for (rp_time end = rp_now() + RP_NATS_GRACE_MS * RP_MILLISECOND;
+         !cluster->has_left && sharing->connected && rp_now() < end; rp_sleep(RP_MILLISECOND)) {
+        if (sharing->confirmed_at == sharing->committed_at) cluster->leaving = true;
+    }
+    cluster->stopping = true;
+    return cluster->has_left;
+}
+
 void rp_cluster_close(rp_cluster *cluster) {
     if (!cluster) return;
     cluster->stopping = true;
     for (int i = 0; i < cluster->task_count; i++) rp_thread_join(cluster->tasks[i].thread);
     nats_CloseAndWait(RP_NATS_GRACE_MS);
     rp_queue_destroy(cluster->claims, rp_request_free);
+    rp_queue_destroy(cluster->sharing.commits, rp_commit_free);
+    rp_queue_destroy(cluster->replies, rp_reply_free);
+    pthread_mutex_destroy(&cluster->taking_lock);
     pthread_mutex_destroy(&cluster->trouble_lock);
     free(cluster);
 }

@@ -33,14 +33,14 @@ static rp_bytes chunk_at(const rp_item *item, size_t offset) {
 /// A purge goes through the whole stream, so it is asked for only if there is something to remove.
 static bool remove_chunks(rp_link *link, const rp_item *item, rp_error *error) {
     rp_buffer chunk = {0};
-    bool loaded = rp_link_load(link, RP_ITEMS_NAME, chunk_subject(item, RP_NATS_CHUNK_SIZE).text,
+    bool loaded = rp_link_load(link, RP_ITEMS_STREAM, chunk_subject(item, RP_NATS_CHUNK_SIZE).text,
                                &chunk, error);
     bool any = chunk.size;
     rp_buffer_free(&chunk);
     rp_path all = rp_path_of(RP_ITEMS_PREFIX "chunk.%s.%s.*", item->kind, item->name);
     jsOptions options = {.Stream.Purge.Subject = all.text};
     return loaded &&
-           (!any || rp_nats_check(js_PurgeStream(link->jetstream, RP_ITEMS_NAME, &options, NULL),
+           (!any || rp_nats_check(js_PurgeStream(link->jetstream, RP_ITEMS_STREAM, &options, NULL),
                                   "remove a match from NATS", error));
 }
 
@@ -48,7 +48,7 @@ static bool remove_chunks(rp_link *link, const rp_item *item, rp_error *error) {
 static bool publish_chunks(rp_link *link, const char *subject, const rp_item *item,
                            rp_error *error) {
     natsMsg *taken = NULL;
-    js_GetLastMsg(&taken, link->jetstream, RP_ITEMS_NAME, subject, NULL, NULL);
+    js_GetLastMsg(&taken, link->jetstream, RP_ITEMS_STREAM, subject, NULL, NULL);
     bool sent = true;
     for (size_t offset = RP_NATS_CHUNK_SIZE; !taken && sent && offset < item->bytes.size;
          offset += RP_NATS_CHUNK_SIZE) {
@@ -106,7 +106,7 @@ bool rp_item_unpack(rp_link *link, natsMsg *message, rp_item *item, rp_error *er
     rp_buffer_append(&item->bytes, fields.first_chunk.data, fields.first_chunk.size);
     for (size_t offset = RP_NATS_CHUNK_SIZE; offset < fields.size && offset == item->bytes.size;
          offset += RP_NATS_CHUNK_SIZE) {
-        if (!rp_link_load(link, RP_ITEMS_NAME, chunk_subject(item, offset).text, &item->bytes,
+        if (!rp_link_load(link, RP_ITEMS_STREAM, chunk_subject(item, offset).text, &item->bytes,
                           error)) {
             return false;
         }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PING_INTERVAL_MS = 2000, MAX_UNANSWERED_PINGS = 3, MAX_URLS = 16, ROOM_LIFE_SECONDS = 15 };
+enum { PING_INTERVAL_MS = 1000, MAX_UNANSWERED_PINGS = 2, MAX_URLS = 16, REPLICAS = 3 };
 
 bool rp_nats_check(natsStatus status, const char *attempt, rp_error *error) {
     if (status == NATS_OK) return true;
@@ -71,7 +71,7 @@ static void note_error(natsConnection *connection, natsSubscription *subscriptio
 }
 
 static rp_link_outcome connect_with(rp_link *link, natsOptions *options, const char *places,
-                                    rp_error *error) {
+                                    bool secure, rp_error *error) {
     natsOptions_SetName(options, "reprise-server");
     natsOptions_SetAllowReconnect(options, false);
     natsOptions_SetPingInterval(options, PING_INTERVAL_MS);
@@ -86,6 +86,12 @@ static rp_link_outcome connect_with(rp_link *link, natsOptions *options, const c
     rp_error_set(&attempt, "connect to NATS at %s", places);
     if (rp_nats_check(status, attempt.message, error)) return RP_LINK_UP;
     rp_link_close(link);
+    if (secure && status != NATS_NO_SERVER && status != NATS_CONNECTION_AUTH_FAILED) {
+        rp_error_set(error,
+                     "%s (a proxy in front of NATS must pass plain TCP: NATS greets before TLS "
+                     "begins, and no server name (SNI) is sent)",
+                     error->message);
+    }
     bool unreachable = status == NATS_NO_SERVER || status == NATS_TIMEOUT ||
                        status == NATS_IO_ERROR || status == NATS_SYS_ERROR ||
                        status == NATS_CONNECTION_CLOSED;
@@ -99,7 +105,8 @@ rp_link_outcome rp_link_open(rp_link *link, const char *url, rp_error *error) {
     rp_link_outcome outcome = RP_LINK_REFUSED;
     if (rp_nats_check(natsOptions_Create(&options), "start the NATS library", error) &&
         set_servers(options, url, &places, error) && set_credentials(options, error)) {
-        outcome = connect_with(link, options, (const char *)places.data, error);
+        const bool secure = strstr(url, "tls://") || setting("NATS_CA") || setting("NATS_CERT");
+        outcome = connect_with(link, options, (const char *)places.data, secure, error);
     }
     link->opened_at = rp_now();
     rp_buffer_free(&places);
@@ -117,33 +124,53 @@ bool rp_link_is_up(const rp_link *link) {
     return natsConnection_Status(link->connection) == NATS_CONN_STATUS_CONNECTED;
 }
 
-static natsStatus prepare_stream(rp_link *link) {
-    jsStreamInfo *info = NULL;
-    natsStatus status = js_GetStreamInfo(&info, link->jetstream, RP_ITEMS_NAME, NULL, NULL);
-    jsStreamInfo_Destroy(info);
-    if (status != NATS_NOT_FOUND) return status;
+static natsStatus create_stream(rp_link *link, const char *stream, int replicas) {
+    if (strcmp(stream, RP_NAMES_STREAM) == 0) {
+        kvStore *bucket = NULL;
+        natsStatus status = js_CreateKeyValue(&bucket, link->jetstream,
+                                              &(kvConfig){RP_NAMES_BUCKET, .Replicas = replicas});
+        kvStore_Destroy(bucket);
+        return status;
+    }
+    const bool has_items = strcmp(stream, RP_ITEMS_STREAM) == 0;
     jsStreamConfig config;
     jsStreamConfig_Init(&config);
-    config.Name = RP_ITEMS_NAME;
-    config.Subjects = (const char *[]){RP_ITEMS_PREFIX ">"};
+    config.Name = stream;
+    config.Subjects = (const char *[]){has_items ? RP_ITEMS_PREFIX ">" : RP_JOURNAL_PREFIX "*"};
     config.SubjectsLen = 1;
-    config.MaxMsgsPerSubject = 1; // So the word that a match is deleted takes the match's place.
+    config.Replicas = replicas;
+    // So the word that a match is deleted takes the match's place.
+    if (has_items) config.MaxMsgsPerSubject = 1;
     return js_AddStream(NULL, link->jetstream, &config, NULL, NULL);
 }
 
-static natsStatus prepare_bucket(rp_link *link, kvConfig config) {
-    natsStatus status = js_KeyValue(&link->bucket, link->jetstream, config.Bucket);
-    return status == NATS_NOT_FOUND ? js_CreateKeyValue(&link->bucket, link->jetstream, &config)
-                                    : status;
+/// Nothing tells a client how many servers NATS has, but it refuses more replicas than that.
+static natsStatus find_stream(rp_link *link, const char *stream, jsStreamInfo **info) {
+    natsStatus status = js_GetStreamInfo(info, link->jetstream, stream, NULL, NULL);
+    if (status != NATS_NOT_FOUND) return status;
+    status = create_stream(link, stream, REPLICAS);
+    if (status == NATS_ERR) status = create_stream(link, stream, 1);
+    if (status == NATS_OK || status == NATS_ERR) { // Another node may have been first.
+        natsStatus found = js_GetStreamInfo(info, link->jetstream, stream, NULL, NULL);
+        return found == NATS_NOT_FOUND ? create_stream(link, stream, 1) : found;
+    }
+    return status;
 }
 
-bool rp_link_prepare(rp_link *link, rp_nats_store store, rp_error *error) {
-    const kvConfig names = {RP_NAMES_NAME};
-    const kvConfig rooms = {"reprise-rooms", .TTL = ROOM_LIFE_SECONDS * RP_SECOND * 1000,
-                            .StorageType = js_MemoryStorage};
-    natsStatus status = store == RP_ITEMS_STREAM
-                            ? prepare_stream(link)
-                            : prepare_bucket(link, store == RP_NAMES_BUCKET ? names : rooms);
+bool rp_link_prepare(rp_link *link, const char *stream, rp_error *error) {
+    jsStreamInfo *info = NULL;
+    natsStatus status = find_stream(link, stream, &info);
+    if (info) link->stream_created_at = info->Created;
+    if (info && info->Config->Replicas < REPLICAS && info->Cluster && info->Cluster->Name) {
+        info->Config->Replicas = REPLICAS;
+        if (js_UpdateStream(NULL, link->jetstream, info->Config, NULL, NULL) == NATS_OK) {
+            rp_say(RP_INFO, "%s now has %d replicas", stream, REPLICAS);
+        }
+    }
+    jsStreamInfo_Destroy(info);
+    if (status == NATS_OK && !link->bucket && strcmp(stream, RP_NAMES_STREAM) == 0) {
+        status = js_KeyValue(&link->bucket, link->jetstream, RP_NAMES_BUCKET);
+    }
     if (status == NATS_NO_RESPONDERS) {
         return rp_fail(error, "NATS has no JetStream for this account; start nats-server with -js");
     }
@@ -159,16 +186,43 @@ bool rp_link_store(rp_link *link, const char *subject, rp_bytes bytes, bool only
     return code == JSStreamWrongLastSequenceErr || rp_nats_check(status, "publish to NATS", error);
 }
 
+bool rp_link_last(rp_link *link, const char *stream, const char *subject, natsMsg **message,
+                  rp_error *error) {
+    *message = NULL;
+    jsErrCode code = 0;
+    natsStatus status = js_GetLastMsg(message, link->jetstream, stream, subject, NULL, &code);
+    return code == JSNoMessageFoundErr || rp_nats_check(status, "read from NATS", error);
+}
+
 bool rp_link_load(rp_link *link, const char *stream, const char *subject, rp_buffer *bytes,
                   rp_error *error) {
-    natsMsg *message = NULL;
-    jsErrCode code = 0;
-    natsStatus status = js_GetLastMsg(&message, link->jetstream, stream, subject, NULL, &code);
+    natsMsg *message;
+    bool loaded = rp_link_last(link, stream, subject, &message, error);
     if (message) {
         rp_buffer_append(bytes, rp_message_bytes(message).data, rp_message_bytes(message).size);
     }
     natsMsg_Destroy(message);
-    return code == JSNoMessageFoundErr || rp_nats_check(status, "read from NATS", error);
+    return loaded;
+}
+
+bool rp_link_read(rp_link *link, const char *stream, const char *subjects, uint64_t sequence,
+                  bool headers_only, natsSubscription **subscription, rp_error *error) {
+    jsSubOptions options;
+    jsSubOptions_Init(&options);
+    options.Stream = stream;
+    options.Ordered = true;
+    options.Config.HeadersOnly = headers_only;
+    options.Config.DeliverPolicy = js_DeliverByStartSequence;
+    options.Config.OptStartSeq = sequence + 1;
+    return rp_nats_check(
+        js_SubscribeSync(subscription, link->jetstream, subjects, NULL, &options, NULL),
+        "subscribe to JetStream", error);
+}
+
+bool rp_link_subscribe(rp_link *link, const char *subjects, natsSubscription **subscription,
+                       rp_error *error) {
+    return rp_nats_check(natsConnection_SubscribeSync(subscription, link->connection, subjects),
+                         "subscribe to NATS", error);
 }
 
 bool rp_link_receive(natsSubscription *subscription, rp_time timeout, natsMsg **message,

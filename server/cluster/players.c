@@ -21,7 +21,7 @@ bool rp_player_unpack(rp_link *link, natsMsg *message, rp_item *item, rp_error *
 }
 
 typedef struct bucket {
-    kvStore *store;
+    rp_link *link;
     rp_archive *archive;
     rp_error *error; ///< Of any function below that returns false.
 } bucket;
@@ -41,15 +41,18 @@ static rp_path key_of(const char *prefix, char *text) {
     return key;
 }
 
+/// Not by kvStore_Get(), which any replica may answer, however far behind it is.
 static bool load(bucket self, entry *wanted) {
-    kvEntry *found = NULL;
-    natsStatus status = kvStore_Get(&found, self.store, wanted->key.text);
+    natsMsg *found;
+    bool loaded =
+        rp_link_last(self.link, RP_NAMES_STREAM,
+                     rp_path_of(RP_NAMES_PREFIX "%s", wanted->key.text).text, &found, self.error);
     if (found) {
-        wanted->revision = kvEntry_Revision(found);
-        parse(rp_entry_bytes(found), &wanted->player);
+        wanted->revision = natsMsg_GetSequence(found);
+        parse(rp_message_bytes(found), &wanted->player);
     }
-    kvEntry_Destroy(found);
-    return status == NATS_NOT_FOUND || rp_nats_check(status, "read a name from NATS", self.error);
+    natsMsg_Destroy(found);
+    return loaded;
 }
 
 static bool take(bucket self, const entry *read) {
@@ -61,9 +64,10 @@ static bool take(bucket self, const entry *read) {
 static bool replace(bucket self, const entry *old, const rp_player_record *player, bool *stored) {
     json_t *about = rp_player_to_json(player);
     char *text = rp_json_text(about);
-    natsStatus status =
-        old->revision ? kvStore_UpdateString(NULL, self.store, old->key.text, text, old->revision)
-                      : kvStore_CreateString(NULL, self.store, old->key.text, text);
+    kvStore *store = self.link->bucket;
+    natsStatus status = old->revision
+                            ? kvStore_UpdateString(NULL, store, old->key.text, text, old->revision)
+                            : kvStore_CreateString(NULL, store, old->key.text, text);
     free(text);
     json_decref(about);
     *stored = status == NATS_OK;
@@ -109,7 +113,7 @@ static bool win_name(bucket self, const rp_player_record *player, bool is_new, b
     if (!win_claim(self, exact, player, is_new, won)) return false;
     if (!*won || !is_new || strcmp(exact.text, alike.text) == 0) return true;
     bool done = win_claim(self, alike, player, is_new, won);
-    if (!*won) kvStore_Delete(self.store, exact.text); // Or its record would pass for true.
+    if (!*won) kvStore_Delete(self.link->bucket, exact.text); // Or its record would pass for true.
     return done;
 }
 
@@ -136,7 +140,7 @@ static bool try_to_publish(bucket self, const entry *theirs, rp_player_id id, bo
 }
 
 bool rp_player_publish(rp_link *link, rp_archive *archive, rp_player_id id, rp_error *error) {
-    bucket self = {link->bucket, archive, error};
+    bucket self = {link, archive, error};
     for (int i = 0; i < MAX_ATTEMPTS; i++) {
         entry theirs = {rp_path_of(RP_PLAYER_KEY_PREFIX "%s", id.text)};
         bool settled = false;
@@ -169,7 +173,10 @@ static bool register_name(bucket self, const char *name, rp_request *claim, rp_r
     if (!won) return true;
     reply->new_names++;
     claim->max_new_names--;
-    return take_winner(self, &player);
+    // Published before the answer, so that the other hosts know them should this one stop now.
+    return take_winner(self, &player) &&
+           replace(self, &(entry){rp_path_of(RP_PLAYER_KEY_PREFIX "%s", player.id.text)}, &player,
+                   &(bool){false});
 }
 
 static void refuse_for_now(rp_request *request, int new_names) {
@@ -234,13 +241,26 @@ static bool answer_vouch(bucket self, rp_request *request) {
     return working;
 }
 
+/// NATS says at once if nobody listens, so any other outcome means that someone does.
+static bool names_are_missing(const rp_cluster *cluster, rp_link *link) {
+    natsMsg *reply = NULL;
+    natsStatus status = natsConnection_Request(&reply, link->connection, RP_RESTORING_SUBJECT, NULL,
+                                               0, RP_NATS_GRACE_MS);
+    natsMsg_Destroy(reply);
+    return status != NATS_NO_RESPONDERS || cluster->names_lost_at;
+}
+
 static bool answer_claims(rp_cluster_task *task, rp_link *link, rp_error *error) {
     rp_cluster *cluster = task->cluster;
-    bool working = rp_link_prepare(link, RP_NAMES_BUCKET, error);
-    bucket self = {link->bucket, cluster->config.archive, error};
+    bool working = rp_link_prepare(link, RP_NAMES_STREAM, error);
+    bucket self = {link, cluster->config.archive, error};
     while (working && rp_cluster_task_should_run(task, link)) {
         rp_request *request = rp_queue_pop(cluster->claims, idle_timeout);
         if (!request) continue;
+        if (names_are_missing(cluster, link)) {
+            refuse_for_now(request, 0);
+            continue;
+        }
         working = (request->kind == RP_REQUEST_CLAIM   ? answer_claim
                    : request->kind == RP_REQUEST_VOUCH ? answer_vouch
                                                        : answer_rename)(self, request);

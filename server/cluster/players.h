@@ -13,6 +13,9 @@
 
 #define RP_PLAYER_KEY_PREFIX "name."
 
+/// While any node listens here, the bucket lacks names that are taken, and no new one is given.
+#define RP_RESTORING_SUBJECT "reprise.restoring"
+
 /// Stores a player's record, unless the bucket has one whose stamp is as high: then the archive
 /// takes that.
 bool rp_player_publish(rp_link *link, rp_archive *archive, rp_player_id id, rp_error *error);

@@ -12,17 +12,20 @@ enum {
 
 static const rp_time idle_timeout = 50 * RP_MILLISECOND, batch_timeout = 2 * RP_MILLISECOND;
 static const rp_time longest_batch = 100 * RP_MILLISECOND;
+/// The NATS server that fed a reader may be gone, while the one that it is connected to is not.
+static const rp_time check_interval = 2 * RP_SECOND;
 
 typedef struct source {
     const char *reader;
-    rp_nats_store store;
     const char *stream, *subjects;
     bool (*unpack)(rp_link *link, natsMsg *message, rp_item *item, rp_error *error);
     bool headers_only;
+    rp_share_scope restores; ///< What this node publishes again if the stream was lost.
 } source;
 
 typedef struct reader {
     const source *from;
+    rp_cluster *cluster;
     const rp_cluster_config *config;
     rp_link *link;
     natsSubscription *subscription;
@@ -47,17 +50,18 @@ static bool check_position(reader *self, rp_error *error) {
     return status == NATS_NOT_FOUND || rp_nats_check(status, "read from NATS", error);
 }
 
-static bool subscribe(reader *self, rp_error *error) {
-    jsSubOptions options;
-    jsSubOptions_Init(&options);
-    options.Stream = self->from->stream;
-    options.Ordered = true;
-    options.Config.HeadersOnly = self->from->headers_only;
-    options.Config.DeliverPolicy = js_DeliverByStartSequence;
-    options.Config.OptStartSeq = (uint64_t)self->position.sequence + 1;
-    return rp_nats_check(js_SubscribeSync(&self->subscription, self->link->jetstream,
-                                          self->from->subjects, NULL, &options, NULL),
-                         "subscribe to JetStream", error);
+/// A stream that is younger than what was read from it was lost whole. The nodes that published
+/// that may be gone too, so each takes on all that it knows.
+static bool restore_lost_stream(reader *self, rp_error *error) {
+    const rp_share_scope what = self->from->restores;
+    rp_position *position = &self->position;
+    if (!what || !position->sequence || position->stored_at >= self->link->stream_created_at) {
+        return true;
+    }
+    rp_say(RP_WARNING, "NATS has lost %s, so this node publishes its copy", self->from->stream);
+    if (!rp_replication_share(self->config->archive, what, error)) return false;
+    if (what == RP_SHARE_PLAYERS) self->cluster->names_lost_at = rp_now();
+    return true;
 }
 
 static bool add_to_batch(reader *self, natsMsg *message, size_t *size, rp_error *error) {
@@ -110,19 +114,25 @@ static bool store(reader *self, rp_error *error) {
     return true;
 }
 
-static bool is_behind(const reader *self) {
+/// Fails if NATS no longer has the subscription.
+static bool check_progress(const reader *self, bool *is_behind, rp_error *error) {
     jsConsumerInfo *info = NULL;
-    natsSubscription_GetConsumerInfo(&info, self->subscription, NULL, NULL);
-    bool behind = !info || info->NumPending || info->Delivered.Consumer > self->received;
+    natsStatus status = natsSubscription_GetConsumerInfo(&info, self->subscription, NULL, NULL);
+    *is_behind = !info || info->NumPending || info->Delivered.Consumer > self->received;
     jsConsumerInfo_Destroy(info);
-    return behind;
+    return rp_nats_check(status, "go on reading from NATS", error);
 }
 
 static bool read_stream(rp_cluster_task *task, rp_link *link, const source *from, rp_error *error) {
-    reader self = {from, &task->cluster->config, link, .position.reader = from->reader};
-    bool working = rp_link_prepare(link, from->store, error) &&
-                   rp_replication_position(self.config->archive, &self.position, error) &&
-                   check_position(&self, error) && subscribe(&self, error);
+    reader self = {from, task->cluster, &task->cluster->config, link,
+                   .position.reader = from->reader};
+    bool working =
+        rp_link_prepare(link, from->stream, error) &&
+        rp_replication_position(self.config->archive, &self.position, error) &&
+        restore_lost_stream(&self, error) && check_position(&self, error) &&
+        rp_link_read(link, from->stream, from->subjects, (uint64_t)self.position.sequence,
+                     from->headers_only, &self.subscription, error);
+    rp_time check_at = 0;
     while (working && rp_cluster_task_should_run(task, link)) {
         bool drained = false;
         working = gather(&self, &drained, error) && store(&self, error);
@@ -130,7 +140,11 @@ static bool read_stream(rp_cluster_task *task, rp_link *link, const source *from
             rp_item_free(&RP_ITEMS(rp_item, &self.batch)[i]);
         }
         self.batch.size = 0;
-        if (working && drained && task->catching_up) task->catching_up = is_behind(&self);
+        if (!working || !drained || (!task->catching_up && rp_now() < check_at)) continue;
+        bool is_behind;
+        working = check_progress(&self, &is_behind, error);
+        if (!is_behind) task->catching_up = false;
+        check_at = rp_now() + check_interval;
     }
     rp_buffer_free(&self.batch);
     natsSubscription_Destroy(self.subscription);
@@ -138,39 +152,39 @@ static bool read_stream(rp_cluster_task *task, rp_link *link, const source *from
 }
 
 static bool read_items(rp_cluster_task *task, rp_link *link, rp_error *error) {
-    static const source items = {"items", RP_ITEMS_STREAM, RP_ITEMS_NAME, RP_ITEM_PREFIX ">",
-                                 rp_item_unpack};
+    static const source items = {"items", RP_ITEMS_STREAM, RP_ITEM_PREFIX ">", rp_item_unpack,
+                                 .restores = RP_SHARE_ITEMS};
     return read_stream(task, link, &items, error);
 }
 
 static bool read_deletions(rp_cluster_task *task, rp_link *link, rp_error *error) {
-    static const source deletions = {"deletions",        RP_ITEMS_STREAM,
-                                     RP_ITEMS_NAME,      RP_ITEM_PREFIX "match.*",
+    static const source deletions = {"deletions", RP_ITEMS_STREAM, RP_ITEM_PREFIX "match.*",
                                      rp_deletion_unpack, true};
     return read_stream(task, link, &deletions, error);
 }
 
 static bool read_rulings(rp_cluster_task *task, rp_link *link, rp_error *error) {
-    static const source rulings = {"rulings", RP_ITEMS_STREAM, RP_ITEMS_NAME,
-                                   RP_ITEM_PREFIX "ruling.>", rp_item_unpack};
+    static const source rulings = {"rulings", RP_ITEMS_STREAM, RP_ITEM_PREFIX "ruling.>",
+                                   rp_item_unpack};
     return read_stream(task, link, &rulings, error);
 }
 
 static bool read_outcomes(rp_cluster_task *task, rp_link *link, rp_error *error) {
-    static const source outcomes = {"outcomes", RP_ITEMS_STREAM, RP_ITEMS_NAME,
+    static const source outcomes = {"outcomes", RP_ITEMS_STREAM,
                                     RP_ITEM_PREFIX "outcome.>", rp_item_unpack};
     return read_stream(task, link, &outcomes, error);
 }
 
 static bool read_tokens(rp_cluster_task *task, rp_link *link, rp_error *error) {
-    static const source tokens = {"tokens", RP_ITEMS_STREAM, RP_ITEMS_NAME,
+    static const source tokens = {"tokens", RP_ITEMS_STREAM,
                                   RP_ITEM_PREFIX "token.>", rp_item_unpack};
     return read_stream(task, link, &tokens, error);
 }
 
 static bool read_players(rp_cluster_task *task, rp_link *link, rp_error *error) {
-    static const source players = {"names", RP_NAMES_BUCKET, "KV_" RP_NAMES_NAME,
-                                   RP_NAMES_PREFIX RP_PLAYER_KEY_PREFIX "*", rp_player_unpack};
+    static const source players = {"names", RP_NAMES_STREAM,
+                                   RP_NAMES_PREFIX RP_PLAYER_KEY_PREFIX "*", rp_player_unpack,
+                                   .restores = RP_SHARE_PLAYERS};
     return read_stream(task, link, &players, error);
 }
 

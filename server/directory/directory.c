@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 #include <sodium.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { LOAD_TOLERANCE = 16 };
@@ -25,6 +26,7 @@ typedef struct foreign_shard {
     char server[RP_SERVER_NAME_SIZE];
     char token[RP_RELAY_TOKEN_SIZE];
     rp_time read_at;
+    bool has_lease;
     rp_buffer entries; ///< Without their players.
 } foreign_shard;
 
@@ -32,6 +34,7 @@ struct rp_directory {
     pthread_mutex_t lock;
     rp_buffer entries; ///< Oldest first.
     rp_map shards;
+    atomic_uint servers_version;
     char token[RP_RELAY_TOKEN_SIZE];
     bool changed[RP_DIRECTORY_SHARDS]; ///< Of its own shards, since each was written.
     int first_port, host_count;
@@ -395,6 +398,63 @@ void rp_directory_write_shard(rp_directory *directory, int index, const char *se
     pthread_mutex_unlock(&directory->lock);
 }
 
+/// Whether a shard's name begins with that node, which may itself be given as a shard's name.
+static bool is_of_node(const foreign_shard *shard, const char *node) {
+    const size_t length = strcspn(node, ".");
+    return strncmp(shard->name, node, length) == 0 && strcspn(shard->name, ".") == length;
+}
+
+static rp_lease lease_of(const rp_directory *directory, const char *node) {
+    rp_lease lease = RP_LEASE_UNKNOWN;
+    for (int i = 0; i < directory->shards.count && lease != RP_LEASE_HELD; i++) {
+        const foreign_shard *shard = shard_at(directory, i);
+        if (is_of_node(shard, node)) lease = shard->has_lease ? RP_LEASE_HELD : RP_LEASE_ENDED;
+    }
+    return lease;
+}
+
+rp_lease rp_directory_lease(rp_directory *directory, const char *node) {
+    pthread_mutex_lock(&directory->lock);
+    const rp_lease lease = lease_of(directory, node);
+    pthread_mutex_unlock(&directory->lock);
+    return lease;
+}
+
+static void end_lease(rp_directory *directory, const char *node) {
+    for (int i = 0; i < directory->shards.count; i++) {
+        foreign_shard *shard = shard_at(directory, i);
+        if (!is_of_node(shard, node)) continue;
+        shard->has_lease = false;
+        rp_buffer_free(&shard->entries);
+    }
+    directory->servers_version++;
+}
+
+void rp_directory_end_lease(rp_directory *directory, const char *node) {
+    pthread_mutex_lock(&directory->lock);
+    end_lease(directory, node);
+    pthread_mutex_unlock(&directory->lock);
+}
+
+void rp_directory_expire_leases(rp_directory *directory, rp_time time) {
+    pthread_mutex_lock(&directory->lock);
+    // A server's shards have names that begin alike, so they lie together.
+    for (int i = 0; i < directory->shards.count;) {
+        const char *node = shard_at(directory, i)->name;
+        bool has_lease = false, was_heard = false;
+        for (; i < directory->shards.count && is_of_node(shard_at(directory, i), node); i++) {
+            has_lease |= shard_at(directory, i)->has_lease;
+            was_heard |= shard_at(directory, i)->read_at >= time;
+        }
+        if (has_lease && !was_heard) end_lease(directory, node);
+    }
+    pthread_mutex_unlock(&directory->lock);
+}
+
+unsigned rp_directory_servers_version(const rp_directory *directory) {
+    return directory->servers_version;
+}
+
 static void free_shard(foreign_shard *shard) {
     if (shard) rp_buffer_free(&shard->entries);
     free(shard);
@@ -405,6 +465,7 @@ bool rp_directory_read_shard(rp_directory *directory, const char *name, rp_bytes
     foreign_shard *fresh = RP_NEW(foreign_shard);
     rp_copy_text(fresh->name, sizeof fresh->name, name);
     fresh->read_at = now;
+    fresh->has_lease = true;
     rp_wire wire = rp_wire_reader(shard);
     rp_wire_text(&wire, fresh->server, sizeof fresh->server);
     rp_wire_text(&wire, fresh->token, sizeof fresh->token);
@@ -421,6 +482,8 @@ bool rp_directory_read_shard(rp_directory *directory, const char *name, rp_bytes
     }
     pthread_mutex_lock(&directory->lock);
     foreign_shard *old = rp_map_find(&directory->shards, fresh->name);
+    if (!old || !old->has_lease)
+        directory->servers_version += lease_of(directory, name) != RP_LEASE_HELD;
     if (old) rp_map_remove(&directory->shards, old->name);
     rp_map_add(&directory->shards, fresh);
     pthread_mutex_unlock(&directory->lock);
@@ -442,11 +505,12 @@ void rp_directory_drop_shards(rp_directory *directory, rp_time time) {
 void rp_directory_list_servers(rp_directory *directory, rp_buffer *list) {
     rp_wire wire = rp_wire_writer(list);
     pthread_mutex_lock(&directory->lock);
-    // A server's shards have names that begin alike, so they lie together.
+    const char *last = "";
     for (int i = 0, listed = 0; i < directory->shards.count && listed < RP_MAX_LISTED_SERVERS;
          i++) {
         char *server = shard_at(directory, i)->server;
-        if (i && strcmp(server, shard_at(directory, i - 1)->server) == 0) continue;
+        if (!shard_at(directory, i)->has_lease || strcmp(server, last) == 0) continue;
+        last = server;
         rp_wire_text(&wire, server, RP_SERVER_NAME_SIZE);
         listed++;
     }
@@ -483,6 +547,7 @@ bool rp_directory_find_server(rp_directory *directory, const char *name, rp_list
     pthread_mutex_lock(&directory->lock);
     for (int i = 0; i < directory->shards.count; i++) {
         const foreign_shard *shard = shard_at(directory, i);
+        if (!name && !shard->has_lease) continue;
         if (!name) name = shard->server;
         // A server that has restarted has a new token.
         if (strcasecmp(shard->server, name) == 0 && (!best || shard->read_at > best->read_at)) {

@@ -90,7 +90,20 @@ bool rp_directory_read_shard(rp_directory *directory, const char *name, rp_bytes
 /// Forgets the shards that were last read before `time`.
 void rp_directory_drop_shards(rp_directory *directory, rp_time time);
 
-/// Appends the body of an RP_SERVERS message: the other servers, if there are any.
+// A shard's name is its server's node, a dot and a number. A server holds a lease on its rooms for
+// as long as its shards keep coming. Once that ends, only its address is still known.
+
+typedef enum rp_lease { RP_LEASE_UNKNOWN, RP_LEASE_HELD, RP_LEASE_ENDED } rp_lease;
+
+rp_lease rp_directory_lease(rp_directory *directory, const char *node);
+void rp_directory_end_lease(rp_directory *directory, const char *node);
+/// Ends those of the servers from which nothing has been read since `time`.
+void rp_directory_expire_leases(rp_directory *directory, rp_time time);
+
+/// Grows whenever a lease begins or ends.
+unsigned rp_directory_servers_version(const rp_directory *directory);
+
+/// Appends the body of an RP_SERVERS message: the other servers that have a lease, if any do.
 void rp_directory_list_servers(rp_directory *directory, rp_buffer *list);
 
 enum { RP_RELAY_TOKEN_SIZE = 27 };
@@ -109,7 +122,7 @@ typedef struct rp_cast_room {
 /// Finds the room that has this caster secret, for as long as it is open or held.
 bool rp_directory_find_caster(rp_directory *directory, rp_caster_hash caster, rp_cast_room *found);
 
-/// Finds another server by its HOST:PORT, or with NULL the first.
+/// Finds another server by its HOST:PORT, or with NULL the first that has a lease.
 bool rp_directory_find_server(rp_directory *directory, const char *name, rp_listed_server *found);
 /// Whether `token` is this server's own.
 bool rp_directory_has_token(const rp_directory *directory, const char *token);

@@ -12,12 +12,14 @@ typedef struct live_log {
     rp_feed_progress released;
     rp_feed_progress held;
     rp_feed_timing timing;
+    bool wanted; ///< It has been opened since it went stale.
     int readers, spectators;
 } live_log;
 
 struct rp_feed {
     pthread_mutex_t lock;
     rp_map logs;
+    rp_buffer wanted;
     int64_t publications;
 };
 
@@ -42,6 +44,7 @@ void rp_feed_destroy(rp_feed *feed) {
     if (!feed) return;
     for (int i = 0; i < feed->logs.count; i++) free_log(rp_map_at(&feed->logs, i));
     rp_map_free(&feed->logs);
+    rp_buffer_free(&feed->wanted);
     pthread_mutex_destroy(&feed->lock);
     free(feed);
 }
@@ -114,6 +117,35 @@ void rp_feed_withdraw(rp_feed *feed, const char *id) {
     pthread_mutex_unlock(&feed->lock);
 }
 
+void rp_feed_add_stale(rp_feed *feed, const char *id) {
+    live_log *match = RP_NEW(live_log);
+    rp_copy_text(match->id, sizeof match->id, id);
+    match->released.stale = true;
+    pthread_mutex_lock(&feed->lock);
+    rp_map_add(&feed->logs, match);
+    pthread_mutex_unlock(&feed->lock);
+}
+
+bool rp_feed_make_stale(rp_feed *feed, const char *id) {
+    pthread_mutex_lock(&feed->lock);
+    live_log *match = rp_map_find(&feed->logs, id);
+    const bool is_read = match && match->readers;
+    if (match && !is_read) {
+        match->released.stale = true;
+        match->wanted = false;
+    }
+    pthread_mutex_unlock(&feed->lock);
+    return !is_read;
+}
+
+rp_buffer rp_feed_take_wanted(rp_feed *feed) {
+    pthread_mutex_lock(&feed->lock);
+    const rp_buffer ids = feed->wanted;
+    feed->wanted = (rp_buffer){0};
+    pthread_mutex_unlock(&feed->lock);
+    return ids;
+}
+
 void rp_feed_list(rp_feed *feed, rp_buffer *ids) {
     pthread_mutex_lock(&feed->lock);
     for (int i = 0; i < feed->logs.count; i++) {
@@ -133,6 +165,9 @@ static rp_feed_reader *open_reader(rp_feed *feed, const char *id, bool counted, 
     pthread_mutex_lock(&feed->lock);
     live_log *match = rp_map_find(&feed->logs, id);
     if (match) {
+        if (match->released.stale && !match->wanted)
+            rp_buffer_append(&feed->wanted, match->id, sizeof match->id);
+        match->wanted |= match->released.stale;
         match->readers++;
         match->spectators += counted;
     }

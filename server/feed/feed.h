@@ -34,6 +34,16 @@ rp_feed_timing rp_feed_timing_of(rp_feed *feed, const char *id);
 /// Takes a match out before its end.
 void rp_feed_withdraw(rp_feed *feed, const char *id);
 
+// A web node has a match's latest bytes only while someone there reads them. Otherwise its log is
+// stale, until more is published.
+
+void rp_feed_add_stale(rp_feed *feed, const char *id);
+/// Fails, and does nothing, if the match has a reader.
+bool rp_feed_make_stale(rp_feed *feed, const char *id);
+/// The ids of the stale matches that have been opened since the last call, as rp_feed_list() has
+/// them.
+rp_buffer rp_feed_take_wanted(rp_feed *feed);
+
 /// Appends the id of each match, in RP_MATCH_ID_SIZE bytes.
 void rp_feed_list(rp_feed *feed, rp_buffer *ids);
 
@@ -59,6 +69,7 @@ typedef struct rp_feed_progress {
     uint32_t tick; ///< How far those play.
     bool ended;
     bool withdrawn; ///< It has not ended, but no more will come to this reader.
+    bool stale;
 } rp_feed_progress;
 
 /// Appends to `bytes` up to `max_size` of the match's, from `offset`.

@@ -79,6 +79,10 @@ static void take_reply(rp_host *host, rp_reply *reply) {
         if (peer && peer->account_ticket == reply->ticket) rp_account_answered(host, peer, reply);
         if (!peer || peer->ticket != reply->ticket) continue;
         peer->ticket = 0;
+        if (reply->kind == RP_REQUEST_TAKE_OVER) {
+            rp_moving_take_answer(host, peer, reply);
+            return;
+        }
         if (reply->kind == RP_REQUEST_FETCH) {
             rp_spectator_fetched(host, peer, reply);
             return;

@@ -23,6 +23,7 @@ typedef struct rp_host_config {
     rp_rating_source ratings;
     const char *ticket_secret; ///< Or NULL to take no tickets.
     bool tickets_only;
+    rp_queue *takeovers;       ///< Takes RP_REQUEST_TAKE_OVER; NULL outside a cluster.
 } rp_host_config;
 
 typedef struct rp_host_metrics {
@@ -34,6 +35,7 @@ typedef struct rp_host_metrics {
 } rp_host_metrics;
 
 typedef struct rp_host rp_host;
+typedef struct rp_hosted_match rp_hosted_match;
 
 /// Takes over `network`. `real_time` says that the times it will be given are from rp_now().
 rp_host *rp_host_create(const rp_host_config *config, rp_directory *directory, int port,
@@ -50,7 +52,15 @@ void rp_host_save(rp_host *host);
 /// Whether a room that it has restored was playing this match.
 bool rp_host_awaits_match(const rp_host *host, const char *id);
 
+/// Runs a match's log again up to `tick`, on any thread that is guarded. NULL if its game cannot.
+rp_hosted_match *rp_hosted_match_rebuild(const rp_library *library, rp_bytes file, uint32_t tick,
+                                         rp_error *error);
+void rp_hosted_match_free(rp_hosted_match *hosted);
+
 // As the functions of these names in workers.h:
+void rp_host_adopt(rp_host *host, rp_bytes stored_room, rp_hosted_match *hosted);
+void rp_host_evict(rp_host *host, rp_bytes names);
+void rp_host_send_everyone_on(rp_host *host);
 bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility visibility,
                     rp_error *error);
 void rp_host_refuse_matches(rp_host *host, const char *reason);

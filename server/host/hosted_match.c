@@ -123,8 +123,12 @@ bool rp_hosted_match_begin(rp_host *host, rp_room *room) {
 }
 
 /// For a match from release 1.0, which did not store rooms.
-static rp_room *make_room_for(rp_host *host, const rp_match *match, rp_visibility visibility,
-                              const rp_rules *rules) {
+static rp_room *make_room_for(rp_host *host, const rp_recording *recording,
+                              rp_visibility visibility) {
+    const rp_match *match = &recording->match;
+    rp_header header;
+    rp_header_read(rp_buffer_bytes(&recording->file), &header, &(size_t){0}, &(rp_error){""});
+    const rp_rules *rules = &header.rules;
     rp_room *room = rp_room_create(host, match->game,
                                    &(rp_room_settings){.rules = *rules,
                                                        .invite_only = true,
@@ -139,13 +143,12 @@ static rp_room *make_room_for(rp_host *host, const rp_match *match, rp_visibilit
     return room;
 }
 
-bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility visibility,
-                    rp_error *error) {
+rp_hosted_match *rp_hosted_match_rebuild(const rp_library *library, rp_bytes file, uint32_t tick,
+                                         rp_error *error) {
     rp_outline outline;
-    if (!rp_replay_outline(file, &outline, error)) return false;
+    if (!rp_replay_outline(file, &outline, error)) return NULL;
     const rp_rules *rules = &outline.header.rules;
-    const rp_module *module =
-        rp_library_find(host->config.library, rules->game, rules->version, error);
+    const rp_module *module = rp_library_find(library, rules->game, rules->version, error);
     rp_hosted_match *hosted = RP_NEW(rp_hosted_match);
     bool resumed = module && rp_recording_resume(&hosted->recording, module->game, file, &outline,
                                                  tick, error);
@@ -158,7 +161,7 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility v
     }
     if (!resumed) {
         rp_hosted_match_free(hosted);
-        return false;
+        return NULL;
     }
     memcpy(hosted->id, outline.header.id, sizeof hosted->id);
     hosted->tick_rate = outline.header.tick_rate;
@@ -166,11 +169,13 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility v
     hosted->archived_size = outline.end.offset;
     hosted->archived_tick = tick;
     hosted->paused = true;
-    hosted->label = rp_match_label_of(hosted->id, visibility.is_private);
+    return hosted;
+}
 
+void rp_host_install(rp_host *host, rp_hosted_match *hosted, rp_visibility visibility) {
     rp_room *room = rp_room_awaiting(host, hosted->id);
-    if (!room)
-        room = make_room_for(host, &hosted->recording.match, visibility, &outline.header.rules);
+    if (!room) room = make_room_for(host, &hosted->recording, visibility);
+    hosted->label = rp_match_label_of(hosted->id, room->settings.is_private);
     room->hosted = hosted;
     room->phase = RP_ROOM_PLAYING;
     room->awaited_match[0] = '\0';
@@ -182,7 +187,13 @@ bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility v
     rp_lobby_publish(host, room);
     hosted->roster_changed = true; // So that the archive gets the results, which it does not store.
     if (rp_hosted_match_is_live(hosted)) rp_hosted_match_archive(host, room);
-    return true;
+}
+
+bool rp_host_resume(rp_host *host, rp_bytes file, uint32_t tick, rp_visibility visibility,
+                    rp_error *error) {
+    rp_hosted_match *hosted = rp_hosted_match_rebuild(host->config.library, file, tick, error);
+    if (hosted) rp_host_install(host, hosted, visibility);
+    return hosted;
 }
 
 void rp_hosted_match_archive(rp_host *host, rp_room *room) {

@@ -49,13 +49,9 @@ void rp_lobby_publish(rp_host *host, rp_room *room) {
 
 void rp_lobby_list(rp_host *host, rp_peer *peer) {
     rp_buffer list = {0};
-    rp_directory_list_servers(host->directory, &list);
-    if (list.size) {
-        rp_peer_send(host, peer, &(rp_message){RP_SERVERS, .servers = rp_buffer_bytes(&list)});
-    }
+    rp_moving_send_servers(host, peer);
     rp_peer_send(host, peer,
                  &(rp_message){RP_ONLINE, .count = rp_directory_online_count(host->directory)});
-    list.size = 0;
     rp_directory_list(host->directory, &list);
     rp_peer_send(host, peer, &(rp_message){RP_ROOMS, .rooms = rp_buffer_bytes(&list)});
     rp_buffer_free(&list);
@@ -94,9 +90,11 @@ static bool clean_names(rp_join *wanted, rp_error *error) {
 
 static rp_place place_for(rp_directory *directory, const rp_message *join) {
     const rp_join *wanted = &join->join.wanted;
-    if (join->join.return_to[0]) return rp_directory_find_match(directory, join->join.return_to);
-    rp_place place = {0};
-    if (wanted->kind == RP_JOIN_CODE) place = rp_directory_find_code(directory, wanted->code);
+    const char *match_id = join->join.return_to;
+    rp_place place = match_id[0] ? rp_directory_find_match(directory, match_id) : (rp_place){0};
+    if (!place.port && wanted->kind == RP_JOIN_CODE)
+        place = rp_directory_find_code(directory, wanted->code);
+    if (match_id[0]) return place;
     if (!place.port) {
         place = rp_directory_find_player(directory, wanted->settings.rules.game,
                                          wanted->players[0].name);
@@ -115,6 +113,7 @@ void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
         return;
     }
     if (!join->redirected && rp_peer_redirect(host, peer, place_for(host->directory, join))) return;
+    if (rp_moving_seek_room(host, peer, join)) return;
     rp_wire wire = rp_wire_writer(&peer->join);
     rp_wire_message(&wire, join);
     rp_request *claim = rp_host_request(host, RP_REQUEST_CLAIM, "");

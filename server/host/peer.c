@@ -281,6 +281,10 @@ void rp_peer_check_timers(rp_host *host, rp_peer *peer) {
     bool lost = peer->stage == RP_LOGGED_IN ? host->now - peer->heard_at > timeout
                                             : host->now - peer->opened_at > handshake_timeout;
     if ((peer->room && peer->room->hosted) || peer->watch.id[0]) peer->busy_at = host->now;
+    if (peer->stage == RP_LOGGED_IN &&
+        peer->servers_version != rp_directory_servers_version(host->directory)) {
+        rp_moving_send_servers(host, peer);
+    }
     if (lost || backlog(host, peer) > MAX_BACKLOG) {
         rp_peer_drop(host, peer, NULL);
     } else if (host->now - peer->busy_at > longest_idling) {

@@ -45,8 +45,11 @@ static void fetch_next_piece(rp_host *host, rp_peer *peer) {
 static void find_match(rp_host *host, rp_peer *peer) {
     if (peer->ticket || open_live(host, peer)) return;
     // A match that has only just begun reaches the feed with its first commit.
-    if (rp_directory_find_match(host->directory, peer->watch.id).port) return;
-    fetch_next_piece(host, peer);
+    const rp_place place = rp_directory_find_match(host->directory, peer->watch.id);
+    if (!place.port) fetch_next_piece(host, peer);
+    if (!place.server[0]) return;
+    rp_moving_send_on(host, peer);
+    rp_spectator_leave(host, peer);
 }
 
 /// Any of this server's hosts can show any of its matches.
@@ -75,6 +78,12 @@ void rp_spectator_ask(rp_host *host, rp_peer *peer, const rp_message *watch) {
     rp_peer_answer(host, peer, RP_REFUSED, error.message);
 }
 
+/// One who comes from a host that is gone may be here before the match's players have brought it.
+static bool may_be_moving(const rp_host *host, const rp_peer *peer) {
+    return host->config.takeovers && peer->watch.follower.offset &&
+           host->now < peer->opened_at + 2 * RP_RECONNECT_WAIT;
+}
+
 void rp_spectator_fetched(rp_host *host, rp_peer *peer, rp_reply *reply) {
     rp_watch *watch = &peer->watch;
     if (reply->granted) {
@@ -83,7 +92,7 @@ void rp_spectator_fetched(rp_host *host, rp_peer *peer, rp_reply *reply) {
         watch->total_size = reply->total_size;
         reply->bytes = (rp_buffer){0};
         if (!watch->answered) grant(host, peer);
-    } else if (watch->answered || !open_live(host, peer)) {
+    } else if (watch->answered || !(open_live(host, peer) || may_be_moving(host, peer))) {
         rp_peer_answer(host, peer, RP_REFUSED, reply->refusal.message);
         rp_spectator_leave(host, peer);
     }
@@ -122,7 +131,8 @@ void rp_spectator_update(rp_host *host, rp_peer *peer) {
         rp_feed_close(watch->reader);
         watch->reader = NULL;
     }
-    if (rp_follower_is_done(follower)) rp_spectator_leave(host, peer);
+    if (follower->update.withdrawn) rp_moving_send_on(host, peer);
+    if (rp_follower_is_done(follower) || follower->update.withdrawn) rp_spectator_leave(host, peer);
     if (watch->answered && !watch->reader && !watch->fetched.size && !peer->ticket) {
         fetch_next_piece(host, peer);
     }

@@ -12,6 +12,7 @@
 //   series.c        the score of a best-of series
 //   tickets.c       players whom a studio vouches for
 //   stored_room.c   keeping rooms through a restart
+//   moving.c        rooms that go from one host of a cluster to another
 //   chat.c          chat and announcements
 //   account.c       passing a player's account requests to the archive
 //   moderation.c    what the operator does to players and rooms
@@ -130,7 +131,9 @@ typedef struct rp_peer {
 
     uint32_t request;
     bool was_redirected;
-    uint64_t ticket;     ///< Of what the archive was asked for this request, or 0.
+    bool has_sought_room;     ///< Among those of hosts that have fallen silent.
+    unsigned servers_version; ///< Of the list that it has been sent.
+    uint64_t ticket;          ///< Of what the archive was asked for this request, or 0.
     int names_reserved;  ///< From its address's quota, until the archive says how many were new.
     rp_buffer join;      ///< The encoded join that is not yet answered.
     rp_buffer names;     ///< Of rp_claimed_name: those of its last join.
@@ -171,7 +174,7 @@ typedef struct rp_removal {
 } rp_removal;
 
 /// A match on the server.
-typedef struct rp_hosted_match {
+struct rp_hosted_match {
     rp_recording recording;
     char id[RP_MATCH_ID_SIZE];
     uint32_t tick_rate;
@@ -197,7 +200,7 @@ typedef struct rp_hosted_match {
     rp_log_cursor checkpoint_cursor;
 
     uint32_t hashes[RP_HASH_HISTORY];
-} rp_hosted_match;
+};
 
 struct rp_room {
     rp_hosted_match *hosted; ///< While it plays.
@@ -454,6 +457,15 @@ void rp_room_unstore(rp_host *host, const char *code);
 /// The restored room that was playing this match, or NULL.
 rp_room *rp_room_awaiting(const rp_host *host, const char *match_id);
 
+// moving.c
+void rp_moving_send_servers(rp_host *host, rp_peer *peer);
+/// Tells it to ask another host.
+void rp_moving_send_on(rp_host *host, rp_peer *peer);
+/// For a join that was not redirected. Returns whether it has seen to it, for now: its room is not
+/// here, and may be with a host that has fallen silent.
+bool rp_moving_seek_room(rp_host *host, rp_peer *peer, rp_message *join);
+void rp_moving_take_answer(rp_host *host, rp_peer *peer, const rp_reply *reply);
+
 // chat.c
 void rp_chat_say(rp_host *host, rp_peer *peer, const char *typed);
 /// Tells one peer why something was not done.
@@ -466,9 +478,10 @@ void rp_account_answered(rp_host *host, rp_peer *peer, const rp_reply *reply);
 // hosted_match.c
 /// Fails, leaving the room without a match, if the game does.
 bool rp_hosted_match_begin(rp_host *host, rp_room *room);
+/// Puts a match that was rebuilt in the room that awaits it, or else in a new one.
+void rp_host_install(rp_host *host, rp_hosted_match *hosted, rp_visibility visibility);
 /// Returns false once the match is saved and every player has been told.
 bool rp_hosted_match_update(rp_host *host, rp_room *room, bool has_people);
-void rp_hosted_match_free(rp_hosted_match *hosted);
 /// False for NULL.
 bool rp_hosted_match_is_live(const rp_hosted_match *hosted);
 /// Records a member's arrival in mid-match, and sends them the match.

@@ -51,11 +51,21 @@ static void wire_rest(rp_wire *wire, rp_room *room, char match_id[RP_MATCH_ID_SI
     }
 }
 
-static void send_to_archive(rp_host *host, const char *code, rp_buffer bytes) {
+static void send_to_archive(rp_host *host, const char *code, rp_buffer bytes, rp_buffer keys) {
     rp_request *save = rp_host_request(host, RP_REQUEST_SAVE_ROOM, "");
     rp_copy_text(save->code, sizeof save->code, code);
     save->bytes = bytes;
+    save->about = keys;
     rp_host_ask(host, save);
+}
+
+/// Those who may have another host of a cluster take the room over.
+static rp_buffer keys_of_members(const rp_room *room) {
+    rp_buffer keys = {0};
+    for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
+        if (seat->peer || seat->held_until) rp_buffer_append(&keys, seat->key, RP_KEY_SIZE);
+    }
+    return keys;
 }
 
 void rp_room_store(rp_host *host, rp_room *room) {
@@ -69,11 +79,11 @@ void rp_room_store(rp_host *host, rp_room *room) {
         return;
     }
     room->stored_hash = hash;
-    send_to_archive(host, room->code, bytes);
+    send_to_archive(host, room->code, bytes, keys_of_members(room));
 }
 
 void rp_room_unstore(rp_host *host, const char *code) {
-    send_to_archive(host, code, (rp_buffer){0});
+    send_to_archive(host, code, (rp_buffer){0}, (rp_buffer){0});
 }
 
 void rp_host_restore_room(rp_host *host, rp_bytes stored) {

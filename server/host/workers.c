@@ -19,11 +19,14 @@ enum { SPARE_LINKS_PER_ADDRESS = 16 };
 
 /// A call on a host that another thread asked for.
 typedef struct task {
-    enum { REFUSE_MATCHES, EXPEL, OPEN_ROOM, CLOSE_ROOM, ANNOUNCE, RENAME } kind;
+    enum { REFUSE_MATCHES, EXPEL, OPEN_ROOM, CLOSE_ROOM, ANNOUNCE, RENAME, ADOPT, EVICT } kind;
     char text[sizeof(rp_error)];
     char new_name[RP_NAME_SIZE];
     uint8_t key[RP_KEY_SIZE];
     rp_bytes room; ///< In the task's own allocation.
+    rp_bytes bytes; ///< The poster's, who waits.
+    rp_hosted_match *hosted;
+    rp_queue *done; ///< Gets an item once it has run; or NULL.
 } task;
 
 typedef struct thread {
@@ -41,6 +44,7 @@ struct rp_workers {
     rp_web_hosts web_hosts;
     bool started;
     atomic_bool stopping;
+    pthread_mutex_t stop_lock; ///< Held by whoever waits for a task.
     pthread_mutex_t metrics_lock;
     int restored_count;
     int first_port;
@@ -58,6 +62,7 @@ rp_workers *rp_workers_create(const rp_host_config *config, const char *address,
     rp_workers *workers = rp_allocate(1, sizeof *workers + (size_t)count * sizeof(thread));
     workers->directory = rp_directory_create(port, count);
     workers->first_port = port;
+    pthread_mutex_init(&workers->stop_lock, NULL);
     pthread_mutex_init(&workers->metrics_lock, NULL);
     for (; workers->count < count; workers->count++, port++) {
         const int max_links = limit ? limit + SPARE_LINKS_PER_ADDRESS : 0;
@@ -119,6 +124,15 @@ static void run_task(rp_host *host, const task *next) {
     case CLOSE_ROOM: rp_host_close_room(host, next->text); break;
     case ANNOUNCE: rp_host_announce(host, next->text); break;
     case RENAME: rp_host_rename(host, next->text, next->new_name); break;
+    case ADOPT: rp_host_adopt(host, next->bytes, next->hosted); break;
+    case EVICT: rp_host_evict(host, next->bytes); break;
+    }
+}
+
+static void run_tasks(thread *self) {
+    for (task *next; (next = rp_queue_pop(self->tasks, 0)); free(next)) {
+        run_task(self->host, next);
+        if (next->done) rp_queue_push(next->done, self);
     }
 }
 
@@ -127,9 +141,7 @@ static void *run_host(void *argument) {
     rp_time published_at = 0;
     rp_guard_enter_thread();
     while (!atomic_load(&self->all->stopping)) {
-        for (task *next; (next = rp_queue_pop(self->tasks, 0)); free(next)) {
-            run_task(self->host, next);
-        }
+        run_tasks(self);
         rp_time now = rp_now();
         rp_guard_start_timer(round_allowance);
         rp_time next_round = rp_host_update(self->host, now);
@@ -162,11 +174,17 @@ void rp_workers_start(rp_workers *workers) {
 }
 
 void rp_workers_stop(rp_workers *workers) {
+    pthread_mutex_lock(&workers->stop_lock);
     atomic_store(&workers->stopping, true);
+    pthread_mutex_unlock(&workers->stop_lock);
     for (int i = 0; workers->started && i < workers->count; i++) {
         rp_thread_join(workers->threads[i].id);
     }
     workers->started = false;
+}
+
+void rp_workers_send_everyone_on(rp_workers *workers) {
+    for (int i = 0; i < workers->count; i++) rp_host_send_everyone_on(workers->threads[i].host);
 }
 
 void rp_workers_destroy(rp_workers *workers) {
@@ -177,6 +195,7 @@ void rp_workers_destroy(rp_workers *workers) {
     }
     rp_web_hosts_free(&workers->web_hosts);
     rp_directory_destroy(workers->directory);
+    pthread_mutex_destroy(&workers->stop_lock);
     pthread_mutex_destroy(&workers->metrics_lock);
     free(workers);
 }
@@ -218,6 +237,32 @@ void rp_workers_rename(rp_workers *workers, const char *old_name, const char *ne
     task rename = {RENAME};
     rp_copy_text(rename.new_name, sizeof rename.new_name, new_name);
     post_task(workers, &rename, old_name);
+}
+
+/// Runs a task on `count` hosts from the `first`. Fails if they have stopped.
+static bool run_and_wait(rp_workers *workers, task posted, int first, int count) {
+    posted.done = rp_queue_create();
+    pthread_mutex_lock(&workers->stop_lock);
+    const bool running = !workers->stopping;
+    for (int i = first; running && i < first + count; i++) {
+        rp_queue_push(workers->threads[i].tasks, rp_duplicate(&posted, sizeof posted));
+    }
+    while (running && count) count -= rp_queue_pop(posted.done, RP_SECOND) != NULL;
+    pthread_mutex_unlock(&workers->stop_lock);
+    rp_queue_destroy(posted.done, NULL);
+    return running;
+}
+
+void rp_workers_adopt(rp_workers *workers, int port, rp_bytes stored_room,
+                      rp_hosted_match *hosted) {
+    const int index = port ? port - workers->first_port : 0;
+    if (!run_and_wait(workers, (task){ADOPT, .bytes = stored_room, .hosted = hosted}, index, 1)) {
+        rp_hosted_match_free(hosted);
+    }
+}
+
+bool rp_workers_evict(rp_workers *workers, rp_bytes names) {
+    return run_and_wait(workers, (task){EVICT, .bytes = names}, 0, workers->count);
 }
 
 bool rp_workers_check_health(rp_workers *workers, rp_error *error) {

@@ -32,6 +32,9 @@ void rp_workers_start(rp_workers *workers);
 /// Hands the archive what is unsent of each match, leaving them live, and ends the threads.
 void rp_workers_stop(rp_workers *workers);
 
+/// Once they have stopped: tells players and spectators to go to another host of the cluster.
+void rp_workers_send_everyone_on(rp_workers *workers);
+
 /// Call it once the archive will send no more replies.
 void rp_workers_destroy(rp_workers *workers);
 
@@ -55,6 +58,15 @@ void rp_workers_announce(rp_workers *workers, const char *text);
 
 /// In the rooms. A match's log keeps the name that it began with.
 void rp_workers_rename(rp_workers *workers, const char *old_name, const char *new_name);
+
+/// Gives the host on `port`, or any if that is 0, a stored room and its rebuilt match. Either may
+/// be missing. It waits until the directory has the room.
+void rp_workers_adopt(rp_workers *workers, int port, rp_bytes stored_room, rp_hosted_match *hosted);
+
+/// Closes the rooms that have, or are playing, one of `names`, each of RP_MATCH_ID_SIZE bytes.
+/// Their members go to another host. It waits until that is done, and fails if the hosts have
+/// stopped.
+bool rp_workers_evict(rp_workers *workers, rp_bytes names);
 
 /// Fails if a host's ticks have stopped.
 bool rp_workers_check_health(rp_workers *workers, rp_error *error);

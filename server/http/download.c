@@ -115,7 +115,8 @@ void rp_get_replay(rp_http_request *request) {
     rp_buffer start = {0};
     rp_error error;
     rp_lookup lookup = rp_replay_reader_open(&source, archive, request->name, false, &error);
-    if (lookup == RP_FOUND && !rp_replay_reader_read(&source, 0, PIECE_SIZE, &start, &error)) {
+    if (lookup == RP_FOUND && !(rp_replay_reader_await(&source, &error) &&
+                                rp_replay_reader_read(&source, 0, PIECE_SIZE, &start, &error))) {
         rp_replay_reader_close(&source);
         lookup = RP_LOOKUP_FAILED;
     }

@@ -91,6 +91,7 @@ static bool send_frame(rp_web_spectators *all, spectator *self, rp_time now) {
         rp_websocket_close(&self->socket, all->framer, WSLAY_CODE_INTERNAL_SERVER_ERROR);
         return false;
     }
+    if (self->source.progress.stale) return false;
     bool news = rp_follower_advance(follower, payload->size - start, self->source.progress);
     if (first) {
         if (!news && now < self->last_frame_at + heartbeat_interval) return false;
@@ -121,6 +122,7 @@ static void update_spectator(rp_web_spectators *all, spectator *self, rp_time no
 
 static void add_spectator(rp_web_spectators *all, spectator *self, rp_time now) {
     rp_buffer_append(&all->list, &self, sizeof self);
+    self->last_frame_at = now;
     struct epoll_event interest = {EPOLLIN, {self}};
     if (epoll_ctl(all->epoll, EPOLL_CTL_ADD, self->socket.descriptor, &interest) != 0) {
         self->socket.state = RP_WEBSOCKET_GONE;
@@ -287,7 +289,7 @@ void rp_get_live_stream(rp_http_request *request) {
     }
     const rp_web_spectators *all = request->http->spectators;
     request->stream_offset = (size_t)offset;
-    if (request->stream_offset > request->stream.progress.size) {
+    if (request->stream_offset > request->stream.progress.size && !request->stream.progress.stale) {
         rp_respond_error(request, MHD_HTTP_BAD_REQUEST,
                          "the parameter from is past the replay's %zu bytes",
                          request->stream.progress.size);

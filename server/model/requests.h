@@ -60,7 +60,7 @@ typedef enum rp_request_kind {
     /// of fetches. Refused if the match is live, or has been deleted.
     RP_REQUEST_FETCH,
     /// Keeps `bytes` for the room `code` on this node, or forgets the room if there are none. It is
-    /// stored with the next commit, and has no reply.
+    /// stored with the next commit, and has no reply. `about` is the keys of its members.
     RP_REQUEST_SAVE_ROOM,
     /// `key` does `action` for its player `name`, with `argument`. The reply's bytes are the link
     /// code that was made or the name of the player whose code was used, each with a NUL, or the
@@ -73,6 +73,19 @@ typedef enum rp_request_kind {
     RP_REQUEST_VOUCH,
     /// The reply comes when all that was asked before is on disk.
     RP_REQUEST_COMMIT,
+
+    // In a cluster:
+
+    /// `key` asks for the room `code`, which no host is known to have. It goes to the queue of
+    /// takeovers, and the room, if there is one, to the host on `port`. Granted once the directory
+    /// has the truth.
+    RP_REQUEST_TAKE_OVER,
+    /// Another host's match `id` is now this one's: its `bytes` so far, `tick`, and its row as
+    /// `about`. Unless `status` is live, no host here goes on with it. No reply.
+    RP_REQUEST_ADOPT,
+    /// The live matches among the names in `bytes`, each of RP_MATCH_ID_SIZE, are now another
+    /// host's. The reply comes when they are off the disk.
+    RP_REQUEST_DROP,
 } rp_request_kind;
 
 typedef struct rp_request {
@@ -80,7 +93,7 @@ typedef struct rp_request {
     rp_queue *replies; ///< Takes the rp_reply, if this request has one.
     uint64_t ticket;   ///< Comes back in the reply.
     char id[RP_MATCH_ID_SIZE];
-    rp_buffer bytes;
+    rp_buffer bytes, about;
     uint32_t tick;
     rp_status status;
     rp_results *results;     ///< Or NULL.
@@ -91,6 +104,7 @@ typedef struct rp_request {
     int max_new_names;
     size_t offset, max_size; ///< Of a fetch.
     char code[RP_ROOM_CODE_SIZE];
+    int port;
     rp_account_action action;
     char name[RP_NAME_SIZE], argument[RP_NAME_SIZE];
 } rp_request;
@@ -110,6 +124,7 @@ typedef struct rp_reply {
 static inline void rp_request_free(void *item) {
     rp_request *request = item;
     rp_buffer_free(&request->bytes);
+    rp_buffer_free(&request->about);
     free(request->results);
     free(request->series);
     free(request);

@@ -28,19 +28,33 @@ bool rp_replication_membership(rp_archive *archive, rp_membership *membership, r
     return rp_archive_finish(archive, db, error);
 }
 
+static void share(rp_db *db, rp_share_scope what) {
+    rp_db_script(db,
+                 what == RP_SHARE_PLAYERS
+                     ? "INSERT INTO news SELECT 'player', id, 0 FROM players;"
+                     : "INSERT INTO news SELECT 'match', id, 0 FROM deleted;"
+                       "INSERT INTO news SELECT 'build', hash, 0 FROM builds;"
+                       "INSERT INTO news SELECT 'edition', name || '.' || version, 0 FROM editions;"
+                       "INSERT INTO news SELECT 'match', id, 0 FROM matches ORDER BY key;"
+                       "INSERT INTO news SELECT 'ruling', name, 0 FROM rulings;"
+ "INSERT INTO news SELECT 'token', hash, 0 FROM tokens;");
+    if (what == RP_SHARE_ITEMS) rp_outcomes_share(db, 0);
+}
+
+bool rp_replication_share(rp_archive *archive, rp_share_scope what, rp_error *error) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
+    share(db, what);
+    return rp_archive_finish(archive, db, error);
+}
+
 bool rp_replication_join(rp_archive *archive, rp_error *error) {
     rp_db *db = rp_archive_begin(archive, RP_DB_WRITE);
     // Two servers of 1.0 can bring one id. Then the cluster's record holds, unless this is a ban.
     rp_db_script(db, "UPDATE players SET stamp = id IN (SELECT id FROM holders) OR renamed"
                      " WHERE banned_until <= unixepoch();"
-                     "INSERT INTO cluster VALUES (1);"
-                     "INSERT INTO news SELECT 'build', hash, 0 FROM builds;"
-                     "INSERT INTO news SELECT 'edition', name || '.' || version, 0 FROM editions;"
-                     "INSERT INTO news SELECT 'match', id, 0 FROM matches ORDER BY key;"
-                     "INSERT INTO news SELECT 'ruling', name, 0 FROM rulings;"
-                     "INSERT INTO news SELECT 'token', hash, 0 FROM tokens;"
-                     "INSERT INTO news SELECT 'player', id, 0 FROM players;");
-    rp_outcomes_share(db, 0);
+                     "INSERT INTO cluster VALUES (1);");
+    share(db, RP_SHARE_ITEMS);
+    share(db, RP_SHARE_PLAYERS);
     return rp_archive_finish(archive, db, error);
 }
 
@@ -93,8 +107,23 @@ bool rp_replication_next(rp_archive *archive, bool players, int64_t *number, rp_
     return rp_archive_finish(archive, db, error);
 }
 
-void rp_replication_live_object(rp_archive *archive, const char *id, rp_buffer *text) {
-    rp_live_object(&archive->live, id, text);
+bool rp_replication_has_had(rp_archive *archive, const char *id) {
+    rp_db *db = rp_archive_begin(archive, RP_DB_READ);
+    bool has_had = rp_store_has_had(db, id);
+    return rp_archive_finish(archive, db, &(rp_error){""}) && has_had;
+}
+
+bool rp_replication_drop(rp_archive *archive, rp_bytes names, rp_queue *replies) {
+    const uint64_t ticket = (uint64_t)rp_now();
+    rp_request drop = {RP_REQUEST_DROP, replies, ticket};
+    rp_buffer_append(&drop.bytes, names.data, names.size);
+    rp_queue_push(archive->requests, rp_duplicate(&drop, sizeof drop));
+    for (rp_reply *reply; (reply = rp_queue_pop(replies, 3 * RP_SECOND));) {
+        const bool is_answer = reply->ticket == ticket, granted = reply->granted;
+        rp_reply_free(reply);
+        if (is_answer) return granted;
+    }
+    return false;
 }
 
 // Storing other nodes' changes.

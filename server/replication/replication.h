@@ -35,14 +35,22 @@ bool rp_replication_membership(rp_archive *archive, rp_membership *membership, r
 /// From now on the database notes its changes, beginning with all that it holds.
 bool rp_replication_join(rp_archive *archive, rp_error *error);
 
+typedef enum rp_share_scope { RP_SHARE_PLAYERS = 1, RP_SHARE_ITEMS } rp_share_scope;
+
+/// Notes all its players, or all the rest that it holds, as this node's changes.
+bool rp_replication_share(rp_archive *archive, rp_share_scope what, rp_error *error);
+
 /// Fills a zeroed item with the subject of the first change after `*number`, as it now stands, and
 /// moves the number on. It looks at either players or the rest. The kind stays "" if there is none.
 /// Of a player it gives only the id.
 bool rp_replication_next(rp_archive *archive, bool players, int64_t *number, rp_item *item,
                          rp_error *error);
 
-/// Appends a live match's object as it is shown, if it is still live.
-void rp_replication_live_object(rp_archive *archive, const char *id, rp_buffer *text);
+/// Whether a match has ended here, or was deleted.
+bool rp_replication_has_had(rp_archive *archive, const char *id);
+
+/// Makes an RP_REQUEST_DROP, and waits for a while for its answer on `replies`.
+bool rp_replication_drop(rp_archive *archive, rp_bytes names, rp_queue *replies);
 
 /// The last message that a reader took from its stream. Zeroed, it has taken none.
 typedef struct rp_position {

@@ -18,13 +18,17 @@ int main(int argc, char **argv) {
     site_open(&place, NULL);
     rp_error error;
     rp_directory *directory = rp_directory_create(1, 1);
-    rp_cluster *cluster =
-        rp_cluster_open(&(rp_cluster_config){argv[1], RP_HOST_NODE, place.database.text,
-                                             place.archive, place.feed, directory, "127.0.0.1:1"},
-                        &error);
+    rp_queue *takeovers = rp_queue_create();
+    rp_cluster *cluster = rp_cluster_open(
+        &(rp_cluster_config){argv[1], RP_HOST_NODE, place.database.text, place.archive, place.feed,
+                             directory, "127.0.0.1:1", .takeovers = takeovers},
+        &error);
     if (!cluster || !rp_archive_start(place.archive, NULL, NULL, &error)) abort();
     rp_cluster_start(cluster);
-    while (!rp_cluster_health_now(cluster).connected) rp_sleep(10 * RP_MILLISECOND);
+    for (rp_cluster_health health = {0}; !health.connected || health.catching_up;) {
+        rp_sleep(10 * RP_MILLISECOND);
+        health = rp_cluster_health_now(cluster);
+    }
 
     rp_queue *replies = rp_queue_create();
     rp_request claim = {RP_REQUEST_CLAIM, replies, .key = {(uint8_t)argv[2][0]},
@@ -42,6 +46,7 @@ int main(int argc, char **argv) {
     bool stopped = rp_archive_stop(place.archive, &error);
     rp_cluster_close(cluster);
     rp_queue_destroy(replies, rp_reply_free);
+    rp_queue_destroy(takeovers, NULL);
     rp_directory_destroy(directory);
     site_close(&place);
     site_remove(&place);

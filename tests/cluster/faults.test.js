@@ -4,7 +4,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { admin, download, matchWhen, play, watch } from "../server/fixtures.js";
-import { launch, scratch, start } from "../support/programs.js";
+import { launch, scratch, start, until } from "../support/programs.js";
 import { connected, gone, listAll, startCluster, startNats, startNode } from "./nodes.js";
 
 const ended = ({ status }) => status !== "live";
@@ -93,11 +93,34 @@ async function withNatsForgetful(t) {
   assert.match((await play(t, cluster.newcomer, brief("b")).exited).stderr, /taken/);
 }
 
+async function withOnlyAWebNodeLeft(t) {
+  const cluster = await startCluster(t, { host: "host", web: "web" });
+  const home = scratch();
+  const id = await finish(t, cluster.host, "ada", { home });
+  await matchWhen(cluster.web, id, ended);
+  await until("the name", async () => (await cluster.web.json("/api/players/ada")).id);
+  await Promise.all([cluster.host.stop("SIGKILL"), cluster.nats.stop("SIGKILL")]);
+  await connected(cluster.web, 0);
+  cluster.nats = await cluster.nats.again({ store: scratch() });
+  await connected(cluster.web);
+
+  cluster.host = await startNode(cluster.nats.url, "host");
+  await until("a stranger to be told that the name is taken", async () => {
+    const { status, stderr } = await play(t, cluster.host, brief("ada")).exited;
+    assert.equal(status, 1);
+    return /taken/.test(stderr);
+  });
+  await finish(t, cluster.host, "ada", { home });
+  cluster.fresh = await startNode(cluster.nats.url, "web");
+  await matchWhen(cluster.fresh, id, ended);
+}
+
 async function withHostLost(t) {
   const cluster = await startCluster(t, { host: "host", web: "web" });
   const id = await play(t, cluster.host, "tally --option ticks=600000").match();
   await matchWhen(cluster.web, id, ({ ticks }) => ticks > 60);
   const spectator = await watch(cluster.web, id);
+  await until("its first bytes", () => spectator.ticks.length);
   await cluster.host.stop("SIGKILL");
   const { home } = cluster.host;
   await assertRefused(asWeb(cluster.nats.url), 1, /must be a host's/, { home });
@@ -142,7 +165,7 @@ async function withTls(t) {
   const nats = await startNats({ args: ["-js", "--tlsverify", ...tls] });
   t.after(() => nats.stop());
   const url = `tls://localhost:${nats.port}`;
-  await assertRefused(asWeb(url), 1, /SSL|certificate/);
+  await assertRefused(asWeb(url), 1, /(SSL|certificate).* must pass plain TCP/);
   await assertRefused(asWeb(url), 1, /NATS_CA/, { env: { NATS_CA: join(scratch(), "none") } });
   const env = { NATS_CA: certificate, NATS_CERT: certificate, NATS_KEY: key };
   const node = await startNode(url, "web", { env });
@@ -155,6 +178,7 @@ test("faults", { concurrency: 3 }, (t) =>
     t.test("a lost host's matches leave the web nodes until it is back", withHostLost),
     t.test("with NATS down, known players go on and new names wait", withNatsDown),
     t.test("what NATS loses is sent again, and what was deleted stays so", withNatsForgetful),
+    t.test("names and matches that only a web node still has are kept", withOnlyAWebNodeLeft),
     t.test("wrong settings are named, and passwords are not", withWrongSettings),
     t.test("TLS is set up by NATS's own variables", withTls),
   ]),

@@ -38,12 +38,15 @@ test("with each process killed in turn, both web nodes end up with every match, 
   const loners = hosts().map((host) => play(t, host, long));
   const lasting = await Promise.all(loners.map((bots) => bots.match()));
 
-  const endedOn = async (node) => (await listAll(node)).filter((match) => !isLive(match)).length;
-  const playGoesOn = async (nodes) => {
-    const before = await Promise.all(nodes.map(endedOn));
-    for (const [i, node] of nodes.entries()) {
-      await until("more matches to end", async () => (await endedOn(node)) > before[i]);
-    }
+  // A killed host's matches go on there or at the other, as its players happen to find them.
+  const playGoesOn = async () => {
+    const running = hosts().filter(({ status }) => status === undefined);
+    const ended = async () =>
+      (await Promise.all(running.map((host) => listAll(host))))
+        .flat()
+        .filter((match) => !isLive(match)).length;
+    const before = await ended();
+    await until("more matches to end", async () => (await ended()) > before);
   };
   // A new name is rightly refused while NATS is down, so all must be known before the kills.
   for (const host of hosts()) {
@@ -59,19 +62,19 @@ test("with each process killed in turn, both web nodes end up with every match, 
     if (name === "two") {
       const seen = loyal.bytes();
       assert.equal(loyal.code, undefined);
-      assert.deepEqual(seen, (await download(cluster.east, lasting[0])).subarray(0, seen.length));
+      assert.deepEqual(seen, (await download(cluster.two, lasting[0])).subarray(0, seen.length));
       assert.deepEqual(
         loyal.ticks,
         [...loyal.ticks].sort((a, b) => a - b),
       );
     }
     await cluster[name].stop("SIGKILL");
-    await playGoesOn(hosts().filter(({ status }) => status === undefined));
+    await playGoesOn();
     cluster[name] = await cluster[name].again();
     await Promise.all([...hosts(), ...webs()].map((node) => connected(node)));
-    for (const [i, id] of lasting.entries()) {
-      const { ticks } = await matchWhen(hosts()[i], id, isLive);
-      for (const web of webs()) await matchWhen(web, id, (match) => match.ticks > ticks);
+    for (const id of lasting) {
+      const { ticks } = await matchWhen(cluster.one, id, isLive);
+      for (const web of webs()) await matchWhen(web, id, (match) => match.ticks > ticks + 120);
     }
   }
   for (const bots of loners) assert.equal((await bots.stop()).status, 0, bots.stderr);
@@ -94,7 +97,8 @@ test("with each process killed in turn, both web nodes end up with every match, 
     }
   }
   const listed = await listAll(cluster.one);
-  assert.deepEqual(listed.map(({ id }) => id).sort(), played.map(({ match }) => match.id).sort());
+  const ids = new Set(played.map(({ match }) => match.id));
+  assert.deepEqual(listed.map(({ id }) => id).sort(), [...ids].sort());
   assert.deepEqual(await listAll(cluster.two), listed);
   assert.deepEqual(await listAll(...webs()), listed);
   const files = played.map(({ bytes }) => saved(bytes));

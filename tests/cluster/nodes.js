@@ -1,5 +1,7 @@
 // Starts NATS and the nodes of a cluster on loopback.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { readMetrics } from "../bench/measure.js";
 import { rawConnection, tally } from "../server/fixtures.js";
 import { launch, scratch, startServer, until } from "../support/programs.js";
@@ -85,4 +87,44 @@ export async function askNats(nats, subject, value) {
 export async function streamSubjects(nats, filter) {
   const info = "$JS.API.STREAM.INFO.reprise-archive";
   return Object.keys((await askNats(nats, info, { subjects_filter: filter })).state.subjects ?? {});
+}
+
+/** Listens in on NATS. `subjects()` has one for each message so far. */
+export async function overhear(nats, filter) {
+  const socket = await rawConnection(nats, `CONNECT {"verbose":false}\r\nSUB ${filter} 1\r\n`);
+  socket.on("data", (text) => text.includes("PING\r\n") && socket.write("PONG\r\n"));
+  return {
+    subjects: () => [...socket.received.matchAll(/^MSG (\S+) 1 /gm)].map(([, subject]) => subject),
+    close: () => socket.destroy(),
+  };
+}
+
+/** A way to NATS that can be `cut()` and `mend()`ed, for as long as test `t` lasts. */
+export async function startProxy(t, nats) {
+  const sockets = new Set();
+  let isCut = false;
+  const server = createServer((near) => {
+    if (isCut) return near.destroy();
+    const far = connect(nats.port, "127.0.0.1");
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      sockets.add(from.unref());
+      from.on("error", () => {}).on("close", () => to.destroy());
+      from.pipe(to);
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  return {
+    url: `nats://127.0.0.1:${server.address().port}`,
+    cut() {
+      isCut = true;
+      for (const socket of sockets) socket.destroy();
+    },
+    mend() {
+      isCut = false;
+    },
+  };
 }

@@ -2,7 +2,7 @@
 reprise_program(reprise-over-websocket SOURCES ${PROJECT_SOURCE_DIR}/client/main.c websocket_client.c
   USES reprise_commands reprise_links)
 target_link_options(reprise-over-websocket PRIVATE
-  -Wl,--wrap=rp_enet_client,--wrap=rp_connection_move)
+  -Wl,--wrap=rp_enet_client,--wrap=rp_connection_open)
 
 reprise_c_tests(USES reprise_links)
 reprise_node_tests()

@@ -57,7 +57,7 @@ test("a node connects only to listed hosts, and tells of one that is down", asyn
   assert.ok(await isServed(open));
   await host.stop("SIGKILL").then(() => delete host.home);
   await until("the link to close", () => open.socket.destroyed);
-  assert.equal(await (await openLink(web.url)).closeCode(), 1013);
+  assert.equal(await (await openLink(web.url, `?server=${host.address}`)).closeCode(), 1013);
 });
 
 test("a host limits relayed links by the visitor's address, which none can forge", async (t) => {

@@ -23,7 +23,7 @@ typedef struct client_link {
 typedef struct client_network {
     rp_network base;
     struct sockaddr_in site;
-    char server[RP_SERVER_NAME_SIZE]; ///< As the latest "elsewhere" named it.
+    const rp_connection *connection;
     bool draining;
     client_link links[RP_CLIENT_LINKS];
 } client_network;
@@ -61,10 +61,12 @@ static void dial(rp_network *network, int number, const char *host, int port) {
     setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     (void)connect(link->socket, (struct sockaddr *)&self->site, sizeof self->site);
     rp_buffer_print(&link->unsent, "GET /api/play");
-    if (self->server[0] || port != ntohs(self->site.sin_port)) {
+    const bool is_elsewhere = inet_addr(host) != self->site.sin_addr.s_addr ||
+                              self->connection->address.port != ntohs(self->site.sin_port);
+    if (is_elsewhere || port != ntohs(self->site.sin_port)) {
         rp_buffer_print(&link->unsent, "?port=%d", port);
     }
-    if (self->server[0]) rp_buffer_print(&link->unsent, "&server=%s", self->server);
+    if (is_elsewhere) rp_buffer_print(&link->unsent, "&server=%s", self->connection->server);
     rp_buffer_print(&link->unsent,
                     " HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                     "Sec-WebSocket-Version: 13\r\n"
@@ -170,12 +172,11 @@ rp_network *connect_by_websocket(void) {
     return &self->base;
 }
 
-// A dial names a host's port but not its server's, so that is noted on the way.
-__typeof__(rp_connection_move) note_place __asm__("__wrap_rp_connection_move"), move_connection
-    __asm__("__real_rp_connection_move");
-bool note_place(rp_connection *connection, const rp_place *place, rp_error *error) {
+// A dial names a host's port but not its server's, so the connection is noted on the way.
+__typeof__(rp_connection_open) note_connection __asm__("__wrap_rp_connection_open"), open_connection
+    __asm__("__real_rp_connection_open");
+void note_connection(rp_connection *connection, rp_time timeout) {
     client_network *self = (client_network *)connection->transport.network;
-    if (self->base.dial == dial && place->server[0])
-        rp_copy_text(self->server, sizeof self->server, place->server);
-    return move_connection(connection, place, error);
+    if (self->base.dial == dial) self->connection = connection;
+    open_connection(connection, timeout);
 }

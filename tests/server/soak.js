@@ -1,11 +1,12 @@
-// node tests/server/soak.js [--kills N] [--minutes N]: the long trials, on the build in build/.
+// node tests/server/soak.js [--kills N] [--faults N] [--seed N] [--minutes N]: the long trials, on the build in build/.
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
+import { join } from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { residentKiB } from "../bench/measure.js";
-import { scratch } from "../support/programs.js";
+import { launch, scratch, source } from "../support/programs.js";
 import {
   databaseOf,
   descriptorsOf,
@@ -19,15 +20,24 @@ import {
 import { killRepeatedly } from "./kills.js";
 
 const { values } = parseArgs({
-  options: { kills: { type: "string" }, minutes: { type: "string" } },
+  options: Object.fromEntries(
+    ["kills", "faults", "seed", "minutes"].map((name) => [name, { type: "string" }]),
+  ),
 });
 const kills = Number(values.kills ?? 200);
+const faults = Number(values.faults ?? 100);
 const minutes = Number(values.minutes ?? 20);
 
 test(`${kills} kills under load`, { skip: !kills }, async (t) => {
   const worst = Math.max(...(await killRepeatedly(t, kills)));
   t.diagnostic(`most lost of a live match: ${worst.toFixed(2)} s`);
   assert.ok(worst <= 0.5);
+});
+
+// It needs a process of its own, in a network namespace.
+test(`${faults} faults in a cluster`, { skip: !faults }, async () => {
+  const args = [join(source, "tests/cluster/soak.js"), faults, values.seed ?? 1];
+  assert.equal((await launch(process.execPath, args, { stdio: "inherit" }).exited).status, 0);
 });
 
 /** A few seconds in which players, spectators and an upload come and go. */

@@ -1,5 +1,5 @@
 // A host's journal: its live matches and its rooms, on a subject of its own in JetStream. A message
-// has the entries (archive/sharing.h) of one commit, so NATS's load grows with hosts, not matches.
+// has the entries (archive/sharing.h) of one commit, so their number grows with hosts, not matches.
 //
 // Whoever writes to a journal names the message that theirs must follow. That is the one thing that
 // keeps a match to one history. Another host takes a room by appending a message that says so. The

@@ -23,6 +23,27 @@ export async function startNats({ port = -1, store = scratch(), args = ["-js"] }
   return nats;
 }
 
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Three NATS servers that are one cluster, each with its `name`. */
+export async function startThreeNats() {
+  const seed = `nats://127.0.0.1:${await freePort()}`;
+  const all = [];
+  for (const name of ["a", "b", "c"]) {
+    const listens = all.length ? "nats://127.0.0.1:-1" : seed;
+    const cluster = ["--cluster_name", "test", "--cluster", listens, "--routes", seed];
+    all.push(Object.assign(await startNats({ args: ["-js", "-n", name, ...cluster] }), { name }));
+  }
+  await until("JetStream", () => all.some(({ stderr }) => /metadata leader/.test(stderr)));
+  return all;
+}
+
 /** Only hosts have the game tally. `again()` starts a node that has stopped, as it was. */
 export async function startNode(url, role, { args = [], ...options } = {}) {
   const games = role === "host" ? tally() : [];

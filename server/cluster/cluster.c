@@ -13,7 +13,8 @@ static const rp_time retry_pause = 300 * RP_MILLISECOND, poll_interval = 20 * RP
 static const rp_cluster_task_kind *const tasks_of[][RP_MAX_TASKS] = {
     [RP_HOST_NODE] = {&rp_item_sender, &rp_player_sender, &rp_deletion_reader, &rp_ruling_reader,
                       &rp_player_reader, &rp_claim_handler, &rp_room_sharer, &rp_broadcaster,
-                      &rp_order_taker, &rp_outcome_reader, &rp_room_opener, &rp_token_reader, &rp_journal_writer, &rp_room_taker},
+                      &rp_order_taker, &rp_outcome_reader, &rp_room_opener, &rp_token_reader,
+                      &rp_journal_writer, &rp_room_taker},
     [RP_WEB_NODE] = {&rp_item_sender, &rp_player_sender, &rp_item_reader, &rp_player_reader,
                      &rp_room_sharer, &rp_relay},
 };

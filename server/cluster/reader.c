@@ -170,14 +170,14 @@ static bool read_rulings(rp_cluster_task *task, rp_link *link, rp_error *error) 
 }
 
 static bool read_outcomes(rp_cluster_task *task, rp_link *link, rp_error *error) {
-    static const source outcomes = {"outcomes", RP_ITEMS_STREAM,
-                                    RP_ITEM_PREFIX "outcome.>", rp_item_unpack};
+    static const source outcomes = {"outcomes", RP_ITEMS_STREAM, RP_ITEM_PREFIX "outcome.>",
+                                    rp_item_unpack};
     return read_stream(task, link, &outcomes, error);
 }
 
 static bool read_tokens(rp_cluster_task *task, rp_link *link, rp_error *error) {
-    static const source tokens = {"tokens", RP_ITEMS_STREAM,
-                                  RP_ITEM_PREFIX "token.>", rp_item_unpack};
+    static const source tokens = {"tokens", RP_ITEMS_STREAM, RP_ITEM_PREFIX "token.>",
+                                  rp_item_unpack};
     return read_stream(task, link, &tokens, error);
 }
 

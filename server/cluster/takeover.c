@@ -8,8 +8,8 @@ static const rp_time idle_timeout = 50 * RP_MILLISECOND, retry_pause = 20 * RP_M
 /// For a room that cannot be told of yet. After it, the player tries another host.
 static const rp_time longest_wait = 3 * RP_SECOND;
 static const rp_time sweep_interval = 2 * RP_SECOND;
-/// Nobody asks for a match that has ended, so after this long it is taken unasked.
-static const rp_time ended_after = 6 * RP_SECOND;
+/// After this long, what has nobody to ask for it is taken: an ended match, or an empty room.
+static const rp_time unattended_after = 6 * RP_SECOND;
 /// The same for all else, which no match that its host was still playing could outlast.
 static const rp_time abandoned_after = 24 * 3600 * RP_SECOND;
 /// By then whoever took from a journal has their own copy, and it is not worth keeping in memory.
@@ -238,7 +238,9 @@ static bool sweep(taker *self, rp_link *link, orphan *each, rp_error *error) {
     rp_buffer entries = {0};
     for (int i = 0; i < journal->copies.count; i++) {
         const rp_copy *copy = rp_map_at(&journal->copies, i);
-        if (now > each->silent_since + (copy->has_ended ? ended_after : abandoned_after) &&
+        const bool is_unattended =
+            copy->has_ended || (copy->kind == RP_ENTRY_ROOM && !copy->about.size);
+        if (now > each->silent_since + (is_unattended ? unattended_after : abandoned_after) &&
             (copy->kind == RP_ENTRY_ROOM || rp_cluster_can_adopt(self->cluster, copy))) {
             rp_entry_add_mark(&entries, RP_ENTRY_TAKEN, copy->name);
         }

@@ -12,6 +12,8 @@
 
 enum { LOAD_TOLERANCE = 16 };
 
+static const rp_time lost_room_life = 120 * RP_SECOND;
+
 typedef struct entry {
     rp_listed_room room;
     rp_buffer players; ///< Of uint64_t: hashes of folded names.
@@ -27,6 +29,7 @@ typedef struct foreign_shard {
     char token[RP_RELAY_TOKEN_SIZE];
     rp_time read_at;
     bool has_lease;
+    rp_buffer lost;    ///< Its entries, for a while after that has ended.
     rp_buffer entries; ///< Without their players.
 } foreign_shard;
 
@@ -363,6 +366,10 @@ json_t *rp_directory_room_json(rp_directory *directory, const char *code) {
     for (int i = -1; !found && i < directory->shards.count; i++) {
         found = find(entries_at(directory, i), has_code, code);
     }
+    // A member's page must be able to load, to ask another host for the room.
+    for (int i = 0; !found && i < directory->shards.count; i++) {
+        found = find(&shard_at(directory, i)->lost, has_code, code);
+    }
     json_t *room = found ? with_plan(room_json(shown_of(found), true), &found->room) : NULL;
     pthread_mutex_unlock(&directory->lock);
     return room;
@@ -423,9 +430,10 @@ rp_lease rp_directory_lease(rp_directory *directory, const char *node) {
 static void end_lease(rp_directory *directory, const char *node) {
     for (int i = 0; i < directory->shards.count; i++) {
         foreign_shard *shard = shard_at(directory, i);
-        if (!is_of_node(shard, node)) continue;
+        if (!shard->has_lease || !is_of_node(shard, node)) continue;
         shard->has_lease = false;
-        rp_buffer_free(&shard->entries);
+        shard->lost = shard->entries;
+        shard->entries = (rp_buffer){0};
     }
     directory->servers_version++;
 }
@@ -443,8 +451,10 @@ void rp_directory_expire_leases(rp_directory *directory, rp_time time) {
         const char *node = shard_at(directory, i)->name;
         bool has_lease = false, was_heard = false;
         for (; i < directory->shards.count && is_of_node(shard_at(directory, i), node); i++) {
-            has_lease |= shard_at(directory, i)->has_lease;
-            was_heard |= shard_at(directory, i)->read_at >= time;
+            foreign_shard *shard = shard_at(directory, i);
+            has_lease |= shard->has_lease;
+            was_heard |= shard->read_at >= time;
+            if (shard->read_at < time - lost_room_life) rp_buffer_free(&shard->lost);
         }
         if (has_lease && !was_heard) end_lease(directory, node);
     }
@@ -457,6 +467,7 @@ unsigned rp_directory_servers_version(const rp_directory *directory) {
 
 static void free_shard(foreign_shard *shard) {
     if (shard) rp_buffer_free(&shard->entries);
+    if (shard) rp_buffer_free(&shard->lost);
     free(shard);
 }
 

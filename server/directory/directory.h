@@ -91,7 +91,7 @@ bool rp_directory_read_shard(rp_directory *directory, const char *name, rp_bytes
 void rp_directory_drop_shards(rp_directory *directory, rp_time time);
 
 // A shard's name is its server's node, a dot and a number. A server holds a lease on its rooms for
-// as long as its shards keep coming. Once that ends, only its address is still known.
+// as long as its shards keep coming. Once that ends, they leave the lists.
 
 typedef enum rp_lease { RP_LEASE_UNKNOWN, RP_LEASE_HELD, RP_LEASE_ENDED } rp_lease;
 

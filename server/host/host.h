@@ -23,7 +23,7 @@ typedef struct rp_host_config {
     rp_rating_source ratings;
     const char *ticket_secret; ///< Or NULL to take no tickets.
     bool tickets_only;
-    rp_queue *takeovers;       ///< Takes RP_REQUEST_TAKE_OVER; NULL outside a cluster.
+    rp_queue *takeovers; ///< Takes RP_REQUEST_TAKE_OVER; NULL outside a cluster.
 } rp_host_config;
 
 typedef struct rp_host_metrics {

@@ -63,8 +63,12 @@ static void send_to_archive(rp_host *host, const char *code, rp_buffer bytes, rp
 static rp_buffer keys_of_members(const rp_room *room) {
     rp_buffer keys = {0};
     for (const rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
-        if (seat->peer || seat->held_until) rp_buffer_append(&keys, seat->key, RP_KEY_SIZE);
+        if (seat->held_until) rp_buffer_append(&keys, seat->key, RP_KEY_SIZE);
     }
+    for (int i = 0; i < rp_member_count(room); i++) {
+        rp_buffer_append(&keys, rp_member_at(room, i)->key, RP_KEY_SIZE);
+    }
+    if (room->organiser.held_until) rp_buffer_append(&keys, room->organiser.key, RP_KEY_SIZE);
     return keys;
 }
 

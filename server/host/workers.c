@@ -23,7 +23,7 @@ typedef struct task {
     char text[sizeof(rp_error)];
     char new_name[RP_NAME_SIZE];
     uint8_t key[RP_KEY_SIZE];
-    rp_bytes room; ///< In the task's own allocation.
+    rp_bytes room;  ///< In the task's own allocation.
     rp_bytes bytes; ///< The poster's, who waits.
     rp_hosted_match *hosted;
     rp_queue *done; ///< Gets an item once it has run; or NULL.

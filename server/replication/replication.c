@@ -37,7 +37,7 @@ static void share(rp_db *db, rp_share_scope what) {
                        "INSERT INTO news SELECT 'edition', name || '.' || version, 0 FROM editions;"
                        "INSERT INTO news SELECT 'match', id, 0 FROM matches ORDER BY key;"
                        "INSERT INTO news SELECT 'ruling', name, 0 FROM rulings;"
- "INSERT INTO news SELECT 'token', hash, 0 FROM tokens;");
+                       "INSERT INTO news SELECT 'token', hash, 0 FROM tokens;");
     if (what == RP_SHARE_ITEMS) rp_outcomes_share(db, 0);
 }
 

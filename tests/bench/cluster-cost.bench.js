@@ -32,7 +32,9 @@ await Promise.all([connected(host), connected(web)]);
 const idle = await cpuMsOver(3, [web, ...servers]);
 
 // Both run at once, so that a machine whose speed drifts slows them alike.
-const crowds = await Promise.all([alone, host].map((each) => load(each, HOSTED, 4, { home: each.home })));
+const crowds = await Promise.all(
+  [alone, host].map((each) => load(each, HOSTED, 4, { home: each.home })),
+);
 await sleep(1000);
 const rounds = [];
 for (let i = 0; i < 5; i++) rounds.push(await cpuMsOver(2, [alone, host, ...servers]));
@@ -41,16 +43,21 @@ const column = (index) => median(rounds.map((round) => round[index]));
 const ratio = median(rounds.map(([ofAlone, ofHost]) => ofHost / ofAlone));
 const busiest = Math.max(...servers.map((_, i) => column(2 + i) - idle[1 + i]));
 console.log(`${HOSTED} matches of 4 players, in CPU ms a second`);
-console.log(`  a single server ${column(0).toFixed(1)}, a host ${column(1).toFixed(1)}: ${ratio.toFixed(2)}×`);
+console.log(
+  `  a single server ${column(0).toFixed(1)}, a host ${column(1).toFixed(1)}: ${ratio.toFixed(2)}×`,
+);
 console.log(`  the busiest of three NATS servers, above its idling: ${busiest.toFixed(1)}`);
 
 const bots = await load(host, UNWATCHED, 1, { home: host.home });
 await sleep(3000);
 const [ofWeb, ...ofNats] = await cpuMsOver(10, [web, ...servers]);
 const { matches } = await web.json("/api/matches?status=live&limit=200");
-if (matches.length < 200 || !matches.every(({ ticks }) => ticks)) throw new Error("they were not listed");
+if (matches.length < 200 || !matches.every(({ ticks }) => ticks))
+  throw new Error("they were not listed");
 console.log(`${UNWATCHED} matches of one player that nobody watches, in CPU ms a second`);
 console.log(`  a web node ${ofWeb.toFixed(1)}, of which idling ${idle[0].toFixed(1)}`);
-console.log(`  the busiest NATS server, above its idling: ${Math.max(...ofNats.map((ms, i) => ms - idle[1 + i])).toFixed(1)}`);
+console.log(
+  `  the busiest NATS server, above its idling: ${Math.max(...ofNats.map((ms, i) => ms - idle[1 + i])).toFixed(1)}`,
+);
 await bots.stop("SIGKILL");
 await Promise.all([alone, host, web, ...servers].map((each) => each.stop("SIGKILL")));

@@ -59,7 +59,9 @@ async function measure(url, web, signal) {
   }
   const after = await readClocks(web, ids);
   console.log(`  ${signal}`);
-  console.log(`    play resumes after ${describe(ids.map((_, i) => after[i] - before[i] - lost[i]))}`);
+  console.log(
+    `    play resumes after ${describe(ids.map((_, i) => after[i] - before[i] - lost[i]))}`,
+  );
   console.log(`    and goes back      ${describe(lost)}`);
   await bots.stop();
   await to.stop();

@@ -115,7 +115,8 @@ async function withNatsOutOfReach(t) {
   await play(t, west, "tally --names eve --option ticks=5", { home: stranger }).summary();
   const match = await begin(web, play(t, east, "arena --players 2 --option seconds=10"));
   proxy.cut();
-  await until("its lease to end", async () => !(await west.json(`/api/rooms/${match.code}`)).code);
+  await until("its lease to end", async () => !(await west.json("/api/rooms")).rooms.length);
+  assert.equal((await west.json(`/api/rooms/${match.code}`)).match, match.id);
   const words = `arena --players 1 --names eve --join ${match.code}`;
   assert.match((await play(t, west, words, { home: stranger }).exited).stderr, /wait a moment/);
 

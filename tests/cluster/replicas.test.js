@@ -9,7 +9,11 @@ test("a stream with one replica is raised to three, and outlasts the server that
   const nodes = [];
   t.after(() => Promise.all([...nodes, ...servers].map((each) => each.stop("SIGKILL"))));
   const { cluster } = await until("a stream as 1.0 made it", async () => {
-    const config = { name: "reprise-archive", subjects: ["reprise.archive.>"], max_msgs_per_subject: 1 };
+    const config = {
+      name: "reprise-archive",
+      subjects: ["reprise.archive.>"],
+      max_msgs_per_subject: 1,
+    };
     const made = await askNats(servers[0], `$JS.API.STREAM.CREATE.${config.name}`, config);
     return made.cluster && made;
   });

@@ -10,16 +10,15 @@ import { begin, figure, joinAs, press, untilGain } from "./rooms.js";
 const browser = await startBrowser();
 
 await test("a page plays on when its host is destroyed, and when the next is stopped", async (t) => {
-  const cluster = await startCluster(t, { web: "web" });
-  const { web, nats } = cluster;
+  const cluster = await startCluster(t, {});
+  const { nats } = cluster;
+  const web = await startNode(nats.url, "web", { args: runner(1) });
+  cluster.web = web;
   const addHost = async (name) => {
     cluster[name] = await startNode(nats.url, "host", { args: runner(1) });
     await connected(cluster[name]);
   };
   await addHost("first");
-  await until("the game", async () =>
-    JSON.stringify(await web.json("/api/games")).includes("runner"),
-  );
   const page = await browser.visit(t, `${web.url}/rooms/new?game=runner&options=3600`);
   await joinAs(page, "Ada");
   await press(page, "Add a bot");

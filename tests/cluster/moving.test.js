@@ -39,35 +39,33 @@ async function assertOneHistory(web, { id, spectator }) {
 }
 
 async function withHostDestroyed(t) {
-  const cluster = await startCluster(t, { east: "host", web: "web" });
-  const { east, web } = cluster;
-  const words = "arena --players 2 --option seconds=15 --names";
-  const matches = await Promise.all([
-    begin(web, play(t, east, `${words} ada,bo --spectators 1`)),
-    begin(web, startWebBots(t, web.address, `${words} cy,di`)),
-  ]);
-  const west = await startNode(cluster.nats.url, "host", { args: ["--workers", 2] });
-  cluster.west = west;
-  await connected(west);
-  await goesOn(web, matches[0].id);
-  await east.stop("SIGKILL");
-  for (const match of matches) {
-    await matchWhen(west, match.id, () => true);
-    assert.equal((await roomOf(west, match.id)).code, match.code);
+  const cluster = await startCluster(t, { web: "web" });
+  const { web, nats } = cluster;
+  for (const name of ["east", "west"]) {
+    cluster[name] = await startNode(nats.url, "host", { args: ["--workers", 2] });
+    await connected(cluster[name]);
   }
-  for (const match of matches) {
-    const { finished, desyncs } = await match.bots.summary();
-    const stored = await matchWhen(web, match.id, ended);
-    assert.deepEqual([stored.status, desyncs, finished[0].id], ["finished", 0, match.id]);
-    assert.deepEqual([...new Set(finished[0].state_hashes)], [stored.state_hash]);
-    assert.ok(stored.players.every(({ id, left }) => id && !left));
-    await assertOneHistory(web, match);
-  }
+  const inPage = await begin(web, startWebBots(t, web.address, `${long} --names cy,di`));
+  const isEast = (await cluster.east.json(`/api/matches/${inPage.id}`)).id;
+  const [lost, left] = isEast ? [cluster.east, cluster.west] : [cluster.west, cluster.east];
+  const words = "arena --players 2 --option seconds=12 --names ada,bo --spectators 1";
+  const onDesktop = await begin(web, play(t, lost, words));
+  await lost.stop("SIGKILL");
 
-  cluster.east = await east.again();
-  await connected(cluster.east);
-  for (const { id } of matches) await gone(cluster.east, id);
-  assert.equal(await metric(cluster.east, "rooms"), 0);
+  await goesOn(left, inPage.id);
+  assert.equal((await roomOf(left, inPage.id)).code, inPage.code);
+  await inPage.bots.stop();
+  const { finished, desyncs } = await onDesktop.bots.summary();
+  const stored = await matchWhen(left, onDesktop.id, ended);
+  assert.deepEqual([stored.status, desyncs, finished[0].id], ["finished", 0, onDesktop.id]);
+  assert.deepEqual(finished[0].state_hashes, Array(3).fill(stored.state_hash));
+  assert.ok(stored.players.every(({ id, left }) => id && !left));
+  for (const match of [inPage, onDesktop]) await assertOneHistory(web, match);
+
+  cluster.back = await lost.again();
+  await connected(cluster.back);
+  for (const { id } of [inPage, onDesktop]) await gone(cluster.back, id);
+  await until("its old rooms to go", async () => (await metric(cluster.back, "rooms")) === 0);
 }
 
 async function withRollingUpgrade(t) {

@@ -1,13 +1,15 @@
 // A sandboxed game online in Chromium.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Build } from "../../web/js/build.js";
 import { startBots } from "../support/bots.js";
 import { untilEnd } from "../support/browser.js";
 import { reprise, scratch, succeed } from "../support/programs.js";
 import { serve, startBrowser } from "../web/fixtures.js";
 import { finishInStep, joinAs, playing, press, roomLink } from "../web/rooms.js";
-import { games, simulate } from "./games.js";
+import { games, simulate, wasmPath } from "./games.js";
 
 test("a desktop joins a browser's match from a snapshot, and they finish in step", async (t) => {
   const server = await serve([], { games });
@@ -42,4 +44,20 @@ test("a replay rendered as one page plays to the same hash", async (t) => {
   t.after(() => browser.close());
   const { hash } = await untilEnd(page);
   assert.match(await succeed(reprise(["verify", path, ...games])), new RegExp(`hash ${hash}\n`));
+});
+
+test("a build takes a replay over beside its ghost, and the native program verifies the result", async () => {
+  const { path } = await simulate("length=300");
+  const build = await Build.open(readFileSync(wasmPath()));
+  build.feed(readFileSync(path));
+  for (const bots of [false, true]) {
+    build.takeOver({ tick: 150, seat: 1, bots, name: "me" });
+    build.setGhost(1);
+    build.control(0, 1);
+    while (build.step()) build.draw({ role: "player", follow: 1 }, 320, 180, 1);
+    const derived = join(scratch(), "derived.rpl");
+    writeFileSync(derived, build.log());
+    const verdict = await succeed(reprise(["verify", derived, ...games]));
+    assert.match(verdict, new RegExp(`300 ticks, state hash ${build.match().state_hash}`));
+  }
 });

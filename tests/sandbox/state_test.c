@@ -1,5 +1,6 @@
 // sandbox_state_test MODULE
 #include "core/difference.h"
+#include "core/offline.h"
 #include "support/testing.h"
 #include "sys/native_engine.h"
 
@@ -109,12 +110,38 @@ static void with_faults_caught(void **state) {
     any_bytes_as_a_state_stay_inside_the_sandbox(state);
 }
 
+static void a_takeover_goes_on_from_the_heap_of_its_tick(void **state) {
+    (void)state;
+    const rp_header header = test_header(module.game, NULL, 2, 1);
+    rp_recording original = test_bot_match(module.game, &header, 40);
+    rp_error error;
+    rp_timeline *timeline =
+        rp_timeline_open(module.game, rp_buffer_bytes(&original.file), 0, &error);
+    rp_offline offline = {0};
+    assert_true(
+        rp_offline_take_over(&offline, timeline, &(rp_takeover){20, 1, .name = "me"}, &error));
+    rp_timeline_close(timeline);
+    for (int i = 0; i < 30; i++) rp_offline_step(&offline);
+    rp_recording_abandon(&offline.recording);
+
+    const rp_bytes file = rp_buffer_bytes(&offline.recording.file);
+    rp_outline outline;
+    rp_match match;
+    assert_true(rp_replay_outline(file, &outline, &error));
+    assert_true(rp_replay_run(file, &outline, module.game, &match, &error));
+    assert_true(match.takeover.derived && match.tick == 50);
+    rp_match_free(&match);
+    rp_offline_free(&offline);
+    rp_recording_free(&original);
+}
+
 int main(int argc, char **argv) {
     if (argc != 2 || !rp_module_load(&module, argv[1], &(rp_error){""})) return EXIT_FAILURE;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_program_can_follow_pointers_into_the_state_and_no_further),
         cmocka_unit_test(a_snapshot_follows_use_and_repairs_a_damaged_heap),
         {"any_bytes_as_a_state_stay_inside_the_sandbox", with_faults_caught},
+        cmocka_unit_test(a_takeover_goes_on_from_the_heap_of_its_tick),
         cmocka_unit_test(a_match_is_the_same_after_another_has_trapped),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

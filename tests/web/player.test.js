@@ -27,6 +27,12 @@ const watch = (t, { id }, query = "", options = {}) =>
   browser.visit(t, `${server.url}/matches/${id}${query}`, options);
 const at = (page, wanted) => untilShown(page, ({ tick }) => tick === wanted);
 
+/** The seat that is followed, by the list and by Runner's picture. */
+const followed = async (page) => [
+  Number(await page.getByLabel("Follow").inputValue()),
+  (await corner(page.locator("canvas")))[2] - 1,
+];
+
 /** Opens the minute's page at its end, with other bytes as its replay. */
 async function watchBytes(t, body) {
   const page = await browser.visit(t);
@@ -146,15 +152,25 @@ await test("copying a link leaves the address, and Space after a click plays", a
 
 await test("the picture and the list agree on whom to follow, after a reload too", async (t) => {
   const page = await watch(t, minute, "?t=50&seat=1");
-  const followed = async () => [
-    Number(await page.getByLabel("Follow").inputValue()),
-    (await corner(page.locator("canvas")))[2] - 1,
-  ];
   await page.getByLabel("Follow").selectOption("bob");
   await page.reload();
-  await eventually(followed, [1, 1]);
+  await eventually(() => followed(page), [1, 1]);
   await page.goto(`${server.url}/matches/${minute.id}?t=50&seat=4`);
-  await eventually(followed, [-1, -1]);
+  await eventually(() => followed(page), [-1, -1]);
+});
+
+await test("before the followed seat is taken, the picture and the list show who is there", async (t) => {
+  // The minute's header with bob's seat empty, then his join at tick 100 and a skipped record at 200.
+  const log = [0xff, 100, 1, 7, 1, 3, ...Buffer.from("bob"), 1, 0, 0xff, 100, 100, 0];
+  const header = [...minute.bytes.subarray(0, minute.bytes.indexOf("bob") - 1), 0, 0, 0];
+  const path = join(scratch(), "late.rpl");
+  writeFileSync(path, Buffer.from([...header, ...log]));
+  const page = await browser.visit(t, `${await render(path)}?t=150&seat=2`);
+  await eventually(() => followed(page), [1, 1]);
+  await page.keyboard.press("Home");
+  await eventually(() => followed(page), [0, 0]);
+  await page.keyboard.press("End");
+  await eventually(() => followed(page), [1, 1]);
 });
 
 await test("the previous mark is the one before, however fast it plays", async (t) => {

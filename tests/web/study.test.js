@@ -112,6 +112,11 @@ await test("a seat is taken over and tried again, and the result verifies and ne
   const stored = await server.json(`/api${new URL(link).pathname}`);
   assert.deepEqual([stored.ranked, stored.derived], [false, { tick: 3480 }]);
 
+  const imported = await serve([await inspect(path).then((info) => ({ ...info, path }))]);
+  const [match] = (await imported.json("/api/matches")).matches;
+  await imported.stop();
+  assert.deepEqual([match.ranked, match.derived], [false, { tick: 3480 }]);
+
   await press(page, "Leave");
   await eventually(() => shown(page), before);
   await page.keyboard.press("End");
@@ -238,7 +243,7 @@ await test("a tick, a seat or a range outside the match is named", async (t) => 
 await test("two replays keep in step side by side", async (t) => {
   const page = await watch(t, minute, "?t=700", CLIPBOARD);
   await press(page, "Compare");
-  await page.getByLabel("With a top match").selectOption(solo.id);
+  await page.getByLabel("A top match").selectOption(solo.id);
   const beside = (page) =>
     page.locator("#beside").evaluate(({ dataset }) => [Number(dataset.tick), dataset.hash]);
   await eventually(() => beside(page), [700, (await sprint("cy", 30, "--ticks", 700)).state_hash]);

@@ -16,9 +16,8 @@ class Clip {
   #signal;
   /** The first tick and the last. */
   #ends = [0, 0];
-  #fields = ["From", "To"].map((name) =>
-    make("input", { type: "number", min: 0, "aria-label": `${name} tick` }),
-  );
+  #fields = [0, 1].map((min) => make("input", { type: "number", min }));
+  #rows;
   #band = make("div", { id: "range" }, make("span"), make("span"));
   #summary = make("p", { class: "quiet" });
   #save = button("Save video", () => this.#toggleFilming());
@@ -34,18 +33,19 @@ class Clip {
     this.#playhead = player.playback.playhead;
     this.#tickRate = player.playback.build.game.tick_rate;
     this.#signal = signal;
-    const rows = ["Start", "End"].map((name, end) => {
+    this.#rows = ["Start", "End"].map((name, end) => {
       const here = button(`${name} here`, () => this.#move(end, this.#playhead.position()));
       this.#fields[end].addEventListener("change", () => this.#read());
       this.#dragBy(/** @type {HTMLElement} */ (this.#band.children[end]), end);
-      return make("p", { class: "actions" }, this.#fields[end], here);
+      const label = make("label", {}, end ? "To tick" : "From tick", this.#fields[end]);
+      return make("p", { class: "end" }, label, here);
     });
     const link = button("Copy link", () => {
       const [from, to] = this.#ends;
       player.copyLink({ from, to }, `a loop of ${this.#times()}`);
     });
     const actions = make("p", { class: "actions" }, link, this.#save);
-    fill(byId("tool"), this.#summary, ...rows, actions);
+    fill(byId("tool"), this.#summary, ...this.#rows, actions);
     byId("scrubber").append(this.#band);
     player.addEventListener("frame", () => this.#showBand(), { signal });
     signal.addEventListener("abort", () => {
@@ -112,8 +112,7 @@ class Clip {
     this.#filming = new AbortController();
     const signal = AbortSignal.any([this.#signal, this.#filming.signal]);
     setText(this.#save, "Stop recording");
-    const rows = this.#fields.map((field) => /** @type {HTMLElement} */ (field.parentElement));
-    for (const row of rows) row.inert = true;
+    for (const row of this.#rows) row.inert = true;
     try {
       const video = await film(this.#player, from, to, signal);
       const name = `${this.#player.playback.build.game.name}-${from}-${to}`;
@@ -121,7 +120,7 @@ class Clip {
     } catch (error) {
       showProblem(error);
     }
-    for (const row of rows) row.inert = false;
+    for (const row of this.#rows) row.inert = false;
     this.#filming = undefined;
     setText(this.#save, "Save video");
     if (this.#signal.aborted) return;

@@ -151,7 +151,7 @@ export async function open(player, { signal, query }) {
 
   fill(
     byId("tool"),
-    make("label", {}, "With a top match", best),
+    make("label", {}, "A top match", best),
     make("label", {}, "Or any other", link),
     make("label", {}, "Show it", way),
     make("p", { class: "actions" }, share),

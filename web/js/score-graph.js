@@ -64,6 +64,7 @@ export function open(player, { signal }) {
   byId("scrubber").before(graph);
   player.scrubber.seekBy(graph, signal);
   draw(player, graph);
+  graph.scrollIntoView({ block: "nearest" });
 
   let timer = 0;
   let drawn = "";

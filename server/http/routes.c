@@ -55,6 +55,7 @@ static const rp_route routes[] = {
     {"GET", "/live", rp_get_page, 1, "live.html"},
     {"GET", "/leaderboards", rp_get_page, 1, "leaderboards.html"},
     {"GET", "/matches/*", rp_get_match_page, 1},
+    {"GET", "/watch", rp_get_watch_page, 1},
     {"GET", "/play", rp_get_play_page, 1},
     {"GET", "/play/*", rp_get_play_page, 1},
     {"GET", "*", rp_get_page, 1, "missing.html"},

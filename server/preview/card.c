@@ -140,7 +140,8 @@ static void draw_rows(canvas *self, const rp_card *card) {
         const rp_card_row *row = &card->rows[i];
         const int top = count > 1 ? ROWS_TOP + i * height : ROWS_TOP + height / 2;
         const int y = top + (height + size / 2) / 2 - 4, bar_y = y + size * 2 / 5;
-        const bool won = card->decided && count > 1 && row->place == 1;
+        const bool won = card->decided && row->place == 1 &&
+                         (card->rows[count - 1].place > 1 || card->player_count > count);
         char figure[16];
         snprintf(figure, sizeof figure, "%d", row->place);
         if (count > 1) write_text(self, figure, LEFT, indent, y, size, won ? GOLD : QUIET);

@@ -61,7 +61,7 @@ test("only an embed may be framed, and a caster's page is neither kept nor named
   const header = async (path, name) => (await fetch(server.url + path)).headers.get(name);
   const mayFrame = async (path) =>
     !(await header(path, "Content-Security-Policy")).includes("frame-ancestors 'self'");
-  for (const page of [`/matches/${id}`]) {
+  for (const page of [`/matches/${id}`, "/watch"]) {
     assert.ok(await mayFrame(`${page}?embed=1`));
     assert.ok(!(await mayFrame(page)) && !(await mayFrame(`${page}?embed=0`)));
     assert.equal(await header(`${page}?caster=x`, "Cache-Control"), "no-store");

@@ -50,6 +50,7 @@ await test("every page loads, links only within the site, and bears its name", a
     ["live", "main .notice"],
     ["leaderboards", "main a[href*='game=runner']"],
     [`matches/${replay.id}`, "#stage[data-tick]"],
+    ["watch?player=Ann", "main .notice"],
     ["play/runner", "text=Quick match"],
     ["events/cup", "text=This event has no matches yet"],
     ["rooms/NONE", "text=This room is not open"],

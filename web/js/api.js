@@ -1,6 +1,6 @@
 // The server's HTTP API. A failure is an Error whose message can be shown.
 
-/** @import { Game, Match } from "./types.js" */
+/** @import { Followed, Game, Match, View } from "./types.js" */
 
 /** @typedef {{ place: number, name: string, score: number, match: string }} Entry */
 
@@ -93,6 +93,25 @@ export function getMatches(query) {
  */
 export function getMatch(id) {
   return json(`api/matches/${id}`);
+}
+
+/**
+ * @param {Record<string, string | undefined>} parameters An empty one is left out.
+ * @returns {Promise<Followed>}
+ */
+export function getFollowed(parameters) {
+  const query = /** @type {string[][]} */ (Object.entries(parameters).filter(([, value]) => value));
+  return json(`api/watch?${new URLSearchParams(query)}`);
+}
+
+/**
+ * @param {string} id
+ * @param {string} caster A room's secret, or "".
+ * @returns {Promise<View>}
+ */
+export async function getView(id, caster) {
+  if (!caster) return { match: await getMatch(id), caster: false };
+  return /** @type {Promise<Followed & View>} */ (getFollowed({ match: id, caster }));
 }
 
 /** A place changes when someone else plays, so a copy that the browser has kept will not do. */

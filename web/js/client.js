@@ -62,9 +62,17 @@ export class Client {
     this.#call("join", this.#address, JOIN_KINDS[kind], code, name, mode, seats, ...options);
   }
 
-  /** @param {Pick<Join, "mode" | "seats" | "matchOptions"> & { access: number }} settings */
-  configure({ mode, seats, matchOptions, access }) {
-    this.#call("configure", this.#address, mode, seats, Int32Array.from(matchOptions), access);
+  /** @param {Pick<Join, "mode" | "seats" | "matchOptions"> & { access: number, delay: number }} settings */
+  configure({ mode, seats, matchOptions, access, delay }) {
+    this.#call(
+      "configure",
+      this.#address,
+      mode,
+      seats,
+      Int32Array.from(matchOptions),
+      access,
+      delay,
+    );
   }
 
   /**

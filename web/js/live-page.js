@@ -6,6 +6,7 @@ import { clock, playerList, titleOf } from "./format.js";
 import { Playback } from "./playback.js";
 import { createRenamer } from "./renamer.js";
 import { Screen } from "./screen.js";
+import { Stall } from "./stall.js";
 import { Stream } from "./stream.js";
 
 /** @import { Game, Match, Site } from "./types.js" */
@@ -26,6 +27,7 @@ let comingSite;
 class Card {
   inView = false;
   #canvas = make("canvas");
+  #stall = make("span", { class: "stall" });
   #names = make("span", { class: "players" });
   #viewers = make("span", { class: "viewers" });
   #time = make("span", { class: "status live" });
@@ -42,7 +44,7 @@ class Card {
     this.element = make(
       "a",
       { href: `matches/${match.id}`, class: "card", id: match.id },
-      make("div", { class: "stage" }, this.#canvas),
+      make("div", { class: "stage" }, this.#canvas, this.#stall),
       make("h2", {}, game?.title ?? match.game, " ", mode),
       this.#time,
       this.#names,
@@ -51,7 +53,9 @@ class Card {
   }
 
   /** @param {Match} match */
-  show({ players, spectators, ticks, tick_rate: tickRate }) {
+  show(match) {
+    const { players, spectators, ticks, tick_rate: tickRate } = match;
+    this.match = match;
     fill(this.#names, ...playerList(players, ({ name }) => make("bdi", {}, name)));
     const unit = make("span", { class: "unseen" }, " watching");
     fill(this.#viewers, icon("eye"), String(spectators), unit);
@@ -82,7 +86,9 @@ class Card {
     const stream = new Stream({ id: this.match.id, preview: true }, (bytes, tick) =>
       playback.feed(rename(bytes), tick, false),
     );
+    const stall = new Stall(playback, this.match, (title) => setText(this.#stall, title));
     return () => {
+      stall.close();
       stream.close();
       playback.close();
     };
@@ -147,6 +153,7 @@ async function refresh() {
   const { matches, next } = await getMatches(query);
   games ??= (await getGames()).games;
   showCards(matches, games);
+  byId("most-watched").hidden = !matches.length;
   byId("rest").hidden = !next;
   const message = matches.length ? undefined : nobodyPlaying;
   if (!message?.isConnected) fill(byId("message"), message);

@@ -9,8 +9,9 @@ import { sitePath, siteUrl } from "./site.js";
 /** @import { Client } from "./client.js" */
 /** @import { ClientStatus, Descriptor, RoomView, Seat } from "./types.js" */
 
-function copyLink() {
-  const field = byId("room-link", HTMLInputElement);
+/** @param {string} id Of the field that holds it. */
+function copyLink(id) {
+  const field = byId(id, HTMLInputElement);
   field.select();
   // navigator.clipboard is missing on plain HTTP, which is how a LAN plays.
   toast(document.execCommand("copy") ? "Link copied" : "Copy the selected link");
@@ -27,6 +28,14 @@ function inviteText(free, reserved) {
   if (reserved) return "The seats are reserved. Anyone else who opens this link can watch.";
   if (!free) return "The seats are taken. Others can watch, and sit down when there are more.";
   return "They need only this link: no account, and nothing to install.";
+}
+
+/** @param {RoomView} room */
+function showCasterLink({ code, caster }) {
+  const field = byId("caster-link", HTMLInputElement);
+  const link = caster && siteUrl(`watch?room=${code}&caster=${caster}`);
+  byId("casting").hidden = !caster;
+  if (field.value !== link) field.value = link;
 }
 
 export class Lobby {
@@ -47,7 +56,12 @@ export class Lobby {
     this.#game = game;
     this.#client = client;
     this.#settings = new RoomSettings(game, client);
-    byId("copy").addEventListener("click", copyLink);
+    byId("copy").addEventListener("click", () => copyLink("room-link"));
+    byId("copy-caster").addEventListener("click", () => copyLink("caster-link"));
+    byId("replace-caster").addEventListener("click", () => {
+      client.ask("replace_caster");
+      toast("The old caster link has stopped working.");
+    });
     byId("ready").addEventListener("click", () => client.ask("set_ready", !this.#ready));
     byId("add-bot").addEventListener("click", () => client.ask("add_bots", 1));
     byId("start").addEventListener("click", () => client.ask("start_early"));
@@ -101,6 +115,7 @@ export class Lobby {
     setText(byId("invite-heading"), room.planned ? "This room's link" : "Invite friends");
     setText(byId("invite-text"), inviteText(free, reserved));
     showSeries(room);
+    showCasterLink(room);
     this.#settings.show(room, playing, lines);
   }
 

@@ -26,17 +26,33 @@ export class Mixer {
    * @param {Build} build
    * @param {HTMLElement} button
    * @param {boolean} onAtFirst Until the viewer has made a choice.
+   * @param {AbortSignal} [signal] Closes it.
    */
-  constructor(build, button, onAtFirst) {
+  constructor(build, button, onAtFirst, signal) {
     this.#build = build;
     this.#button = button;
     this.#on = (recall("sound") ?? String(onAtFirst)) === "true";
     button.hidden = !build.game.sounds;
-    button.addEventListener("click", () => this.toggle());
+    button.addEventListener("click", () => this.toggle(), { signal });
     this.#showButton();
     // A browser lets sound begin only in answer to the viewer.
-    for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, () => this.#begin());
-    document.addEventListener("visibilitychange", () => this.#silence());
+    for (const gesture of ["pointerup", "keydown"])
+      addEventListener(gesture, () => this.#begin(), { signal });
+    document.addEventListener("visibilitychange", () => this.#silence(), { signal });
+    signal?.addEventListener("abort", () => {
+      this.#context?.close();
+      this.#context = undefined;
+    });
+  }
+
+  /**
+   * Begins without waiting for the viewer, where the browser allows that.
+   * @param {boolean} on
+   */
+  begin(on = this.#on) {
+    this.#on = on;
+    this.#showButton();
+    this.#begin();
   }
 
   toggle() {

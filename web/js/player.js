@@ -80,7 +80,7 @@ export class Player extends EventTarget {
     this.#standings = new Standings(build.game.controls, showName);
     this.#held = new Standings(build.game.controls, undefined, byId("held"));
     this.#study = new Study(this);
-    this.mixer = new Mixer(build, byId("sound"), false);
+    this.mixer = new Mixer(build, byId("sound"), false, this.signal);
     playback.onframe = (moment) => this.#show(moment);
     playback.oncrash = (error) => fill(byId("overlay"), failure("The game crashed", error));
     this.#listen();

@@ -16,6 +16,7 @@ export function createPlayhead(site, tickRate) {
   /** @type {(name: string) => (...values: (number | boolean)[]) => number} */
   const method = (name) => site[`rp_playhead_${name}`].bind(null, address);
   const playhead = {
+    address,
     position: () => fields().getFloat64(0, true),
     speed: () => fields().getFloat64(8, true),
     length: () => fields().getUint32(16, true),

@@ -3,7 +3,7 @@
 import { getPlayer, isRefusal, newestVersions } from "./api.js";
 import { byId, make, setText } from "./dom.js";
 import { boardPath, boardScore, counted } from "./format.js";
-import { setTitle } from "./site.js";
+import { setTitle, sitePath } from "./site.js";
 import { update } from "./update.js";
 
 /** @import { Profile } from "./api.js" */
@@ -36,6 +36,10 @@ export function showProfile({ name, matches, wins, boards }, games) {
     byId("record"),
     `${counted(matches, "match", "matches")} · ${counted(wins, "win", "wins")}`,
   );
+  byId("follow-player", HTMLAnchorElement).href = sitePath(
+    `watch?${new URLSearchParams({ player: name })}`,
+  );
+  byId("to-follow").hidden = false;
   const items = boards.map((board) => {
     const game = newestVersions(games).find((candidate) => candidate.name === board.game);
     const mode = game?.modes.find((candidate) => candidate.name === board.mode);

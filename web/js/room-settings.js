@@ -7,6 +7,7 @@ import { choose, optionRow } from "./setup-form.js";
 
 /** In the order of rp_page_access. */
 const ACCESS = ["Anyone", "Those with the link", "Those with the link, in private"];
+const MOST_DELAY_SECONDS = 3600;
 
 export class RoomSettings {
   #game;
@@ -15,6 +16,7 @@ export class RoomSettings {
   #seats = make("input", { type: "number", required: "" });
   #access = make("select", {}, ...ACCESS.map((text) => new Option(text)));
   #accessLabel = make("label", {}, "Open to", this.#access);
+  #delay = make("input", { type: "number", min: 0, max: MOST_DELAY_SECONDS, required: "" });
   #matchOptions;
   #seatOptions;
   #seat = 0;
@@ -43,6 +45,7 @@ export class RoomSettings {
       make("label", {}, "Seats", this.#seats),
       ...this.#matchOptions.map(({ label }) => label),
       this.#accessLabel,
+      make("label", {}, "Spectator delay, in seconds", this.#delay),
     );
     form.addEventListener("submit", (event) => event.preventDefault());
     byId("seat-options").addEventListener("change", () => {
@@ -68,18 +71,19 @@ export class RoomSettings {
    * @param {boolean} playing
    * @param {number} lines Of chat so far. A refusal comes as one, and must undo the choice.
    */
-  show({ mode, seats, options, access, you_lead: leads, planned }, playing, lines) {
+  show({ mode, seats, options, access, delay, you_lead: leads, planned }, playing, lines) {
     this.#seat = seats.findIndex(({ yours }) => yours);
     byId("room-settings").hidden = playing;
     byId("match-options", HTMLFieldSetElement).disabled = !leads || planned;
     this.#accessLabel.hidden = seats[0].reserved;
     byId("seat-options").hidden = this.#seat < 0;
-    const shown = JSON.stringify([mode, seats.length, options, access, lines]);
+    const shown = JSON.stringify([mode, seats.length, options, access, delay, lines]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     this.#mode.value = mode;
     this.#seats.valueAsNumber = seats.length;
     this.#access.selectedIndex = access;
+    this.#delay.valueAsNumber = delay;
     for (const [index, { write }] of this.#matchOptions.entries()) write(options[index]);
     this.#fitToMode();
   }
@@ -97,6 +101,7 @@ export class RoomSettings {
       seats: this.#seats.valueAsNumber,
       matchOptions: this.#matchOptions.map(({ read }) => read()),
       access: this.#access.selectedIndex,
+      delay: this.#delay.valueAsNumber,
     });
   }
 }

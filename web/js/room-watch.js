@@ -1,10 +1,11 @@
 // A room's match, for a visitor who waits for a seat. It is loaded only then.
-import { getSite } from "./api.js";
+import { getMatch, getSite } from "./api.js";
 import { Build } from "./build.js";
 import { byId, setText } from "./dom.js";
 import { clock } from "./format.js";
 import { Playback } from "./playback.js";
 import { Screen } from "./screen.js";
+import { Stall, showOnStage } from "./stall.js";
 import { Standings } from "./standings.js";
 import { Stream } from "./stream.js";
 
@@ -25,7 +26,12 @@ export async function watchMatch(module, id) {
   };
   byId("stage").dataset.match = id;
   const stream = new Stream({ id }, (bytes, tick) => playback.feed(bytes, tick, false));
+  // A match that has only just begun may not be known yet.
+  const stall = getMatch(id)
+    .catch(() => ({ delay: 0, ticks: 0 }))
+    .then((match) => new Stall(playback, match, showOnStage));
   return () => {
+    stall.then((started) => started.close());
     stream.close();
     playback.close();
   };

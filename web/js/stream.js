@@ -16,7 +16,7 @@ export class Stream {
 
   #id;
   #offset;
-  #preview;
+  #parameters;
   #take;
   /** @type {WebSocket | undefined} */
   #socket;
@@ -24,14 +24,14 @@ export class Stream {
   #retryMs = FIRST_RETRY_MS;
 
   /**
-   * @param {{ id: string, offset?: number, preview?: boolean }} source A preview is not counted as
-   *     a viewer.
+   * @param {{ id: string, offset?: number, preview?: boolean, caster?: string }} source A preview is
+   *     not counted as a viewer. A caster's secret skips the delay.
    * @param {(bytes: Uint8Array, tick: number) => boolean} take Returns whether it wants more.
    */
-  constructor({ id, offset = 0, preview = false }, take) {
+  constructor({ id, offset = 0, preview = false, caster = "" }, take) {
     this.#id = id;
     this.#offset = offset;
-    this.#preview = preview;
+    this.#parameters = { ...(preview && { preview: "1" }), ...(caster && { caster }) };
     this.#take = take;
     this.#connect();
   }
@@ -45,7 +45,7 @@ export class Stream {
   }
 
   #connect() {
-    const query = `from=${this.#offset}${this.#preview ? "&preview=1" : ""}`;
+    const query = new URLSearchParams({ from: String(this.#offset), ...this.#parameters });
     const socket = new WebSocket(socketUrl(`api/matches/${this.#id}/live?${query}`));
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => this.#receive(data);

@@ -56,6 +56,7 @@ export interface Descriptor extends Named {
 export type Status = "live" | "finished" | "abandoned" | "interrupted";
 
 export interface Result {
+  won_series?: boolean;
   name: string;
   bot: boolean;
   score: number;
@@ -149,6 +150,8 @@ export interface Match {
   best_of?: number;
   series_over?: boolean;
   disqualified?: boolean;
+  starts_in?: number;
+  stalled_for?: number;
   started_at: string;
   ticks: number;
   tick_rate: number;
@@ -157,6 +160,20 @@ export interface Match {
   derived?: { tick: number };
   stats: Record<string, number>;
   players: Result[];
+}
+
+/** The answer of /api/watch. */
+export interface Followed {
+  match: Match | null;
+  wins: { name: string; wins: number }[];
+  next: string | null;
+  caster: boolean;
+}
+
+/** A match as this viewer may see it: ahead of its delay, if they are its `caster`. */
+export interface View {
+  match: Match;
+  caster: boolean;
 }
 
 /** The exports of the site's own WebAssembly module, which web/site builds. */
@@ -216,6 +233,9 @@ export interface RoomView {
   mode: string;
   options: number[];
   access: number;
+  delay: number;
+  /** "" unless you lead. */
+  caster: string;
   drop_in: boolean;
   you_lead: boolean;
   organiser: string;

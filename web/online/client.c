@@ -84,7 +84,7 @@ void rp_page_join(rp_client *client, rp_join_kind kind, const char *code, const 
 }
 
 void rp_page_configure(rp_client *client, int mode, int seats, const int32_t *match_options,
-                       rp_page_access access) {
+                       rp_page_access access, int delay_seconds) {
     const rp_room_view *room = rp_client_room(client);
     if (!room) return;
     rp_room_settings settings = room->settings;
@@ -92,6 +92,7 @@ void rp_page_configure(rp_client *client, int mode, int seats, const int32_t *ma
     settings.rules.seed = room->settings.rules.seed;
     settings.invite_only = access != RP_ACCESS_OPEN;
     settings.is_private = access == RP_ACCESS_PRIVATE;
+    settings.delay_seconds = delay_seconds;
     rp_client_configure_room(client, &settings);
 }
 

@@ -46,7 +46,7 @@ typedef enum rp_page_access { RP_ACCESS_OPEN, RP_ACCESS_INVITED, RP_ACCESS_PRIVA
 /// Keeps the room's other settings.
 RP_EXPORT(configure)
 void rp_page_configure(rp_client *client, int mode, int seats, const int32_t *match_options,
-                       rp_page_access access);
+                       rp_page_access access, int delay_seconds);
 /// Takes in what has arrived, plays the ticks that are due, and sends.
 RP_EXPORT(run) void rp_page_run(rp_client *client, double now);
 /// Gives the build the view to draw and sound. Returns its blend.

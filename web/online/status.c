@@ -58,6 +58,8 @@ static void describe_room(const rp_client *client, const rp_room_view *room) {
                    room->settings.is_private    ? RP_ACCESS_PRIVATE
                    : room->settings.invite_only ? RP_ACCESS_INVITED
                                                 : RP_ACCESS_OPEN);
+    rp_json_number(json, "delay", room->settings.delay_seconds);
+    rp_json_string(json, "caster", room->caster);
     rp_json_bool(json, "drop_in", rp_build_game()->drop_in);
     rp_json_bool(json, "offers_bots", room->offers_bots);
     rp_json_bool(json, "you_lead", room->you_lead);

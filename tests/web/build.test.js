@@ -84,7 +84,7 @@ test("a replay fed a byte at a time ends as it does natively", async () => {
     [replay.ticks, replay.state_hash, "finished", null, replay.stats],
   );
   assert.deepEqual(
-    players.map(({ present, controls, ...result }) => result),
+    players.map(({ present, controls, outcome, ...result }) => result),
     replay.players.map(({ ranked, ...result }) => result), // Only a server ranks.
   );
   assert.deepEqual(

@@ -84,8 +84,11 @@ await test("players meet by a link, and are watched live and afterwards", async 
   const { state_hash } = await finishInStep(server, id, [ada, grace], runner(1));
   assert.equal((await untilEnd(spectator)).hash, state_hash);
   await assertLinksStayInside(ada);
+  await spectator.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await press(spectator, "Link to here");
-  await spectator.waitForURL((url) => url.href.startsWith(`${site}/matches/${id}?t=`));
+  await spectator.getByText("Copied a link").waitFor();
+  const copied = await spectator.evaluate("navigator.clipboard.readText()");
+  assert(copied.startsWith(`${site}/matches/${id}?t=`), copied);
 });
 
 await test("an upload leads to its match within the site", async (t) => {

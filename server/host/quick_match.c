@@ -1,6 +1,6 @@
 // A quick match takes the open room whose players' rating is closest, if that is close enough.
 // Otherwise it opens a room of its own, which seeks: the gap that it accepts grows as it waits, and
-// once an older room is within it, its players move there.
+// once another room is within it, its players move there.
 #include "host/state.h"
 
 enum { FIRST_GAP = 200, GAP_PER_SECOND = 60 };
@@ -38,9 +38,11 @@ static rp_room *closest_room(const rp_host *host, const seeker *self, bool *any_
     rp_room *closest = NULL;
     int64_t least_gap = INT64_MAX;
     *any_suits = false;
-    for (int i = 0; i < rp_room_count(host) && least_gap && rp_room_at(host, i) != self->room;
-         i++) {
+    bool is_past_own = false; // Of two rooms that seek, only the later moves.
+    for (int i = 0; i < rp_room_count(host) && least_gap; i++) {
         rp_room *room = rp_room_at(host, i);
+        is_past_own |= room == self->room;
+        if (is_past_own && room->seeks) continue;
         if (room->plan || !rp_room_suits(&room->settings, rp_room_free_seats(room), self->wanted) ||
             rp_room_has_removed(room, self->peer, self->wanted)) {
             continue;
@@ -71,7 +73,7 @@ rp_room *rp_quick_match_find(const rp_host *host, const rp_peer *peer, const rp_
     return closest_room(host, &self, any_suits);
 }
 
-/// Moves a member, if an older room is close enough to the rating of theirs.
+/// Moves a member, if another room is close enough to the rating of theirs.
 static void seek(rp_host *host, rp_peer *peer, int64_t rating) {
     const rp_room *room = peer->room;
     rp_join wanted = {RP_JOIN_QUICK, room->settings, room->seeks_any_size};

@@ -90,6 +90,15 @@ static void two_rooms_that_are_part_full_make_a_full_one(void **state) {
     assert_int_equal(rp_host_metrics_of(f->world->host).rooms, 2);
 }
 
+static void they_still_meet_after_a_restart(void **state) {
+    fixture *f = *state;
+    const sim_player *strong = arrive(f, 1800, 2), *weak = arrive(f, 1000, 2);
+    sim_kill_host(f->world);
+    sim_restart_host(f->world);
+    sim_run_until(f->world, weak, RP_CLIENT_PLAYING, 40 * RP_SECOND);
+    assert_true(are_together(strong, weak));
+}
+
 static void friends_are_not_moved(void **state) {
     fixture *f = *state;
     const sim_player *strong = arrive(f, 1800, 3), *host = arrive(f, 1000, 3);
@@ -136,6 +145,7 @@ int main(void) {
         TEST(quick_match_takes_the_closest_room),
         TEST(players_who_are_far_apart_meet_after_a_wait),
         TEST(two_rooms_that_are_part_full_make_a_full_one),
+        TEST(they_still_meet_after_a_restart),
         TEST(friends_are_not_moved),
         TEST(nobody_waits_for_ratings_that_are_being_worked_out),
         TEST(a_room_shows_ratings_and_what_its_match_did_to_them),

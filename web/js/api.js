@@ -3,6 +3,8 @@
 /** @import { Followed, Game, Match, View } from "./types.js" */
 
 /** @typedef {{ place: number, name: string, score: number, match: string }} Entry */
+/** @typedef {{ place: number, rating: number, matches: number, provisional: boolean }} Rating */
+/** @typedef {{ at: string, rating: number }} RatingPoint */
 
 /**
  * @typedef {object} Profile
@@ -11,6 +13,7 @@
  * @property {number} matches
  * @property {number} wins
  * @property {(Omit<Entry, "name"> & { game: string, version: number, mode: string })[]} boards
+ * @property {(Rating & { game: string, mode: string })[]} ratings
  */
 
 /** @typedef {{ name: string } & Record<"place" | "wins" | "draws" | "losses" | "series_won", number>} Standing */
@@ -118,14 +121,26 @@ export async function getView(id, caster) {
 const FRESH = /** @type {const} */ ({ cache: "no-cache" });
 
 /**
+ * @param {"leaderboard" | "ratings"} kind
  * @param {string} game
  * @param {string} mode
  * @param {Record<string, string>} page `limit`, and `cursor` or `around`. An empty one is left out.
- * @returns {Promise<{ entries: Entry[], next: string | null }>}
+ * @returns {Promise<{ entries: (Entry | (Rating & { name: string }))[], next: string | null }>}
  */
-export function getLeaderboard(game, mode, page) {
+export function getBoard(kind, game, mode, page) {
   const query = Object.entries({ game, mode, ...page }).filter(([, value]) => value);
-  return json(`api/leaderboard?${new URLSearchParams(query)}`, FRESH);
+  return json(`api/${kind}?${new URLSearchParams(query)}`, FRESH);
+}
+
+/**
+ * @param {string} name
+ * @param {string} game
+ * @param {string} mode
+ * @returns {Promise<{ history: RatingPoint[] }>}
+ */
+export function getRatingHistory(name, game, mode) {
+  const query = new URLSearchParams({ game, mode });
+  return json(`api/ratings/${encodeURIComponent(name)}?${query}`, FRESH);
 }
 
 /**

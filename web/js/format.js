@@ -169,7 +169,7 @@ export function playerList(players, show, relevance = () => 0) {
 /**
  * @param {Game} game
  * @param {Named} mode
- * @param {{ cursor?: string, around?: string }} page
+ * @param {{ cursor?: string, around?: string, by?: string }} page
  */
 export function boardPath(game, mode, page = {}) {
   return `leaderboards?${new URLSearchParams({ game: game.name, mode: mode.name, ...page })}`;

@@ -5,6 +5,7 @@ import { byId, fill, isTyping, linkButton, loadFailure, make, notice, setText } 
 import { isSameName, playerInPath, refreshTimes } from "./format.js";
 import { MatchTable } from "./match-table.js";
 import { findProfile, showName, showProfile } from "./profile.js";
+import { showRatings } from "./rating-graphs.js";
 import { pagePath } from "./site.js";
 
 /** @import { Profile } from "./api.js" */
@@ -317,6 +318,7 @@ async function refreshProfile() {
     profile = await findProfile(player);
     if (profile) showProfile(profile, (await installed).games);
     for (const match of shown) table?.update(match);
+    if (profile) await showRatings(profile, (await installed).games);
   } catch {}
   return true;
 }

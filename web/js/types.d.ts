@@ -130,7 +130,7 @@ export interface Game extends Named {
   draws: boolean;
   build: string | null;
   tick_rate: number;
-  modes: (Named & { ranked_by: string | null; lowest_wins: boolean })[];
+  modes: (Named & { ranked_by: string | null; lowest_wins: boolean; max_seats: number })[];
   columns: Column[];
 }
 
@@ -225,6 +225,8 @@ export interface Seat {
   reserved: boolean;
   reserved_for: string;
   wins: number;
+  /** `change` is what the room's last match did to it, if that counted. */
+  rating?: { value: number; provisional: boolean; change?: number };
   options: number[];
 }
 

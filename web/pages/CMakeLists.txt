@@ -42,7 +42,7 @@ function(reprise_web_page name title)
   set(served ${served} ${output} ${stylesheet} PARENT_SCOPE)
 endfunction()
 
-reprise_web_page(matches "Matches" STYLES tables)
+reprise_web_page(matches "Matches" STYLES tables ratings)
 reprise_web_page(live "Live")
 reprise_web_page(leaderboards "Leaderboards" STYLES tables)
 reprise_web_page(event "Event" STYLES tables event)

@@ -21,10 +21,13 @@ async function populate() {
   await sqlite(
     databaseOf(home),
     `PRAGMA journal_mode = OFF; PRAGMA cache_size = -500000;
-     INSERT INTO players SELECT printf('%016d', value), 'p' || value, 'p' || value, 0, '', 0, '', 0, 1
+     INSERT INTO players (id, name, folded, renamed, former_names, banned_until, link_code,
+                          link_expires_at, stamp)
+       SELECT printf('%016d', value), 'p' || value, 'p' || value, 0, '', 0, '', 0, 1
        FROM generate_series(0, ${PLAYERS});
      INSERT INTO devices SELECT id, randomblob(32), 0, 0 FROM players;
-     INSERT INTO matches SELECT value, printf('m%012d', value), edition, 0, 0, 600, NULL, json_object(
+     INSERT INTO matches (key, id, edition, dated, size, ticks, digest, object)
+       SELECT value, printf('m%012d', value), edition, 0, 0, 600, NULL, json_object(
          'id', printf('m%012d', value), 'game', 'tally', 'version', 1, 'mode', 'most',
          'options', json('{"ticks":90}'), 'status', 'finished',
          'started_at', strftime('%Y-%m-%dT%H:%M:%SZ', 1700000000 + value * 10, 'unixepoch'),

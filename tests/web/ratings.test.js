@@ -57,8 +57,8 @@ await test("a result tells what the match did to a rating, which the room then s
   await begin(ann, ben);
   await ann.keyboard.down("ArrowRight");
 
-  await ann.getByText("Your rating is now 1138? (+138).").waitFor();
-  await ben.getByText("Your rating is now 927? (−73).").waitFor();
+  await ann.getByText("Your provisional rating is now 1138 (+138).").waitFor();
+  await ben.getByText("Your provisional rating is now 927 (−73).").waitFor();
   await ben.locator("#seats li", { hasText: "Ann" }).getByText("1138? (+138)").waitFor();
 });
 

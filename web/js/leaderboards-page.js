@@ -43,7 +43,12 @@ function scoreCells({ game, mode }, { name, score, match }) {
   };
   return [
     make("td", { class: "number score" }, boardScore(score, game, mode)),
-    make("td", { class: "links" }, game.draws && make("a", race, icon("flag")), make("a", watch, icon("play"))),
+    make(
+      "td",
+      { class: "links" },
+      game.draws && make("a", race, icon("flag")),
+      make("a", watch, icon("play")),
+    ),
   ];
 }
 

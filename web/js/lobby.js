@@ -2,6 +2,7 @@
 
 import { button, byId, fill, make, setText, toast } from "./dom.js";
 import { words } from "./format.js";
+import { seatRating } from "./rating.js";
 import { RoomSettings } from "./room-settings.js";
 import { showSeries } from "./series.js";
 import { sitePath, siteUrl } from "./site.js";
@@ -176,7 +177,8 @@ export class Lobby {
    * @param {Seat} seat
    * @param {string} mode
    */
-  #tagsOf({ yours, leads, bot, away, ping_ms: ping, options }, mode) {
+  #tagsOf(seat, mode) {
+    const { yours, leads, bot, away, ping_ms: ping, options } = seat;
     const chosen = this.#game.seat_options.map(({ title, choices, preset, modes }, index) => {
       const value = options[index];
       return (
@@ -184,6 +186,6 @@ export class Lobby {
       );
     });
     const tags = [yours && "you", leads && "leader", bot && "bot", away && "away", ...chosen];
-    return [...tags, ping > 0 && `${ping} ms`].filter(Boolean).join(" · ");
+    return [seatRating(seat), ...tags, ping > 0 && `${ping} ms`].filter(Boolean).join(" · ");
   }
 }

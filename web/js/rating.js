@@ -16,15 +16,16 @@ export const ratingText = (value, provisional) => `${value}${provisional ? "?" :
  */
 export const isRated = (mode) => !mode.ranked_by && mode.max_seats > 1;
 
+/** @param {number | undefined} change */
+const changeText = (change) =>
+  change === undefined ? "" : ` (${change < 0 ? "−" : "+"}${Math.abs(change)})`;
+
 /**
  * With what the room's last match did to it, as "1138? (+138)". Empty for a seat that has none.
  * @param {Seat} seat
  */
 export function seatRating({ rating }) {
-  if (!rating) return "";
-  const { value, provisional, change } = rating;
-  const gain = change === undefined ? "" : ` (${change < 0 ? "−" : "+"}${Math.abs(change)})`;
-  return ratingText(value, provisional) + gain;
+  return rating ? ratingText(rating.value, rating.provisional) + changeText(rating.change) : "";
 }
 
 /**
@@ -32,6 +33,8 @@ export function seatRating({ rating }) {
  * @param {Seat[]} seats
  */
 export function ratingRemark(seats) {
-  const own = seats.find(({ yours, rating }) => yours && rating?.change !== undefined);
-  return own ? `Your rating is now ${seatRating(own)}.` : "";
+  const { rating } = seats.find(({ yours }) => yours) ?? {};
+  if (rating?.change === undefined) return "";
+  const kind = rating.provisional ? "provisional rating" : "rating";
+  return `Your ${kind} is now ${rating.value}${changeText(rating.change)}.`;
 }

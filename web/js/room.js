@@ -6,12 +6,14 @@ import { Devices } from "./devices.js";
 import { button, byId, fill, linkButton, reloadButton, sentence, setText } from "./dom.js";
 import { Lobby } from "./lobby.js";
 import { OnlineStage } from "./online-stage.js";
+import { ratingRemark } from "./rating.js";
 import { nextMode, resultNotice } from "./result.js";
 import { wasUpgraded } from "./room-api.js";
 import { roomPath } from "./room-links.js";
 import { seriesText } from "./series.js";
 import { pagePath } from "./site.js";
 import { forgetTicketIfBlamed } from "./ticket.js";
+import { update } from "./update.js";
 import { Waiting } from "./waiting.js";
 
 /** @import { Build } from "./build.js" */
@@ -219,8 +221,10 @@ export class Room {
 
   /** @param {ClientStatus} status */
   #overlayKey({ phase, room, network }) {
-    if (phase === "finished")
-      return `${phase} ${room?.seats.map(({ ready }) => ready)} ${room?.series_played}`;
+    if (phase === "finished" && room) {
+      const { seats, series_played: played } = room;
+      return `${phase} ${seats.map(({ ready }) => ready)} ${played} ${ratingRemark(seats)}`;
+    }
     return `${phase} ${network.stalled}`;
   }
 
@@ -252,7 +256,9 @@ export class Room {
       button(room?.best_of ? "Next match" : "Rematch", () => client.ask("set_ready", true));
     const watch = linkButton("Watch the replay", `matches/${match}`);
     watch.target = "_blank"; // Or the player would give up their seat.
-    const remark = `${room ? seriesText(room) : ""} ${asking}`.trim();
-    fill(byId("overlay"), resultNotice(own, players, remark, onward, again, watch));
+    const remarks = room ? [seriesText(room), ratingRemark(room.seats), asking] : [];
+    const remark = remarks.filter(Boolean).join(" ");
+    // In place, so that a click on a button is not lost when the rating comes.
+    update(byId("overlay"), resultNotice(own, players, remark, onward, again, watch));
   }
 }

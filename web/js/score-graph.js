@@ -1,10 +1,9 @@
 // A graph of each seat's score, above the scrub bar and to its scale.
-import { byId, fill, make } from "./dom.js";
+import { byId, fill, make, makeSvg } from "./dom.js";
 
 /** @import { Player } from "./player.js" */
 /** @import { Use } from "./study.js" */
 
-const SVG = "http://www.w3.org/2000/svg";
 const REDRAW_EVERY_MS = 250;
 const MOST_NAMED = 8;
 
@@ -31,7 +30,7 @@ function draw({ playback, players }, graph) {
   for (const { scores } of rows)
     [low, high] = [Math.min(low, ...scores), Math.max(high, ...scores)];
 
-  const svg = document.createElementNS(SVG, "svg");
+  const svg = makeSvg("svg");
   svg.setAttribute("viewBox", `0 ${-high} ${playhead.length() || 1} ${high - low}`);
   svg.setAttribute("preserveAspectRatio", "none");
   const last = rows[rows.length - 1].scores;
@@ -41,7 +40,7 @@ function draw({ playback, players }, graph) {
       .concat(players)
       .find((player) => player.seat === seat)?.name;
     if (!name) continue;
-    const line = svg.appendChild(colored(document.createElementNS(SVG, "polyline"), seat));
+    const line = svg.appendChild(colored(makeSvg("polyline"), seat));
     line.setAttribute(
       "points",
       rows.map(({ tick, scores }) => `${tick},${-scores[seat]}`).join(" "),

@@ -42,6 +42,7 @@ typedef struct rp_live_match {
     bool is_new;        ///< It began here, since this server started.
     bool has_row;       ///< In the table `live`.
     bool unsaved;       ///< It has changed since the last commit.
+    bool has_fresh_step;
     rp_results *latest; ///< The newest that its host has sent, or NULL.
     json_t *ending;     ///< Its final object, once it has ended.
     rp_step *first_step, *last_step;
@@ -49,7 +50,6 @@ typedef struct rp_live_match {
     rp_time starts_at;   ///< When its first step is due.
     size_t log_size;
     rp_buffer fresh; ///< The steps' bytes that the feed does not hold yet.
-    bool has_fresh_step;
 
     // The writer's own too, in a cluster: see sharing.h.
     bool is_shared;

@@ -10,10 +10,10 @@ static const double kappa = 1e-4;     ///< The least share of a variance that a 
 
 typedef struct team {
     int place;
+    int tied;            ///< How many teams have its place.
     double mu, variance; ///< The sums of its players'.
     double strength;
     double field;        ///< The strength of the teams that placed no better, itself included.
-    int tied;            ///< How many teams have its place.
     double omega, delta; ///< What it gains in mu, and the share of its variance that it loses.
 } team;
 

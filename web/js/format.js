@@ -3,7 +3,7 @@ import { make, setText } from "./dom.js";
 
 /** @import { Column, Game, Named, Status } from "./types.js" */
 
-const LISTED_PLAYERS = 3;
+export const LISTED_PLAYERS = 3;
 const STATUS_TITLES = {
   live: "Live",
   finished: "Finished",

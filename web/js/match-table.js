@@ -3,6 +3,7 @@ import { byId, fill, icon, isTyping, make } from "./dom.js";
 import {
   clock,
   figure,
+  LISTED_PLAYERS,
   leftMark,
   playerLink,
   playerList,
@@ -17,7 +18,7 @@ import { nameSearch } from "./name-search.js";
 
 /** @typedef {(player: Result) => number} Relevance How much the viewer is looking for them. */
 
-/** Those whom a search has found come first, and then the one whose table it is. */
+/** Those whom a search has found come first, and then the one whose table it is, if not all fit. */
 const [FOUND, SUBJECT] = [2, 1];
 
 /**
@@ -226,8 +227,10 @@ export class MatchTable {
   #cells(match) {
     const game = this.#gameOf(match);
     /** @type {Relevance} */
-    const relevance = (player) =>
-      this.#subject?.is(player) ? SUBJECT : this.#isFound(player.name) ? FOUND : 0;
+    const relevance = (player) => {
+      if (this.#subject?.is(player)) return match.players.length > LISTED_PLAYERS ? SUBJECT : 0;
+      return this.#isFound(player.name) ? FOUND : 0;
+    };
     return this.#columns.map(({ title, style, cell }) =>
       make("td", { class: style, "data-title": title }, ...cell(match, game, relevance)),
     );

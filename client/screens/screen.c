@@ -50,19 +50,21 @@ rp_text rp_series_text(const rp_room_view *room) {
     if (!room->best_of) return (rp_text){""};
     rp_text scores = {""};
     const rp_room_seat *best = NULL;
+    const char *leader = "";
     bool level = false;
     for (const rp_room_seat *seat = room->seats;
          seat < room->seats + room->settings.rules.seat_count; seat++) {
-        if (!seat->player.name[0]) continue;
-        scores =
-            rp_text_of("%s%s %s %d", scores.text, best ? "," : ":", seat->player.name, seat->wins);
+        const char *name = seat->player.name[0] ? seat->player.name : seat->reserved_for;
+        if (!name[0]) continue;
+        scores = rp_text_of("%s%s %s %d", scores.text, best ? "," : ":", name, seat->wins);
         if (best && seat->wins < best->wins) continue;
         level = best && seat->wins == best->wins;
         best = seat;
+        leader = name;
     }
     if (!room->series_over || !best) return rp_text_of("Best of %d%s", room->best_of, scores.text);
     return level ? rp_text_of("The series is drawn%s", scores.text)
-                 : rp_text_of("%s wins the series%s", best->player.name, scores.text);
+                 : rp_text_of("%s wins the series%s", leader, scores.text);
 }
 
 rp_text rp_rating_text(rp_rating rating) {

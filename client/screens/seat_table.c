@@ -68,7 +68,8 @@ static void draw_facts(rp_canvas *canvas, rp_rect row, const rp_room_view *view)
     rp_text delay = settings->delay_seconds
                         ? rp_text_of("Spectators %d s behind", settings->delay_seconds)
                         : (rp_text){"No spectators' delay"};
-    rp_draw_chip(canvas, &row, rp_access_text(settings), style);
+    rp_draw_chip(canvas, &row,
+                 view->seats[0].reserved ? "Reserved seats" : rp_access_text(settings), style);
     rp_draw_chip(canvas, &row, delay.text, style);
     if (view->organiser[0]) {
         rp_draw_label(canvas, row, (rp_pen){RP_FONT_SMALL, RP_COLOR_MUTED, RP_ALIGN_RIGHT},

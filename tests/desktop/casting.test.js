@@ -1,8 +1,9 @@
 // Waiting for a match, following a player, and leading a room, in the real window.
 import assert from "node:assert/strict";
+import { makeToken, openRoom, sign, ticketEnv } from "../server/backend.js";
 import { startBots } from "../support/bots.js";
-import { reprise } from "../support/programs.js";
-import { onlineTest, openWindow } from "./window.js";
+import { reprise, startServer, until } from "../support/programs.js";
+import { onlineTest, openWindow, windowTest } from "./window.js";
 
 onlineTest(
   "a delayed match says when it starts, and a stalled one that it waits",
@@ -61,5 +62,61 @@ onlineTest(
     await app.says(new RegExp(`${server.url}/rooms/${code} is copied`));
     assert.doesNotMatch(app.stderr, /caster=/);
     await app.quit();
+  },
+);
+
+onlineTest("a leader with no seat stays in the room while others play", async (display, server) => {
+  const words = "play arena --no-seat --players 2 --option seconds=600 --name org";
+  const app = await openWindow(display, [...words.split(" "), "--server", server.address]);
+  const [, code] = await app.says(/room code: (\w+)/);
+  const bots = startBots(server.address, `arena --players 2 --names ada,bob --join ${code}`);
+  try {
+    const { players } = await server.json(`/api/matches/${await bots.match()}`);
+    assert.deepEqual(
+      players.map(({ name }) => name),
+      ["ada", "bob"],
+    );
+    await app.shows("Room");
+  } finally {
+    await Promise.all([app.quit(), bots.stop()]);
+  }
+});
+
+windowTest(
+  "a ticket takes its reserved seat on a server that admits no one else",
+  async (display) => {
+    const server = await startServer({ env: ticketEnv, args: ["--tickets-only"] });
+    try {
+      const plan = {
+        game: "arena",
+        seats: 1,
+        options: { seconds: 1 },
+        reserved: [{ subject: "u1" }],
+        best_of: 1,
+      };
+      const { code } = await openRoom(server, await makeToken(server.home), plan);
+      const ticket = await sign({ sub: "u1", name: "Ada" });
+      const app = await openWindow(display, [
+        "play",
+        "arena",
+        "--join",
+        code,
+        "--ticket",
+        ticket,
+        "--server",
+        server.address,
+      ]);
+      await app.shows("Score");
+      const match = await until("the match", async () =>
+        (await server.json(`/api/matches?room=${code}`)).matches.find(
+          ({ series_over }) => series_over,
+        ),
+      );
+      assert.equal(match.players[0].name, "Ada");
+      await app.quit();
+      assert.ok(!app.stderr.includes(ticket));
+    } finally {
+      await server.stop();
+    }
   },
 );

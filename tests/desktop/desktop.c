@@ -73,6 +73,20 @@ static double time_opening(rp_app_context *context, rp_time stay) {
     return opening;
 }
 
+/// What a menu costs while something in it moves.
+static void time_menu_frames(rp_app_context *context) {
+    static double times[FRAMES];
+    rp_running_screen *screen = rp_screen_create(&rp_settings_screen, context);
+    rp_screen_activate(screen);
+    for (int i = 0; i < FRAMES; i++) {
+        double start = thread_milliseconds();
+        rp_screen_render(screen, rp_now());
+        times[i] = thread_milliseconds() - start;
+    }
+    report("Menu frame, 1152x720 (CPU)", times, FRAMES);
+    rp_screen_deactivate(screen);
+}
+
 static void time_replay_menu(fixture *f) {
     for (int i = 0; i < DISTINCT_REPLAYS; i++) {
         rp_recording match = heights_match(1 + i % 3, i);
@@ -90,6 +104,7 @@ static void time_replay_menu(fixture *f) {
            time_opening(context, 15 * RP_SECOND));
     for (int i = 0; i < OPENINGS; i++) times[i] = time_opening(context, 0);
     report("Replay menu, 10,000 files, from then on", times, OPENINGS);
+    time_menu_frames(context);
     f->display = context->display;
     free(context);
 }

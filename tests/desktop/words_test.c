@@ -33,8 +33,9 @@ static void a_result_speaks_of_the_players_own_place_and_score(void **state) {
 
 static void a_series_has_its_score_and_then_its_winner(void **state) {
     (void)state;
-    rp_room_view room = {.settings.rules.seat_count = 3,
-                         .seats = {{{"ada"}, .wins = 1}, {{""}}, {{"bob"}, .wins = 1}}};
+    rp_room_view room = {
+        .settings.rules.seat_count = 3,
+        .seats = {{{"ada"}, .wins = 1}, {{""}}, {.reserved_for = "bob", .wins = 1}}};
     assert_string_equal(rp_series_text(&room).text, "");
     room.best_of = 3;
     assert_string_equal(rp_series_text(&room).text, "Best of 3: ada 1, bob 1");

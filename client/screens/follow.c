@@ -84,8 +84,8 @@ static rp_outcome take_answer(follow *self, const rp_web_answer *answer) {
 static rp_outcome update(void *state, const rp_event *event) {
     follow *self = state;
     if (event->kind == RP_EVENT_WEB_ANSWER) return take_answer(self, event->data);
-    const rp_ui_action *action = rp_action_in(event);
-    if (action) {
+    if (event->kind == RP_EVENT_ACTION) {
+        const rp_ui_action *action = event->data;
         if (action->kind != RP_UI_POINT) rp_table_update(&self->table, action);
         return (rp_outcome){action->kind == RP_UI_BACK ? "back" : NULL};
     }

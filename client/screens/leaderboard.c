@@ -147,10 +147,13 @@ static void take_answer(leaderboard *self, const rp_web_answer *answer) {
 
 static rp_outcome update(void *state, const rp_event *event) {
     leaderboard *self = state;
-    const rp_ui_action *action = rp_action_in(event);
-    if (!action) take_answer(self, event->data);
-    if (action && action->kind == RP_UI_BACK) return (rp_outcome){"back"};
-    if (!action || !self->games->count) return (rp_outcome){0};
+    if (event->kind == RP_EVENT_WEB_ANSWER) {
+        take_answer(self, event->data);
+        return (rp_outcome){0};
+    }
+    const rp_ui_action *action = event->data;
+    if (action->kind == RP_UI_BACK) return (rp_outcome){"back"};
+    if (!self->games->count) return (rp_outcome){0};
     if (action->table == &self->kinds && action->kind == RP_UI_ACCEPT)
         return show_kind(self, action->cell.x);
     switch (action->kind) {

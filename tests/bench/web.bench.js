@@ -65,7 +65,9 @@ async function takeOver(label, { id }, tick) {
         return new Promise((resolve) => {
           const look = () => stage.dataset.status === "live" && resolve(performance.now() - began);
           new MutationObserver(look).observe(stage, { attributes: true });
-          document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+          document.body.dispatchEvent(
+            new KeyboardEvent("keydown", { key, code: `Key${key.toUpperCase()}`, bubbles: true }),
+          );
         });
       }, key);
     first.push(await time("t"));

@@ -1,7 +1,18 @@
 # reprise_pages holds every file that the server sends, as the list rp_pages in "pages/pages.h".
 
-file(GLOB served CONFIGURE_DEPENDS ${WEB}/js/*.js *.svg)
-list(FILTER served EXCLUDE REGEX "standalone-page\\.js$")
+file(GLOB served CONFIGURE_DEPENDS *.svg)
+
+# Comments and types are a quarter of what a page's scripts would transfer.
+file(GLOB modules RELATIVE ${WEB}/js ${WEB}/js/*.js)
+list(REMOVE_ITEM modules standalone-page.js)
+foreach(module IN LISTS modules)
+  file(READ ${WEB}/js/${module} code)
+  string(REGEX REPLACE "\n *//[^\n]*" "" code "\n${code}")
+  string(REGEX REPLACE "/\\*\\*[^*]*\\*+([^/*][^*]*\\*+)*/" "" code "${code}")
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/js/${module})
+  file(CONFIGURE OUTPUT ${output} CONTENT "@code@" @ONLY)
+  list(APPEND served ${output})
+endforeach()
 
 # Left for the server to fill in.
 set(root "{{root}}")

@@ -53,11 +53,12 @@ async function seeks(label, { id, ticks }) {
   await page.close();
 }
 
-/** From the key, with the tool not yet loaded, to the picture of the match that is taken over. */
+/** From the key, on a page that is open at `tick`, to the picture of the match that is taken over. */
 async function takeOver(label, { id }, tick) {
   const [first, again] = [[], []];
   for (let run = 0; run < RUNS; run++) {
     const [page] = await open(`${server.url}/matches/${id}?t=${tick}`);
+    await page.waitForLoadState("networkidle");
     const time = (key) =>
       page.evaluate((key) => {
         const stage = document.getElementById("stage");

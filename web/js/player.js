@@ -236,6 +236,8 @@ export class Player extends EventTarget {
     const atOwnPace = !playhead.paused() && !playhead.held() && !seeking && playhead.speed() === 1;
     this.mixer.update(viewer, atOwnPace, playhead.ended());
     this.#followLink(moment);
+    // Whoever has stopped at a tick may be about to take over.
+    if (playhead.paused()) this.#study.prepare("take-over");
     this.dispatchEvent(new Event("frame"));
   }
 
@@ -322,18 +324,12 @@ export class Player extends EventTarget {
     this.copyLink({ t: tick }, clock(tick, this.#game.tick_rate));
   }
 
-  #toggle() {
-    this.#playhead.toggle();
-    // Whoever pauses may be about to take over.
-    if (this.#playhead.paused()) this.#study.prepare("take-over");
-  }
-
   #listen() {
     const { signal } = this;
     const speeds = this.#speeds;
     /** @type {[button: string, keys: string[], action: () => void][]} */
     const commands = [
-      ["toggle", [" ", "k"], () => this.#toggle()],
+      ["toggle", [" ", "k"], () => this.#playhead.toggle()],
       ["step-back", [","], () => this.#playhead.step(-1)],
       ["step-on", ["."], () => this.#playhead.step(1)],
       ["go-live", ["end", "l"], () => this.#playhead.goToEnd()],
@@ -376,7 +372,7 @@ export class Player extends EventTarget {
       signal,
     });
     for (const [id, , action] of commands) if (id) on(byId(id), "click", action);
-    on(byId("picture"), "click", () => this.#toggle());
+    on(byId("picture"), "click", () => this.#playhead.toggle());
     on(speeds, "change", () => this.#setSpeed(speeds.selectedIndex));
     on(this.#followList, "change", () => this.#follow(Number(this.#followList.value)));
     on(byId("standings"), "click", ({ target }) => {

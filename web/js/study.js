@@ -50,6 +50,7 @@ export class Study {
   #player;
   /** @type {Map<ToolName, AbortController>} */
   #open = new Map();
+  #prepared = new Set();
 
   /** @param {Player} player */
   constructor(player) {
@@ -70,6 +71,8 @@ export class Study {
    * @param {ToolName} name
    */
   prepare(name) {
+    if (this.#prepared.has(name)) return;
+    this.#prepared.add(name);
     TOOLS[name]().catch(() => {}); // Opening it tells of the failure.
   }
 

@@ -103,15 +103,15 @@ static bool count_wins(const rp_buffer *seats, const json_t *earlier, int wins[R
     const rp_searched_seat *theirs = RP_ITEMS(rp_searched_seat, &their_seats);
     const int count = RP_LENGTH(rp_searched_seat, seats);
     bool won[RP_MAX_SEATS], same = count == RP_LENGTH(rp_searched_seat, &their_seats), drawn = true;
-    uint64_t taken = 0; // One player can have several seats.
+    bool taken[RP_MAX_SEATS] = {false}; // One player can have several seats.
     for (int i = 0; same && i < count; i++) {
         const rp_player_id owner = RP_ITEMS(rp_searched_seat, seats)[i].owner;
         int j = 0;
-        while (j < count && (taken >> j & 1 || !rp_player_ids_equal(theirs[j].owner, owner))) j++;
+        while (j < count && (taken[j] || !rp_player_ids_equal(theirs[j].owner, owner))) j++;
         same = j < count;
         won[i] = same && theirs[j].won;
         drawn &= won[i];
-        if (same) taken |= UINT64_C(1) << j;
+        if (same) taken[j] = true;
     }
     for (int i = 0; same && !drawn && i < count; i++) wins[i] += won[i];
     rp_buffer_free(&their_seats);

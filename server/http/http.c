@@ -34,7 +34,7 @@ int rp_http_listen(struct sockaddr_in *address, rp_error *error) {
 static void begin_request(rp_http_request *request, const char *method, const char *path) {
     request->route = rp_route_find(request, method, path);
     if (rp_http_check_limits(request, request->route->cost) &&
-        request->route->handler == rp_transport_replay) {
+        request->route->handler == rp_post_replay) {
         rp_upload_begin(request);
     }
 }
@@ -60,7 +60,7 @@ static enum MHD_Result take_request(void *http, struct MHD_Connection *connectio
         *body_size = 0;
     } else if (request->job.dropped) {
         rp_respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "the server is stopping");
-    } else if (request->upload || request->route->handler != rp_transport_replay) {
+    } else if (request->upload || request->route->handler != rp_post_replay) {
         request->route->handler(request);
     }
     // Left open with no response, the request would come back here for ever.

@@ -20,7 +20,7 @@ static const rp_route routes[] = {
     {"GET", "/matches/*.rpl", rp_get_replay, 1},
     {"GET", "/matches/*.png", rp_get_preview, 1},
     {"GET", "/api/matches", rp_get_matches, 1},
-    {"POST", "/api/matches", rp_transport_replay, RP_COSTLY_REQUEST},
+    {"POST", "/api/matches", rp_post_replay, RP_COSTLY_REQUEST},
     {NULL, "/api/matches", refuse_method, 1, "GET, HEAD, POST"},
     {"HEAD", "/api/matches.csv", rp_get_csv, 1},
     {"GET", "/api/matches.csv", rp_get_csv, RP_COSTLY_REQUEST},

@@ -50,7 +50,7 @@ rp_handler rp_get_play_socket, rp_get_qr_code;
 rp_handler rp_get_watch, rp_ask_casters_host, rp_get_preview, rp_draw_preview;
 
 // upload.c
-rp_handler rp_transport_replay, rp_import_upload;
+rp_handler rp_post_replay, rp_import_upload;
 
 /// Readies the request for a body, or refuses it by its declared size.
 void rp_upload_begin(rp_http_request *request);

@@ -93,7 +93,7 @@ static void report(rp_http_request *request, rp_import *import) {
 }
 
 /// Called when the body is in, and again when the connection is resumed.
-void rp_transport_replay(rp_http_request *request) {
+void rp_post_replay(rp_http_request *request) {
     rp_upload *upload = request->upload;
     if (upload->refusal) {
         refuse(request, upload->refusal);

@@ -209,7 +209,7 @@ static bool read_tickets(server *self, const rp_arguments *arguments, rp_error *
     enum { SAFE_SECRET_SIZE = 32 };
     const char *secret = getenv("REPRISE_TICKET_SECRET");
     if (secret && secret[0]) self->host.ticket_secret = secret;
-    if (self->host.ticket_secret && strlen(secret) < SAFE_SECRET_SIZE) {
+    if (self->host.ticket_secret && strlen(self->host.ticket_secret) < SAFE_SECRET_SIZE) {
         rp_say(RP_WARNING,
                "REPRISE_TICKET_SECRET is under %d bytes, so it might be guessed from any ticket",
                SAFE_SECRET_SIZE);

@@ -137,3 +137,14 @@ test("a setup that the game does not allow is refused, and the match goes on", a
   assert.throws(() => build.start({ ...setup, name: "x".repeat(200) }), /a name needs/);
   assert.equal(build.match().tick, 10);
 });
+
+test("a game's prompts name the key that the page gives, and only to its player", async () => {
+  const build = await Build.open(readFileSync(join(built, "lib/reprise/games/lines-1.wasm")));
+  build.start({ ...setup, seats: 1, matchOptions: [180] });
+  const undo = build.game.controls.findIndex(({ name }) => name === "undo");
+  build.nameKey(undo, false, "Backspace");
+  build.nameKey(undo, false, "Q");
+  const drawn = (role) => Buffer.from(build.draw({ role, follow: 0 }, 800, 600, 1));
+  assert.ok(drawn("player").includes(" Q undoes."));
+  assert.ok(!drawn("replay").includes("undoes"));
+});

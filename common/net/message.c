@@ -166,7 +166,11 @@ void rp_wire_message(rp_wire *wire, rp_message *message) {
     case RP_REPLACE_CASTER:
     case RP_MOVE_ON:
     case RP_SAVED: break;
-    case RP_ADMITTED: rp_wire_text(wire, message->site, sizeof message->site); break;
+    case RP_ADMITTED:
+        if (wire->output ? message->site[0] != '\0' : wire->input.size > 0) {
+            rp_wire_text(wire, message->site, sizeof message->site);
+        }
+        break;
     case RP_JOIN:
     case RP_RESUME:
         rp_wire_u32(wire, &message->request);

@@ -282,6 +282,7 @@ static rp_connection_event check_timers(rp_connection *connection, rp_time now, 
     }
     if (connection->spare_opened_at) {
         connection->link = !connection->link;
+        connection->dials++;
         connection->spare_dialled_at = connection->spare_opened_at = 0;
         say_hello(connection, now);
         return RP_NO_EVENT;

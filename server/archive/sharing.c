@@ -87,7 +87,14 @@ bool rp_sharing_confirm(rp_archive *archive, rp_time now) {
     return any;
 }
 
-void rp_sharing_note_room(const rp_request *request, rp_buffer *entries) {
+void rp_sharing_note_room(rp_live *live, const rp_request *request, rp_buffer *entries) {
+    rp_live_match *match = rp_map_find(&live->matches, request->id);
+    if (match && !match->visibility.room[0]) { // Release 1.0 did not store it.
+        pthread_mutex_lock(&live->lock);
+        memcpy(match->visibility.room, request->code, sizeof request->code);
+        pthread_mutex_unlock(&live->lock);
+        match->shared_size = 0;
+    }
     const bool is_kept = request->bytes.size && request->bytes.size <= MAX_ROOM_SIZE;
     rp_entry entry = {is_kept ? RP_ENTRY_ROOM : RP_ENTRY_GONE,
                       .bytes = rp_buffer_bytes(&request->bytes), .is_latest = true,

@@ -61,7 +61,7 @@ void rp_sharing_add_step(rp_live_match *match, rp_step step, rp_time now);
 bool rp_sharing_confirm(rp_archive *archive, rp_time now);
 
 /// Appends the entry for an RP_REQUEST_SAVE_ROOM.
-void rp_sharing_note_room(const rp_request *request, rp_buffer *entries);
+void rp_sharing_note_room(rp_live *live, const rp_request *request, rp_buffer *entries);
 
 /// Queues what has just been committed, followed by `rooms`, which it empties. `folded` says that
 /// each match's row was written.

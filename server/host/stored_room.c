@@ -53,12 +53,10 @@ static void wire_rest(rp_wire *wire, rp_room *room, char match_id[RP_MATCH_ID_SI
     }
 }
 
-static void send_to_archive(rp_host *host, const char *code, rp_buffer bytes, rp_buffer keys) {
-    rp_request *save = rp_host_request(host, RP_REQUEST_SAVE_ROOM, "");
+static rp_request *save_request(rp_host *host, const char *code, const char *match_id) {
+    rp_request *save = rp_host_request(host, RP_REQUEST_SAVE_ROOM, match_id);
     rp_copy_text(save->code, sizeof save->code, code);
-    save->bytes = bytes;
-    save->about = keys;
-    rp_host_ask(host, save);
+    return save;
 }
 
 /// Those who may have another host of a cluster take the room over.
@@ -85,11 +83,14 @@ void rp_room_store(rp_host *host, rp_room *room) {
         return;
     }
     room->stored_hash = hash;
-    send_to_archive(host, room->code, bytes, keys_of_members(room));
+    rp_request *save = save_request(host, room->code, room->hosted ? room->hosted->id : "");
+    save->bytes = bytes;
+    save->about = keys_of_members(room);
+    rp_host_ask(host, save);
 }
 
 void rp_room_unstore(rp_host *host, const char *code) {
-    send_to_archive(host, code, (rp_buffer){0}, (rp_buffer){0});
+    rp_host_ask(host, save_request(host, code, ""));
 }
 
 void rp_host_restore_room(rp_host *host, rp_bytes stored) {

@@ -164,7 +164,8 @@ static void ask_account(writer *self, rp_request *request) {
 }
 
 static void note_room(writer *self, rp_request *request, rp_time now) {
-    if (self->archive->sharing) rp_sharing_note_room(&self->archive->live, request, &self->shared_rooms);
+    if (self->archive->sharing)
+        rp_sharing_note_room(&self->archive->live, request, &self->shared_rooms);
     unsaved_room *room = rp_map_find(&self->rooms, request->code);
     if (!room) {
         room = RP_NEW(unsaved_room);

@@ -10,7 +10,8 @@ enum {
     MAX_UNSTORED_MESSAGES = 4096, ///< That brought nothing, and so are not worth a commit each.
 };
 
-static const rp_time idle_timeout = 50 * RP_MILLISECOND, batch_timeout = 2 * RP_MILLISECOND;
+static const rp_time idle_timeout = 250 * RP_MILLISECOND, catching_up_timeout = 50 * RP_MILLISECOND;
+static const rp_time batch_timeout = 2 * RP_MILLISECOND;
 static const rp_time longest_batch = 100 * RP_MILLISECOND;
 /// The NATS server that fed a reader may be gone, while the one that it is connected to is not.
 static const rp_time check_interval = 2 * RP_SECOND;
@@ -86,8 +87,8 @@ static bool add_to_batch(reader *self, natsMsg *message, size_t *size, rp_error 
 }
 
 /// `*drained` says that it ended for want of messages.
-static bool gather(reader *self, bool *drained, rp_error *error) {
-    rp_time timeout = idle_timeout, deadline = rp_now() + longest_batch;
+static bool gather(reader *self, rp_time timeout, bool *drained, rp_error *error) {
+    const rp_time deadline = rp_now() + longest_batch;
     size_t size = 0;
     do {
         natsMsg *message;
@@ -135,7 +136,9 @@ static bool read_stream(rp_cluster_task *task, rp_link *link, const source *from
     rp_time check_at = 0;
     while (working && rp_cluster_task_should_run(task, link)) {
         bool drained = false;
-        working = gather(&self, &drained, error) && store(&self, error);
+        working = gather(&self, task->catching_up ? catching_up_timeout : idle_timeout, &drained,
+                         error) &&
+                  store(&self, error);
         for (int i = 0; i < RP_LENGTH(rp_item, &self.batch); i++) {
             rp_item_free(&RP_ITEMS(rp_item, &self.batch)[i]);
         }

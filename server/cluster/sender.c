@@ -8,7 +8,7 @@
 
 enum { CHANGES_PER_MARK = 256 };
 
-static const rp_time idle_pause = 40 * RP_MILLISECOND;
+static const rp_time idle_pause = 40 * RP_MILLISECOND, web_idle_pause = 200 * RP_MILLISECOND;
 /// A stream can be lost, or a server added, while the connection stays up.
 static const rp_time check_interval = 3 * RP_SECOND;
 
@@ -101,7 +101,7 @@ static bool keep_sending(rp_cluster_task *task, sender *self, rp_error *error) {
             if (!write_mark(self, error)) return false;
             unmarked = 0;
         }
-        if (!any) rp_sleep(idle_pause);
+        if (!any) rp_sleep(cluster->config.role == RP_HOST_NODE ? idle_pause : web_idle_pause);
     }
     return true;
 }

@@ -24,7 +24,7 @@ typedef struct task {
     char new_name[RP_NAME_SIZE];
     uint8_t key[RP_KEY_SIZE];
     rp_bytes room;  ///< In the task's own allocation.
-    rp_bytes bytes; ///< The poster's, who waits.
+    rp_bytes names; ///< The poster's, who waits.
     rp_hosted_match *hosted;
     rp_queue *done; ///< Gets an item once it has run; or NULL.
 } task;
@@ -124,8 +124,8 @@ static void run_task(rp_host *host, const task *next) {
     case CLOSE_ROOM: rp_host_close_room(host, next->text); break;
     case ANNOUNCE: rp_host_announce(host, next->text); break;
     case RENAME: rp_host_rename(host, next->text, next->new_name); break;
-    case ADOPT: rp_host_adopt(host, next->bytes, next->hosted); break;
-    case EVICT: rp_host_evict(host, next->bytes); break;
+    case ADOPT: rp_host_adopt(host, next->room, next->hosted); break;
+    case EVICT: rp_host_evict(host, next->names); break;
     }
 }
 
@@ -159,6 +159,7 @@ static void *run_host(void *argument) {
             self->network->wait(self->network, idle_timeout);
         }
     }
+    run_tasks(self);
     rp_guard_start_timer(round_allowance);
     rp_host_save(self->host);
     rp_guard_leave_thread();
@@ -239,30 +240,27 @@ void rp_workers_rename(rp_workers *workers, const char *old_name, const char *ne
     post_task(workers, &rename, old_name);
 }
 
-/// Runs a task on `count` hosts from the `first`. Fails if they have stopped.
-static bool run_and_wait(rp_workers *workers, task posted, int first, int count) {
-    posted.done = rp_queue_create();
-    pthread_mutex_lock(&workers->stop_lock);
-    const bool running = !workers->stopping;
-    for (int i = first; running && i < first + count; i++) {
-        rp_queue_push(workers->threads[i].tasks, rp_duplicate(&posted, sizeof posted));
-    }
-    while (running && count) count -= rp_queue_pop(posted.done, RP_SECOND) != NULL;
-    pthread_mutex_unlock(&workers->stop_lock);
-    rp_queue_destroy(posted.done, NULL);
-    return running;
-}
-
 void rp_workers_adopt(rp_workers *workers, int port, rp_bytes stored_room,
                       rp_hosted_match *hosted) {
-    const int index = port ? port - workers->first_port : 0;
-    if (!run_and_wait(workers, (task){ADOPT, .bytes = stored_room, .hosted = hosted}, index, 1)) {
-        rp_hosted_match_free(hosted);
-    }
+    task *adopt = rp_allocate(1, sizeof *adopt + stored_room.size);
+    *adopt = (task){ADOPT, .room = {(uint8_t *)(adopt + 1), stored_room.size}, .hosted = hosted};
+    if (stored_room.size) memcpy(adopt + 1, stored_room.data, stored_room.size);
+    rp_queue_push(workers->threads[port ? port - workers->first_port : 0].tasks, adopt);
 }
 
 bool rp_workers_evict(rp_workers *workers, rp_bytes names) {
-    return run_and_wait(workers, (task){EVICT, .bytes = names}, 0, workers->count);
+    const task evict = {EVICT, .names = names, .done = rp_queue_create()};
+    pthread_mutex_lock(&workers->stop_lock);
+    const bool running = !workers->stopping;
+    for (int i = 0; running && i < workers->count; i++) {
+        rp_queue_push(workers->threads[i].tasks, rp_duplicate(&evict, sizeof evict));
+    }
+    for (int left = workers->count; running && left;) {
+        left -= rp_queue_pop(evict.done, RP_SECOND) != NULL;
+    }
+    pthread_mutex_unlock(&workers->stop_lock);
+    rp_queue_destroy(evict.done, NULL);
+    return running;
 }
 
 bool rp_workers_check_health(rp_workers *workers, rp_error *error) {

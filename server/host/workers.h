@@ -60,7 +60,7 @@ void rp_workers_announce(rp_workers *workers, const char *text);
 void rp_workers_rename(rp_workers *workers, const char *old_name, const char *new_name);
 
 /// Gives the host on `port`, or any if that is 0, a stored room and its rebuilt match. Either may
-/// be missing. It waits until the directory has the room.
+/// be missing.
 void rp_workers_adopt(rp_workers *workers, int port, rp_bytes stored_room, rp_hosted_match *hosted);
 
 /// Closes the rooms that have, or are playing, one of `names`, each of RP_MATCH_ID_SIZE bytes.

@@ -60,7 +60,8 @@ typedef enum rp_request_kind {
     /// of fetches. Refused if the match is live, or has been deleted.
     RP_REQUEST_FETCH,
     /// Keeps `bytes` for the room `code` on this node, or forgets the room if there are none. It is
-    /// stored with the next commit, and has no reply. `about` is its members' keys, and `id` its match.
+    /// stored with the next commit, and has no reply. `about` is its members' keys, and `id` its
+    /// match.
     RP_REQUEST_SAVE_ROOM,
     /// `key` does `action` for its player `name`, with `argument`. The reply's bytes are the link
     /// code that was made or the name of the player whose code was used, each with a NUL, or the

@@ -171,7 +171,13 @@ export async function runTrial(t, faults, seed) {
     for (const bots of everyone) assert.equal(bots.status, undefined, bots.stderr);
     const before = await Promise.all(ids.map((id) => matchWhen(web, id, () => true)));
     for (const { id, ticks } of before) {
-      await matchWhen(web, id, (match) => !isLive(match) || match.ticks > ticks + 120);
+      await matchWhen(web, id, (match) => !isLive(match) || match.ticks > ticks + 120).catch(
+        (error) => {
+          for (const { address, program } of machines.all)
+            console.log(address, program.stderr.slice(-3000));
+          throw error;
+        },
+      );
       assert.ok(isLive(await web.json(`/api/matches/${id}`)), `${id} was cut short`);
     }
   };

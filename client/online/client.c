@@ -84,7 +84,7 @@ void rp_client_receive(rp_client *client, rp_time now) {
         !rp_online_match_settle(client->match, &client->connection, now, &error)) {
         fail(client, &error);
     }
-    if (client->stale_match && client->match->stage != RP_ONLINE_MATCH_LOADING) {
+    if (client->stale_match && client->match && client->match->stage != RP_ONLINE_MATCH_LOADING) {
         rp_online_match_free(client->stale_match);
         client->stale_match = NULL;
     }

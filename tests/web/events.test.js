@@ -75,6 +75,9 @@ await test("a series is played to its end, while the event's page follows it", a
     () => board.locator("#event-standings tbody tr").allTextContents(),
     ["1bot120", "2Ada002"],
   );
+  await board.getByTitle("Watch this match").first().click();
+  await board.getByRole("link", { name: EVENT }).click();
+  await board.locator("#event-standings").waitFor();
   assert.equal(await board.locator("h1").textContent(), EVENT);
   assert.ok((await board.evaluate("document.documentElement.scrollWidth")) <= 360);
 });

@@ -3,13 +3,14 @@ import { caster, isEmbed, query } from "./address.js";
 import { getGames, getView, keepFresh } from "./api.js";
 import { Build } from "./build.js";
 import { byId, fill, icon, notice, setText } from "./dom.js";
-import { clock, fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
+import { clock, eventLink, fullDate, playerLink, statusBadge, titleOf, words } from "./format.js";
 import { Player, showTitle } from "./player.js";
 import { createRenamer } from "./renamer.js";
 import { setTitle, sitePath } from "./site.js";
 import { Stall, showOnStage } from "./stall.js";
 import { Standings, showFacts, showStats } from "./standings.js";
 import { Stream } from "./stream.js";
+import { update } from "./update.js";
 
 /** @import { Match, Named, Site, View } from "./types.js" */
 
@@ -45,7 +46,8 @@ function showDetails({ match, caster: isCast }, game) {
     // The first count was taken before this page joined.
     match.status === "live" && `${Math.max(1, match.spectators)} watching`,
   ];
-  setText(byId("tags"), tags.filter(Boolean).join(" · "));
+  const text = tags.filter(Boolean).join(" · ");
+  update(byId("tags"), match.event && eventLink(match.event), match.event && text && " · ", text);
   setText(byId("source"), SOURCE_NOTES[match.source]);
   /** @type {[string, string][]} */
   const options = Object.entries(match.options).map(([name, value]) => [

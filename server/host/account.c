@@ -39,7 +39,7 @@ void rp_account_ask(rp_host *host, rp_peer *peer, rp_message *message) {
     memcpy(request->key, peer->key, sizeof request->key);
     memcpy(request->name, asked->name, sizeof request->name);
     memcpy(request->argument, asked->argument, sizeof request->argument);
-    peer->account_ticket = rp_host_ask(host, request);
+    peer->account_serial = rp_host_ask(host, request);
 }
 
 void rp_account_answered(rp_host *host, rp_peer *peer, const rp_reply *reply) {
@@ -57,6 +57,6 @@ void rp_account_answered(rp_host *host, rp_peer *peer, const rp_reply *reply) {
     if (reply->granted && peer->account_action == RP_USE_LINK_CODE) {
         rp_quota_return_guess(host, peer->address);
     }
-    peer->account_ticket = 0;
+    peer->account_serial = 0;
     rp_peer_send(host, peer, &message);
 }

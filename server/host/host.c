@@ -50,16 +50,16 @@ rp_request *rp_host_request(rp_host *host, rp_request_kind kind, const char *mat
     rp_request *request = RP_NEW(rp_request);
     request->kind = kind;
     request->replies = host->replies;
-    request->ticket = ++host->last_ticket;
+    request->serial = ++host->last_serial;
     memcpy(request->id, match_id, strlen(match_id));
     return request;
 }
 
 uint64_t rp_host_ask(rp_host *host, rp_request *request) {
-    uint64_t ticket = request->ticket;
+    uint64_t serial = request->serial;
     rp_queue_push(request->kind == RP_REQUEST_FETCH ? host->config.fetches : host->config.archive,
                   request);
-    return ticket;
+    return serial;
 }
 
 static void take_reply(rp_host *host, rp_reply *reply) {
@@ -70,15 +70,15 @@ static void take_reply(rp_host *host, rp_reply *reply) {
     if (reply->kind == RP_REQUEST_APPEND) {
         for (int i = 0; i < rp_room_count(host); i++) {
             rp_hosted_match *hosted = rp_room_at(host, i)->hosted;
-            if (hosted && hosted->ticket == reply->ticket) hosted->saved_at = host->now;
+            if (hosted && hosted->serial == reply->serial) hosted->saved_at = host->now;
         }
         return;
     }
     for (int link = 0; link < host->link_limit; link++) {
         rp_peer *peer = host->peers[link];
-        if (peer && peer->account_ticket == reply->ticket) rp_account_answered(host, peer, reply);
-        if (!peer || peer->ticket != reply->ticket) continue;
-        peer->ticket = 0;
+        if (peer && peer->account_serial == reply->serial) rp_account_answered(host, peer, reply);
+        if (!peer || peer->serial != reply->serial) continue;
+        peer->serial = 0;
         if (reply->kind == RP_REQUEST_TAKE_OVER) {
             rp_moving_take_answer(host, peer, reply);
             return;

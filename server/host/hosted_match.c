@@ -218,8 +218,8 @@ void rp_hosted_match_archive(rp_host *host, rp_room *room) {
     hosted->archived_size = recording->file.size;
     hosted->archived_tick = tick;
     hosted->roster_changed = false;
-    uint64_t ticket = rp_host_ask(host, append);
-    if (!rp_hosted_match_is_live(hosted)) hosted->ticket = ticket;
+    uint64_t serial = rp_host_ask(host, append);
+    if (!rp_hosted_match_is_live(hosted)) hosted->serial = serial;
 }
 
 static void send_updates_soon(rp_room *room) {
@@ -336,7 +336,7 @@ bool rp_hosted_match_update(rp_host *host, rp_room *room, bool has_people) {
     if (!has_people)
         (hosted->paused ? rp_recording_interrupt : rp_recording_abandon)(&hosted->recording);
     if (rp_hosted_match_is_live(hosted)) (hosted->paused ? wait_for_players : play)(host, room);
-    if (!rp_hosted_match_is_live(hosted) && !hosted->ticket) {
+    if (!rp_hosted_match_is_live(hosted) && !hosted->serial) {
         rp_hosted_match_archive(host, room);
         rp_say(RP_DEBUG, "match %s is %s", hosted->label.text,
                rp_status_name(hosted->recording.status));

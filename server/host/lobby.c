@@ -126,7 +126,7 @@ void rp_lobby_ask(rp_host *host, rp_peer *peer, rp_message *join) {
     claim->max_new_names = peer->names_reserved =
         (int)rp_min(wanted->player_count, rp_quota_names_left(host, peer->address));
     rp_quota_count_names(host, peer->address, peer->names_reserved);
-    peer->ticket = rp_host_ask(host, claim);
+    peer->serial = rp_host_ask(host, claim);
 }
 
 // Coming back to a seat. A name is its owner's alone, so the name is the proof.

@@ -37,7 +37,7 @@ bool rp_moving_seek_room(rp_host *host, rp_peer *peer, rp_message *join) {
     rp_copy_text(request->code, sizeof request->code, code);
     memcpy(request->key, peer->key, sizeof request->key);
     request->port = host->port;
-    peer->ticket = request->ticket;
+    peer->serial = request->serial;
     rp_queue_push(host->config.takeovers, request);
     return true;
 }
@@ -69,7 +69,7 @@ static bool is_named(rp_bytes names, const char *name) {
 
 static void evict(rp_host *host, rp_room *room, bool keeps_match) {
     // One that it began after it was cut off is in no other host's hands.
-    if (keeps_match && room->hosted && !room->hosted->ticket) {
+    if (keeps_match && room->hosted && !room->hosted->serial) {
         rp_recording_interrupt(&room->hosted->recording);
         rp_hosted_match_archive(host, room);
     }

@@ -45,7 +45,7 @@ void rp_peer_send(rp_host *host, rp_peer *peer, rp_message *message) {
 static void forget_request(rp_peer *peer) {
     rp_buffer_free(&peer->join);
     peer->join_due_at = 0;
-    peer->ticket = 0;
+    peer->serial = 0;
 }
 
 void rp_peer_answer(rp_host *host, rp_peer *peer, rp_verdict verdict, const char *reason) {

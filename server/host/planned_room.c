@@ -30,14 +30,14 @@ void rp_host_open_room(rp_host *host, rp_bytes encoded) {
     room->plan->empty_since = (uint64_t)time(NULL);
     if (rp_entrant_count(room->plan)) room->quorum = rp_entrant_count(room->plan);
     rp_room_store(host, room);
-    room->opening_ticket = rp_host_ask(host, rp_host_request(host, RP_REQUEST_COMMIT, ""));
+    room->opening_serial = rp_host_ask(host, rp_host_request(host, RP_REQUEST_COMMIT, ""));
 }
 
 /// The API answers once the room is listed, so that waits until a crash would not lose it.
 void rp_plan_committed(rp_host *host, const rp_reply *reply) {
     for (int i = 0; i < rp_room_count(host); i++) {
         rp_room *room = rp_room_at(host, i);
-        if (room->opening_ticket != reply->ticket) continue;
+        if (room->opening_serial != reply->serial) continue;
         room->plan->closed |= !reply->granted;
         if (reply->granted) rp_lobby_publish(host, room);
     }

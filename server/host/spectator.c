@@ -39,11 +39,11 @@ static void fetch_next_piece(rp_host *host, rp_peer *peer) {
     rp_request *fetch = rp_host_request(host, RP_REQUEST_FETCH, peer->watch.id);
     fetch->offset = peer->watch.follower.offset;
     fetch->max_size = RP_BULK_WINDOW;
-    peer->ticket = rp_host_ask(host, fetch);
+    peer->serial = rp_host_ask(host, fetch);
 }
 
 static void find_match(rp_host *host, rp_peer *peer) {
-    if (peer->ticket || open_live(host, peer)) return;
+    if (peer->serial || open_live(host, peer)) return;
     // A match that has only just begun reaches the feed with its first commit.
     const rp_place place = rp_directory_find_match(host->directory, peer->watch.id);
     if (!place.port) fetch_next_piece(host, peer);
@@ -133,7 +133,7 @@ void rp_spectator_update(rp_host *host, rp_peer *peer) {
     }
     if (follower->update.withdrawn) rp_moving_send_on(host, peer);
     if (rp_follower_is_done(follower) || follower->update.withdrawn) rp_spectator_leave(host, peer);
-    if (watch->answered && !watch->reader && !watch->fetched.size && !peer->ticket) {
+    if (watch->answered && !watch->reader && !watch->fetched.size && !peer->serial) {
         fetch_next_piece(host, peer);
     }
 }

@@ -133,14 +133,14 @@ typedef struct rp_peer {
     bool was_redirected;
     bool has_sought_room;     ///< Among those of hosts that have fallen silent.
     unsigned servers_version; ///< Of the list that it has been sent.
-    uint64_t ticket;          ///< Of what the archive was asked for this request, or 0.
+    uint64_t serial;          ///< Of what the archive was asked for this request, or 0.
     int names_reserved;  ///< From its address's quota, until the archive says how many were new.
     rp_buffer join;      ///< The encoded join that is not yet answered.
     rp_buffer names;     ///< Of rp_claimed_name: those of its last join.
     rp_time join_due_at; ///< When to try it again, or 0.
     rp_watch watch;
 
-    uint64_t account_ticket; ///< As `ticket`, for a request about its account.
+    uint64_t account_serial; ///< As `serial`, for a request about its account.
     uint32_t account_number;
     rp_account_action account_action;
 } rp_peer;
@@ -191,7 +191,7 @@ struct rp_hosted_match {
     size_t archived_size;
     uint32_t archived_tick, reported_tick;
     bool roster_changed;
-    uint64_t ticket;  ///< Of the last append, once it has ended.
+    uint64_t serial;  ///< Of the last append, once it has ended.
     rp_time saved_at; ///< When that was answered, or 0.
 
     rp_match_label label;
@@ -223,7 +223,7 @@ struct rp_room {
     char caster[RP_CASTER_SIZE];
     rp_time starts_at;
     rp_seat organiser;       ///< Of a leader who has none of the room's seats; or zeroed.
-    uint64_t opening_ticket; ///< Of the commit that a planned room waits for.
+    uint64_t opening_serial; ///< Of the commit that a planned room waits for.
     rp_time closes_at;       ///< For a planned room that is empty, or has finished; or 0.
     int quorum;              ///< How many ready players start a match by themselves.
     rp_buffer removals;      ///< Of rp_removal.
@@ -263,7 +263,7 @@ struct rp_host {
     rp_buffer arrivals;        ///< Of rp_arrival.
     rp_buffer arrived;         ///< Their bytes.
     rp_map quotas;
-    uint64_t last_ticket;
+    uint64_t last_serial;
     unsigned round;
     size_t spectator_budget;
 };
@@ -325,7 +325,7 @@ static inline bool rp_seat_is_taken(const rp_seat *seat) {
 // host.c
 /// A request for the archive, to fill in and pass to rp_host_ask().
 rp_request *rp_host_request(rp_host *host, rp_request_kind kind, const char *match_id);
-/// Returns its ticket.
+/// Returns its serial number.
 uint64_t rp_host_ask(rp_host *host, rp_request *request);
 
 // peer.c

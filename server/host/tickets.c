@@ -32,7 +32,7 @@ void rp_ticket_find_player(rp_host *host, rp_peer *peer) {
     memcpy(request->key, peer->key, sizeof request->key);
     rp_buffer_append(&request->bytes, ticket->subject, strlen(ticket->subject) + 1);
     if (!rp_ticket_has_expired(peer)) memcpy(request->name, ticket->name, sizeof request->name);
-    peer->ticket = rp_host_ask(host, request);
+    peer->serial = rp_host_ask(host, request);
 }
 
 void rp_ticket_found_player(rp_host *host, rp_peer *peer, const rp_reply *reply) {

@@ -92,7 +92,7 @@ typedef enum rp_request_kind {
 typedef struct rp_request {
     rp_request_kind kind;
     rp_queue *replies; ///< Takes the rp_reply, if this request has one.
-    uint64_t ticket;   ///< Comes back in the reply.
+    uint64_t serial;   ///< Comes back in the reply.
     char id[RP_MATCH_ID_SIZE];
     rp_buffer bytes, about;
     uint32_t tick;
@@ -112,7 +112,7 @@ typedef struct rp_request {
 
 typedef struct rp_reply {
     rp_request_kind kind;
-    uint64_t ticket;
+    uint64_t serial;
     bool granted;
     rp_error refusal;
     int new_names; ///< That a claim took. In a cluster, even one that is refused may have won some.
@@ -140,7 +140,7 @@ static inline void rp_reply_free(void *item) {
 /// Sends the reply, if one is wanted, and frees the request.
 static inline void rp_request_answer(rp_request *request, rp_reply reply) {
     reply.kind = request->kind;
-    reply.ticket = request->ticket;
+    reply.serial = request->serial;
     if (request->replies) {
         rp_queue_push(request->replies, rp_duplicate(&reply, sizeof reply));
     } else {

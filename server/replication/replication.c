@@ -114,12 +114,12 @@ bool rp_replication_has_had(rp_archive *archive, const char *id) {
 }
 
 bool rp_replication_drop(rp_archive *archive, rp_bytes names, rp_queue *replies) {
-    const uint64_t ticket = (uint64_t)rp_now();
-    rp_request drop = {RP_REQUEST_DROP, replies, ticket};
+    const uint64_t serial = (uint64_t)rp_now();
+    rp_request drop = {RP_REQUEST_DROP, replies, serial};
     rp_buffer_append(&drop.bytes, names.data, names.size);
     rp_queue_push(archive->requests, rp_duplicate(&drop, sizeof drop));
     for (rp_reply *reply; (reply = rp_queue_pop(replies, 3 * RP_SECOND));) {
-        const bool is_answer = reply->ticket == ticket, granted = reply->granted;
+        const bool is_answer = reply->serial == serial, granted = reply->granted;
         rp_reply_free(reply);
         if (is_answer) return granted;
     }

@@ -116,7 +116,7 @@ static void save_room(sim_archive *archive, const rp_request *request) {
 }
 
 static void carry_out(sim_archive *archive, const rp_request *request) {
-    rp_reply reply = {request->kind, request->ticket, .granted = true};
+    rp_reply reply = {request->kind, request->serial, .granted = true};
     if (request->kind == RP_REQUEST_CLAIM) {
         reply.granted = claim(archive, request, &reply);
     } else if (request->kind == RP_REQUEST_SAVE_ROOM) {

@@ -129,6 +129,33 @@ static bool is_dropping_in(const entry *old, const rp_room_summary *now) {
            (now->has_room || now->player_count > old->shown.player_count);
 }
 
+static entry *find_lost(const rp_directory *directory, const char *code) {
+    entry *found = NULL;
+    for (int i = 0; !found && i < directory->shards.count; i++) {
+        found = find(&shard_at(directory, i)->lost, has_code, code);
+    }
+    return found;
+}
+
+/// A room that another host has taken over is no longer lost, even once it has closed.
+static void forget_lost(const rp_directory *directory, const char *code) {
+    for (int i = 0; i < directory->shards.count; i++) {
+        rp_buffer *lost = &shard_at(directory, i)->lost;
+        const entry *found = find(lost, has_code, code);
+        if (found)
+            rp_buffer_remove(lost, (size_t)((const uint8_t *)found - lost->data), sizeof *found);
+    }
+}
+
+bool rp_directory_has_room(rp_directory *directory, const char *code) {
+    if (rp_directory_find_code(directory, code).port) return true;
+    pthread_mutex_lock(&directory->lock);
+    const entry *lost = find_lost(directory, code);
+    const bool found = lost && !lost->closed;
+    pthread_mutex_unlock(&directory->lock);
+    return found || rp_directory_find_code(directory, code).port; // It may have just been taken.
+}
+
 void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
                       const char *const *players, int player_count) {
     entry fresh = {*room};
@@ -137,6 +164,7 @@ void rp_directory_put(rp_directory *directory, const rp_listed_room *room,
     }
     pthread_mutex_lock(&directory->lock);
     directory->changed[shard_of(room->summary.code)] = true;
+    forget_lost(directory, room->summary.code);
     entry *old = find(&directory->entries, has_code, room->summary.code);
     if (old) {
         rp_buffer_free(&old->players);
@@ -367,9 +395,7 @@ json_t *rp_directory_room_json(rp_directory *directory, const char *code) {
         found = find(entries_at(directory, i), has_code, code);
     }
     // A member's page must be able to load, to ask another host for the room.
-    for (int i = 0; !found && i < directory->shards.count; i++) {
-        found = find(&shard_at(directory, i)->lost, has_code, code);
-    }
+    if (!found) found = find_lost(directory, code);
     json_t *room = found ? with_plan(room_json(shown_of(found), true), &found->room) : NULL;
     pthread_mutex_unlock(&directory->lock);
     return room;
@@ -497,6 +523,12 @@ bool rp_directory_read_shard(rp_directory *directory, const char *name, rp_bytes
         directory->servers_version += lease_of(directory, name) != RP_LEASE_HELD;
     if (old) rp_map_remove(&directory->shards, old->name);
     rp_map_add(&directory->shards, fresh);
+    bool any_lost = false;
+    for (int i = 0; i < directory->shards.count; i++)
+        any_lost |= shard_at(directory, i)->lost.size > 0;
+    for (int i = 0; any_lost && i < RP_LENGTH(entry, &fresh->entries); i++) {
+        forget_lost(directory, RP_ITEMS(entry, &fresh->entries)[i].room.summary.code);
+    }
     pthread_mutex_unlock(&directory->lock);
     free_shard(old);
     return true;

@@ -70,6 +70,8 @@ void rp_directory_list(rp_directory *directory, rp_buffer *list);
 
 /// The array of /api/rooms. With `all`, for an operator, it has private rooms and every code too.
 json_t *rp_directory_json(rp_directory *directory, bool all);
+/// Whether the room is open, or its host is lost and another may yet take it over.
+bool rp_directory_has_room(rp_directory *directory, const char *code);
 /// Any room, for one who knows its code; or NULL.
 json_t *rp_directory_room_json(rp_directory *directory, const char *code);
 

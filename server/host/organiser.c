@@ -3,11 +3,16 @@
 
 #include <string.h>
 
+static void appoint(rp_room *room, rp_peer *peer, const rp_player *player) {
+    room->organiser = (rp_seat){.peer = peer, .player = *player, .device = peer->device};
+    memcpy(room->organiser.key, peer->key, RP_KEY_SIZE);
+}
+
 void rp_organiser_admit(rp_host *host, rp_room *room, rp_peer *peer, const rp_player *player) {
     if (room->organiser.peer) {
         rp_room_dismiss(host, room->organiser.peer, "you now lead this room from somewhere else");
     }
-    room->organiser = (rp_seat){.peer = peer, .player = *player, .device = peer->device};
+    appoint(room, peer, player);
     rp_room_admit(host, room, peer);
 }
 
@@ -20,10 +25,7 @@ bool rp_organiser_is(const rp_room *room, const rp_peer *peer, const char *name)
 static void stand(rp_room *room, rp_peer *peer) {
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         if (seat->peer != peer) continue;
-        if (!room->organiser.peer) {
-            room->organiser =
-                (rp_seat){.peer = peer, .player = seat->player, .device = peer->device};
-        }
+        if (!room->organiser.peer) appoint(room, peer, &seat->player);
         seat->peer = NULL;
         rp_room_free_seat(room, seat, false);
     }

@@ -238,7 +238,8 @@ void rp_room_dismiss(rp_host *host, rp_peer *peer, const char *reason) {
 }
 
 void rp_room_empty(rp_host *host, rp_room *room, const char *reason) {
-    for (int i = rp_member_count(room) - 1; i >= 0; i--) rp_room_dismiss(host, rp_member_at(room, i), reason);
+    for (int i = rp_member_count(room) - 1; i >= 0; i--)
+        rp_room_dismiss(host, rp_member_at(room, i), reason);
     for (rp_seat *seat = room->seats; seat < room->seats + rp_seat_count(room); seat++) {
         if (rp_seat_is_taken(seat)) rp_room_free_seat(room, seat, true);
     }

@@ -128,8 +128,7 @@ void rp_give_room_order(rp_http_request *request) {
 
 bool rp_room_order_is_settled(rp_http_request *request) {
     room_job *job = job_of(request);
-    const bool is_open =
-        rp_directory_find_code(request->http->config.directory, job->order.text).port;
+    const bool is_open = rp_directory_has_room(request->http->config.directory, job->order.text);
     if (is_open == (job->order.kind == RP_ORDER_OPEN)) return true;
     if (rp_now() > job->deadline)
         rp_error_set(&job->failure, "no host did it; their logs may say why");

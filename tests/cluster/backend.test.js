@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { call, makeToken, openRoom, sign, ticketEnv } from "../server/backend.js";
-import { admin, matchWhen, play, taps } from "../server/fixtures.js";
-import { succeed, until } from "../support/programs.js";
+import { admin, duel, matchWhen, metric, play, taps } from "../server/fixtures.js";
+import { scratch, succeed, until } from "../support/programs.js";
 import { connected, startCluster, startNode } from "./nodes.js";
 
 test("a cluster takes one token, opens rooms through its web node, and shares tickets' players", async (t) => {
@@ -47,4 +47,38 @@ test("a cluster takes one token, opens rooms through its web node, and shares ti
   assert.ok((await web.json(`/api/rooms/${unused.code}`)).error);
   await succeed(admin(web.home, "token", "tests", "--revoke"));
   await Promise.all([east, west, web].map((node) => answers(node, 401)));
+});
+
+test("a series between its matches outlasts its host, and is not reported closed until it is", async (t) => {
+  const cluster = await startCluster(t, { east: "host", west: "host", web: "web" });
+  const { east, west, web } = cluster;
+  const token = await makeToken(east.home);
+  const { code } = await openRoom(east, token, { reserved: ["a", "b"], best_of: 5, event: "Cup" });
+  const devices = scratch();
+  const playOne = async (host) => {
+    const { finished } = await duel(t, host, devices, `--names a,b --join ${code}`).summary();
+    return matchWhen(web, finished[0].id, ({ status }) => status === "finished");
+  };
+  const wins = ({ players }) => players.map((player) => player.series_wins);
+  const first = await playOne(east);
+  await until(
+    "the room to be empty",
+    async () => (await web.json(`/api/rooms/${code}`)).players === 0,
+  );
+  const spare = await openRoom(east, token);
+  await until("the spare room", async () => (await web.json(`/api/rooms/${spare.code}`)).code);
+  await east.stop("SIGKILL");
+
+  const close = async () => (await call(web, token, "DELETE", `/api/rooms/${spare.code}`)).status;
+  await until("a host to close it", async () => (await close()) === 204);
+  await until("only the series' room", async () => (await metric(west, "rooms")) === 1);
+  assert.equal(await close(), 404);
+  const second = await playOne(west);
+  const gains = second.players.map(({ place, left }, seat) =>
+    Number(place === 1 && !left && second.players[1 - seat].place > 1),
+  );
+  assert.deepEqual(
+    [second.event, wins(second)],
+    ["Cup", wins(first).map((before, seat) => before + gains[seat])],
+  );
 });

@@ -52,17 +52,17 @@ typedef struct rp_live_match {
     rp_buffer fresh; ///< The steps' bytes that the feed does not hold yet.
 
     // The writer's own too, in a cluster: see sharing.h.
-    bool is_shared;
     size_t shared_size; ///< How many of its bytes have been passed on.
     uint32_t shared_tick;
+    bool is_shared;
     rp_time shared_at;          ///< When the first of them were.
     rp_buffer unconfirmed;      ///< Of rp_step: those that are yet to be added.
     json_t *unconfirmed_ending; ///< It becomes `ending` with the last of them.
 
     // What is shown, under the lock.
     bool withheld;
-    rp_time seen_moving_at; ///< Another server's, by a list that comes once a second; or 0.
     bool end_is_stored;     ///< So casters may see `ending`.
+    rp_time seen_moving_at; ///< Another server's, by a list that comes once a second; or 0.
     rp_search_fields fields;
     rp_buffer seats;     ///< Of rp_searched_seat.
     json_t *ids;         ///< For each name that has had a seat, whose it then was: an id, or null.

@@ -118,7 +118,7 @@ static bool read_until(rp_journal *journal, rp_link *link, uint64_t last, rp_err
         read = rp_link_receive(messages, RP_NATS_GRACE_MS * RP_MILLISECOND, &message, error) &&
                rp_nats_check(message ? natsMsg_GetMetaData(&about, message) : NATS_TIMEOUT,
                              "read a journal from NATS", error);
-        if (read) take_message(journal, message, about->Sequence.Stream);
+        if (read && about) take_message(journal, message, about->Sequence.Stream);
         jsMsgMetaData_Destroy(about);
         natsMsg_Destroy(message);
     }

@@ -33,6 +33,7 @@ typedef struct reader {
     rp_position position;
     int unstored;
     uint64_t received;
+    uint64_t due;    ///< The leader's last sequence for this reader, at the check before.
     rp_buffer batch; ///< Of rp_item.
 } reader;
 
@@ -124,6 +125,19 @@ static bool check_progress(const reader *self, bool *is_behind, rp_error *error)
     return rp_nats_check(status, "go on reading from NATS", error);
 }
 
+/// A subscription is fed by any one replica, which may be stuck while the stream's leader goes on.
+static bool check_against_leader(reader *self, rp_error *error) {
+    if ((uint64_t)self->position.sequence < self->due) {
+        return rp_fail(error, "a replica of %s is behind its leader", self->from->stream);
+    }
+    natsMsg *last;
+    const bool found =
+        rp_link_last(self->link, self->from->stream, self->from->subjects, &last, error);
+    self->due = last ? natsMsg_GetSequence(last) : 0;
+    natsMsg_Destroy(last);
+    return found;
+}
+
 static bool read_stream(rp_cluster_task *task, rp_link *link, const source *from, rp_error *error) {
     reader self = {from, task->cluster, &task->cluster->config, link,
                    .position.reader = from->reader};
@@ -146,6 +160,9 @@ static bool read_stream(rp_cluster_task *task, rp_link *link, const source *from
         if (!working || !drained || (!task->catching_up && rp_now() < check_at)) continue;
         bool is_behind;
         working = check_progress(&self, &is_behind, error);
+        // For a rare kind of message, NATS would have to search the whole stream.
+        if (working && !task->catching_up && from->restores)
+            working = check_against_leader(&self, error);
         if (!is_behind) task->catching_up = false;
         check_at = rp_now() + check_interval;
     }

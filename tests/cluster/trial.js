@@ -33,7 +33,11 @@ async function startMachines(t) {
   for (const kind of ["nats", "nats", "nats", "host", "host", "web", "web"]) {
     all.push(Object.assign(await addMachine(), { kind, port: 7470 }));
   }
-  t.after(() => Promise.all(all.map(({ program }) => program?.stop("SIGKILL"))));
+  t.after(async () => {
+    await Promise.all(all.map(({ program }) => program?.stop("SIGKILL")));
+    for (const { address, program } of all)
+      t.diagnostic(`${address}: ${program?.stderr.slice(-1500)}`);
+  });
   const [nats, host, web] = ["nats", "host", "web"].map((k) => all.filter((m) => m.kind === k));
   const urls = (port) => nats.map(({ address }) => `nats://${address}:${port}`).join();
   for (const machine of nats) {
@@ -171,13 +175,7 @@ export async function runTrial(t, faults, seed) {
     for (const bots of everyone) assert.equal(bots.status, undefined, bots.stderr);
     const before = await Promise.all(ids.map((id) => matchWhen(web, id, () => true)));
     for (const { id, ticks } of before) {
-      await matchWhen(web, id, (match) => !isLive(match) || match.ticks > ticks + 120).catch(
-        (error) => {
-          for (const { address, program } of machines.all)
-            console.log(address, program.stderr.slice(-3000));
-          throw error;
-        },
-      );
+      await matchWhen(web, id, (match) => !isLive(match) || match.ticks > ticks + 120);
       assert.ok(isLive(await web.json(`/api/matches/${id}`)), `${id} was cut short`);
     }
   };

@@ -30,7 +30,9 @@ static int64_t milliseconds(void) {
 
 static void go_wrong(int fault, void *state) {
     if (fault == POINTER) *nowhere = 1;
-    for (volatile char *byte = state; fault == OVERRUN; byte++) *byte = 7;
+    if (fault == OVERRUN) {
+        for (volatile char *byte = state;; byte++) *byte = 7;
+    }
     if (fault == STACK) recurse(0);
     if (fault == ABORT) abort();
     if (fault == GLOBAL) global = 0;

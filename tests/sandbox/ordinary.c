@@ -157,6 +157,7 @@ static void draw(const void *state, const rp_view *view, rp_scene *scene) {
 }
 
 static void bot(const void *state, int seat, void *memory, rp_input *input) {
+    (void)state;
     leave_traces();
     rp_hold(input, 0, ++*(int *)memory / (3 + seat) % 2);
 }

@@ -83,8 +83,11 @@ rp_fingerprint rp_dtls_fingerprint(const rp_dtls_identity *identity) {
 
 static ssize_t push(void *context, const void *bytes, size_t size) {
     rp_dtls *self = context;
-    if (self->state == RP_DTLS_HANDSHAKING) rp_buffer_append(&self->last_flight, bytes, size);
-    self->send(self->context, (rp_bytes){bytes, size});
+    if (self->state == RP_DTLS_HANDSHAKING) {
+        rp_buffer_append(&self->last_flight, bytes, size);
+    } else {
+        self->send(self->context, (rp_bytes){bytes, size});
+    }
     return (ssize_t)size;
 }
 
@@ -162,6 +165,9 @@ void rp_dtls_shake_hands(rp_dtls *dtls, rp_bytes datagram) {
         dtls->last_flight.size = 0;
         const int status = gnutls_handshake(dtls->session);
         dtls->unread.size = 0;
+        // As one datagram. GnuTLS makes five of them, and a lossy link seldom lets all five
+        // through.
+        if (dtls->last_flight.size) dtls->send(dtls->context, rp_buffer_bytes(&dtls->last_flight));
         if (status == GNUTLS_E_SUCCESS) dtls->state = RP_DTLS_OPEN;
         if (!gnutls_error_is_fatal(status)) return;
         dtls->state = RP_DTLS_CLOSED;

@@ -19,6 +19,7 @@ static void ask(rp_client *client) {
     if (client->request == RP_CLIENT_REQUEST_JOIN) {
         request.type = RP_JOIN;
         request.join.wanted = client->join;
+        client->joined_ready = client->join.ready;
         const rp_rules *rules = &client->join.settings.rules;
         const rp_module *module =
             rp_library_find(client->config.library, rules->game, rules->version, &(rp_error){""});
@@ -138,6 +139,9 @@ static void take_answer(rp_client *client, const rp_message *answer) {
     } else if (answer->notice.verdict == RP_RESUMED && is_mid_match(client)) {
         client->seated = client->match->outbox.owes_answer = true;
         rp_flow_rewind(&client->match->outbox.flow);
+    } else if (answer->notice.verdict == RP_GRANTED && client->join.ready != client->joined_ready) {
+        // It was said before the server had the room to say it of.
+        rp_client_set_ready(client, client->join.ready);
     } else if (answer->notice.verdict != RP_GRANTED && !do_without_room(client)) {
         rp_error_set(&client->problem, "%s", answer->notice.text);
         rp_client_request_fail(client);

@@ -57,6 +57,7 @@ struct rp_client {
     char watched_id[RP_MATCH_ID_SIZE];
     rp_buffer watched; ///< Until there is a timeline.
     rp_timeline *timeline;
+    bool joined_ready; ///< What the last join said.
     rp_waiting waiting;
 };
 

@@ -153,7 +153,7 @@ void rp_room_note_seats_of(rp_room *room, const rp_peer *peer) {
         seat->device = peer->device;
         seat->instance = peer->instance;
         seat->held_until = 0;
-        if (room->hosted) seat->ready = false;
+        if (rp_hosted_match_is_live(room->hosted)) seat->ready = false;
         if (!seat->leads) continue;
         rp_peer **members = RP_ITEMS(rp_peer *, &room->members);
         memmove(members + 1, members, (size_t)index_of(room, peer) * sizeof peer);

@@ -72,6 +72,20 @@ static void assert_same_room(const rp_room_view *now, const rp_room_view *before
     }
 }
 
+static void one_who_gets_ready_before_their_join_is_answered_is_ready(void **state) {
+    sim_world *world = *state;
+    sim_player *leader = make_room(world, 0, 0)[0], *friend = sim_connect(world, (sim_route){0});
+    rp_join join = sim_join(friend, "arena", 1, 0);
+    join.kind = RP_JOIN_CODE;
+    join.ready = false;
+    memcpy(join.code, room_of(leader)->code, RP_ROOM_CODE_SIZE);
+    sim_run(world, RP_SECOND);
+    rp_client_join(friend->client, &join);
+    rp_client_set_ready(friend->client, true);
+    sim_run(world, RP_SECOND);
+    assert_true(room_of(leader)->seats[1].ready);
+}
+
 static void only_the_leader_has_the_caster_secret_and_can_replace_it(void **state) {
     sim_world *world = *state;
     sim_player **players = make_room(world, 1, 2);
@@ -318,9 +332,8 @@ static void members_see_each_others_pings_and_the_lobby_counts_who_is_online(voi
     sim_run(world, 10 * RP_SECOND);
     rp_client_list_rooms(visitor->client);
     settle(world);
-    const rp_room_seat *seats = room_of(players[0])->seats;
-    assert_in_range(seats[0].ping_ms, 1, 35);
-    assert_in_range(seats[1].ping_ms, 40, 80);
+    assert_in_range(room_of(players[0])->seats[0].ping_ms, 1, 35);
+    assert_in_range(room_of(players[0])->seats[1].ping_ms, 40, 80);
     assert_int_equal(rp_client_online_count(visitor->client), 2); // The room is private.
 }
 
@@ -375,6 +388,7 @@ static void an_address_gets_only_so_many_tries_at_a_link_code(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SIM_TEST(one_who_gets_ready_before_their_join_is_answered_is_ready),
         SIM_TEST(only_the_leader_has_the_caster_secret_and_can_replace_it),
         SIM_TEST(a_room_that_has_played_in_private_never_has_its_code_listed),
         SIM_TEST(friends_who_wait_in_a_room_are_back_in_it_after_a_restart),

@@ -104,6 +104,7 @@ bool rp_hosted_match_begin(rp_host *host, rp_room *room) {
     }
     rp_fault_checkpoint(hosted);
 
+    rp_room_store(host, room); // First, or a crash could leave the match on disk without its room.
     rp_request *begin = rp_host_request(host, RP_REQUEST_BEGIN, hosted->id);
     rp_buffer_append(&begin->bytes, hosted->recording.file.data, hosted->header_size);
     begin->results = results;

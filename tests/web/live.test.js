@@ -148,7 +148,7 @@ await test("a match that is shown with a delay can be opened before any of it is
   const bots = await endless(t, "--delay", 3);
   const page = await browser.visit(t, `${server.url}/matches/${bots.id}`);
   await untilShown(page, ({ tick, status }) => tick > 0 && status === "live");
-  await page.getByText("3 s behind").waitFor();
+  await page.locator("#tags").getByText("3 s behind").waitFor();
   await finish(page, bots);
 });
 

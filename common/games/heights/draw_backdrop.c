@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SKY_BANDS = 20, FLOORS_A_SKY = 60, STARS = 36, CLOUDS = 5 };
+enum { SKY_BANDS = 20, FLOORS_A_SKY = 60, STARS = 36, CLOUDS = 5, WALL_THICKNESS = 80 };
 /// How many times slower than the platforms each layer slides by.
 enum { WALL_DEPTH = 2, CLOUD_DEPTH = 5, HILL_DEPTH = 8, STAR_DEPTH = 40 };
 
@@ -48,6 +48,7 @@ static void draw_sky(const pane *on) {
     const float risen = rp_fixed_to_float(on->scroll) + VIEW_HEIGHT;
     for (int band = 0; band < SKY_BANDS; band++) {
         const float down = (float)band / SKY_BANDS;
+        if (all.y + down * all.height > pane_y(on, 0)) break; // The ground covers the rest.
         rp_draw_rect(on->scene, all.x, all.y + down * all.height, all.width,
                      all.height / SKY_BANDS + 1, mix(now.top, now.horizon, down));
     }
@@ -67,10 +68,21 @@ static void draw_sky(const pane *on) {
         draw_picture(on->scene, &cloud_png, at.x, at.y)->color =
             rp_fade(0xffffffff, 0.5F - 0.35F * now.darkness);
     }
-    const float hills = pane_y(on, 0) / HILL_DEPTH - 150 - PIXEL * hills_png.height;
-    draw_across(on, &hills_png, hills);
-    rp_draw_rect(on->scene, all.x, hills + PIXEL * hills_png.height - 1, all.width, 200,
-                 0x221a38ff);
+}
+
+/// Only beside the tower, which would hide nearly all of the rest.
+static void draw_hills(const pane *on) {
+    const float width = -on->bounds.x - WALL_THICKNESS, foot = pane_y(on, 0) / HILL_DEPTH - 150;
+    const float top = foot - PIXEL * hills_png.height;
+    const float lefts[] = {on->bounds.x, TOWER_WIDTH + WALL_THICKNESS};
+    for (int side = 0; side < RP_COUNT(lefts) && width > 0; side++) {
+        rp_begin_clip(on->scene, lefts[side], top, width, pane_y(on, 0) + PIXEL - top);
+        rp_begin_group(on->scene, -lefts[side], -top);
+        draw_across(on, &hills_png, top);
+        rp_draw_rect(on->scene, lefts[side], foot - 1, width, VIEW_HEIGHT, 0x221a38ff);
+        rp_end_group(on->scene);
+        rp_end_group(on->scene);
+    }
 }
 
 static void draw_far_wall(const pane *on) {
@@ -89,5 +101,6 @@ static void draw_far_wall(const pane *on) {
 
 void draw_backdrop(const pane *on) {
     draw_sky(on);
+    draw_hills(on);
     draw_far_wall(on);
 }

@@ -12,7 +12,7 @@ import { cpuSeconds, readMetrics, residentKiB } from "./measure.js";
 assert.ok(enterNamespace(), "this system allows no network namespaces");
 
 const seconds = Number(process.env.BENCH_SECONDS ?? 15);
-const players = Number(process.env.BENCH_PLAYERS ?? 100);
+const players = Number(process.env.BENCH_PLAYERS ?? 40); // A page can have about 120 memories.
 
 async function measure(browser, transport) {
   const args = ["--bind", ADDRESS, "--metrics-from", ADDRESS, "--max-per-address", 0];

@@ -78,7 +78,7 @@ static void one_who_gets_ready_before_their_join_is_answered_is_ready(void **sta
     rp_join join = sim_join(friend, "arena", 1, 0);
     join.kind = RP_JOIN_CODE;
     join.ready = false;
-    memcpy(join.code, room_of(leader)->code, RP_ROOM_CODE_SIZE);
+    rp_copy_text(join.code, sizeof join.code, room_of(leader)->code);
     sim_run(world, RP_SECOND);
     rp_client_join(friend->client, &join);
     rp_client_set_ready(friend->client, true);

@@ -231,6 +231,13 @@ static void read_clock(rp_host *host, rp_time now) {
     host->time_lost += host->now - host->round_due_at;
     host->now = host->round_due_at;
     host->reconnect_wait_until = host->now + RP_RECONNECT_WAIT;
+    // What players pressed meanwhile may have gone with their links, and needs time to come again.
+    for (int i = 0; i < rp_room_count(host); i++) {
+        rp_hosted_match *hosted = rp_room_at(host, i)->hosted;
+        if (rp_hosted_match_is_live(hosted) && !hosted->paused) {
+            rp_hosted_match_set_clock(host, hosted, hosted->recording.match.tick);
+        }
+    }
 }
 
 rp_time rp_host_update(rp_host *host, rp_time now) {

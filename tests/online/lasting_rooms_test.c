@@ -20,10 +20,7 @@ static void restart_program(sim_world *world, sim_player *player) {
 }
 
 static void ask_by_code(sim_world *world, sim_player *player, const char *code) {
-    rp_join join = sim_join(player, "arena", 1, 0);
-    join.kind = RP_JOIN_CODE;
-    join.ready = false;
-    rp_copy_text(join.code, sizeof join.code, code);
+    rp_join join = sim_join_by_code(player, "arena", code);
     rp_client_join(player->client, &join);
     sim_run(world, 2 * RP_SECOND);
 }
@@ -75,10 +72,7 @@ static void assert_same_room(const rp_room_view *now, const rp_room_view *before
 static void one_who_gets_ready_before_their_join_is_answered_is_ready(void **state) {
     sim_world *world = *state;
     sim_player *leader = make_room(world, 0, 0)[0], *friend = sim_connect(world, (sim_route){0});
-    rp_join join = sim_join(friend, "arena", 1, 0);
-    join.kind = RP_JOIN_CODE;
-    join.ready = false;
-    rp_copy_text(join.code, sizeof join.code, room_of(leader)->code);
+    rp_join join = sim_join_by_code(friend, "arena", room_of(leader)->code);
     sim_run(world, RP_SECOND);
     rp_client_join(friend->client, &join);
     rp_client_set_ready(friend->client, true);

@@ -44,10 +44,7 @@ static bool is_open(const sim_world *world) {
 /// Returns why they were refused, or NULL.
 static const char *enter(sim_world *world, int index, const char *room_code) {
     sim_player *player = world->players[index];
-    rp_join join = sim_join(player, "arena", 1, 0);
-    join.kind = RP_JOIN_CODE;
-    join.ready = false;
-    rp_copy_text(join.code, sizeof join.code, room_code);
+    rp_join join = sim_join_by_code(player, "arena", room_code);
     rp_client_join(player->client, &join);
     sim_run(world, 2 * RP_SECOND);
     return rp_client_problem(player->client);

@@ -131,6 +131,14 @@ rp_join sim_join(const sim_player *player, const char *game, int seat_count, int
     return join;
 }
 
+rp_join sim_join_by_code(const sim_player *player, const char *game, const char *code) {
+    rp_join join = sim_join(player, game, 1, 0);
+    join.kind = RP_JOIN_CODE;
+    join.ready = false;
+    rp_copy_text(join.code, sizeof join.code, code);
+    return join;
+}
+
 void sim_start_match(sim_world *world, const char *game, int count, int seconds, sim_route route) {
     const int first = world->player_count;
     for (int i = 0; i < count; i++) {

@@ -65,6 +65,8 @@ void sim_restart_host(sim_world *world);
 
 /// A quick join for one ready player. `seconds` sets the game's first option, unless it is 0.
 rp_join sim_join(const sim_player *player, const char *game, int seat_count, int seconds);
+/// A join to the room with this code, for one player who is not ready.
+rp_join sim_join_by_code(const sim_player *player, const char *game, const char *code);
 
 /// Connects `count` players over the same kind of route, and runs until all are playing one match.
 void sim_start_match(sim_world *world, const char *game, int count, int seconds, sim_route route);
